@@ -4,7 +4,6 @@ package history
 
 import (
 	"encoding/json"
-	"image"
 	"time"
 )
 
@@ -22,31 +21,27 @@ const (
 	Errored    Status = "error"
 )
 
-// Usage counts tokens and dollars. Cached and written tokens are part of InputTokens, and
-// reasoning tokens are part of OutputTokens.
-type Usage struct {
-	InputTokens      int `json:"input_tokens"`
-	CachedTokens     int `json:"cached_tokens"`
-	CacheWriteTokens int `json:"cache_write_tokens"`
-	OutputTokens     int `json:"output_tokens"`
-	ReasoningTokens  int `json:"reasoning_tokens"`
-	// Dollars is nil when a price is unknown.
-	Dollars *float64 `json:"cost_usd"`
-}
-
 // Result is how a run ended, and what the --json flag prints.
 type Result struct {
 	Status     Status          `json:"status"`
 	Reason     string          `json:"reason"`
 	Answer     string          `json:"answer"`
 	Data       json.RawMessage `json:"data"`
-	Collected  []string        `json:"collected"`
-	Downloads  []string        `json:"downloads"`
+	Collected  Strings         `json:"collected"`
+	Downloads  Strings         `json:"downloads"`
 	Steps      int             `json:"steps"`
 	ModelCalls int             `json:"model_calls"`
 	Usage      Usage           `json:"usage"`
 	Seconds    float64         `json:"seconds"`
 	RunDir     string          `json:"run_dir"`
+}
+
+// Strings is a list whose JSON is [] when it is empty, never null.
+type Strings []string
+
+// MarshalJSON implements json.Marshaler.
+func (s Strings) MarshalJSON() ([]byte, error) {
+	return json.Marshal(append([]string{}, s...))
 }
 
 // Run is the content of run.json.
@@ -87,30 +82,6 @@ type Step struct {
 	ActionMillis float64 `json:"action_ms"`
 	ModelCalls   int     `json:"model_calls"`
 	Usage        Usage   `json:"usage"`
-}
-
-// Outcome is what became of one action.
-type Outcome string
-
-// An action is Skipped when an earlier one of its turn was Refused.
-const (
-	Performed Outcome = "done"
-	Refused   Outcome = "failed"
-	Skipped   Outcome = "skipped"
-)
-
-// Act is one action of a step.
-type Act struct {
-	// Action is the action's JSON, in screen pixels.
-	Action json.RawMessage `json:"action"`
-	// Text is the action in a few words, in the model's own coordinates.
-	Text    string  `json:"text"`
-	Outcome Outcome `json:"outcome"`
-	Error   string  `json:"error,omitempty"`
-	// Path is where the pointer went: one point for a click, two for a drag or a scroll.
-	Path []image.Point `json:"path,omitempty"`
-	// Boxes are the regions that the action names, such as the evidence of done.
-	Boxes []image.Rectangle `json:"boxes,omitempty"`
 }
 
 // Item is one collected value and the address of the page that it came from.

@@ -1,0 +1,79 @@
+package history
+
+import (
+	"encoding/json"
+	"image"
+)
+
+// Outcome is what became of one action.
+type Outcome string
+
+// An action is Skipped when an earlier one of its turn was Refused.
+const (
+	Performed Outcome = "done"
+	Refused   Outcome = "failed"
+	Skipped   Outcome = "skipped"
+)
+
+// Act is one action of a step.
+type Act struct {
+	// Action is the action's JSON, in screen pixels.
+	Action json.RawMessage `json:"action"`
+	// Text is the action in a few words, in the model's own coordinates.
+	Text    string  `json:"text"`
+	Outcome Outcome `json:"outcome"`
+	Error   string  `json:"error,omitempty"`
+	// Path is where the pointer went: one point for a click, two for a drag or a scroll.
+	Path []image.Point `json:"-"`
+	// Boxes are the regions that the action names, such as the evidence of done.
+	Boxes []image.Rectangle `json:"-"`
+}
+
+// storedAct spells an Act's points and boxes the way a decision does.
+type storedAct struct {
+	plainAct
+	Path  []storedPoint `json:"path,omitempty"`
+	Boxes []storedBox   `json:"boxes,omitempty"`
+}
+
+// plainAct is an Act without its JSON methods.
+type plainAct Act
+
+type storedPoint struct {
+	X int `json:"x"`
+	Y int `json:"y"`
+}
+
+type storedBox struct {
+	storedPoint
+	W int `json:"w"`
+	H int `json:"h"`
+}
+
+// MarshalJSON implements json.Marshaler.
+func (a Act) MarshalJSON() ([]byte, error) {
+	stored := storedAct{plainAct: plainAct(a)}
+	for _, p := range a.Path {
+		stored.Path = append(stored.Path, storedPoint(p))
+	}
+	for _, b := range a.Boxes {
+		stored.Boxes = append(stored.Boxes, storedBox{storedPoint(b.Min), b.Dx(), b.Dy()})
+	}
+	return json.Marshal(stored)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (a *Act) UnmarshalJSON(data []byte) error {
+	var stored storedAct
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return err
+	}
+	*a = Act(stored.plainAct)
+	for _, p := range stored.Path {
+		a.Path = append(a.Path, image.Point(p))
+	}
+	for _, b := range stored.Boxes {
+		a.Boxes = append(a.Boxes, image.Rect(b.X, b.Y, b.X+b.W, b.Y+b.H))
+	}
+	return nil
+}

@@ -1,0 +1,56 @@
+package history
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"syscall"
+)
+
+// ErrDiskFull is wrapped by the error of any write that failed for lack of space.
+var ErrDiskFull = errors.New("the disk is full")
+
+// ReplaceFile makes path a private file with what write produces. A reader sees the old
+// content or the new, never a part.
+func ReplaceFile(path string, write func(io.Writer) error) error {
+	name := filepath.Base(path)
+	file, err := os.CreateTemp(filepath.Dir(path), "."+name+"-*")
+	if err != nil {
+		return writeError("write "+name, err)
+	}
+	buffer := bufio.NewWriter(file)
+	if err = write(buffer); err == nil {
+		err = buffer.Flush()
+	}
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		return writeError("write "+name, errors.Join(err, os.Remove(file.Name())))
+	}
+	return nil
+}
+
+// writeError says what could not be done, and names a full disk. It returns nil for nil.
+func writeError(what string, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case diskFull(err):
+		return fmt.Errorf("cannot %s: %w (%w); free some space", what, ErrDiskFull, err)
+	default:
+		return fmt.Errorf("cannot %s: %w", what, err)
+	}
+}
+
+func diskFull(err error) bool {
+	const errorHandleDiskFull, errorDiskFull = syscall.Errno(39), syscall.Errno(112)
+	if runtime.GOOS == "windows" && (errors.Is(err, errorHandleDiskFull) || errors.Is(err, errorDiskFull)) {
+		return true
+	}
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
+}

@@ -1,0 +1,66 @@
+package history
+
+import (
+	"fmt"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// Usage counts tokens and dollars. Cached and written tokens are part of InputTokens, and
+// reasoning tokens are part of OutputTokens.
+type Usage struct {
+	InputTokens      int `json:"input_tokens"`
+	CachedTokens     int `json:"cached_tokens"`
+	CacheWriteTokens int `json:"cache_write_tokens"`
+	OutputTokens     int `json:"output_tokens"`
+	ReasoningTokens  int `json:"reasoning_tokens"`
+	// Dollars is nil when a price is unknown.
+	Dollars *float64 `json:"cost_usd"`
+}
+
+// Plus returns the sum of u and v. The zero Usage adds nothing; apart from that, one
+// unknown price makes the price of the sum unknown.
+func (u Usage) Plus(v Usage) Usage {
+	switch {
+	case u == Usage{}:
+		return v
+	case v == Usage{}:
+		return u
+	}
+	sum := Usage{
+		InputTokens:      u.InputTokens + v.InputTokens,
+		CachedTokens:     u.CachedTokens + v.CachedTokens,
+		CacheWriteTokens: u.CacheWriteTokens + v.CacheWriteTokens,
+		OutputTokens:     u.OutputTokens + v.OutputTokens,
+		ReasoningTokens:  u.ReasoningTokens + v.ReasoningTokens,
+	}
+	if u.Dollars != nil && v.Dollars != nil {
+		sum.Dollars = new(*u.Dollars + *v.Dollars)
+	}
+	return sum
+}
+
+// String describes u for people: "12,400 tokens in (9,100 cached), 310 out, $0.0051".
+func (u Usage) String() string {
+	if u.InputTokens == 0 && u.OutputTokens == 0 {
+		return "no tokens used"
+	}
+	grouped := message.NewPrinter(language.English)
+	cached := ""
+	if u.CachedTokens > 0 {
+		cached = grouped.Sprintf(" (%d cached)", u.CachedTokens)
+	}
+	return grouped.Sprintf("%d tokens in%s, %d out, %s", u.InputTokens, cached, u.OutputTokens, u.cost())
+}
+
+func (u Usage) cost() string {
+	switch {
+	case u.Dollars == nil:
+		return "cost unknown"
+	case *u.Dollars < 1:
+		return fmt.Sprintf("$%.4f", *u.Dollars)
+	default:
+		return fmt.Sprintf("$%.2f", *u.Dollars)
+	}
+}
