@@ -16,8 +16,8 @@ type Action interface {
 
 // Point is a place on the screen.
 type Point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
+	X float64 `json:"x" unit:"place"`
+	Y float64 `json:"y" unit:"place"`
 }
 
 // Pixel returns the nearest whole pixel.
@@ -25,10 +25,10 @@ func (p Point) Pixel() image.Point { return image.Pt(int(math.Round(p.X)), int(m
 
 // Box is a rectangle on the screen, by its top left corner and its size.
 type Box struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-	W float64 `json:"w"`
-	H float64 `json:"h"`
+	X float64 `json:"x" unit:"place"`
+	Y float64 `json:"y" unit:"place"`
+	W float64 `json:"w" unit:"place"`
+	H float64 `json:"h" unit:"place"`
 }
 
 // Rect returns the nearest rectangle of whole pixels.
@@ -46,113 +46,212 @@ const (
 	Irreversible Effect = "irreversible"
 )
 
+// The actions. Their tags are explained at [field].
 type (
+	// Click moves the pointer to a point and clicks there.
 	Click struct {
 		Point
-		Button    string   `json:"button"`    // left, right or middle
-		Count     int      `json:"count"`     // 1 to 3
-		Modifiers []string `json:"modifiers"` // ctrl, shift, alt, meta
-		Effect    Effect   `json:"effect"`
+		Button    string   `json:"button" enum:"left right middle" default:"left"`
+		Count     int      `json:"count" range:"1..3" default:"1"`
+		Modifiers []string `json:"modifiers" enum:"ctrl shift alt meta" default:""`
+		Effect    Effect   `json:"effect" default:"none"`
 	}
+	// Hover moves the pointer to a point.
 	Hover struct{ Point }
-	Drag  struct {
+	// Drag presses at one point and releases at another.
+	Drag struct {
 		Point
-		ToX float64 `json:"to_x"`
-		ToY float64 `json:"to_y"`
+		ToX float64 `json:"to_x" unit:"place"`
+		ToY float64 `json:"to_y" unit:"place"`
 	}
+	// Scroll turns the wheel at a point.
 	Scroll struct {
 		Point
-		DX float64 `json:"dx"`
-		DY float64 `json:"dy"`
+		DX float64 `json:"dx" unit:"pixel" default:""`
+		DY float64 `json:"dy" unit:"pixel" default:""`
 	}
+	// Type enters text at a point, or into the focused field if Point is nil.
 	Type struct {
-		*Point         // nil types into the focused field
-		Text    string `json:"text"`
-		Replace bool   `json:"replace"`
-		Enter   bool   `json:"enter"`
-		Effect  Effect `json:"effect"`
+		*Point
+		Text    string `json:"text" range:"0..100000"`
+		Replace bool   `json:"replace" default:""`
+		Enter   bool   `json:"enter" default:""`
+		Effect  Effect `json:"effect" default:"none"`
 	}
+	// Key presses one chord, written as [ParseChord] reads it.
 	Key struct {
 		Keys   string `json:"keys"`
-		Effect Effect `json:"effect"`
+		Effect Effect `json:"effect" default:"none"`
 	}
+	// Select picks an option by its label.
 	Select struct {
 		Point
 		Option string `json:"option"`
 	}
+	// Set leaves a checkbox or switch in a state.
 	Set struct {
 		Point
 		Checked bool `json:"checked"`
 	}
+	// Upload gives the page one of the user's files, named by its base name.
 	Upload struct {
 		Point
 		File string `json:"file"`
 	}
+	// Dialog answers the open dialog.
 	Dialog struct {
 		Accept bool    `json:"accept"`
-		Text   *string `json:"text"`
-		Effect Effect  `json:"effect"`
+		Text   *string `json:"text" range:"0..100000" default:"null"`
+		Effect Effect  `json:"effect" default:"none"`
 	}
+	// Goto opens an address.
 	Goto struct {
-		URL    string `json:"url"`
-		NewTab bool   `json:"new_tab"`
+		URL    string `json:"url" range:"1.."`
+		NewTab bool   `json:"new_tab" default:""`
 	}
-	Back    struct{}
+	// Back goes to the previous page of the tab.
+	Back struct{}
+	// Forward goes to the next page of the tab.
 	Forward struct{}
-	Reload  struct{}
-	Tab     struct {
-		Index int `json:"index"`
+	// Reload loads the page again.
+	Reload struct{}
+	// Tab makes a tab current.
+	Tab struct {
+		Index int `json:"index" range:"1.."`
 	}
+	// CloseTab closes a tab.
 	CloseTab struct {
-		Index int `json:"index"`
+		Index int `json:"index" range:"1.."`
 	}
+	// Find brings a match of some text into view.
 	Find struct {
-		Text string `json:"text"`
-		Nth  int    `json:"nth"`
+		Text string `json:"text" range:"1.."`
+		Nth  int    `json:"nth" range:"1.." default:"1"`
 	}
+	// Zoom asks for an enlarged crop of a box.
 	Zoom struct{ Box }
+	// Copy adds the content of a box to the result.
 	Copy struct {
 		Box
-		What  string `json:"what"` // text, links or table
-		Whole bool   `json:"whole"`
+		What  string `json:"what" enum:"text links table"`
+		Whole bool   `json:"whole" default:""`
 	}
+	// Collect adds what the model read to the result.
 	Collect struct {
 		Items []string `json:"items"`
 	}
+	// Wait gives the page time to change.
 	Wait struct {
-		Seconds float64 `json:"seconds"`
+		Seconds float64 `json:"seconds" range:"0.."`
 	}
+	// Ask hands over to the person.
 	Ask struct {
-		Question string `json:"question"`
+		Question string `json:"question" range:"1.."`
 	}
+	// Done ends the task. Data is nil unless the menu has a schema for it and the model gave some.
 	Done struct {
 		Success  bool            `json:"success"`
 		Answer   string          `json:"answer"`
-		Evidence []Box           `json:"evidence"`
-		Data     json.RawMessage `json:"data,omitempty"`
+		Evidence []Box           `json:"evidence" default:""`
+		Data     json.RawMessage `json:"data,omitempty" default:"null"`
 	}
 )
 
-func (Click) Type() string    { return "click" }
-func (Hover) Type() string    { return "hover" }
-func (Drag) Type() string     { return "drag" }
-func (Scroll) Type() string   { return "scroll" }
-func (Type) Type() string     { return "type" }
-func (Key) Type() string      { return "key" }
-func (Select) Type() string   { return "select" }
-func (Set) Type() string      { return "set" }
-func (Upload) Type() string   { return "upload" }
-func (Dialog) Type() string   { return "dialog" }
-func (Goto) Type() string     { return "goto" }
-func (Back) Type() string     { return "back" }
-func (Forward) Type() string  { return "forward" }
-func (Reload) Type() string   { return "reload" }
-func (Tab) Type() string      { return "tab" }
+// catalog lists the actions in the order that the model and the docs show them, each with
+// the words that explain it to both.
+var catalog = []declaration{
+	declare(Click{}, "click; count 2 is a double click"),
+	declare(Hover{}, "move the pointer there"),
+	declare(Drag{}, "press, move, release"),
+	declare(Scroll{}, "wheel at the point, in screen pixels; positive is right or down"),
+	declare(Type{}, "click there (null x,y: the focused field), then type. replace clears it first; "+
+		"enter presses Enter after; newlines never send. ISO values set native date, time, colour and range fields"),
+	declare(Key{}, "press one chord, such as ctrl+a or Escape"),
+	declare(Select{}, "pick by exact label in a native or scripted list or radio group; no need to open it first"),
+	declare(Set{}, "leave a checkbox or switch in that state"),
+	declare(Upload{}, "attach a file; point at the button or drop zone"),
+	declare(Dialog{}, `answer an alert, confirm or prompt, or an HTTP login with text "user:password"`),
+	declare(Goto{}, "open an address"),
+	declare(Back{}, "previous page"),
+	declare(Forward{}, "next page"),
+	declare(Reload{}, "load again"),
+	declare(Tab{}, "switch to a tab"),
+	declare(CloseTab{}, "close a tab"),
+	declare(Find{}, "scroll to the nth match in the page and highlight it"),
+	declare(Zoom{}, "see the box enlarged next turn").observing(),
+	declare(Copy{}, "put the box's exact content in the result; you are told only how many. "+
+		"whole takes the enclosing list or table, off screen too").observing(),
+	declare(Collect{}, "add what you read to the result").observing(),
+	declare(Wait{}, "ends early once the screen has changed; 60 at most"),
+	declare(Ask{}, "hand over to the person for a login, CAPTCHA or choice"),
+	declare(Done{}, "end the task; evidence boxes show the outcome. Counts only in a turn that changed nothing").observing(),
+}
+
+// Type implements [Action].
+func (Click) Type() string { return "click" }
+
+// Type implements [Action].
+func (Hover) Type() string { return "hover" }
+
+// Type implements [Action].
+func (Drag) Type() string { return "drag" }
+
+// Type implements [Action].
+func (Scroll) Type() string { return "scroll" }
+
+// Type implements [Action].
+func (Type) Type() string { return "type" }
+
+// Type implements [Action].
+func (Key) Type() string { return "key" }
+
+// Type implements [Action].
+func (Select) Type() string { return "select" }
+
+// Type implements [Action].
+func (Set) Type() string { return "set" }
+
+// Type implements [Action].
+func (Upload) Type() string { return "upload" }
+
+// Type implements [Action].
+func (Dialog) Type() string { return "dialog" }
+
+// Type implements [Action].
+func (Goto) Type() string { return "goto" }
+
+// Type implements [Action].
+func (Back) Type() string { return "back" }
+
+// Type implements [Action].
+func (Forward) Type() string { return "forward" }
+
+// Type implements [Action].
+func (Reload) Type() string { return "reload" }
+
+// Type implements [Action].
+func (Tab) Type() string { return "tab" }
+
+// Type implements [Action].
 func (CloseTab) Type() string { return "close_tab" }
-func (Find) Type() string     { return "find" }
-func (Zoom) Type() string     { return "zoom" }
-func (Copy) Type() string     { return "copy" }
-func (Collect) Type() string  { return "collect" }
-func (Wait) Type() string     { return "wait" }
-func (Ask) Type() string      { return "ask" }
-func (Done) Type() string     { return "done" }
+
+// Type implements [Action].
+func (Find) Type() string { return "find" }
+
+// Type implements [Action].
+func (Zoom) Type() string { return "zoom" }
+
+// Type implements [Action].
+func (Copy) Type() string { return "copy" }
+
+// Type implements [Action].
+func (Collect) Type() string { return "collect" }
+
+// Type implements [Action].
+func (Wait) Type() string { return "wait" }
+
+// Type implements [Action].
+func (Ask) Type() string { return "ask" }
+
+// Type implements [Action].
+func (Done) Type() string { return "done" }

@@ -1,0 +1,160 @@
+package action
+
+import (
+	"encoding/json"
+	"fmt"
+	"image"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	excerptLength = 80
+	excerptItems  = 3
+)
+
+// Marshal returns an action as JSON, with its type first.
+func Marshal(a Action) json.RawMessage {
+	tag := object{{"type", quoted(a.Type())}}
+	// Only a value that Parse never makes, such as NaN, fails here. That leaves the type alone.
+	text, _ := json.Marshal(a)
+	fields, _ := parseObject(text)
+	return append(tag, fields...).raw()
+}
+
+// EffectOf returns the model's label for an action, or NoEffect if it has none.
+func EffectOf(a Action) Effect {
+	if effect := reflect.ValueOf(a).FieldByName("Effect"); effect.IsValid() && !effect.IsZero() {
+		return Effect(effect.String())
+	}
+	return NoEffect
+}
+
+// Observes reports whether an action changes nothing on the page.
+func Observes(a Action) bool {
+	d, _ := declared(a.Type())
+	return d.observes
+}
+
+// Target returns the point where an action first touches the page, if it has one.
+func Target(a Action) (Point, bool) {
+	point := reflect.Indirect(reflect.ValueOf(a).FieldByName("Point"))
+	if !point.IsValid() {
+		return Point{}, false
+	}
+	return reflect.TypeAssert[Point](point)
+}
+
+func boxOf(a Action) (Box, bool) {
+	box := reflect.ValueOf(a).FieldByName("Box")
+	if !box.IsValid() {
+		return Box{}, false
+	}
+	return reflect.TypeAssert[Box](box)
+}
+
+// Trace returns what to draw for an action: the pointer's path and the boxes that it names.
+// A scroll's path ends its distance away, which may be off the screen.
+func Trace(a Action) (path []image.Point, boxes []image.Rectangle) {
+	if p, ok := Target(a); ok {
+		path = append(path, p.Pixel())
+	}
+	if box, ok := boxOf(a); ok {
+		boxes = append(boxes, box.Rect())
+	}
+	switch a := a.(type) {
+	case Drag:
+		path = append(path, Point{a.ToX, a.ToY}.Pixel())
+	case Scroll:
+		path = append(path, Point{a.X + a.DX, a.Y + a.DY}.Pixel())
+	case Done:
+		for _, box := range a.Evidence {
+			boxes = append(boxes, box.Rect())
+		}
+	}
+	return path, boxes
+}
+
+// Describe returns an action as one short line, such as `type 300,200 "Ada" replace enter`.
+// Defaults are left out. Places go through fromScreen, unless it is nil.
+func Describe(a Action, fromScreen func(x, y float64) (float64, float64)) string {
+	pair := func(x float64, separator string, y float64) string {
+		return coordinate(x, math.Round) + separator + coordinate(y, math.Round)
+	}
+	words := []string{a.Type()}
+	if p, ok := Target(a); ok {
+		p = p.through(fromScreen)
+		words = append(words, pair(p.X, ",", p.Y))
+	}
+	if drag, ok := a.(Drag); ok {
+		to := Point{drag.ToX, drag.ToY}.through(fromScreen)
+		words = append(words, "to", pair(to.X, ",", to.Y))
+	}
+	if box, ok := boxOf(a); ok {
+		box = box.through(fromScreen)
+		words = append(words, pair(box.X, ",", box.Y), pair(box.W, "x", box.H))
+	}
+	d, _ := declared(a.Type())
+	for _, f := range d.fields {
+		if word := f.describe(reflect.ValueOf(a).FieldByIndex(f.index)); word != "" {
+			words = append(words, word)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func (f field) describe(value reflect.Value) string {
+	if f.unit == "place" || f.optional && value.IsZero() {
+		return ""
+	}
+	value = reflect.Indirect(value)
+	if texts, ok := reflect.TypeAssert[[]string](value); ok {
+		if len(f.choices) > 0 {
+			return strings.Join(texts, "+")
+		}
+		return excerpts(texts)
+	}
+	switch kind := f.kind(); {
+	case kind == reflect.Slice:
+		return ""
+	case kind == reflect.Bool && value.Bool():
+		return f.name
+	case kind == reflect.String && len(f.choices) == 0:
+		return excerpt(value.String())
+	}
+	switch text := fmt.Sprint(value); {
+	case text == f.fallback:
+		return ""
+	case f.typ == effectType:
+		return "(" + text + ")"
+	case f.kind() == reflect.Bool, f.optional && len(f.choices) == 0:
+		return f.name + "=" + text
+	default:
+		return text
+	}
+}
+
+// excerpt quotes the start of a text, with nothing in it that a terminal would act on.
+func excerpt(text string) string {
+	count := 0
+	for i := range text {
+		if count++; count > excerptLength {
+			return strconv.Quote(text[:i] + "…")
+		}
+	}
+	return strconv.Quote(text)
+}
+
+func excerpts(texts []string) string {
+	words := slices.Clone(texts[:min(len(texts), excerptItems)])
+	for i, word := range words {
+		words[i] = excerpt(word)
+	}
+	if more := len(texts) - len(words); more > 0 {
+		words = append(words, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,192 @@
+package action
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// Menu is what a model may do in one run. Its zero value offers every action but upload,
+// any number of them a turn, with the default keys.
+type Menu struct {
+	// MaxActions bounds the actions of one decision; zero means no bound.
+	MaxActions int
+	// Marks lets a pointing action give a mark's number instead of x and y.
+	Marks bool
+	// Fractional is for models whose coordinates are not whole numbers.
+	Fractional bool
+	// Files are the base names of the files that may be uploaded.
+	Files []string
+	// Keys are the chords that may be pressed.
+	Keys KeySet
+	// Data is the schema of done's data, as [DataSchema.Strict] gives it, or nil.
+	Data json.RawMessage
+}
+
+func (m Menu) offered() []declaration {
+	return slices.DeleteFunc(slices.Clone(catalog), func(d declaration) bool {
+		return d.name == Upload{}.Type() && len(m.Files) == 0
+	})
+}
+
+// aimFields returns the fields that give an action's point, if it has one.
+func (m Menu) aimFields(d declaration) []field {
+	if d.point == nil {
+		return nil
+	}
+	if m.Marks {
+		return aimFields
+	}
+	fields := slices.Clone(aimFields[1:])
+	if !d.pointOptional() {
+		for i := range fields {
+			fields[i].optional, fields[i].fallback = false, ""
+		}
+	}
+	return fields
+}
+
+// ownFields returns an action's other fields.
+func (m Menu) ownFields(d declaration) []field {
+	return slices.DeleteFunc(slices.Clone(d.fields), func(f field) bool { return f.typ == dataType && m.Data == nil })
+}
+
+func (m Menu) fields(d declaration) []field { return slices.Concat(m.aimFields(d), m.ownFields(d)) }
+
+// Schema returns the JSON schema of a decision, within the rules of strict structured output.
+// It holds no bounds and no descriptions: Parse checks the first and Guide gives the second.
+func (m Menu) Schema() json.RawMessage {
+	schema := closedObject(m.properties(decisionFields))
+	if _, definitions := m.dataSchema(); definitions != nil {
+		schema = schema.with("$defs", definitions)
+	}
+	return schema.raw()
+}
+
+// dataSchema splits off Data's definitions, as references to them start at the root.
+func (m Menu) dataSchema() (schema, definitions json.RawMessage) {
+	o, err := parseObject(m.Data)
+	if err != nil {
+		return m.Data, nil
+	}
+	return o.without("$defs").raw(), o.get("$defs")
+}
+
+func (m Menu) properties(fields []field) object {
+	properties := make(object, len(fields))
+	for i, f := range fields {
+		properties[i] = member{f.name, m.fieldSchema(f)}
+	}
+	return properties
+}
+
+func (m Menu) fieldSchema(f field) json.RawMessage {
+	types := []string{m.jsonType(f)}
+	if f.nullable() {
+		types = append(types, "null")
+	}
+	schema := ofType(types...)
+	switch f.typ {
+	case dataType:
+		data, _ := m.dataSchema()
+		return data
+	case actionsType:
+		return schema.with("items", m.actionSchema().raw()).raw()
+	case boxesType:
+		return schema.with("items", closedObject(m.properties(boxFields)).raw()).raw()
+	case textsType:
+		return schema.with("items", limited(ofType("string"), f.choices).raw()).raw()
+	}
+	return limited(schema, f.choices).raw()
+}
+
+func limited(schema object, choices []string) object {
+	if len(choices) == 0 {
+		return schema
+	}
+	return schema.with("enum", quotedList(choices))
+}
+
+func (m Menu) actionSchema() object {
+	var branches []json.RawMessage
+	for _, d := range m.offered() {
+		tag := object{{"type", limited(ofType("string"), []string{d.name}).raw()}}
+		branches = append(branches, closedObject(append(tag, m.properties(m.fields(d))...)).raw())
+	}
+	return anyOf(branches)
+}
+
+func (m Menu) jsonType(f field) string {
+	switch kind := f.kind(); {
+	case kind == reflect.Slice:
+		return "array"
+	case kind == reflect.String:
+		return "string"
+	case kind == reflect.Bool:
+		return "boolean"
+	case kind == reflect.Int, f.unit == "pixel", f.unit == "place" && !m.Fractional:
+		return "integer"
+	}
+	return "number"
+}
+
+// Guide describes the actions for the prompt, one a line. It is enough for a model that never
+// sees the schema.
+func (m Menu) Guide() string {
+	var guide strings.Builder
+	guide.WriteString(`Each action is {"type":NAME, ...its fields}.`)
+	if m.MaxActions > 0 {
+		fmt.Fprintf(&guide, " At most %d a turn.", m.MaxActions)
+	}
+	guide.WriteString("\n")
+	for _, d := range m.offered() {
+		words := []string{d.name}
+		for _, f := range m.fields(d) {
+			// Marks are explained once, below.
+			if f.name != "mark" {
+				words = append(words, f.signature())
+			}
+		}
+		fmt.Fprintf(&guide, "%s: %s\n", strings.Join(words, " "), d.help)
+	}
+	fmt.Fprintf(&guide, "effect: %s (sends a form)|%s (pays, deletes, cannot be undone)\n",
+		NoEffect+"|"+Submit, Irreversible)
+	fmt.Fprintf(&guide, "keys: %s", m.Keys)
+	if m.Marks {
+		guide.WriteString("\nmark: in place of a point, give a numbered box's number as mark, with x,y null")
+	}
+	if len(m.Files) > 0 {
+		fmt.Fprintf(&guide, "\nfile: one of %s", quotedList(m.Files))
+	}
+	if m.Data != nil {
+		fmt.Fprintf(&guide, "\ndata: null if the task failed, else as in this schema: %s", m.Data)
+	}
+	return guide.String()
+}
+
+// signature is the field's name, with its values where the name does not tell them.
+func (f field) signature() string {
+	values := strings.Join(f.choices, "|")
+	switch kind := f.kind(); {
+	case f.typ == effectType, f.typ == dataType:
+		return f.name
+	case f.typ == boxesType:
+		values = "[{x,y,w,h}]"
+	case f.typ == textsType && values == "":
+		values = "[text]"
+	case f.typ == textsType:
+		values = "[" + values + "]"
+	case kind == reflect.Bool:
+		values = "bool"
+	case kind == reflect.Int:
+		values = f.span()
+	case kind == reflect.String && f.nullable():
+		values = "or null"
+	}
+	if values == "" {
+		return f.name
+	}
+	return f.name + "(" + values + ")"
+}

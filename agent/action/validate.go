@@ -1,0 +1,178 @@
+package action
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	maxWaitSeconds = 60
+	maxScroll      = 10_000_000
+)
+
+// fill sets a struct's fields from a JSON object, holding each to its tags.
+func (r reader) fill(target reflect.Value, fields []field, o object) error {
+	for _, f := range fields {
+		value := o.get(f.name)
+		if isNull(value) {
+			if !f.optional {
+				return fmt.Errorf("%q is missing", f.name)
+			}
+			if value = f.defaultJSON(); isNull(value) {
+				continue
+			}
+		}
+		decoded, err := r.decode(f, value)
+		if err != nil {
+			return err
+		}
+		slot := target.FieldByIndex(f.index)
+		if slot.Kind() == reflect.Pointer {
+			slot.Set(reflect.New(f.typ.Elem()))
+			slot = slot.Elem()
+		}
+		slot.Set(decoded.Convert(slot.Type()))
+	}
+	return nil
+}
+
+func (f field) defaultJSON() json.RawMessage {
+	if len(f.choices) > 0 && f.fallback != "" {
+		return quoted(f.fallback)
+	}
+	return json.RawMessage(f.fallback)
+}
+
+func (r reader) decode(f field, value json.RawMessage) (reflect.Value, error) {
+	switch kind := f.kind(); {
+	case f.typ == actionsType:
+		return reflected(r.actions(value))
+	case f.typ == boxesType:
+		return reflect.ValueOf(r.evidence(value)), nil
+	case f.typ == dataType:
+		return reflect.ValueOf(value), nil
+	case f.typ == textsType:
+		return reflected(f.texts(value))
+	case kind == reflect.String:
+		return reflected(f.text(value))
+	case kind == reflect.Bool:
+		return reflected(f.flag(value))
+	}
+	return reflected(f.number(value))
+}
+
+func reflected[T any](value T, err error) (reflect.Value, error) { return reflect.ValueOf(value), err }
+
+func (f field) flag(value json.RawMessage) (bool, error) {
+	var flag bool
+	if json.Unmarshal(value, &flag) != nil {
+		return false, fmt.Errorf("%q must be true or false", f.name)
+	}
+	return flag, nil
+}
+
+func (f field) number(value json.RawMessage) (float64, error) {
+	var n float64
+	switch {
+	case json.Unmarshal(value, &n) != nil:
+		return 0, fmt.Errorf("%q must be a number", f.name)
+	case f.kind() == reflect.Int && n != math.Trunc(n):
+		return 0, fmt.Errorf("%q must be a whole number", f.name)
+	case n < f.least || n > f.most:
+		return 0, fmt.Errorf("%q is %g; its range is %s", f.name, n, f.span())
+	case f.kind() == reflect.Int && math.Abs(n) > math.MaxInt32:
+		return 0, fmt.Errorf("%q is too large", f.name)
+	}
+	return n, nil
+}
+
+func (f field) text(value json.RawMessage) (string, error) {
+	var text string
+	if isNull(value) || json.Unmarshal(value, &text) != nil {
+		return "", fmt.Errorf("%q takes text in quotes", f.name)
+	}
+	if len(f.choices) > 0 {
+		if choice := strings.ToLower(text); slices.Contains(f.choices, choice) {
+			return choice, nil
+		}
+		return "", fmt.Errorf("%q cannot be %s; the choices are %s", f.name, excerpt(text), strings.Join(f.choices, ", "))
+	}
+	switch length := float64(utf8.RuneCountInString(text)); {
+	case length < f.least:
+		return "", fmt.Errorf("%q is empty", f.name)
+	case length > f.most:
+		return "", fmt.Errorf("%q has %.0f characters; the limit is %.0f", f.name, length, f.most)
+	}
+	return text, nil
+}
+
+// texts reads a lone text as a list of one.
+func (f field) texts(value json.RawMessage) ([]string, error) {
+	var items []json.RawMessage
+	if json.Unmarshal(value, &items) != nil {
+		items = []json.RawMessage{value}
+	}
+	texts := make([]string, len(items))
+	for i, item := range items {
+		var err error
+		if texts[i], err = f.text(item); err != nil {
+			return nil, err
+		}
+	}
+	return texts, nil
+}
+
+// A resolver is an action with a rule that tags cannot state, because it depends on the menu
+// or the screen, or because it adjusts the value.
+type resolver interface {
+	resolve(reader) error
+}
+
+func (b *Box) resolve(r reader) (err error) {
+	*b, err = r.screen.box(*b)
+	return err
+}
+
+func (a *Drag) resolve(r reader) error {
+	to, err := r.screen.point(Point{a.ToX, a.ToY})
+	a.ToX, a.ToY = to.X, to.Y
+	return err
+}
+
+func (a *Scroll) resolve(reader) error {
+	a.DX = max(-maxScroll, min(a.DX, maxScroll))
+	a.DY = max(-maxScroll, min(a.DY, maxScroll))
+	return nil
+}
+
+func (a *Key) resolve(r reader) error {
+	chord, err := ParseChord(a.Keys)
+	if err != nil {
+		return err
+	}
+	if !r.menu.Keys.Allows(chord) {
+		return fmt.Errorf("the key %s is not allowed; allowed: %s", chord, r.menu.Keys)
+	}
+	a.Keys = chord.String()
+	return nil
+}
+
+func (a *Upload) resolve(r reader) error {
+	switch {
+	case slices.Contains(r.menu.Files, a.File):
+		return nil
+	case len(r.menu.Files) == 0:
+		return fmt.Errorf("the file %s was not given; the user gave none with --file, so nothing can be uploaded", excerpt(a.File))
+	}
+	return fmt.Errorf("the file %s was not given; the files are %s", excerpt(a.File), quotedList(r.menu.Files))
+}
+
+func (a *Wait) resolve(reader) error {
+	a.Seconds = min(a.Seconds, maxWaitSeconds)
+	return nil
+}
