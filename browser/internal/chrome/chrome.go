@@ -1,0 +1,114 @@
+// Package chrome finds, starts and stops Chrome, and leaves nothing of it behind.
+package chrome
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"os/exec"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+)
+
+const (
+	// answerLimit bounds the wait for Chrome's first answer.
+	answerLimit = 30 * time.Second
+	// closeLimit is how long Chrome may take to save a kept profile before it is killed.
+	closeLimit = 5 * time.Second
+)
+
+// Options say how to start Chrome.
+type Options struct {
+	// Path is the program, as Find takes it.
+	Path     string
+	Headless bool
+	// Window is the outer size of new windows. Zero leaves it to Chrome.
+	Window image.Point
+	// Locale is a language tag, such as "de-DE". Empty means the system's.
+	Locale string
+	// ProxyServer is a proxy URL without credentials. Every connection then goes through it,
+	// those to loopback too.
+	ProxyServer string
+	// ProfileDir keeps cookies and logins between runs. Empty means a fresh profile.
+	ProfileDir string
+}
+
+// Chrome is a running browser.
+type Chrome struct {
+	Conn *devtools.Conn
+	// SandboxOff is set when we run as root, where Chrome refuses to start with its sandbox.
+	SandboxOff bool
+	// Attached is set for a Chrome that someone else started.
+	Attached bool
+	// Confined is set for a snap or flatpak, which has its own temporary folder and sees only
+	// some of the user's files.
+	Confined bool
+
+	stop func() error
+}
+
+// Start launches Chrome and returns as soon as it answers. ctx bounds the start only.
+//
+// Chrome starts with no window, so the caller creates the first target.
+func Start(ctx context.Context, options Options) (*Chrome, error) {
+	path, err := Find(options.Path)
+	if err != nil {
+		return nil, err
+	}
+	if !options.Headless && !HasDisplay() {
+		return nil, errors.New("there is no display to show Chrome on; pass --headless, or set DISPLAY")
+	}
+	parent, confined := scratchParent(path)
+	profile, err := openProfile(parent, options.ProfileDir)
+	if err != nil {
+		return nil, err
+	}
+	sandboxOff := runtime.GOOS == "linux" && os.Geteuid() == 0
+	cmd := exec.Command(path, arguments(options, profile.dir, sandboxOff)...)
+	cmd.Dir = profile.scratch.dir
+	cmd.Env = environment(options.Locale, profile.scratch.dir)
+	process, err := launch(cmd)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot start Chrome: %w; name another with --chrome", err), profile.close())
+	}
+	if err := greet(ctx, process.conn); err != nil {
+		process.kill()
+		return nil, errors.Join(explainStart(ctx, path, process, err), profile.close())
+	}
+
+	var sweeping sync.WaitGroup
+	sweeping.Go(func() { sweep(parent) })
+	stop := sync.OnceValue(func() error {
+		defer sweeping.Wait()
+		if options.ProfileDir != "" {
+			process.quit()
+		}
+		process.kill()
+		return profile.close()
+	})
+	return &Chrome{Conn: process.conn, SandboxOff: sandboxOff, Confined: confined, stop: stop}, nil
+}
+
+// Stop ends Chrome and removes its temporary files. A kept profile is saved first, and an
+// attached Chrome is only disconnected. Later calls return what the first did.
+func (c *Chrome) Stop() error { return c.stop() }
+
+// HasDisplay reports whether Chrome could show a window.
+func HasDisplay() bool {
+	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" ||
+		os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+}
+
+func greet(ctx context.Context, conn *devtools.Conn) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, answerLimit, fmt.Errorf("no answer within %s", answerLimit))
+	defer cancel()
+	return devtools.Send(conn.Session(""), browser.GetVersion, cdp.Empty{}).Err(ctx)
+}

@@ -1,0 +1,48 @@
+package chrome
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Chrome gets only these of our variables, in either case, so that no key or secret reaches it.
+var (
+	passedNames = strings.Fields(`
+		HOME PATH USER LOGNAME TZ TZDIR LANG LANGUAGE
+		DISPLAY WAYLAND_DISPLAY XAUTHORITY XMODIFIERS DBUS_SESSION_BUS_ADDRESS DESKTOP_SESSION
+		GDK_SCALE GDK_DPI_SCALE GTK_IM_MODULE GTK_THEME
+		HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY SSL_CERT_FILE SSL_CERT_DIR
+		LD_LIBRARY_PATH CHROME_DEVEL_SANDBOX
+		SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT USERNAME USERPROFILE HOMEDRIVE HOMEPATH
+		APPDATA LOCALAPPDATA PROGRAMDATA PROGRAMFILES PROGRAMFILES(X86) PROGRAMW6432`)
+	passedPrefixes = []string{"LC_", "XDG_", "FONTCONFIG_"}
+)
+
+// longestTempDir leaves room for "/.org.chromium.Chromium.XXXXXX/SingletonSocket" in the 108
+// bytes of a socket's path on Linux. Chrome aborts if that does not fit.
+const longestTempDir = 60
+
+// environment is for a Chrome whose working folder is scratch.
+func environment(locale, scratch string) []string {
+	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
+		return !slices.Contains(passedNames, name) &&
+			!slices.ContainsFunc(passedPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	})
+	temp := scratch
+	if runtime.GOOS == "linux" && len(temp) > longestTempDir {
+		temp = "/proc/self/cwd"
+	}
+	for _, name := range []string{"TMPDIR", "TMP", "TEMP", "MAC_CHROMIUM_TMPDIR"} {
+		env = append(env, name+"="+temp)
+	}
+	// Crash reports otherwise go to the user's own Chrome folder, whatever the profile.
+	env = append(env, "BREAKPAD_DUMP_LOCATION="+filepath.Join(scratch, "crashes"))
+	if locale != "" {
+		env = append(env, "LANGUAGE="+strings.ReplaceAll(locale, "-", "_")) // Linux ignores --lang.
+	}
+	return env
+}

@@ -1,0 +1,112 @@
+package chrome
+
+import (
+	"fmt"
+	"image"
+	"strings"
+)
+
+// nowhere stands in for the address of a service that has no off switch. It names no host, so
+// a request for it fails inside Chrome.
+const nowhere = "data:,"
+
+// commonFlags leave the popup blocker, site isolation and the repost prompt on.
+var commonFlags = []string{
+	"--remote-debugging-pipe",
+	"--no-startup-window",
+
+	// Only pages use the network.
+	"--disable-background-networking",
+	"--disable-component-update",
+	"--disable-domain-reliability",
+	"--disable-sync",
+	"--disable-field-trial-config", // Chromium builds otherwise turn on experiments.
+	"--component-updater=url-source=" + nowhere,
+	"--gcm-checkin-url=" + nowhere,
+
+	// Nothing of Chrome's own covers the page or takes its input.
+	"--no-first-run",
+	"--no-default-browser-check",
+	"--disable-search-engine-choice-screen",
+	"--disable-default-apps",
+	"--disable-extensions", // The PDF viewer is a component, and stays.
+	"--disable-infobars",
+	"--hide-crash-restore-bubble",
+	"--deny-permission-prompts",
+	"--noerrdialogs",
+	"--password-store=basic", // The system's keyring would ask to be unlocked.
+	"--use-mock-keychain",    // So would the keychain on macOS.
+
+	// A page that is not in front runs and paints at full speed.
+	"--disable-background-timer-throttling",
+	"--disable-backgrounding-occluded-windows",
+	"--disable-renderer-backgrounding",
+
+	// A picture shows where a scroll ends, in the page's own colours, on any monitor.
+	"--disable-smooth-scrolling",
+	"--force-color-profile=srgb",
+
+	// Going back loads a page, with the events of any other navigation.
+	"--disable-back-forward-cache",
+}
+
+var disabledFeatures = []string{
+	// These call Google's servers despite --disable-background-networking.
+	"AimEnabled",
+	"AutofillServerCommunication",
+	"NetworkTimeServiceQuerying",
+	"OptimizationHints",
+	"PreconnectToSearch",
+	"Translate",
+
+	// It looks for cast devices on the local network.
+	"MediaRouter",
+
+	// Overlay scrollbars fade, and a long page then looks complete.
+	"OverlayScrollbar",
+	"FluentOverlayScrollbar",
+
+	// A prerendered page replaces the tab's target when it is shown.
+	"Prerender2",
+
+	// Each starts a renderer that competes with the first page.
+	"InitialWebUI",
+	"SpareRendererForSitePerProcess",
+	"WebUIOmniboxAimPopup",
+	"WebUIOmniboxPopup",
+}
+
+func arguments(options Options, profileDir string, sandboxOff bool) []string {
+	args := append([]string{
+		"--user-data-dir=" + profileDir,
+		"--disable-features=" + strings.Join(disabledFeatures, ","),
+	}, commonFlags...)
+	if sandboxOff {
+		// The test type hides the warning bar, which would take height from the page.
+		args = append(args, "--no-sandbox", "--test-type")
+	}
+	if options.Headless {
+		// Software compositing starts sooner, and WebGL falls back to SwiftShader.
+		args = append(args, "--headless", "--disable-gpu")
+	}
+	if options.Window != (image.Point{}) {
+		args = append(args, fmt.Sprintf("--window-size=%d,%d", options.Window.X, options.Window.Y))
+	}
+	if options.Locale != "" {
+		args = append(args, "--lang="+options.Locale, "--accept-lang="+options.Locale)
+	}
+	if options.ProxyServer != "" {
+		args = append(args,
+			"--proxy-server="+options.ProxyServer,
+			"--proxy-bypass-list=<-loopback>", // Loopback and link-local skip a proxy by default.
+			// UDP would go round the proxy. The headless shell knows only the last spelling.
+			"--disable-quic",
+			"--webrtc-ip-handling-policy=disable_non_proxied_udp",
+			"--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+		)
+	}
+	if options.ProfileDir != "" {
+		args = append(args, "--restore-last-session") // Session cookies are dropped without it.
+	}
+	return args
+}

@@ -1,0 +1,102 @@
+package chrome
+
+import (
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/chromedp"
+
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+)
+
+// stragglerLimit bounds the wait for Chrome's other processes once the main one has ended.
+const stragglerLimit = 2 * time.Second
+
+// process is Chrome with all its children.
+type process struct {
+	cmd    *exec.Cmd
+	conn   *devtools.Conn
+	output firstOutput
+	// exited is closed once the main process has ended and its children were killed.
+	exited chan struct{}
+	// silent is closed once no process holds Chrome's stderr. That includes the crash handler,
+	// which leaves the process group and ends by itself.
+	silent chan struct{}
+}
+
+// launch starts cmd with a DevTools pipe. Unlike a port, a pipe is open to no other program,
+// and Chrome quits when our end closes.
+func launch(cmd *exec.Cmd) (*process, error) {
+	commandsIn, commandsOut, commandsErr := os.Pipe()
+	repliesIn, repliesOut, repliesErr := os.Pipe()
+	logIn, logOut, logErr := os.Pipe()
+	defer closeAll(commandsIn, repliesOut, logOut)
+
+	p := &process{cmd: cmd, exited: make(chan struct{}), silent: make(chan struct{})}
+	err := errors.Join(commandsErr, repliesErr, logErr)
+	if err == nil {
+		cmd.Stderr = logOut
+		started := make(chan error)
+		go p.run(commandsIn, repliesOut, started)
+		err = <-started
+	}
+	if err != nil {
+		closeAll(commandsOut, repliesIn, logIn)
+		return nil, err
+	}
+	go func() {
+		defer close(p.silent)
+		defer logIn.Close()
+		_, _ = io.Copy(&p.output, logIn) // The log only serves to explain a failed start.
+	}()
+	p.conn = devtools.New(chromedp.NewPipeConn(repliesIn, commandsOut))
+	return p, nil
+}
+
+func (p *process) run(commands, replies *os.File, started chan<- error) {
+	// Linux sends the parent-death signal when the starting thread ends, so this goroutine
+	// keeps that thread for as long as Chrome lives.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	killGroup, err := startGroup(p.cmd, commands, replies)
+	started <- err
+	if err != nil {
+		return
+	}
+	_ = p.cmd.Wait() // ProcessState holds the outcome.
+	killGroup()
+	close(p.exited)
+}
+
+// quit asks Chrome to save its profile and end.
+func (p *process) quit() {
+	// The write blocks if a hung Chrome has let the pipe fill; kill then releases it.
+	go devtools.Send(p.conn.Session(""), browser.Close, cdp.Empty{})
+	select {
+	case <-p.exited:
+	case <-time.After(closeLimit):
+	}
+}
+
+// kill returns once no process is left that could write to the profile.
+func (p *process) kill() {
+	_ = p.cmd.Process.Kill() // It may have ended already.
+	<-p.exited
+	p.conn.Close()
+	select {
+	case <-p.silent:
+	case <-time.After(stragglerLimit):
+	}
+}
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close() // A pipe has nothing to flush, and a nil file only reports an error.
+	}
+}
