@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	numeralPoints = 11
+	numeralPoints = 12
 	numeralHeight = 9
 )
 

@@ -11,9 +11,17 @@ import (
 // square, the fainter the change that can be told from noise.
 type limit struct{ side, mean int }
 
+// tolerance is what one channel may change by and still look the same.
+type tolerance struct {
+	noise []limit
+	tint  int16
+	// surface is the side of the smallest square that can show a tint.
+	surface int
+}
+
 var (
-	lumaNoise   = []limit{{8, 3}, {2, 16}, {1, 48}}
-	chromaNoise = []limit{{16, 3}, {4, 16}}
+	lumaTolerance   = tolerance{[]limit{{8, 3}, {2, 16}, {1, 48}}, maxLumaTint, 4}
+	chromaTolerance = tolerance{[]limit{{16, 3}, {4, 16}}, maxChromaTint, 8}
 )
 
 // plane is one channel of a frame, addressed in pixels from the frame's corner.
@@ -49,14 +57,14 @@ func (p *plane) column(x int) int { return (x + p.phase.X) >> p.shift.X }
 
 // channel is the same plane of two frames of one size.
 type channel struct {
-	a, b  plane
-	noise []limit
+	a, b      plane
+	tolerance tolerance
 }
 
 // channelsOf pairs the planes of two frames, with luma first.
 func channelsOf(a, b *image.YCbCr) [3]*channel {
 	pa, pb := planesOf(a), planesOf(b)
-	return [3]*channel{{pa[0], pb[0], lumaNoise}, {pa[1], pb[1], chromaNoise}, {pa[2], pb[2], chromaNoise}}
+	return [3]*channel{{pa[0], pb[0], lumaTolerance}, {pa[1], pb[1], chromaTolerance}, {pa[2], pb[2], chromaTolerance}}
 }
 
 // identical is the quick test: an unchanged tile of a JPEG decodes to the same bytes.
@@ -80,14 +88,14 @@ func (c *channel) change(p image.Point) int {
 
 // delta is the change of each pixel in a rectangle of one channel.
 type delta struct {
-	rect   image.Rectangle
-	values []int16
-	noise  []limit
+	rect      image.Rectangle
+	values    []int16
+	tolerance tolerance
 }
 
 // load fills d, reusing its memory.
 func (d *delta) load(c *channel, rect image.Rectangle) {
-	d.rect, d.noise = rect, c.noise
+	d.rect, d.tolerance = rect, c.tolerance
 	d.values = slices.Grow(d.values[:0], area(rect))[:area(rect)]
 	for y := rect.Min.Y; y < rect.Max.Y; y++ {
 		a, b, out := c.a.row(y), c.b.row(y), d.row(y, rect)
@@ -115,7 +123,7 @@ func (d *delta) excuse(rects ...image.Rectangle) {
 // beyondNoise reports whether encoding alone cannot explain the changes.
 func (d *delta) beyondNoise() bool {
 	width, height := d.rect.Dx(), d.rect.Dy()
-	for _, limit := range d.noise {
+	for _, limit := range d.tolerance.noise {
 		most := limit.mean * limit.side * limit.side
 		for top := 0; top < height; top += limit.side {
 			for left := 0; left < width; left += limit.side {

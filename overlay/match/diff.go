@@ -6,7 +6,7 @@ package match
 import "image"
 
 // Diff returns the tiles in which two frames differ, in brightness or colour,
-// by more than the noise of JPEG at a quality of 80 or more. Frames of
+// by more than the noise of JPEG at a quality of 85 or more. Frames of
 // different sizes differ everywhere.
 func Diff(a, b *image.YCbCr) Regions {
 	size := larger(a.Rect.Size(), b.Rect.Size())

@@ -6,8 +6,8 @@ const (
 	maxRingWidth = 6
 	// maxRingRadius bounds the corners that are excused, so that they hide no label.
 	maxRingRadius = 8
-	// minRingSide tells the top of a ring from a caret or a changed letter.
-	minRingSide = 9
+	// minRingSide tells a ring from a caret, a changed letter or a ticked box.
+	minRingSide = 11
 	// maxRingReach is how far above and below its point a ring is looked for.
 	maxRingReach = 200
 )
@@ -50,8 +50,11 @@ func focusRing(luma *channel, screen image.Rectangle, p image.Point) []image.Rec
 	// A ring's edges are blurred, and it may have a second, fainter colour.
 	outer := image.Rect(first.X+1-widths[0], top.Y+1-widths[1], last.X+widths[2], bottom.Y+widths[3]).Inset(-2)
 	inner := image.Rect(first.X+1, top.Y+1, last.X, bottom.Y).Inset(1)
-	radius := min(max(top.X-f.run(top, left)-first.X, 2), maxRingRadius)
-	core := inner.Inset(radius)
+	narrowest := min(inner.Dx(), inner.Dy())
+	if narrowest < minRingSide || !p.In(inner) {
+		return nil
+	}
+	core := inner.Inset(min(narrowest/5, maxRingRadius))
 	return []image.Rectangle{
 		image.Rect(outer.Min.X, outer.Min.Y, outer.Max.X, inner.Min.Y),
 		image.Rect(outer.Min.X, inner.Max.Y, outer.Max.X, outer.Max.Y),
@@ -65,7 +68,7 @@ func focusRing(luma *channel, screen image.Rectangle, p image.Point) []image.Rec
 }
 
 func (f ringFinder) changed(p image.Point) bool {
-	return p.In(f.screen) && abs(f.luma.change(p)) > maxTint
+	return p.In(f.screen) && abs(f.luma.change(p)) > maxLumaTint
 }
 
 // run counts the changed pixels in a row, from p onwards.

@@ -5,9 +5,13 @@ import (
 	"slices"
 )
 
-// maxTint is the most that a hover changes a surface, in levels of any channel.
-// Common button styles change by 10 to 25; a backdrop over white by 50 or more.
-const maxTint = 28
+// The most that a hover changes a surface. Common button styles change luma by
+// 10 to 26 levels, and a backdrop over white by 50 or more. Two pastel colours
+// are as little as 20 levels of chroma apart.
+const (
+	maxLumaTint   = 28
+	maxChromaTint = 18
+)
 
 // reach is how far SameAround looks from its point.
 var reach = image.Pt(48, 20)
@@ -30,7 +34,7 @@ func SameAround(a, b *image.YCbCr, p image.Point, ignore Regions) bool {
 		d := &deltas[i]
 		d.excuse(excused...)
 		darker, lighter := d.tints()
-		if max(-darker, lighter) > maxTint {
+		if max(-darker, lighter) > d.tolerance.tint {
 			return false
 		}
 		tinted = tinted || d.beyondNoise()
@@ -43,12 +47,13 @@ func SameAround(a, b *image.YCbCr, p image.Point, ignore Regions) bool {
 		return false
 	}
 	// A tint over most of the screen is a backdrop, however faint.
-	return !tinted || Diff(a, b).Without(ignore).Area() < area(screen)/2
+	return !tinted || Diff(a, b).Union(ignore).Area() < area(screen)*3/4
 }
 
 // tints returns the furthest that any small surface has changed evenly, down and up.
 func (d *delta) tints() (darker, lighter int16) {
-	const side, spread = 4, 6
+	const spread = 6
+	side := d.tolerance.surface
 	for top := d.rect.Min.Y; top+side <= d.rect.Max.Y; top += side / 2 {
 		for left := d.rect.Min.X; left+side <= d.rect.Max.X; left += side / 2 {
 			patch := image.Rect(left, top, left+side, top+side)
@@ -58,7 +63,7 @@ func (d *delta) tints() (darker, lighter int16) {
 					low, high, sum = min(low, value), max(high, value), sum+value
 				}
 			}
-			if mean := sum / (side * side); high-low <= spread {
+			if mean := sum / int16(side*side); high-low <= spread {
 				darker, lighter = min(darker, mean), max(lighter, mean)
 			}
 		}
