@@ -1,0 +1,98 @@
+package report
+
+import (
+	"cmp"
+	"encoding/json"
+	"image"
+	"image/jpeg"
+	"regexp"
+
+	"github.com/fovea-agent/fovea/history"
+)
+
+// framePath matches the only paths that may reach the page, since a run folder may come from
+// somebody else. They need no escaping, and can name no scheme, host or parent.
+var framePath = regexp.MustCompile(`^frames/[\w-]+\.jpg$`)
+
+// picture is a stored frame, and the actions to draw over it.
+type picture struct {
+	Src           string
+	Width, Height int
+	Marks         []mark
+}
+
+// mark is an action and its number in its step. Evidence has no number.
+type mark struct {
+	history.Act
+	Number int
+}
+
+// Picture returns the frame at path, or nil if the folder has no such frame.
+func (p *page) Picture(path string) *picture {
+	if !framePath.MatchString(path) {
+		return nil
+	}
+	file, err := p.folder.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	size, err := jpeg.DecodeConfig(file)
+	if err != nil {
+		return nil
+	}
+	return &picture{Src: path, Width: size.Width, Height: size.Height}
+}
+
+// Marked returns the picture that the model looked at, under the actions that it chose.
+func (p *page) Marked(step history.Step) *picture {
+	return p.Picture(step.Before).with(p.Marks(step))
+}
+
+// Marks numbers a step's actions from 1.
+func (*page) Marks(step history.Step) []mark {
+	marks := make([]mark, len(step.Acts))
+	for i, act := range step.Acts {
+		marks[i] = mark{act, i + 1}
+	}
+	return marks
+}
+
+// Final returns the last screen of the run. Evidence is drawn on the picture that it was read from.
+func (p *page) Final() *picture {
+	for _, act := range p.Last.Acts {
+		if isEvidence(act) {
+			return p.Picture(p.Last.Before).with([]mark{{Act: act}})
+		}
+	}
+	return p.Picture(cmp.Or(p.Last.After, p.Last.Before))
+}
+
+func isEvidence(act history.Act) bool {
+	var action struct {
+		Type string `json:"type"`
+	}
+	return len(act.Boxes) > 0 && act.Outcome == history.Performed &&
+		json.Unmarshal(act.Action, &action) == nil && action.Type == "done"
+}
+
+func (pic *picture) with(marks []mark) *picture {
+	if pic != nil {
+		pic.Marks = marks
+	}
+	return pic
+}
+
+// Badge returns where the mark's number goes, or nil if there is none to draw.
+func (m mark) Badge() *image.Point {
+	switch {
+	case m.Number == 0:
+		return nil
+	case len(m.Path) > 0:
+		return new(m.Path[0].Add(image.Pt(32, -22)))
+	case len(m.Boxes) > 0:
+		return new(m.Boxes[0].Min.Sub(image.Pt(12, 12)))
+	default:
+		return nil
+	}
+}

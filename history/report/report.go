@@ -1,0 +1,149 @@
+// Package report turns a run folder into a page that needs no server, network or script.
+package report
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"html/template"
+	"io"
+	"iter"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/fovea-agent/fovea/history"
+)
+
+var (
+	//go:embed report.html.tmpl
+	pageSource string
+	//go:embed report.css
+	style string
+)
+
+// Write builds report.html in the run folder dir, from nothing but that folder, and returns
+// its absolute path. It holds one step in memory at a time.
+func Write(dir string) (string, error) {
+	record, err := history.Open(dir)
+	if err != nil {
+		return "", err
+	}
+	folder, err := os.OpenRoot(record.RunDir)
+	if err != nil {
+		return "", fmt.Errorf("open the run folder: %w", err)
+	}
+	defer folder.Close()
+	tmpl, err := template.New("report").Funcs(template.FuncMap{
+		"base":     filepath.Base,
+		"failures": failures,
+		"indent":   indent,
+		"isWeb":    isWeb,
+		"label":    label,
+		"millis":   func(ms float64) string { return duration(ms, time.Millisecond) },
+		"seconds":  func(s float64) string { return duration(s, time.Second) },
+	}).Parse(pageSource)
+	if err != nil {
+		return "", fmt.Errorf("parse the report's template: %w", err)
+	}
+	path := filepath.Join(record.RunDir, history.ReportFile)
+	err = history.ReplaceFile(path, func(w io.Writer) error {
+		p := &page{Record: record, folder: folder}
+		err := tmpl.Execute(w, p)
+		return errors.Join(err, p.readErr)
+	})
+	if err != nil {
+		return "", err
+	}
+	return path, nil
+}
+
+// page is what the template sees.
+type page struct {
+	*history.Record
+	folder  *os.Root
+	readErr error
+}
+
+// Style is the page's only style sheet.
+func (*page) Style() template.CSS { return template.CSS(style) }
+
+// StyleHash lets the content security policy allow Style and nothing else.
+func (*page) StyleHash() string {
+	sum := sha256.Sum256([]byte(style))
+	return base64.StdEncoding.EncodeToString(sum[:])
+}
+
+// EachStep streams the steps. A template cannot take an error from a range, so it is kept.
+func (p *page) EachStep() iter.Seq[history.Step] {
+	return func(yield func(history.Step) bool) {
+		for step, err := range p.AllSteps() {
+			if err != nil {
+				p.readErr = err
+				return
+			}
+			if !yield(step) {
+				return
+			}
+		}
+	}
+}
+
+// TroubledSteps returns the numbers of the steps in which an action failed.
+func (p *page) TroubledSteps() []int {
+	var numbers []int
+	for step := range p.EachStep() {
+		if failures(step) > 0 {
+			numbers = append(numbers, step.Number)
+		}
+	}
+	return numbers
+}
+
+func failures(step history.Step) int {
+	count := 0
+	for _, act := range step.Acts {
+		if act.Outcome == history.Refused {
+			count++
+		}
+	}
+	return count
+}
+
+func label(status history.Status) string {
+	return strings.ReplaceAll(string(status), "_", " ")
+}
+
+// indent lays out JSON for reading, and returns "" for none or null.
+func indent(data json.RawMessage) (string, error) {
+	if len(data) == 0 || string(data) == "null" {
+		return "", nil
+	}
+	var text bytes.Buffer
+	err := json.Indent(&text, data, "", "  ")
+	return text.String(), err
+}
+
+// isWeb reports whether address may become a link.
+func isWeb(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
+}
+
+func duration(count float64, unit time.Duration) string {
+	switch d := time.Duration(count * float64(unit)); {
+	case d < time.Second:
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	case d < time.Minute:
+		return fmt.Sprintf("%.1f s", d.Seconds())
+	default:
+		d = d.Round(time.Second)
+		return fmt.Sprintf("%d min %d s", d/time.Minute, d%time.Minute/time.Second)
+	}
+}
