@@ -57,7 +57,8 @@ type Chrome struct {
 
 // Start launches Chrome and returns as soon as it answers. ctx bounds the start only.
 //
-// Chrome starts with no window, so the caller creates the first target.
+// Chrome starts with no window, so the caller creates the first target. That reaches a first
+// picture no later than a startup tab does, and the target can be held until it is prepared.
 func Start(ctx context.Context, options Options) (*Chrome, error) {
 	path, err := Find(options.Path)
 	if err != nil {

@@ -41,6 +41,9 @@ func environment(locale, scratch string) []string {
 	}
 	// Crash reports otherwise go to the user's own Chrome folder, whatever the profile.
 	env = append(env, "BREAKPAD_DUMP_LOCATION="+filepath.Join(scratch, "crashes"))
+	if os.Getenv("XDG_RUNTIME_DIR") == "" {
+		env = append(env, "XDG_RUNTIME_DIR="+scratch) // GLib would fall back to the home folder.
+	}
 	if locale != "" {
 		env = append(env, "LANGUAGE="+strings.ReplaceAll(locale, "-", "_")) // Linux ignores --lang.
 	}

@@ -23,6 +23,7 @@ var commonFlags = []string{
 	"--disable-field-trial-config", // Chromium builds otherwise turn on experiments.
 	"--component-updater=url-source=" + nowhere,
 	"--gcm-checkin-url=" + nowhere,
+	`--gaia-config-contents={"urls":{"list_accounts_url":{"url":"` + nowhere + `"}}}`,
 
 	// Nothing of Chrome's own covers the page or takes its input.
 	"--no-first-run",
