@@ -14,10 +14,16 @@ import (
 // somebody else. They need no escaping, and can name no scheme, host or parent.
 var framePath = regexp.MustCompile(`^frames/[\w-]+\.jpg$`)
 
+// maxImages is how many pictures are <img> elements, which print and can be saved. Chrome
+// ignores loading=lazy for file: addresses, so the rest are CSS backgrounds: those are not
+// read until content-visibility shows their step.
+const maxImages = 100
+
 // picture is a stored frame, and the actions to draw over it.
 type picture struct {
 	Src           string
 	Width, Height int
+	Background    bool
 	Marks         []mark
 }
 
@@ -41,7 +47,8 @@ func (p *page) Picture(path string) *picture {
 	if err != nil {
 		return nil
 	}
-	return &picture{Src: path, Width: size.Width, Height: size.Height}
+	p.pictures++
+	return &picture{Src: path, Width: size.Width, Height: size.Height, Background: p.pictures > maxImages}
 }
 
 // Marked returns the picture that the model looked at, under the actions that it chose.

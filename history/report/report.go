@@ -67,14 +67,15 @@ func Write(dir string) (string, error) {
 // page is what the template sees.
 type page struct {
 	*history.Record
-	folder  *os.Root
-	readErr error
+	folder   *os.Root
+	pictures int // shown so far
+	readErr  error
 }
 
 // Style is the page's only style sheet.
 func (*page) Style() template.CSS { return template.CSS(style) }
 
-// StyleHash lets the content security policy allow Style and nothing else.
+// StyleHash lets the content security policy allow Style and no other sheet.
 func (*page) StyleHash() string {
 	sum := sha256.Sum256([]byte(style))
 	return base64.StdEncoding.EncodeToString(sum[:])

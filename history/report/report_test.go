@@ -79,6 +79,19 @@ func TestUnfinishedRunShowsItsFailedActions(t *testing.T) {
 		"1 failed", `<polyline points="1,2 3,4 "`, "Close-up", "the target moved", ">skipped<")
 }
 
+func TestLongRunShowsEveryPictureButLoadsFewAtOnce(t *testing.T) {
+	folder, frame := newRun(t, history.Run{})
+	for n := range maxImages {
+		check(t, folder.Append(history.Step{Number: n + 1, Before: frame, After: frame}))
+	}
+	check(t, folder.Finish(history.Result{}))
+	page := render(t, folder.Dir())
+	images, backgrounds := strings.Count(page, "<img "), strings.Count(page, "url("+frame+")")
+	if images != maxImages || backgrounds != maxImages+1 {
+		t.Errorf("got %d images and %d backgrounds", images, backgrounds)
+	}
+}
+
 func TestRunWithoutStepsHasAReport(t *testing.T) {
 	folder, _ := newRun(t, history.Run{})
 	check(t, folder.Finish(history.Result{Status: history.Errored, Reason: "Chrome did not start"}))
