@@ -1,0 +1,31 @@
+GOLANGCI_VERSION := 2.15.0
+GOLANGCI := bin/golangci-lint
+
+.PHONY: build demo test lint bench
+
+build:
+	@sh scripts/setup.sh go
+	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/fovea
+
+demo:
+	@sh scripts/setup.sh demo
+	@$(MAKE) --no-print-directory build
+	bin/fovea demo
+
+# Most packages start real Chromes, which starve each other on a small machine.
+test:
+	@sh scripts/setup.sh test
+	go test -p 1 -timeout 10m ./...
+
+lint:
+	@sh scripts/setup.sh go
+	@unformatted=$$("$$(go env GOROOT)/bin/gofmt" -l .) && test -z "$$unformatted" || \
+		{ echo "Run gofmt -w on:" $$unformatted; exit 1; }
+	for os in linux windows darwin; do CGO_ENABLED=0 GOOS=$$os go vet ./... || exit 1; done
+	@$(GOLANGCI) version --short 2>/dev/null | grep -qxF $(GOLANGCI_VERSION) || { \
+		echo "Building golangci-lint $(GOLANGCI_VERSION) into bin/"; \
+		GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION); }
+	$(GOLANGCI) run --allow-parallel-runners ./...
+
+bench:
+	go run ./cmd/bench
