@@ -104,8 +104,8 @@ func describeOutage(f *failure, at string) (what, cure string) {
 
 // printable makes an endpoint's words fit for a terminal or a log.
 func (c *Client) printable(text string) string {
-	const longest = 300
-	if c.config.Key != "" {
+	const longest, shortestKey = 300, 4 // A stand-in key such as "x" is part of ordinary words.
+	if len(c.config.Key) >= shortestKey {
 		text = strings.ReplaceAll(text, c.config.Key, "[key]")
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })

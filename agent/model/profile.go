@@ -11,7 +11,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/fovea-agent/fovea/overlay"
@@ -68,18 +67,18 @@ type savedProfile struct {
 // lookUp ignores case and a vendor's prefix, as in "openai/gpt-6-luna".
 func lookUp(model string) (builtInProfile, error) {
 	name := path.Base(strings.ToLower(model))
-	matches := func(pattern string) bool {
-		matched, _ := path.Match(pattern, name) // A malformed pattern matches nothing.
-		return matched
-	}
 	profile := builtInProfile{storedOptics: storedOptics{Overlay: overlay.DefaultStyle.String()}}
 	var layers []json.RawMessage
 	err := json.Unmarshal(builtInProfiles, &layers)
 	for _, layer := range layers {
 		var head struct{ Match []string }
 		err = errors.Join(err, json.Unmarshal(layer, &head))
-		if slices.ContainsFunc(head.Match, matches) {
-			err = errors.Join(err, json.Unmarshal(layer, &profile))
+		for _, pattern := range head.Match {
+			matched, patternErr := path.Match(pattern, name)
+			err = errors.Join(err, patternErr)
+			if matched {
+				err = errors.Join(err, json.Unmarshal(layer, &profile))
+			}
 		}
 	}
 	return profile, err

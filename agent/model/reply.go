@@ -173,7 +173,7 @@ func answersIn(text string) []string {
 	if text == "" {
 		return nil
 	}
-	if json.Valid([]byte(text)) || !strings.Contains(text, "{") {
+	if json.Valid([]byte(text)) || !strings.Contains(text, "{") || strings.HasPrefix(text, "<think>") {
 		return []string{text}
 	}
 	var objects []string

@@ -1,0 +1,120 @@
+package model
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"image"
+	"net/url"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/overlay"
+)
+
+const (
+	testKey    = "sk-test-0123456789"
+	testSchema = `{"type":"object","properties":{"zebra":{"type":"string"},"apple":{"type":"string"}},"required":["zebra","apple"],"additionalProperties":false}`
+	testAnswer = `{"zebra":"z","apple":"a"}`
+)
+
+var (
+	bothAPIs = []string{responsesAPI, chatAPI}
+	answer   = modeltest.Reply{Text: testAnswer}
+	question = Question{
+		Instructions: "Do the task.",
+		Stable:       []string{"Task: buy a mug", "Turn 1: clicked"},
+		Tail:         []Part{{Text: "Now:"}, {Picture: &overlay.Picture{JPEG: []byte("jpeg"), Size: image.Pt(1280, 720)}}},
+		SchemaName:   "decision",
+		Schema:       json.RawMessage(testSchema),
+	}
+)
+
+// rig is a client whose requests go to a scripted endpoint on loopback, whichever provider
+// its Config names, and whose waits are recorded and take no time.
+type rig struct {
+	*Client
+	server *modeltest.Server
+	waits  []time.Duration
+
+	seenMu sync.Mutex
+	seen   []modeltest.Request
+}
+
+func newRig(t *testing.T, config Config, script func(modeltest.Request) modeltest.Reply) *rig {
+	t.Helper()
+	r := &rig{}
+	r.server = modeltest.Serve(func(request modeltest.Request) modeltest.Reply {
+		r.seenMu.Lock()
+		defer r.seenMu.Unlock()
+		r.seen = append(r.seen, request)
+		return script(request)
+	})
+	t.Cleanup(r.server.Close)
+	if config.BaseURL == "" {
+		config.BaseURL = r.server.URL
+	}
+	config.Key = testKey
+	r.Client = mustNew(t, config)
+	loopback, err := url.Parse(r.server.URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	loopback.Path = r.endpoint.base.Path
+	r.endpoint = newEndpoint(loopback, testKey)
+	r.sleep = func(_ context.Context, wait time.Duration) error {
+		r.waits = append(r.waits, wait)
+		return nil
+	}
+	return r
+}
+
+func (r *rig) requests() []modeltest.Request {
+	r.seenMu.Lock()
+	defer r.seenMu.Unlock()
+	return slices.Clone(r.seen)
+}
+
+func (r *rig) mustAsk(t *testing.T) Reply {
+	t.Helper()
+	reply, err := r.Ask(t.Context(), question)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reply
+}
+
+func (r *rig) mustFail(t *testing.T, kind Kind) (Reply, *Error) {
+	t.Helper()
+	reply, err := r.Ask(t.Context(), question)
+	failed, ok := errors.AsType[*Error](err)
+	if !ok || failed.Kind != kind || reply.Text != "" {
+		t.Fatalf("got %q and %#v, want no text and %q", reply.Text, err, kind)
+	}
+	return reply, failed
+}
+
+func mustNew(t testing.TB, config Config) *Client {
+	t.Helper()
+	client, err := New(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return client
+}
+
+// inTurn gives the replies in order, and then the last for ever.
+func inTurn(replies ...modeltest.Reply) func(modeltest.Request) modeltest.Reply {
+	return func(modeltest.Request) modeltest.Reply {
+		reply := replies[0]
+		if len(replies) > 1 {
+			replies = replies[1:]
+		}
+		return reply
+	}
+}
+
+func raw(status int, body string) modeltest.Reply { return modeltest.Reply{Status: status, Body: body} }
