@@ -1,10 +1,12 @@
 package calibrate
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"image"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -94,10 +96,12 @@ func newScreen(size image.Point, number uint64) *screen {
 	return s
 }
 
+// boxes are in reading order, so that a mark's number says nothing of the list of targets.
 func (s *screen) boxes() []image.Rectangle {
 	boxes := make([]image.Rectangle, len(s.controls))
 	for i, c := range s.controls {
 		boxes[i] = c.box
 	}
+	slices.SortFunc(boxes, func(a, b image.Rectangle) int { return cmp.Or(a.Min.Y-b.Min.Y, a.Min.X-b.Min.X) })
 	return boxes
 }

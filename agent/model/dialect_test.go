@@ -67,7 +67,9 @@ func TestConcessionsThatDoNotHelpAreForgotten(t *testing.T) {
 		}
 		return answer
 	})
-	r.mustFail(t, Rejected)
+	if reply, _ := r.mustFail(t, Rejected); reply.Calls < 2 {
+		t.Fatal("nothing was conceded")
+	}
 	r.seenMu.Lock()
 	refusing = false
 	r.seenMu.Unlock()

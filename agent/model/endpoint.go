@@ -76,7 +76,7 @@ func (e *endpoint) post(ctx context.Context, api string, body requestBody) (http
 		if err != nil {
 			return nil, err
 		}
-		defer response.Body.Close() //nolint:errcheck // It was only read.
+		defer response.Body.Close()
 		data, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxReplyBytes))
 		if err != nil {
 			return nil, err

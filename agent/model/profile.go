@@ -179,7 +179,7 @@ func replaceFile(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name()) //nolint:errcheck // After the rename there is nothing to remove.
+	defer os.Remove(draft.Name()) // After the rename there is nothing to remove.
 	_, err = draft.Write(data)
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err

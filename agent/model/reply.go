@@ -173,17 +173,24 @@ func answersIn(text string) []string {
 	if text == "" {
 		return nil
 	}
-	if json.Valid([]byte(text)) || !strings.Contains(text, "{") || strings.HasPrefix(text, "<think>") {
+	if json.Valid([]byte(text)) || strings.HasPrefix(text, "<think>") {
 		return []string{text}
 	}
 	var objects []string
-	for rest := text; strings.Contains(rest, "{"); {
-		rest = rest[strings.Index(rest, "{"):]
+	for rest := text; ; {
+		start := strings.IndexByte(rest, '{')
+		if start < 0 {
+			break
+		}
+		rest = rest[start:]
 		var object json.RawMessage
 		if json.NewDecoder(strings.NewReader(rest)).Decode(&object) != nil {
 			return []string{text}
 		}
 		objects, rest = append(objects, string(object)), rest[len(object):]
+	}
+	if objects == nil {
+		return []string{text}
 	}
 	return objects
 }

@@ -57,8 +57,8 @@ func TestAFailureThatStaysIsRetriedWithGrowingWaitsThenReported(t *testing.T) {
 		if len(r.waits) != 9 || !strings.Contains(failed.Cause, "after 10 attempts") {
 			t.Fatalf("%+v: waits %v, then %v", reply, r.waits, failed)
 		}
-		for i, millis := range []time.Duration{250, 500, 1000, 2000, 4000, 4000, 4000, 4000, 4000} {
-			if most := millis * time.Millisecond; r.waits[i] > most || r.waits[i] < most*3/4 {
+		for i, millis := range []int{250, 500, 1000, 2000, 4000, 4000, 4000, 4000, 4000} {
+			if most := time.Duration(millis) * time.Millisecond; r.waits[i] > most || r.waits[i] < most*3/4 {
 				t.Errorf("wait %d is %v, want just under %v", i, r.waits[i], most)
 			}
 		}
@@ -97,6 +97,13 @@ func TestAStallIsRetriedFourTimesThenNamed(t *testing.T) {
 	r := newRig(t, Config{Timeout: 30 * time.Millisecond}, inTurn(modeltest.Reply{Fault: modeltest.Stall}))
 	if reply, failed := r.mustFail(t, Timeout); reply.Calls != 5 || !strings.Contains(failed.Cure, "--model-timeout") {
 		t.Errorf("%v after %d calls", failed, reply.Calls)
+	}
+}
+
+func TestAnAnswerAfterAStallIsTaken(t *testing.T) {
+	r := newRig(t, Config{Timeout: 250 * time.Millisecond}, inTurn(modeltest.Reply{Fault: modeltest.Stall}, answer))
+	if reply := r.mustAsk(t); reply.Text != testAnswer || reply.Calls < 2 {
+		t.Errorf("got %+v", reply)
 	}
 }
 
