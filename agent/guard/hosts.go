@@ -1,0 +1,150 @@
+package guard
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"sync/atomic"
+)
+
+// Blocked is the error for a refused host or address.
+type Blocked struct {
+	// Host is the refused host, spelled as --allow takes it. It is empty if Scheme is set.
+	Host string
+	// Private says that the host was refused for being local or private.
+	Private bool
+	// Scheme is set when the address is of a kind that is never opened, such as "file".
+	Scheme string
+}
+
+func (b *Blocked) Error() string {
+	switch {
+	case b.Scheme != "":
+		return b.Scheme + ": addresses are always blocked; only http and https pages can be opened"
+	case b.Private:
+		return fmt.Sprintf("%s is blocked: it is a local or private address, and this run did not begin on one; "+
+			"to permit it, add --allow %[1]s", b.Host)
+	}
+	return fmt.Sprintf("%s is blocked: it is not an allowed host; to permit it, add --allow %[1]s", b.Host)
+}
+
+// Where a run began.
+const (
+	unresolved int32 = iota
+	onPublicSite
+	onPrivateSite
+)
+
+// Hosts decides where a run may go. It is safe for concurrent use. A nil *Hosts refuses no
+// host, but still refuses schemes other than http and https.
+type Hosts struct {
+	allow  []pattern
+	starts []string
+	began  atomic.Int32
+}
+
+// NewHosts returns the rules for a run. Each entry of allow is a host, an address (only its
+// host counts), or *.example.com for the subdomains of example.com. Ports are ignored. With
+// no entries, every public host is allowed.
+//
+// starts is the start page or, without one, the addresses that the task names ([NamedIn]).
+// Their hosts are allowed too. Unless they are private, other private hosts need an entry.
+func NewHosts(allow []string, starts ...string) (*Hosts, error) {
+	h := &Hosts{}
+	for _, entry := range allow {
+		p, err := parsePattern(entry)
+		if err != nil {
+			return nil, fmt.Errorf("--allow: %w", err)
+		}
+		h.allow = append(h.allow, p)
+	}
+	for _, start := range starts {
+		_, host, err := parseStart(start)
+		if err != nil {
+			return nil, fmt.Errorf("the start page: %w", err)
+		}
+		if host != "" {
+			h.starts = append(h.starts, host)
+		}
+	}
+	public := slices.DeleteFunc(slices.Clone(h.starts), isPrivateHost)
+	switch {
+	case len(h.starts) == 0, slices.ContainsFunc(public, isIP):
+		h.began.Store(onPublicSite)
+	case len(public) == 0:
+		h.began.Store(onPrivateSite)
+	}
+	return h, nil
+}
+
+// NoteStart records the address that the start page's name resolved to. Only the first call
+// counts, so a public name cannot turn private later in the run.
+func (h *Hosts) NoteStart(addr netip.Addr) {
+	switch {
+	case h == nil, !addr.IsValid():
+	case isPrivateAddr(addr):
+		h.began.CompareAndSwap(unresolved, onPrivateSite)
+	default:
+		h.began.CompareAndSwap(unresolved, onPublicSite)
+	}
+}
+
+// Restricts reports whether any rule could refuse a host.
+func (h *Hosts) Restricts() bool {
+	return h != nil && (len(h.allow) > 0 || h.began.Load() != onPrivateSite)
+}
+
+// CheckNavigation judges an address that is about to load as a page.
+func (h *Hosts) CheckNavigation(address string) error {
+	if isBlank(address) {
+		return nil
+	}
+	_, host, err := webHost(address)
+	if err != nil {
+		return err
+	}
+	return h.CheckHost(host)
+}
+
+// CheckHost judges a host, with or without a port, before its name is resolved.
+func (h *Hosts) CheckHost(host string) error {
+	if !h.Restricts() {
+		return nil
+	}
+	host, err := canonicalHost(host)
+	switch {
+	case err != nil:
+		return err
+	case h.lists(host), slices.Contains(h.starts, host):
+		return nil
+	case len(h.allow) > 0:
+		return &Blocked{Host: host}
+	case isPrivateHost(host):
+		return &Blocked{Host: host, Private: true}
+	}
+	return nil
+}
+
+// CheckAddress judges a host together with an address that it resolved to. Until NoteStart,
+// a start host may have any address.
+func (h *Hosts) CheckAddress(host string, addr netip.Addr) error {
+	if err := h.CheckHost(host); err != nil || h == nil {
+		return err
+	}
+	began := h.began.Load()
+	if began == onPrivateSite || !isPrivateAddr(addr) {
+		return nil
+	}
+	host, err := canonicalHost(host)
+	switch {
+	case err != nil:
+		return err
+	case h.lists(host), slices.Contains(h.starts, host) && (began == unresolved || isPrivateHost(host)):
+		return nil
+	}
+	return &Blocked{Host: host, Private: true}
+}
+
+func (h *Hosts) lists(host string) bool {
+	return slices.ContainsFunc(h.allow, func(p pattern) bool { return p.matches(host) })
+}

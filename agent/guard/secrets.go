@@ -1,0 +1,139 @@
+package guard
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+var (
+	placeholder   = regexp.MustCompile(`\{\{\w+\}\}`)
+	percentEscape = regexp.MustCompile(`%[0-9A-F]{2}`)
+)
+
+// Secrets are the secrets of a run, each bound to its hosts. They are safe for concurrent use,
+// and a nil *Secrets holds none.
+type Secrets struct {
+	secrets   []Secret
+	httpsOnly bool
+	finder    finder
+}
+
+// NewSecrets binds each secret that names no host to the start page's. A name may come more
+// than once, for several hosts.
+func NewSecrets(secrets []Secret, startURL string) (*Secrets, error) {
+	scheme, host, err := parseStart(startURL)
+	if err != nil {
+		return nil, fmt.Errorf("the start page: %w", err)
+	}
+	s := &Secrets{secrets: slices.Clone(secrets), httpsOnly: scheme == "https"}
+	for i := range s.secrets {
+		secret := &s.secrets[i]
+		if secret.host = cmp.Or(secret.host, pattern(host)); secret.host == "" {
+			return nil, fmt.Errorf("--secret %s has no host to be typed on; give --url, or write --secret %[1]s@HOST", secret.name)
+		}
+		if s.Uses(secret.value) {
+			return nil, fmt.Errorf("--secret %s: the value holds a secret's placeholder; set it to the text to type", secret.name)
+		}
+		for _, text := range secret.hidden() {
+			s.finder.add(text, secret.String())
+		}
+	}
+	return s, nil
+}
+
+func (s *Secrets) all() []Secret {
+	if s == nil {
+		return nil
+	}
+	return s.secrets
+}
+
+// Names returns each secret's name once, in the order given.
+func (s *Secrets) Names() []string {
+	var names []string
+	for _, secret := range s.all() {
+		if !slices.Contains(names, secret.name) {
+			names = append(names, secret.name)
+		}
+	}
+	return names
+}
+
+// Uses reports whether text holds a secret's placeholder.
+func (s *Secrets) Uses(text string) bool { return len(s.placeholders(text)) > 0 }
+
+// placeholders returns the start and end of each {{NAME}} that stands for a secret.
+func (s *Secrets) placeholders(text string) [][]int {
+	return slices.DeleteFunc(placeholder.FindAllStringIndex(text, -1), func(at []int) bool {
+		return !slices.ContainsFunc(s.all(), func(secret Secret) bool { return secret.name == text[at[0]+2:at[1]-2] })
+	})
+}
+
+// Expand returns text as it is to be typed into the frame at frameURL, with each secret's
+// placeholder replaced by its value, or by its code at the time now. It fails if the frame is
+// not on that secret's host. Any other {{...}} is plain text.
+func (s *Secrets) Expand(text, frameURL string, now time.Time) (string, error) {
+	var expanded strings.Builder
+	done := 0
+	for _, at := range s.placeholders(text) {
+		secret, err := s.release(text[at[0]:at[1]], frameURL)
+		if err != nil {
+			return "", err
+		}
+		value, err := secret.typed(now)
+		if err != nil {
+			return "", fmt.Errorf("making a code for %s: %w", secret, err)
+		}
+		expanded.WriteString(text[done:at[0]] + value)
+		done = at[1]
+	}
+	return expanded.String() + text[done:], nil
+}
+
+func (s *Secrets) release(placeholder, frameURL string) (Secret, error) {
+	scheme, host, err := webHost(frameURL)
+	if err != nil {
+		return Secret{}, fmt.Errorf("%s was not typed: the field is not in an http or https page", placeholder)
+	}
+	var hosts []string
+	for _, secret := range s.secrets {
+		switch {
+		case secret.String() != placeholder:
+		case !secret.host.matches(host):
+			hosts = append(hosts, string(secret.host))
+		case s.httpsOnly && scheme != "https":
+			return Secret{}, fmt.Errorf("%s was not typed: the run began on https, and this page is plain http", placeholder)
+		default:
+			return secret, nil
+		}
+	}
+	return Secret{}, fmt.Errorf("%s was not typed: it is only for %s, and this field is on %s; to permit it, add --secret %s@%[3]s",
+		placeholder, strings.Join(hosts, " and "), host, strings.Trim(placeholder, "{}"))
+}
+
+// Spellings returns the plain and URL-encoded forms of every value, longest first, for
+// masking them where a page shows them.
+func (s *Secrets) Spellings() []string {
+	// JavaScript's encodeURIComponent differs from a form's encoding in these.
+	component := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
+	form := strings.NewReplacer("%2A", "*", "~", "%7E")
+	var spellings []string
+	for _, secret := range s.all() {
+		for _, text := range secret.hidden() {
+			spellings = append(spellings, text)
+			query := url.QueryEscape(text)
+			for _, encoded := range []string{
+				query, form.Replace(query), component.Replace(query), strings.ReplaceAll(query, "+", "%20"), url.PathEscape(text),
+			} {
+				spellings = append(spellings, encoded, percentEscape.ReplaceAllStringFunc(encoded, strings.ToLower))
+			}
+		}
+	}
+	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.Compact(spellings)
+}
