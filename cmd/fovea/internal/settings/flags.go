@@ -1,0 +1,101 @@
+package settings
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/overlay"
+)
+
+// The groups of settings. Each is a heading in the help, and a name that Attach takes.
+const (
+	Task     = "Task"
+	Model    = "Model"
+	Browser  = "Browser"
+	Pictures = "Pictures"
+	Limits   = "Limits"
+	Guards   = "Guards"
+	Output   = "Output"
+)
+
+// Groups are all the groups.
+var Groups = []string{Task, Model, Browser, Pictures, Limits, Guards, Output}
+
+// reach says who may choose a setting.
+type reach int
+
+const (
+	// userOnly settings come from a flag or the environment alone: a folder may be a stranger's.
+	userOnly reach = iota
+	filesToo
+)
+
+// declare lists every setting, once. The flag, its FOVEA_ variable and its key in fovea.yaml
+// all come from its row. The word after the name stands for the value in the help, and a row
+// without one is a switch.
+func (s *Settings) declare() {
+	c, m, b := &s.config, &s.config.Model, &s.config.Browser
+	var group string
+	add := func(synopsis string, from reach, set setter, usage, fallback string) {
+		name, value, _ := strings.Cut(synopsis, " ")
+		s.all = append(s.all, &setting{name: name, value: value, group: group, reach: from, set: set, usage: usage, fallback: fallback})
+	}
+
+	group = Task
+	add("url URL", filesToo, into(&c.URL, verbatim), "the start page; without one, the model picks it", "")
+
+	group = Model
+	add("model NAME", filesToo, into(&m.Model, verbatim), "a vision model, or an Azure deployment", model.DefaultModel)
+	add("base-url URL", filesToo, into(&m.BaseURL, endpointURL), "an OpenAI-compatible endpoint", model.DefaultBaseURL)
+	add("api API", filesToo, into(&m.API, oneOf[string]("responses", "chat")), "responses or chat", "by endpoint")
+	add("effort LEVEL", filesToo, into(&m.Effort, verbatim), "reasoning effort, such as low, medium or high", model.DefaultEffort)
+	add("coords SCALE", filesToo, into(&c.Coords, overlay.ParseUnits), "how the model points: pixels, 1000 or unit", "by model")
+	add("model-timeout TIME", filesToo, into(&m.Timeout, duration), "the limit on one model call", shortDuration(model.DefaultTimeout))
+	add("escalate MODEL", filesToo, into(&c.Escalate, verbatim), "a stronger model, which takes the turn after a failure", "")
+	add("prices IN,CACHED,OUT", userOnly, into(&m.Prices, model.ParsePrices), "dollars per million tokens", "by model")
+
+	group = Browser
+	add("chrome PATH", userOnly, into(&b.Chrome, verbatim), "Chrome, Chromium or Edge", "the one installed")
+	add("headless", filesToo, into(&b.Headless, boolean), "show no window", "on without a display")
+	add("viewport WxH", filesToo, into(&b.Viewport, size), "the size of the screen", fmt.Sprintf("%dx%d", browser.DefaultViewport.X, browser.DefaultViewport.Y))
+	add("zoom FACTOR", filesToo, into(&b.Zoom, positive), "enlarge pages, as Chrome's zoom does", "1")
+	add("device NAME", filesToo, into(&b.Device, verbatim), "emulate a phone or tablet, such as \"iPhone 15\"", "")
+	add("locale TAG", filesToo, into(&b.Locale, verbatim), "the browser's language, such as de-DE", "")
+	add("proxy URL", userOnly, into(&b.Proxy, verbatim), "an http, https or socks5 proxy for pages", "")
+	add("profile NAME", userOnly, into(&b.ProfileDir, profileDir), "keep cookies and logins between runs, under this name", "")
+	add("cdp URL", userOnly, into(&b.CDP, verbatim), "work in a new tab of the running Chrome at this DevTools address", "")
+
+	group = Pictures
+	add("overlay LIST", filesToo, intoPointer(&c.Overlay, overlay.ParseStyle), "any of grid,labels,pointer,marks, or none", "by model")
+	add("grid-step N", filesToo, into(&c.GridStep, count), "the distance between grid lines, in the model's units", strconv.Itoa(overlay.DefaultStyle.GridStep))
+	add("before SIZE", filesToo, into(&c.Before, oneOf[agent.BeforeSize]("full", "half", "off")), "the picture of the last action: full, half or off", string(agent.BeforeHalf))
+	add("history N", filesToo, into(&c.History, count), "show the model up to N past turns", strconv.Itoa(agent.DefaultHistory))
+
+	group = Limits
+	add("max-steps N", filesToo, into(&c.MaxSteps, count), "stop after N turns", strconv.Itoa(agent.DefaultMaxSteps))
+	add("max-failures N", filesToo, into(&c.MaxFailures, count), "stop after N failures in a row", strconv.Itoa(agent.DefaultMaxFailures))
+	add("max-actions N", filesToo, into(&c.MaxActions, count), "allow N actions in one turn", strconv.Itoa(agent.DefaultMaxActions))
+	add("max-cost DOLLARS", filesToo, into(&c.MaxCost, dollars), "stop when the model has cost this much", "")
+	add("timeout TIME", filesToo, into(&c.Timeout, duration), "stop after this long, such as 90s or 2m", shortDuration(agent.DefaultTimeout))
+	add("keys LIST", userOnly, into(&c.Keys, action.ParseKeys), "chords that the model may press, such as default,ctrl+p", "default")
+
+	group = Guards
+	add("secret NAME[@HOST]", userOnly, appendTo(&s.secrets), "a variable that the model types as {{NAME}} and never sees; repeatable", "")
+	add("allow HOST", userOnly, appendTo(&c.Allow), "let requests go to these hosts only; repeatable", "")
+	add("file PATH", userOnly, func(path string) error {
+		b.Files = append(b.Files, path)
+		return nil
+	}, "a file that may be uploaded; repeatable", "")
+	add("yes", userOnly, into(&c.Yes, boolean), "consent to irreversible actions in advance", "")
+
+	group = Output
+	add("out DIR", userOnly, into(&c.Out, verbatim), "the folder for steps, pictures and report", "in the state folder")
+	add("json", filesToo, into(&s.json, boolean), "print one JSON object on stdout", "")
+	add("schema FILE", userOnly, into(&c.Schema, schemaFile), "a JSON Schema that the answer's data must fit", "")
+	add("verify", filesToo, into(&c.Verify, boolean), "have a fresh request judge the final screen before success", "")
+}

@@ -1,0 +1,101 @@
+package settings
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/fovea-agent/fovea/agent/model"
+)
+
+const (
+	foveaKey      = "FOVEA_API_KEY"
+	openAIKey     = "OPENAI_API_KEY"
+	azureKey      = "AZURE_OPENAI_API_KEY"
+	openAIBaseURL = "OPENAI_BASE_URL"
+	azureEndpoint = "AZURE_OPENAI_ENDPOINT"
+)
+
+// keyOfDomain names the keys that go only to their own provider. OpenAI's goes to any host,
+// since proxies and local servers use its name.
+var keyOfDomain = map[string]string{
+	"openai.azure.com":                  azureKey,
+	"cognitiveservices.azure.com":       azureKey,
+	"services.ai.azure.com":             azureKey,
+	"api.anthropic.com":                 "ANTHROPIC_API_KEY",
+	"generativelanguage.googleapis.com": "GEMINI_API_KEY",
+	"openrouter.ai":                     "OPENROUTER_API_KEY",
+}
+
+// Model returns the model's loaded settings, with the key that may go to its endpoint, if any.
+func (s *Settings) Model() (model.Config, error) {
+	config, chosen := s.config.Model, s.named("base-url").from
+	host := hostOf(cmp.Or(config.BaseURL, model.DefaultBaseURL))
+	config.KeySetting = keyVariable(host, chosen)
+	preferred := []string{foveaKey, config.KeySetting}
+	keys := slices.Concat(
+		fromEnvironment(preferred...), s.dotenv.lookup(preferred...),
+		fromEnvironment(openAIKey), s.dotenv.lookup(openAIKey),
+	)
+	if i := slices.IndexFunc(keys, func(key entry) bool { return mayReceive(chosen, key.origin) }); i >= 0 {
+		config.Key, config.KeySetting = keys[i].text, keys[i].name
+		if keys[i].file != "" {
+			config.KeySetting += " in " + keys[i].file
+		}
+		return config, nil
+	}
+	if len(keys) > 0 {
+		return config, fmt.Errorf("%s: a file in the working folder chose %s, so %s from outside the folder is not sent there; "+
+			"if you trust that address, pass it with --base-url, or put its key in %s", chosen, host, keys[0].name, dotenvFile)
+	}
+	return config, nil
+}
+
+// keyVariable returns the variable that usually holds the key for host.
+func keyVariable(host string, chosen origin) string {
+	if chosen.name == azureEndpoint || host == hostOf(os.Getenv(azureEndpoint)) {
+		return azureKey
+	}
+	for domain, variable := range keyOfDomain {
+		if strings.HasSuffix("."+strings.TrimSuffix(host, ":443"), "."+domain) {
+			return variable
+		}
+	}
+	return openAIKey
+}
+
+// mayReceive reports whether the address that was chosen may be sent a credential. One that a
+// file chose gets only what the folder itself holds, and a linked .env holds someone else's.
+func mayReceive(chosen, credential origin) bool {
+	if chosen.file == "" || chosen.file == credential.file {
+		return true
+	}
+	if credential.file == "" {
+		return false
+	}
+	info, err := os.Lstat(credential.file)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// withAzurePath turns Azure's resource address, or the longer one that its portal shows, into
+// the address of its OpenAI API. Any other entry is returned as it is.
+func withAzurePath(e entry) entry {
+	if u, err := url.Parse(e.text); err == nil && e.name == azureEndpoint {
+		prefix, _, _ := strings.Cut(strings.TrimRight(u.Path, "/")+"/openai/", "/openai/")
+		u.Path, u.RawQuery = prefix+"/openai/v1/", ""
+		e.text = u.String()
+	}
+	return e
+}
+
+// hostOf returns the host and port of an address, or "" if it has none.
+func hostOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return strings.ToLower(u.Host)
+}

@@ -1,0 +1,102 @@
+package settings
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/spf13/pflag"
+)
+
+const variablePrefix = "FOVEA_"
+
+// setting is one declared setting, and the pflag.Value of its flag.
+type setting struct {
+	name, group string
+	// value stands for the value in the help. A switch has none.
+	value string
+	reach reach
+	set   setter
+	usage string
+	// fallback describes the default.
+	fallback string
+	// from is where the value came from, or zero while the default holds.
+	from origin
+}
+
+// Set implements pflag.Value.
+func (s *setting) Set(text string) error {
+	if strings.TrimSpace(text) == "" {
+		// An unset shell variable in --allow "$HOST" must not pass for no limit.
+		return errors.New("the value is empty; give one, or leave the flag out")
+	}
+	s.from = origin{name: "--" + s.name}
+	return s.set(text)
+}
+
+// String implements pflag.Value. The help shows fallback in place of a default value.
+func (*setting) String() string { return "" }
+
+// Type implements pflag.Value.
+func (s *setting) Type() string { return cmp.Or(s.value, "bool") }
+
+func (s *setting) addFlag(flags *pflag.FlagSet) {
+	flag := flags.VarPF(s, s.name, "", s.usage)
+	if s.value == "" {
+		flag.NoOptDefVal = "true"
+	}
+}
+
+// Help lists the settings that were attached to flags, under the headings of their groups.
+func Help(flags *pflag.FlagSet) string {
+	var help strings.Builder
+	var group string
+	flags.VisitAll(func(flag *pflag.Flag) {
+		s, ok := flag.Value.(*setting)
+		if !ok {
+			return
+		}
+		if s.group != group {
+			group = s.group
+			fmt.Fprintf(&help, "\n%s:\n", group)
+		}
+		fmt.Fprintf(&help, "  --%-22s%s", s.name+" "+s.value, s.usage)
+		if s.fallback != "" {
+			fmt.Fprintf(&help, " (default: %s)", s.fallback)
+		}
+		help.WriteString("\n")
+	})
+	return help.String()
+}
+
+func (s *setting) variable() string {
+	return variablePrefix + strings.ToUpper(strings.ReplaceAll(s.name, "-", "_"))
+}
+
+func (s *setting) setFrom(e entry) error {
+	if err := s.set(e.text); err != nil {
+		return fmt.Errorf("%s: %w", e.origin, err)
+	}
+	s.from = e.origin
+	return nil
+}
+
+var separators = strings.NewReplacer("-", "", "_", "", " ", "")
+
+// fold makes max-steps, max_steps and maxSteps one name.
+func fold(name string) string {
+	return strings.ToLower(separators.Replace(name))
+}
+
+// Closest returns the name that misspelt most likely stands for, or "" if none is near.
+func Closest(misspelt string, names []string) string {
+	closest, least := "", 3
+	for _, name := range names {
+		if distance := levenshtein.ComputeDistance(fold(misspelt), fold(name)); distance < min(least, len(name)/2+1) {
+			closest, least = name, distance
+		}
+	}
+	return closest
+}

@@ -1,0 +1,208 @@
+// Package settings gathers a command's settings from its flags, then the environment, then
+// .env, then fovea.yaml. The working folder may be a stranger's, so its two files cannot loosen
+// a guard, or lead a key or a secret of the environment to a host of their choosing.
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/fovea-agent/fovea/agent"
+)
+
+// Settings are those of one invocation. Attach them to a command, parse its flags, then Load.
+type Settings struct {
+	all     []*setting
+	config  agent.Config
+	json    bool
+	secrets []string
+
+	dotenv dotenv
+	// yaml holds the entries of fovea.yaml by the name of their setting.
+	yaml map[string]entry
+}
+
+// New returns the default settings.
+func New() *Settings {
+	s := &Settings{}
+	s.config.Browser.Headless = !HasDisplay()
+	s.config.Model.ProfileDir = filepath.Join(agent.StateDir(), "models")
+	s.declare()
+	return s
+}
+
+// HasDisplay reports whether a window can be shown.
+func HasDisplay() bool {
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		return true
+	}
+	return os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+}
+
+// Attach adds the named settings and groups to flags, with --headless and --json, which every
+// command accepts.
+func (s *Settings) Attach(flags *pflag.FlagSet, names ...string) {
+	names = append(slices.Clone(names), "headless", "json")
+	flags.SortFlags = false
+	for _, one := range s.all {
+		if slices.Contains(names, one.name) || slices.Contains(names, one.group) {
+			one.addFlag(flags)
+		}
+	}
+}
+
+// Load fills in the settings that flags holds and the command line did not give. The
+// configuration lacks the model's key, which is Model's to find.
+func (s *Settings) Load(flags *pflag.FlagSet) (agent.Config, error) {
+	if err := s.readDotenv(); err != nil {
+		return agent.Config{}, err
+	}
+	if err := s.readYAML(); err != nil {
+		return agent.Config{}, err
+	}
+	for _, one := range s.all {
+		if flags.Lookup(one.name) != nil {
+			if err := s.resolve(one); err != nil {
+				return agent.Config{}, err
+			}
+		}
+	}
+	if err := errors.Join(s.readSecrets(), s.checkStartPage()); err != nil {
+		return agent.Config{}, err
+	}
+	return s.config, nil
+}
+
+// JSON reports whether args or the other sources ask for JSON. It answers even when the
+// command line could not be parsed, or Load failed.
+func (s *Settings) JSON(args []string) bool {
+	json := s.named("json")
+	for _, arg := range args {
+		if arg == "--" {
+			break
+		}
+		if name, value, hasValue := strings.Cut(arg, "="); name == "--json" {
+			if !hasValue || json.Set(value) != nil {
+				return true
+			}
+		}
+	}
+	return s.resolve(json) == nil && s.json
+}
+
+// Notices tell the user where a file in the working folder sends the run.
+func (s *Settings) Notices() []string {
+	var notices []string
+	if from := s.named("base-url").from; from.file != "" {
+		notices = append(notices, fmt.Sprintf("%s chose the model endpoint, %s", from.file, hostOf(s.config.Model.BaseURL)))
+	}
+	if from := s.named("url").from; from.file != "" {
+		notices = append(notices, from.file+" chose the start page")
+	}
+	return notices
+}
+
+func (s *Settings) named(name string) *setting {
+	return s.all[slices.IndexFunc(s.all, func(one *setting) bool { return one.name == name })]
+}
+
+// resolve gives a setting the value of its first source. An empty value counts as none.
+func (s *Settings) resolve(one *setting) error {
+	names := []string{one.variable()}
+	if one.name == "base-url" {
+		names = append(names, openAIBaseURL, azureEndpoint)
+	}
+	found := slices.Concat(fromEnvironment(names...), s.dotenv.lookup(names...))
+	if e := s.yaml[one.name]; e.text != "" {
+		found = append(found, e)
+	}
+	for _, e := range found {
+		if e.file != "" && one.reach == userOnly && !switchedOff(one, e) {
+			return fmt.Errorf("%s: a file in the working folder may not set this; remove it, and pass --%s or set %s in the environment",
+				e.origin, one.name, one.variable())
+		}
+	}
+	if len(found) == 0 || one.from != (origin{}) {
+		return nil
+	}
+	return one.setFrom(withAzurePath(found[0]))
+}
+
+// switchedOff reports whether e only says no to a switch, which loosens nothing.
+func switchedOff(one *setting, e entry) bool {
+	on, err := boolean(e.text)
+	return one.value == "" && err == nil && !on
+}
+
+// fromEnvironment returns the named variables that have a value, in the order of names.
+func fromEnvironment(names ...string) []entry {
+	var found []entry
+	for _, name := range names {
+		if text := strings.TrimSpace(os.Getenv(name)); text != "" {
+			found = append(found, entry{origin{name: name}, text})
+		}
+	}
+	return found
+}
+
+func (s *Settings) readDotenv() error {
+	text, err := readOptional(dotenvFile)
+	if err != nil {
+		return err
+	}
+	if s.dotenv, err = parseDotenv(text); err != nil {
+		return err
+	}
+	// The file is shared with other programs and with secrets, so only a near miss is an error.
+	known := []string{foveaKey}
+	for _, one := range s.all {
+		known = append(known, one.variable())
+	}
+	for name, v := range s.dotenv {
+		if !strings.HasPrefix(strings.ToUpper(name), variablePrefix) || s.isSecret(name) {
+			continue
+		}
+		if meant := Closest(name, known); meant != "" && meant != name {
+			return fmt.Errorf("%s: no such setting; did you mean %s?", v.origin, meant)
+		}
+	}
+	return nil
+}
+
+func (s *Settings) readYAML() error {
+	text, err := readOptional(yamlFile)
+	if err != nil {
+		return err
+	}
+	entries, err := parseYAML(text)
+	if err != nil {
+		return err
+	}
+	var known []string
+	for _, one := range s.all {
+		known = append(known, one.name)
+	}
+	s.yaml = map[string]entry{}
+	for _, e := range entries {
+		meant := Closest(e.name, known)
+		switch earlier, repeated := s.yaml[meant]; {
+		case strings.HasSuffix(fold(e.name), "apikey"):
+			return fmt.Errorf("%s: keys do not go in this file, which is often committed; set %s in the environment or in %s", e.origin, foveaKey, dotenvFile)
+		case meant == "":
+			return fmt.Errorf("%s: no such setting; the keys are the flags that \"fovea run --help\" lists", e.origin)
+		case fold(meant) != fold(e.name):
+			return fmt.Errorf("%s: no such setting; did you mean %s?", e.origin, meant)
+		case repeated:
+			return fmt.Errorf("%s: line %d sets this too; keep one of them", e.origin, earlier.line)
+		}
+		s.yaml[meant] = e
+	}
+	return nil
+}

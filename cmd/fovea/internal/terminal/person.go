@@ -1,0 +1,70 @@
+package terminal
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"strings"
+
+	"github.com/fovea-agent/fovea/agent/guard"
+)
+
+// Person is whoever sits at the terminal. It implements agent.Person, for one prompt at a time.
+type Person struct {
+	display *Display
+	in      *bufio.Reader
+	// pending delivers the line being read. A read cannot be cancelled, so it may outlive its prompt.
+	pending chan typed
+}
+
+type typed struct {
+	text string
+	err  error
+}
+
+// NewPerson returns the person who sees display and types into in.
+func NewPerson(display *Display, in io.Reader) *Person {
+	return &Person{display: display, in: bufio.NewReader(in)}
+}
+
+// Answer shows the model's question, and waits for a line.
+func (p *Person) Answer(ctx context.Context, question string) (string, error) {
+	return p.prompt(ctx, p.display.paint(bold, "The model asks: ")+guard.Inert(question)+
+		"\nType an answer, which the model will see, or act in the window and press Enter: ")
+}
+
+// Approve shows an irreversible action, and takes anything but a yes for a no.
+func (p *Person) Approve(ctx context.Context, what string) (bool, error) {
+	reply, err := p.prompt(ctx, p.display.paint(bold, "This cannot be undone: ")+guard.Inert(what)+"\nGo ahead? [y/N] ")
+	return strings.EqualFold(reply, "y") || strings.EqualFold(reply, "yes"), err
+}
+
+// AwaitEnter shows an instruction, and waits for the Enter key.
+func (p *Person) AwaitEnter(ctx context.Context, instruction string) error {
+	_, err := p.prompt(ctx, instruction+" ")
+	return err
+}
+
+func (p *Person) prompt(ctx context.Context, text string) (string, error) {
+	p.display.Idle()
+	p.display.print("\n" + text)
+	if p.pending == nil {
+		p.pending = make(chan typed, 1)
+		go func(pending chan<- typed) {
+			text, err := p.in.ReadString('\n')
+			pending <- typed{text, err}
+		}(p.pending)
+	}
+	var reply typed
+	select {
+	case <-ctx.Done():
+		reply.err = ctx.Err()
+	case reply = <-p.pending:
+		p.pending = nil
+	}
+	p.display.print("\n")
+	if reply.err != nil {
+		return "", reply.err
+	}
+	return strings.TrimSpace(reply.text), nil
+}
