@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/cmd/fovea/internal/demo"
+	"github.com/fovea-agent/fovea/cmd/fovea/internal/settings"
+	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/report"
+)
+
+// demoDecisions are a real model's replies from one run of the demo, one a line.
+//
+//go:embed demo_decisions.jsonl
+var demoDecisions string
+
+func (a *app) demoCommand() *cobra.Command {
+	return a.wire(&cobra.Command{
+		Use:   "demo",
+		Short: "Watch fovea work on a built-in site; needs no key",
+		Long: `Book a cabin on a site that is built into fovea. With a key or a --base-url, a model drives.
+Without either, decisions recorded from a model's run are played through the same loop and
+browser. Both ways, fovea then checks what the site received.`,
+	}, a.demo, settings.Model, "chrome", "viewport", "zoom", "device", "locale",
+		settings.Pictures, settings.Limits, "yes", "out", "verify")
+}
+
+func (a *app) demo(ctx context.Context, config agent.Config, _ []string) (outcome, error) {
+	var err error
+	if config.Model, err = a.modelConfig(); err != nil {
+		return nil, err
+	}
+	if config.Model.Key == "" && config.Model.BaseURL == "" {
+		endpoint := servePlayback(demoDecisions)
+		defer endpoint.Close()
+		config = playbackConfig(config, endpoint.URL)
+		a.display.Note("No API key is set, so no model is called: this plays decisions recorded from a real model's run,\n" +
+			"through the real loop and browser. Set OPENAI_API_KEY to have a model drive.")
+	}
+
+	site, err := demo.Start()
+	if err != nil {
+		return nil, err
+	}
+	defer site.Close()
+	// Nothing on this site is real, and the run cannot leave it, so consent is not asked for.
+	config.URL, config.Allow, config.Yes = site.URL, []string{site.URL}, true
+	a.display.Note("Task: " + demo.Task + "\n")
+
+	result, err := agent.Run(ctx, demo.Task, a.watched(config))
+	if err != nil {
+		return outcomeOfRun(result, err)
+	}
+	a.display.Idle()
+	a.display.Note("\nThe site received " + site.Received())
+	if mistake := site.Check(result.Answer); mistake != nil && result.Status == history.Success {
+		result.Status, result.Reason = history.Failed, "the model reported success, but "+mistake.Error()
+		err = overrule(result)
+	}
+	return outcomeOfRun(result, err)
+}
+
+// overrule replaces the ending in a finished run's folder and report.
+func overrule(result history.Result) error {
+	record, err := history.Open(result.RunDir)
+	if err != nil {
+		return err
+	}
+	record.Result = result
+	err = history.ReplaceFile(filepath.Join(result.RunDir, "run.json"), func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(record.Run)
+	})
+	if err != nil {
+		return fmt.Errorf("record the failed check: %w", err)
+	}
+	_, err = report.Write(result.RunDir)
+	return err
+}

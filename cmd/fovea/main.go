@@ -1,0 +1,119 @@
+// Command fovea does a task in Chrome the way a person does: it looks at the screen, and uses
+// the mouse and keyboard.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"syscall"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/cmd/fovea/internal/settings"
+	"github.com/fovea-agent/fovea/cmd/fovea/internal/terminal"
+	"github.com/fovea-agent/fovea/history"
+)
+
+const (
+	exitSuccess     = 0
+	exitTaskFailed  = 1
+	exitBadInput    = 2
+	exitBroken      = 3
+	exitInterrupted = 130
+)
+
+// app is what the commands share.
+type app struct {
+	settings *settings.Settings
+	display  *terminal.Display
+	// outcome is set by the command that ran.
+	outcome outcome
+}
+
+// outcome is what a command has to show. With --json, the value itself is printed.
+type outcome interface {
+	// text is what goes to stdout without --json.
+	text() string
+	succeeded() bool
+}
+
+// verdict begins the JSON object of each command that is not a run.
+type verdict struct {
+	Status history.Status `json:"status"`
+	Reason string         `json:"reason"`
+}
+
+func verdictOf(err error) verdict {
+	if err != nil {
+		return verdict{history.Errored, err.Error()}
+	}
+	return verdict{Status: history.Success}
+}
+
+func (v verdict) succeeded() bool { return v.Status == history.Success }
+
+// inputError marks an error as the user's to fix, and keeps its words.
+type inputError struct{ error }
+
+func (e inputError) Unwrap() []error { return []error{e.error, agent.ErrInput} }
+
+func main() {
+	a := &app{settings: settings.New(), display: terminal.New(os.Stderr)}
+	ctx := untilSignalled(a.display, func() { os.Exit(exitInterrupted) })
+	os.Exit(a.execute(ctx, os.Args[1:]))
+}
+
+// execute runs a command line, prints its outcome and returns the exit code.
+func (a *app) execute(ctx context.Context, args []string) int {
+	root := a.rootCommand()
+	root.SetArgs(args)
+	err := root.ExecuteContext(ctx)
+	a.display.Idle()
+	if err != nil && ctx.Err() != nil && a.outcome == nil {
+		err = errors.New("interrupted")
+		a.outcome = runOutcome{history.Result{Status: history.Stopped, Reason: err.Error()}}
+	} else if err != nil && a.outcome == nil {
+		a.outcome = runOutcome{history.Result{Status: history.Errored, Reason: err.Error()}}
+	}
+	if a.outcome == nil {
+		return exitSuccess // cobra printed help or a completion script
+	}
+
+	printErr := printOutcome(os.Stdout, a.outcome, a.settings.JSON(args))
+	if run, ok := a.outcome.(runOutcome); ok && run.RunDir != "" {
+		a.display.Ending(run.Result)
+	} else if err != nil {
+		a.display.Error(err)
+	}
+	// A reader that leaves early, as head does, has had what it wanted.
+	if printErr != nil && !errors.Is(printErr, syscall.EPIPE) {
+		err = fmt.Errorf("the result could not be printed: %w", printErr)
+		a.display.Error(err)
+	}
+
+	switch {
+	case err == nil && a.outcome.succeeded():
+		return exitSuccess
+	case ctx.Err() != nil:
+		return exitInterrupted
+	case errors.Is(err, agent.ErrInput):
+		return exitBadInput
+	case err != nil:
+		return exitBroken
+	default:
+		return exitTaskFailed
+	}
+}
+
+func printOutcome(stdout io.Writer, o outcome, asJSON bool) error {
+	if !asJSON {
+		_, err := io.WriteString(stdout, o.text())
+		return err
+	}
+	encoder := json.NewEncoder(stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(o)
+}
