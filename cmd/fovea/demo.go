@@ -30,7 +30,7 @@ func (a *app) demoCommand() *cobra.Command {
 Without either, decisions recorded from a model's run are played through the same loop and
 browser. Both ways, fovea then checks what the site received.`,
 	}, a.demo, settings.Model, "chrome", "viewport", "zoom", "device", "locale",
-		settings.Pictures, settings.Limits, "yes", "out", "verify")
+		settings.Pictures, settings.Limits, "out", "verify")
 }
 
 func (a *app) demo(ctx context.Context, config agent.Config, _ []string) (outcome, error) {

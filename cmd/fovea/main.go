@@ -72,14 +72,15 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
 	a.display.Idle()
-	if err != nil && ctx.Err() != nil && a.outcome == nil {
+	switch {
+	case a.outcome != nil:
+	case err == nil:
+		return exitSuccess // Only help or a completion script was asked for.
+	case ctx.Err() != nil:
 		err = errors.New("interrupted")
 		a.outcome = runOutcome{history.Result{Status: history.Stopped, Reason: err.Error()}}
-	} else if err != nil && a.outcome == nil {
+	default:
 		a.outcome = runOutcome{history.Result{Status: history.Errored, Reason: err.Error()}}
-	}
-	if a.outcome == nil {
-		return exitSuccess // cobra printed help or a completion script
 	}
 
 	printErr := printOutcome(os.Stdout, a.outcome, a.settings.JSON(args))

@@ -21,7 +21,7 @@ func TestARunPrintsItsAnswerOnStdoutAndTheRestOnStderr(t *testing.T) {
 	u.write(".env", "OPENAI_BASE_URL="+baseURL)
 	in := u.run(exitSuccess, "run", "order one")
 	if site.orders.Load() != 1 || in.stdout.String() != "Ordered.\n" {
-		t.Errorf("%d orders, stdout %q", site.orders.Load(), &in.stdout)
+		t.Errorf("%d orders, stdout %q\n%s", site.orders.Load(), &in.stdout, &in.stderr)
 	}
 	wantWords(t, in.stderr.String(), ".env chose the model endpoint", "It is next.", "✓ click", "success", "2 steps", "2,000 tokens in", "$", "report: "+u.path("state"))
 }
@@ -60,6 +60,16 @@ func TestTheDemoFailsAModelThatClaimsABookingItNeverMade(t *testing.T) {
 	result := u.run(exitTaskFailed, "demo", "--base-url", baseURL, "--json").result(history.Failed)
 	wantWords(t, result.Reason, "the site received")
 	wantReport(t, result.RunDir, "the model reported success, but")
+}
+
+func TestTheDemoNeedsNoKeyAndIgnoresSettingsThatWouldMoveItsClicks(t *testing.T) {
+	u := newUser(t)
+	u.write("fovea.yaml", "viewport: 800x600\nzoom: 2\ncoords: unit")
+	in := u.run(exitSuccess, "demo", "--json")
+	wantWords(t, in.stderr.String(), "recorded", "The site received 1 booking")
+	if usage := in.result(history.Success).Usage; usage != (history.Usage{}) {
+		t.Errorf("playback claims %v", usage)
+	}
 }
 
 func TestPlaybackGivesEachDecisionOnceAndClaimsNoTokens(t *testing.T) {

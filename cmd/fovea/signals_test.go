@@ -42,6 +42,23 @@ func TestASignalEndsTheRunWithAReportAndNoChrome(t *testing.T) {
 	}
 }
 
+func TestASecondInterruptQuitsACommandThatIsStuck(t *testing.T) {
+	u := newUser(t)
+	must(t, syscall.Mkfifo(u.path("schema"), 0o600))
+	in := u.command("run", "task", "--schema", u.path("schema"))
+	must(t, in.Start())
+	// The pipe opens once fovea reads it, and then gives fovea nothing.
+	pipe, err := os.OpenFile(u.path("schema"), os.O_WRONLY, 0)
+	must(t, err)
+	defer pipe.Close()
+	go func() {
+		for in.Process.Signal(os.Interrupt) == nil {
+			time.Sleep(2 * echoTime)
+		}
+	}()
+	in.exits(exitInterrupted)
+}
+
 func TestClosedOutputDoesNotCutARunShort(t *testing.T) {
 	u := newUser(t)
 	baseURL, _ := script(t, clickOrder, sayOrdered)

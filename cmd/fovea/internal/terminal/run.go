@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -16,7 +17,7 @@ import (
 // Step prints a turn: why, what was done and what came of it, and what it took.
 func (d *Display) Step(step history.Step) {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s  %s\n", d.paint(bold, fmt.Sprintf("%3d", step.Number)), line(step.Rationale))
+	fmt.Fprintf(&text, "%s  %s\n", d.paint(bold, fmt.Sprintf("%3d", step.Number)), cmp.Or(line(step.Rationale), "(no rationale)"))
 	for _, act := range step.Acts {
 		switch act.Outcome {
 		case history.Performed:
