@@ -125,16 +125,19 @@ func (f field) describe(value reflect.Value) string {
 	case kind == reflect.String && len(f.choices) == 0:
 		return excerpt(value.String())
 	}
-	switch text := fmt.Sprint(value); {
+	text := fmt.Sprint(value)
+	if value.CanFloat() {
+		text = decimal(math.Round(value.Float()*1000) / 1000)
+	}
+	switch {
 	case text == f.fallback:
 		return ""
 	case f.typ == effectType:
 		return "(" + text + ")"
 	case f.kind() == reflect.Bool, f.optional && len(f.choices) == 0:
 		return f.name + "=" + text
-	default:
-		return text
 	}
+	return text
 }
 
 // excerpt quotes the start of a text, with nothing in it that a terminal would act on.

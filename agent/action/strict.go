@@ -102,8 +102,7 @@ func (w *strictWriter) choices(s shape) []object {
 func (w *strictWriter) reference(s shape) object {
 	key := fmt.Sprint(s.chosen)
 	for _, part := range s.parts {
-		// A bare reference adds nothing, so all references to one schema share a definition.
-		if part.Ref == nil || part.Types != nil || part.Properties != nil || part.Required != nil || part.Enum != nil {
+		if !bareReference(part) {
 			key += " " + part.Location
 		}
 	}
@@ -117,6 +116,14 @@ func (w *strictWriter) reference(s shape) object {
 		w.definitions[i].value = schema.raw()
 	}
 	return object{{"$ref", quoted("#/$defs/" + w.definitions[i].name)}}
+}
+
+// bareReference reports whether a schema adds nothing to the strict form of the one that it
+// refers to, so that the two can share a definition.
+func bareReference(s *jsonschema.Schema) bool {
+	leading, rest := itemSchemas(s)
+	return s.Ref != nil && s.Types == nil && s.Enum == nil && s.Const == nil && rest == nil &&
+		len(leading)+len(s.Properties)+len(s.Required)+len(s.AnyOf)+len(s.OneOf) == 0
 }
 
 // enumerations groups an enum's plain values by type, since strict mode wants one beside it.

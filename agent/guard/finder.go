@@ -18,32 +18,47 @@ type finder struct {
 	needles []needle
 	// starts says which bytes can begin a match, which lets most text go by at a glance.
 	starts   [256]bool
-	alphabet map[rune][]string
+	alphabet map[rune]*character
 }
 
+// A character is all the spellings of one rune, with ASCII in lower case.
+type character struct {
+	spellings []string
+	starts    [256]bool
+}
+
+func (c *character) mayStart(text string) bool { return text != "" && c.starts[lower(text[0])] }
+
 type needle struct {
-	// characters holds, for each character, its spellings with ASCII in lower case.
-	characters  [][]string
+	characters  []*character
 	replacement string
 }
 
 func (f *finder) add(text, replacement string) {
-	if f.alphabet == nil {
-		f.alphabet = map[rune][]string{}
-	}
 	for _, form := range append(base64Forms(text), text) {
 		n := needle{replacement: replacement}
 		for _, r := range form {
-			if f.alphabet[r] == nil {
-				f.alphabet[r] = spellingsOf(r)
-			}
-			n.characters = append(n.characters, f.alphabet[r])
+			n.characters = append(n.characters, f.character(r))
 		}
-		for _, spelling := range n.characters[0] {
+		for _, spelling := range n.characters[0].spellings {
 			f.starts[spelling[0]] = true
 		}
 		f.needles = append(f.needles, n)
 	}
+}
+
+func (f *finder) character(r rune) *character {
+	if f.alphabet == nil {
+		f.alphabet = map[rune]*character{}
+	}
+	if f.alphabet[r] == nil {
+		c := &character{spellings: spellingsOf(r)}
+		for _, spelling := range c.spellings {
+			c.starts[spelling[0]] = true
+		}
+		f.alphabet[r] = c
+	}
+	return f.alphabet[r]
 }
 
 func (f *finder) replace(text string) string {
@@ -64,6 +79,9 @@ func (f *finder) replace(text string) string {
 // longest returns the longest match at the start of text. Its length is 0 if there is none.
 func (f *finder) longest(text string) (length int, replacement string) {
 	for _, n := range f.needles {
+		if !n.characters[0].mayStart(text) {
+			continue
+		}
 		if end := n.match(text); end > length {
 			length, replacement = end, n.replacement
 		}
@@ -75,9 +93,12 @@ func (f *finder) longest(text string) (length int, replacement string) {
 // backtracking over such choices takes exponential time.
 func (n needle) match(text string) int {
 	ends, next := append(make([]int, 0, 8), 0), make([]int, 0, 8)
-	for _, spellings := range n.characters {
+	for _, c := range n.characters {
 		for _, at := range ends {
-			for _, spelling := range spellings {
+			if !c.mayStart(text[at:]) {
+				continue
+			}
+			for _, spelling := range c.spellings {
 				if end := at + len(spelling); hasLowerPrefix(text[at:], spelling) && !slices.Contains(next, end) {
 					next = append(next, end)
 				}

@@ -1,0 +1,266 @@
+package action
+
+import (
+	"encoding/json"
+	"image"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+var (
+	pixels = Screen{Size: image.Pt(1280, 720), Marks: []image.Point{{10, 20}, {30, 40}}}
+	// halved is seen by a model whose coordinates are half the screen's.
+	halved = Screen{
+		Size:       image.Pt(1280, 720),
+		ToScreen:   func(x, y float64) (float64, float64) { return x * 2, y * 2 },
+		FromScreen: func(x, y float64) (float64, float64) { return x / 2, y / 2 },
+	}
+	fullMenu = Menu{MaxActions: 3, Marks: true, Files: []string{"cv.pdf"}, Data: json.RawMessage(`{"type":["number","null"]}`)}
+)
+
+func reply(actions ...string) string { return `{"actions":[` + strings.Join(actions, ",") + `]}` }
+
+// examples hold each action as a model may write it, as Parse returns it, and as Describe puts it.
+var examples = []struct {
+	json string
+	want Action
+	text string
+}{
+	{`{"type":"click","x":412,"y":230,"effect":"submit"}`, Click{Point{412, 230}, "left", 1, nil, Submit}, `click 412,230 (submit)`},
+	{
+		`{"type":"click","mark":2,"x":null,"y":null,"button":"Right","count":2.0,"modifiers":["ctrl","shift"],"effect":null,"why":null}`,
+		Click{Point{30, 40}, "right", 2, []string{"ctrl", "shift"}, NoEffect}, `click 30,40 right count=2 ctrl+shift`,
+	},
+	{`{"type":"hover","x":1279.8,"y":0}`, Hover{Point{1279, 0}}, `hover 1279,0`},
+	{`{"type":"drag","x":1,"y":2,"to_x":3,"to_y":4}`, Drag{Point{1, 2}, 3, 4}, `drag 1,2 to 3,4`},
+	{`{"type":"scroll","x":1,"y":2,"dy":-600}`, Scroll{Point{1, 2}, 0, -600}, `scroll 1,2 dy=-600`},
+	{`{"type":"scroll","x":1,"y":2,"dx":1e99}`, Scroll{Point{1, 2}, 1e7, 0}, `scroll 1,2 dx=10000000`},
+	{
+		`{"type":"type","x":300,"y":200,"text":"Ada","replace":true,"enter":true}`,
+		Type{&Point{300, 200}, "Ada", true, true, NoEffect}, `type 300,200 "Ada" replace enter`,
+	},
+	{`{"type":"type","x":null,"y":null,"text":"a\n\u001b"}`, Type{Text: "a\n\x1b", Effect: NoEffect}, `type "a\n\x1b"`},
+	{`{"type":"key","keys":"Control+A"}`, Key{"ctrl+a", NoEffect}, `key "ctrl+a"`},
+	{`{"type":"select","x":1,"y":2,"option":"Globex"}`, Select{Point{1, 2}, "Globex"}, `select 1,2 "Globex"`},
+	{`{"type":"set","x":1,"y":2,"checked":false}`, Set{Point{1, 2}, false}, `set 1,2 checked=false`},
+	{`{"type":"upload","x":1,"y":2,"file":"cv.pdf"}`, Upload{Point{1, 2}, "cv.pdf"}, `upload 1,2 "cv.pdf"`},
+	{`{"type":"dialog","accept":true,"text":"","effect":"irreversible"}`, Dialog{true, new(""), Irreversible}, `dialog accept "" (irreversible)`},
+	{`{"type":"goto","url":"example.com","new_tab":true}`, Goto{"example.com", true}, `goto "example.com" new_tab`},
+	{`{"type":"back"}`, Back{}, `back`},
+	{`{"type":"forward"}`, Forward{}, `forward`},
+	{`{"type":"reload"}`, Reload{}, `reload`},
+	{`{"type":"tab","index":3.0}`, Tab{3}, `tab 3`},
+	{`{"type":"close_tab","index":1}`, CloseTab{1}, `close_tab 1`},
+	{`{"type":"find","text":"1987"}`, Find{"1987", 1}, `find "1987"`},
+	{`{"type":"zoom","x":-10,"y":700,"w":110,"h":100}`, Zoom{Box{0, 700, 100, 20}}, `zoom 0,700 100x20`},
+	{`{"type":"copy","x":1,"y":2,"w":3,"h":4,"what":"links","whole":true}`, Copy{Box{1, 2, 3, 4}, "links", true}, `copy 1,2 3x4 links whole`},
+	{`{"type":"collect","items":["a","b","c","d"]}`, Collect{[]string{"a", "b", "c", "d"}}, `collect "a" "b" "c" and 1 more`},
+	{`{"type":"wait","seconds":600}`, Wait{60}, `wait 60`},
+	{`{"type":"ask","question":"Which?"}`, Ask{"Which?"}, `ask "Which?"`},
+	{
+		`{"type":"done","success":true,"answer":"7","data":7,"evidence":[{"x":1,"y":2,"w":3,"h":4},{"x":5000,"y":2,"w":3,"h":4},{"x":1},7]}`,
+		Done{true, "7", []Box{{1, 2, 3, 4}}, json.RawMessage("7")}, `done success "7"`,
+	},
+}
+
+func parseOne(t *testing.T, text string, screen Screen) Action {
+	t.Helper()
+	decision, err := fullMenu.Parse(reply(text), screen)
+	if err != nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	return decision.Actions[0]
+}
+
+func TestEveryActionIsParsedDescribedAndMarshalled(t *testing.T) {
+	seen := map[string]bool{}
+	for _, example := range examples {
+		seen[example.want.Type()] = true
+		for _, text := range []string{example.json, string(Marshal(example.want))} {
+			if got := parseOne(t, text, pixels); !reflect.DeepEqual(got, example.want) {
+				t.Errorf("%s\n got %#v\nwant %#v", text, got, example.want)
+			}
+		}
+		if got := Describe(example.want, nil); got != example.text {
+			t.Errorf("described as %s, want %s", got, example.text)
+		}
+	}
+	if len(seen) != len(catalog) {
+		t.Errorf("the examples cover %d of %d actions", len(seen), len(catalog))
+	}
+}
+
+func TestPlacesAreConvertedButScrollDistancesAreNot(t *testing.T) {
+	for _, c := range []struct {
+		json string
+		want Action
+		text string
+	}{
+		{`{"type":"scroll","x":10,"y":20,"dy":300}`, Scroll{Point{20, 40}, 0, 300}, "scroll 10,20 dy=300"},
+		{`{"type":"drag","x":1,"y":2,"to_x":3,"to_y":4}`, Drag{Point{2, 4}, 6, 8}, "drag 1,2 to 3,4"},
+		{`{"type":"zoom","x":0.25,"y":2,"w":3,"h":4}`, Zoom{Box{0.5, 4, 6, 8}}, "zoom 0.25,2 3x4"},
+	} {
+		got := parseOne(t, c.json, halved)
+		if text := Describe(got, halved.FromScreen); got != c.want || text != c.text {
+			t.Errorf("%s gave %#v, described as %s", c.json, got, text)
+		}
+	}
+}
+
+func TestProseAndAFenceAroundOneObjectAreIgnored(t *testing.T) {
+	text := "I will type {{NAME}}.\n```json\n" +
+		`{"previous":"failed","rationale":"a } b","plan":"go back","notes":"","actions":[{"type":"back"}]}` + "\n```\nDone {ok}."
+	want := Decision{"failed", "a } b", []string{"go back"}, new(""), []Action{Back{}}}
+	if got, err := (Menu{}).Parse(text, pixels); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %#v, %v", got, err)
+	}
+}
+
+func TestAnEmptyPlanDiffersFromAnUnchangedOne(t *testing.T) {
+	for plan, unchanged := range map[string]bool{"null": true, "[]": false} {
+		got, err := Menu{}.Parse(`{"plan":`+plan+`,"actions":[{"type":"back"}]}`, pixels)
+		if err != nil || (got.Plan == nil) != unchanged || got.Notes != nil || got.Previous != "none" {
+			t.Errorf("plan %s gave %#v, %v", plan, got, err)
+		}
+	}
+}
+
+func TestARefusalNamesItsCauseAndTheChoices(t *testing.T) {
+	const back = `{"type":"back"}`
+	for _, c := range []struct {
+		menu        Menu
+		reply, want string
+	}{
+		{Menu{}, " \n", "empty"},
+		{Menu{}, "I cannot do that.", "no decision"},
+		{Menu{}, `{"actions":[{"type":"back"}`, "cut off"},
+		{Menu{}, `{"actions":[{"type":"back"},]}`, "not valid JSON"},
+		{Menu{}, reply(back) + "\n" + reply(back), "two JSON objects"},
+		{Menu{}, reply(`{"type":"tab","index":1,"index":2}`), `duplicate key "index"`},
+		{Menu{}, reply(back) + strings.Repeat(" ", 1<<20), "over 1 MB"},
+		{Menu{}, `{"rationale":"x"}`, `"actions" is missing`},
+		{Menu{}, `{"previous":"ok","actions":[]}`, "succeeded, failed, unclear, none"},
+		{Menu{}, reply(), "no actions"},
+		{Menu{MaxActions: 1}, reply(back, back), "too many actions: 2, and a turn takes at most 1"},
+		{Menu{}, reply(back, `{"type":"tap"}`), `action 2: unknown type "tap"; the types are click, hover`},
+		{Menu{}, reply(`{"x":1}`), `"type" is missing`},
+		{Menu{}, reply(`"back"`), "not a JSON object"},
+		{Menu{}, reply(`{"type":"hover","x":640,"y":5}`), "(hover): the point 640,5 is off the screen; x goes from 0 to 639 and y from 0 to 359"},
+		{Menu{}, reply(`{"type":"drag","x":1,"y":1,"to_x":1,"to_y":-1}`), "1,-1 is off the screen"},
+		{Menu{}, reply(`{"type":"hover","x":1}`), `"y" is missing`},
+		{Menu{}, reply(`{"type":"hover","x":"1","y":1}`), `"x" must be a number`},
+		{Menu{}, reply(`{"type":"hover","mark":1}`), `unknown field "mark"; the fields are x, y`},
+		{fullMenu, reply(`{"type":"hover","mark":3}`), "unknown mark 3; the marks are 1 to 2"},
+		{fullMenu, reply(`{"type":"hover"}`), "give a mark, or x and y"},
+		{Menu{}, reply(`{"type":"type","x":1,"y":null,"text":""}`), "both x and y"},
+		{Menu{}, reply(`{"type":"type","text":"` + strings.Repeat("é", 100_001) + `"}`), "the limit is 100000"},
+		{Menu{}, reply(`{"type":"click","x":1,"y":1,"count":4}`), "1 to 3"},
+		{Menu{}, reply(`{"type":"click","x":1,"y":1,"modifiers":["fn"]}`), "ctrl, shift, alt, meta"},
+		{Menu{}, reply(`{"type":"tab","index":1.5}`), "whole number"},
+		{Menu{}, reply(`{"type":"tab","index":1e30}`), "too large"},
+		{Menu{}, reply(`{"type":"set","x":1,"y":1}`), `"checked" is missing`},
+		{Menu{}, reply(`{"type":"done","success":"yes","answer":""}`), "true or false"},
+		{Menu{}, reply(`{"type":"goto","url":""}`), `"url" is empty`},
+		{Menu{}, reply(`{"type":"zoom","x":1,"y":1,"w":0,"h":5}`), "box is empty"},
+		{Menu{}, reply(`{"type":"zoom","x":700,"y":1,"w":5,"h":5}`), "off the screen"},
+		{Menu{}, reply(`{"type":"key","keys":"ctrl+w"}`), "ctrl+w is not allowed; allowed: characters"},
+		{Menu{}, reply(`{"type":"upload","x":1,"y":1,"file":"a"}`), "the user gave none"},
+		{fullMenu, reply(`{"type":"upload","x":1,"y":1,"file":"../cv.pdf"}`), `not given; the files are ["cv.pdf"]`},
+	} {
+		screen := halved
+		screen.Marks = pixels.Marks
+		got, err := c.menu.Parse(c.reply, screen)
+		if err == nil || !strings.Contains(err.Error(), c.want) || got.Actions != nil {
+			t.Errorf("%.80s: got %v, want an error with %q", c.reply, err, c.want)
+		}
+	}
+}
+
+func TestNoPartOfAReplyIsADecision(t *testing.T) {
+	for _, example := range examples {
+		whole := reply(`{"type":"back"}`, example.json)
+		for end := range len(whole) {
+			if _, err := fullMenu.Parse(whole[:end], pixels); err == nil {
+				t.Fatalf("accepted %s", whole[:end])
+			}
+		}
+	}
+}
+
+func TestEffectTargetAndTraceFollowTheAction(t *testing.T) {
+	for _, c := range []struct {
+		action   Action
+		effect   Effect
+		observes bool
+		path     []image.Point
+		boxes    []image.Rectangle
+	}{
+		{Click{Point: Point{1, 2}, Effect: Submit}, Submit, false, []image.Point{{1, 2}}, nil},
+		{Type{}, NoEffect, false, nil, nil},
+		{Drag{Point{1, 2}, 3, 4}, NoEffect, false, []image.Point{{1, 2}, {3, 4}}, nil},
+		{Scroll{Point{1, 2}, 0, 50}, NoEffect, false, []image.Point{{1, 2}, {1, 52}}, nil},
+		{Copy{Box: Box{1, 2, 3, 4}}, NoEffect, true, nil, []image.Rectangle{image.Rect(1, 2, 4, 6)}},
+		{Done{Evidence: []Box{{1, 2, 3, 4}}}, NoEffect, true, nil, []image.Rectangle{image.Rect(1, 2, 4, 6)}},
+	} {
+		path, boxes := Trace(c.action)
+		_, aimed := Target(c.action)
+		if EffectOf(c.action) != c.effect || Observes(c.action) != c.observes || aimed != (c.path != nil) ||
+			!reflect.DeepEqual(path, c.path) || !reflect.DeepEqual(boxes, c.boxes) {
+			t.Errorf("%#v: effect %s, observes %t, path %v, boxes %v", c.action, EffectOf(c.action), Observes(c.action), path, boxes)
+		}
+	}
+}
+
+func TestLongTextIsShortenedInADescription(t *testing.T) {
+	want := `ask "` + strings.Repeat("é", excerptLength) + `…"`
+	if got := Describe(Ask{strings.Repeat("é", 500)}, nil); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+// checkReply holds for any text: what Parse accepts is on the screen, fits a line, and can be read back.
+func checkReply(t *testing.T, text string) {
+	t.Helper()
+	decision, err := fullMenu.Parse(text, pixels)
+	if err != nil {
+		if len(err.Error()) > 1500 {
+			t.Fatalf("%q: the error has %d bytes", text, len(err.Error()))
+		}
+		return
+	}
+	screen := image.Rectangle{Max: pixels.Size}
+	for _, a := range decision.Actions {
+		if p, ok := Target(a); ok && !p.Pixel().In(screen) {
+			t.Fatalf("%q: %v is off the screen", text, p)
+		}
+		_, boxes := Trace(a)
+		for _, box := range boxes {
+			if box.Empty() || !box.In(screen) {
+				t.Fatalf("%q: bad box %v", text, box)
+			}
+		}
+		line := Describe(a, nil)
+		if again := Describe(parseOne(t, string(Marshal(a)), pixels), nil); again != line || strings.ContainsAny(line, "\n\x1b") {
+			t.Fatalf("%q: described as %q, then as %q", text, line, again)
+		}
+	}
+}
+
+func TestDamagedRepliesAreRefusedOrSound(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	const alphabet = `0123456789-.e",:{}[] `
+	for range 3000 {
+		text := []byte(reply(examples[random.IntN(len(examples))].json))
+		text[random.IntN(len(text))] = alphabet[random.IntN(len(alphabet))]
+		checkReply(t, string(text))
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, example := range examples {
+		f.Add(reply(example.json))
+	}
+	f.Fuzz(checkReply)
+}
