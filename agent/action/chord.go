@@ -29,7 +29,7 @@ var keyNames = func() map[string]string {
 	}
 	names := map[string]string{}
 	for key, others := range aliases {
-		for _, name := range strings.Fields(strings.ToLower(key) + " " + others) {
+		for name := range strings.FieldsSeq(strings.ToLower(key) + " " + others) {
 			names[name] = key
 		}
 	}

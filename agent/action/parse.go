@@ -164,7 +164,10 @@ func (r reader) action(d declaration, o object) (Action, error) {
 	if err := r.fill(action.Elem(), r.menu.ownFields(d), o); err != nil {
 		return nil, err
 	}
-	if a, ok := action.Interface().(resolver); ok {
+	switch a := action.Interface().(type) {
+	case clamper:
+		a.clamp()
+	case resolver:
 		if err := a.resolve(r); err != nil {
 			return nil, err
 		}

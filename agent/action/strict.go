@@ -100,12 +100,13 @@ func (w *strictWriter) choices(s shape) []object {
 }
 
 func (w *strictWriter) reference(s shape) object {
-	key := fmt.Sprint(s.chosen)
+	var locations []string
 	for _, part := range s.parts {
 		if !bareReference(part) {
-			key += " " + part.Location
+			locations = append(locations, part.Location)
 		}
 	}
+	key := fmt.Sprint(s.chosen, locations)
 	i, known := w.defined[key]
 	if !known {
 		i = len(w.definitions)

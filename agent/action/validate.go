@@ -128,7 +128,7 @@ func (f field) texts(value json.RawMessage) ([]string, error) {
 }
 
 // A resolver is an action with a rule that tags cannot state, because it depends on the menu
-// or the screen, or because it adjusts the value.
+// or the screen.
 type resolver interface {
 	resolve(reader) error
 }
@@ -142,12 +142,6 @@ func (a *Drag) resolve(r reader) error {
 	to, err := r.screen.point(Point{a.ToX, a.ToY})
 	a.ToX, a.ToY = to.X, to.Y
 	return err
-}
-
-func (a *Scroll) resolve(reader) error {
-	a.DX = max(-maxScroll, min(a.DX, maxScroll))
-	a.DY = max(-maxScroll, min(a.DY, maxScroll))
-	return nil
 }
 
 func (a *Key) resolve(r reader) error {
@@ -172,7 +166,14 @@ func (a *Upload) resolve(r reader) error {
 	return fmt.Errorf("the file %s was not given; the files are %s", excerpt(a.File), quotedList(r.menu.Files))
 }
 
-func (a *Wait) resolve(reader) error {
-	a.Seconds = min(a.Seconds, maxWaitSeconds)
-	return nil
+// A clamper is an action whose excess is cut down rather than refused.
+type clamper interface {
+	clamp()
 }
+
+func (a *Scroll) clamp() {
+	a.DX = max(-maxScroll, min(a.DX, maxScroll))
+	a.DY = max(-maxScroll, min(a.DY, maxScroll))
+}
+
+func (a *Wait) clamp() { a.Seconds = min(a.Seconds, maxWaitSeconds) }
