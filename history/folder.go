@@ -31,8 +31,10 @@ const (
 // Folder writes one run, step by step, so that a kill loses at most the step in hand.
 // It is safe for concurrent use.
 type Folder struct {
-	dir  string
-	seed maphash.Seed
+	dir string
+	// madeDir means that dir did not exist before the run.
+	madeDir bool
+	seed    maphash.Seed
 
 	mu    sync.Mutex
 	run   Run
@@ -47,22 +49,24 @@ func NewDir(parent string) string {
 
 // Create starts a run in dir, which may exist. Nothing is overwritten: if dir holds a run, or
 // anything with a name that a run needs, the run goes to a fresh folder inside it.
-// The caller must call Finish.
+// The caller must call Finish or Discard.
 func Create(dir string, run Run) (*Folder, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, fmt.Errorf("find the run folder: %w", err)
 	}
+	_, err = os.Lstat(dir)
+	madeDir := err != nil
 	steps, err := claim(dir)
 	if errors.Is(err, fs.ErrExist) {
-		dir = NewDir(dir)
+		dir, madeDir = NewDir(dir), true
 		steps, err = claim(dir)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another folder with --out", writeError("create the run folder", err))
 	}
 	run.Format, run.Status, run.RunDir = format, Running, dir
-	f := &Folder{dir: dir, seed: maphash.MakeSeed(), run: run, steps: steps}
+	f := &Folder{dir: dir, madeDir: madeDir, seed: maphash.MakeSeed(), run: run, steps: steps}
 	if err := f.writeRun(); err != nil {
 		return nil, errors.Join(err, steps.Close())
 	}
@@ -135,6 +139,18 @@ func fill(file *os.File, data []byte) error {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
 	return nil
+}
+
+// Discard removes a run that never began, and nothing that was there before it.
+func (f *Folder) Discard() error {
+	err := f.steps.Close()
+	for _, name := range []string{runFile, stepsFile, framesDir, DownloadsDir} {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(f.dir, name)))
+	}
+	if f.madeDir {
+		_ = os.Remove(f.dir) // It stays if another run has moved into it.
+	}
+	return err
 }
 
 // Append adds a step with a single write.

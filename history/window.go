@@ -87,11 +87,6 @@ func (w *Window) Turns() []string {
 // Plan returns the latest plan, or "" if there is none.
 func (w *Window) Plan() string { return w.plan }
 
-// Notes returns the latest notes, oldest first.
-func (w *Window) Notes() string {
-	return strings.Join(withNotesOf(w.notes, w.turns), separator)
-}
-
 func (w *Window) holds(note string) bool {
 	return slices.Contains(w.notes, note) ||
 		slices.ContainsFunc(w.turns, func(t turn) bool { return t.note == note })

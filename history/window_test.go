@@ -61,8 +61,8 @@ func TestOldestNotesAreDroppedFirst(t *testing.T) {
 	for n := 1; n <= 500; n++ {
 		w.Add(Step{Number: n, Notes: fmt.Sprintf("note %03d", n)})
 	}
-	notes := w.Notes()
-	if !strings.HasPrefix(notes, "note 381;") || !strings.HasSuffix(notes, "note 500") || !strings.HasSuffix(w.Turns()[0], notes) {
+	_, notes, _ := strings.Cut(w.Turns()[0], "Notes: ")
+	if !strings.HasPrefix(notes, "note 381;") || !strings.HasSuffix(notes, "note 500") {
 		t.Errorf("got notes %q in turns %q", notes, w.Turns())
 	}
 }

@@ -1,0 +1,89 @@
+package agent
+
+import (
+	"context"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/overlay"
+)
+
+// Defaults for the limits of a Config that are left at zero.
+const (
+	DefaultMaxSteps    = 50
+	DefaultMaxFailures = 5
+	DefaultMaxActions  = 10
+	DefaultHistory     = 12
+	DefaultTimeout     = 30 * time.Minute
+)
+
+// BeforeSize is how large the picture of the last action is sent.
+type BeforeSize string
+
+// The sizes of the before picture. The empty value means BeforeHalf.
+const (
+	BeforeFull BeforeSize = "full"
+	BeforeHalf BeforeSize = "half"
+	BeforeOff  BeforeSize = "off"
+)
+
+// Config is everything about a run but its task.
+type Config struct {
+	// URL is the start page. Without one, the model picks it.
+	URL string
+	// Out is the run folder. Without one, a new folder is made in the user's state folder.
+	Out string
+
+	Model model.Config
+	// Escalate names a stronger model at the same endpoint, which takes the turn after a failure.
+	Escalate string
+	// Verify has a fresh request judge the final screen before success is reported.
+	Verify bool
+	// Schema describes the structured answer that a successful run must give.
+	Schema *action.DataSchema
+
+	// Browser chooses the Chrome. Run sets its Hosts, Secrets, DownloadDir and Marks.
+	Browser browser.Options
+
+	// Overlay, GridStep and Coords override the model's profile where they are set.
+	Overlay  *overlay.Style
+	GridStep int
+	Coords   overlay.Units
+	Before   BeforeSize
+	// History is how many past turns the model is shown before the older half is folded away.
+	History int
+
+	MaxSteps    int
+	MaxFailures int
+	MaxActions  int
+	// MaxCost is in dollars. Zero means no limit.
+	MaxCost float64
+	Timeout time.Duration
+	Keys    action.KeySet
+
+	Secrets []guard.Secret
+	Allow   []string
+	// Yes consents to irreversible actions in advance.
+	Yes bool
+	// Person answers questions and gives consent. Without one, a run that needs either ends.
+	Person Person
+
+	// OnStep is called after each step has been recorded.
+	OnStep func(history.Step)
+	// OnProgress is told what the run is doing now, in a few words.
+	OnProgress func(doing string)
+	// OnWarning is told what the person should know, such as that Chrome's sandbox is off.
+	OnWarning func(text string)
+}
+
+// Person is whoever watches a run. An error means that nobody answered.
+type Person interface {
+	// Answer waits for the reply to the model's question.
+	Answer(ctx context.Context, question string) (string, error)
+	// Approve waits for a yes or no to an irreversible action.
+	Approve(ctx context.Context, what string) (bool, error)
+}

@@ -1,0 +1,139 @@
+package agent
+
+import (
+	"embed"
+	"fmt"
+	"strings"
+	"sync"
+	"text/template"
+
+	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/overlay"
+)
+
+// Bounds on what a page can put into a request or a step.
+const (
+	longestTitle     = 100
+	longestURL       = 300
+	longestOtherURL  = 80
+	longestStoredURL = 2000
+	mostTabsListed   = 12
+	lastStepsWarning = 3
+)
+
+//go:embed prompts/*.txt
+var promptFiles embed.FS
+
+var prompts = template.Must(template.ParseFS(promptFiles, "prompts/*.txt"))
+
+var coordinateSystems = map[overlay.Units]string{
+	overlay.Pixels:      "Coordinates are its pixels, from the top left.",
+	overlay.Thousandths: "Coordinates run from 0 to 1000 across the whole picture, from the top left.",
+	overlay.Fractions:   "Coordinates run from 0 to 1 across the whole picture, from the top left.",
+}
+
+func (s *seat) render(prompt string) string {
+	var text strings.Builder
+	err := prompts.ExecuteTemplate(&text, prompt, struct {
+		MaxActions         int
+		Coordinates, Guide string
+		Style              overlay.Style
+	}{s.menu.MaxActions, coordinateSystems[s.optics.Units], strings.TrimSpace(s.menu.Guide()), s.optics.Style})
+	if err != nil {
+		panic(err) // The templates are embedded, and every test renders them.
+	}
+	return text.String()
+}
+
+// question lays out a turn's request so that all but its tail repeats the last one.
+func (r *run) question(t *turn) (model.Question, error) {
+	q := model.Question{Instructions: t.seat.instructions, Stable: r.stableText(), SchemaName: "decision", Schema: t.seat.schema}
+	now, err := t.view.After(r.screen.Frame, r.screen.Pointer, r.screen.Marks)
+	if err != nil {
+		return q, err
+	}
+	q.Tail = []model.Part{{Text: r.describeState(t)}}
+	if r.before != nil {
+		before, err := r.before()
+		if err != nil {
+			return q, err
+		}
+		q.Tail = append(q.Tail, model.Part{Text: "Before your last turn, with its actions drawn on:", Picture: &before})
+	}
+	for _, crop := range r.screen.Crops {
+		picture, err := t.view.Crop(crop.Frame, crop.Region)
+		if err != nil {
+			return q, err
+		}
+		caption := "Your zoom, labelled in screen coordinates:"
+		if crop.Vanished {
+			caption = "This showed for a moment after your last turn, and is gone now:"
+		}
+		q.Tail = append(q.Tail, model.Part{Text: caption, Picture: &picture})
+	}
+	q.Tail = append(q.Tail, model.Part{Text: fmt.Sprintf("The screen now (%dx%d px):", t.view.Screen().X, t.view.Screen().Y), Picture: &now})
+	return q, nil
+}
+
+func (r *run) stableText() []string {
+	task := fmt.Sprintf("Task: %s\nToday is %s.", r.task, r.started.Format("Monday, 2006-01-02"))
+	if names := r.config.Browser.Secrets.Names(); len(names) > 0 {
+		task += "\nSecrets, to type exactly as written here; pictures mask their values: {{" + strings.Join(names, "}}, {{") + "}}"
+	}
+	if r.config.URL == "" {
+		task += "\nThe browser starts blank: begin with goto."
+	}
+	return append([]string{task}, r.window.Turns()...)
+}
+
+func (r *run) describeState(t *turn) string {
+	lines := []string{fmt.Sprintf("Turn %d.", t.Number)}
+	if left := r.config.MaxSteps - t.Number + 1; left <= lastStepsWarning {
+		lines[0] += fmt.Sprintf(" Turns left, this one included: %d.", left)
+	}
+	for _, notice := range r.screen.Notices {
+		lines = append(lines, "Notice: "+notice)
+	}
+	lines = append(lines, r.describeTabs())
+	if plan := r.window.Plan(); plan != "" {
+		lines = append(lines, "Plan: "+plan)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// describeTabs quotes titles and addresses, so that none can pass for a line of the request.
+func (r *run) describeTabs() string {
+	var lines []string
+	tabs, current := r.screen.Tabs, r.screen.Current
+	for i, tab := range tabs {
+		switch title := r.line(tab.Title, longestTitle); {
+		case i == current:
+			lines = append(lines, fmt.Sprintf("Tab %d of %d (current): %q at %q", i+1, len(tabs), title, r.line(tab.URL, longestURL)))
+		case i == 0 || i > len(tabs)-mostTabsListed:
+			lines = append(lines, fmt.Sprintf("Tab %d: %q at %q", i+1, title, r.line(tab.URL, longestOtherURL)))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// beforePicture waits for a picture that is being drawn.
+type beforePicture func() (overlay.Picture, error)
+
+// drawBefore starts on the picture of a turn's actions, which is ready once the page has settled.
+func (r *run) drawBefore(t *turn) {
+	if r.before = nil; !t.acted || r.config.Before == BeforeOff {
+		return
+	}
+	var gestures []overlay.Gesture
+	for _, act := range t.Acts {
+		if act.Outcome != history.Skipped && len(act.Path)+len(act.Boxes) > 0 {
+			gestures = append(gestures, overlay.Gesture{Path: act.Path, Boxes: act.Boxes})
+		}
+	}
+	frame := r.screen.Frame
+	r.before = sync.OnceValues(func() (overlay.Picture, error) {
+		return t.view.Before(frame, gestures, r.config.Before == BeforeHalf)
+	})
+	go r.before() //nolint:errcheck // The request that needs the picture gets the same error.
+}

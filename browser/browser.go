@@ -1,0 +1,187 @@
+// Package browser is an isolated Chrome that is worked by mouse and keyboard and seen as
+// pictures. It may read the DOM to act and to check its own work, and knows no model.
+//
+// A turn is Look, then Aim with the actions that were decided on that Screen, then Do for each.
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"sync"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+
+	"github.com/fovea-agent/fovea/browser/internal/chrome"
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+)
+
+// ErrGone means that Chrome was closed or killed.
+var ErrGone = errors.New("the browser is gone: Chrome was closed or killed")
+
+const (
+	// answerLimit is how long Chrome or a page may take over one command.
+	answerLimit = 10 * time.Second
+	mostNotices = 12
+)
+
+// Browser is one Chrome and its tabs. Its methods are called one at a time, except Closed.
+type Browser struct {
+	options Options
+	display display
+	chrome  *chrome.Chrome
+	root    devtools.Session
+	version string
+	closed  chan struct{}
+	markEnd func()
+
+	// mu guards what Chrome's events change: the fields below, and those of tabs and frames.
+	mu      sync.Mutex
+	changed chan struct{}
+	tabs    []*tab
+	current *tab
+	opening opening
+	notices []string
+	// interrupt ends the operation in hand, when the page can no longer answer it.
+	interrupt context.CancelCauseFunc
+
+	// The rest belongs to the caller's goroutine.
+	pointer  *image.Point
+	seen     picture
+	aim      aim
+	last     lastAction
+	glimpses glimpses
+	crops    []Crop
+}
+
+// Open starts Chrome, or attaches to one, and opens a blank tab. ctx bounds the start only.
+func Open(ctx context.Context, options Options) (*Browser, error) {
+	display, err := displayOf(options)
+	if err != nil {
+		return nil, err
+	}
+	b := &Browser{options: options, display: display, closed: make(chan struct{}), changed: make(chan struct{})}
+	b.markEnd = sync.OnceFunc(func() { close(b.closed) })
+	if options.CDP != "" {
+		b.chrome, err = chrome.Attach(ctx, options.CDP)
+	} else {
+		b.chrome, err = chrome.Start(ctx, options.launch(display))
+	}
+	if err != nil {
+		return nil, err
+	}
+	b.root = b.chrome.Conn.Session("")
+	go func() {
+		<-b.chrome.Conn.Closed()
+		b.markEnd()
+	}()
+	if err := b.prepare(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("preparing Chrome: %w", err), b.Close())
+	}
+	return b, nil
+}
+
+func (b *Browser) prepare(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 3*answerLimit)
+	defer cancel()
+	version := devtools.Send(b.root, cdpbrowser.GetVersion, cdp.Empty{})
+	if err := b.followTabs(ctx); err != nil {
+		return err
+	}
+	if _, err := b.openTab(ctx); err != nil {
+		return err
+	}
+	about, err := version.Wait(ctx)
+	b.version = about.Product
+	return err
+}
+
+// Version names the browser, such as "Chrome/156.0.8078.73".
+func (b *Browser) Version() string { return b.version }
+
+// SandboxOff reports whether Chrome runs without its sandbox, as it must for root.
+func (b *Browser) SandboxOff() bool { return b.chrome.SandboxOff }
+
+// Closed is closed once Chrome, or the last of our tabs, has gone.
+func (b *Browser) Closed() <-chan struct{} { return b.closed }
+
+// Close ends Chrome and removes its fresh profile. Of an attached Chrome it closes only our tabs.
+func (b *Browser) Close() error {
+	b.stopGlimpsing()
+	if b.chrome.Attached {
+		b.closeOwnTabs()
+	}
+	return b.chrome.Stop()
+}
+
+// update changes shared state, and wakes whoever waits for it.
+func (b *Browser) update(change func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	change()
+	close(b.changed)
+	b.changed = make(chan struct{})
+}
+
+// read returns a value that is computed from shared state.
+func read[T any](b *Browser, value func() T) T {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return value()
+}
+
+// on handles an event of Chrome's as an update.
+func on[E any](b *Browser, session devtools.Session, event cdp.Event[E], handle func(E)) {
+	devtools.On(session, event, func(payload E) { b.update(func() { handle(payload) }) })
+}
+
+// await waits until a condition on shared state holds.
+func (b *Browser) await(ctx context.Context, holds func() bool) error {
+	for {
+		b.mu.Lock()
+		done, changed := holds(), b.changed
+		b.mu.Unlock()
+		if done {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-b.closed:
+			return ErrGone
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// pause waits between two looks at something that sends no event.
+func (b *Browser) pause(ctx context.Context, interval time.Duration) error {
+	select {
+	case <-time.After(interval):
+		return nil
+	case <-b.closed:
+		return ErrGone
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// notify adds a notice to the next Screen.
+func (b *Browser) notify(format string, args ...any) {
+	b.update(func() { b.notifyLocked(format, args...) })
+}
+
+func (b *Browser) notifyLocked(format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	for _, earlier := range b.notices {
+		if earlier == text {
+			return
+		}
+	}
+	if len(b.notices) < mostNotices {
+		b.notices = append(b.notices, text)
+	}
+}

@@ -1,0 +1,178 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+)
+
+// deepestNesting bounds a descent through frames and closed shadow roots.
+const deepestNesting = 32
+
+// point is a place in CSS pixels, from the corner of a document's viewport.
+type point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// box is a rectangle in CSS pixels.
+type box struct {
+	point
+	W float64 `json:"w"`
+	H float64 `json:"h"`
+}
+
+func (r box) centre() point { return point{r.X + r.W/2, r.Y + r.H/2} }
+
+// portal places a frame's own coordinates in the document around it.
+type portal struct {
+	point
+	Scale float64 `json:"scale"`
+}
+
+var topLevel = portal{Scale: 1}
+
+func (p portal) inward(at point) point  { return point{(at.X - p.X) / p.Scale, (at.Y - p.Y) / p.Scale} }
+func (p portal) outward(at point) point { return point{p.X + at.X*p.Scale, p.Y + at.Y*p.Scale} }
+func (p portal) outwardBox(r box) box   { return box{p.outward(r.point), r.W * p.Scale, r.H * p.Scale} }
+func (p portal) then(inner portal) portal {
+	return portal{p.outward(inner.point), p.Scale * inner.Scale}
+}
+
+// toPage converts a point of the last picture to the main document's coordinates.
+func (b *Browser) toPage(p action.Point) point { return point{p.X / b.seen.scale, p.Y / b.seen.scale} }
+
+// toScreen converts a box of the main document to pixels of the last picture.
+func (b *Browser) toScreen(r box) image.Rectangle {
+	s := b.seen.scale
+	return image.Rect(int(math.Floor(r.X*s)), int(math.Floor(r.Y*s)), int(math.Ceil((r.X+r.W)*s)), int(math.Ceil((r.Y+r.H)*s)))
+}
+
+// located is how js/inspect describes an element.
+type located struct {
+	ID     int     `json:"id"`
+	Box    box     `json:"box"`
+	Portal *portal `json:"portal"`
+	Opaque bool    `json:"opaque"`
+}
+
+// element is an element of some document of a tab.
+type element struct {
+	frame *frame
+	id    int
+	// box is in the main document's coordinates, to which place converts those of its own.
+	box   box
+	place portal
+	// owner is the iframe that shows its document, or nil in the main one.
+	owner *element
+}
+
+// elementAt finds what lies under a point of the main document, in whatever frame or shadow root.
+func (b *Browser) elementAt(ctx context.Context, t *tab, at point) (*element, error) {
+	return b.descend(ctx, t, func(f *frame, place portal) answer[*located] { return ask[*located](f, "at", place.inward(at)) })
+}
+
+// focusedElement finds where keys go.
+func (b *Browser) focusedElement(ctx context.Context, t *tab) (*element, error) {
+	return b.descend(ctx, t, func(f *frame, _ portal) answer[*located] { return ask[*located](f, "focused", empty{}) })
+}
+
+func (b *Browser) descend(ctx context.Context, t *tab, find func(*frame, portal) answer[*located]) (*element, error) {
+	f, err := b.frameOf(t, t.mainFrameID())
+	if err != nil {
+		return nil, err
+	}
+	e := &element{frame: f, place: topLevel}
+	for range deepestNesting {
+		found, err := find(e.frame, e.place).wait(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if found == nil {
+			return nil, errInterrupted
+		}
+		e.id, e.box = found.ID, e.place.outwardBox(found.Box)
+		switch {
+		case found.Portal != nil:
+			inner, err := b.frameInside(ctx, t, e)
+			if inner == nil {
+				return e, err
+			}
+			e = &element{frame: inner, place: e.place.then(*found.Portal), owner: e}
+		case found.Opaque:
+			if opened, err := e.openClosedRoot(ctx); !opened {
+				return e, err
+			}
+		default:
+			return e, nil
+		}
+	}
+	return e, nil
+}
+
+// frameInside returns the document that an iframe shows, or nil if it has none that we can enter.
+func (b *Browser) frameInside(ctx context.Context, t *tab, owner *element) (*frame, error) {
+	defer owner.frame.releaseHandles()
+	_, node, err := owner.describe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	inner, _ := b.frameOf(t, node.FrameID)
+	return inner, nil
+}
+
+// openClosedRoot tells js/inspect of the element's closed shadow root, which only DevTools can see.
+func (e *element) openClosedRoot(ctx context.Context) (opened bool, err error) {
+	defer e.frame.releaseHandles()
+	host, node, err := e.describe(ctx)
+	if err != nil {
+		return false, err
+	}
+	root := &runtime.CallArgument{}
+	if opened = len(node.ShadowRoots) > 0 && node.ShadowRoots[0].ShadowRootType == cdp.ShadowRootTypeClosed; opened {
+		resolved, err := devtools.Call(ctx, e.frame.session, dom.ResolveNode, dom.ResolveNodeParams{
+			BackendNodeID: node.ShadowRoots[0].BackendNodeID, ExecutionContextID: e.frame.ownWorld.ID, ObjectGroup: ownWorldName,
+		})
+		if err != nil {
+			return false, err
+		}
+		root.ObjectID = resolved.Object.ObjectID
+	}
+	return opened, devtools.Send(e.frame.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: "fovea.adoptRoot", ObjectID: host, Arguments: []*runtime.CallArgument{{ObjectID: host}, root},
+	}).Err(ctx)
+}
+
+// handle returns the element as DevTools commands take it. It lasts until releaseHandles.
+func (e *element) handle(ctx context.Context) (runtime.RemoteObjectID, error) {
+	reply, err := devtools.Call(ctx, e.frame.session, runtime.Evaluate, runtime.EvaluateParams{
+		Expression: fmt.Sprintf("fovea.element(%d)", e.id), UniqueContextID: e.frame.ownWorld.UniqueID, ObjectGroup: ownWorldName,
+	})
+	if err != nil {
+		return "", err
+	}
+	return reply.Result.ObjectID, nil
+}
+
+func (f *frame) releaseHandles() {
+	devtools.Send(f.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: ownWorldName})
+}
+
+func (e *element) describe(ctx context.Context) (runtime.RemoteObjectID, *cdp.Node, error) {
+	object, err := e.handle(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	described, err := devtools.Call(ctx, e.frame.session, dom.DescribeNode, dom.DescribeNodeParams{
+		ObjectID: object, Depth: new(int64(0)), Pierce: new(true),
+	})
+	return object, described.Node, err
+}

@@ -1,0 +1,57 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+)
+
+// Refusal is an action that was refused or did not work. The browser is fine, and the text is
+// meant for whoever decided on the action.
+type Refusal struct{ Reason string }
+
+func (r *Refusal) Error() string { return r.Reason }
+
+func refuse(format string, args ...any) error { return &Refusal{Reason: fmt.Sprintf(format, args...)} }
+
+var (
+	errInterrupted = errors.New("the page changed")
+	errNoAnswer    = errors.New("the page does not answer")
+)
+
+// operation bounds a piece of work on the current tab. The context ends with errNoAnswer after
+// the limit, and with errInterrupted when a dialog opens, a new document arrives or another
+// tab takes over, since Chrome then leaves commands unanswered.
+func (b *Browser) operation(ctx context.Context, limit time.Duration) (context.Context, *tab, func()) {
+	ctx, interrupt := context.WithCancelCause(ctx)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, errNoAnswer)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.interrupt = interrupt
+	return ctx, b.current, func() {
+		cancel()
+		interrupt(nil)
+	}
+}
+
+func (b *Browser) interruptLocked(t *tab) {
+	if t == b.current && b.interrupt != nil {
+		b.interrupt(errInterrupted)
+	}
+}
+
+// pageMovedOn reports whether a command failed only because its document, frame or tab has gone.
+func pageMovedOn(err error) bool {
+	return errors.Is(err, errInterrupted) || devtools.IsRefusal(err)
+}
+
+// named turns the loss of the connection, however it showed, into ErrGone.
+func named(err error) error {
+	if errors.Is(err, devtools.ErrClosed) {
+		return ErrGone
+	}
+	return err
+}

@@ -1,0 +1,169 @@
+package browser
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/performance"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+)
+
+// frame is one document of a tab. It is replaced rather than changed, so it can be used
+// without the lock.
+type frame struct {
+	id      cdp.FrameID
+	session devtools.Session
+	// origin comes from Chrome, so a page cannot lie about it.
+	origin string
+	// pageWorld runs watch.js, and ownWorld the scripts of js/inspect.
+	pageWorld, ownWorld runtime.ExecutionContextDescription
+}
+
+// instrument sets up the session of a tab or of an out-of-process frame. It is called from event
+// handlers, and so leaves the waiting to its caller.
+func (b *Browser) instrument(t *tab, s devtools.Session) devtools.Batch {
+	b.followFrames(t, s)
+	b.followNavigation(t, s)
+	b.followRequests(t, s)
+	t.display.emulateDevice(s)
+	devtools.Send(s, page.Enable, page.EnableParams{})
+	devtools.Send(s, runtime.Enable, empty{})
+	devtools.Send(s, performance.Enable, performance.EnableParams{})
+	// Workers are held at their start even if the filter leaves them out, so it leaves out none.
+	autoAttach(s, nil)
+	return devtools.Batch{addScript(s, watchScript, ""), addScript(s, inspectScript(), ownWorldName)}
+}
+
+func (b *Browser) followFrames(t *tab, s devtools.Session) {
+	drop := func(gone func(*frame) bool) {
+		maps.DeleteFunc(t.frames, func(_ cdp.FrameID, f *frame) bool { return gone(f) })
+	}
+	on(b, s, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
+		inner := b.chrome.Conn.Session(e.SessionID)
+		if e.TargetInfo.Type == "iframe" {
+			b.instrument(t, inner)
+		}
+		devtools.Send(inner, runtime.RunIfWaitingForDebugger, empty{})
+	})
+	on(b, s, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) {
+		b.chrome.Conn.Session(e.SessionID).Forget()
+		drop(func(f *frame) bool { return f.session.ID == e.SessionID })
+	})
+	on(b, s, runtime.ExecutionContextCreated, func(e runtime.EventExecutionContextCreated) { t.worldCreated(s, *e.Context) })
+	on(b, s, runtime.ExecutionContextDestroyed, func(e runtime.EventExecutionContextDestroyed) {
+		drop(func(f *frame) bool { return f.pageWorld.UniqueID == e.ExecutionContextUniqueID })
+	})
+	on(b, s, runtime.ExecutionContextsCleared, func(runtime.EventExecutionContextsCleared) {
+		drop(func(f *frame) bool { return f.session == s })
+	})
+}
+
+func (t *tab) worldCreated(s devtools.Session, world runtime.ExecutionContextDescription) {
+	var about struct {
+		FrameID   cdp.FrameID `json:"frameId"`
+		IsDefault bool        `json:"isDefault"`
+	}
+	if json.Unmarshal(world.AuxData, &about) != nil || (!about.IsDefault && world.Name != ownWorldName) {
+		return
+	}
+	f := frame{id: about.FrameID, session: s}
+	if known := t.frames[f.id]; known != nil && known.session == s {
+		f = *known
+	}
+	if about.IsDefault {
+		f.pageWorld, f.origin = world, world.Origin
+	} else {
+		f.ownWorld = world
+	}
+	t.frames[f.id] = &f
+}
+
+func (f *frame) ready() bool {
+	return f != nil && f.pageWorld.UniqueID != "" && f.ownWorld.UniqueID != ""
+}
+
+// framesOf lists the tab's documents that can run scripts, the main one first.
+func (b *Browser) framesOf(t *tab) []*frame {
+	frames := read(b, func() []*frame { return slices.Collect(maps.Values(t.frames)) })
+	frames = slices.DeleteFunc(frames, func(f *frame) bool { return !f.ready() })
+	slices.SortFunc(frames, func(f, g *frame) int {
+		switch t.mainFrameID() {
+		case f.id:
+			return -1
+		case g.id:
+			return 1
+		}
+		return cmp.Compare(f.id, g.id)
+	})
+	return frames
+}
+
+// frameOf returns one of the tab's documents. Between two documents there is none.
+func (b *Browser) frameOf(t *tab, id cdp.FrameID) (*frame, error) {
+	if f := read(b, func() *frame { return t.frames[id] }); f.ready() {
+		return f, nil
+	}
+	return nil, errInterrupted
+}
+
+// navigation is a load of the main frame whose document has not arrived yet.
+type navigation struct {
+	// loader is empty until Chrome has said that the load began.
+	loader cdp.LoaderID
+}
+
+// endsWith tells the awaited document from the blank one that a new tab reports late.
+func (n *navigation) endsWith(arrived *cdp.Frame) bool {
+	return n == nil || n.loader == arrived.LoaderID || (n.loader == "" && arrived.URL != blankPage)
+}
+
+func (b *Browser) followNavigation(t *tab, s devtools.Session) {
+	on(b, s, page.WindowOpen, func(e page.EventWindowOpen) {
+		b.opening = opening{until: time.Now().Add(openingLimit), features: e.WindowFeatures}
+	})
+	// A navigation that is only requested may never start, as when its handler is another program.
+	on(b, s, page.FrameRequestedNavigation, func(e page.EventFrameRequestedNavigation) {
+		switch e.Disposition {
+		case page.ClientNavigationDispositionNewTab, page.ClientNavigationDispositionNewWindow:
+			b.opening = opening{until: time.Now().Add(openingLimit)}
+		default:
+			t.requests.expectNavigation(e.FrameID)
+		}
+	})
+	on(b, s, page.FrameStartedNavigating, func(e page.EventFrameStartedNavigating) {
+		t.requests.navigationStarted(e.FrameID)
+		if e.FrameID == t.mainFrameID() {
+			t.navigation = &navigation{loader: e.LoaderID}
+		}
+	})
+	on(b, s, page.FrameStoppedLoading, func(e page.EventFrameStoppedLoading) {
+		t.requests.frameLoaded(e.FrameID)
+		if e.FrameID == t.mainFrameID() {
+			t.navigation = nil
+		}
+	})
+	on(b, s, page.NavigatedWithinDocument, func(e page.EventNavigatedWithinDocument) {
+		t.requests.navigationStarted(e.FrameID)
+		if e.FrameID == t.mainFrameID() && e.NavigationType != page.NavigatedWithinDocumentNavigationTypeHistoryAPI {
+			t.documents++
+		}
+	})
+	on(b, s, page.FrameNavigated, func(e page.EventFrameNavigated) {
+		if e.Frame.ID == t.mainFrameID() {
+			if t.navigation.endsWith(e.Frame) {
+				t.navigation = nil
+			}
+			t.documents++
+			t.requests.documentReplaced(e.Frame.LoaderID)
+			b.interruptLocked(t)
+		}
+	})
+}

@@ -1,0 +1,100 @@
+// The files of this folder run in name order inside one function, in a world of their own that
+// the page cannot reach. What they put on `fovea` is called from Go, with one argument.
+const fovea = (globalThis.fovea = {});
+
+const idOf = new WeakMap();
+const byID = new Map();
+const released = new FinalizationRegistry((id) => byID.delete(id));
+let lastID = 0;
+
+// identify returns the number by which Go knows an element.
+function identify(element) {
+  if (!idOf.has(element)) {
+    idOf.set(element, ++lastID);
+    byID.set(lastID, new WeakRef(element));
+    released.register(element, lastID);
+  }
+  return idOf.get(element);
+}
+
+const elementOf = (id) => byID.get(id)?.deref();
+fovea.element = elementOf;
+
+// Closed shadow roots are handed in by Go, which can see them. Null stands for none.
+const closedRoots = new WeakMap();
+const shadowOf = (element) => element.shadowRoot ?? closedRoots.get(element);
+fovea.adoptRoot = (host, root) => void closedRoots.set(host, root);
+
+const mayHideRoot = (element) => !element.shadowRoot && !closedRoots.has(element) &&
+  (element.localName.includes('-') || (element.matches('div,span,section') && !element.firstChild));
+
+const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
+
+// closest is Element.closest through slots and shadow roots.
+function closest(element, selector) {
+  while (element && !element.matches(selector)) element = parentOf(element);
+  return element;
+}
+
+function contains(outer, inner) {
+  while (inner && inner !== outer) inner = parentOf(inner);
+  return !!inner;
+}
+
+// everywhere is querySelectorAll through shadow roots.
+function everywhere(selector, root = document, found = []) {
+  for (const element of root.querySelectorAll(selector)) found.push(element);
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+  for (let element = root.nodeType === Node.ELEMENT_NODE ? root : walker.nextNode(); element; element = walker.nextNode()) {
+    const shadow = shadowOf(element);
+    if (shadow) everywhere(selector, shadow, found);
+  }
+  return found;
+}
+
+function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  for (;;) {
+    const inner = element && shadowOf(element)?.elementFromPoint(x, y);
+    if (!inner || inner === element || !contains(element, inner)) return element;
+    element = inner;
+  }
+}
+
+function focusedElement() {
+  let element = document.activeElement;
+  while (element && shadowOf(element)?.activeElement) element = shadowOf(element).activeElement;
+  return element;
+}
+
+const FRAMES = 'iframe,frame,object,embed';
+const tidy = (text) => (text ?? '').replace(/\s+/g, ' ').trim();
+const holds = (box, x, y) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+const plainBox = ({ x, y, width, height }) => ({ x, y, w: width, h: height });
+const isShown = (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+
+// portal says where a frame's own coordinates start in this document, and how they are scaled.
+function portal(frame) {
+  const box = frame.getBoundingClientRect();
+  const style = getComputedStyle(frame);
+  const scale = box.width / frame.offsetWidth || 1;
+  return {
+    x: box.x + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale,
+    y: box.y + (frame.clientTop + parseFloat(style.paddingTop)) * scale,
+    scale,
+  };
+}
+
+// locate describes an element for Go, which may have to go on into a frame or a closed root.
+function locate(element) {
+  return element && {
+    id: identify(element),
+    box: plainBox(element.getBoundingClientRect()),
+    portal: element.matches(FRAMES) ? portal(element) : null,
+    opaque: mayHideRoot(element),
+  };
+}
+
+fovea.at = ({ x, y }) => locate(elementAt(x, y) ?? document.documentElement);
+fovea.focused = () => locate(focusedElement() ?? document.documentElement);
+fovea.locate = (id) => (elementOf(id)?.isConnected ? locate(elementOf(id)) : null);

@@ -1,0 +1,127 @@
+// What the model saw: the controls in the last picture, and whether a point still means the same.
+const CONTROLS = `a[href],button,input,select,textarea,summary,label,[onclick],[draggable=true],${FRAMES},` +
+  '[contenteditable]:not([contenteditable=false]),' +
+  ['button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'option', 'combobox', 'textbox', 'slider', 'treeitem',
+    'menuitem', 'menuitemcheckbox', 'menuitemradio'].map((role) => `[role=${role}]`).join();
+const MEDIA = 'canvas,video,img,svg,object,embed';
+const MOST_CONTROLS = 400;
+
+const takesText = (element) => element.isContentEditable || element.matches('input,textarea');
+
+// labelOf is what a person would call the element. It leaves out what they can enter into it.
+function labelOf(element) {
+  const isControl = element.matches(CONTROLS);
+  const showsOwnText = isControl ? !takesText(element) && !element.matches('select,[role=combobox]') : !element.firstElementChild;
+  return tidy([
+    element.localName,
+    ...['role', 'type', 'name', 'aria-label', 'placeholder', 'href'].map((name) => element.getAttribute(name)),
+    element.matches('input[type=button],input[type=submit],input[type=radio]') ? element.value : '',
+    (element.matches('img') ? element : isControl && element.querySelector('img'))?.src?.slice(-200),
+    showsOwnText ? element.textContent.slice(0, 400) : '',
+  ].join('|'));
+}
+
+// rowOf is the text that tells a control from others with the same label.
+function rowOf(element) {
+  const own = tidy(element.textContent);
+  const row = closest(element, 'tr,li,[role=row],[role=listitem]');
+  for (let at = row ?? parentOf(element); at && at !== document.body; at = parentOf(at)) {
+    const text = tidy(at.textContent.slice(0, 2000));
+    if (text !== own) return text.slice(0, 400);
+  }
+  return '';
+}
+
+function paintOf(element) {
+  const { backgroundColor, backgroundImage } = getComputedStyle(element);
+  return `${backgroundColor} ${backgroundImage.slice(0, 200)} ${element.checked}`;
+}
+
+// visibleControls lists the controls that are on the screen and not covered, each with its box.
+function visibleControls() {
+  const found = [];
+  const [width, height] = [innerWidth, innerHeight];
+  for (const element of everywhere(CONTROLS)) {
+    const box = element.getBoundingClientRect();
+    if (box.width < 2 || box.height < 2 || box.bottom < 0 || box.right < 0 || box.top > height || box.left > width) continue;
+    // The middle of a link that wraps may lie outside it.
+    const line = element.getClientRects()[0];
+    const top = isShown(element) && elementAt((Math.max(line.left, 0) + Math.min(line.right, width)) / 2,
+      (Math.max(line.top, 0) + Math.min(line.bottom, height)) / 2);
+    // A disabled button often lets the pointer through to its parent.
+    const passesThrough = top && contains(top, element) && getComputedStyle(element).pointerEvents === 'none';
+    if (top && (contains(element, top) || passesThrough) && found.push({ element, box }) === MOST_CONTROLS) break;
+  }
+  return found;
+}
+
+let pictured = { controls: [], focus: null };
+
+fovea.remember = () => {
+  const controls = visibleControls().map((seen) => ({ ...seen, label: labelOf(seen.element), paint: paintOf(seen.element) }));
+  for (const twins of Map.groupBy(controls, (seen) => seen.label).values()) {
+    if (twins.length > 1) twins.forEach((seen) => (seen.row = rowOf(seen.element)));
+  }
+  pictured = { controls, focus: focusedElement() };
+};
+
+function subjectAt(x, y) {
+  const top = elementAt(x, y) ?? document.documentElement;
+  const passive = pictured.controls.find(({ element, box }) => holds(box, x, y) && element !== top && contains(top, element) &&
+    getComputedStyle(element).pointerEvents === 'none' && holds(element.getBoundingClientRect(), x, y));
+  return passive?.element ?? closest(top, CONTROLS) ?? top;
+}
+
+// A page that redraws itself replaces an element by an equal one, which counts as the same.
+const isStill = (element, was) => (element === was.element || !was.element?.isConnected) &&
+  labelOf(element) === was.label && (was.row === undefined || rowOf(element) === was.row);
+
+// verdictOn compares the subject with the last picture. Unknown leaves it to the pixels.
+function verdictOn(subject, x, y) {
+  const there = pictured.controls.filter(({ element, box }) => holds(box, x, y) &&
+    (!element.isConnected || element.getClientRects().length < 2 || [...element.getClientRects()].some((line) => holds(line, x, y))));
+  const was = there.find((seen) => isStill(subject, seen));
+  if (!was) return there.every(({ element }) => element !== subject && contains(element, subject)) ? 'unknown' : 'changed';
+  if (subject.matches(FRAMES)) {
+    const box = subject.getBoundingClientRect();
+    return box.x === was.box.x && box.y === was.box.y ? 'same' : 'changed';
+  }
+  const alone = there.every((seen) => seen === was || contains(seen.element, subject));
+  return alone && was.paint === paintOf(subject) && !subject.querySelector('canvas,video') ? 'same' : 'unknown';
+}
+
+const noted = new Map();
+
+// note keeps the subject at a point for `confirm`, and says how it compares with the picture.
+fovea.note = ({ x, y }) => {
+  const subject = subjectAt(x, y);
+  const label = labelOf(subject);
+  const hasTwins = pictured.controls.some((seen) => seen.label === label && seen.row !== undefined);
+  if (noted.size > 100) noted.delete(noted.keys().next().value);
+  noted.delete(`${x} ${y}`);
+  noted.set(`${x} ${y}`, { element: subject, label, row: hasTwins ? rowOf(subject) : undefined });
+  const animations = document.getAnimations().filter((animation) => animation.playState === 'running' &&
+    animation.effect.target && holds(animation.effect.target.getBoundingClientRect(), x, y));
+  return {
+    id: identify(subject),
+    gist: `${label} ${hasTwins ? rowOf(subject) : ''}`.replace(/\d+/g, '0'),
+    verdict: verdictOn(subject, x, y),
+    live: animations.length > 0 || document.elementsFromPoint(x, y).concat(subject).some((element) => element.matches(MEDIA)),
+    arriving: animations.some((animation) => animation.effect.getComputedTiming().endTime < Infinity),
+  };
+};
+
+fovea.confirm = ({ x, y }) => noted.has(`${x} ${y}`) && isStill(subjectAt(x, y), noted.get(`${x} ${y}`));
+
+fovea.focusAsPictured = () => focusedElement() === pictured.focus || !pictured.focus?.isConnected;
+
+fovea.pressable = ({ x, y }) => {
+  const subject = subjectAt(x, y);
+  const focus = focusedElement();
+  return {
+    id: identify(subject),
+    box: plainBox(subject.getBoundingClientRect()),
+    isControl: subject.matches(CONTROLS) && !subject.matches(FRAMES),
+    leavesField: !!focus && focus !== subject && (takesText(focus) || focus.matches('select')),
+  };
+};

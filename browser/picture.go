@@ -1,0 +1,159 @@
+package browser
+
+import (
+	"context"
+	"image"
+	"time"
+
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/performance"
+
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+	"github.com/fovea-agent/fovea/overlay"
+	"github.com/fovea-agent/fovea/overlay/match"
+)
+
+const (
+	jpegQuality = 80
+	// mostRetakes bounds how often a picture is taken again because the page changed during it.
+	mostRetakes = 4
+)
+
+// picture is a capture, and what is needed to tell later whether the page still looks like it.
+type picture struct {
+	frame *overlay.Frame
+	tab   *tab
+	// scale is the picture's pixels to one CSS pixel.
+	scale float64
+	stamp stamp
+	// revision is that of the activity just before the capture.
+	revision int
+}
+
+// stamp differs whenever a tab may look different, apart from media and running animations.
+type stamp struct {
+	documents, scrolls int
+	renders            float64
+}
+
+// stampOf reads the stamp. It follows a probe, which has brought styles and layout up to date.
+func (b *Browser) stampOf(ctx context.Context, t *tab, now activity) (stamp, error) {
+	s := stamp{documents: read(b, func() int { return t.documents }), scrolls: now.Scrolls}
+	asked := map[devtools.Session]devtools.Pending[performance.GetMetricsResult]{}
+	for _, f := range b.framesOf(t) {
+		if _, ok := asked[f.session]; !ok {
+			asked[f.session] = devtools.Send(f.session, performance.GetMetrics, empty{})
+		}
+	}
+	for _, pending := range asked {
+		reply, err := pending.Wait(ctx)
+		if err != nil {
+			return s, err
+		}
+		for _, metric := range reply.Metrics {
+			if metric.Name == "LayoutCount" || metric.Name == "RecalcStyleCount" {
+				s.renders += metric.Value
+			}
+		}
+	}
+	return s, nil
+}
+
+// capture takes the tab's pixels. Chrome draws a frame for it, so unlike a screencast frame it
+// can never be older than the request.
+func (b *Browser) capture(ctx context.Context, t *tab) (*overlay.Frame, error) {
+	shot, err := devtools.Call(ctx, t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{
+		Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(jpegQuality)), OptimizeForSpeed: new(true),
+	})
+	if err != nil {
+		return nil, err
+	}
+	frame, err := overlay.NewFrame(shot.Data)
+	if err != nil || frame.Size() == t.display.picture {
+		return frame, err
+	}
+	return overlay.Resize(frame, t.display.picture)
+}
+
+// takePicture captures the tab, and has its documents remember their controls meanwhile.
+func (b *Browser) takePicture(ctx context.Context, t *tab, now activity) (picture, error) {
+	p := picture{tab: t, revision: now.Revision, scale: now.Scale * float64(t.display.picture.X) / float64(t.display.css.X)}
+	var err error
+	if p.stamp, err = b.stampOf(ctx, t, now); err != nil {
+		return p, err
+	}
+	remembered := askAll(b, t, func(f *frame) answer[empty] { return ask[empty](f, "remember", empty{}) })
+	if p.frame, err = b.capture(ctx, t); err != nil {
+		return p, err
+	}
+	// Whoever asked will need the pixels, and the checks that follow leave a core idle.
+	go p.frame.Pixels() //nolint:errcheck // Pixels returns the same error again when it is needed.
+	return p, remembered.done(ctx)
+}
+
+// settledPicture waits for what the last action started, and returns a picture that holds all of it.
+func (b *Browser) settledPicture(ctx context.Context) (picture, error) {
+	deadline := time.Now().Add(settleLimit)
+	for retakes := 0; ; {
+		before, err := b.awaitActivity(ctx, deadline, isIdle)
+		if err != nil {
+			return picture{}, err
+		}
+		var p picture
+		var after activity
+		attempts := 0
+		err = b.whenAnswering(ctx, func(ctx context.Context, t *tab) (err error) {
+			if attempts++; attempts > 1 && !before.Busy {
+				after.Busy = true // Another document came, whose work has not been waited for.
+				return nil
+			}
+			if p, err = b.takePicture(ctx, t, before); err == nil {
+				after, err = b.probe(ctx, t)
+			}
+			return err
+		})
+		switch {
+		case err != nil:
+			return picture{}, err
+		case before.Busy:
+			b.notify("The page is still busy, so the picture may be incomplete.")
+			return p, nil
+		case after.Busy:
+		case after.Revision != before.Revision && retakes < mostRetakes:
+			retakes++
+		case b.awaitsReaction(p, after):
+			b.last.expectsReaction = false
+			if _, err := b.awaitActivity(ctx, b.last.ended.Add(reactionLimit), hasReacted); err != nil {
+				return picture{}, err
+			}
+		default:
+			return p, nil
+		}
+	}
+}
+
+// awaitsReaction reports whether a press has come to nothing so far.
+func (b *Browser) awaitsReaction(p picture, now activity) bool {
+	if !b.last.expectsReaction || now.Reacted || p.tab != b.seen.tab || p.stamp.documents != b.seen.stamp.documents ||
+		time.Since(b.last.ended) > reactionLimit {
+		return false
+	}
+	if now.Restless {
+		return true
+	}
+	own := match.Covering(p.frame.Size(), b.last.target).Grow(1)
+	return changedRegions(b.seen.frame, p.frame).Without(own).Empty()
+}
+
+// changedRegions compares two frames, leaving out a blinking caret.
+func changedRegions(before, after *overlay.Frame) match.Regions {
+	a, errA := before.Pixels()
+	b, errB := after.Pixels()
+	switch {
+	case errA != nil || errB != nil:
+		return match.Covering(after.Size(), image.Rectangle{Max: after.Size()})
+	case match.OnlyCaret(a, b):
+		return match.Regions{}
+	}
+	return match.Diff(a, b)
+}

@@ -1,0 +1,111 @@
+package browser
+
+import (
+	"maps"
+	"net/url"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+)
+
+// patience is how long an action waits for each kind of resource. Fetch and XHR are not here:
+// watch.js waits for those, since it knows what started them.
+var patience = map[network.ResourceType]time.Duration{
+	network.ResourceTypeDocument:   5 * time.Second,
+	network.ResourceTypeScript:     5 * time.Second,
+	network.ResourceTypeStylesheet: 5 * time.Second,
+	network.ResourceTypeFont:       2 * time.Second,
+	network.ResourceTypeImage:      2 * time.Second,
+}
+
+const (
+	// navigationLag is how long a navigation may take from being requested to being started.
+	navigationLag = 500 * time.Millisecond
+	mostAddresses = 2000
+)
+
+// requests is what a tab has asked of the network since the last action began.
+type requests struct {
+	loading  map[network.RequestID]request
+	expected map[cdp.FrameID]time.Time
+	// fetched counts each address in this document. One that keeps coming back is being polled.
+	fetched map[string]int
+	// failure is why the last page did not load.
+	failure string
+}
+
+type request struct {
+	loader cdp.LoaderID
+	frame  cdp.FrameID
+	until  time.Time
+}
+
+func newRequests() requests {
+	return requests{loading: map[network.RequestID]request{}, expected: map[cdp.FrameID]time.Time{}, fetched: map[string]int{}}
+}
+
+func (b *Browser) followRequests(t *tab, s devtools.Session) {
+	r := &t.requests
+	on(b, s, network.RequestWillBeSent, r.started)
+	on(b, s, network.LoadingFinished, func(e network.EventLoadingFinished) { delete(r.loading, e.RequestID) })
+	on(b, s, network.LoadingFailed, func(e network.EventLoadingFailed) {
+		delete(r.loading, e.RequestID)
+		if e.Type == network.ResourceTypeDocument && !e.Canceled && t.navigation != nil {
+			r.failure = e.ErrorText
+			b.notifyLocked("The page did not load: %s.", guard.Line(e.ErrorText, 80))
+		}
+	})
+	// Bodies are never read, so Chrome need not keep them.
+	devtools.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0))})
+}
+
+func (r *requests) started(e network.EventRequestWillBeSent) {
+	wait, awaited := patience[e.Type]
+	address, err := url.Parse(e.Request.URL)
+	if !awaited || err != nil || address.Host == "" {
+		return
+	}
+	if len(r.fetched) > mostAddresses {
+		clear(r.fetched)
+	}
+	key := address.Host + address.Path
+	r.fetched[key]++
+	if isPolled := r.fetched[key] > 2 && e.Initiator.Type == network.InitiatorTypeScript; !isPolled || e.Type == network.ResourceTypeDocument {
+		r.loading[e.RequestID] = request{loader: e.LoaderID, frame: e.FrameID, until: time.Now().Add(wait)}
+	}
+}
+
+func (r *requests) expectNavigation(frame cdp.FrameID) {
+	r.expected[frame] = time.Now().Add(navigationLag)
+}
+
+func (r *requests) navigationStarted(frame cdp.FrameID) { delete(r.expected, frame) }
+
+// documentReplaced forgets the old document's requests, whose end Chrome does not always report.
+func (r *requests) documentReplaced(loader cdp.LoaderID) {
+	maps.DeleteFunc(r.loading, func(_ network.RequestID, q request) bool { return q.loader != loader })
+	clear(r.fetched)
+}
+
+// frameLoaded forgets a frame's own document, whose end goes unreported if it beat our set-up.
+func (r *requests) frameLoaded(frame cdp.FrameID) {
+	maps.DeleteFunc(r.loading, func(id network.RequestID, q request) bool { return q.frame == frame && string(id) == string(q.loader) })
+}
+
+// forget stops waiting for what earlier actions started.
+func (r *requests) forget() {
+	clear(r.loading)
+	clear(r.expected)
+	r.failure = ""
+}
+
+func (r *requests) busy() bool {
+	now := time.Now()
+	maps.DeleteFunc(r.loading, func(_ network.RequestID, q request) bool { return q.until.Before(now) })
+	maps.DeleteFunc(r.expected, func(_ cdp.FrameID, until time.Time) bool { return until.Before(now) })
+	return len(r.loading)+len(r.expected) > 0
+}

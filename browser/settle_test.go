@@ -1,0 +1,87 @@
+package browser
+
+import (
+	"testing"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/sitetest"
+)
+
+func TestThePictureHoldsWhatAClickStarted(t *testing.T) {
+	for _, delay := range sitetest.Delays {
+		t.Run(delay.Name, func(t *testing.T) {
+			v := openSite(t, serve(t, delay.Page))
+			// The second round repeats call sites and addresses, which must not pass for polling.
+			for round := 1; round <= 2; round++ {
+				v.do(click(100, 20))
+				v.wantHue(sitetest.Lamp.X, sitetest.Lamp.Y, sitetest.LampHue(round))
+			}
+		})
+	}
+}
+
+func TestAPageThatNeverRestsIsNotWaitedFor(t *testing.T) {
+	for _, restless := range sitetest.Restless {
+		t.Run(restless.Name, func(t *testing.T) {
+			v := open(t, restless.Page)
+			for round := 1; round <= 3; round++ {
+				time.Sleep(120 * time.Millisecond) // The page changes while the model thinks.
+				v.do(click(100, 20))
+				v.wantHue(sitetest.Lamp.X, sitetest.Lamp.Y, sitetest.LampHue(round))
+				if len(v.screen.Notices)+len(v.screen.Crops) > 0 {
+					t.Fatalf("notices %q and %d crops, want none", v.screen.Notices, len(v.screen.Crops))
+				}
+			}
+		})
+	}
+}
+
+func TestAFetchWhoseBodyIsNeverReadIsNotWaitedFor(t *testing.T) {
+	v := open(t, `<button style="--x:0;--y:0" onclick="fetch('/events').then(() => document.body.style.background = '#0f0')">Go</button>`)
+	v.do(click(100, 20))
+	v.wantHue(600, 400, "green")
+	if len(v.screen.Notices) > 0 {
+		t.Fatalf("notices = %q", v.screen.Notices)
+	}
+}
+
+func TestWaitEndsOnAChangeButNotOnASpinner(t *testing.T) {
+	v := open(t, `<style>@keyframes spin { to { rotate: 1turn } }</style>
+		<div style="--x:300;--y:300; width:40px; background:#00f; animation: spin 1s linear infinite"></div>
+		<div id=lamp style="--x:0;--y:100"></div>
+		<button style="--x:0;--y:0" onclick="this.textContent = 'Working'; setTimeout(() => { lamp.style.background = '#0f0'; setTimeout(() => record('too late'), 8000) }, 1500)">Go</button>`)
+	v.do(click(100, 20))
+	v.wantHue(100, 120, "white")
+	v.do(action.Wait{Seconds: 20})
+	v.wantHue(100, 120, "green")
+	v.wantRecorded()
+}
+
+func TestAMessageThatCameAndWentIsCropped(t *testing.T) {
+	const toast = `<div id=toast hidden style="--x:600;--y:600; background:#f00"></div><button style="--x:0;--y:0" onclick="save()">Save</button>
+		<script>const flash = () => { toast.hidden = false; setTimeout(() => { toast.hidden = true; record('gone') }, 1000) };`
+	for name, script := range map[string]string{
+		"while the page settles": `const save = flash`,
+		"while the model thinks": `const save = () => {}; whenReleased(flash)`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			v := open(t, toast+script+`</script>`)
+			if name == "while the model thinks" {
+				v.release()
+				time.Sleep(1200 * time.Millisecond)
+			}
+			v.do(click(100, 20))
+			v.wantHue(700, 620, "white")
+			if len(v.screen.Crops) != 1 || !v.screen.Crops[0].Vanished {
+				t.Fatalf("crops = %v, want the toast", v.screen.Crops)
+			}
+			crop := v.screen.Crops[0]
+			pixels, err := crop.Frame.Pixels()
+			must(t, err)
+			if hue := sitetest.Hue(pixels, 700-crop.Region.Min.X, 620-crop.Region.Min.Y); hue != "red" {
+				t.Fatalf("the crop of %v is %s, want red", crop.Region, hue)
+			}
+		})
+	}
+}

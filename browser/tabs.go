@@ -1,0 +1,213 @@
+package browser
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+)
+
+const (
+	blankPage = "about:blank"
+	// openingLimit is how long a tab that a page asked for may take to appear. A blocked popup never does.
+	openingLimit = 2 * time.Second
+)
+
+type empty = cdp.Empty
+
+// tab is one page target. Browser.mu guards its fields, apart from the first four.
+type tab struct {
+	id      target.ID
+	session devtools.Session
+	opener  *tab
+	display display
+
+	frames     map[cdp.FrameID]*frame
+	requests   requests
+	dialog     *dialog
+	ready      bool
+	crashed    bool
+	navigation *navigation
+	// documents counts the tab's navigations, those within a document too.
+	documents int
+}
+
+func (t *tab) mainFrameID() cdp.FrameID { return cdp.FrameID(t.id) }
+
+// opening is a tab that was asked for and has not appeared yet.
+type opening struct {
+	until    time.Time
+	features []string
+	byUs     bool
+}
+
+func (o opening) expected() bool { return time.Now().Before(o.until) }
+
+// followTabs has Chrome hold each new tab until it is set up, so that its first script and
+// request are seen.
+func (b *Browser) followTabs(ctx context.Context) error {
+	on(b, b.root, target.AttachedToTarget, b.tabAttached)
+	on(b, b.root, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) { b.tabDetached(e.SessionID) })
+	return autoAttach(b.root, target.Filter{{Type: "page"}}).Err(ctx)
+}
+
+func autoAttach(s devtools.Session, kinds target.Filter) devtools.Pending[empty] {
+	return devtools.Send(s, target.SetAutoAttach, target.SetAutoAttachParams{
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: kinds,
+	})
+}
+
+func (b *Browser) tabWhere(matches func(*tab) bool) *tab {
+	if i := slices.IndexFunc(b.tabs, matches); i >= 0 {
+		return b.tabs[i]
+	}
+	return nil
+}
+
+func (b *Browser) tabAttached(e target.EventAttachedToTarget) {
+	session, info := b.chrome.Conn.Session(e.SessionID), e.TargetInfo
+	opener := b.tabWhere(func(t *tab) bool { return t.id == info.OpenerID })
+	// A tab that was opened by us, or by a middle click, names no opener.
+	isOurs := opener != nil || (b.opening.expected() && info.OpenerID == "") || (!b.chrome.Attached && b.current != nil)
+	if !isOurs || info.Subtype != "" {
+		devtools.Send(session, runtime.RunIfWaitingForDebugger, empty{})
+		devtools.Send(b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
+		return
+	}
+	t := &tab{
+		id: info.TargetID, session: session, opener: b.current, display: b.display.popup(b.opening.features),
+		frames: map[cdp.FrameID]*frame{}, requests: newRequests(),
+	}
+	if opener != nil {
+		t.opener = opener
+	}
+	b.tabs = append(b.tabs, t)
+	if !b.opening.byUs {
+		b.notifyLocked("A new tab opened and is now the current one (tab %d).", len(b.tabs))
+		// An opener starts its popup's navigation only after this. Other tabs have begun theirs.
+		if info.CanAccessOpener {
+			t.requests.expectNavigation(t.mainFrameID())
+		} else if info.URL != blankPage {
+			t.navigation = &navigation{}
+		}
+	}
+	b.opening = opening{}
+
+	on(b, session, inspector.TargetCrashed, func(inspector.EventTargetCrashed) {
+		t.crashed = true
+		b.interruptLocked(t)
+	})
+	b.followDialogs(t)
+	t.display.emulateScreen(session)
+	go b.resume(t, b.instrument(t, session))
+	b.focusLocked(t)
+}
+
+// resume lets a new tab run, and marks it ready once it is set up. A tab that is held in the
+// middle of a navigation answers nothing until it runs.
+func (b *Browser) resume(t *tab, setUp devtools.Batch) {
+	ctx, cancel := context.WithTimeout(context.Background(), loadLimit)
+	defer cancel()
+	devtools.Send(t.session, runtime.RunIfWaitingForDebugger, empty{})
+	// A page that believes it has the focus goes on drawing when it is covered or minimised. A
+	// renderer that is told so while its first document is on the way crashes.
+	if setUp.Err(ctx) == nil {
+		focus := emulation.SetFocusEmulationEnabledParams{Enabled: true}
+		_ = devtools.Send(t.session, emulation.SetFocusEmulationEnabled, focus).Err(ctx) // A broken tab shows at its first use.
+	}
+	b.update(func() { t.ready = true })
+}
+
+func (b *Browser) tabDetached(id target.SessionID) {
+	t := b.tabWhere(func(t *tab) bool { return t.session.ID == id })
+	if t == nil {
+		return
+	}
+	t.session.Forget()
+	for _, f := range t.frames {
+		f.session.Forget()
+	}
+	b.tabs = slices.DeleteFunc(b.tabs, func(other *tab) bool { return other == t })
+	switch {
+	case len(b.tabs) == 0:
+		b.interruptLocked(t)
+		b.markEnd()
+	case t == b.current:
+		next := b.tabs[len(b.tabs)-1]
+		if slices.Contains(b.tabs, t.opener) {
+			next = t.opener
+		}
+		b.focusLocked(next)
+		b.notifyLocked("The tab closed, and tab %d is now the current one.", slices.Index(b.tabs, next)+1)
+	}
+}
+
+func (b *Browser) focusLocked(t *tab) {
+	b.interruptLocked(b.current)
+	b.current = t
+	devtools.Send(t.session, page.BringToFront, empty{})
+}
+
+// openTab opens a blank tab, which becomes the current one.
+func (b *Browser) openTab(ctx context.Context) (*tab, error) {
+	b.update(func() { b.opening = opening{until: time.Now().Add(answerLimit), byUs: true} })
+	created, err := devtools.Call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: blankPage})
+	if err != nil {
+		return nil, err
+	}
+	var t *tab
+	err = b.await(ctx, func() bool {
+		t = b.tabWhere(func(t *tab) bool { return t.id == created.TargetID })
+		return t != nil && t.ready
+	})
+	return t, err
+}
+
+func (b *Browser) tabAt(index int) (*tab, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if index < 1 || index > len(b.tabs) {
+		return nil, refuse("there is no tab %d; the tabs are 1 to %d", index, len(b.tabs))
+	}
+	return b.tabs[index-1], nil
+}
+
+func (b *Browser) switchTab(index int) error {
+	t, err := b.tabAt(index)
+	if err == nil {
+		b.update(func() { b.focusLocked(t) })
+	}
+	return err
+}
+
+func (b *Browser) closeTabAt(ctx context.Context, index int) error {
+	t, err := b.tabAt(index)
+	if err != nil {
+		return err
+	}
+	if read(b, func() int { return len(b.tabs) }) == 1 {
+		return refuse("the only tab cannot be closed")
+	}
+	return b.closeTab(ctx, t)
+}
+
+func (b *Browser) closeTab(ctx context.Context, t *tab) error {
+	devtools.Send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id})
+	return b.await(ctx, func() bool { return !slices.Contains(b.tabs, t) })
+}
+
+func (b *Browser) closeOwnTabs() {
+	ctx, cancel := context.WithTimeout(context.Background(), answerLimit)
+	defer cancel()
+	for _, t := range read(b, func() []*tab { return slices.Clone(b.tabs) }) {
+		_ = b.closeTab(ctx, t) // It fails only if Chrome has gone, and the tab with it.
+	}
+}
