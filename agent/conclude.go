@@ -61,6 +61,11 @@ func (r *run) conclude(ctx context.Context, t *turn, done action.Done) error {
 			end.status, end.reason = history.Unverified, doubt
 		}
 	}
+	if r.config.Check != nil && end.status == history.Success {
+		if mistake := r.config.Check(done.Answer); mistake != nil {
+			end.status, end.reason = history.Failed, "the model reported success, but "+mistake.Error()
+		}
+	}
 	t.end = &end
 	return nil
 }

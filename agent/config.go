@@ -43,6 +43,8 @@ type Config struct {
 	Escalate string
 	// Verify has a fresh request judge the final screen before success is reported.
 	Verify bool
+	// Check, if set, has the last word on a success: an error makes the run a failure.
+	Check func(answer string) error
 	// Schema describes the structured answer that a successful run must give.
 	Schema *action.DataSchema
 

@@ -3,18 +3,12 @@ package main
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
-	"fmt"
-	"io"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/demo"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/settings"
-	"github.com/fovea-agent/fovea/history"
-	"github.com/fovea-agent/fovea/history/report"
 )
 
 // demoDecisions are a real model's replies from one run of the demo, one a line.
@@ -53,6 +47,7 @@ func (a *app) demo(ctx context.Context, config agent.Config, _ []string) (outcom
 	defer site.Close()
 	// Nothing on this site is real, and the run cannot leave it, so consent is not asked for.
 	config.URL, config.Allow, config.Yes = site.URL, []string{site.URL}, true
+	config.Check = site.Check
 	a.display.Note("Task: " + demo.Task + "\n")
 
 	result, err := agent.Run(ctx, demo.Task, a.watched(config))
@@ -61,28 +56,5 @@ func (a *app) demo(ctx context.Context, config agent.Config, _ []string) (outcom
 	}
 	a.display.Idle()
 	a.display.Note("\nThe site received " + site.Received())
-	if mistake := site.Check(result.Answer); mistake != nil && result.Status == history.Success {
-		result.Status, result.Reason = history.Failed, "the model reported success, but "+mistake.Error()
-		err = overrule(result)
-	}
-	return outcomeOfRun(result, err)
-}
-
-// overrule replaces the ending in a finished run's folder and report.
-func overrule(result history.Result) error {
-	record, err := history.Open(result.RunDir)
-	if err != nil {
-		return err
-	}
-	record.Result = result
-	err = history.ReplaceFile(filepath.Join(result.RunDir, "run.json"), func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(record.Run)
-	})
-	if err != nil {
-		return fmt.Errorf("record the failed check: %w", err)
-	}
-	_, err = report.Write(result.RunDir)
-	return err
+	return outcomeOfRun(result, nil)
 }

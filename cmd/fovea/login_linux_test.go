@@ -1,14 +1,13 @@
 package main
 
 import (
-	"bufio"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
-	"strings"
 	"sync/atomic"
 	"testing"
+
+	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
 func TestARunWithAProfileHasTheCookiesOfItsLogin(t *testing.T) {
@@ -26,8 +25,9 @@ func TestARunWithAProfileHasTheCookiesOfItsLogin(t *testing.T) {
 	u := newUser(t)
 	wantWords(t, u.run(exitBadInput, "login", "--profile", "work").stderr.String(), "display")
 
+	sitetest.Display(t)
 	login := u.command("login", "--profile", "work", "--url", site.URL+"/login")
-	login.Env = append(login.Env, "DISPLAY="+virtualDisplay(t))
+	login.Env = append(login.Env, "DISPLAY="+os.Getenv("DISPLAY"))
 	typeAtPrompt(t, login, "press Enter.", "\n")
 	wantWords(t, login.exits(exitSuccess).stdout.String(), "--profile work")
 
@@ -36,17 +36,4 @@ func TestARunWithAProfileHasTheCookiesOfItsLogin(t *testing.T) {
 	if !signedIn.Load() {
 		t.Error("the run came without the login's cookie")
 	}
-}
-
-func virtualDisplay(t *testing.T) string {
-	t.Helper()
-	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-nolisten", "tcp")
-	server.Cancel = func() error { return server.Process.Signal(os.Interrupt) }
-	out, err := server.StdoutPipe()
-	must(t, err)
-	must(t, server.Start())
-	t.Cleanup(func() { _ = server.Wait() })
-	number, err := bufio.NewReader(out).ReadString('\n')
-	must(t, err)
-	return ":" + strings.TrimSpace(number)
 }
