@@ -1,7 +1,8 @@
 GOLANGCI_VERSION := 2.15.0
 GOLANGCI := bin/golangci-lint
+WIDGETS := testdata/widgets/node_modules/.package-lock.json
 
-.PHONY: build demo test lint bench
+.PHONY: build demo test widgets lint bench
 
 build:
 	@sh scripts/setup.sh go
@@ -13,9 +14,15 @@ demo:
 	bin/fovea demo
 
 # Most packages start real Chromes, which starve each other on a small machine.
-test:
+test: widgets
 	@sh scripts/setup.sh test
 	go test -p 1 -timeout 10m ./...
+
+widgets: $(WIDGETS)
+
+$(WIDGETS): testdata/widgets/package-lock.json
+	@sh scripts/setup.sh npm
+	cd testdata/widgets && npm ci --ignore-scripts --no-audit --no-fund
 
 lint:
 	@sh scripts/setup.sh go

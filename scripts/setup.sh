@@ -5,9 +5,10 @@
 #   setup.sh go     Go
 #   setup.sh demo   also a browser
 #   setup.sh test   also, on Linux, Xvfb and fonts for CJK and emoji
+#   setup.sh npm    Go and npm, which fetches the widgets that tests work on
 set -eu
 
-target=${1:?usage: setup.sh go|demo|test}
+target=${1:?usage: setup.sh go|demo|test|npm}
 
 have() { command -v "$1" >/dev/null 2>&1; }
 
@@ -45,6 +46,10 @@ have_font() { [ -n "$(fc-list "$1" 2>/dev/null)" ]; }
 
 # Prints a word for each thing that is missing.
 missing() {
+	if [ "$target" = npm ]; then
+		have npm || printf ' npm'
+		return
+	fi
 	have_browser || printf ' browser'
 	if [ "$target" = test ] && [ "$(uname -s)" = Linux ]; then
 		have Xvfb || printf ' xvfb'
@@ -59,11 +64,11 @@ have go || fail "fovea is built with Go 1.26 or later. Install it from https://g
 needs=$(missing)
 [ -n "$needs" ] || exit 0
 
-refresh='' as_root=yes
+refresh='' as_root=yes npm=npm
 if [ "$(uname -s)" = Darwin ] && have brew; then
 	# Homebrew's Chromium is unsigned, so macOS refuses to start it.
-	install='brew install --cask' as_root=no
-	browser=google-chrome
+	install='brew install' as_root=no
+	browser='--cask google-chrome' npm=node
 elif have apt-get; then
 	refresh='apt-get update' install='apt-get install -y --no-install-recommends'
 	browser=chromium xvfb=xvfb cjk=fonts-noto-cjk emoji=fonts-noto-color-emoji
@@ -79,7 +84,7 @@ elif have apk; then
 	browser=chromium xvfb=xvfb cjk=font-noto-cjk emoji=font-noto-emoji
 elif have zypper; then
 	install='zypper --non-interactive install'
-	browser=chromium xvfb=xorg-x11-server-Xvfb cjk=google-noto-sans-jp-fonts emoji=google-noto-coloremoji-fonts
+	browser=chromium xvfb=xorg-x11-server-Xvfb cjk=google-noto-sans-jp-fonts emoji=google-noto-coloremoji-fonts npm=npm-default
 else
 	fail "Missing:$needs. No known package manager is here, so install that by hand." \
 		"Chrome, Chromium and Edge all work; FOVEA_CHROME gives the path of one."
@@ -88,6 +93,7 @@ fi
 for need in $needs; do
 	case $need in
 	browser) install="$install $browser" ;;
+	npm) install="$install $npm" ;;
 	xvfb) install="$install $xvfb" ;;
 	fontconfig) install="$install fontconfig" ;;
 	cjk-fonts) install="$install $cjk" ;;
