@@ -1,6 +1,8 @@
 GOLANGCI_VERSION := 2.15.0
 GOLANGCI := bin/golangci-lint
 WIDGETS := testdata/widgets/node_modules/.package-lock.json
+# Go leaves testdata out of ./...
+PACKAGES := ./... ./testdata/tasks ./testdata/tasks/try
 
 .PHONY: build demo test widgets lint bench
 
@@ -28,11 +30,11 @@ lint:
 	@sh scripts/setup.sh go
 	@unformatted=$$("$$(go env GOROOT)/bin/gofmt" -l .) && test -z "$$unformatted" || \
 		{ echo "Run gofmt -w on:" $$unformatted; exit 1; }
-	for os in linux windows darwin; do CGO_ENABLED=0 GOOS=$$os go vet ./... || exit 1; done
+	for os in linux windows darwin; do CGO_ENABLED=0 GOOS=$$os go vet $(PACKAGES) || exit 1; done
 	@$(GOLANGCI) version --short 2>/dev/null | grep -qxF $(GOLANGCI_VERSION) || { \
 		echo "Building golangci-lint $(GOLANGCI_VERSION) into bin/"; \
 		GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION); }
-	$(GOLANGCI) run --allow-parallel-runners ./...
+	$(GOLANGCI) run --allow-parallel-runners $(PACKAGES)
 
 bench:
 	go run ./cmd/bench

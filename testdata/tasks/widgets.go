@@ -1,0 +1,79 @@
+package tasks
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/fovea-agent/fovea/history"
+)
+
+// widgetDir is found from this file's place, since what npm installs cannot be embedded.
+func widgetDir() string {
+	_, here, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(here), "..", "widgets")
+}
+
+// widgetTask is a task on one page of widgetDir, which has to post the wanted form.
+func widgetTask(s *site, page, text string, want url.Values) (Task, error) {
+	if _, err := os.Stat(filepath.Join(widgetDir(), "node_modules")); err != nil {
+		return Task{}, fmt.Errorf("the widgets are not installed, so run `make widgets`: %w", err)
+	}
+	s.mux.Handle("/", http.FileServer(http.Dir(widgetDir())))
+	s.note("POST /save", "Saved. Thank you.")
+	return Task{Text: text, URL: s.url("/" + page), check: func(history.Result) error { return s.checkPosted("/save", want) }}, nil
+}
+
+func flatpickrTask(s *site) (Task, error) {
+	return widgetTask(s, "flatpickr.html", "Book the room for 18 April 2041 at 15:30.",
+		url.Values{"start": {"2041-04-18 15:30"}})
+}
+
+func select2Task(s *site) (Task, error) {
+	return widgetTask(s, "select2.html", "Create a contract with Tarnmoor Freight for hosting and training.",
+		url.Values{"customer": {"Tarnmoor Freight"}, "services": {"Hosting", "Training"}})
+}
+
+func sortableTask(s *site) (Task, error) {
+	return widgetTask(s, "sortablejs.html",
+		"The stock has been counted, so move that card to Done. Put renewing the lease at the top of Doing. Then save the board.",
+		url.Values{
+			"todo":  {"Order toner", "Renew the domain", "Plan the picnic"},
+			"doing": {"Renew the lease", "Paint the hall"},
+			"done":  {"Count the stock"},
+		})
+}
+
+func quillTask(s *site) (Task, error) {
+	return widgetTask(s, "quill.html",
+		`Make the notice's first line bold, add the line "Please use the stairs." at the end, and publish it.`,
+		url.Values{"notice": {
+			"<p><strong>Lift repairs</strong></p><p>The lift is out of order on Tuesday.</p><p>Please use the stairs.</p>",
+		}})
+}
+
+func monacoTask(s *site) (Task, error) {
+	file, err := os.ReadFile(filepath.Join(widgetDir(), "services.ini"))
+	if err != nil {
+		return Task{}, err
+	}
+	const mailer = "[mailer]\nport = 7080\nretries = "
+	edited := strings.Replace(string(file), mailer+"3", mailer+"12", 1)
+	return widgetTask(s, "monaco.html", "Give the mailer 12 retries, change nothing else, and save the file.",
+		// A browser posts every line break as CRLF.
+		url.Values{"file": {strings.ReplaceAll(edited, "\n", "\r\n")}})
+}
+
+func leafletTask(s *site) (Task, error) {
+	return widgetTask(s, "leaflet.html", "Have my parcel sent to the ferry kiosk on Little Ansel, the island to the east.",
+		url.Values{"pickup": {"Ferry kiosk, Little Ansel"}})
+}
+
+func reactTask(s *site) (Task, error) {
+	return widgetTask(s, "react.html", "Add Zoë Varrow, phone 555-0142, as an editor who gets no weekly digest.",
+		url.Values{"name": {"Zoë Varrow"}, "phone": {"555-0142"}, "role": {"Editor"}, "digest": {"false"}})
+}
