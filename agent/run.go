@@ -125,4 +125,6 @@ func (c *Config) armGuards(task string) (err error) {
 func (r *run) redact(text string) string { return r.config.Browser.Secrets.Redact(text) }
 
 // line makes text from a page or a model one inert, bounded line without secrets.
-func (r *run) line(text string, limit int) string { return guard.Line(r.redact(guard.Inert(text)), limit) }
+func (r *run) line(text string, limit int) string {
+	return guard.Line(r.redact(guard.Inert(text)), limit)
+}

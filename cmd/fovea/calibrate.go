@@ -23,7 +23,7 @@ func (a *app) calibrateCommand() *cobra.Command {
 system, any scaling by its provider, and the overlay under which it points best. Later runs with
 the same model and endpoint use the saved profile.`,
 		Example: "  fovea calibrate --base-url http://localhost:11434/v1 --model qwen3-vl",
-	}, a.calibrate, "model", "base-url", "api", "effort", "model-timeout", "prices")
+	}, a.calibrate, "model", "base-url", "api", "effort", "model-timeout", "prices", "viewport")
 }
 
 type calibrateOutcome struct {
@@ -46,12 +46,12 @@ type hitRate struct {
 	BySize []calibrate.SizeTally `json:"by_size"`
 }
 
-func (a *app) calibrate(ctx context.Context, _ agent.Config, _ []string) (outcome, error) {
+func (a *app) calibrate(ctx context.Context, config agent.Config, _ []string) (outcome, error) {
 	client, err := a.modelClient()
 	if err != nil {
 		return nil, err
 	}
-	result, err := calibrate.Run(ctx, client, calibrate.Options{OnProgress: a.display.Doing})
+	result, err := calibrate.Run(ctx, client, calibrate.Options{Screen: config.Browser.Viewport, OnProgress: a.display.Doing})
 	found := calibrateOutcome{Model: client.Name(), ModelCalls: result.Calls, Usage: result.Usage}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

@@ -1,0 +1,159 @@
+package agent
+
+import (
+	"errors"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/model/apispec"
+	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/overlay"
+)
+
+func TestEachActionIsDoneOnceThoughCallsFail(t *testing.T) {
+	faults := []modeltest.Reply{
+		{Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After-Ms": {"1"}}}, {Status: http.StatusBadGateway},
+		{Fault: modeltest.Reset}, {Fault: modeltest.Stall}, {Fault: modeltest.Garbage}, {Text: `{"actions":[{"type":"cli`},
+	}
+	const clicks = 14
+	tr := newTrial(t, counter)
+	tr.config.Model.Timeout, tr.config.Model.API = 500*time.Millisecond, "chat"
+	random, sent, failed := rand.New(rand.NewPCG(4, 4)), 0, 0
+	tr.run(func(int, modeltest.Request) modeltest.Reply {
+		if random.Float64() < 0.3 || (sent == clicks && failed < len(faults)) {
+			failed++
+			return faults[failed%len(faults)]
+		}
+		if sent++; sent > clicks {
+			return decide(succeed)
+		}
+		return decide(press)
+	})
+	tr.wantEnding(history.Success, "")
+	if got := tr.site.Recorded(); len(got) != clicks || got[clicks-1] != strconv.Itoa(clicks) || tr.result.ModelCalls != len(tr.requests) {
+		t.Errorf("the site recorded %q; %d of %d calls counted", got, tr.result.ModelCalls, len(tr.requests))
+	}
+	apispec.Check(t, tr.requests[len(tr.requests)-1])
+}
+
+func TestABadKeyEndsTheRunAtOnce(t *testing.T) {
+	tr := newTrial(t, counter)
+	tr.config.Model.Key, tr.config.Model.KeySetting = "sk-wrong", "OPENAI_API_KEY"
+	tr.play(modeltest.Reply{Status: http.StatusUnauthorized})
+	tr.wantEnding(history.Errored, "OPENAI_API_KEY")
+	if len(tr.requests) != 1 {
+		t.Errorf("%d requests", len(tr.requests))
+	}
+}
+
+func TestAnOverflowingContextIsFolded(t *testing.T) {
+	tr := newTrial(t, counter)
+	overflow := modeltest.Reply{Status: http.StatusBadRequest, Body: `{"error":{"code":"context_length_exceeded","message":"too long"}}`}
+	tr.play(decide(press), decide(press), decide(press), decide(press), overflow, decide(succeed))
+	tr.wantEnding(history.Success, "")
+	if long, short := len(tr.requests[4].Text()), len(tr.requests[5].Text()); short >= long {
+		t.Errorf("the request went from %d to %d bytes", long, short)
+	}
+}
+
+func TestTheCostLimitIsNeverPassed(t *testing.T) {
+	tr := newTrial(t, counter)
+	tr.config.MaxCost = 0.35
+	dear := decide(press)
+	dear.Usage = modeltest.Usage{Input: 100_000, Cached: 10_000, Output: 1900} // $0.09 + $0.0005 + $0.0095
+	tr.play(dear)
+	tr.wantEnding(history.Stopped, "--max-cost")
+	if spent, step := dollars(tr.result.Usage), dollars(tr.steps()[0].Usage); spent < 0.2999 || spent > 0.3001 || step < 0.0999 || step > 0.1001 {
+		t.Errorf("spent $%g, and $%g on the first step", spent, step)
+	}
+}
+
+func TestACostLimitAsksForUnknownPrices(t *testing.T) {
+	tr := newTrial(t, counter)
+	tr.config.MaxCost, tr.config.Model.Model = 1, "home-made"
+	tr.play(decide(succeed))
+	if tr.wantEnding(history.Errored, "--prices"); !errors.Is(tr.err, ErrInput) {
+		t.Errorf("error = %v, want bad input", tr.err)
+	}
+}
+
+func TestTheStrongerModelTakesOnlyTheTurnAfterAFailure(t *testing.T) {
+	const cheap, strong = "gpt-6-luna", "gpt-6.2-sol"
+	tr := newTrial(t, counter)
+	tr.config.Model.Model, tr.config.Escalate = cheap, strong
+	tr.play(decide(action.Tab{Index: 7}), decide(press), decide(action.Done{Answer: "no way"}), decide(succeed))
+	tr.wantEnding(history.Success, "")
+	var asked []string
+	for _, request := range tr.requests {
+		asked = append(asked, request.Model())
+	}
+	if want := []string{cheap, strong, cheap, strong}; !slices.Equal(asked, want) {
+		t.Errorf("asked %q, want %q", asked, want)
+	}
+}
+
+func TestAnUnknownModelIsAskedOnceHowItPoints(t *testing.T) {
+	for coords, calls := range map[overlay.Units]int{"": 2, overlay.Pixels: 1} {
+		t.Run("coords="+string(coords), func(t *testing.T) {
+			tr := newTrial(t, counter)
+			tr.config.Model.Model, tr.config.Coords = "home-made", coords
+			tr.play(decide(succeed))
+			tr.wantEnding(history.Success, "")
+			if tr.result.ModelCalls != calls || tr.result.Usage.Dollars != nil {
+				t.Errorf("%d calls, want %d; usage %v", tr.result.ModelCalls, calls, tr.result.Usage)
+			}
+		})
+	}
+}
+
+func TestVerifyDecidesBetweenSuccessAndUnverified(t *testing.T) {
+	for name, c := range map[string]struct {
+		verdict string
+		want    history.Status
+	}{
+		"it holds":     {`{"observed":"a 1","holds":true,"evidence":[]}`, history.Success},
+		"it does not":  {`{"observed":"a 0","holds":false,"evidence":[]}`, history.Unverified},
+		"there's none": {`{"observed":"a 1"}`, history.Unverified},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tr := newTrial(t, counter)
+			tr.config.Verify = true
+			tr.run(func(_ int, request modeltest.Request) modeltest.Reply {
+				if request.SchemaName() == "verdict" {
+					return modeltest.Reply{Text: c.verdict}
+				}
+				return decide(succeed)
+			})
+			tr.wantEnding(c.want, "second look")
+			if last := tr.requests[len(tr.requests)-1]; strings.Contains(last.Text(), "control that the task needs") {
+				t.Error("the check saw the agent's reasoning")
+			}
+			apispec.Check(t, tr.requests[1])
+		})
+	}
+}
+
+func TestDataThatBreaksTheSchemaGoesBack(t *testing.T) {
+	tr := newTrial(t, counter)
+	var err error
+	tr.config.Schema, err = action.LoadDataSchema([]byte(
+		`{"type":"object","properties":{"count":{"type":"integer","minimum":1},"note":{"type":"string"}},"required":["count"]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	tr.play(decide(action.Done{Success: true, Data: []byte(`{"count":0,"note":null}`)}),
+		decide(action.Done{Success: true, Data: []byte(`{"count":2,"note":null}`)}))
+	tr.wantEnding(history.Success, "")
+	tr.wantTold(1, "count")
+	if string(tr.result.Data) != `{"count":2}` {
+		t.Errorf("data = %s", tr.result.Data)
+	}
+	apispec.Check(t, tr.requests[0])
+}

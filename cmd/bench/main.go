@@ -1,0 +1,89 @@
+// Command bench measures the built fovea binary, with a scripted model that answers at once. It
+// proves speed and plumbing, and says nothing of how well a model does a task.
+//
+//	go run ./cmd/bench [-fovea PATH] [-scale FACTOR] [BENCHMARK...]
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"time"
+)
+
+type benchmark struct {
+	name, title string
+	run         func(*bench, context.Context) error
+}
+
+var benchmarks = []benchmark{
+	{"step", "A click step against a bare click and capture", (*bench).step},
+	{"start", "Start to first request against a bare launch and capture", (*bench).start},
+	{"actions", "Each action against a click step", (*bench).actions},
+	{"settle", "Stale pictures, and pages that never rest", (*bench).settle},
+	{"long", "Memory, request size and the report of a long run", (*bench).long},
+	{"faults", "A kill, crash or outage at a random moment", (*bench).faults},
+}
+
+type bench struct {
+	binary string
+	scale  float64
+}
+
+func main() {
+	var b bench
+	flag.StringVar(&b.binary, "fovea", "bin/fovea", "the binary to measure")
+	flag.Float64Var(&b.scale, "scale", 1, "multiplies every number of repeats")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := b.runNamed(ctx, flag.Args())
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (b *bench) runNamed(ctx context.Context, names []string) error {
+	var known []string
+	for _, each := range benchmarks {
+		known = append(known, each.name)
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("there is no benchmark %q: choose from %s", name, strings.Join(known, ", "))
+		}
+	}
+	for _, each := range benchmarks {
+		if len(names) == 0 || slices.Contains(names, each.name) {
+			fmt.Printf("\n## %s\n", each.title)
+			if err := each.run(b, ctx); err != nil {
+				return fmt.Errorf("%s: %w", each.name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// times scales a number of repeats.
+func (b *bench) times(n int) int { return max(1, int(float64(n)*b.scale)) }
+
+func header(columns ...string) {
+	fmt.Println()
+	row(columns...)
+	fmt.Println(strings.Repeat("|-", len(columns)) + "|")
+}
+
+func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
+
+func median[T int | time.Duration](samples []T) T {
+	return slices.Sorted(slices.Values(samples))[len(samples)/2]
+}
+
+func millis(d time.Duration) string { return fmt.Sprintf("%.0f ms", d.Seconds()*1000) }
+
+func ratio(a, b time.Duration) string { return fmt.Sprintf("%.2fx", float64(a)/float64(b)) }
