@@ -55,6 +55,9 @@ func displayOf(o Options) (display, error) {
 	return display{css: scaled(size, 1/zoom), ratio: info.Scale * zoom, picture: scaled(size, detail), device: info}, nil
 }
 
+// detail is a picture's pixels to one CSS pixel of a page that is not zoomed out.
+func (d display) detail() float64 { return float64(d.picture.X) / float64(d.css.X) }
+
 func scaled(p image.Point, factor float64) image.Point {
 	return image.Pt(int(math.Round(float64(p.X)*factor)), int(math.Round(float64(p.Y)*factor)))
 }
@@ -92,7 +95,7 @@ func (d display) popup(features []string) display {
 		}
 	}
 	if size != d.css {
-		d.css, d.picture = size, scaled(size, float64(d.picture.X)/float64(d.css.X))
+		d.css, d.picture = size, scaled(size, d.detail())
 	}
 	return d
 }

@@ -43,12 +43,19 @@ var topLevel = portal{Scale: 1}
 func (p portal) inward(at point) point  { return point{(at.X - p.X) / p.Scale, (at.Y - p.Y) / p.Scale} }
 func (p portal) outward(at point) point { return point{p.X + at.X*p.Scale, p.Y + at.Y*p.Scale} }
 func (p portal) outwardBox(r box) box   { return box{p.outward(r.point), r.W * p.Scale, r.H * p.Scale} }
+func (p portal) inwardBox(r box) box    { return box{p.inward(r.point), r.W / p.Scale, r.H / p.Scale} }
 func (p portal) then(inner portal) portal {
 	return portal{p.outward(inner.point), p.Scale * inner.Scale}
 }
 
 // toPage converts a point of the last picture to the main document's coordinates.
 func (b *Browser) toPage(p action.Point) point { return point{p.X / b.seen.scale, p.Y / b.seen.scale} }
+
+// boxToPage is toPage for a rectangle.
+func (b *Browser) boxToPage(r image.Rectangle) box {
+	s := b.seen.scale
+	return box{point{float64(r.Min.X) / s, float64(r.Min.Y) / s}, float64(r.Dx()) / s, float64(r.Dy()) / s}
+}
 
 // toScreen converts a box of the main document to pixels of the last picture.
 func (b *Browser) toScreen(r box) image.Rectangle {
@@ -58,10 +65,13 @@ func (b *Browser) toScreen(r box) image.Rectangle {
 
 // located is how js/inspect describes an element.
 type located struct {
-	ID     int     `json:"id"`
-	Box    box     `json:"box"`
-	Portal *portal `json:"portal"`
-	Opaque bool    `json:"opaque"`
+	ID       int     `json:"id"`
+	Box      box     `json:"box"`
+	Portal   *portal `json:"portal"`
+	Opaque   bool    `json:"opaque"`
+	IsCanvas bool    `json:"isCanvas"`
+	// Pan is where the screen's corner lies in the viewport of the element's document.
+	Pan point `json:"pan"`
 }
 
 // element is an element of some document of a tab.
@@ -72,7 +82,14 @@ type element struct {
 	box   box
 	place portal
 	// owner is the iframe that shows its document, or nil in the main one.
-	owner *element
+	owner    *element
+	isCanvas bool
+}
+
+// become makes the element the one that was found, in a document whose screen is at a place.
+func (e *element) become(found *located, screen portal) {
+	e.place = screen.then(portal{point{-found.Pan.X, -found.Pan.Y}, 1})
+	e.id, e.box, e.isCanvas = found.ID, e.place.outwardBox(found.Box), found.IsCanvas
 }
 
 // elementAt finds what lies under a point of the main document, in whatever frame or shadow root.
@@ -90,25 +107,25 @@ func (b *Browser) descend(ctx context.Context, t *tab, find func(*frame, portal)
 	if err != nil {
 		return nil, err
 	}
-	e := &element{frame: f, place: topLevel}
+	e, screen := &element{frame: f}, topLevel
 	for range deepestNesting {
-		found, err := find(e.frame, e.place).wait(ctx)
+		found, err := find(e.frame, screen).wait(ctx)
 		if err != nil {
 			return nil, err
 		}
 		if found == nil {
 			return nil, errInterrupted
 		}
-		e.id, e.box = found.ID, e.place.outwardBox(found.Box)
+		e.become(found, screen)
 		switch {
 		case found.Portal != nil:
 			inner, err := b.frameInside(ctx, t, e)
 			if inner == nil {
 				return e, err
 			}
-			e = &element{frame: inner, place: e.place.then(*found.Portal), owner: e}
+			e, screen = &element{frame: inner, owner: e}, e.place.then(*found.Portal)
 		case found.Opaque:
-			if opened, err := e.openClosedRoot(ctx); !opened {
+			if opened, err := e.openClosedRoots(ctx); !opened {
 				return e, err
 			}
 		default:
@@ -127,28 +144,6 @@ func (b *Browser) frameInside(ctx context.Context, t *tab, owner *element) (*fra
 	}
 	inner, _ := b.frameOf(t, node.FrameID)
 	return inner, nil
-}
-
-// openClosedRoot tells js/inspect of the element's closed shadow root, which only DevTools can see.
-func (e *element) openClosedRoot(ctx context.Context) (opened bool, err error) {
-	defer e.frame.releaseHandles()
-	host, node, err := e.describe(ctx)
-	if err != nil {
-		return false, err
-	}
-	root := &runtime.CallArgument{}
-	if opened = len(node.ShadowRoots) > 0 && node.ShadowRoots[0].ShadowRootType == cdp.ShadowRootTypeClosed; opened {
-		resolved, err := devtools.Call(ctx, e.frame.session, dom.ResolveNode, dom.ResolveNodeParams{
-			BackendNodeID: node.ShadowRoots[0].BackendNodeID, ExecutionContextID: e.frame.ownWorld.ID, ObjectGroup: ownWorldName,
-		})
-		if err != nil {
-			return false, err
-		}
-		root.ObjectID = resolved.Object.ObjectID
-	}
-	return opened, devtools.Send(e.frame.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: "fovea.adoptRoot", ObjectID: host, Arguments: []*runtime.CallArgument{{ObjectID: host}, root},
-	}).Err(ctx)
 }
 
 // handle returns the element as DevTools commands take it. It lasts until releaseHandles.

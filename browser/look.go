@@ -45,7 +45,7 @@ type Crop struct {
 // actions refer to it.
 func (b *Browser) Look(ctx context.Context) (Screen, error) {
 	b.stopGlimpsing()
-	now, err := b.settledPicture(ctx)
+	now, err := b.stillPicture(ctx)
 	if errors.Is(err, errDialog) {
 		now, err = b.pictureBehindDialog()
 	}
@@ -54,8 +54,14 @@ func (b *Browser) Look(ctx context.Context) (Screen, error) {
 	}
 	screen := Screen{Frame: now.frame, Pointer: b.pointer, Crops: append(b.crops, b.vanished(now)...)}
 	screen.Changed = b.seen.frame == nil || !changedRegions(b.seen.frame, now.frame).Empty()
+	if now.pdf.isNew(b.seen.pdf) {
+		b.announcePDF(ctx, now.tab)
+	}
 	b.seen, b.aim.targets, b.crops = now, nil, nil
 	b.concludeAction(ctx)
+	if b.options.Marks {
+		screen.Marks = b.listMarks(ctx)
+	}
 	if screen.Tabs, screen.Current, err = b.listTabs(ctx); err != nil {
 		return Screen{}, named(err)
 	}

@@ -2,12 +2,9 @@ package browser
 
 import (
 	"context"
-	"fmt"
 	"image"
 	"math"
-	"strings"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
 
@@ -31,8 +28,12 @@ type press struct {
 
 var plainPress = press{button: input.MouseButtonLeft, count: 1}
 
-func (b *Browser) mouse(t *tab, at point, event input.DispatchMouseEventParams) devtools.Pending[empty] {
+func (b *Browser) notePointer(at point) {
 	b.pointer = &image.Point{X: int(math.Round(at.X * b.seen.scale)), Y: int(math.Round(at.Y * b.seen.scale))}
+}
+
+func (b *Browser) mouse(t *tab, at point, event input.DispatchMouseEventParams) devtools.Pending[empty] {
+	b.notePointer(at)
 	event.X, event.Y = at.X, at.Y
 	return devtools.Send(t.session, input.DispatchMouseEvent, event)
 }
@@ -73,6 +74,11 @@ func (b *Browser) clickAt(ctx context.Context, t *tab, at point, how press) erro
 	if subject.IsControl {
 		b.last.target = b.toScreen(e.place.outwardBox(subject.Box))
 	}
+	b.dropHighlight()
+	b.watchCanvas(e)
+	if t.display.device.Touch && how == plainPress {
+		return b.tap(ctx, t, e, at)
+	}
 	sent := devtools.Batch{b.moveTo(t, at, how.modifiers)}
 	event := input.DispatchMouseEventParams{Button: how.button, Modifiers: int64(how.modifiers)}
 	for event.ClickCount = 1; event.ClickCount <= int64(how.count); event.ClickCount++ {
@@ -97,75 +103,4 @@ func follow(ctx context.Context, e *element, subject pressable, at point) point 
 		return at
 	}
 	return point{at.X + (now.Box.X-subject.Box.X)*e.place.Scale, at.Y + (now.Box.Y-subject.Box.Y)*e.place.Scale}
-}
-
-// wheel stands in for cdproto's command, which omits a zero delta that Chrome requires.
-var wheel = cdp.Command[wheelParams, empty]{Method: input.CommandDispatchMouseEvent}
-
-type wheelParams struct {
-	Type   input.DispatchMouseEventType `json:"type"`
-	X      float64                      `json:"x"`
-	Y      float64                      `json:"y"`
-	DeltaX float64                      `json:"deltaX"`
-	DeltaY float64                      `json:"deltaY"`
-}
-
-// scrollAxis is how far an area moved along one axis, and how far it could still go that way.
-type scrollAxis struct {
-	By   float64 `json:"by"`
-	Left float64 `json:"left"`
-}
-
-type scrollResult struct {
-	X scrollAxis `json:"x"`
-	Y scrollAxis `json:"y"`
-}
-
-func (b *Browser) scroll(ctx context.Context, t *tab, a action.Scroll) error {
-	at := b.toPage(a.Point)
-	under, err := b.elementAt(ctx, t, at)
-	if err != nil {
-		return err
-	}
-	for e := under; e != nil; e = e.owner {
-		if _, err := inspect[empty](ctx, e.frame, "watchScroll", e.id); err != nil {
-			return err
-		}
-	}
-	b.last.report = func(ctx context.Context) error { return b.reportScroll(ctx, under) }
-	by := b.toPage(action.Point{X: a.DX, Y: a.DY})
-	return delivered(devtools.Batch{
-		b.moveTo(t, at, 0),
-		devtools.Send(t.session, wheel, wheelParams{Type: input.DispatchMouseEventTypeMouseWheel, X: at.X, Y: at.Y, DeltaX: by.X, DeltaY: by.Y}),
-	}.Err(ctx))
-}
-
-func (b *Browser) reportScroll(ctx context.Context, under *element) error {
-	for e := under; e != nil; e = e.owner {
-		moved, err := inspect[*scrollResult](ctx, e.frame, "scrolled", empty{})
-		if err != nil {
-			return err
-		}
-		if moved != nil {
-			scale := b.seen.scale * e.place.Scale
-			b.notify("Scrolled %s.", strings.TrimSuffix(moved.Y.describe("down", "up", scale)+moved.X.describe("right", "left", scale), " and "))
-			return nil
-		}
-	}
-	b.notify("Scrolled 0 px: nothing at that point can scroll further that way.")
-	return nil
-}
-
-func (s scrollAxis) describe(forward, backward string, scale float64) string {
-	direction := forward
-	if s.By < 0 {
-		direction = backward
-	}
-	switch {
-	case s.By == 0:
-		return ""
-	case s.Left < 1:
-		return fmt.Sprintf("%s %.0f px, to the end and ", direction, math.Abs(s.By)*scale)
-	}
-	return fmt.Sprintf("%s %.0f px (%.0f more to go) and ", direction, math.Abs(s.By)*scale, s.Left*scale)
 }

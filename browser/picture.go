@@ -28,6 +28,13 @@ type picture struct {
 	stamp stamp
 	// revision is that of the activity just before the capture.
 	revision int
+	pdf      pdfState
+}
+
+// remembered is what a document says of itself when its picture is taken.
+type remembered struct {
+	IsPDF       bool `json:"isPDF"`
+	HasPDFPages bool `json:"hasPDFPages"`
 }
 
 // stamp differs whenever a tab may look different, apart from media and running animations.
@@ -62,33 +69,43 @@ func (b *Browser) stampOf(ctx context.Context, t *tab, now activity) (stamp, err
 // capture takes the tab's pixels. Chrome draws a frame for it, so unlike a screencast frame it
 // can never be older than the request.
 func (b *Browser) capture(ctx context.Context, t *tab) (*overlay.Frame, error) {
-	shot, err := devtools.Call(ctx, t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{
-		Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(jpegQuality)), OptimizeForSpeed: new(true),
-	})
-	if err != nil {
-		return nil, err
-	}
-	frame, err := overlay.NewFrame(shot.Data)
+	frame, err := b.shoot(ctx, t, nil)
 	if err != nil || frame.Size() == t.display.picture {
 		return frame, err
 	}
 	return overlay.Resize(frame, t.display.picture)
 }
 
+// shoot is the only source of pixels, so that none can show a secret. A nil clip is the viewport.
+func (b *Browser) shoot(ctx context.Context, t *tab, clip *page.Viewport) (*overlay.Frame, error) {
+	var shot page.CaptureScreenshotResult
+	err := b.withSecretsMasked(ctx, t, func() (err error) {
+		shot, err = devtools.Call(ctx, t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{
+			Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(jpegQuality)), OptimizeForSpeed: new(true), Clip: clip,
+		})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return overlay.NewFrame(shot.Data)
+}
+
 // takePicture captures the tab, and has its documents remember their controls meanwhile.
 func (b *Browser) takePicture(ctx context.Context, t *tab, now activity) (picture, error) {
-	p := picture{tab: t, revision: now.Revision, scale: now.Scale * float64(t.display.picture.X) / float64(t.display.css.X)}
+	p := picture{tab: t, revision: now.Revision, scale: now.Scale * t.display.detail()}
 	var err error
 	if p.stamp, err = b.stampOf(ctx, t, now); err != nil {
 		return p, err
 	}
-	remembered := askAll(b, t, func(f *frame) answer[empty] { return ask[empty](f, "remember", empty{}) })
+	asked := askAll(b, t, func(f *frame) answer[remembered] { return ask[remembered](f, "remember", empty{}) })
 	if p.frame, err = b.capture(ctx, t); err != nil {
 		return p, err
 	}
 	// Whoever asked will need the pixels, and the checks that follow leave a core idle.
 	go p.frame.Pixels() //nolint:errcheck // Pixels returns the same error again when it is needed.
-	return p, remembered.done(ctx)
+	err = asked.each(ctx, p.pdf.add)
+	return p, err
 }
 
 // settledPicture waits for what the last action started, and returns a picture that holds all of it.

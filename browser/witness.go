@@ -24,6 +24,12 @@ type aim struct {
 	// restless is the last subject whose looks alone had changed. If it is aimed at again, it
 	// is a thing that always changes, such as a countdown.
 	restless subject
+	// moving is what changed by itself after the picture, as far as Aim had to look.
+	moving match.Regions
+	// canvas is the box of a still canvas that the turn has touched.
+	canvas image.Rectangle
+	// highlighted is the document that shows the match of the last find.
+	highlighted *frame
 }
 
 // subject is the control at a point or, failing that, the element there.
@@ -31,6 +37,8 @@ type subject struct {
 	ID int `json:"id"`
 	// Gist is its label without digits.
 	Gist string `json:"gist"`
+	// world tells documents apart, as each numbers its elements from 1.
+	world string
 }
 
 // testimony is what js/inspect says of a subject, compared with the last picture.
@@ -63,6 +71,7 @@ func pointsOf(a action.Action) []action.Point {
 func (b *Browser) Aim(ctx context.Context, actions []action.Action) error {
 	b.stopGlimpsing()
 	b.aim.targets, b.aim.begun, b.aim.taken = map[action.Point]bool{}, false, time.Now()
+	b.aim.moving = match.Regions{}
 	var points []action.Point
 	for _, a := range actions {
 		points = append(points, pointsOf(a)...)
@@ -123,6 +132,7 @@ func (b *Browser) testify(ctx context.Context, t *tab, at point) (testimony, err
 		return testimony{}, err
 	}
 	said, err := inspect[testimony](ctx, e.frame, "note", e.place.inward(at))
+	said.world = e.frame.ownWorld.UniqueID
 	for owner := e.owner; owner != nil && err == nil; owner = owner.owner {
 		var outer testimony
 		outer, err = inspect[testimony](ctx, owner.frame, "note", owner.place.inward(at))
@@ -148,6 +158,9 @@ func (r *recheck) same(ctx context.Context, p image.Point, said testimony) (bool
 	first, err := r.pixels(ctx, 0)
 	if err != nil {
 		return false, err
+	}
+	if said.Live {
+		r.browser.aim.moving = match.Diff(seen, first)
 	}
 	if same := match.SameAround(seen, first, p, match.Regions{}); same || !said.Live || said.Arriving {
 		return same, nil

@@ -23,10 +23,21 @@ fovea.element = elementOf;
 // Closed shadow roots are handed in by Go, which can see them. Null stands for none.
 const closedRoots = new WeakMap();
 const shadowOf = (element) => element.shadowRoot ?? closedRoots.get(element);
-fovea.adoptRoot = (host, root) => void closedRoots.set(host, root);
+fovea.adoptRoot = (root) => void closedRoots.set(root.host, root);
 
-const mayHideRoot = (element) => !element.shadowRoot && !closedRoots.has(element) &&
-  (element.localName.includes('-') || (element.matches('div,span,section') && !element.firstChild));
+// Chrome's PDF viewer is in a closed root of the body.
+const isPDF = () => document.contentType === 'application/pdf';
+const mayHideRoot = (element) => !element.shadowRoot && !closedRoots.has(element) && (element.localName.includes('-') ||
+  (!element.firstChild && element.matches('div,span,section')) || (element === document.body && isPDF()));
+
+// possibleHosts lists the elements within one that Go has yet to check for a closed root.
+fovea.possibleHosts = (id) => {
+  const within = elementOf(id);
+  const hosts = everywhere('*', within, [within]).filter(mayHideRoot);
+  // A custom element that is not defined yet may still get one, and so may a PDF that is opening.
+  for (const host of hosts) if (host.matches(':defined:not(body)')) closedRoots.set(host, null);
+  return hosts;
+};
 
 const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
 
@@ -71,6 +82,18 @@ const FRAMES = 'iframe,frame,object,embed';
 const tidy = (text) => (text ?? '').replace(/\s+/g, ' ').trim();
 const holds = (box, x, y) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
 const plainBox = ({ x, y, width, height }) => ({ x, y, w: width, h: height });
+const middleOf = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
+
+// overlap returns the rectangle that two share, or null.
+function overlap(a, b) {
+  const [x, y] = [Math.max(a.left, b.left), Math.max(a.top, b.top)];
+  const [width, height] = [Math.min(a.right, b.right) - x, Math.min(a.bottom, b.bottom) - y];
+  return width > 0 && height > 0 ? new DOMRect(x, y, width, height) : null;
+}
+
+// screenBox is the part of the viewport that shows. On a phone, a wide page's viewport is larger.
+const screenBox = () => new DOMRect(visualViewport.offsetLeft, visualViewport.offsetTop, visualViewport.width, visualViewport.height);
+
 const isShown = (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 
 // portal says where a frame's own coordinates start in this document, and how they are scaled.
@@ -92,9 +115,14 @@ function locate(element) {
     box: plainBox(element.getBoundingClientRect()),
     portal: element.matches(FRAMES) ? portal(element) : null,
     opaque: mayHideRoot(element),
+    isCanvas: element.localName === 'canvas',
+    pan: plainBox(screenBox()),
   };
 }
 
-fovea.at = ({ x, y }) => locate(elementAt(x, y) ?? document.documentElement);
+// Unlike every other point, that of `at` counts from the screen's corner, as Go has yet to learn the pan.
+fovea.at = ({ x, y }) => locate(elementAt(x + visualViewport.offsetLeft, y + visualViewport.offsetTop) ?? document.documentElement);
+fovea.idAt = ({ x, y }) => identify(elementAt(x, y) ?? document.documentElement);
+fovea.root = () => locate(document.documentElement);
 fovea.focused = () => locate(focusedElement() ?? document.documentElement);
 fovea.locate = (id) => (elementOf(id)?.isConnected ? locate(elementOf(id)) : null);

@@ -63,6 +63,9 @@ fovea.remember = () => {
     if (twins.length > 1) twins.forEach((seen) => (seen.row = rowOf(seen.element)));
   }
   pictured = { controls, focus: focusedElement() };
+  // The viewer's innermost frame gets its height once the pages are laid out.
+  const sizer = document.body?.firstElementChild;
+  return { isPDF: isPDF(), hasPDFPages: !!sizer?.matches('#sizer:has(+ embed)') && sizer.offsetHeight > 0 };
 };
 
 function subjectAt(x, y) {

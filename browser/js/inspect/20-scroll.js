@@ -1,26 +1,42 @@
 // A wheel event moves the innermost area under the point that still can, so all are watched.
 let scrollers = [];
+let lastWheel = null;
+addEventListener('wheel', (event) => (lastWheel = event), { capture: true, passive: true });
+
+// positionOf is how far an area is scrolled, and how far it can be. A phone's screen also pans
+// within a page that is wider than it.
+function positionOf(area) {
+  const [x, y, width, height] = area === document.scrollingElement
+    ? [visualViewport.pageLeft, visualViewport.pageTop, visualViewport.width, visualViewport.height]
+    : [area.scrollLeft, area.scrollTop, area.clientWidth, area.clientHeight];
+  return { x, y, rangeX: area.scrollWidth - width, rangeY: area.scrollHeight - height };
+}
 
 fovea.watchScroll = (id) => {
   const areas = new Set();
   for (let at = elementOf(id); at; at = parentOf(at)) {
     const overflows = at.scrollHeight > at.clientHeight || at.scrollWidth > at.clientWidth;
-    if (overflows && at !== document.documentElement && /auto|scroll/.test(getComputedStyle(at).overflow)) areas.add(at);
+    if (overflows && at !== document.documentElement && /auto|scroll|hidden/.test(getComputedStyle(at).overflow)) areas.add(at);
   }
   areas.add(document.scrollingElement ?? document.documentElement);
-  scrollers = [...areas].map((area) => ({ area, left: area.scrollLeft, top: area.scrollTop }));
+  scrollers = [...areas].map((area) => ({ area, was: positionOf(area) }));
+  lastWheel = null;
 };
 
 fovea.scrolled = () => {
-  const moved = scrollers.find(({ area, left, top }) => area.scrollLeft !== left || area.scrollTop !== top);
-  if (!moved) return null;
-  const { area, left, top } = moved;
-  const axis = (by, at, range) => ({ by, left: Math.max(0, by < 0 ? Math.abs(at) : range - Math.abs(at)) });
-  return {
-    x: axis(area.scrollLeft - left, area.scrollLeft, area.scrollWidth - area.clientWidth),
-    y: axis(area.scrollTop - top, area.scrollTop, area.scrollHeight - area.clientHeight),
+  // An area that starts at its far end, as a chat or right-to-left text does, counts from there.
+  const axis = (was, at, range) => {
+    const fromStart = Math.min(was, at) < 0 ? range + at : at;
+    return { by: at - was, left: Math.max(0, at < was ? fromStart : range - fromStart) };
   };
+  const moves = scrollers.filter(({ area }) => area.isConnected).map(({ area, was }) => {
+    const { x, y, rangeX, rangeY } = positionOf(area);
+    return { x: axis(was.x, x, rangeX), y: axis(was.y, y, rangeY) };
+  });
+  return { moved: moves.find(({ x, y }) => x.by || y.by), handled: !!lastWheel?.defaultPrevented };
 };
+
+fovea.scrollOffset = () => ({ x: visualViewport.pageLeft, y: visualViewport.pageTop });
 
 // A page that paints nothing, such as a hidden frame, runs no frame callbacks.
 fovea.nextFrame = () => new Promise((resolve) => {

@@ -1,0 +1,184 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+)
+
+const (
+	// A drag begins with nudges of a few pixels, until the page follows them. Chrome merges the
+	// moves of one frame, so each costs a frame.
+	nudge        = 3
+	fewestNudges = 3
+	mostNudges   = 10
+	// A map flings on if it is let go within 50 ms of moving, and a touched page within 80 ms.
+	mouseRest  = 55 * time.Millisecond
+	fingerRest = 120 * time.Millisecond
+)
+
+// dragState is what the document in which a drag began has made of it.
+type dragState struct {
+	// Carries means that an HTML5 drag has started.
+	Carries bool `json:"carries"`
+	Selects bool `json:"selects"`
+}
+
+// stroke is one drag, by the mouse or by a finger.
+type stroke struct {
+	browser  *Browser
+	tab      *tab
+	source   *element
+	from, to point
+	byFinger bool
+	// carried receives the data of an HTML5 drag, which Chrome hands to us in place of the system.
+	carried chan *input.DragData
+}
+
+func (b *Browser) drag(ctx context.Context, t *tab, a action.Drag) (err error) {
+	s := stroke{browser: b, tab: t, from: b.toPage(a.Point), to: b.toPage(action.Point{X: a.ToX, Y: a.ToY}), carried: make(chan *input.DragData, 1)}
+	if s.from == s.to {
+		return refuse("a drag must end somewhere other than it starts")
+	}
+	if s.source, err = b.elementAt(ctx, t, s.from); err != nil {
+		return err
+	}
+	isDraggable, err := inspect[bool](ctx, s.source.frame, "grasp", s.source.id)
+	if err != nil {
+		return err
+	}
+	// An emulated finger cannot start an HTML5 drag.
+	s.byFinger = t.display.device.Touch && !isDraggable
+	b.watchCanvas(s.source)
+	devtools.On(t.session, input.DragIntercepted, func(e input.EventDragIntercepted) {
+		select {
+		case s.carried <- e.Data:
+		default:
+		}
+	})
+	interceptDrags(t, true)
+	defer interceptDrags(t, false)
+
+	err = s.press().Err(ctx)
+	if err == nil {
+		err = s.travel(ctx)
+	}
+	released := s.release()
+	if err != nil {
+		return err
+	}
+	return delivered(released.Err(ctx))
+}
+
+func interceptDrags(t *tab, enabled bool) {
+	devtools.Send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: enabled})
+}
+
+// along returns the point at a distance from the start, but not past the end.
+func (s stroke) along(distance float64) point {
+	share := min(1, distance/s.length())
+	return point{s.from.X + (s.to.X-s.from.X)*share, s.from.Y + (s.to.Y-s.from.Y)*share}
+}
+
+func (s stroke) length() float64 { return math.Hypot(s.to.X-s.from.X, s.to.Y-s.from.Y) }
+
+func (s stroke) travel(ctx context.Context) error {
+	pressed, err := s.browser.probe(ctx, s.tab)
+	if err != nil {
+		return err
+	}
+	var state dragState
+	var covered float64
+	for n, follows := 1, false; n <= mostNudges && !state.Carries && (n <= fewestNudges || !follows); n++ {
+		covered += nudge
+		if state, err = s.step(ctx, s.along(covered)); err != nil {
+			return err
+		}
+		now, err := s.browser.probe(ctx, s.tab)
+		if err != nil {
+			return err
+		}
+		follows = state.Selects || now.Revision != pressed.Revision
+	}
+	// Many widgets take note of a new place in one move, and act on it in the next.
+	if !state.Carries {
+		state, err = s.step(ctx, s.along(max(covered, s.length()-1)))
+	}
+	arrived := time.Now()
+	if err == nil && !state.Carries {
+		state, err = s.step(ctx, s.to)
+	}
+	switch {
+	case err != nil, state.Selects && !state.Carries && !s.byFinger:
+		return err
+	case state.Carries:
+		return delivered(s.drop(ctx))
+	case s.byFinger:
+		return s.browser.pause(ctx, fingerRest)
+	}
+	return s.browser.pause(ctx, mouseRest-time.Since(arrived))
+}
+
+func (s stroke) step(ctx context.Context, at point) (dragState, error) {
+	if s.byFinger {
+		return dragState{}, s.browser.touch(s.tab, input.DispatchTouchEventTypeTouchMove, at).Err(ctx)
+	}
+	if err := s.mouse(input.DispatchMouseEventTypeMouseMoved, at, 1).Err(ctx); err != nil {
+		return dragState{}, err
+	}
+	return inspect[dragState](ctx, s.source.frame, "dragState", empty{})
+}
+
+// drop takes an HTML5 drag to its end. A page gets a frame after each event, to make room for it.
+func (s stroke) drop(ctx context.Context) error {
+	var data *input.DragData
+	select {
+	case data = <-s.carried:
+	case <-time.After(frameLimit):
+		return refuse("the page began a drag and then gave it up")
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	if data.Items == nil {
+		data.Items = []*input.DragDataItem{}
+	}
+	send := func(kind input.DispatchDragEventType) devtools.Pending[empty] {
+		return devtools.Send(s.tab.session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: s.to.X, Y: s.to.Y, Data: data})
+	}
+	for _, kind := range []input.DispatchDragEventType{input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver} {
+		_, err := inspect[empty](ctx, s.source.frame, "nextFrame", empty{})
+		if err = cmp.Or(err, send(kind).Err(ctx)); err != nil {
+			send(input.DispatchDragEventTypeDragCancel)
+			return err
+		}
+	}
+	return send(input.DispatchDragEventTypeDrop).Err(ctx)
+}
+
+func (s stroke) press() devtools.Batch {
+	if s.byFinger {
+		return devtools.Batch{s.browser.touch(s.tab, input.DispatchTouchEventTypeTouchStart, s.from)}
+	}
+	return devtools.Batch{s.browser.moveTo(s.tab, s.from, 0), s.mouse(input.DispatchMouseEventTypeMousePressed, s.from, 1)}
+}
+
+func (s stroke) release() devtools.Pending[empty] {
+	if s.byFinger {
+		return liftFinger(s.tab)
+	}
+	return s.mouse(input.DispatchMouseEventTypeMouseReleased, s.to, 0)
+}
+
+func (s stroke) mouse(kind input.DispatchMouseEventType, at point, buttons int64) devtools.Pending[empty] {
+	event := input.DispatchMouseEventParams{Type: kind, Button: input.MouseButtonLeft, Buttons: buttons, Force: float64(buttons) / 2}
+	if kind != input.DispatchMouseEventTypeMouseMoved {
+		event.ClickCount = 1
+	}
+	return s.browser.mouse(s.tab, at, event)
+}

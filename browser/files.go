@@ -1,0 +1,136 @@
+package browser
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"mime"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/dom"
+
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+)
+
+// largestSentFile bounds a file that has to travel inside one DevTools message.
+const largestSentFile = 32 << 20
+
+// givenFile is one of Options.Files.
+type givenFile struct {
+	name, path string
+	size       int64
+}
+
+func checkFiles(paths []string) error {
+	var problems []error
+	pathOf := map[string]string{}
+	for _, path := range paths {
+		file, err := statFile(path)
+		switch earlier, taken := pathOf[file.name]; {
+		case err != nil:
+			problems = append(problems, fmt.Errorf("--file %s: %w; give the path of a file that you can read", path, err))
+		case taken:
+			problems = append(problems, fmt.Errorf("--file %s has the same name as --file %s; rename one, since uploads go by name", path, earlier))
+		default:
+			pathOf[file.name] = path
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func statFile(path string) (givenFile, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return givenFile{}, errors.Unwrap(err)
+	}
+	// Opening a pipe would block, so this comes first.
+	if !info.Mode().IsRegular() {
+		return givenFile{}, errors.New("not a regular file")
+	}
+	opened, err := os.Open(path)
+	if err != nil {
+		return givenFile{}, errors.Unwrap(err)
+	}
+	absolute, err := filepath.Abs(path)
+	return givenFile{name: filepath.Base(path), path: absolute, size: info.Size()}, errors.Join(err, opened.Close())
+}
+
+func (b *Browser) givenFile(name string) (givenFile, error) {
+	i := slices.IndexFunc(b.options.Files, func(path string) bool { return filepath.Base(path) == name })
+	if i < 0 {
+		return givenFile{}, refuse("%q is not a file that was given. %s", b.quote(name, 100), b.describeFiles())
+	}
+	file, err := statFile(b.options.Files[i])
+	if err != nil {
+		return file, refuse("%q can no longer be read: %v", name, err)
+	}
+	return file, nil
+}
+
+func (b *Browser) describeFiles() string {
+	if len(b.options.Files) == 0 {
+		return "No file was given; the user can give one with --file."
+	}
+	var names []string
+	for _, path := range b.options.Files {
+		names = append(names, fmt.Sprintf("%q", filepath.Base(path)))
+	}
+	return "These can be given with `upload`: " + strings.Join(names, ", ") + "."
+}
+
+type fileContent struct {
+	Name   string `json:"name"`
+	Type   string `json:"type"`
+	Base64 string `json:"base64"`
+}
+
+// carry brings a file into a document's js/inspect, out of the page's reach, and checks that
+// Chrome can read it.
+func (b *Browser) carry(ctx context.Context, f *frame, file givenFile) error {
+	id, err := inspect[int](ctx, f, "newCarrier", empty{})
+	if err != nil {
+		return err
+	}
+	if b.chrome.Attached { // It may be on another machine, where the path means something else.
+		err = sendContent(ctx, f, file)
+	} else {
+		err = sendPath(ctx, &element{frame: f, id: id}, file)
+	}
+	if err != nil {
+		return err
+	}
+	switch size, err := inspect[int64](ctx, f, "carriedSize", empty{}); {
+	case err != nil, size == file.size:
+		return err
+	case b.chrome.Confined:
+		return refuse("Chrome cannot read %q: it is a snap or flatpak, which sees only some folders. "+
+			"The user can move the file into their Downloads folder, or name another browser with --chrome", file.name)
+	}
+	return refuse("Chrome cannot read %q", file.name)
+}
+
+func sendPath(ctx context.Context, carrier *element, file givenFile) error {
+	defer carrier.frame.releaseHandles()
+	object, err := carrier.handle(ctx)
+	if err != nil {
+		return err
+	}
+	return devtools.Send(carrier.frame.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: []string{file.path}, ObjectID: object}).Err(ctx)
+}
+
+func sendContent(ctx context.Context, f *frame, file givenFile) error {
+	if file.size > largestSentFile {
+		return refuse("%q is over %d MB, which is the most that can be uploaded with --cdp", file.name, largestSentFile>>20)
+	}
+	content, err := os.ReadFile(file.path)
+	if err != nil {
+		return refuse("%q can no longer be read: %v", file.name, errors.Unwrap(err))
+	}
+	kind, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(file.name)), ";")
+	_, err = inspect[empty](ctx, f, "loadCarrier", fileContent{Name: file.name, Type: kind, Base64: base64.StdEncoding.EncodeToString(content)})
+	return err
+}

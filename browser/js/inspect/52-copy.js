@@ -1,0 +1,147 @@
+// What a box on the screen holds: its text, its links or its table's rows.
+const TABLES = 'table,[role=table],[role=grid],[role=treegrid]';
+const ROWS = 'tr,[role=row]';
+const CELLS = 'td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]';
+
+// covers is true if a box holds the middle of a rectangle's height, or lies within that height,
+// and does more than graze its side.
+function covers(box, rect) {
+  const shared = overlap(box, rect);
+  return !!shared && shared.height >= Math.min(rect.height, box.height) / 2 && shared.width >= Math.min(rect.width / 2, box.width / 2, 24);
+}
+
+// showsIn is true if the part of a rectangle within a box is neither clipped nor painted over.
+function showsIn(box, rect, element) {
+  if (!covers(box, rect)) return false;
+  const { x, y } = middleOf(overlap(box, rect));
+  while (getComputedStyle(element).display === 'contents') element = parentOf(element);
+  for (const above of element.getRootNode().elementsFromPoint(x, y)) {
+    if (contains(element, above)) return true;
+    if (!contains(above, element) && getComputedStyle(above).backgroundColor !== 'rgba(0, 0, 0, 0)') return false;
+  }
+  return getComputedStyle(element).pointerEvents === 'none';
+}
+
+const isInBox = (box, element) => [...element.getClientRects()].some((rect) => showsIn(box, rect, element));
+
+let ruler;
+
+// linesOf lists the rectangles of a text node, from an offset on.
+function linesOf(node, offset = 0) {
+  ruler ??= new Range();
+  ruler.setStart(node, offset);
+  ruler.setEnd(node, node.length);
+  return [...ruler.getClientRects()].filter((line) => line.width > 0);
+}
+
+// offsetBelow finds the first character of a text node whose line has its middle below y.
+function offsetBelow(node, y) {
+  let [low, high] = [0, node.length];
+  while (low < high) {
+    const offset = (low + high) >> 1;
+    const [line] = linesOf(node, offset);
+    if (!line || middleOf(line).y > y) high = offset;
+    else low = offset + 1;
+  }
+  return low;
+}
+
+// coveredSpan returns the offsets of a block's raw text between which its covered lines lie.
+function coveredSpan(block, box) {
+  const { top, bottom } = block.element.getBoundingClientRect();
+  if (top > box.bottom || (bottom < box.top && top + block.element.scrollHeight < box.top)) return null;
+  const seen = block.pieces.flatMap(({ node }) =>
+    (node.nodeType === Node.TEXT_NODE ? linesOf(node).filter((line) => showsIn(box, line, parentOf(node))) : []));
+  if (!seen.length) return null;
+  // Lines that are set close overlap, but never as far as this.
+  const above = Math.min(...seen.map((line) => line.top + line.height / 8));
+  const below = Math.max(...seen.map((line) => line.bottom - line.height / 8));
+  const span = { from: Infinity, to: 0 };
+  let start = 0;
+  for (const { node, text } of block.pieces) {
+    const [from, to] = node.nodeType === Node.TEXT_NODE ? [offsetBelow(node, above), offsetBelow(node, below)] : [0, 0];
+    if (from < to) Object.assign(span, { from: Math.min(span.from, start + from), to: start + to });
+    start += text.length;
+  }
+  return span;
+}
+
+// uncut widens a span over any secret that it would cut, since only a whole one can be redacted.
+function uncut(block, { from, to }, secrets) {
+  for (const found of secrets.flatMap((secret) => [...rawText(block).matchAll(patternOf(secret))])) {
+    const end = found.index + found[0].length;
+    if (found.index < to && end > from) [from, to] = [Math.min(from, found.index), Math.max(to, end)];
+  }
+  return { from, to };
+}
+
+const COLLAPSIBLE = { collapse: /[ \t\r\n]+/g, 'preserve-breaks': /[ \t]+/g };
+const TRANSFORMS = {
+  uppercase: (text) => text.toUpperCase(),
+  lowercase: (text) => text.toLowerCase(),
+  capitalize: (text) => text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu, (letter) => letter.toUpperCase()),
+};
+
+// shownText is a span of a block as innerText would give it. NUL marks a space that may collapse.
+function shownText(block, { from, to } = { from: 0, to: Infinity }) {
+  let start = 0;
+  return block.pieces.map(({ node, text, style }) => {
+    const part = text.slice(Math.max(from - start, 0), Math.max(to - start, 0));
+    start += text.length;
+    const spaces = node.nodeType === Node.TEXT_NODE && COLLAPSIBLE[style.whiteSpaceCollapse];
+    const spaced = spaces ? part.replace(spaces, '\0') : part;
+    return TRANSFORMS[style.textTransform]?.(spaced) ?? spaced;
+  }).join('').replace(/\0+/g, '\0').replace(/\0?\n\0?/g, '\n').replace(/^[\0\n]+|[\0\n]+$/g, '').replaceAll('\0', ' ');
+}
+
+// Each copier returns a function from an entry of the flow to its item, if it gives one.
+function textCopier({ blocks }, box, { whole, secrets }) {
+  const spans = new Map(blocks.filter((block) => block.pieces).map((block) => [block, coveredSpan(block, box)]).filter(([, span]) => span));
+  if (!whole) return (block) => spans.has(block) && shownText(block, uncut(block, spans.get(block), secrets ?? []));
+  const { runs, strays } = runsAround([...spans.keys()].map((block) => block.element));
+  return (block) => (isWithin(runs, block.element) || (spans.has(block) && strays.includes(block.element))) && shownText(block);
+}
+
+// An SVG link's href is an object.
+const addressOf = (link) => URL.parse(link.href.baseVal ?? link.href, link.baseURI)?.href ?? '';
+
+function linkCopier({ elements }, box, { whole }) {
+  const links = new Set(elements.filter((element) => element.matches('a:any-link') && /^https?:/.test(addressOf(element))));
+  // A link around a floating or positioned child has no area of its own.
+  const covered = [...links].filter((link) => isInBox(box, link) || [...link.children].some((child) => isInBox(box, child)));
+  const { runs, strays } = whole ? runsAround(covered) : { runs: new Set(), strays: covered };
+  return ({ element }) => links.has(element) &&
+    (strays.includes(element) || (isWithin(runs, element) && getComputedStyle(element).visibility === 'visible')) && addressOf(element);
+}
+
+function rowCopier({ elements }, box, { whole }) {
+  const all = elements.filter((element) => element.matches(CELLS));
+  const touched = all.filter((cell) => isInBox(box, cell));
+  // A cell around other covered cells belongs to a table that only lays out the page.
+  const covered = touched.filter((cell) => !cell.querySelector(CELLS) || !touched.some((inner) => inner !== cell && contains(cell, inner)));
+  const tables = new Set(covered.map((cell) => closest(cell, TABLES)));
+  const rows = Map.groupBy(whole ? all.filter((cell) => tables.has(closest(cell, TABLES))) : covered, (cell) => closest(cell, ROWS));
+  const cellText = (cell) => flowOf(cell).blocks.filter((block) => block.pieces).map((block) => shownText(block)).join(' ').replace(/[\t\n]+/g, ' ');
+  return ({ element }) => rows.get(element)?.map(cellText).join('\t');
+}
+
+// copy stops once it has more than Go will take.
+fovea.copy = (request) => {
+  const box = overlap(new DOMRect(request.box.x, request.box.y, request.box.w, request.box.h), screenBox());
+  if (!box) return [];
+  const flow = flowOf(document.documentElement);
+  const itemOf = { text: textCopier, links: linkCopier, table: rowCopier }[request.what](flow, box, request);
+  const parts = [];
+  let length = 0;
+  for (const entry of request.what === 'text' ? flow.blocks : flow.elements.map((element) => ({ element }))) {
+    if (FRAME_TAGS.has(entry.element.localName)) {
+      if (isInBox(box, entry.element)) parts.push(partFor(entry.element));
+      continue;
+    }
+    const item = itemOf(entry);
+    if (!item || !item.trim()) continue;
+    parts.push({ own: item.slice(0, request.mostBytes + 1).toWellFormed() });
+    if ((length += item.length) > request.mostBytes || parts.length > request.mostItems) break;
+  }
+  return parts;
+};

@@ -1,0 +1,45 @@
+package browser
+
+import (
+	"context"
+	"image"
+
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/fovea-agent/fovea/agent/action"
+)
+
+const (
+	mostZooms       = 4
+	mostEnlargement = 4
+	longestZoomSide = 1024
+)
+
+// zoom has Chrome draw a box of the screen again, larger.
+func (b *Browser) zoom(ctx context.Context, t *tab, a action.Zoom) error {
+	region := a.Rect().Intersect(image.Rectangle{Max: b.seen.frame.Size()})
+	switch {
+	case len(b.crops) >= mostZooms:
+		return refuse("a turn can hold at most %d zooms", mostZooms)
+	case min(region.Dx(), region.Dy()) < 4:
+		return refuse("the box to zoom must cover at least 4x4 pixels of the screen")
+	}
+	f, err := b.frameOf(t, t.mainFrameID())
+	if err != nil {
+		return err
+	}
+	// A clip counts from the corner of the document, and Chrome adds the device's ratio to its scale.
+	offset, err := inspect[point](ctx, f, "scrollOffset", empty{})
+	if err != nil {
+		return err
+	}
+	area := b.boxToPage(region)
+	enlargement := min(mostEnlargement, longestZoomSide/float64(max(region.Dx(), region.Dy())))
+	frame, err := b.shoot(ctx, t, &page.Viewport{
+		X: offset.X + area.X, Y: offset.Y + area.Y, Width: area.W, Height: area.H, Scale: enlargement * b.seen.scale / t.display.ratio,
+	})
+	if err == nil {
+		b.crops = append(b.crops, Crop{Frame: frame, Region: region})
+	}
+	return err
+}
