@@ -18,8 +18,9 @@ const (
 )
 
 // act performs a turn's actions in order. After one that fails or ends the run, the rest are skipped.
-func (r *run) act(ctx context.Context, t *turn, actions []action.Action) error {
-	for _, a := range actions {
+func (r *run) act(ctx context.Context, t *turn) error {
+	r.refusal = nil
+	for _, a := range t.actions {
 		act := history.Act{
 			Action:  r.config.Browser.Secrets.RedactJSON(action.Marshal(a)),
 			Text:    r.line(action.Describe(a, t.view.FromScreen), longestActText),
@@ -28,10 +29,10 @@ func (r *run) act(ctx context.Context, t *turn, actions []action.Action) error {
 		act.Path, act.Boxes = action.Trace(a)
 		t.Acts = append(t.Acts, act)
 	}
-	if err := r.browser.Aim(ctx, actions); err != nil {
+	if err := r.browser.Aim(ctx, t.actions); err != nil {
 		return err
 	}
-	for i, a := range actions {
+	for i, a := range t.actions {
 		act := &t.Acts[i]
 		if _, isDone := a.(action.Done); isDone && t.acted {
 			t.Notices = append(t.Notices, "`done` was ignored, since that turn also acted. Check the screen, then send it alone.")
@@ -46,8 +47,9 @@ func (r *run) act(ctx context.Context, t *turn, actions []action.Action) error {
 		err := r.perform(ctx, t, a)
 		t.acted = t.acted || !action.Observes(a)
 		if err != nil {
+			r.refusal = err
 			act.Outcome, act.Error = history.Refused, r.line(err.Error(), longestNotice)
-			return t.noteRefusal(err, act, len(actions)-i-1)
+			return t.noteRefusal(err, act, len(t.actions)-i-1)
 		}
 		if act.Outcome = history.Performed; t.end != nil {
 			return nil
@@ -109,7 +111,7 @@ func (r *run) collect(t *turn, items []string) error {
 
 // consent returns nil if an irreversible action may go ahead, and otherwise the run's ending.
 // A no ends the run, since the model could get round it by leaving its label off.
-func (r *run) consent(ctx context.Context, t *turn, what string) *ending {
+func (r *run) consent(ctx context.Context, t *turn, what string) *Outcome {
 	if r.config.Yes {
 		return nil
 	}
@@ -121,7 +123,7 @@ func (r *run) consent(ctx context.Context, t *turn, what string) *ending {
 			return new(stopped("an irreversible action was declined: %s", what))
 		}
 	}
-	return &ending{status: history.NeedsInput, reason: "an irreversible action needs consent, which --yes gives: " + what}
+	return &Outcome{Status: history.NeedsInput, Reason: "an irreversible action needs consent, which --yes gives: " + what}
 }
 
 func (r *run) askPerson(ctx context.Context, t *turn, a action.Ask) error {
@@ -134,6 +136,6 @@ func (r *run) askPerson(ctx context.Context, t *turn, a action.Ask) error {
 			return nil
 		}
 	}
-	t.end = &ending{status: history.NeedsInput, reason: "the model asks, and nobody is there to answer: " + question}
+	t.end = &Outcome{Status: history.NeedsInput, Reason: "the model asks, and nobody is there to answer: " + question}
 	return context.Cause(ctx)
 }

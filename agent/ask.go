@@ -10,29 +10,30 @@ import (
 	"github.com/fovea-agent/fovea/history"
 )
 
-var errOverBudget = errors.New("over budget")
+// ErrOverBudget matches the error of a question that was not asked because of Config.MaxCost.
+var ErrOverBudget = errors.New("the next call could pass the cost limit")
 
 // ask puts a question to a model, unless its cost could take the run past its budget.
-func (r *run) ask(ctx context.Context, s *seat, question model.Question, step *history.Step) (model.Reply, error) {
-	if r.config.MaxCost > 0 {
-		next := max(dollars(s.client.Estimate(question)), r.dearestCall)
-		if dollars(r.result.Usage)+next > r.config.MaxCost {
-			return model.Reply{}, errOverBudget
+func (s *Session) ask(ctx context.Context, asked *seat, question model.Question, step *history.Step) (model.Reply, error) {
+	if s.config.MaxCost > 0 {
+		next := max(dollars(asked.client.Estimate(question)), s.dearestCall)
+		if dollars(s.result.Usage)+next > s.config.MaxCost {
+			return model.Reply{}, fmt.Errorf("%w of $%g (--max-cost)", ErrOverBudget, s.config.MaxCost)
 		}
 	}
-	asked := time.Now()
-	reply, err := s.client.Ask(ctx, question)
-	step.ModelMillis += millisSince(asked)
-	r.charge(step, reply)
+	began := time.Now()
+	reply, err := asked.client.Ask(ctx, question)
+	step.ModelMillis += millisSince(began)
+	s.charge(step, reply)
 	return reply, err
 }
 
-func (r *run) charge(step *history.Step, reply model.Reply) {
+func (s *Session) charge(step *history.Step, reply model.Reply) {
 	step.ModelCalls += reply.Calls
 	step.Usage = step.Usage.Plus(reply.Usage)
-	r.result.ModelCalls += reply.Calls
-	r.result.Usage = r.result.Usage.Plus(reply.Usage)
-	r.dearestCall = max(r.dearestCall, dollars(reply.Usage))
+	s.result.ModelCalls += reply.Calls
+	s.result.Usage = s.result.Usage.Plus(reply.Usage)
+	s.dearestCall = max(s.dearestCall, dollars(reply.Usage))
 }
 
 func dollars(u history.Usage) float64 {

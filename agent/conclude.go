@@ -2,35 +2,14 @@ package agent
 
 import (
 	"context"
-	_ "embed"
-	"encoding/json"
 	"fmt"
 
 	"github.com/fovea-agent/fovea/agent/action"
-	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/history"
 )
 
-const (
-	// mostDoubts is how often a claim of success that did not hold goes back to the model.
-	mostDoubts      = 1
-	verdictAttempts = 3
-)
-
-//go:embed prompts/verdict.json
-var verdictSchema json.RawMessage
-
-// ending is how a run came to its end.
-type ending struct {
-	status history.Status
-	reason string
-	answer string
-	data   json.RawMessage
-}
-
-func stopped(format string, args ...any) ending {
-	return ending{status: history.Stopped, reason: fmt.Sprintf(format, args...)}
-}
+// mostDoubts is how often a claim of success that did not hold goes back to the model.
+const mostDoubts = 1
 
 // conclude judges the model's claim to be done. It ends the run, or refuses the claim.
 func (r *run) conclude(ctx context.Context, t *turn, done action.Done) error {
@@ -38,32 +17,35 @@ func (r *run) conclude(ctx context.Context, t *turn, done action.Done) error {
 		if r.stronger != nil && t.seat != r.stronger {
 			return refuse("look once more for a way to do the task before giving up")
 		}
-		t.end = &ending{status: history.Failed, reason: "the model could not do the task", answer: done.Answer}
+		t.end = &Outcome{Status: history.Failed, Reason: "the model could not do the task", Answer: done.Answer}
 		return nil
 	}
-	end := ending{status: history.Success, reason: "the model saw the task done", answer: done.Answer}
+	end := Outcome{Status: history.Success, Reason: "the model saw the task done", Answer: done.Answer}
+	if t.seat == nil {
+		end.Reason = "the recorded steps were repeated"
+	}
 	if r.config.Schema != nil {
 		data, err := r.config.Schema.Check(r.config.Browser.Secrets.RedactJSON(done.Data))
 		if err != nil {
 			return refuse("%s", err)
 		}
-		end.data = data
+		end.Data = data
 	}
 	if r.config.Verify {
 		doubt, err := r.verify(ctx, t, done.Answer)
 		if err != nil {
 			return err
 		}
-		if end.reason += ", and a second look agreed"; doubt != "" {
+		if end.Reason += ", and a second look agreed"; doubt != "" {
 			if r.doubts++; r.doubts <= mostDoubts {
 				return refuse("%s", doubt)
 			}
-			end.status, end.reason = history.Unverified, doubt
+			end.Status, end.Reason = history.Unverified, doubt
 		}
 	}
-	if r.config.Check != nil && end.status == history.Success {
+	if r.config.Check != nil && end.Status == history.Success {
 		if mistake := r.config.Check(done.Answer); mistake != nil {
-			end.status, end.reason = history.Failed, "the model reported success, but "+mistake.Error()
+			end.Status, end.Reason = history.Failed, "the model reported success, but "+mistake.Error()
 		}
 	}
 	t.end = &end
@@ -72,36 +54,14 @@ func (r *run) conclude(ctx context.Context, t *turn, done action.Done) error {
 
 // verify has a fresh request judge the screen. It returns why the claim does not hold, or "".
 func (r *run) verify(ctx context.Context, t *turn, answer string) (doubt string, err error) {
-	r.config.OnProgress("verifying the result")
-	picture, err := t.view.After(r.screen.Frame, nil, nil)
+	judge, err := r.seatFor(ctx, true)
 	if err != nil {
 		return "", err
 	}
-	question := model.Question{
-		Instructions: t.seat.render("verify.txt"),
-		Stable:       []string{"Task: " + r.task},
-		Tail: []model.Part{{
-			Text:    fmt.Sprintf("The agent's answer: %q\n%s\nFinal screen:", r.line(answer, longestReasoning), r.describeTabs()),
-			Picture: &picture,
-		}},
-		SchemaName: "verdict", Schema: verdictSchema,
+	claim := fmt.Sprintf("Task: %s\nThe agent's answer: %q", r.task, r.line(answer, longestReasoning))
+	verdict, err := r.judge(ctx, judge, "verify.txt", claim, &t.Step)
+	if err != nil || verdict.Holds {
+		return "", err
 	}
-	for range verdictAttempts {
-		reply, err := r.ask(ctx, t.seat, question, &t.Step)
-		if err != nil && !isBadReply(err) {
-			return "", err
-		}
-		var verdict struct {
-			Observed string `json:"observed"`
-			Holds    *bool  `json:"holds"`
-		}
-		switch {
-		case json.Unmarshal([]byte(reply.Text), &verdict) != nil || verdict.Holds == nil:
-		case *verdict.Holds:
-			return "", nil
-		default:
-			return "a second look at the screen did not find the task done: " + r.line(verdict.Observed, longestRationale), nil
-		}
-	}
-	return "a second look at the screen gave no usable verdict", nil
+	return "a second look at the screen did not find the task done: " + verdict.Observed, nil
 }

@@ -39,6 +39,8 @@ type Config struct {
 	Out string
 
 	Model model.Config
+	// Frozen forbids every model call, so that a Session can only replay.
+	Frozen bool
 	// Escalate names a stronger model at the same endpoint, which takes the turn after a failure.
 	Escalate string
 	// Verify has a fresh request judge the final screen before success is reported.
@@ -50,6 +52,9 @@ type Config struct {
 
 	// Browser chooses the Chrome. Run sets its Hosts, Secrets, DownloadDir and Marks.
 	Browser browser.Options
+
+	// Clock, if set, is the date and time that pages and the model are told.
+	Clock time.Time
 
 	// Overlay, GridStep and Coords override the model's profile where they are set.
 	Overlay  *overlay.Style

@@ -30,7 +30,7 @@ type progress struct {
 }
 
 // verdict returns the ending that a stop rule calls for, or nil.
-func (p *progress) verdict(c Config, steps int) *ending {
+func (p *progress) verdict(c Config, steps int) *Outcome {
 	switch {
 	case p.failures >= c.MaxFailures:
 		return new(stopped("%d turns in a row failed (--max-failures). The last: %s", p.failures, p.lastFailure))

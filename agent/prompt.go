@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"strings"
@@ -61,23 +62,34 @@ func (r *run) question(t *turn) (model.Question, error) {
 		}
 		q.Tail = append(q.Tail, model.Part{Text: "Before your last turn, with its actions drawn on:", Picture: &before})
 	}
-	for _, crop := range r.screen.Crops {
-		picture, err := t.view.Crop(crop.Frame, crop.Region)
+	crops, err := r.cropParts(t.view)
+	q.Tail = append(q.Tail, crops...)
+	q.Tail = append(q.Tail, model.Part{Text: fmt.Sprintf("The screen now (%dx%d px):", t.view.Screen().X, t.view.Screen().Y), Picture: &now})
+	return q, err
+}
+
+func (s *Session) cropParts(view overlay.View) ([]model.Part, error) {
+	var parts []model.Part
+	for _, crop := range s.screen.Crops {
+		picture, err := view.Crop(crop.Frame, crop.Region)
 		if err != nil {
-			return q, err
+			return nil, err
 		}
 		caption := "Your zoom, labelled in screen coordinates:"
 		if crop.Vanished {
-			caption = "This showed for a moment after your last turn, and is gone now:"
+			caption = "This showed for a moment after the last action, and is gone now:"
 		}
-		q.Tail = append(q.Tail, model.Part{Text: caption, Picture: &picture})
+		parts = append(parts, model.Part{Text: caption, Picture: &picture})
 	}
-	q.Tail = append(q.Tail, model.Part{Text: fmt.Sprintf("The screen now (%dx%d px):", t.view.Screen().X, t.view.Screen().Y), Picture: &now})
-	return q, nil
+	return parts, nil
+}
+
+func (s *Session) today() string {
+	return cmp.Or(s.config.Clock, s.started).Format("Today is Monday, 2006-01-02.")
 }
 
 func (r *run) stableText() []string {
-	task := fmt.Sprintf("Task: %s\nToday is %s.", r.task, r.started.Format("Monday, 2006-01-02"))
+	task := fmt.Sprintf("Task: %s\n%s", r.task, r.today())
 	if names := r.config.Browser.Secrets.Names(); len(names) > 0 {
 		task += "\nSecrets, to type exactly as written here; pictures mask their values: {{" + strings.Join(names, "}}, {{") + "}}"
 	}
@@ -89,29 +101,34 @@ func (r *run) stableText() []string {
 
 func (r *run) describeState(t *turn) string {
 	lines := []string{fmt.Sprintf("Turn %d.", t.Number)}
-	if left := r.config.MaxSteps - t.Number + 1; left <= lastStepsWarning {
+	if left := r.config.MaxSteps - r.steps + 1; left <= lastStepsWarning {
 		lines[0] += fmt.Sprintf(" Turns left, this one included: %d.", left)
 	}
-	for _, notice := range r.screen.Notices {
-		lines = append(lines, "Notice: "+notice)
-	}
-	lines = append(lines, r.describeTabs())
+	lines = append(lines, r.describeNotices()+r.describeTabs())
 	if plan := r.window.Plan(); plan != "" {
 		lines = append(lines, "Plan: "+plan)
 	}
 	return strings.Join(lines, "\n")
 }
 
+func (s *Session) describeNotices() string {
+	var text strings.Builder
+	for _, notice := range s.screen.Notices {
+		text.WriteString("Notice: " + notice + "\n")
+	}
+	return text.String()
+}
+
 // describeTabs quotes titles and addresses, so that none can pass for a line of the request.
-func (r *run) describeTabs() string {
+func (s *Session) describeTabs() string {
 	var lines []string
-	tabs, current := r.screen.Tabs, r.screen.Current
+	tabs, current := s.screen.Tabs, s.screen.Current
 	for i, tab := range tabs {
-		switch title := r.line(tab.Title, longestTitle); {
+		switch title := s.line(tab.Title, longestTitle); {
 		case i == current:
-			lines = append(lines, fmt.Sprintf("Tab %d of %d (current): %q at %q", i+1, len(tabs), title, r.line(tab.URL, longestURL)))
+			lines = append(lines, fmt.Sprintf("Tab %d of %d (current): %q at %q", i+1, len(tabs), title, s.line(tab.URL, longestURL)))
 		case i == 0 || i > len(tabs)-mostTabsListed:
-			lines = append(lines, fmt.Sprintf("Tab %d: %q at %q", i+1, title, r.line(tab.URL, longestOtherURL)))
+			lines = append(lines, fmt.Sprintf("Tab %d: %q at %q", i+1, title, s.line(tab.URL, longestOtherURL)))
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -135,5 +152,7 @@ func (r *run) drawBefore(t *turn) {
 	r.before = sync.OnceValues(func() (overlay.Picture, error) {
 		return t.view.Before(frame, gestures, r.config.Before == BeforeHalf)
 	})
-	go r.before() //nolint:errcheck // The request that needs the picture gets the same error.
+	if t.seat != nil {
+		go r.before() //nolint:errcheck // The request that needs the picture gets the same error.
+	}
 }

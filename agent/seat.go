@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/calibrate"
@@ -15,9 +16,10 @@ import (
 
 // seat is a model, with the way that it is shown the screen and the actions that it is offered.
 type seat struct {
-	client *model.Client
-	optics overlay.Optics
-	menu   action.Menu
+	client        *model.Client
+	optics        overlay.Optics
+	menu          action.Menu
+	pointingKnown bool
 	// instructions and schema are the same in every request, so that a provider can cache them.
 	instructions string
 	schema       []byte
@@ -35,7 +37,7 @@ func newSeat(c Config, endpoint model.Config, menu action.Menu) (*seat, error) {
 		return nil, fmt.Errorf("--max-cost needs the prices of %s, which are unknown: give them with "+
 			"--prices IN,CACHED,OUT in dollars per million tokens", client.Name())
 	}
-	s := &seat{client: client, menu: menu}
+	s := &seat{client: client, menu: menu, pointingKnown: client.Profile().Known || c.Coords != ""}
 	s.adopt(client.Profile().Optics, c)
 	return s, nil
 }
@@ -52,36 +54,68 @@ func (s *seat) adopt(optics overlay.Optics, c Config) {
 	s.instructions, s.schema = s.render("instructions.txt"), s.menu.Schema()
 }
 
-// learnCoordinates finds out, with one call, how each unknown model points, and remembers that.
-func (r *run) learnCoordinates(ctx context.Context) error {
-	for _, s := range []*seat{r.regular, r.stronger} {
-		if s == nil {
-			continue
-		}
-		if !s.client.Profile().Known && r.config.Coords == "" {
-			if err := r.calibrate(ctx, s); err != nil {
-				return err
-			}
-		}
-		r.config.Browser.Marks = r.config.Browser.Marks || s.menu.Marks
+// takeSeats sets up the Config's models, without calling any.
+func (s *Session) takeSeats() error {
+	c := s.config
+	if c.Frozen {
+		return errors.New("--frozen forbids it")
 	}
+	menu := action.Menu{MaxActions: c.MaxActions, Keys: c.Keys}
+	for _, path := range c.Browser.Files {
+		menu.Files = append(menu.Files, filepath.Base(path))
+	}
+	if c.Schema != nil {
+		menu.Data = c.Schema.Strict()
+	}
+	regular, err := newSeat(c, c.Model, menu)
+	if err != nil {
+		return err
+	}
+	if c.Escalate != "" {
+		endpoint := c.Model
+		endpoint.Model, endpoint.Prices = c.Escalate, nil
+		if s.stronger, err = newSeat(c, endpoint, menu); err != nil {
+			return err
+		}
+	}
+	s.regular = regular
+	s.config.Browser.Marks = regular.menu.Marks || (s.stronger != nil && s.stronger.menu.Marks)
 	return nil
 }
 
-func (r *run) calibrate(ctx context.Context, s *seat) error {
-	r.config.OnProgress("checking how " + s.client.Name() + " points")
-	profile, usage, err := calibrate.Quick(ctx, s.client)
-	r.charge(&history.Step{}, model.Reply{Usage: usage, Calls: 1})
+func (s *Session) errNoModel() error { return fmt.Errorf("%w: %w", ErrNoModel, s.noModel) }
+
+// seatFor returns the model to ask. On an unknown model's first use it finds out how that points.
+func (s *Session) seatFor(ctx context.Context, struggling bool) (*seat, error) {
+	if s.noModel != nil {
+		return nil, s.errNoModel()
+	}
+	chosen := s.regular
+	if struggling && s.stronger != nil {
+		chosen = s.stronger
+	}
+	if chosen.pointingKnown {
+		return chosen, nil
+	}
+	chosen.pointingKnown = true
+	return chosen, s.calibrate(ctx, chosen)
+}
+
+func (s *Session) calibrate(ctx context.Context, unknown *seat) error {
+	client := unknown.client
+	s.config.OnProgress("checking how " + client.Name() + " points")
+	profile, usage, err := calibrate.Quick(ctx, client)
+	s.charge(&history.Step{}, model.Reply{Usage: usage, Calls: 1})
 	if _, inconclusive := errors.AsType[*calibrate.InconclusiveError](err); inconclusive || isBadReply(err) {
-		r.config.OnWarning(fmt.Sprintf("%s is taken to point in pixels: %v", s.client.Name(), err))
+		s.config.OnWarning(fmt.Sprintf("%s is taken to point in pixels: %v", client.Name(), err))
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	if err := s.client.SaveProfile(profile); err != nil {
-		r.config.OnWarning(err.Error())
+	if err := client.SaveProfile(profile); err != nil {
+		s.config.OnWarning(err.Error())
 	}
-	s.adopt(profile.Optics, r.config)
+	unknown.adopt(profile.Optics, s.config)
 	return nil
 }

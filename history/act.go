@@ -3,6 +3,8 @@ package history
 import (
 	"encoding/json"
 	"image"
+
+	"github.com/fovea-agent/fovea/agent/action"
 )
 
 // Outcome is what became of one action.
@@ -23,6 +25,8 @@ type Act struct {
 	Text    string  `json:"text"`
 	Outcome Outcome `json:"outcome"`
 	Error   string  `json:"error,omitempty"`
+	// Landmarks tell how to find its targets again.
+	Landmarks []action.Landmark `json:"landmarks,omitempty"`
 	// Path is where the pointer went: one point for a click, two for a drag or a scroll.
 	Path []image.Point `json:"-"`
 	// Boxes are the regions that the action names, such as the evidence of done.

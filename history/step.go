@@ -51,14 +51,32 @@ type Run struct {
 	URL     string    `json:"url"`
 	Model   string    `json:"model"`
 	Started time.Time `json:"started"`
+	Setup   Setup     `json:"setup,omitzero"`
 	Result
 }
+
+// Setup is what a run must be given again to be repeated.
+type Setup struct {
+	Width  int      `json:"width"`
+	Height int      `json:"height"`
+	Zoom   float64  `json:"zoom,omitempty"`
+	Device string   `json:"device,omitempty"`
+	Locale string   `json:"locale,omitempty"`
+	Allow  []string `json:"allow,omitempty"`
+	// Secrets are names, never values.
+	Secrets []string `json:"secrets,omitempty"`
+}
+
+// Replayed is the Model of a step that a recording decided.
+const Replayed = "replay"
 
 // Step is one turn, and one line of steps.jsonl.
 type Step struct {
 	Number  int       `json:"step"`
 	Started time.Time `json:"started"`
-	Model   string    `json:"model"`
+	// Task is the task or the check that the step belongs to, unless that is the run's own.
+	Task  string `json:"task,omitempty"`
+	Model string `json:"model"`
 	// URL and Title are those of the page that the model looked at.
 	URL   string `json:"url"`
 	Title string `json:"title"`
@@ -78,10 +96,23 @@ type Step struct {
 	Notices   []string `json:"notices,omitempty"`
 	Collected []Item   `json:"collected,omitempty"`
 
+	// Problems are the faults that pages showed since the step before.
+	Problems []Problem `json:"problems,omitempty"`
+
 	ModelMillis  float64 `json:"model_ms"`
 	ActionMillis float64 `json:"action_ms"`
 	ModelCalls   int     `json:"model_calls"`
 	Usage        Usage   `json:"usage"`
+}
+
+// Problem is a fault of a page that no picture need show.
+type Problem struct {
+	// Kind is "exception", "console" or "request".
+	Kind string `json:"kind"`
+	// Text is the message, or the status or error of a request.
+	Text string `json:"text"`
+	// URL is the address that was requested, or that of the script.
+	URL string `json:"url,omitempty"`
 }
 
 // Item is one collected value and the address of the page that it came from.

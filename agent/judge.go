@@ -1,0 +1,99 @@
+package agent
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"image"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/history"
+)
+
+const verdictAttempts = 3
+
+//go:embed prompts/verdict.json
+var verdictSchema json.RawMessage
+
+// Verdict is the answer to a yes or no question about a screen.
+type Verdict struct {
+	Holds    bool
+	Observed string
+	// Evidence are the regions of the screen that it rests on.
+	Evidence []image.Rectangle
+}
+
+// Check has the model judge a statement about the current screen, and about any message that
+// came and went before it. It is recorded as a step. No usable answer is a verdict that does not hold.
+func (s *Session) Check(ctx context.Context, statement string) (Verdict, error) {
+	judge, err := s.seatFor(ctx, false)
+	if err != nil {
+		return Verdict{}, err
+	}
+	step := s.newStep(s.redact(statement), judge.client.Name())
+	verdict, err := s.judge(ctx, judge, "check.txt", "Statement: "+s.redact(statement), &step)
+	if err != nil {
+		return verdict, err
+	}
+	return verdict, s.recordVerdict(step, verdict)
+}
+
+// RecordCheck records, as a step, a verdict on the current screen that needed no model.
+func (s *Session) RecordCheck(statement string, verdict Verdict) error {
+	return s.recordVerdict(s.newStep(s.redact(statement), history.Replayed), verdict)
+}
+
+func (s *Session) recordVerdict(step history.Step, verdict Verdict) error {
+	act := history.Act{Action: json.RawMessage(`{"type":"check"}`), Text: "check", Outcome: history.Performed, Boxes: verdict.Evidence}
+	if !verdict.Holds {
+		act.Outcome, act.Error = history.Refused, "it does not hold"
+	}
+	step.Rationale, step.Acts = verdict.Observed, []history.Act{act}
+	return s.record(step)
+}
+
+// judge puts a claim about the current screen to a model, in a request that knows nothing else.
+func (s *Session) judge(ctx context.Context, judge *seat, prompt, claim string, step *history.Step) (Verdict, error) {
+	s.config.OnProgress("checking the screen")
+	view := judge.optics.View(s.screen.Frame.Size())
+	crops, err := s.cropParts(view)
+	if err != nil {
+		return Verdict{}, err
+	}
+	picture, err := view.After(s.screen.Frame, nil, nil)
+	if err != nil {
+		return Verdict{}, err
+	}
+	state := model.Part{Text: fmt.Sprintf("%s\n%s%s", s.today(), s.describeNotices(), s.describeTabs())}
+	question := model.Question{
+		Instructions: judge.render(prompt), Stable: []string{claim},
+		Tail:       append(append([]model.Part{state}, crops...), model.Part{Text: "The screen now:", Picture: &picture}),
+		SchemaName: "verdict", Schema: verdictSchema,
+	}
+	for range verdictAttempts {
+		reply, err := s.ask(ctx, judge, question, step)
+		if err != nil && !isBadReply(err) {
+			return Verdict{}, err
+		}
+		var said struct {
+			Observed string       `json:"observed"`
+			Holds    *bool        `json:"holds"`
+			Evidence []action.Box `json:"evidence"`
+		}
+		if json.Unmarshal([]byte(reply.Text), &said) != nil || said.Holds == nil {
+			continue
+		}
+		verdict := Verdict{Holds: *said.Holds, Observed: s.line(said.Observed, longestRationale)}
+		for _, box := range said.Evidence {
+			box.X, box.Y = view.ToScreen(box.X, box.Y)
+			box.W, box.H = view.ToScreen(box.W, box.H)
+			if region := box.Rect().Intersect(image.Rectangle{Max: view.Screen()}); !region.Empty() {
+				verdict.Evidence = append(verdict.Evidence, region)
+			}
+		}
+		return verdict, nil
+	}
+	return Verdict{Observed: "the model gave no usable verdict"}, nil
+}

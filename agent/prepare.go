@@ -1,0 +1,91 @@
+package agent
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/history"
+)
+
+const longestTask = 20_000
+
+// prepare checks a task and its Config, and fills in the defaults and the guards. It starts nothing.
+func (c *Config) prepare(task string) error {
+	switch {
+	case strings.TrimSpace(task) == "":
+		return errors.New(`the task is empty: say what to do, as in fovea run "find the opening hours"`)
+	case len(task) > longestTask:
+		return fmt.Errorf("the task has %d bytes, and at most %d fit: shorten it", len(task), longestTask)
+	}
+	if err := errors.Join(c.applyDefaults(), c.armGuards(task)); err != nil {
+		return err
+	}
+	return c.Browser.Check()
+}
+
+// setup is what a run folder keeps of the Config, so that the run can be repeated.
+func (c *Config) setup() history.Setup {
+	b := c.Browser
+	viewport := cmp.Or(b.Viewport, browser.DefaultViewport)
+	return history.Setup{
+		Width: viewport.X, Height: viewport.Y, Zoom: b.Zoom, Device: b.Device, Locale: b.Locale,
+		Allow: c.Allow, Secrets: b.Secrets.Names(),
+	}
+}
+
+func (c *Config) applyDefaults() error {
+	if min(c.MaxSteps, c.MaxFailures, c.MaxActions, c.History, c.GridStep) < 0 || c.Timeout < 0 || !(c.MaxCost >= 0) {
+		return errors.New("a limit is negative: give a positive one, or leave it out for the default")
+	}
+	c.MaxSteps = cmp.Or(c.MaxSteps, DefaultMaxSteps)
+	c.MaxFailures = cmp.Or(c.MaxFailures, DefaultMaxFailures)
+	c.MaxActions = cmp.Or(c.MaxActions, DefaultMaxActions)
+	c.History = cmp.Or(c.History, DefaultHistory)
+	c.Timeout = cmp.Or(c.Timeout, DefaultTimeout)
+	if c.OnStep == nil {
+		c.OnStep = func(history.Step) {}
+	}
+	if c.OnProgress == nil {
+		c.OnProgress = func(string) {}
+	}
+	if c.OnWarning == nil {
+		c.OnWarning = func(string) {}
+	}
+	switch c.Before = cmp.Or(c.Before, BeforeHalf); c.Before {
+	case BeforeFull, BeforeHalf, BeforeOff:
+		return nil
+	}
+	return fmt.Errorf("--before %q is unknown: choose full, half or off", c.Before)
+}
+
+// armGuards turns the start page, the allowed hosts and the secrets into the browser's rules.
+func (c *Config) armGuards(task string) (err error) {
+	starts := guard.NamedIn(task)
+	if c.URL != "" {
+		if c.URL, err = guard.NormalizeURL(c.URL); err != nil {
+			return fmt.Errorf("--url: %w", err)
+		}
+		starts = []string{c.URL}
+	}
+	if c.Browser.Hosts, err = guard.NewHosts(c.Allow, starts...); err != nil {
+		return err
+	}
+	if c.URL != "" {
+		if err := c.Browser.Hosts.CheckNavigation(c.URL); err != nil {
+			return fmt.Errorf("--url: %w", err)
+		}
+	}
+	c.Browser.Secrets, err = guard.NewSecrets(c.Secrets, c.URL)
+	return err
+}
+
+func (s *Session) redact(text string) string { return s.config.Browser.Secrets.Redact(text) }
+
+// line makes text from a page or a model one inert, bounded line without secrets.
+func (s *Session) line(text string, limit int) string {
+	return guard.Line(s.redact(guard.Inert(text)), limit)
+}

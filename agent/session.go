@@ -1,0 +1,173 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/report"
+)
+
+// Session is one browser and one run folder, for one task or several in a row. Its methods are
+// called one at a time.
+type Session struct {
+	config  Config
+	title   string
+	started time.Time
+	// stronger is nil without Config.Escalate. Both are nil if noModel says why.
+	regular, stronger *seat
+	noModel           error
+	browser           *browser.Browser
+	folder            *history.Folder
+
+	// screen is the latest look, and frame the path of its picture in the folder.
+	screen browser.Screen
+	frame  string
+
+	// result holds the totals so far.
+	result    history.Result
+	collected map[string]bool
+	// dearestCall is the most dollars that one call has cost.
+	dearestCall float64
+}
+
+// Outcome is how a task ended.
+type Outcome struct {
+	Status history.Status
+	Reason string
+	Answer string
+	Data   json.RawMessage
+	// The task's steps in the run folder are FirstStep to LastStep.
+	FirstStep, LastStep int
+	// Handover is why the task's Pilot gave way, or "" if it did not.
+	Handover string
+}
+
+// Open starts a browser on the start page, and a run folder under the given title. A model is
+// needed only once one is asked. Unless Open fails, the caller must call Close.
+func Open(ctx context.Context, title string, config Config) (*Session, error) {
+	s, err := newSession(title, config)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.start(ctx); err != nil {
+		_, err = s.Close(Outcome{}, err)
+		return nil, err
+	}
+	return s, nil
+}
+
+// newSession checks the Config and makes the run folder.
+func newSession(title string, c Config) (*Session, error) {
+	if err := c.prepare(title); err != nil {
+		return nil, inputError{err}
+	}
+	s := &Session{config: c, started: time.Now(), collected: map[string]bool{}}
+	s.title = s.redact(strings.TrimSpace(title))
+	run := history.Run{Task: s.title, URL: s.redact(c.URL), Started: s.started, Setup: c.setup()}
+	if s.noModel = s.takeSeats(); s.noModel == nil {
+		run.Model = s.regular.client.Name()
+	}
+	var err error
+	s.folder, err = history.Create(cmp.Or(c.Out, history.NewDir(filepath.Join(StateDir(), "runs"))), run)
+	return s, err
+}
+
+func (s *Session) start(ctx context.Context) (err error) {
+	s.config.OnProgress("starting Chrome")
+	s.config.Browser.DownloadDir = s.folder.DownloadDir()
+	if s.browser, err = browser.Open(ctx, s.config.Browser); err != nil {
+		return err
+	}
+	if s.browser.SandboxOff() {
+		s.config.OnWarning("Chrome's sandbox is off, because fovea runs as root.")
+	}
+	if s.config.URL != "" {
+		s.config.OnProgress("opening the start page")
+		if err := s.browser.Start(ctx, s.config.URL); err != nil {
+			return err
+		}
+	}
+	return s.Look(ctx)
+}
+
+// Browser is for finding targets. Actions go through Do, so that they are guarded and recorded.
+func (s *Session) Browser() *browser.Browser { return s.browser }
+
+// Dir is the run folder.
+func (s *Session) Dir() string { return s.folder.Dir() }
+
+// Screen is the latest look.
+func (s *Session) Screen() browser.Screen { return s.screen }
+
+// Look takes a new picture once the page has settled, and stores it.
+func (s *Session) Look(ctx context.Context) error {
+	screen, err := s.browser.Look(ctx)
+	if err != nil {
+		return err
+	}
+	for i, notice := range screen.Notices {
+		screen.Notices[i] = s.line(notice, longestNotice)
+	}
+	s.screen = screen
+	s.frame, err = s.folder.SaveFrame(screen.Frame.Bytes())
+	return err
+}
+
+// newStep begins the next step, on the current screen.
+func (s *Session) newStep(task, decider string) history.Step {
+	if task == s.title {
+		task = ""
+	}
+	page := s.screen.Tabs[s.screen.Current]
+	return history.Step{
+		Number: s.result.Steps + 1, Started: time.Now(), Task: task, Model: decider,
+		URL: s.line(page.URL, longestStoredURL), Title: s.line(page.Title, longestTitle), Before: s.frame, After: s.frame,
+	}
+}
+
+func (s *Session) record(step history.Step) error {
+	if err := s.folder.Append(step); err != nil {
+		return err
+	}
+	s.result.Steps++
+	s.config.OnStep(step)
+	return nil
+}
+
+// Close ends the browser, and writes the ending and the report. A failure, if given, is the
+// ending. A run that failed before its first picture has nothing to show, and leaves nothing.
+func (s *Session) Close(end Outcome, failure error) (history.Result, error) {
+	if s.browser != nil {
+		if err := s.browser.Close(); err != nil {
+			s.config.OnWarning(err.Error())
+		}
+	}
+	if failure != nil {
+		failure = redactedError{failure, s.redact(failure.Error())}
+		end = Outcome{Status: history.Errored, Reason: failure.Error()}
+	}
+	result := s.result
+	result.Status, result.Reason, result.Answer, result.Data = end.Status, s.redact(end.Reason), s.redact(end.Answer), end.Data
+	result.Seconds = time.Since(s.started).Seconds()
+	if failure != nil && s.screen.Frame == nil {
+		return result, errors.Join(failure, s.folder.Discard())
+	}
+	result.RunDir = s.folder.Dir()
+	err := s.folder.Finish(result)
+	if err == nil {
+		_, err = report.Write(result.RunDir)
+	}
+	if err != nil && failure == nil {
+		failure = fmt.Errorf("the run ended as %s, but could not be saved: %w", result.Status, err)
+		result.Status, result.Reason = history.Errored, failure.Error()
+	}
+	return result, failure
+}

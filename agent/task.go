@@ -1,0 +1,91 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/history"
+)
+
+// Task is one thing to do in a Session.
+type Task struct {
+	Text string
+	// Pilot, if set, decides in place of the model for as long as it can.
+	Pilot Pilot
+}
+
+// Pilot decides without a model, as a replay does. Its actions are guarded and recorded like
+// the model's, one a step, with history.Replayed as the step's model.
+type Pilot interface {
+	// Next returns an action for the session's current screen, and in the end an action.Done.
+	// It may Look again while it waits for a target. refusal is why its last action was refused,
+	// or nil. It gives the task up to the model by returning a *Handover.
+	Next(ctx context.Context, s *Session, refusal error) (action.Action, error)
+}
+
+// Handover is why a Pilot cannot go on.
+type Handover struct{ Reason string }
+
+func (h *Handover) Error() string { return h.Reason }
+
+// run is a task in progress.
+type run struct {
+	*Session
+	task     string
+	pilot    Pilot
+	handover string
+	// refusal is why the last turn's action was refused, or nil.
+	refusal error
+	// steps counts the turns that were the model's, which are those that MaxSteps limits.
+	steps    int
+	window   *history.Window
+	progress progress
+	// before shows the last turn's actions on the screen that they were done to. It is nil if
+	// there is nothing to show.
+	before beforePicture
+	doubts int
+}
+
+var errTimeLimit = errors.New("time limit")
+
+// Do does a task, from the screen that the last one left. The limits on steps, failures and time
+// hold for each task, and the limit on cost for the Session. Errors are as for Run.
+func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
+	ctx, cancel := s.limitTime(ctx)
+	defer cancel()
+	r := &run{Session: s, task: s.redact(strings.TrimSpace(task.Text)), pilot: task.Pilot, window: history.NewWindow(s.config.History)}
+	first := s.result.Steps + 1
+	end, err := r.loop(ctx)
+	if err != nil {
+		end, err = s.cutShort(ctx, err)
+	}
+	end.Reason, end.Answer = s.redact(end.Reason), s.redact(end.Answer)
+	end.FirstStep, end.LastStep, end.Handover = first, s.result.Steps, r.handover
+	return end, err
+}
+
+func (s *Session) limitTime(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, s.config.Timeout, errTimeLimit)
+}
+
+// cutShort names an ending that came as an error. What is left is a real failure.
+func (s *Session) cutShort(ctx context.Context, err error) (Outcome, error) {
+	switch {
+	case errors.Is(context.Cause(ctx), errTimeLimit):
+		return stopped("the time limit of %s was reached (--timeout)", s.config.Timeout), nil
+	case ctx.Err() != nil:
+		return stopped("interrupted"), nil
+	case errors.Is(err, ErrOverBudget):
+		return stopped("%v", err), nil
+	case errors.Is(err, ErrNoModel):
+		return Outcome{Status: history.Failed, Reason: err.Error()}, nil
+	}
+	return Outcome{Status: history.Errored, Reason: err.Error()}, err
+}
+
+func stopped(format string, args ...any) Outcome {
+	return Outcome{Status: history.Stopped, Reason: fmt.Sprintf(format, args...)}
+}
