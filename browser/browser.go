@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,16 +19,21 @@ import (
 
 	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
+	"github.com/fovea-agent/fovea/browser/internal/gate"
 )
-
-// ErrGone means that Chrome was closed or killed.
-var ErrGone = errors.New("the browser is gone: Chrome was closed or killed")
 
 const (
 	// answerLimit is how long Chrome or a page may take over one command.
 	answerLimit = 10 * time.Second
 	mostNotices = 12
 )
+
+// limits are the bounds that are too large for a test to reach.
+type limits struct {
+	answer time.Duration
+	// file and files are the bytes of one download, and of all.
+	file, files float64
+}
 
 // Browser is one Chrome and its tabs. Its methods are called one at a time, except Closed.
 type Browser struct {
@@ -35,26 +42,37 @@ type Browser struct {
 	chrome  *chrome.Chrome
 	root    devtools.Session
 	version string
-	closed  chan struct{}
-	markEnd func()
+	gate    *gate.Gate
+	limits  limits
+	// closed is closed by the first call of end, whose reason gone then returns.
+	closed <-chan struct{}
+	end    func(reason error)
+	gone   func() error
 
 	// mu guards what Chrome's events change: the fields below, and those of tabs and frames.
-	mu      sync.Mutex
-	changed chan struct{}
-	tabs    []*tab
-	current *tab
-	opening opening
-	notices []string
+	mu        sync.Mutex
+	changed   chan struct{}
+	tabs      []*tab
+	current   *tab
+	opening   opening
+	notices   []string
+	submits   submits
+	downloads downloads
+	reach     reach
+	// holdsEverything is set once a site has shown that any request may meet a login challenge.
+	holdsEverything bool
 	// interrupt ends the operation in hand, when the page can no longer answer it.
 	interrupt context.CancelCauseFunc
 
 	// The rest belongs to the caller's goroutine.
-	pointer  *image.Point
-	seen     picture
-	aim      aim
-	last     lastAction
-	glimpses glimpses
-	crops    []Crop
+	pointer    *image.Point
+	seen       picture
+	aim        aim
+	last       lastAction
+	glimpses   glimpses
+	crops      []Crop
+	entries    entries
+	recoveries []time.Time
 }
 
 // Open starts Chrome, or attaches to one, and opens a blank tab. ctx bounds the start only.
@@ -63,20 +81,27 @@ func Open(ctx context.Context, options Options) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{options: options, display: display, closed: make(chan struct{}), changed: make(chan struct{})}
-	b.markEnd = sync.OnceFunc(func() { close(b.closed) })
-	if options.CDP != "" {
-		b.chrome, err = chrome.Attach(ctx, options.CDP)
-	} else {
-		b.chrome, err = chrome.Start(ctx, options.launch(display))
+	if err := options.checkNetwork(); err != nil {
+		return nil, err
 	}
-	if err != nil {
+	if options.DownloadDir != "" {
+		if options.DownloadDir, err = filepath.Abs(options.DownloadDir); err != nil {
+			return nil, err
+		}
+	}
+	life, end := context.WithCancelCause(context.Background())
+	b := &Browser{
+		options: options, display: display, limits: limits{answer: answerLimit, file: 1e9, files: 2e9},
+		closed: life.Done(), end: end, gone: func() error { return context.Cause(life) }, changed: make(chan struct{}),
+	}
+	if err := b.connect(ctx); err != nil {
+		b.closeGate()
 		return nil, err
 	}
 	b.root = b.chrome.Conn.Session("")
 	go func() {
 		<-b.chrome.Conn.Closed()
-		b.markEnd()
+		b.end(errKilled)
 	}()
 	if err := b.prepare(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("preparing Chrome: %w", err), b.Close())
@@ -84,11 +109,27 @@ func Open(ctx context.Context, options Options) (*Browser, error) {
 	return b, nil
 }
 
+func (b *Browser) connect(ctx context.Context) (err error) {
+	if b.options.CDP != "" {
+		b.chrome, err = chrome.Attach(ctx, b.options.CDP)
+		return err
+	}
+	launch := b.options.launch(b.display)
+	if launch.ProxyServer, err = b.openGate(); err == nil {
+		b.chrome, err = chrome.Start(ctx, launch)
+	}
+	return err
+}
+
 func (b *Browser) prepare(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 3*answerLimit)
 	defer cancel()
 	version := devtools.Send(b.root, cdpbrowser.GetVersion, cdp.Empty{})
-	if err := b.followTabs(ctx); err != nil {
+	setUp := devtools.Batch{b.followDownloads(), b.followTabs()}
+	if !b.chrome.Attached {
+		setUp = append(setUp, b.intercept(b.root, false))
+	}
+	if err := setUp.Err(ctx); err != nil {
 		return err
 	}
 	if _, err := b.openTab(ctx); err != nil {
@@ -111,10 +152,13 @@ func (b *Browser) Closed() <-chan struct{} { return b.closed }
 // Close ends Chrome and removes its fresh profile. Of an attached Chrome it closes only our tabs.
 func (b *Browser) Close() error {
 	b.stopGlimpsing()
+	b.cancelDownloads()
 	if b.chrome.Attached {
 		b.closeOwnTabs()
 	}
-	return b.chrome.Stop()
+	err := b.chrome.Stop()
+	b.closeGate()
+	return errors.Join(err, b.sweepDownloads())
 }
 
 // update changes shared state, and wakes whoever waits for it.
@@ -140,7 +184,7 @@ func on[E any](b *Browser, session devtools.Session, event cdp.Event[E], handle 
 
 // await waits until a condition on shared state holds.
 func (b *Browser) await(ctx context.Context, holds func() bool) error {
-	for {
+	for b.gone() == nil {
 		b.mu.Lock()
 		done, changed := holds(), b.changed
 		b.mu.Unlock()
@@ -150,11 +194,11 @@ func (b *Browser) await(ctx context.Context, holds func() bool) error {
 		select {
 		case <-changed:
 		case <-b.closed:
-			return ErrGone
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
 	}
+	return b.gone()
 }
 
 // pause waits between two looks at something that sends no event.
@@ -163,7 +207,7 @@ func (b *Browser) pause(ctx context.Context, interval time.Duration) error {
 	case <-time.After(interval):
 		return nil
 	case <-b.closed:
-		return ErrGone
+		return b.gone()
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
@@ -176,12 +220,7 @@ func (b *Browser) notify(format string, args ...any) {
 
 func (b *Browser) notifyLocked(format string, args ...any) {
 	text := fmt.Sprintf(format, args...)
-	for _, earlier := range b.notices {
-		if earlier == text {
-			return
-		}
-	}
-	if len(b.notices) < mostNotices {
+	if len(b.notices) < mostNotices && !slices.Contains(b.notices, text) {
 		b.notices = append(b.notices, text)
 	}
 }

@@ -3,6 +3,9 @@ package browser
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/page"
 
@@ -11,26 +14,68 @@ import (
 	"github.com/fovea-agent/fovea/overlay"
 )
 
+// mostDialogsInARow is how many dialogs a tab may open with no other action between them.
+const mostDialogsInARow = 10
+
 // dialog is a question that Chrome puts outside the page, and so outside its pictures.
 type dialog struct {
 	kind    page.DialogType
 	message string
 	// suggestion is the text that a prompt starts with.
 	suggestion string
+	// origin is who receives the answer.
+	origin     string
+	challenges []challenge
+	// told is set once a Screen has described it.
+	told bool
 }
 
 func (b *Browser) followDialogs(t *tab) {
 	on(b, t.session, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) {
-		t.dialog = &dialog{kind: e.Type, message: e.Message, suggestion: e.DefaultPrompt}
-		// A dialog also stops the tabs that share its process, so it has to be dealt with first.
-		b.focusLocked(t)
+		d := &dialog{kind: e.Type, message: e.Message, suggestion: e.DefaultPrompt, origin: e.URL}
+		if f := t.frames[e.FrameID]; f != nil {
+			d.origin = f.origin
+		}
+		b.openDialogLocked(t, d)
 	})
-	on(b, t.session, page.JavascriptDialogClosed, func(page.EventJavascriptDialogClosed) { t.dialog = nil })
+	on(b, t.session, page.JavascriptDialogClosed, func(e page.EventJavascriptDialogClosed) {
+		switch {
+		case t.dialog == nil || t.dialog.kind != page.DialogTypeBeforeunload:
+		case e.Result:
+			t.requests.expectNavigation(t.mainFrameID())
+		default:
+			t.navigation, t.closing = nil, false
+			t.requests.forget()
+		}
+		t.dialog = nil
+	})
 }
 
+func (b *Browser) openDialogLocked(t *tab, d *dialog) {
+	if t.dialog != nil {
+		for _, c := range t.dialog.challenges {
+			c.answer(false, "")
+		}
+	}
+	t.dialog = d
+	if t.dialogsInARow++; t.dialogsInARow > mostDialogsInARow {
+		t.fault = errNagging
+	}
+	if t != b.current {
+		b.notifyLocked("Tab %d opened a dialog, and is now the current one.", slices.Index(b.tabs, t)+1)
+	}
+	// A dialog also stops the tabs that share its process, so it has to be dealt with first.
+	b.focusLocked(t)
+}
+
+// describeDialog returns the notice of an open dialog, which may be answered from then on.
 func (b *Browser) describeDialog(d *dialog) string {
 	const hint = "It is not in the picture; answer it with `dialog`."
+	d.told = true
 	switch d.kind {
+	case loginDialog:
+		return fmt.Sprintf("A login is needed: %s asks for HTTP authentication (%q). Answer with `dialog` and the text \"user:password\", or dismiss it.",
+			b.quote(d.origin, 100), b.quote(d.message, 100))
 	case page.DialogTypeBeforeunload:
 		return "A beforeunload dialog asks whether to leave this page and lose its changes. " + hint
 	case page.DialogTypePrompt:
@@ -40,10 +85,14 @@ func (b *Browser) describeDialog(d *dialog) string {
 }
 
 func (b *Browser) refuseBehindDialog(t *tab) error {
-	if read(b, func() bool { return t.dialog != nil }) {
+	switch err := read(b, t.obstacle); err {
+	case nil:
+		return nil
+	case errDialog: //nolint:errorlint // obstacle wraps nothing.
 		return refuse("not done: a dialog is open, and must be answered with `dialog` first")
+	default:
+		return refuse("not done: %s", err)
 	}
-	return read(b, t.obstacle)
 }
 
 // pictureBehindDialog stands in for a capture, which hangs while a dialog is open.
@@ -61,16 +110,48 @@ func (b *Browser) showsDocumentOf(p picture, t *tab) bool {
 }
 
 func (b *Browser) answerDialog(ctx context.Context, a action.Dialog) error {
-	ctx, t, done := b.operation(ctx, answerLimit)
+	bounded, t, done := b.operation(ctx, b.limits.answer)
 	defer done()
 	open := read(b, func() *dialog { return t.dialog })
-	if open == nil {
+	switch {
+	case open == nil:
 		return refuse("no browser dialog is open; one that shows in the picture is part of the page, so click it")
+	case !open.told && open.kind != page.DialogTypeAlert:
+		return refuse("not answered: read the dialog's notice first, then answer it")
 	}
+	text, err := b.replyTo(open, a)
+	if err != nil {
+		return err
+	}
+	if open.kind == loginDialog {
+		b.update(func() {
+			for _, c := range open.challenges {
+				c.answer(a.Accept, text)
+			}
+			if t.dialog == open {
+				t.dialog = nil
+			}
+		})
+		return nil
+	}
+	err = devtools.Send(t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: a.Accept, PromptText: text}).Err(bounded)
+	if err = delivered(err); err == nil && a.Accept && read(b, func() bool { return t.closing }) {
+		return b.awaitClosing(ctx, t)
+	}
+	return err
+}
+
+// replyTo returns the text that a dialog receives.
+func (b *Browser) replyTo(open *dialog, a action.Dialog) (string, error) {
 	text := open.suggestion
-	if a.Text != nil {
-		text = *a.Text
+	if a.Accept && a.Text != nil {
+		var err error
+		if text, err = b.options.Secrets.Expand(*a.Text, open.origin, time.Now()); err != nil {
+			return "", refuse("%s", b.quote(err.Error(), 400))
+		}
 	}
-	return delivered(devtools.Send(t.session, page.HandleJavaScriptDialog,
-		page.HandleJavaScriptDialogParams{Accept: a.Accept, PromptText: text}).Err(ctx))
+	if open.kind == loginDialog && a.Accept && !strings.Contains(text, ":") {
+		return "", refuse(`a login takes the text "user:password"`)
+	}
+	return text, nil
 }

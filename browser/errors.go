@@ -17,7 +17,14 @@ func (r *Refusal) Error() string { return r.Reason }
 
 func refuse(format string, args ...any) error { return &Refusal{Reason: fmt.Sprintf(format, args...)} }
 
+// ErrGone is wrapped by every error that means that there is no browser any more.
+var ErrGone = errors.New("the browser is gone")
+
 var (
+	errKilled       = fmt.Errorf("%w: Chrome was killed, or crashed", ErrGone)
+	errWindowClosed = fmt.Errorf("%w: its window was closed", ErrGone)
+	errFrozen       = fmt.Errorf("%w: Chrome has stopped answering; it may be suspended, or the machine short of memory", ErrGone)
+
 	errInterrupted = errors.New("the page changed")
 	errNoAnswer    = errors.New("the page does not answer")
 )
@@ -31,7 +38,13 @@ func (b *Browser) operation(ctx context.Context, limit time.Duration) (context.C
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.interrupt = interrupt
-	return ctx, b.current, func() {
+	if err := b.gone(); err != nil {
+		interrupt(err)
+	}
+	t, patience := b.current, b.limits.answer
+	pulse := time.AfterFunc(patience/10, func() { b.watchPulse(ctx, t, patience, interrupt) })
+	return ctx, t, func() {
+		pulse.Stop()
 		cancel()
 		interrupt(nil)
 	}
@@ -51,7 +64,7 @@ func pageMovedOn(err error) bool {
 // named turns the loss of the connection, however it showed, into ErrGone.
 func named(err error) error {
 	if errors.Is(err, devtools.ErrClosed) {
-		return ErrGone
+		return errKilled
 	}
 	return err
 }

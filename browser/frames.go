@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"net/http"
 	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/cdproto/runtime"
@@ -33,13 +37,22 @@ func (b *Browser) instrument(t *tab, s devtools.Session) devtools.Batch {
 	b.followFrames(t, s)
 	b.followNavigation(t, s)
 	b.followRequests(t, s)
+	b.followFileChoosers(t, s)
+	b.followNativeControls(t, s)
 	t.display.emulateDevice(s)
+	if b.options.Locale != "" {
+		// Intl follows Chrome's own language, whose pack may not be installed.
+		devtools.Send(s, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: b.options.Locale})
+	}
+	if b.chrome.Attached {
+		b.intercept(s, b.holdsEverything || b.checksRequests())
+	}
 	devtools.Send(s, page.Enable, page.EnableParams{})
 	devtools.Send(s, runtime.Enable, empty{})
 	devtools.Send(s, performance.Enable, performance.EnableParams{})
 	// Workers are held at their start even if the filter leaves them out, so it leaves out none.
 	autoAttach(s, nil)
-	return devtools.Batch{addScript(s, watchScript, ""), addScript(s, inspectScript(), ownWorldName)}
+	return devtools.Batch{addScript(s, b.pageScript(), ""), addScript(s, inspectScript(), ownWorldName)}
 }
 
 func (b *Browser) followFrames(t *tab, s devtools.Session) {
@@ -50,6 +63,11 @@ func (b *Browser) followFrames(t *tab, s devtools.Session) {
 		inner := b.chrome.Conn.Session(e.SessionID)
 		if e.TargetInfo.Type == "iframe" {
 			b.instrument(t, inner)
+			on(b, inner, inspector.TargetCrashed, func(inspector.EventTargetCrashed) {
+				drop(func(f *frame) bool { return f.session == inner })
+			})
+		} else if b.checksRequests() {
+			b.intercept(inner, true)
 		}
 		devtools.Send(inner, runtime.RunIfWaitingForDebugger, empty{})
 	})
@@ -127,13 +145,18 @@ func (n *navigation) endsWith(arrived *cdp.Frame) bool {
 
 func (b *Browser) followNavigation(t *tab, s devtools.Session) {
 	on(b, s, page.WindowOpen, func(e page.EventWindowOpen) {
-		b.opening = opening{until: time.Now().Add(openingLimit), features: e.WindowFeatures}
+		if schemeOf(e.URL) == "javascript" || b.admitsSchemeLocked(e.URL) {
+			b.opening = opening{until: time.Now().Add(openingLimit), address: e.URL, features: e.WindowFeatures}
+		}
 	})
 	// A navigation that is only requested may never start, as when its handler is another program.
 	on(b, s, page.FrameRequestedNavigation, func(e page.EventFrameRequestedNavigation) {
+		if e.Reason == page.ClientNavigationReasonFormSubmissionGet {
+			b.submits.deed.form = e.URL
+		}
 		switch e.Disposition {
 		case page.ClientNavigationDispositionNewTab, page.ClientNavigationDispositionNewWindow:
-			b.opening = opening{until: time.Now().Add(openingLimit)}
+			b.opening = opening{until: time.Now().Add(openingLimit), address: e.URL}
 		default:
 			t.requests.expectNavigation(e.FrameID)
 		}
@@ -157,13 +180,21 @@ func (b *Browser) followNavigation(t *tab, s devtools.Session) {
 		}
 	})
 	on(b, s, page.FrameNavigated, func(e page.EventFrameNavigated) {
+		b.submits.abandon(func(w *write) bool {
+			return w.tab == t && !w.isDocument && w.loader != e.Frame.LoaderID && (w.frame == e.Frame.ID || e.Frame.ID == t.mainFrameID())
+		})
 		if e.Frame.ID == t.mainFrameID() {
+			t.posted = t.requests.documents[network.RequestID(e.Frame.LoaderID)].method == http.MethodPost
 			if t.navigation.endsWith(e.Frame) {
 				t.navigation = nil
 			}
 			t.documents++
 			t.requests.documentReplaced(e.Frame.LoaderID)
 			b.interruptLocked(t)
+			if !b.admitsSchemeLocked(e.Frame.URL) {
+				t.navigation = &navigation{}
+				devtools.Send(s, page.Navigate, page.NavigateParams{URL: blankPage})
+			}
 		}
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/chromedp/cdproto/page"
 
@@ -14,6 +15,9 @@ import (
 
 // Start opens the start page. Unlike a later navigation, one that fails is an error.
 func (b *Browser) Start(ctx context.Context, address string) error {
+	if normal, err := guard.NormalizeURL(address); err == nil && b.gate != nil {
+		b.gate.StartAt(hostOf(normal))
+	}
 	_, err := b.Do(ctx, action.Goto{URL: address})
 	if refusal, refused := errors.AsType[*Refusal](err); refused {
 		return fmt.Errorf("cannot open %s: %s; check the address, and that the site is up and reachable from here", address, refusal.Reason)
@@ -27,20 +31,22 @@ func (b *Browser) goTo(ctx context.Context, a action.Goto) error {
 		err = b.options.Hosts.CheckNavigation(address)
 	}
 	if err != nil {
-		return refuse("%s", err)
+		return refuse("%s", b.quote(err.Error(), 400))
+	}
+	if err := b.refuseBehindDialog(read(b, func() *tab { return b.current })); err != nil {
+		return err
 	}
 	if a.NewTab {
+		if read(b, func() int { return len(b.tabs) }) >= mostTabs {
+			return refuse("%d tabs are open, which is the limit; close one first", mostTabs)
+		}
 		bounded, cancel := context.WithTimeoutCause(ctx, answerLimit, errNoAnswer)
 		defer cancel()
 		if _, err := b.openTab(bounded); err != nil {
 			return err
 		}
 	}
-	t := read(b, func() *tab { return b.current })
-	if err := b.refuseBehindDialog(t); err != nil {
-		return err
-	}
-	return b.load(ctx, t, address)
+	return b.load(ctx, read(b, func() *tab { return b.current }), address)
 }
 
 // load navigates a tab, and waits until its new document has arrived or failed to.
@@ -49,6 +55,7 @@ func (b *Browser) load(ctx context.Context, t *tab, address string) error {
 		t.requests.forget()
 		t.navigation = &navigation{}
 	})
+	began := time.Now()
 	bounded, _, done := b.operation(ctx, loadLimit)
 	defer done()
 	reply, err := devtools.Call(bounded, t.session, page.Navigate, page.NavigateParams{URL: address})
@@ -61,6 +68,13 @@ func (b *Browser) load(ctx context.Context, t *tab, address string) error {
 		return refuse("Chrome does not take that address")
 	case err != nil && !errors.Is(err, errInterrupted):
 		return err
+	case err == nil && reply.IsDownload:
+		b.update(func() {
+			t.navigation = nil
+			if b.downloads.latest.Before(began) {
+				t.requests.expectNavigation(t.mainFrameID()) // Chrome announces the download a moment later.
+			}
+		})
 	case err == nil && reply.LoaderID == "": // The navigation stayed within the document.
 		b.update(func() { t.navigation = nil })
 	}
@@ -74,6 +88,7 @@ func (b *Browser) load(ctx context.Context, t *tab, address string) error {
 }
 
 func (b *Browser) stopLoadingLocked(t *tab) {
+	b.failUnansweredLocked(t)
 	devtools.Send(t.session, page.StopLoading, empty{})
 	t.navigation = nil
 }
@@ -97,6 +112,9 @@ func (b *Browser) travel(ctx context.Context, t *tab, by int64) error {
 }
 
 func (b *Browser) reload(ctx context.Context, t *tab) error {
+	if read(b, func() bool { return t.posted }) {
+		return refuse("not reloaded: this page is the answer to a form, which would be sent again; open it with `goto`, or go back and submit anew")
+	}
 	b.update(func() { t.requests.expectNavigation(t.mainFrameID()) })
 	return delivered(devtools.Send(t.session, page.Reload, page.ReloadParams{}).Err(ctx))
 }

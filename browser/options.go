@@ -1,10 +1,16 @@
 package browser
 
 import (
+	"errors"
+	"fmt"
 	"image"
+	"strings"
+
+	"golang.org/x/text/language"
 
 	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/browser/internal/chrome"
+	"github.com/fovea-agent/fovea/browser/internal/gate"
 )
 
 // DefaultViewport is the size of the screen unless Options say otherwise.
@@ -49,7 +55,35 @@ var windowFrame = image.Pt(16, 150)
 // Check reports what is wrong with the options, without starting anything.
 func (o Options) Check() error {
 	_, err := displayOf(o)
-	return err
+	return errors.Join(err, checkFiles(o.Files), o.checkNetwork())
+}
+
+// publicHost stands for any public site. The name is reserved, so no rule lists it.
+const publicHost = "unlisted.invalid"
+
+func (o Options) checkNetwork() error {
+	var problems []error
+	if o.Proxy != "" {
+		_, err := gate.ParseProxy(o.Proxy)
+		problems = append(problems, err)
+	}
+	if _, err := language.Parse(o.Locale); o.Locale != "" && (err != nil || strings.Contains(o.Locale, "_")) {
+		problems = append(problems, fmt.Errorf("--locale %q is not a language tag; give one such as de-DE", o.Locale))
+	}
+	for _, conflict := range []struct {
+		given      bool
+		flag, hint string
+	}{
+		{o.Proxy != "", "--proxy", "start that Chrome with --proxy-server"},
+		{o.ProfileDir != "", "--profile", "that Chrome has a profile of its own"},
+		{o.Locale != "", "--locale", "start that Chrome with --lang and --accept-lang"},
+		{o.Hosts.CheckHost(publicHost) != nil, "--allow", "the sockets, prefetches and popups of a running Chrome cannot be held to a list; use --profile to keep logins"},
+	} {
+		if o.CDP != "" && conflict.given {
+			problems = append(problems, fmt.Errorf("%s does not work with --cdp: %s", conflict.flag, conflict.hint))
+		}
+	}
+	return errors.Join(problems...)
 }
 
 func (o Options) launch(d display) chrome.Options {

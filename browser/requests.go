@@ -3,12 +3,12 @@ package browser
 import (
 	"maps"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 
-	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
 
@@ -26,6 +26,8 @@ const (
 	// navigationLag is how long a navigation may take from being requested to being started.
 	navigationLag = 500 * time.Millisecond
 	mostAddresses = 2000
+	// longestBody bounds the bodies of requests that are searched for typed text.
+	longestBody = 128 << 10
 )
 
 // requests is what a tab has asked of the network since the last action began.
@@ -34,8 +36,15 @@ type requests struct {
 	expected map[cdp.FrameID]time.Time
 	// fetched counts each address in this document. One that keeps coming back is being polled.
 	fetched map[string]int
+	// documents are the recent requests for documents, as of their last redirect.
+	documents map[network.RequestID]documentRequest
 	// failure is why the last page did not load.
 	failure string
+}
+
+type documentRequest struct {
+	method, host string
+	isEmbedded   bool
 }
 
 type request struct {
@@ -45,22 +54,37 @@ type request struct {
 }
 
 func newRequests() requests {
-	return requests{loading: map[network.RequestID]request{}, expected: map[cdp.FrameID]time.Time{}, fetched: map[string]int{}}
+	return requests{
+		loading: map[network.RequestID]request{}, expected: map[cdp.FrameID]time.Time{}, fetched: map[string]int{},
+		documents: map[network.RequestID]documentRequest{},
+	}
 }
 
 func (b *Browser) followRequests(t *tab, s devtools.Session) {
 	r := &t.requests
-	on(b, s, network.RequestWillBeSent, r.started)
+	on(b, s, network.RequestWillBeSent, func(e network.EventRequestWillBeSent) {
+		r.started(e)
+		if e.Type == network.ResourceTypeDocument {
+			r.documents[e.RequestID] = documentRequest{method: e.Request.Method, host: hostOf(e.Request.URL), isEmbedded: e.FrameID != t.mainFrameID()}
+		}
+		b.writeStarted(t, e)
+	})
+	on(b, s, network.ResponseReceived, b.writeAnswered)
+	on(b, s, network.ResponseReceivedExtraInfo, func(e network.EventResponseReceivedExtraInfo) { b.watchForChallenge(t, s, e) })
 	on(b, s, network.LoadingFinished, func(e network.EventLoadingFinished) { delete(r.loading, e.RequestID) })
 	on(b, s, network.LoadingFailed, func(e network.EventLoadingFailed) {
 		delete(r.loading, e.RequestID)
-		if e.Type == network.ResourceTypeDocument && !e.Canceled && t.navigation != nil {
-			r.failure = e.ErrorText
-			b.notifyLocked("The page did not load: %s.", guard.Line(e.ErrorText, 80))
+		b.writeFailed(e)
+		if asked := r.documents[e.RequestID]; e.Type == network.ResourceTypeDocument && !e.Canceled && !asked.isEmbedded && t.navigation != nil {
+			r.failure = b.causeLocked(asked.host, e.ErrorText)
+			b.notices = slices.DeleteFunc(b.notices, func(notice string) bool { return notice == r.failure+"." })
+			b.notifyLocked("The page did not load: %s.", r.failure)
 		}
 	})
-	// Bodies are never read, so Chrome need not keep them.
-	devtools.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0))})
+	// The bodies of responses are never read, so Chrome need not keep them.
+	devtools.Send(s, network.Enable, network.EnableParams{
+		MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(longestBody)),
+	})
 }
 
 func (r *requests) started(e network.EventRequestWillBeSent) {
@@ -72,12 +96,17 @@ func (r *requests) started(e network.EventRequestWillBeSent) {
 	if len(r.fetched) > mostAddresses {
 		clear(r.fetched)
 	}
+	if len(r.documents) > mostAddresses {
+		clear(r.documents)
+	}
 	key := address.Host + address.Path
 	r.fetched[key]++
 	if isPolled := r.fetched[key] > 2 && e.Initiator.Type == network.InitiatorTypeScript; !isPolled || e.Type == network.ResourceTypeDocument {
 		r.loading[e.RequestID] = request{loader: e.LoaderID, frame: e.FrameID, until: time.Now().Add(wait)}
 	}
 }
+
+func (r *requests) isDocument(id network.RequestID) bool { return r.documents[id].method != "" }
 
 func (r *requests) expectNavigation(frame cdp.FrameID) {
 	r.expected[frame] = time.Now().Add(navigationLag)

@@ -26,6 +26,8 @@ const (
 var (
 	//go:embed js/watch.js
 	watchScript string
+	//go:embed js/aside.js
+	asideScript string
 	//go:embed js/inspect/*.js
 	inspectFiles embed.FS
 )
@@ -39,6 +41,10 @@ var inspectScript = sync.OnceValue(func() string {
 	}
 	return "(() => {'use strict';\n" + script.String() + "})();"
 })
+
+// pageScript is what runs in the page's own world. watch.js comes last, as it expects to be
+// called by the page directly.
+func (b *Browser) pageScript() string { return asideScript + watchScript }
 
 func addScript(s devtools.Session, source, world string) devtools.Pending[page.AddScriptToEvaluateOnNewDocumentResult] {
 	return devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{

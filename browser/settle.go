@@ -44,7 +44,10 @@ type activity struct {
 
 // markStart tells the tab that an action begins. What was going on before is not waited for.
 func (b *Browser) markStart(ctx context.Context, t *tab) error {
-	b.update(t.requests.forget)
+	b.update(func() {
+		t.requests.forget()
+		t.marked = time.Now()
+	})
 	return askAll(b, t, func(f *frame) answer[empty] { return askWatcher[empty](f, "mark") }).done(ctx)
 }
 
@@ -63,7 +66,10 @@ func (b *Browser) probe(ctx context.Context, t *tab) (activity, error) {
 			}
 		})
 	// Events that came before the answers have been handled by now.
-	sum.Busy = sum.Busy || read(b, func() bool { return t.requests.busy() || t.navigation != nil || b.opening.expected() })
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	sum.Busy = sum.Busy || t.requests.busy() || t.navigation != nil || b.opening.expected() || b.downloads.busy()
+	sum.Reacted = sum.Reacted || b.downloads.latest.After(t.marked)
 	return sum, err
 }
 
@@ -77,14 +83,15 @@ func (b *Browser) whenAnswering(ctx context.Context, work func(context.Context, 
 		if err := b.awaitDocument(ctx); err != nil {
 			return err
 		}
-		bounded, t, done := b.operation(ctx, answerLimit)
+		bounded, t, done := b.operation(ctx, b.limits.answer)
 		err := read(b, t.obstacle)
 		if err == nil {
 			err = work(bounded, t)
 		}
 		done()
 		switch {
-		case errors.Is(err, errCrashed), errors.Is(err, errNoAnswer) && read(b, func() bool { return t.navigation == nil }):
+		case errors.Is(err, errCrashed), errors.Is(err, errNagging),
+			errors.Is(err, errNoAnswer) && read(b, func() bool { return t.navigation == nil || t.fault != nil }):
 			err = b.recoverTab(ctx, t, err)
 		case pageMovedOn(err), errors.Is(err, errNoAnswer):
 			err = b.pause(ctx, probeInterval)
@@ -101,8 +108,8 @@ func (b *Browser) whenAnswering(ctx context.Context, work func(context.Context, 
 // obstacle is why a tab cannot answer now, if there is a reason.
 func (t *tab) obstacle() error {
 	switch {
-	case t.crashed:
-		return errCrashed
+	case t.fault != nil:
+		return t.fault
 	case t.dialog != nil:
 		return errDialog
 	}
@@ -149,7 +156,7 @@ func hasReacted(a activity) bool { return a.Reacted || a.Busy }
 // settleBetweenActions waits for the last action's work where no picture is needed.
 func (b *Browser) settleBetweenActions(ctx context.Context) error {
 	if !b.last.unsettled {
-		return nil
+		return b.gone()
 	}
 	// What a page does in answer to its own new layout, it does in the next frame.
 	err := b.whenAnswering(ctx, func(ctx context.Context, t *tab) error {
@@ -173,6 +180,7 @@ func (b *Browser) settleBetweenActions(ctx context.Context) error {
 func (b *Browser) concludeAction(ctx context.Context) {
 	report := b.last.report
 	b.last = lastAction{}
+	b.update(b.submits.actionSettled)
 	if report == nil {
 		return
 	}

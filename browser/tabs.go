@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -19,6 +20,7 @@ const (
 	blankPage = "about:blank"
 	// openingLimit is how long a tab that a page asked for may take to appear. A blocked popup never does.
 	openingLimit = 2 * time.Second
+	mostTabs     = 20
 )
 
 type empty = cdp.Empty
@@ -30,11 +32,19 @@ type tab struct {
 	opener  *tab
 	display display
 
-	frames     map[cdp.FrameID]*frame
-	requests   requests
-	dialog     *dialog
-	ready      bool
-	crashed    bool
+	frames   map[cdp.FrameID]*frame
+	requests requests
+	dialog   *dialog
+	ready    bool
+	// fault is why the tab has to be replaced.
+	fault error
+	// closing is set while the page is asked whether it may be closed.
+	closing bool
+	// posted is set while the document is the answer to a POST.
+	posted        bool
+	dialogsInARow int
+	// marked is when the last action on it began.
+	marked     time.Time
 	navigation *navigation
 	// documents counts the tab's navigations, those within a document too.
 	documents int
@@ -45,18 +55,24 @@ func (t *tab) mainFrameID() cdp.FrameID { return cdp.FrameID(t.id) }
 // opening is a tab that was asked for and has not appeared yet.
 type opening struct {
 	until    time.Time
+	address  string
 	features []string
 	byUs     bool
 }
 
 func (o opening) expected() bool { return time.Now().Before(o.until) }
 
+// claims reports whether a tab that names no opener is the expected one, rather than the person's.
+func (o opening) claims(info *target.Info) bool {
+	return o.expected() && info.OpenerID == "" && (info.URL == "" || info.URL == cmp.Or(o.address, blankPage))
+}
+
 // followTabs has Chrome hold each new tab until it is set up, so that its first script and
 // request are seen.
-func (b *Browser) followTabs(ctx context.Context) error {
+func (b *Browser) followTabs() devtools.Pending[empty] {
 	on(b, b.root, target.AttachedToTarget, b.tabAttached)
 	on(b, b.root, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) { b.tabDetached(e.SessionID) })
-	return autoAttach(b.root, target.Filter{{Type: "page"}}).Err(ctx)
+	return autoAttach(b.root, target.Filter{{Type: "page"}})
 }
 
 func autoAttach(s devtools.Session, kinds target.Filter) devtools.Pending[empty] {
@@ -72,14 +88,26 @@ func (b *Browser) tabWhere(matches func(*tab) bool) *tab {
 	return nil
 }
 
+// tabShowing returns the tab that a frame belongs to, or nil if it is none of ours.
+func (b *Browser) tabShowing(id cdp.FrameID) *tab {
+	return b.tabWhere(func(t *tab) bool { return t.mainFrameID() == id || t.frames[id] != nil })
+}
+
 func (b *Browser) tabAttached(e target.EventAttachedToTarget) {
 	session, info := b.chrome.Conn.Session(e.SessionID), e.TargetInfo
 	opener := b.tabWhere(func(t *tab) bool { return t.id == info.OpenerID })
 	// A tab that was opened by us, or by a middle click, names no opener.
-	isOurs := opener != nil || (b.opening.expected() && info.OpenerID == "") || (!b.chrome.Attached && b.current != nil)
+	isOurs := opener != nil || b.opening.claims(info) || (!b.chrome.Attached && b.current != nil)
 	if !isOurs || info.Subtype != "" {
 		devtools.Send(session, runtime.RunIfWaitingForDebugger, empty{})
 		devtools.Send(b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
+		return
+	}
+	if len(b.tabs) >= mostTabs && !b.opening.byUs {
+		b.opening = opening{}
+		b.notifyLocked("A new tab was closed at once, because %d are open. Close some with `close_tab`.", mostTabs)
+		devtools.Send(session, runtime.RunIfWaitingForDebugger, empty{})
+		devtools.Send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: info.TargetID})
 		return
 	}
 	t := &tab{
@@ -102,7 +130,7 @@ func (b *Browser) tabAttached(e target.EventAttachedToTarget) {
 	b.opening = opening{}
 
 	on(b, session, inspector.TargetCrashed, func(inspector.EventTargetCrashed) {
-		t.crashed = true
+		t.fault = errCrashed
 		b.interruptLocked(t)
 	})
 	b.followDialogs(t)
@@ -135,11 +163,14 @@ func (b *Browser) tabDetached(id target.SessionID) {
 	for _, f := range t.frames {
 		f.session.Forget()
 	}
+	b.submits.abandon(func(w *write) bool { return w.tab == t })
 	b.tabs = slices.DeleteFunc(b.tabs, func(other *tab) bool { return other == t })
 	switch {
 	case len(b.tabs) == 0:
-		b.interruptLocked(t)
-		b.markEnd()
+		b.end(errWindowClosed)
+		if b.interrupt != nil {
+			b.interrupt(errWindowClosed)
+		}
 	case t == b.current:
 		next := b.tabs[len(b.tabs)-1]
 		if slices.Contains(b.tabs, t.opener) {
@@ -183,6 +214,9 @@ func (b *Browser) tabAt(index int) (*tab, error) {
 func (b *Browser) switchTab(index int) error {
 	t, err := b.tabAt(index)
 	if err == nil {
+		err = b.refuseBehindDialog(read(b, func() *tab { return b.current }))
+	}
+	if err == nil {
 		b.update(func() { b.focusLocked(t) })
 	}
 	return err
@@ -196,7 +230,19 @@ func (b *Browser) closeTabAt(ctx context.Context, index int) error {
 	if read(b, func() int { return len(b.tabs) }) == 1 {
 		return refuse("the only tab cannot be closed")
 	}
-	return b.closeTab(ctx, t)
+	if read(b, func() bool { return t.obstacle() != nil || t.navigation != nil }) {
+		return b.closeTab(ctx, t)
+	}
+	// Unlike closeTab, this lets the page ask about unsaved changes.
+	b.update(func() { t.closing = true })
+	devtools.Send(t.session, page.Close, empty{})
+	return b.awaitClosing(ctx, t)
+}
+
+func (b *Browser) awaitClosing(ctx context.Context, t *tab) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, b.limits.answer, errNoAnswer)
+	defer cancel()
+	return b.await(ctx, func() bool { return !slices.Contains(b.tabs, t) || t.dialog != nil })
 }
 
 func (b *Browser) closeTab(ctx context.Context, t *tab) error {

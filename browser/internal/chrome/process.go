@@ -76,8 +76,7 @@ func (p *process) run(commands, replies *os.File, started chan<- error) {
 
 // quit asks Chrome to save its profile and end.
 func (p *process) quit() {
-	// The write blocks if a hung Chrome has let the pipe fill; kill then releases it.
-	go devtools.Send(p.conn.Session(""), browser.Close, cdp.Empty{})
+	devtools.Send(p.conn.Session(""), browser.Close, cdp.Empty{})
 	select {
 	case <-p.exited:
 	case <-time.After(closeLimit):

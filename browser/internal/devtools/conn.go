@@ -28,10 +28,13 @@ var (
 type Conn struct {
 	transport chromedp.Transport
 	closed    chan struct{}
-	writing   sync.Mutex
+	// queued wakes the writer.
+	queued chan struct{}
 
-	mu       sync.Mutex
-	lastID   int64
+	mu     sync.Mutex
+	lastID int64
+	// outbox keeps Send from blocking on a Chrome that has stopped reading.
+	outbox   []*cdproto.Message
 	calls    map[int64]call
 	handlers map[target.SessionID]map[string]func(jsonv2.Value)
 }
@@ -51,10 +54,12 @@ func New(transport chromedp.Transport) *Conn {
 	c := &Conn{
 		transport: transport,
 		closed:    make(chan struct{}),
+		queued:    make(chan struct{}, 1),
 		calls:     map[int64]call{},
 		handlers:  map[target.SessionID]map[string]func(jsonv2.Value){},
 	}
 	go c.read()
+	go c.write()
 	return c
 }
 
@@ -89,6 +94,26 @@ func (c *Conn) read() {
 			waiting.reply <- reply{result: message.Result}
 		case handler != nil:
 			handler(message.Params)
+		}
+	}
+}
+
+func (c *Conn) write() {
+	for {
+		select {
+		case <-c.queued:
+		case <-c.closed:
+			return
+		}
+		c.mu.Lock()
+		messages := c.outbox
+		c.outbox = nil
+		c.mu.Unlock()
+		for _, message := range messages {
+			if c.transport.Write(context.Background(), message) != nil {
+				_ = c.transport.Close() // The reader then ends, which fails every call.
+				return
+			}
 		}
 	}
 }
@@ -139,29 +164,27 @@ type Pending[R any] struct {
 // Send issues a command without waiting. Chrome runs a session's commands in the order sent.
 func Send[P, R any](s Session, command cdp.Command[P, R], params P) Pending[R] {
 	replies := make(chan reply, 1)
-	if err := s.write(command.Method, params, replies); err != nil {
+	if err := s.enqueue(command.Method, params, replies); err != nil {
 		replies <- reply{err: err}
 	}
 	return Pending[R]{method: command.Method, reply: replies, closed: s.conn.closed}
 }
 
-func (s Session) write(method string, params any, replies chan<- reply) error {
+func (s Session) enqueue(method string, params any, replies chan<- reply) error {
 	raw, err := jsonv2.Marshal(params, chromedp.DefaultMarshalOptions)
 	if err != nil {
 		return err
 	}
 	c := s.conn
 	c.mu.Lock()
+	defer c.mu.Unlock()
 	c.lastID++
 	id := c.lastID
 	c.calls[id] = call{session: s.ID, reply: replies}
-	c.mu.Unlock()
-
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	message := &cdproto.Message{ID: id, SessionID: s.ID, Method: cdproto.MethodType(method), Params: raw}
-	if c.transport.Write(context.Background(), message) != nil {
-		_ = c.transport.Close() // The reader then ends, which fails this call with the rest.
+	c.outbox = append(c.outbox, &cdproto.Message{ID: id, SessionID: s.ID, Method: cdproto.MethodType(method), Params: raw})
+	select {
+	case c.queued <- struct{}{}:
+	default:
 	}
 	return nil
 }

@@ -6,6 +6,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -24,14 +25,15 @@ type Rules interface {
 	Restricts() bool
 	CheckHost(host string) error
 	CheckAddress(host string, address netip.Addr) error
-	// NoteStart is given each address of the first host, before any address is checked.
+	// NoteStart is given one address of the host that StartAt named, before that host's are checked.
 	NoteStart(address netip.Addr)
 }
 
 // Gate is a running proxy.
 type Gate struct {
-	url   string
-	close func()
+	url    string
+	routes *router
+	close  func()
 }
 
 // Open starts a gate. upstream is the user's proxy, as ParseProxy takes it; without one,
@@ -57,7 +59,7 @@ func Open(rules Rules, upstream string, onFailure func(host string, err error)) 
 	ctx, cancel := context.WithCancel(context.Background())
 	var serving sync.WaitGroup
 	serving.Go(func() { serve(ctx, listener, routes) })
-	return &Gate{url: scheme + "://" + listener.Addr().String(), close: func() {
+	return &Gate{url: scheme + "://" + listener.Addr().String(), routes: routes, close: func() {
 		cancel()
 		_ = listener.Close() // Only a second Close fails.
 		serving.Wait()
@@ -66,6 +68,13 @@ func Open(rules Rules, upstream string, onFailure func(host string, err error)) 
 
 // URL is the value for Chrome's --proxy-server.
 func (g *Gate) URL() string { return g.url }
+
+// StartAt names the start page's host. Only the first call counts.
+func (g *Gate) StartAt(host string) {
+	g.routes.mu.Lock()
+	defer g.routes.mu.Unlock()
+	g.routes.startHost = cmp.Or(g.routes.startHost, host)
+}
 
 // Close cuts every connection and waits for its handler. onFailure is not called afterwards.
 func (g *Gate) Close() { g.close() }

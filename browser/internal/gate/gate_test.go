@@ -112,15 +112,15 @@ func TestAFailedDialIsReported(t *testing.T) {
 	}
 }
 
-func TestOnlyTheFirstHostIsNotedAsTheStart(t *testing.T) {
-	rules := allow("127.0.0.1", "app.localhost")
+func TestOnlyTheStartHostIsNotedEvenIfAnotherComesFirst(t *testing.T) {
+	rules := allow("app.localhost", "127.0.0.1")
 	site := serve(t, echo)
-	routes := &router{rules: rules}
-	for _, host := range rules.hosts {
-		_ = must(routes.dialDirect(t.Context(), host+":"+site.Port()))(t).Close()
-	}
-	if got := rules.starts.keys(); !slices.Equal(got, []string{"127.0.0.1"}) {
-		t.Errorf("noted %v", got)
+	routes := &router{rules: rules, startHost: "127.0.0.1"}
+	for i, want := range [][]string{nil, {"127.0.0.1"}} {
+		_ = must(routes.dialDirect(t.Context(), rules.hosts[i]+":"+site.Port()))(t).Close()
+		if got := rules.starts.keys(); !slices.Equal(got, want) {
+			t.Errorf("after %s, noted %v", rules.hosts[i], got)
+		}
 	}
 }
 
@@ -166,7 +166,9 @@ func TestAWrongProxyPasswordIsNamedButNotShown(t *testing.T) {
 func TestASOCKSProxyCarriesBothSchemes(t *testing.T) {
 	for _, site := range []*url.URL{serve(t, echo), serveTLS(t)} {
 		far := allow("app.localhost")
-		g := openGate(t, allow("app.localhost"), openGate(t, far, "").URL())
+		proxy := openGate(t, far, "")
+		proxy.StartAt("app.localhost")
+		g := openGate(t, allow("app.localhost"), proxy.URL())
 		if got := must(g.get(t, named(site)+"/page"))(t); got != "/page" || len(far.starts.keys()) == 0 {
 			t.Errorf("%s answered %q, and the proxy dialled %v", site.Scheme, got, far.starts.keys())
 		}

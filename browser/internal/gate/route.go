@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -99,18 +100,21 @@ func (r *router) admitProxied(ctx context.Context, target *url.URL) (*url.URL, e
 }
 
 // admit checks a name before it is looked up, since a lookup already carries it outside. The
-// first one admitted is the start page's: Chrome makes no connections of its own.
+// start host's first answer tells the rules where the run began.
 func (r *router) admit(ctx context.Context, host string) error {
 	if err := r.rules.CheckHost(host); err != nil {
 		return err
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.startHost = cmp.Or(r.startHost, host); host == r.startHost && !r.startNoted {
-		for _, address := range lookUp(ctx, host) {
-			r.rules.NoteStart(address)
-			r.startNoted = true
-		}
+	if !strings.EqualFold(host, r.startHost) || r.startNoted {
+		return nil
+	}
+	if addresses := lookUp(ctx, host); len(addresses) > 0 {
+		// A public site must not open the private network by listing a private address as well.
+		public := slices.IndexFunc(addresses, func(a netip.Addr) bool { return a.IsGlobalUnicast() && !a.IsPrivate() })
+		r.rules.NoteStart(addresses[max(public, 0)])
+		r.startNoted = true
 	}
 	return nil
 }

@@ -1,0 +1,206 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+	"github.com/fovea-agent/fovea/browser/internal/savefile"
+)
+
+const (
+	// quickDownload is how long a picture waits for a download, and downloadLimit how long Downloads does.
+	quickDownload = time.Second
+	downloadLimit = 2 * time.Minute
+	mostDownloads = 1000
+	// stagingName is the folder inside Options.DownloadDir that holds what is not whole yet.
+	stagingName = ".partial"
+)
+
+// downloads are the files that our tabs have asked for.
+type downloads struct {
+	running map[string]*download
+	saved   []string
+	// bytes is the size of the saved files, and of those being saved.
+	bytes  float64
+	latest time.Time
+	saving sync.WaitGroup
+}
+
+type download struct {
+	name  string
+	began time.Time
+	size  float64
+	whole bool
+}
+
+// followDownloads has Chrome report downloads. Where they go can be set only for a whole profile,
+// so an attached Chrome keeps its own folder, and ours are moved out of that.
+func (b *Browser) followDownloads() devtools.Pending[empty] {
+	b.downloads.running = map[string]*download{}
+	on(b, b.root, cdpbrowser.DownloadWillBegin, b.downloadBegan)
+	on(b, b.root, cdpbrowser.DownloadProgress, b.downloadProgressed)
+	behavior := cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, EventsEnabled: new(true)}
+	switch {
+	case b.chrome.Attached:
+		behavior.Behavior = cdpbrowser.SetDownloadBehaviorBehaviorDefault
+	case b.options.DownloadDir != "":
+		behavior.Behavior, behavior.DownloadPath = cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName, b.stagingDir()
+	}
+	return devtools.Send(b.root, cdpbrowser.SetDownloadBehavior, behavior)
+}
+
+func (b *Browser) stagingDir() string { return filepath.Join(b.options.DownloadDir, stagingName) }
+
+func (b *Browser) downloadBegan(e cdpbrowser.EventDownloadWillBegin) {
+	if t := b.tabShowing(e.FrameID); t != nil {
+		t.requests.navigationStarted(e.FrameID)
+	} else if b.chrome.Attached {
+		return
+	}
+	all := &b.downloads
+	d := &download{name: savefile.Name(b.options.Secrets.Redact(e.SuggestedFilename)), began: time.Now()}
+	all.running[e.GUID], all.latest = d, d.began
+	switch {
+	case b.options.DownloadDir == "":
+		b.cancelDownloadLocked(e.GUID, "this run keeps no downloads")
+	case len(all.saved)+len(all.running) > mostDownloads:
+		b.cancelDownloadLocked(e.GUID, fmt.Sprintf("a run may download %d files", mostDownloads))
+	default:
+		b.notifyLocked("%s", d.startNotice())
+	}
+}
+
+func (d *download) startNotice() string {
+	return fmt.Sprintf("The download of %q has started, and goes on in the background.", d.name)
+}
+
+func (b *Browser) downloadProgressed(e cdpbrowser.EventDownloadProgress) {
+	all := &b.downloads
+	d := all.running[e.GUID]
+	if d == nil || d.whole {
+		return
+	}
+	d.size = max(e.TotalBytes, e.ReceivedBytes)
+	total := all.bytes
+	for _, other := range all.running {
+		total += other.size
+	}
+	switch {
+	case d.size > b.limits.file:
+		b.cancelDownloadLocked(e.GUID, "a file may have at most "+sizeText(b.limits.file))
+	case total > b.limits.files:
+		b.cancelDownloadLocked(e.GUID, "a run may download at most "+sizeText(b.limits.files))
+	case e.State == cdpbrowser.DownloadProgressStateCanceled:
+		b.endDownloadLocked(e.GUID, "failed: "+cmp.Or(b.whyUnreachable(), "the connection broke, the site refused, or the disk is full"))
+	case e.State == cdpbrowser.DownloadProgressStateCompleted:
+		d.whole = true
+		all.saving.Go(func() { b.saveDownload(e, d) })
+	}
+	// A small file can be whole before it can be cancelled.
+	if all.running[e.GUID] == nil && e.State == cdpbrowser.DownloadProgressStateCompleted && !b.chrome.Attached {
+		_ = os.Remove(filepath.Join(b.stagingDir(), e.GUID)) // Close tries again.
+	}
+}
+
+// whyUnreachable names what keeps Chrome's files from us, if something is known to.
+func (b *Browser) whyUnreachable() string {
+	if b.chrome.Confined {
+		return "a snap or flatpak Chrome cannot write to hidden or temporary folders; give --out a visible folder in your home"
+	}
+	return ""
+}
+
+func (b *Browser) saveDownload(e cdpbrowser.EventDownloadProgress, d *download) {
+	source := filepath.Join(b.stagingDir(), e.GUID)
+	var err error
+	if b.chrome.Attached {
+		// The path is a stranger's word, and may be of another machine.
+		source = e.FilePath
+		info, statErr := os.Lstat(source)
+		if statErr != nil || !info.Mode().IsRegular() || info.Size() != int64(e.ReceivedBytes) || info.ModTime().Before(d.began.Add(-answerLimit)) {
+			err = errors.New("the attached Chrome saved it where fovea cannot reach it")
+		}
+	}
+	var path string
+	if err == nil {
+		path, err = savefile.Move(source, b.options.DownloadDir, d.name)
+	}
+	b.update(func() {
+		if err != nil {
+			b.endDownloadLocked(e.GUID, "failed: "+cmp.Or(b.whyUnreachable(), b.quote(err.Error(), 200)))
+			return
+		}
+		b.downloads.saved, b.downloads.bytes = append(b.downloads.saved, path), b.downloads.bytes+d.size
+		b.endDownloadLocked(e.GUID, fmt.Sprintf("is complete: saved as %q (%s)", filepath.Base(path), sizeText(d.size)))
+	})
+}
+
+func (b *Browser) cancelDownloadLocked(id, reason string) {
+	devtools.Send(b.root, cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: id})
+	b.endDownloadLocked(id, "was cancelled: "+reason)
+}
+
+func (b *Browser) endDownloadLocked(id, outcome string) {
+	d := b.downloads.running[id]
+	delete(b.downloads.running, id)
+	b.notices = slices.DeleteFunc(b.notices, func(notice string) bool { return notice == d.startNotice() })
+	b.notifyLocked("The download of %q %s.", d.name, outcome)
+}
+
+// busy reports whether a download is young enough for a picture to wait for it.
+func (all *downloads) busy() bool {
+	return len(all.running) > 0 && time.Since(all.latest) < quickDownload
+}
+
+// Downloads waits for the downloads in progress, for two minutes at most, and returns the absolute
+// paths of the whole files. It returns those even with an error, which says that others are missing.
+func (b *Browser) Downloads(ctx context.Context) ([]string, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, downloadLimit, fmt.Errorf("still running after %s", downloadLimit))
+	defer cancel()
+	all := &b.downloads
+	err := b.await(ctx, func() bool { return len(all.running) == 0 })
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, d := range all.running {
+		return slices.Clone(all.saved), fmt.Errorf("the download of %q is not complete: %w", d.name, cmp.Or(err, errInterrupted))
+	}
+	return slices.Clone(all.saved), nil
+}
+
+// cancelDownloads has Chrome drop its partial files, wherever it keeps them.
+func (b *Browser) cancelDownloads() {
+	b.update(func() {
+		for id, d := range b.downloads.running {
+			if !d.whole {
+				b.cancelDownloadLocked(id, "the browser is closing")
+			}
+		}
+	})
+}
+
+// sweepDownloads removes what is not whole, once Chrome can add nothing.
+func (b *Browser) sweepDownloads() error {
+	b.downloads.saving.Wait()
+	if b.options.DownloadDir == "" {
+		return nil
+	}
+	return os.RemoveAll(b.stagingDir())
+}
+
+func sizeText(bytes float64) string {
+	units := []string{"bytes", "kB", "MB", "GB"}
+	for ; bytes >= 1000 && len(units) > 1; units = units[1:] {
+		bytes /= 1000
+	}
+	return fmt.Sprintf("%.3g %s", bytes, units[0])
+}

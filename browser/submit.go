@@ -1,0 +1,198 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/fovea-agent/fovea/agent/action"
+)
+
+const (
+	// lateWrite is how long after an action has settled a write still counts as its own.
+	lateWrite     = 3 * time.Second
+	mostSubmits   = 200
+	mostTyped     = 50
+	shortestTyped = 3
+)
+
+// submits follows what actions wrote to sites, to tell a success that a page shows from a real one.
+type submits struct {
+	deed  deed
+	typed []string
+	// routine holds the signatures of the writes that pages make by themselves.
+	routine map[string]bool
+	// open holds, oldest first, the writes that have no answer yet and the submits that failed.
+	open []*write
+}
+
+// deed is the last action that could submit something.
+type deed struct {
+	begun, labelled bool
+	settled         time.Time
+	// loaders are the documents that it opened. What they send on loading is their own affair.
+	loaders []cdp.LoaderID
+	// form is the address of a GET form that it sent.
+	form string
+}
+
+func (d deed) lasts() bool {
+	return d.begun && (d.settled.IsZero() || time.Since(d.settled) < lateWrite)
+}
+
+// beginAction makes what pages write from now on the work of that action.
+func (b *Browser) beginAction(a action.Action) {
+	b.update(func() {
+		s := &b.submits
+		labelled := action.EffectOf(a) == action.Submit || action.EffectOf(a) == action.Irreversible
+		switch a := a.(type) {
+		case action.Wait, action.Zoom, action.Copy, action.Find:
+			return
+		case action.Goto, action.Back, action.Forward, action.Reload, action.Scroll, action.Hover:
+			s.deed = deed{}
+		case action.Dialog:
+			s.deed = deed{begun: true, labelled: labelled || s.deed.labelled}
+			s.noteTyped(*cmp.Or(a.Text, new("")))
+		case action.Type:
+			s.deed = deed{begun: true, labelled: labelled}
+			s.noteTyped(a.Text)
+		default:
+			s.deed = deed{begun: true, labelled: labelled}
+		}
+		if b.current.dialog == nil {
+			b.current.dialogsInARow = 0
+		}
+	})
+}
+
+func (s *submits) noteTyped(text string) {
+	if len(text) >= shortestTyped {
+		s.typed = append(s.typed[max(0, len(s.typed)-mostTyped):], text)
+	}
+}
+
+func (s *submits) actionSettled() {
+	if s.deed.settled.IsZero() {
+		s.deed.settled = time.Now()
+	}
+}
+
+// FailedSubmit describes a submit whose own request failed and was not put right later, or
+// returns "". It first waits for those that are on their way: one that gets no answer has failed.
+func (b *Browser) FailedSubmit(ctx context.Context) (string, error) {
+	s := &b.submits
+	bounded, cancel := context.WithTimeoutCause(ctx, b.limits.answer, errNoAnswer)
+	defer cancel()
+	err := b.await(bounded, func() bool { return !slices.ContainsFunc(s.open, s.awaits) })
+	if err != nil && !errors.Is(err, errNoAnswer) {
+		return "", err
+	}
+	return read(b, func() string {
+		for _, w := range slices.Backward(s.open) {
+			if w.isSubmit {
+				return w.name + " " + cmp.Or(w.failure, "got no answer")
+			}
+		}
+		return ""
+	}), nil
+}
+
+// awaits reports whether the answer to a write could change what FailedSubmit says.
+func (s *submits) awaits(w *write) bool {
+	return w.failure == "" && (w.isSubmit || slices.ContainsFunc(s.open, w.repairs))
+}
+
+func (s *submits) unanswered(id network.RequestID) *write {
+	if i := slices.IndexFunc(s.open, func(w *write) bool { return w.id == id && w.failure == "" }); i >= 0 {
+		return s.open[i]
+	}
+	return nil
+}
+
+// abandon forgets unanswered writes whose outcome Chrome will never tell.
+func (s *submits) abandon(matches func(*write) bool) {
+	s.open = slices.DeleteFunc(s.open, func(w *write) bool { return w.failure == "" && matches(w) })
+}
+
+func (b *Browser) writeStarted(t *tab, e network.EventRequestWillBeSent) {
+	s := &b.submits
+	if w := s.unanswered(e.RequestID); w != nil {
+		w.host = hostOf(e.Request.URL) // A redirect keeps the id, and its last hop decides.
+		return
+	}
+	if e.Type == network.ResourceTypeDocument && s.deed.lasts() {
+		s.deed.loaders = append(s.deed.loaders, e.LoaderID)
+	}
+	w := b.writeOf(t, e)
+	if w == nil || !(w.isSubmit || slices.ContainsFunc(s.open, w.repairs)) {
+		return
+	}
+	// Of one request that fails again and again, the last failure says it all.
+	s.open = slices.DeleteFunc(s.open, func(old *write) bool {
+		return len(s.open) >= mostSubmits && (old.failure == "" || old.endpoint == w.endpoint)
+	})
+	s.open = append(s.open, w)
+}
+
+func (b *Browser) writeAnswered(e network.EventResponseReceived) {
+	s := &b.submits
+	w := s.unanswered(e.RequestID)
+	if w == nil {
+		return
+	}
+	if w.status = int(e.Response.Status); w.status >= http.StatusBadRequest {
+		b.failLocked(w, fmt.Sprintf("answered %d", w.status))
+		return
+	}
+	position := slices.Index(s.open, w)
+	earlier := slices.DeleteFunc(slices.Clone(s.open[:position]), func(old *write) bool {
+		if !w.repairs(old) {
+			return false
+		}
+		if i := slices.Index(b.notices, old.notice()); i >= 0 {
+			b.notices = slices.Delete(b.notices, i, i+1)
+		} else if old.failure != "" {
+			b.notifyLocked("%s has now been accepted.", w.name)
+		}
+		return true
+	})
+	s.open = append(earlier, s.open[position+1:]...)
+}
+
+func (b *Browser) writeFailed(e network.EventLoadingFailed) {
+	w := b.submits.unanswered(e.RequestID)
+	switch {
+	case w == nil:
+	case !e.Canceled:
+		b.failLocked(w, "failed ("+b.causeLocked(w.host, e.ErrorText)+")")
+	case w.labelled && !w.isDocument && w.tab.navigation == nil:
+		b.failLocked(w, "was given up before its answer came")
+	default: // Pages cancel what a newer request or another page has made needless.
+		b.submits.abandon(func(other *write) bool { return other == w })
+	}
+}
+
+func (b *Browser) failLocked(w *write, failure string) {
+	if !w.isSubmit {
+		b.submits.abandon(func(other *write) bool { return other == w })
+		return
+	}
+	w.failure = failure
+	b.notifyLocked("%s", w.notice())
+}
+
+// failUnansweredLocked fails the submits of a tab that is about to be cut off.
+func (b *Browser) failUnansweredLocked(t *tab) {
+	for _, w := range slices.Clone(b.submits.open) {
+		if w.tab == t && w.failure == "" {
+			b.failLocked(w, "got no answer")
+		}
+	}
+}
