@@ -83,7 +83,7 @@ func check(ctx context.Context, client *model.Client, code string) ([]Finding, h
 }
 
 func (c *checkup) checkText(ctx context.Context) {
-	text, err := c.read(ctx, model.Part{Text: "fovea"})
+	text, err := c.read(ctx, model.Part{Text: "The code is: fovea"})
 	if failed, ok := errors.AsType[*model.Error](err); ok && (failed.Kind == model.BadKey || failed.Kind == model.NoQuota) {
 		c.endpoint.pass(c.client.BaseURL() + " answers")
 		c.key.failWith(err)
