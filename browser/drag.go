@@ -23,6 +23,12 @@ const (
 	fingerRest = 120 * time.Millisecond
 )
 
+// grasped is what js/inspect says of the element at which a drag begins.
+type grasped struct {
+	IsDraggable bool `json:"isDraggable"`
+	IsSlider    bool `json:"isSlider"`
+}
+
 // dragState is what the document in which a drag began has made of it.
 type dragState struct {
 	// Carries means that an HTML5 drag has started.
@@ -37,6 +43,7 @@ type stroke struct {
 	source   *element
 	from, to point
 	byFinger bool
+	mayFling bool
 	// carried receives the data of an HTML5 drag, which Chrome hands to us in place of the system.
 	carried chan *input.DragData
 }
@@ -49,12 +56,12 @@ func (b *Browser) drag(ctx context.Context, t *tab, a action.Drag) (err error) {
 	if s.source, err = b.elementAt(ctx, t, s.from); err != nil {
 		return err
 	}
-	isDraggable, err := inspect[bool](ctx, s.source.frame, "grasp", s.source.id)
+	held, err := inspect[grasped](ctx, s.source.frame, "grasp", s.source.id)
 	if err != nil {
 		return err
 	}
 	// An emulated finger cannot start an HTML5 drag.
-	s.byFinger = t.display.device.Touch && !isDraggable
+	s.byFinger, s.mayFling = t.display.device.Touch && !held.IsDraggable, !held.IsSlider
 	b.watchCanvas(s.source)
 	devtools.On(t.session, input.DragIntercepted, func(e input.EventDragIntercepted) {
 		select {
@@ -115,10 +122,12 @@ func (s stroke) travel(ctx context.Context) error {
 		state, err = s.step(ctx, s.to)
 	}
 	switch {
-	case err != nil, state.Selects && !state.Carries && !s.byFinger:
+	case err != nil:
 		return err
 	case state.Carries:
 		return delivered(s.drop(ctx))
+	case !s.mayFling:
+		return nil
 	case s.byFinger:
 		return s.browser.pause(ctx, fingerRest)
 	}
@@ -127,7 +136,10 @@ func (s stroke) travel(ctx context.Context) error {
 
 func (s stroke) step(ctx context.Context, at point) (dragState, error) {
 	if s.byFinger {
-		return dragState{}, s.browser.touch(s.tab, input.DispatchTouchEventTypeTouchMove, at).Err(ctx)
+		// Chrome takes two frames to acknowledge a touch, and the page needs only one.
+		s.browser.touch(s.tab, input.DispatchTouchEventTypeTouchMove, at)
+		_, err := inspect[empty](ctx, s.source.frame, "nextFrame", empty{})
+		return dragState{}, err
 	}
 	if err := s.mouse(input.DispatchMouseEventTypeMouseMoved, at, 1).Err(ctx); err != nil {
 		return dragState{}, err
@@ -148,17 +160,22 @@ func (s stroke) drop(ctx context.Context) error {
 	if data.Items == nil {
 		data.Items = []*input.DragDataItem{}
 	}
-	send := func(kind input.DispatchDragEventType) devtools.Pending[empty] {
-		return devtools.Send(s.tab.session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: s.to.X, Y: s.to.Y, Data: data})
+	send := func(kind input.DispatchDragEventType, at point) error {
+		return devtools.Send(s.tab.session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: at.X, Y: at.Y, Data: data}).Err(ctx)
 	}
-	for _, kind := range []input.DispatchDragEventType{input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver} {
+	sendNextFrame := func(kind input.DispatchDragEventType, at point) error {
 		_, err := inspect[empty](ctx, s.source.frame, "nextFrame", empty{})
-		if err = cmp.Or(err, send(kind).Err(ctx)); err != nil {
-			send(input.DispatchDragEventTypeDragCancel)
-			return err
-		}
+		return cmp.Or(err, send(kind, at))
 	}
-	return send(input.DispatchDragEventTypeDrop).Err(ctx)
+	// A sortable list may take an item's exact middle, where models point, for neither before nor after it.
+	err := sendNextFrame(input.DispatchDragEventTypeDragEnter, point{max(0, s.to.X-1), max(0, s.to.Y-1)})
+	if err == nil {
+		err = sendNextFrame(input.DispatchDragEventTypeDragOver, s.to)
+	}
+	if err != nil {
+		return cmp.Or(err, send(input.DispatchDragEventTypeDragCancel, s.to))
+	}
+	return send(input.DispatchDragEventTypeDrop, s.to)
 }
 
 func (s stroke) press() devtools.Batch {
@@ -175,10 +192,20 @@ func (s stroke) release() devtools.Pending[empty] {
 	return s.mouse(input.DispatchMouseEventTypeMouseReleased, s.to, 0)
 }
 
+// mouse sends an event to the process in which the drag began. DevTools would route it by its
+// point, and a slider in a frame would lose the pointer at the frame's edge.
 func (s stroke) mouse(kind input.DispatchMouseEventType, at point, buttons int64) devtools.Pending[empty] {
-	event := input.DispatchMouseEventParams{Type: kind, Button: input.MouseButtonLeft, Buttons: buttons, Force: float64(buttons) / 2}
+	s.browser.notePointer(at)
+	root := s.source
+	for root.owner != nil && root.owner.frame.session == root.frame.session {
+		root = root.owner
+	}
+	if root.owner != nil {
+		at = root.place.inward(at)
+	}
+	event := input.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, Button: input.MouseButtonLeft, Buttons: buttons, Force: float64(buttons) / 2}
 	if kind != input.DispatchMouseEventTypeMouseMoved {
 		event.ClickCount = 1
 	}
-	return s.browser.mouse(s.tab, at, event)
+	return devtools.Send(root.frame.session, input.DispatchMouseEvent, event)
 }

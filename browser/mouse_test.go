@@ -76,3 +76,21 @@ func TestClicksAndScrollsReachFramesAndShadowRoots(t *testing.T) {
 	v.do(action.Scroll{Point: at(300, 300), DY: 200})
 	v.wantNotice("down 200 px")
 }
+
+func TestAWheelThatThePageHandlesIsReportedAsSuch(t *testing.T) {
+	v := open(t, `<div style="--x:0;--y:0" onwheel="this.title++; return false">Map</div><div style="--x:0;--y:100" onwheel="this.textContent = 'Row 9'">Row 1</div>`)
+	v.do(action.Scroll{Point: at(100, 20), DY: 100})
+	v.wantNotice("The page handled the wheel")
+	v.do(action.Scroll{Point: at(100, 120), DY: 100})
+	v.wantNotice("may have handled the wheel")
+}
+
+func TestThePictureWaitsForACanvasThatAClickSetInMotion(t *testing.T) {
+	v := open(t, `<canvas id=c width=600 height=100 onclick="started = performance.now()"></canvas><script>
+		let started = Infinity;
+		const pen = c.getContext('2d');
+		pen.fillStyle = '#0f0';
+		(function draw() { pen.fillRect(0, 0, Math.max(0, performance.now() - started + 30), 100); requestAnimationFrame(draw) })()</script>`)
+	v.do(click(300, 50))
+	v.wantHue(595, 50, "green")
+}

@@ -79,3 +79,13 @@ func TestAClickFollowsAButtonThatBlurPushesAway(t *testing.T) {
 	v.do(click(100, 20), click(100, 60))
 	v.wantRecorded("sent")
 }
+
+func TestAFieldFarDownALongPageIsToldFromItsNeighbour(t *testing.T) {
+	v := open(t, `<style>input { display:block; box-sizing:border-box; width:200px; height:40px }</style><div id=list></div><script>
+		list.innerHTML = '<div><input onfocus="record(0)"></div>'.repeat(1000);
+		scrollTo(0, 20000);
+		whenReleased(() => scrollBy(0, 40))</script>`)
+	v.release()
+	v.wantRefusal("changed", click(100, 220))
+	v.wantRecorded("released")
+}

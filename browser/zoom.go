@@ -4,9 +4,11 @@ import (
 	"context"
 	"image"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
 
 const (
@@ -33,6 +35,9 @@ func (b *Browser) zoom(ctx context.Context, t *tab, a action.Zoom) error {
 	if err != nil {
 		return err
 	}
+	if !b.options.Headless {
+		defer ignoreInput(ctx, t, f)()
+	}
 	area := b.boxToPage(region)
 	enlargement := min(mostEnlargement, longestZoomSide/float64(max(region.Dx(), region.Dy())))
 	frame, err := b.shoot(ctx, t, &page.Viewport{
@@ -42,4 +47,14 @@ func (b *Browser) zoom(ctx context.Context, t *tab, a action.Zoom) error {
 		b.crops = append(b.crops, Crop{Frame: frame, Region: region})
 	}
 	return err
+}
+
+// ignoreInput lasts until the returned function is called. A clip resizes the page's view for a
+// moment, and a window then reports where the person's own pointer is, which would end a hover.
+func ignoreInput(ctx context.Context, t *tab, f *frame) (resume func()) {
+	devtools.Send(t.session, input.SetIgnoreInputEvents, input.SetIgnoreInputEventsParams{Ignore: true})
+	return func() {
+		_, _ = inspect[empty](ctx, f, "nextFrame", empty{}) // Input has to resume whatever became of the page.
+		devtools.Send(t.session, input.SetIgnoreInputEvents, input.SetIgnoreInputEventsParams{Ignore: false})
+	}
 }

@@ -37,13 +37,62 @@ function paintOf(element) {
   return `${backgroundColor} ${backgroundImage.slice(0, 200)} ${element.checked}`;
 }
 
+const LONG_LIST = 64;
+const LIST_ENDS = 8;
+const MOST_DETOURS = 300;
+
+// likelyChildren returns an element's children or, of a long list, its ends and the part at the screen.
+function likelyChildren(parent) {
+  const { children } = parent;
+  if (children.length <= LONG_LIST) return children;
+  let [first, last] = [LIST_ENDS, children.length - LIST_ENDS];
+  const end = last;
+  while (first < last) {
+    const middle = (first + last) >> 1;
+    if (children[middle].getBoundingClientRect().bottom < 0) first = middle + 1;
+    else last = middle;
+  }
+  const likely = [];
+  for (let i = 0; i < LIST_ENDS; i++) likely.push(children[i], children[end + i]);
+  for (let i = first; i < end && children[i].getBoundingClientRect().top <= innerHeight; i++) likely.push(children[i]);
+  return likely;
+}
+
+// controlsAtScreen takes a time that depends on the screen and not on the page, as it runs with
+// every picture. Only a few detours look for what is fixed inside something that has scrolled
+// away. A control that it misses is judged by its pixels.
+function controlsAtScreen() {
+  const found = [];
+  const away = [];
+  const [width, height] = [innerWidth, innerHeight];
+  let detours = 0;
+  function visitChildren(parent) {
+    for (const element of likelyChildren(parent)) {
+      const box = element.getBoundingClientRect();
+      const isHere = box.bottom > 0 && box.right > 0 && box.top < height && box.left < width;
+      if (isHere && box.width >= 2 && box.height >= 2 && element.matches(CONTROLS)) found.push({ element, box });
+      if (!isHere) detours++;
+      if (!element.firstElementChild && !shadowOf(element)) continue;
+      const mayReachHere = box.height ? box.top < 0 && box.top + element.scrollHeight > 0 : getComputedStyle(element).display !== 'none';
+      if (isHere || mayReachHere) enter(element);
+      else if (box.height) away.push(element);
+    }
+  }
+  function enter(element) {
+    if (shadowOf(element)) visitChildren(shadowOf(element));
+    visitChildren(element);
+  }
+  visitChildren(document);
+  detours = 0;
+  for (const element of away) if (detours < MOST_DETOURS) enter(element);
+  return found;
+}
+
 // visibleControls lists the controls that are on the screen and not covered, each with its box.
 function visibleControls() {
   const found = [];
   const [width, height] = [innerWidth, innerHeight];
-  for (const element of everywhere(CONTROLS)) {
-    const box = element.getBoundingClientRect();
-    if (box.width < 2 || box.height < 2 || box.bottom < 0 || box.right < 0 || box.top > height || box.left > width) continue;
+  for (const { element, box } of controlsAtScreen()) {
     // The middle of a link that wraps may lie outside it.
     const line = element.getClientRects()[0];
     const top = isShown(element) && elementAt((Math.max(line.left, 0) + Math.min(line.right, width)) / 2,

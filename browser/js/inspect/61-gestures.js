@@ -20,10 +20,11 @@ fovea.tapped = () => tap;
 let dragStart = null;
 addEventListener('dragstart', (event) => (dragStart = event), true);
 
-// grasp precedes a drag. It says whether the element is marked for an HTML5 drag.
+// grasp precedes a drag.
 fovea.grasp = (id) => {
   dragStart = null;
-  return !!closest(elementOf(id), '[draggable=true]');
+  const element = elementOf(id);
+  return { isDraggable: !!closest(element, '[draggable=true]'), isSlider: !!closest(element, 'input,[role=slider]') };
 };
 
 fovea.dragState = () => ({
