@@ -60,6 +60,7 @@ func (b *Browser) drag(ctx context.Context, t *tab, a action.Drag) (err error) {
 	if err != nil {
 		return err
 	}
+	defer s.unshield()
 	// An emulated finger cannot start an HTML5 drag.
 	s.byFinger, s.mayFling = t.display.device.Touch && !held.IsDraggable, !held.IsSlider
 	b.watchCanvas(s.source)
@@ -86,6 +87,9 @@ func (b *Browser) drag(ctx context.Context, t *tab, a action.Drag) (err error) {
 func interceptDrags(t *tab, enabled bool) {
 	devtools.Send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: enabled})
 }
+
+// unshield lets the frames in the source's document take the pointer again.
+func (s stroke) unshield() { ask[empty](s.source.frame, "unshield", empty{}) }
 
 // along returns the point at a distance from the start, but not past the end.
 func (s stroke) along(distance float64) point {
@@ -149,6 +153,7 @@ func (s stroke) step(ctx context.Context, at point) (dragState, error) {
 
 // drop takes an HTML5 drag to its end. A page gets a frame after each event, to make room for it.
 func (s stroke) drop(ctx context.Context) error {
+	s.unshield()
 	var data *input.DragData
 	select {
 	case data = <-s.carried:
@@ -167,8 +172,15 @@ func (s stroke) drop(ctx context.Context) error {
 		_, err := inspect[empty](ctx, s.source.frame, "nextFrame", empty{})
 		return cmp.Or(err, send(kind, at))
 	}
+	target, err := s.browser.elementAt(ctx, s.tab, s.to)
+	if err == nil && target.frame.session != s.source.frame.session {
+		// A drop that nothing entered before drops nothing, and gives the source its dragend.
+		return cmp.Or(send(input.DispatchDragEventTypeDrop, s.from), refuse("nothing was dropped: Chrome allows no drag between the frames of two sites"))
+	}
 	// A sortable list may take an item's exact middle, where models point, for neither before nor after it.
-	err := sendNextFrame(input.DispatchDragEventTypeDragEnter, point{max(0, s.to.X-1), max(0, s.to.Y-1)})
+	if err == nil {
+		err = sendNextFrame(input.DispatchDragEventTypeDragEnter, point{max(0, s.to.X-1), max(0, s.to.Y-1)})
+	}
 	if err == nil {
 		err = sendNextFrame(input.DispatchDragEventTypeDragOver, s.to)
 	}

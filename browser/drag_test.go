@@ -39,10 +39,13 @@ func TestAnHTML5DragDropsOnceWithItsData(t *testing.T) {
 	v.wantRecorded("drop ace", "end copy", "end none")
 }
 
-func TestAnHTML5DragWorksInAFrameOfAnotherSite(t *testing.T) {
+func TestAnHTML5DragWorksInAFrameOfAnotherSiteButCannotLeaveIt(t *testing.T) {
 	site := serve(t, `<iframe style="--x:0;--y:0; width:400px; height:300px; border:0" src="OTHER/inner"></iframe>`)
 	site.Page("/inner", cardAndZone)
-	checkDrags(openSite(t, site))
+	v := openSite(t, site)
+	checkDrags(v)
+	v.wantRefusal("two sites", dragFrom(100, 20, 600, 400))
+	v.wantRecorded("drop ace", "end copy", "end none")
 }
 
 func TestASliderThatStartsAfterSeveralSmallMovesEndsAtTheTarget(t *testing.T) {
@@ -57,6 +60,15 @@ func TestADragThatLeavesItsFrameIsReleasedInIt(t *testing.T) {
 	v := openSite(t, site)
 	v.do(dragFrom(120, 120, 600, 120))
 	v.wantRecorded("thumb 500")
+}
+
+func TestADragThatEndsOverAFrameIsReleasedWhereItBegan(t *testing.T) {
+	site := serve(t, shySlider+`<iframe style="--x:300;--y:0; width:400px; height:300px; border:0" src="OTHER/inner"></iframe>`)
+	site.Page("/inner", `<div style="--x:0;--y:0" onclick="record('framed click'); this.title++">`)
+	v := openSite(t, site)
+	v.do(dragFrom(20, 120, 500, 120))
+	v.do(click(400, 20))
+	v.wantRecorded("thumb 500", "framed click")
 }
 
 func TestADragSetsANativeRangeAndSelectsText(t *testing.T) {

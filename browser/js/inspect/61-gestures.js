@@ -20,12 +20,18 @@ fovea.tapped = () => tap;
 let dragStart = null;
 addEventListener('dragstart', (event) => (dragStart = event), true);
 
-// grasp precedes a drag.
+let shields = [];
+
+// grasp precedes a drag. DevTools gives no element the capture of the mouse, so the document's
+// frames are kept from taking its events, until unshield.
 fovea.grasp = (id) => {
   dragStart = null;
+  shields = [...document.querySelectorAll(FRAMES)].map((frame) => frame.animate({ pointerEvents: 'none' }, { fill: 'forwards' }));
   const element = elementOf(id);
   return { isDraggable: !!closest(element, '[draggable=true]'), isSlider: !!closest(element, 'input,[role=slider]') };
 };
+
+fovea.unshield = () => shields.splice(0).forEach((shield) => shield.cancel());
 
 fovea.dragState = () => ({
   carries: !!dragStart?.isTrusted && !dragStart.defaultPrevented,
