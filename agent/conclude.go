@@ -31,25 +31,41 @@ func (r *run) conclude(ctx context.Context, t *turn, done action.Done) error {
 		}
 		end.Data = data
 	}
-	if r.config.Verify {
-		doubt, err := r.verify(ctx, t, done.Answer)
-		if err != nil {
-			return err
-		}
-		if end.Reason += ", and a second look agreed"; doubt != "" {
-			if r.doubts++; r.doubts <= mostDoubts {
-				return refuse("%s", doubt)
-			}
-			end.Status, end.Reason = history.Unverified, doubt
+	doubt, err := r.unconfirmed(ctx)
+	if doubt == "" && err == nil && r.config.Verify {
+		end.Reason += ", and a second look agreed"
+		if doubt, err = r.verify(ctx, t, done.Answer); doubt != "" && r.doubts < mostDoubts {
+			r.doubts++
+			return refuse("%s", doubt)
 		}
 	}
-	if r.config.Check != nil && end.Status == history.Success {
+	switch {
+	case err != nil:
+		return err
+	case doubt != "":
+		end.Status, end.Reason = history.Unverified, doubt
+	case r.config.Check != nil:
 		if mistake := r.config.Check(done.Answer); mistake != nil {
 			end.Status, end.Reason = history.Failed, "the model reported success, but "+mistake.Error()
 		}
 	}
 	t.end = &end
 	return nil
+}
+
+// unconfirmed returns what the network has against a claim of success, or "".
+func (r *run) unconfirmed(ctx context.Context) (string, error) {
+	failure, err := r.browser.FailedSubmit(ctx)
+	if err != nil {
+		return "", err
+	}
+	if failure != "" {
+		return "success was reported, but a submit failed: " + r.line(failure, longestRationale), nil
+	}
+	if _, err := r.browser.Downloads(ctx); err != nil {
+		return "success was reported, but " + r.line(err.Error(), longestRationale), context.Cause(ctx)
+	}
+	return "", nil
 }
 
 // verify has a fresh request judge the screen. It returns why the claim does not hold, or "".

@@ -142,13 +142,21 @@ func (s *Session) record(step history.Step) error {
 	return nil
 }
 
+func (s *Session) closeBrowser() {
+	// A task that succeeded has waited for its downloads. Of any other, the whole files are kept.
+	now, cancel := context.WithCancel(context.Background())
+	cancel()
+	s.result.Downloads, _ = s.browser.Downloads(now)
+	if err := s.browser.Close(); err != nil {
+		s.config.OnWarning(err.Error())
+	}
+}
+
 // Close ends the browser, and writes the ending and the report. A failure, if given, is the
 // ending. A run that failed before its first picture has nothing to show, and leaves nothing.
 func (s *Session) Close(end Outcome, failure error) (history.Result, error) {
 	if s.browser != nil {
-		if err := s.browser.Close(); err != nil {
-			s.config.OnWarning(err.Error())
-		}
+		s.closeBrowser()
 	}
 	if failure != nil {
 		failure = redactedError{failure, s.redact(failure.Error())}
