@@ -1,0 +1,102 @@
+// Package written reads what people write by hand: text and YAML from any editor, and names
+// that may be misspelt.
+package written
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxFileBytes is the size of the largest file that Read accepts.
+const MaxFileBytes = 256 << 10
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Read returns a file's text, whichever byte order mark and line ends it was saved with. With
+// the error for a file that is too large, it returns how the file begins.
+func Read(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", fmt.Errorf("%w; check the path and its permissions", err)
+	}
+	defer file.Close()
+	limited := &io.LimitedReader{R: file, N: MaxFileBytes + 1}
+	data, err := io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	switch text := lineEnds.Replace(string(data)); {
+	case err != nil:
+		return "", err
+	case limited.N == 0:
+		return text, fmt.Errorf("%s is larger than %d KiB; keep only what fovea needs in it", path, MaxFileBytes>>10)
+	case strings.ContainsRune(text, 0):
+		return "", fmt.Errorf("%s is not text; save it as UTF-8", path)
+	default:
+		return text, nil
+	}
+}
+
+var (
+	// layout matches what comes before a line's value: the indentation, a dash and a key.
+	layout = regexp.MustCompile(`(?m)^[- \x{a0}]*(?:[\w-]+[ \x{a0}]*:[ \x{a0}]*)?`)
+	// quotedInError matches the piece of the file that a YAML error repeats, which may be a password.
+	quotedInError = regexp.MustCompile(` '[^']{2,}'`)
+)
+
+// YAML returns the root of each document in text. Scalars stay as they were written, and aliases
+// are not expanded. An error names the line, and quotes nothing.
+func YAML(text string) ([]*yaml.Node, error) {
+	// Text copied from a web page has no-break spaces, which YAML takes for letters.
+	text = layout.ReplaceAllStringFunc(text, func(lead string) string { return strings.ReplaceAll(lead, "\u00a0", " ") })
+	var roots []*yaml.Node
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return roots, nil
+		} else if err != nil {
+			return nil, errors.New(quotedInError.ReplaceAllString(strings.TrimPrefix(err.Error(), "yaml: "), ""))
+		}
+		roots = append(roots, document.Content[0])
+	}
+}
+
+var separators = strings.NewReplacer("-", "", "_", "", " ", "")
+
+// Fold makes max-steps, max_steps and maxSteps one name.
+func Fold(name string) string {
+	return strings.ToLower(separators.Replace(name))
+}
+
+// Closest returns the name that misspelt most likely stands for, or "" if none is near.
+func Closest(misspelt string, names []string) string {
+	closest, least := "", 3
+	for _, name := range names {
+		if distance := levenshtein.ComputeDistance(Fold(misspelt), Fold(name)); distance < min(least, len(name)/2+1) {
+			closest, least = name, distance
+		}
+	}
+	return closest
+}
+
+var widthByHeight = regexp.MustCompile(`^(\d+) *[xX×] *(\d+)$`)
+
+// Size reads a width and a height, such as 1280x720.
+func Size(text string) (image.Point, error) {
+	if sides := widthByHeight.FindStringSubmatch(text); sides != nil {
+		width, widthErr := strconv.Atoi(sides[1])
+		height, heightErr := strconv.Atoi(sides[2])
+		if widthErr == nil && heightErr == nil && min(width, height) > 0 {
+			return image.Pt(width, height), nil
+		}
+	}
+	return image.Point{}, errors.New("use WIDTHxHEIGHT in pixels, such as 1280x720")
+}
