@@ -129,7 +129,8 @@ func (s *Session) newStep(task, decider string) history.Step {
 	page := s.screen.Tabs[s.screen.Current]
 	return history.Step{
 		Number: s.result.Steps + 1, Started: time.Now(), Task: task, Model: decider,
-		URL: s.line(page.URL, longestStoredURL), Title: s.line(page.Title, longestTitle), Before: s.frame, After: s.frame,
+		URL: s.line(page.URL, longestStoredURL), Title: s.line(page.Title, longestTitle),
+		Tab: s.screen.Current + 1, Tabs: len(s.screen.Tabs), Before: s.frame, After: s.frame,
 	}
 }
 

@@ -80,6 +80,9 @@ type Step struct {
 	// URL and Title are those of the page that the model looked at.
 	URL   string `json:"url"`
 	Title string `json:"title"`
+	// Tab is that page's number among the Tabs that were open.
+	Tab  int `json:"tab,omitempty"`
+	Tabs int `json:"tabs,omitempty"`
 	// Before is the frame that the model looked at, and After the frame once its actions had
 	// settled. Both are paths inside the run folder, as are the Crops shown with After.
 	Before string   `json:"before"`
