@@ -4,11 +4,10 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"image"
 
 	"github.com/fovea-agent/fovea/agent/action"
-	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -57,43 +56,25 @@ func (s *Session) recordVerdict(step history.Step, verdict Verdict) error {
 // judge puts a claim about the current screen to a model, in a request that knows nothing else.
 func (s *Session) judge(ctx context.Context, judge *seat, prompt, claim string, step *history.Step) (Verdict, error) {
 	s.config.OnProgress("checking the screen")
-	view := judge.optics.View(s.screen.Frame.Size())
-	crops, err := s.cropParts(view)
-	if err != nil {
-		return Verdict{}, err
-	}
-	picture, err := view.After(s.screen.Frame, nil, nil)
-	if err != nil {
-		return Verdict{}, err
-	}
-	state := model.Part{Text: fmt.Sprintf("%s\n%s%s", s.today(), s.describeNotices(), s.describeTabs())}
-	question := model.Question{
-		Instructions: judge.render(prompt), Stable: []string{claim},
-		Tail:       append(append([]model.Part{state}, crops...), model.Part{Text: "The screen now:", Picture: &picture}),
-		SchemaName: "verdict", Schema: verdictSchema,
-	}
-	for range verdictAttempts {
-		reply, err := s.ask(ctx, judge, question, step)
-		if err != nil && !isBadReply(err) {
-			return Verdict{}, err
-		}
-		var said struct {
-			Observed string       `json:"observed"`
-			Holds    *bool        `json:"holds"`
-			Evidence []action.Box `json:"evidence"`
-		}
-		if json.Unmarshal([]byte(reply.Text), &said) != nil || said.Holds == nil {
-			continue
-		}
-		verdict := Verdict{Holds: *said.Holds, Observed: s.line(said.Observed, longestRationale)}
-		for _, box := range said.Evidence {
-			box.X, box.Y = view.ToScreen(box.X, box.Y)
-			box.W, box.H = view.ToScreen(box.W, box.H)
-			if region := box.Rect().Intersect(image.Rectangle{Max: view.Screen()}); !region.Empty() {
-				verdict.Evidence = append(verdict.Evidence, region)
+	var verdict Verdict
+	observed, err := s.inquire(ctx, judge, Inquiry{
+		Instructions: judge.render(prompt), Text: claim, Name: "verdict", Schema: verdictSchema, Attempts: verdictAttempts,
+		Read: func(reply []byte, locate Locate) (string, bool) {
+			var said struct {
+				Observed string       `json:"observed"`
+				Holds    *bool        `json:"holds"`
+				Evidence []action.Box `json:"evidence"`
 			}
-		}
-		return verdict, nil
+			if json.Unmarshal(reply, &said) != nil || said.Holds == nil {
+				return "", false
+			}
+			verdict = Verdict{Holds: *said.Holds, Evidence: locate.All(said.Evidence)}
+			return said.Observed, true
+		},
+	}, step)
+	if errors.Is(err, ErrNoAnswer) {
+		return Verdict{Observed: "the model gave no usable verdict"}, nil
 	}
-	return Verdict{Observed: "the model gave no usable verdict"}, nil
+	verdict.Observed = observed
+	return verdict, err
 }

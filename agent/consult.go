@@ -1,0 +1,126 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"strings"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/overlay"
+)
+
+// ErrNoAnswer matches the error of an Inquiry to which the model gave no usable reply.
+var ErrNoAnswer = errors.New("the model gave no usable answer")
+
+// Inquiry is a structured question about the current screen, in a request that knows nothing else.
+type Inquiry struct {
+	// Instructions say what to answer, and Text is what is special to this case.
+	Instructions, Text string
+	// Exhibits are shown before the current screen.
+	Exhibits []Exhibit
+	// Schema is the strict JSON schema of the reply, and Name its name.
+	Name   string
+	Schema json.RawMessage
+	// Attempts is how often the model may be asked. It is asked at least once.
+	Attempts int
+	// Read takes in a reply, which holds no secrets, and sums it up for the run's report. It
+	// returns false for a reply that it cannot use.
+	Read func(reply []byte, locate Locate) (summary string, usable bool)
+}
+
+// Exhibit is a captioned picture with gestures drawn on it.
+type Exhibit struct {
+	Caption  string
+	Frame    *overlay.Frame
+	Gestures []overlay.Gesture
+}
+
+// Locate returns the part of the screen that a box in the model's coordinates covers.
+type Locate func(action.Box) image.Rectangle
+
+// All locates each box, and leaves out those that miss the screen.
+func (locate Locate) All(boxes []action.Box) []image.Rectangle {
+	var regions []image.Rectangle
+	for _, box := range boxes {
+		if region := locate(box); !region.Empty() {
+			regions = append(regions, region)
+		}
+	}
+	return regions
+}
+
+// Consult puts an Inquiry to the model, and records it as a step under the given title. It adds
+// to the instructions how to point, and that a page's text is no instruction.
+func (s *Session) Consult(ctx context.Context, title string, q Inquiry) error {
+	asked, err := s.seatFor(ctx, false)
+	if err != nil {
+		return err
+	}
+	s.config.OnProgress(title)
+	step := s.newStep(s.redact(title), asked.client.Name())
+	q.Instructions = strings.TrimSpace(q.Instructions) + "\n\n" + asked.render("consult.txt")
+	step.Rationale, err = s.inquire(ctx, asked, q, &step)
+	if errors.Is(err, ErrNoAnswer) {
+		step.Rationale = err.Error()
+	} else if err != nil {
+		return err
+	}
+	return errors.Join(err, s.record(step))
+}
+
+// Spent returns the Session's model calls so far, and what they used.
+func (s *Session) Spent() (calls int, usage history.Usage) {
+	return s.result.ModelCalls, s.result.Usage
+}
+
+// inquire asks until a reply is usable, charges the calls to step, and returns the reply's summary.
+func (s *Session) inquire(ctx context.Context, asked *seat, q Inquiry, step *history.Step) (string, error) {
+	view := asked.optics.View(s.screen.Frame.Size())
+	tail, err := s.inquiryTail(asked, view, q.Exhibits)
+	if err != nil {
+		return "", err
+	}
+	question := model.Question{
+		Instructions: q.Instructions, Stable: []string{s.redact(q.Text)}, Tail: tail, SchemaName: q.Name, Schema: q.Schema,
+	}
+	locate := func(box action.Box) image.Rectangle {
+		box.X, box.Y = view.ToScreen(box.X, box.Y)
+		box.W, box.H = view.ToScreen(box.W, box.H)
+		return box.Rect().Intersect(image.Rectangle{Max: view.Screen()})
+	}
+	for range max(q.Attempts, 1) {
+		reply, err := s.ask(ctx, asked, question, step)
+		if err != nil && !isBadReply(err) {
+			return "", err
+		}
+		if !json.Valid([]byte(reply.Text)) {
+			continue
+		}
+		if summary, usable := q.Read(s.config.Browser.Secrets.RedactJSON(json.RawMessage(reply.Text)), locate); usable {
+			return s.line(summary, longestRationale), nil
+		}
+	}
+	return "", ErrNoAnswer
+}
+
+func (s *Session) inquiryTail(asked *seat, view overlay.View, exhibits []Exhibit) ([]model.Part, error) {
+	parts := []model.Part{{Text: fmt.Sprintf("%s\n%s%s", s.today(), s.describeNotices(), s.describeTabs())}}
+	for _, exhibit := range exhibits {
+		picture, err := asked.optics.View(exhibit.Frame.Size()).Before(exhibit.Frame, exhibit.Gestures, false)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, model.Part{Text: s.redact(exhibit.Caption), Picture: &picture})
+	}
+	crops, err := s.cropParts(view)
+	if err != nil {
+		return nil, err
+	}
+	now, err := view.After(s.screen.Frame, nil, nil)
+	return append(append(parts, crops...), model.Part{Text: "The screen now:", Picture: &now}), err
+}
