@@ -59,8 +59,6 @@ type Browser struct {
 	submits   submits
 	downloads downloads
 	reach     reach
-	// holdsEverything is set once a site has shown that any request may meet a login challenge.
-	holdsEverything bool
 	// interrupt ends the operation in hand, when the page can no longer answer it.
 	interrupt context.CancelCauseFunc
 
@@ -127,7 +125,7 @@ func (b *Browser) prepare(ctx context.Context) error {
 	version := devtools.Send(b.root, cdpbrowser.GetVersion, cdp.Empty{})
 	setUp := devtools.Batch{b.followDownloads(), b.followTabs()}
 	if !b.chrome.Attached {
-		setUp = append(setUp, b.intercept(b.root, false))
+		setUp = append(setUp, b.intercept(b.root))
 	}
 	if err := setUp.Err(ctx); err != nil {
 		return err

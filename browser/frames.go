@@ -37,6 +37,7 @@ func (b *Browser) instrument(t *tab, s devtools.Session) devtools.Batch {
 	b.followFrames(t, s)
 	b.followNavigation(t, s)
 	b.followRequests(t, s)
+	b.followRefusedLinks(s)
 	b.followFileChoosers(t, s)
 	b.followNativeControls(t, s)
 	t.display.emulateDevice(s)
@@ -45,7 +46,7 @@ func (b *Browser) instrument(t *tab, s devtools.Session) devtools.Batch {
 		devtools.Send(s, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: b.options.Locale})
 	}
 	if b.chrome.Attached {
-		b.intercept(s, b.holdsEverything || b.checksRequests())
+		b.intercept(s)
 	}
 	devtools.Send(s, page.Enable, page.EnableParams{})
 	devtools.Send(s, runtime.Enable, empty{})
@@ -67,7 +68,8 @@ func (b *Browser) followFrames(t *tab, s devtools.Session) {
 				drop(func(f *frame) bool { return f.session == inner })
 			})
 		} else if b.checksRequests() {
-			b.intercept(inner, true)
+			devtools.Send(inner, network.Enable, network.EnableParams{})
+			b.intercept(inner)
 		}
 		devtools.Send(inner, runtime.RunIfWaitingForDebugger, empty{})
 	})
@@ -191,6 +193,7 @@ func (b *Browser) followNavigation(t *tab, s devtools.Session) {
 			t.documents++
 			t.requests.documentReplaced(e.Frame.LoaderID)
 			b.interruptLocked(t)
+			b.admitsSchemeLocked(e.Frame.UnreachableURL)
 			if !b.admitsSchemeLocked(e.Frame.URL) {
 				t.navigation = &navigation{}
 				devtools.Send(s, page.Navigate, page.NavigateParams{URL: blankPage})

@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto/runtime"
+
 	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/browser/internal/gate"
 )
 
@@ -70,6 +73,12 @@ func (b *Browser) causeLocked(host, chromeSays string) string {
 		return b.quote(lookup.Name+": "+lookup.Err, 200) // The rest names the machine's resolver.
 	}
 	return b.quote(err.Error(), 400)
+}
+
+// followRefusedLinks hears of the links that js/inspect kept from Chrome.
+func (b *Browser) followRefusedLinks(s devtools.Session) {
+	on(b, s, runtime.BindingCalled, func(e runtime.EventBindingCalled) { b.admitsSchemeLocked(e.Payload) })
+	devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: "foveaRefused", ExecutionContextName: ownWorldName})
 }
 
 func schemeOf(address string) string {

@@ -1,9 +1,6 @@
 package browser
 
 import (
-	"fmt"
-	"net/http"
-	"regexp"
 	"strings"
 
 	"github.com/chromedp/cdproto/fetch"
@@ -17,8 +14,6 @@ import (
 // answered through DevTools, so the request is held before that shows.
 const loginDialog page.DialogType = "login"
 
-var passwordChallenge = regexp.MustCompile(`(?im)^\s*(basic|digest)\b`)
-
 // challenge is a request that waits for a user name and a password.
 type challenge struct {
 	session devtools.Session
@@ -28,10 +23,10 @@ type challenge struct {
 // checksRequests reports whether the host rules fall to interception, for lack of a gate.
 func (b *Browser) checksRequests() bool { return b.chrome.Attached && b.options.Hosts.Restricts() }
 
-// intercept holds a session's requests for a look. Chrome reports a login challenge only for those,
-// and each costs a round trip, so they are the documents alone unless more is needed. In our own
-// Chrome the session is the browser's, which also sees a popup's first request.
-func (b *Browser) intercept(s devtools.Session, everything bool) devtools.Pending[empty] {
+// intercept holds a session's requests for a look. A login challenge to any other request causes no
+// event at all. Each costs a round trip, so a page's many images and scripts go free if they can.
+// In our own Chrome the session is the browser's, which also sees a popup's first request.
+func (b *Browser) intercept(s devtools.Session) devtools.Pending[empty] {
 	on(b, s, fetch.RequestPaused, func(e fetch.EventRequestPaused) {
 		if host := hostOf(e.Request.URL); b.checksRequests() && strings.HasPrefix(e.Request.URL, "http") {
 			if err := b.options.Hosts.CheckNavigation(e.Request.URL); err != nil {
@@ -43,11 +38,34 @@ func (b *Browser) intercept(s devtools.Session, everything bool) devtools.Pendin
 		devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 	})
 	on(b, s, fetch.AuthRequired, func(e fetch.EventAuthRequired) { b.challenged(s, e) })
-	pattern := &fetch.RequestPattern{URLPattern: "*", ResourceType: network.ResourceTypeDocument}
-	if everything {
-		pattern.ResourceType = ""
+	patterns := []*fetch.RequestPattern{
+		{ResourceType: network.ResourceTypeDocument}, {ResourceType: network.ResourceTypeXHR}, {ResourceType: network.ResourceTypeFetch},
 	}
-	return devtools.Send(s, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{pattern}, HandleAuthRequests: new(true)})
+	if b.checksRequests() {
+		patterns = []*fetch.RequestPattern{{URLPattern: "*"}}
+		b.cutPrivateSockets(s)
+	}
+	return devtools.Send(s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(true)})
+}
+
+// cutPrivateSockets keeps a session's WebSockets from local and private hosts. Neither interception
+// nor Network.setBlockedURLs sees a socket, but Chrome can pretend to be offline for one.
+func (b *Browser) cutPrivateSockets(s devtools.Session) {
+	on(b, s, network.WebSocketCreated, func(e network.EventWebSocketCreated) {
+		if err := b.options.Hosts.CheckNavigation("http" + strings.TrimPrefix(e.URL, "ws")); err != nil {
+			b.unreachedLocked(hostOf(e.URL), err)
+		}
+	})
+	rule := func(host string, offline bool) *network.Conditions {
+		return &network.Conditions{URLPattern: "ws{s}?://" + host + ":*/*", Offline: offline, DownloadThroughput: -1, UploadThroughput: -1}
+	}
+	// A pattern cannot name a range of addresses, so only names pass: they end in a letter.
+	rules := []*network.Conditions{rule("{*.}?localhost", true)}
+	for letter := 'a'; letter <= 'z'; letter++ {
+		rules = append(rules, rule("*"+string(letter), false))
+	}
+	rules = append(rules, rule("*", true))
+	devtools.Send(s, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: rules})
 }
 
 func (b *Browser) challenged(s devtools.Session, e fetch.EventAuthRequired) {
@@ -73,24 +91,4 @@ func (c challenge) answer(accept bool, credentials string) {
 		response.Username, response.Password, _ = strings.Cut(credentials, ":")
 	}
 	devtools.Send(c.session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: c.request, AuthChallengeResponse: response})
-}
-
-// watchForChallenge notices a challenge to a request that was not held. That request waits on
-// Chrome's own prompt, so it is stopped, and from then on every request is held.
-func (b *Browser) watchForChallenge(t *tab, s devtools.Session, e network.EventResponseReceivedExtraInfo) {
-	if e.StatusCode != http.StatusUnauthorized || b.holdsEverything || b.checksRequests() || t.requests.isDocument(e.RequestID) {
-		return
-	}
-	for name, value := range e.Headers {
-		if !strings.EqualFold(name, "WWW-Authenticate") || !passwordChallenge.MatchString(fmt.Sprint(value)) {
-			continue
-		}
-		b.holdsEverything = true
-		if !b.chrome.Attached {
-			s = b.root
-		}
-		b.intercept(s, true)
-		b.stopLoadingLocked(t)
-		b.notifyLocked("A request of the page needs a login (HTTP authentication), and was stopped. Repeat the action, or reload, to be asked for it.")
-	}
 }

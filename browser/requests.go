@@ -70,7 +70,6 @@ func (b *Browser) followRequests(t *tab, s devtools.Session) {
 		b.writeStarted(t, e)
 	})
 	on(b, s, network.ResponseReceived, b.writeAnswered)
-	on(b, s, network.ResponseReceivedExtraInfo, func(e network.EventResponseReceivedExtraInfo) { b.watchForChallenge(t, s, e) })
 	on(b, s, network.LoadingFinished, func(e network.EventLoadingFinished) { delete(r.loading, e.RequestID) })
 	on(b, s, network.LoadingFailed, func(e network.EventLoadingFailed) {
 		delete(r.loading, e.RequestID)
@@ -105,8 +104,6 @@ func (r *requests) started(e network.EventRequestWillBeSent) {
 		r.loading[e.RequestID] = request{loader: e.LoaderID, frame: e.FrameID, until: time.Now().Add(wait)}
 	}
 }
-
-func (r *requests) isDocument(id network.RequestID) bool { return r.documents[id].method != "" }
 
 func (r *requests) expectNavigation(frame cdp.FrameID) {
 	r.expected[frame] = time.Now().Add(navigationLag)

@@ -28,6 +28,8 @@ var (
 	watchScript string
 	//go:embed js/aside.js
 	asideScript string
+	//go:embed js/roots.js
+	rootsScript string
 	//go:embed js/inspect/*.js
 	inspectFiles embed.FS
 )
@@ -44,7 +46,12 @@ var inspectScript = sync.OnceValue(func() string {
 
 // pageScript is what runs in the page's own world. watch.js comes last, as it expects to be
 // called by the page directly.
-func (b *Browser) pageScript() string { return asideScript + watchScript }
+func (b *Browser) pageScript() string {
+	if len(b.options.Secrets.Names()) > 0 {
+		return rootsScript + asideScript + watchScript
+	}
+	return asideScript + watchScript
+}
 
 func addScript(s devtools.Session, source, world string) devtools.Pending[page.AddScriptToEvaluateOnNewDocumentResult] {
 	return devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{

@@ -1,0 +1,101 @@
+//go:build unix
+
+package browser
+
+import (
+	"bufio"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/internal/chrome"
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+)
+
+// personsChrome starts a Chrome with a debugging port, for which shop.test is on loopback and
+// no other name exists.
+func personsChrome(t *testing.T, downloads, page string) (address string) {
+	program, err := chrome.Find("")
+	must(t, err)
+	profile := t.TempDir()
+	must(t, os.Mkdir(filepath.Join(profile, "Default"), 0o700))
+	must(t, os.WriteFile(filepath.Join(profile, "Default", "Preferences"), fmt.Appendf(nil, `{"download":{"default_directory":%q}}`, downloads), 0o600))
+	cmd := exec.Command(program, "--headless", "--disable-gpu", "--no-first-run", "--no-proxy-server", "--disable-background-networking",
+		"--host-resolver-rules=MAP shop.test 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+		"--remote-debugging-port=0", "--user-data-dir="+profile, page)
+	if os.Geteuid() == 0 {
+		cmd.Args = append(cmd.Args, "--no-sandbox")
+	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Env = append(os.Environ(), "TMPDIR="+profile)
+	log, err := cmd.StderrPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	lines := bufio.NewScanner(log)
+	t.Cleanup(func() {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+		for lines.Scan() { // The log ends with Chrome's last process.
+			continue
+		}
+		_ = cmd.Wait()
+	})
+	for lines.Scan() {
+		if address, found := strings.CutPrefix(lines.Text(), "DevTools listening on "); found {
+			return address
+		}
+	}
+	t.Fatal("Chrome opened no debugging port")
+	return ""
+}
+
+func TestAttachedWorkLeavesThePersonsChromeAlone(t *testing.T) {
+	site := serve(t, `<a style="--x:0;--y:0" href="/file?name=ours.txt&size=2">Get</a><a style="--x:0;--y:50" target=_blank href="/reach">Open</a>
+		<button style="--x:0;--y:100" onclick="new WebSocket('/socket').onopen = () => { record('socket'); this.append('.') }">Talk</button>`)
+	site.Page("/mine", `<script>whenReleased(() => location = '/file?name=mine.zip&size=4')</script>`)
+	site.Page("/reach", strings.ReplaceAll(`<img src="OUT"><iframe src="OUT"></iframe>
+		<script>new WebSocket('OUT'); new WebSocket('OUT'.replace('localhost', '127.0.0.1'));
+		new Worker(URL.createObjectURL(new Blob(["new WebSocket('OUT'); fetch('OUT')"])))</script>
+		<a style="--x:0;--y:0" target=_blank href="OUT">Open</a>`, "OUT", site.OtherURL()+"/out"))
+	site.Mux.HandleFunc("/out", func(_ http.ResponseWriter, r *http.Request) {
+		site.Record(r.Host + " " + r.Header.Get("Upgrade"))
+	})
+	offerFiles(site)
+	guardWithPassword(site)
+	theirs, ours, mine := t.TempDir(), t.TempDir(), site.URL+"/mine"
+	address := personsChrome(t, theirs, mine)
+	site.URL = strings.Replace(site.URL, "127.0.0.1", "shop.test", 1)
+
+	v := openWith(t, Options{CDP: address, DownloadDir: ours, Hosts: hostRules(t, site.URL)}, site)
+	v.release()
+	v.do(nthButton(0))
+	v.wantNotice("is complete")
+	v.do(nthButton(2))
+	v.do(nthButton(1))
+	v.wantNotice("--allow localhost")
+	v.do(nthButton(0))
+	if len(v.screen.Tabs) != 3 {
+		t.Fatalf("tabs = %v", v.screen.Tabs)
+	}
+	v.do(action.Goto{URL: site.URL})
+	logInByChallenge(v)
+	v.wantRecorded("released", "socket", "bo:wrong", "ada:a:b")
+	must(t, v.browser.Close())
+	wantFiles(t, ours, "ours.txt 2")
+	wantFiles(t, theirs, "mine.zip 4")
+
+	again, err := chrome.Attach(t.Context(), address)
+	must(t, err)
+	defer again.Conn.Close()
+	left, err := devtools.Call(t.Context(), again.Conn.Session(""), target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "page"}}})
+	if err != nil || len(left.TargetInfos) != 1 || left.TargetInfos[0].URL != mine {
+		t.Fatalf("the tabs left are %v, %v", left.TargetInfos, err)
+	}
+}

@@ -1,0 +1,134 @@
+package browser
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+	"github.com/fovea-agent/fovea/browser/sitetest"
+)
+
+func hostRules(t *testing.T, start string, allow ...string) *guard.Hosts {
+	hosts, err := guard.NewHosts(allow, start)
+	must(t, err)
+	return hosts
+}
+
+func TestNothingReachesAHostThatIsNotAllowed(t *testing.T) {
+	site := serve(t, `<img src="OTHER/out"><link rel=prefetch href="OTHER/out"><iframe src="OTHER/out"></iframe>
+		<script>new WebSocket('OTHER/out'); new Worker(URL.createObjectURL(new Blob(["fetch('OTHER/out')"])))</script>`+
+		buttonsFor(`window.open('OTHER/out')`, `fetch('OTHER/out', {method: 'POST'})`, `location = '/hop'`))
+	site.Mux.HandleFunc("/out", func(_ http.ResponseWriter, r *http.Request) { site.Record(r.Host) })
+	site.Mux.Handle("/hop", http.RedirectHandler(site.OtherURL()+"/out", http.StatusFound))
+	v := openWith(t, Options{Headless: true, Hosts: hostRules(t, site.URL, "127.0.0.1")}, site)
+	if v.wantNotice("--allow localhost"); len(v.screen.Notices) != 1 {
+		t.Fatalf("notices = %q", v.screen.Notices)
+	}
+	v.do(nthButton(0))
+	v.do(action.CloseTab{Index: 2})
+	v.do(asSubmit(nthButton(1)))
+	v.wantFailedSubmit("--allow localhost")
+	v.do(nthButton(2))
+	v.wantNotice("did not load: localhost is blocked")
+	v.wantRefusal("--allow localhost", action.Goto{URL: site.OtherURL() + "/out"})
+	v.wantRecorded()
+
+	dead := serve(t, "")
+	dead.Close()
+	v.wantRefusal("refused", action.Goto{URL: dead.URL})
+}
+
+func TestATabStaysOnWebPages(t *testing.T) {
+	file := "file://" + filepath.ToSlash(filepath.Join(t.TempDir(), "a.html"))
+	v := open(t, buttonsFor(`location = '`+file+`'; this.append('.')`))
+	for _, address := range []string{
+		file, "chrome://version", "data:text/html,hi", "blob:" + v.site.URL + "/1", "javascript:record(1)", "view-source:" + v.site.URL, "devtools://devtools",
+	} {
+		v.wantRefusal("always blocked", action.Goto{URL: address})
+	}
+	v.do(nthButton(0))
+	if v.screen.Tabs[0].URL != v.site.URL+"/" {
+		t.Fatalf("tabs = %v", v.screen.Tabs)
+	}
+	// As the context menu or a dragged link could.
+	must(t, devtools.Send(v.currentTab().session, page.Navigate, page.NavigateParams{URL: "data:text/html,hi"}).Err(t.Context()))
+	v.look()
+	if v.wantNotice("was not opened"); v.screen.Tabs[0].URL != blankPage {
+		t.Fatalf("tabs = %v", v.screen.Tabs)
+	}
+}
+
+func TestALinkStartsNoOtherProgram(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only on Linux is the mail program found through PATH")
+	}
+	programs, started := t.TempDir(), t.TempDir()
+	for _, name := range []string{"xdg-email", "xdg-open"} {
+		must(t, os.WriteFile(filepath.Join(programs, name), []byte("#!/bin/sh\ntouch "+started+"/"+name), 0o700))
+	}
+	t.Setenv("PATH", programs+":"+os.Getenv("PATH"))
+	sitetest.Display(t)
+	const mail = "mailto:ada@example.com"
+	site := serve(t, `<a style="--x:0;--y:0" href="`+mail+`">Write</a><a style="--x:0;--y:50" href="/hop">Write</a>
+		<a style="--x:0;--y:100" target=_blank href="`+mail+`">Write</a>`)
+	site.Mux.Handle("/hop", http.RedirectHandler(mail, http.StatusFound))
+	v := openWith(t, Options{}, site)
+	for i := range 3 {
+		v.do(nthButton(i))
+		v.wantNotice("no other program")
+		v.do(action.Goto{URL: site.URL})
+	}
+	wantFiles(t, started)
+}
+
+func TestProxyLocaleAndProfileHold(t *testing.T) {
+	const language = `<script>record([navigator.language, 1234.5.toLocaleString()].join(' '))</script>`
+	site := serve(t, language+`<iframe src="http://other.test/frame"></iframe>`)
+	site.Page("/frame", language)
+	site.Mux.HandleFunc("/login", func(w http.ResponseWriter, r *http.Request) {
+		site.Record(r.Header.Get("Accept-Language")[:5] + " " + r.Header.Get("Cookie"))
+		http.SetCookie(w, &http.Cookie{Name: "session", Value: "ada"})
+	})
+	// The proxy answers for every host, so no name is ever looked up.
+	proxy := httptest.NewServer(site.Mux)
+	defer proxy.Close()
+	options := Options{Headless: true, Proxy: proxy.URL, Locale: "de-DE", ProfileDir: t.TempDir()}
+	for _, paths := range [][]string{{"/", "/login"}, {"/login"}} {
+		b, err := Open(t.Context(), options)
+		must(t, err)
+		v := &visit{T: t, browser: b, site: site}
+		t.Cleanup(func() { must(t, b.Close()) })
+		for _, path := range paths {
+			v.do(action.Goto{URL: "http://shop.test" + path})
+		}
+		v.do(action.Goto{URL: blankPage})
+		must(t, b.Close())
+	}
+	(&visit{T: t, site: site}).wantRecorded("de-DE 1.234,5", "de-DE 1.234,5", "de-DE ", "de-DE session=ada")
+}
+
+func TestOptionsThatCannotHoldAreRefused(t *testing.T) {
+	const running = "127.0.0.1:1"
+	for want, options := range map[string]Options{
+		"socks5":                  {Proxy: "ftp://127.0.0.1"},
+		"not a language tag":      {Locale: "de_DE.UTF-8"},
+		"--proxy does not work":   {CDP: running, Proxy: "127.0.0.1:1"},
+		"--profile does not work": {CDP: running, ProfileDir: "work"},
+		"--locale does not work":  {CDP: running, Locale: "de"},
+		"--allow does not work":   {CDP: running, Hosts: hostRules(t, "https://shop.test", "cdn.test")},
+	} {
+		if err := options.Check(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("Check = %v, want %q", err, want)
+		}
+	}
+	must(t, Options{CDP: running, Hosts: hostRules(t, "https://shop.test")}.Check())
+}

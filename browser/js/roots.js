@@ -1,0 +1,17 @@
+// Runs in the page's own world when there are secrets to mask. A new shadow root causes no
+// mutation, and a closed one cannot be found at all, so each is shown to js/inspect: first a
+// node, then that node inside the root.
+(() => {
+  if (window[Symbol.for('fovea')]) return;
+  const { apply } = Reflect;
+  Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
+    apply(native, host, args) {
+      const root = apply(native, host, args);
+      const messenger = new Comment();
+      dispatchEvent(new FocusEvent('fovea-root', { relatedTarget: messenger }));
+      root.appendChild(messenger).dispatchEvent(new Event('fovea-root'));
+      messenger.remove();
+      return root;
+    },
+  });
+})();

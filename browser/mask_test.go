@@ -1,0 +1,104 @@
+package browser
+
+import (
+	"fmt"
+	"image"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser/sitetest"
+	"github.com/fovea-agent/fovea/overlay"
+)
+
+const maskedValue = "Wm8&Wm8Wm8"
+
+func secretsFor(t *testing.T, site *sitetest.Site) *guard.Secrets {
+	secret, err := guard.ParseSecret("PASS", func(string) (string, bool) { return maskedValue, true })
+	must(t, err)
+	secrets, err := guard.NewSecrets([]guard.Secret{secret}, site.URL)
+	must(t, err)
+	return secrets
+}
+
+// inkIn counts the pixels of a hue. The pages write secrets in red and other text in blue.
+func inkIn(t *testing.T, frame *overlay.Frame, area image.Rectangle, hue string) (n int) {
+	pixels, err := frame.Pixels()
+	must(t, err)
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			if sitetest.Hue(pixels, x, y) == hue {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+func (v *visit) wantMasked(what string, area image.Rectangle) {
+	v.Helper()
+	if red, black := inkIn(v.T, v.screen.Frame, area, "red"), inkIn(v.T, v.screen.Frame, area, "black"); red > 0 || black < 500 {
+		v.Errorf("%s: %d pixels of the secret show, and %d of a mask", what, red, black)
+	}
+}
+
+func TestSecretsAreMaskedWhereverTheyShow(t *testing.T) {
+	const style = `<style>*, ::placeholder { color: red; font: bold 32px sans-serif } iframe { border: 0; height: 55px }</style>`
+	places := []string{
+		`SECRET`, `<b>Wm8&</b><i>Wm8</i> <u>Wm8</u>`, `<p style="text-transform: uppercase; margin: 0">wm8&wm8wm8</p>`, url.QueryEscape(maskedValue),
+		`<input id=field>`, `<textarea rows=1 cols=14>SECRET</textarea>`, `<input placeholder="SECRET">`, `<select><option>SECRET</select>`,
+		`<iframe src="/frame"></iframe>`, `<iframe src="OTHER/frame"></iframe>`, `<iframe sandbox src="/frame"></iframe>`,
+		`<div id=closed_></div>`, `<div><template shadowrootmode=open>SECRET</template></div>`,
+	}
+	area := func(i int) image.Rectangle { return image.Rect(0, 0, 480, 58).Add(image.Pt(300+480*(i%2), 60*(i/2))) }
+	page := style + buttonsFor(`late.innerHTML = '<b>SECRET</b>'; modal.showModal()`, `record(field.value + prompt())`) +
+		`<p style="--x:0;--y:200; color: blue">Plain</p><dialog id=modal style="--x:0;--y:600; width: 400px; height: 100px; border: 0"><p id=late></dialog>`
+	for i, place := range places {
+		page += fmt.Sprintf(`<div style="--x:%d;--y:%d; width: 480px">%s</div>`, area(i).Min.X, area(i).Min.Y, place)
+	}
+	page += `<script>field.value = 'SECRET'; closed_.attachShadow({mode: 'closed'}).append('SECRET')</script>`
+	site := serve(t, strings.ReplaceAll(page, "SECRET", maskedValue))
+	site.Page("/frame", style+maskedValue)
+	site.Page("/moving", style+`<style>@keyframes m { to { translate: 600px 300px } }</style><p style="animation: m 3s linear infinite">`+maskedValue)
+	site.Page("/guess", `<script>function show(text) { document.body.append(text) }
+		const look = () => record([document.documentElement.outerHTML.split('</bo' + 'dy>')[1], CSS.highlights.size, prompt()])</script>`+
+		buttonsFor(`look(); show('`+maskedValue+`')`))
+	v := openWith(t, Options{Headless: true, Secrets: secretsFor(t, site)}, site)
+	for i, place := range places {
+		v.wantMasked(place, area(i))
+	}
+	if inkIn(t, v.screen.Frame, image.Rect(0, 200, 200, 240), "blue") == 0 {
+		t.Error("other text is masked too")
+	}
+	v.do(action.Zoom{Box: action.Box{X: 300, Y: 0, W: 400, H: 60}})
+	if crop := v.screen.Crops[0].Frame; inkIn(t, crop, image.Rectangle{Max: crop.Size()}, "red") > 0 {
+		t.Error("a zoom shows the secret")
+	}
+	v.do(nthButton(1))
+	v.do(replyWith("{{PASS}}"))
+	v.wantRecorded(maskedValue + maskedValue)
+	v.do(nthButton(0))
+	v.wantMasked("a later dialog", image.Rect(0, 600, 400, 700))
+
+	screen := image.Rectangle{Max: DefaultViewport}
+	v.do(action.Goto{URL: site.URL + "/moving"})
+	v.wantMasked("moving text", screen)
+
+	// Another host can neither be given the secret, nor tell a right guess from none.
+	v.do(action.Goto{URL: site.OtherURL() + "/guess"})
+	for range 2 {
+		v.do(nthButton(0))
+		v.wantRefusal("only for 127.0.0.1", replyWith("{{PASS}}"))
+		v.do(dismissDialog)
+	}
+	if seen := site.Recorded()[1:]; len(seen) != 2 || seen[0] != seen[1] {
+		t.Errorf("the page saw %q", seen)
+	}
+
+	v.wantRefusal("did not load", action.Goto{URL: "http://127.0.0.1:1/?p=" + url.QueryEscape(maskedValue)})
+	if inkIn(t, v.screen.Frame, screen, "black") < 1500 {
+		t.Error("Chrome's error page shows the secret in the address")
+	}
+}
