@@ -44,7 +44,10 @@ func (r *run) act(ctx context.Context, t *turn) error {
 			}
 		}
 		r.config.OnProgress(fmt.Sprintf("step %d: %s", t.Number, act.Text))
-		err := r.perform(ctx, t, a)
+		err := r.noteTargets(ctx, a, act)
+		if err == nil {
+			err = r.perform(ctx, t, a)
+		}
 		t.acted = t.acted || !action.Observes(a)
 		if err != nil {
 			r.refusal = err
@@ -54,6 +57,17 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		if act.Outcome = history.Performed; t.end != nil {
 			return nil
 		}
+	}
+	return nil
+}
+
+// noteTargets keeps how to find an action's targets again.
+func (r *run) noteTargets(ctx context.Context, a action.Action, act *history.Act) (err error) {
+	if act.Landmarks, err = r.browser.Landmarks(ctx, a, r.vars); err != nil {
+		return err
+	}
+	if checker, checks := r.pilot.(TargetChecker); checks && !checker.SameTargets(act.Landmarks) {
+		return refuse("not done: its target changed after the picture was taken")
 	}
 	return nil
 }
@@ -83,6 +97,11 @@ func (r *run) perform(ctx context.Context, t *turn, a action.Action) error {
 		return r.askPerson(ctx, t, a)
 	case action.Collect:
 		return r.collect(t, a.Items)
+	case action.Key:
+		// The model's keys were checked with its reply, but a Pilot's come from a file.
+		if chord, err := action.ParseChord(a.Keys); err != nil || !r.config.Keys.Allows(chord) {
+			return refuse("the key %s is not allowed; --keys allows more", a.Keys)
+		}
 	}
 	copied, err := r.browser.Do(ctx, a)
 	if _, isCopy := a.(action.Copy); isCopy && err == nil {

@@ -13,6 +13,9 @@ import (
 // Task is one thing to do in a Session.
 type Task struct {
 	Text string
+	// Variables are the values in the task that may be others next time, by name. Landmarks are
+	// made with the names in their place.
+	Variables map[string]string
 	// Pilot, if set, decides in place of the model for as long as it can.
 	Pilot Pilot
 }
@@ -26,6 +29,13 @@ type Pilot interface {
 	Next(ctx context.Context, s *Session, refusal error) (action.Action, error)
 }
 
+// TargetChecker is a Pilot with the last word on its action's targets, which may have changed
+// while it looked or while a person was asked for consent.
+type TargetChecker interface {
+	// SameTargets reports whether these are the landmarks that the action from Next was meant for.
+	SameTargets(now []action.Landmark) bool
+}
+
 // Handover is why a Pilot cannot go on.
 type Handover struct{ Reason string }
 
@@ -35,6 +45,7 @@ func (h *Handover) Error() string { return h.Reason }
 type run struct {
 	*Session
 	task     string
+	vars     action.Variables
 	pilot    Pilot
 	handover string
 	// refusal is why the last turn's action was refused, or nil.
@@ -56,7 +67,10 @@ var errTimeLimit = errors.New("time limit")
 func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 	ctx, cancel := s.limitTime(ctx)
 	defer cancel()
-	r := &run{Session: s, task: s.redact(strings.TrimSpace(task.Text)), pilot: task.Pilot, window: history.NewWindow(s.config.History)}
+	r := &run{
+		Session: s, task: s.redact(strings.TrimSpace(task.Text)), vars: task.Variables, pilot: task.Pilot,
+		window: history.NewWindow(s.config.History),
+	}
 	first := s.result.Steps + 1
 	end, err := r.loop(ctx)
 	if err != nil {

@@ -1,20 +1,73 @@
 package action
 
+import (
+	"math"
+	"reflect"
+)
+
 // Landmark tells how to find an action's target again. It is never shown to a model.
 type Landmark struct {
 	// Role is the target's ARIA role or, failing that, its tag.
 	Role string `json:"role"`
-	// Label and Row are hashes of what it is called and of the text of its row. Both are empty
+	// Label and Row are hashes of what it is called and of the text of its row. Label is empty
 	// for a target that only its pixels tell apart, such as a point on a canvas.
 	Label string `json:"label,omitempty"`
 	Row   string `json:"row,omitempty"`
+	// Twins means that another shown element had the same role, label and row.
+	Twins bool `json:"twins,omitempty"`
 	// Box is where it lay, in screen pixels.
-	Box Box `json:"box"`
+	Box Box `json:"box,omitzero"`
 	// Locator is for exported tests. It holds page text, so recordings leave it out.
 	Locator *Locator `json:"locator,omitempty"`
 }
 
+// Is reports whether two landmarks have the same role, label and row.
+func (l Landmark) Is(other Landmark) bool {
+	return l.Role == other.Role && l.Label == other.Label && l.Row == other.Row
+}
+
+// NeedsPixels reports whether the role, label and row are too little to find the target by.
+func (l Landmark) NeedsPixels() bool { return l.Label == "" || l.Twins }
+
+// Points returns where an action has its targets, in the order of its landmarks. A scroll has none.
+func Points(a Action) []Point {
+	switch a := a.(type) {
+	case Scroll:
+		return nil
+	case Drag:
+		return []Point{a.Point, {a.ToX, a.ToY}}
+	}
+	if p, ok := Target(a); ok {
+		return []Point{p}
+	}
+	return nil
+}
+
+// WithPoints returns the action with other Points.
+func WithPoints(a Action, points []Point) Action {
+	if len(points) == 0 {
+		return a
+	}
+	switch a := a.(type) {
+	case Drag:
+		return Drag{points[0], points[1].X, points[1].Y}
+	case Type:
+		a.Point = &points[0]
+		return a
+	}
+	moved := reflect.New(reflect.TypeOf(a)).Elem()
+	moved.Set(reflect.ValueOf(a))
+	moved.FieldByName("Point").Set(reflect.ValueOf(points[0]))
+	return moved.Interface().(Action)
+}
+
+// Carry returns the pixel that lies in another box as p does in this one.
+func (b Box) Carry(p Point, to Box) Point {
+	return Point{math.Round(to.X + (p.X-b.X)*to.W/max(b.W, 1)), math.Round(to.Y + (p.Y-b.Y)*to.H/max(b.H, 1))}
+}
+
 // Locator names an element as Playwright would. A field is set only if it picks that one element.
+// Name, Label, Placeholder and Text are whole texts, for exact matching; RowText is a part of one.
 type Locator struct {
 	// Frames are the CSS selectors of the frames around it, the outermost first.
 	Frames []string `json:"frames,omitempty"`

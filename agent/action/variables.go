@@ -1,0 +1,63 @@
+package action
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// shortestVariable is the length from which a value is unlikely to occur by chance.
+const shortestVariable = 3
+
+// Variables are values that may differ from run to run, by name.
+type Variables map[string]string
+
+// Name puts {{name}} in place of each value that stands in the text as whole words. Longer values
+// go first, and placeholders stay as they are.
+func (v Variables) Name(text string) string {
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(v)), func(name string) bool {
+		return utf8.RuneCountInString(v[name]) < shortestVariable || !strings.Contains(text, v[name])
+	})
+	if len(names) == 0 {
+		return text
+	}
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(v[b])-len(v[a]), cmp.Compare(a, b)) })
+	var named strings.Builder
+	for at := 0; at < len(text); {
+		rest := text[at:]
+		found := slices.IndexFunc(names, func(name string) bool {
+			return strings.HasPrefix(rest, v[name]) && !splitsWord(text, at) && !splitsWord(text, at+len(v[name]))
+		})
+		if found >= 0 {
+			named.WriteString("{{" + names[found] + "}}")
+			at += len(v[names[found]])
+			continue
+		}
+		kept := 1
+		if strings.HasPrefix(rest, "{{") {
+			kept = max(kept, strings.Index(rest, "}}"))
+		}
+		named.WriteString(rest[:kept])
+		at += kept
+	}
+	return named.String()
+}
+
+// splitsWord reports whether an offset lies between two letters or digits. Scripts that have no
+// case mostly have no spaces either, so their letters do not count.
+func splitsWord(text string, at int) bool {
+	inWord := func(r rune, _ int) bool { return unicode.In(r, unicode.Upper, unicode.Lower, unicode.Digit) }
+	return inWord(utf8.DecodeLastRuneInString(text[:at])) && inWord(utf8.DecodeRuneInString(text[at:]))
+}
+
+// Fill puts each value in place of its {{name}}.
+func (v Variables) Fill(text string) string {
+	var pairs []string
+	for name, value := range v {
+		pairs = append(pairs, "{{"+name+"}}", value)
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}

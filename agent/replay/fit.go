@@ -1,0 +1,110 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/overlay/match"
+)
+
+var (
+	errOtherScreen = errors.New("the screen differs from the one that the recorded run read from")
+	errOtherFocus  = errors.New("the keyboard focus is somewhere else")
+	errOtherDialog = errors.New("that dialog is not open")
+	errFeatureless = errors.New("nothing tells its target from others like it")
+
+	obstacles = []error{
+		errOtherScreen, errOtherFocus, errOtherDialog, errFeatureless,
+		browser.ErrMissing, browser.ErrAmbiguous, browser.ErrCovered, browser.ErrDisabled, browser.ErrUnanswered,
+	}
+)
+
+// isObstacle tells a page that does not fit the recording from a browser that has failed.
+func isObstacle(err error) bool {
+	return slices.ContainsFunc(obstacles, func(obstacle error) bool { return errors.Is(err, obstacle) })
+}
+
+// fit returns a step's action as it must be on the current screen, or what stands in its way.
+func (p *pilot) fit(ctx context.Context, s *agent.Session, recorded step) (action.Action, error) {
+	if recorded.Screen != nil {
+		return nil, compareScreen(s, recorded.Screen)
+	}
+	a := rewrite(recorded.Action.Action, p.vars, action.Variables.Fill)
+	points := action.Points(a)
+	if len(points) == 0 && len(recorded.Targets) > 0 {
+		return a, p.compareFocus(ctx, s, a, recorded.Targets[0])
+	}
+	for i, t := range recorded.Targets {
+		var err error
+		if t.NeedsPixels() {
+			points[i], err = p.seekPatch(ctx, s, t, points[i])
+		} else {
+			points[i], err = s.Browser().Seek(ctx, t.Landmark, points[i], p.vars)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return action.WithPoints(a, points), nil
+}
+
+func compareScreen(s *agent.Session, recorded *picture) error {
+	was, err := recorded.pixels()
+	if err != nil {
+		return damagedPicture(err)
+	}
+	now, err := s.Screen().Frame.Pixels()
+	if err == nil && !match.OnlyCaret(was, now) {
+		return errOtherScreen
+	}
+	return err
+}
+
+func damagedPicture(err error) error {
+	return &agent.Handover{Reason: fmt.Sprintf("a picture in the recording is damaged (%v)", err)}
+}
+
+// compareFocus checks the target of an action without a point: the focus, or a dialog.
+func (p *pilot) compareFocus(ctx context.Context, s *agent.Session, a action.Action, t target) error {
+	now, err := s.Browser().Landmarks(ctx, a, p.vars)
+	if err != nil || (len(now) == 1 && t.Is(now[0])) {
+		return err
+	}
+	if _, isDialog := a.(action.Dialog); isDialog {
+		return errOtherDialog
+	}
+	return errOtherFocus
+}
+
+// seekPatch lets the pixels propose a point, and the fingerprint veto it.
+func (p *pilot) seekPatch(ctx context.Context, s *agent.Session, t target, was action.Point) (action.Point, error) {
+	if t.Patch == nil {
+		return was, errFeatureless
+	}
+	wanted, err := t.Patch.JPEG.pixels()
+	if err != nil {
+		return was, damagedPicture(err)
+	}
+	screen, err := s.Screen().Frame.Pixels()
+	if err != nil {
+		return was, err
+	}
+	switch corner, presence := match.Find(screen, wanted); presence {
+	case match.Unique:
+		at := action.Point{X: float64(corner.X) + t.Patch.X, Y: float64(corner.Y) + t.Patch.Y}
+		return at, s.Browser().Vet(ctx, t.Landmark, at, p.vars)
+	case match.Ambiguous:
+		return was, browser.ErrAmbiguous
+	default:
+		// Seek brings a lone canvas into view, where the next look may find the patch.
+		if _, err := s.Browser().Seek(ctx, t.Landmark, was, p.vars); err != nil && !isObstacle(err) {
+			return was, err
+		}
+		return was, browser.ErrMissing
+	}
+}

@@ -1,0 +1,133 @@
+package replay
+
+import (
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/browser/sitetest"
+	"github.com/fovea-agent/fovea/history"
+)
+
+const password = "correct horse 42"
+
+var click = modeltest.Click
+
+// stage is one browser, in which pages are shown in turn: first to a model, then to its recording.
+type stage struct {
+	*testing.T
+	session *agent.Session
+	site    *sitetest.Site
+	page    atomic.Pointer[string]
+	replies chan modeltest.Reply
+	vars    Variables
+	// patience is short, since most pages of a test never come to fit.
+	patience time.Duration
+	heard    int
+}
+
+func newStage(t *testing.T) *stage {
+	t.Parallel()
+	s := &stage{T: t, site: sitetest.Serve(""), replies: make(chan modeltest.Reply, 20), patience: time.Millisecond}
+	t.Cleanup(s.site.Close)
+	s.site.Mux.HandleFunc("/page", func(w http.ResponseWriter, _ *http.Request) { s.site.Write(w, *s.page.Load()) })
+	model := modeltest.Serve(func(modeltest.Request) modeltest.Reply {
+		select {
+		case reply := <-s.replies:
+			return reply
+		default:
+			return modeltest.Decide(action.Done{Success: true, Answer: "the model's answer"})
+		}
+	})
+	t.Cleanup(model.Close)
+	secret, err := guard.ParseSecret("PASSWORD", func(string) (string, bool) { return password, true })
+	s.must(err)
+	config := agent.Config{URL: s.site.URL, Out: t.TempDir(), Secrets: []guard.Secret{secret}}
+	config.Browser.Headless, config.Model.BaseURL = true, model.URL
+	s.session, err = agent.Open(t.Context(), "do it", config)
+	s.must(err)
+	t.Cleanup(func() {
+		_, err := s.session.Close(agent.Outcome{Status: history.Success}, nil)
+		s.must(err)
+	})
+	return s
+}
+
+func (s *stage) must(err error) {
+	s.Helper()
+	if err != nil {
+		s.Fatal(err)
+	}
+}
+
+// lively makes each click and key change the page, so that none waits for a reaction.
+const lively = `<script>for (const type of ['click', 'keydown']) addEventListener(type, () => document.body.append(document.createElement('i')))</script>`
+
+func (s *stage) show(page string) {
+	s.Helper()
+	s.page.Store(new(page + lively))
+	_, err := s.session.Browser().Do(s.Context(), action.Goto{URL: s.site.URL + "/page"})
+	s.must(err)
+	s.must(s.session.Look(s.Context()))
+	s.heard = len(s.site.Recorded())
+}
+
+// do has the model take one action a turn, and then end the task.
+func (s *stage) do(pilot agent.Pilot, actions ...action.Action) agent.Outcome {
+	s.Helper()
+	for _, a := range actions {
+		s.replies <- modeltest.Decide(a)
+	}
+	end, err := s.session.Do(s.Context(), agent.Task{Text: "do it", Variables: s.vars, Pilot: pilot})
+	if err != nil || end.Status != history.Success {
+		s.Fatalf("the task ended %s (%s): %v", end.Status, end.Reason, err)
+	}
+	return end
+}
+
+// record returns the recording of actions on a page, as it comes back from a file.
+func (s *stage) record(page string, actions ...action.Action) *Recording {
+	s.Helper()
+	s.show(page)
+	return s.stored(Record(s.session.Dir(), s.do(nil, actions...), s.vars))
+}
+
+func (s *stage) stored(recording *Recording, err error) *Recording {
+	s.Helper()
+	s.must(err)
+	path := filepath.Join(s.TempDir(), "recording.json")
+	s.must(recording.Save(path))
+	recording, err = Load(path)
+	s.must(err)
+	return recording
+}
+
+// variation is a page, with what a replay must make it record and the words of its handover, if any.
+type variation struct {
+	name, page string
+	recorded   []string
+	handover   string
+}
+
+func (s *stage) replay(recording *Recording, variations ...variation) (end agent.Outcome) {
+	s.Helper()
+	for _, v := range variations {
+		s.show(v.page)
+		end = s.do(recording.Pilot(s.vars, Options{Patience: s.patience}))
+		got := s.site.Recorded()[s.heard:]
+		if !slices.Equal(got, v.recorded) || (end.Handover == "") != (v.handover == "") || !strings.Contains(end.Handover, v.handover) {
+			s.Errorf("%s: the site recorded %q, with the handover %q; want %q and %q", v.name, got, end.Handover, v.recorded, v.handover)
+		}
+	}
+	return end
+}
+
+func heard(texts ...string) []string { return texts }

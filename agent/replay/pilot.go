@@ -1,0 +1,143 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser"
+)
+
+const (
+	// DefaultPatience is how long a late or covered target is waited for.
+	DefaultPatience = 5 * time.Second
+	lookInterval    = 100 * time.Millisecond
+	// mostRetries bounds how often an action is tried again because the page changed under it.
+	mostRetries = 3
+)
+
+// Options adjust a replay. The zero value is the default.
+type Options struct {
+	// Patience is how long each target or screen is waited for. Zero means DefaultPatience.
+	Patience time.Duration
+}
+
+// Pilot returns a pilot for one task, whose Variables must be these.
+func (r *Recording) Pilot(vars Variables, options Options) agent.Pilot {
+	return &pilot{file: r.file, vars: vars, patience: cmp.Or(options.Patience, DefaultPatience)}
+}
+
+type pilot struct {
+	file
+	vars     Variables
+	patience time.Duration
+
+	// next is the index of the step to play, and last the step whose action was given last.
+	next    int
+	last    step
+	retries int
+	// grace is how long the run waited just before the next step, which adds to the patience.
+	grace time.Duration
+}
+
+// Next implements agent.Pilot.
+func (p *pilot) Next(ctx context.Context, s *agent.Session, refusal error) (action.Action, error) {
+	for _, name := range p.Variables {
+		if _, given := p.vars[name]; !given {
+			return nil, &agent.Handover{Reason: fmt.Sprintf("the recording needs the variable %s, which is not given", name)}
+		}
+	}
+	if refusal == nil {
+		p.retries = 0
+	} else if err := p.retry(refusal); err != nil {
+		return nil, err
+	}
+	for p.next < len(p.Steps) {
+		current := p.Steps[p.next]
+		p.next++
+		if a, err := p.play(ctx, s, current); a != nil || err != nil {
+			p.last = current
+			return a, err
+		}
+	}
+	p.last = step{}
+	return action.Done{Success: true}, nil
+}
+
+// retry goes back to the last step if the page changed under it before anything was done.
+func (p *pilot) retry(refusal error) error {
+	if p.last.Action == nil {
+		return &agent.Handover{Reason: "the end of the recording was refused: " + refusal.Error()}
+	}
+	refused, _ := errors.AsType[*browser.Refusal](refusal)
+	if p.retries++; refused == nil || !refused.Stale() || p.retries > mostRetries {
+		return p.handOver(p.last, refusal)
+	}
+	p.next--
+	return nil
+}
+
+func (p *pilot) handOver(at step, why error) error {
+	if at.Action == nil {
+		return &agent.Handover{Reason: why.Error()}
+	}
+	return &agent.Handover{Reason: fmt.Sprintf("recorded step %d (%s) could not be repeated: %v", p.next, at.Action.Type(), why)}
+}
+
+// play returns a step's action for the current screen, or nil if there is nothing to do.
+func (p *pilot) play(ctx context.Context, s *agent.Session, current step) (action.Action, error) {
+	if current.Handover != "" {
+		return nil, &agent.Handover{Reason: current.Handover}
+	}
+	if is[action.Wait](current) {
+		return p.wait(ctx, s, current.Action.Action.(action.Wait))
+	}
+	deadline := time.Now().Add(p.patience + p.grace)
+	p.grace = 0
+	for tries := 0; ; tries++ {
+		a, err := p.fit(ctx, s, current)
+		switch {
+		case !isObstacle(err):
+			return a, err
+		// The first try may only have scrolled the target into view.
+		case errors.Is(err, errFeatureless), tries > 0 && time.Now().After(deadline):
+			return nil, p.handOver(current, err)
+		case tries > 0:
+			select {
+			case <-time.After(lookInterval):
+			case <-ctx.Done():
+				return nil, context.Cause(ctx)
+			}
+		}
+		if err := s.Look(ctx); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// wait repeats a wait, unless what it was for is there already.
+func (p *pilot) wait(ctx context.Context, s *agent.Session, a action.Wait) (action.Action, error) {
+	p.grace += time.Duration(a.Seconds * float64(time.Second))
+	later := p.Steps[p.next:]
+	i := slices.IndexFunc(later, func(s step) bool { return !is[action.Wait](s) })
+	if i < 0 || (later[i].Screen == nil && (later[i].Action == nil || len(action.Points(later[i].Action.Action)) == 0)) {
+		return a, nil
+	}
+	_, err := p.fit(ctx, s, later[i])
+	if isObstacle(err) {
+		return a, nil
+	}
+	return nil, err
+}
+
+// SameTargets implements agent.TargetChecker.
+func (p *pilot) SameTargets(now []action.Landmark) bool {
+	return slices.EqualFunc(p.last.Targets, now, func(t target, mark action.Landmark) bool {
+		return t.Is(mark) && (!mark.Twins || t.NeedsPixels() || len(action.Points(p.last.Action.Action)) == 0)
+	})
+}

@@ -1,0 +1,223 @@
+package replay
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/overlay/match"
+)
+
+const (
+	patchQuality = 92
+	// scrollbarWidth is left out of a row's patch, since the thumb moves as the page does.
+	scrollbarWidth = 24
+)
+
+// Record makes a recording of what a task did, from its steps in a run folder that may still be
+// open. It holds the actions that worked and nothing that was read, so its replay ends in success
+// as soon as they are through.
+func Record(runDir string, end agent.Outcome, vars Variables) (*Recording, error) {
+	return (&recorder{vars: vars}).record(runDir, end.FirstStep, end.LastStep)
+}
+
+// RecordRun makes a recording of a whole run of one task. It also holds what the run collected
+// and answered, and the screens that those were read from, which a replay must meet again.
+func RecordRun(runDir string, vars Variables) (*Recording, error) {
+	return (&recorder{vars: vars, keepsReadings: true}).record(runDir, 1, math.MaxInt)
+}
+
+type recorder struct {
+	vars          Variables
+	keepsReadings bool
+
+	folder *os.Root
+	steps  []step
+	// shown is the frame of the last step, if that is a screen.
+	shown string
+	// glimpsed means that the last turn showed the model something that came and went.
+	glimpsed bool
+}
+
+func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
+	run, err := history.Open(runDir)
+	if err != nil {
+		return nil, err
+	}
+	if r.folder, err = os.OpenRoot(runDir); err != nil {
+		return nil, err
+	}
+	defer r.folder.Close()
+	r.steps = []step{}
+	for turn, err := range run.AllSteps() {
+		if err != nil {
+			return nil, err
+		}
+		if turn.Number < first || turn.Number > last {
+			continue
+		}
+		if err := r.addTurn(turn); err != nil {
+			return nil, fmt.Errorf("step %d of %s cannot be replayed: %w", turn.Number, runDir, err)
+		}
+	}
+	if end := slices.IndexFunc(r.steps, func(s step) bool { return s.Handover != "" }); end >= 0 {
+		r.steps = r.steps[:end+1]
+	} else if r.keepsReadings && run.Last.Model == history.Replayed {
+		return nil, fmt.Errorf("%s is itself a replay, and does not say what its answer was read from; replay the run that it repeated", runDir)
+	} else if r.keepsReadings && (len(r.steps) == 0 || !is[action.Done](r.steps[len(r.steps)-1])) {
+		return nil, fmt.Errorf("the steps of %s do not reach the end of its task; run the task again", runDir)
+	}
+	recording := &Recording{file{Format: format, Steps: r.steps}}
+	recording.file.Variables = namesIn(recording.Actions(), r.vars)
+	return recording, nil
+}
+
+// is reports whether a step is an action of one type.
+func is[A action.Action](s step) bool {
+	if s.Action == nil {
+		return false
+	}
+	_, fits := s.Action.Action.(A)
+	return fits
+}
+
+func (r *recorder) addTurn(turn history.Step) error {
+	if r.keepsReadings && turn.Task != "" {
+		return errors.New("the run holds several tasks; a test is repeated by fovea test")
+	}
+	acts := slices.DeleteFunc(turn.Acts, func(act history.Act) bool { return act.Outcome != history.Performed })
+	actions := make([]action.Action, len(acts))
+	for i, act := range acts {
+		var err error
+		if actions[i], err = action.Unmarshal(act.Action); err != nil {
+			return err
+		}
+	}
+	if r.keepsReadings {
+		if err := r.addReading(turn, actions); err != nil {
+			return err
+		}
+	}
+	for i, a := range actions {
+		var err error
+		switch {
+		case !action.Observes(a):
+			err = r.addAction(a, acts[i].Landmarks, turn.Before)
+		case r.keepsReadings:
+			err = r.addObservation(turn, actions, i)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addReading keeps the screen that a turn began on, if the model took something from it.
+func (r *recorder) addReading(turn history.Step, actions []action.Action) error {
+	reads, zooms := turn.Notes != "", 0
+	for _, a := range actions {
+		switch a.(type) {
+		case action.Done, action.Collect:
+			reads = true
+		case action.Zoom:
+			zooms++
+		}
+	}
+	if reads && r.glimpsed {
+		r.steps = append(r.steps, step{Handover: "the run read a message that came and went, which cannot be compared"})
+	}
+	r.glimpsed = len(turn.Crops) > zooms
+	if !reads {
+		return nil
+	}
+	return r.addScreen(turn.Before)
+}
+
+// addObservation keeps action i, which changes nothing. A zoom or a copy reads the screen of its
+// own moment, and there is a frame of that only at either end of the turn.
+func (r *recorder) addObservation(turn history.Step, actions []action.Action, i int) (err error) {
+	changes := func(a action.Action) bool { return !action.Observes(a) }
+	switch actions[i].(type) {
+	case action.Zoom, action.Copy:
+		switch {
+		case !slices.ContainsFunc(actions[:i], changes):
+			err = r.addScreen(turn.Before)
+		case !slices.ContainsFunc(actions[i:], changes):
+			err = r.addScreen(turn.After)
+		default:
+			r.steps = append(r.steps, step{Handover: "the run read a screen that it kept no picture of"})
+		}
+	}
+	r.steps = append(r.steps, step{Action: &storedAction{actions[i]}})
+	return err
+}
+
+func (r *recorder) addScreen(frame string) error {
+	if frame == r.shown {
+		return nil
+	}
+	data, err := r.folder.ReadFile(frame)
+	r.steps, r.shown = append(r.steps, step{Screen: &picture{data}}), frame
+	return err
+}
+
+func (r *recorder) addAction(a action.Action, marks []action.Landmark, frame string) error {
+	r.shown = ""
+	if _, asks := a.(action.Ask); asks {
+		r.steps = append(r.steps, step{Handover: "the run asked a person at this point"})
+		return nil
+	}
+	if len(marks) != targetCount(a) {
+		r.steps = append(r.steps, step{Handover: "the run could not note the target of its " + a.Type()})
+		return nil
+	}
+	s := step{Action: &storedAction{rewrite(a, r.vars, action.Variables.Name)}}
+	points := action.Points(a)
+	for i, mark := range marks {
+		mark.Locator = nil
+		t := target{Landmark: mark}
+		if len(points) == 0 {
+			t.Box, t.Twins = action.Box{}, false // The focus is not searched for.
+		} else if mark.NeedsPixels() {
+			var err error
+			if t.Patch, err = r.cutPatch(frame, points[i], mark); err != nil {
+				return err
+			}
+		}
+		s.Targets = append(s.Targets, t)
+	}
+	r.steps = append(r.steps, s)
+	return nil
+}
+
+// cutPatch returns nil if nothing in the frame tells the point from others.
+func (r *recorder) cutPatch(frame string, at action.Point, mark action.Landmark) (*patch, error) {
+	data, err := r.folder.ReadFile(frame)
+	if err != nil {
+		return nil, err
+	}
+	pixels, err := picture{data}.pixels()
+	if err != nil {
+		return nil, err
+	}
+	surroundings := image.Rect(0, 0, max(pixels.Rect.Dx()-scrollbarWidth, at.Pixel().X+1), pixels.Rect.Dy())
+	if mark.Role == "canvas" {
+		surroundings = mark.Box.Rect()
+	}
+	part, found := match.PatchAround(pixels, at.Pixel(), surroundings)
+	if !found {
+		return nil, nil
+	}
+	var encoded bytes.Buffer
+	err = jpeg.Encode(&encoded, pixels.SubImage(part), &jpeg.Options{Quality: patchQuality})
+	return &patch{action.Point{X: at.X - float64(part.Min.X), Y: at.Y - float64(part.Min.Y)}, &picture{encoded.Bytes()}}, err
+}

@@ -1,0 +1,88 @@
+// How an exported Playwright test would name an element. Names and texts are for exact matching.
+const FILTERED_ROWS = { row: 'tr,[role=row]', listitem: 'li,[role=listitem]', article: 'article,[role=article]' };
+const LONGEST_LOCATOR_TEXT = 120;
+
+const generatedText = (element, pseudo) => /^"(.*)"$/.exec(getComputedStyle(element, pseudo).content)?.[1] ?? '';
+
+// spokenText is an element's share of an accessible name.
+function spokenText(element) {
+  const parts = [...renderedChildren(element)].map((node) => {
+    if (node.nodeType === Node.TEXT_NODE) return node.data;
+    if (node.nodeType !== Node.ELEMENT_NODE) return '';
+    if (node.matches('svg > title')) return node.textContent;
+    if (node.matches(`${WORDLESS},[aria-hidden=true]`) || !isLaidOut(node)) return '';
+    const { display, visibility } = getComputedStyle(node);
+    const text = visibility === 'visible' ? node.getAttribute('aria-label') || node.alt || spokenText(node) : '';
+    return display === 'inline' && node.localName !== 'br' ? text : ` ${text} `;
+  });
+  return generatedText(element, '::before') + parts.join('') + generatedText(element, '::after');
+}
+
+// cssPathTo returns '' for an element in a closed shadow root, which Playwright cannot enter.
+function cssPathTo(element) {
+  const root = element.getRootNode();
+  const tag = CSS.escape(element.localName);
+  const host = root.host ? root.mode === 'open' && cssPathTo(root.host) : '';
+  if (root.host && !host) return '';
+  // An id with digits is likely to be generated.
+  const handles = ['data-testid', 'name', 'id'].filter((name) => element.getAttribute(name) && (name !== 'id' || !/\d/.test(element.id)))
+    .map((name) => `${tag}[${name}="${CSS.escape(element.getAttribute(name))}"]`);
+  const handle = handles.find((selector) => root.querySelectorAll(selector).length === 1);
+  if (handle) return `${host} ${handle}`.trim();
+  const kin = [...element.parentNode.children].filter((sibling) => sibling.localName === element.localName);
+  const step = kin.length > 1 ? `${tag}:nth-of-type(${kin.indexOf(element) + 1})` : tag;
+  const parent = element.parentElement ? cssPathTo(element.parentElement) : host;
+  return parent ? `${parent} > ${step}` : step;
+}
+
+fovea.cssPathTo = (id) => cssPathTo(elementOf(id));
+
+const isQuotable = (text) => !!text && text.length <= LONGEST_LOCATOR_TEXT && timeless(text) === text;
+
+// rowFilter returns a text that only the element's row holds, if it has no namesake in that row.
+function rowFilter(element, namesakes) {
+  for (const [role, selector] of Object.entries(FILTERED_ROWS)) {
+    const row = element.closest(selector);
+    if (!row || namesakes.some((other) => other !== element && row.contains(other))) continue;
+    const texts = everywhere(selector).map((each) => each.textContent.toLowerCase());
+    const own = row.textContent.toLowerCase();
+    const text = phrasesIn(row, LONGEST_CAPTION).find((phrase) => isQuotable(phrase) && own.includes(phrase.toLowerCase()) &&
+      texts.filter((each) => each.includes(phrase.toLowerCase())).length === 1);
+    if (text) return { row_role: role, row_text: text };
+  }
+  return null;
+}
+
+function locatorByRole(element, namesakes) {
+  const role = ariaRoleOf(element);
+  // Playwright gives no role to an editable block, and roles that vary by version to these inputs.
+  const isDoubtful = element.matches('[contenteditable]:not([role]),[type=password],[type=file],[type*=date],[type=time],[type=month],[type=week],[type=color]');
+  if (!role || isDoubtful || !element.matches(NAMED_CONTROLS) || closest(element, '[aria-hidden=true]') || element.querySelector(CLOCKS)) return null;
+  const name = givenName(element, spokenText);
+  if (!isQuotable(name) || !namesakes.includes(element)) return null;
+  const filter = namesakes.length === 1 ? {} : rowFilter(element, namesakes);
+  return filter && { role, name, ...filter };
+}
+
+// alone returns an element's text if no other element that fits the selector has the same.
+function alone(element, selector, textOf) {
+  const text = textOf(element);
+  return isQuotable(text) && everywhere(selector).every((other) => other === element || textOf(other) !== text) ? text : '';
+}
+
+function locatorByText(element) {
+  if (!element.matches(VALUE_HOLDERS)) {
+    const own = tidy(element.textContent);
+    const isLeaf = !element.firstElementChild && !element.matches(CLOCKS);
+    return isLeaf ? { text: alone(element, 'body *:not(script,style)', (other) => (other.firstElementChild || other.textContent.length < own.length ? '' : tidy(other.textContent))) } : {};
+  }
+  const label = alone(element, `${VALUE_HOLDERS},[aria-label]`, (other) => tidy(other.getAttribute('aria-label') ??
+    (other.labels?.length === 1 && !other.labels[0].querySelector('select,textarea') ? other.labels[0].textContent : '')));
+  return label ? { label } : { placeholder: alone(element, '[placeholder]', (other) => other.getAttribute('placeholder')) };
+}
+
+function playwrightLocator(element, namesakes) {
+  const tag = element.localName === 'input' ? `input:${element.type}` : element.localName;
+  const css = cssPathTo(element);
+  return css ? { tag, css, ...(locatorByRole(element, namesakes) ?? locatorByText(element)) } : { tag };
+}
