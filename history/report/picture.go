@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"image"
 	"image/jpeg"
+	"os"
 	"regexp"
 
 	"github.com/fovea-agent/fovea/history"
@@ -38,7 +39,17 @@ func (p *page) Picture(path string) *picture {
 	if !framePath.MatchString(path) {
 		return nil
 	}
-	file, err := p.folder.Open(path)
+	pic := readPicture(p.folder, path)
+	if pic != nil {
+		p.pictures++
+		pic.Background = p.pictures > maxImages
+	}
+	return pic
+}
+
+// readPicture returns the JPEG at path, or nil if the folder has none there.
+func readPicture(folder *os.Root, path string) *picture {
+	file, err := folder.Open(path)
 	if err != nil {
 		return nil
 	}
@@ -47,13 +58,16 @@ func (p *page) Picture(path string) *picture {
 	if err != nil {
 		return nil
 	}
-	p.pictures++
-	return &picture{Src: path, Width: size.Width, Height: size.Height, Background: p.pictures > maxImages}
+	return &picture{Src: path, Width: size.Width, Height: size.Height}
 }
 
 // Marked returns the picture that the model looked at, under the actions that it chose.
 func (p *page) Marked(step history.Step) *picture {
-	return p.Picture(step.Before).with(p.Marks(step))
+	marks := p.Marks(step)
+	if isCheck(step) {
+		marks[0].Number = 0
+	}
+	return p.Picture(step.Before).with(marks)
 }
 
 // Marks numbers a step's actions from 1.
@@ -76,11 +90,19 @@ func (p *page) Final() *picture {
 }
 
 func isEvidence(act history.Act) bool {
+	kind := typeOf(act)
+	return len(act.Boxes) > 0 && (kind == "check" || kind == "done" && act.Outcome == history.Performed)
+}
+
+// typeOf returns the type of an action, or "" if it is damaged.
+func typeOf(act history.Act) string {
 	var action struct {
 		Type string `json:"type"`
 	}
-	return len(act.Boxes) > 0 && act.Outcome == history.Performed &&
-		json.Unmarshal(act.Action, &action) == nil && action.Type == "done"
+	if json.Unmarshal(act.Action, &action) != nil {
+		return ""
+	}
+	return action.Type
 }
 
 func (pic *picture) with(marks []mark) *picture {

@@ -1,10 +1,11 @@
-// Package report turns a run folder into a page that needs no server, network or script.
+// Package report turns a run folder, or the results of many runs, into a page that needs no
+// server, network or script, and into JUnit XML.
 package report
 
 import (
 	"bytes"
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -16,17 +17,38 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/fovea-agent/fovea/history"
 )
 
 var (
-	//go:embed report.html.tmpl
-	pageSource string
+	//go:embed *.html.tmpl
+	pageSources embed.FS
 	//go:embed report.css
 	style string
 )
+
+var pages = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"base":     filepath.Base,
+		"failures": failures,
+		"indent":   indent,
+		"isCheck":  isCheck,
+		"isWeb":    isWeb,
+		"label":    label,
+		"millis":   func(ms float64) string { return duration(ms, time.Millisecond) },
+		"replayed": func(step history.Step) bool { return step.Model == history.Replayed },
+		"seconds":  func(s float64) string { return duration(s, time.Second) },
+		"style":    func() template.CSS { return template.CSS(style) },
+		// The hash lets the content security policy allow this sheet and no other.
+		"styleHash": func() string {
+			sum := sha256.Sum256([]byte(style))
+			return base64.StdEncoding.EncodeToString(sum[:])
+		},
+	}).ParseFS(pageSources, "*.html.tmpl"))
+})
 
 // Write builds report.html in the run folder dir, from nothing but that folder, and returns
 // its absolute path. It holds one step in memory at a time.
@@ -40,22 +62,10 @@ func Write(dir string) (string, error) {
 		return "", fmt.Errorf("open the run folder: %w", err)
 	}
 	defer folder.Close()
-	tmpl, err := template.New("report").Funcs(template.FuncMap{
-		"base":     filepath.Base,
-		"failures": failures,
-		"indent":   indent,
-		"isWeb":    isWeb,
-		"label":    label,
-		"millis":   func(ms float64) string { return duration(ms, time.Millisecond) },
-		"seconds":  func(s float64) string { return duration(s, time.Second) },
-	}).Parse(pageSource)
-	if err != nil {
-		return "", fmt.Errorf("parse the report's template: %w", err)
-	}
 	path := filepath.Join(record.RunDir, history.ReportFile)
 	err = history.ReplaceFile(path, func(w io.Writer) error {
 		p := &page{Record: record, folder: folder}
-		err := tmpl.Execute(w, p)
+		err := pages().ExecuteTemplate(w, "report.html.tmpl", p)
 		return errors.Join(err, p.readErr)
 	})
 	if err != nil {
@@ -70,15 +80,8 @@ type page struct {
 	folder   *os.Root
 	pictures int // shown so far
 	readErr  error
-}
-
-// Style is the page's only style sheet.
-func (*page) Style() template.CSS { return template.CSS(style) }
-
-// StyleHash lets the content security policy allow Style and no other sheet.
-func (*page) StyleHash() string {
-	sum := sha256.Sum256([]byte(style))
-	return base64.StdEncoding.EncodeToString(sum[:])
+	// task is that of the last step shown.
+	task string
 }
 
 // EachStep streams the steps. A template cannot take an error from a range, so it is kept.
@@ -105,6 +108,20 @@ func (p *page) TroubledSteps() []int {
 		}
 	}
 	return numbers
+}
+
+// BeginsTask reports whether step belongs to another task than the last one shown. A check is
+// a step by itself, and no task.
+func (p *page) BeginsTask(step history.Step) bool {
+	last := p.task
+	if p.task = step.Task; isCheck(step) {
+		p.task = ""
+	}
+	return p.task != "" && p.task != last
+}
+
+func isCheck(step history.Step) bool {
+	return len(step.Acts) == 1 && typeOf(step.Acts[0]) == "check"
 }
 
 func failures(step history.Step) int {

@@ -3,13 +3,10 @@ package settings
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
-	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/fovea-agent/fovea/agent/written"
 )
 
 // The files that are read from the working folder.
@@ -17,8 +14,6 @@ const (
 	dotenvFile = ".env"
 	yamlFile   = "fovea.yaml"
 )
-
-const maxFileBytes = 256 << 10
 
 // origin is where a value was found.
 type origin struct {
@@ -42,30 +37,7 @@ type entry struct {
 	text string
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-// readText returns a file's text, whichever byte order mark and line ends it was saved with.
-func readText(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", fmt.Errorf("%w; check the path and its permissions", err)
-	}
-	defer file.Close()
-	limited := &io.LimitedReader{R: file, N: maxFileBytes + 1}
-	data, err := io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	switch text := string(data); {
-	case err != nil:
-		return "", err
-	case limited.N == 0:
-		return "", fmt.Errorf("%s is larger than %d KiB; keep only what fovea needs in it", path, maxFileBytes>>10)
-	case strings.ContainsRune(text, 0):
-		return "", fmt.Errorf("%s is not text; save it as UTF-8", path)
-	default:
-		return lineEnds.Replace(text), nil
-	}
-}
-
-// readOptional is readText for a file that need not exist. A folder counts as no file: Python
+// readOptional is written.Read for a file that need not exist. A folder counts as no file: Python
 // users often call their virtual environment .env.
 func readOptional(path string) (string, error) {
 	info, err := os.Stat(path)
@@ -75,5 +47,5 @@ func readOptional(path string) (string, error) {
 	case err == nil && !info.Mode().IsRegular():
 		return "", fmt.Errorf("%s is not a regular file; replace it, or run fovea in another folder", path)
 	}
-	return readText(path)
+	return written.Read(path)
 }

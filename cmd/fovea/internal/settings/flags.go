@@ -8,6 +8,7 @@ import (
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/agent/written"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/overlay"
 )
@@ -21,9 +22,11 @@ const (
 	Limits   = "Limits"
 	Guards   = "Guards"
 	Output   = "Output"
+	Many     = "Many"
+	Tests    = "Tests"
 )
 
-// Groups are all the groups.
+// Groups are the groups of a single run.
 var Groups = []string{Task, Model, Browser, Pictures, Limits, Guards, Output}
 
 // reach says who may choose a setting.
@@ -49,6 +52,15 @@ func (s *Settings) declare() {
 	group = Task
 	add("url URL", filesToo, into(&c.URL, verbatim), "the start page; without one, the model picks it", "")
 
+	group = Tests
+	add("frozen", filesToo, into(&c.Frozen, boolean), "call no model and change no recording, as in CI", "")
+	add("name TEXT", userOnly, into(&s.batch.Name, verbatim), "run only the tests whose name holds this text", "")
+	add("junit FILE", userOnly, into(&s.batch.JUnit, verbatim), "write the results as JUnit XML", "")
+
+	group = Many
+	add("workers N", filesToo, into(&s.batch.Workers, count), "work in N browsers at once", "1")
+	add("shard I/N", userOnly, into(&s.batch.Shard, shard), "do only part I of N, such as 2/4", "")
+
 	group = Model
 	add("model NAME", filesToo, into(&m.Model, verbatim), "a vision model, or an Azure deployment", model.DefaultModel)
 	add("base-url URL", filesToo, into(&m.BaseURL, endpointURL), "an OpenAI-compatible endpoint", model.DefaultBaseURL)
@@ -62,7 +74,7 @@ func (s *Settings) declare() {
 	group = Browser
 	add("chrome PATH", userOnly, into(&b.Chrome, verbatim), "Chrome, Chromium or Edge", "the one installed")
 	add("headless", filesToo, into(&b.Headless, boolean), "show no window", "on without a display")
-	add("viewport WxH", filesToo, into(&b.Viewport, size), "the size of the screen", fmt.Sprintf("%dx%d", browser.DefaultViewport.X, browser.DefaultViewport.Y))
+	add("viewport WxH", filesToo, into(&b.Viewport, written.Size), "the size of the screen", fmt.Sprintf("%dx%d", browser.DefaultViewport.X, browser.DefaultViewport.Y))
 	add("zoom FACTOR", filesToo, into(&b.Zoom, positive), "enlarge pages, as Chrome's zoom does", "1")
 	add("device NAME", filesToo, into(&b.Device, verbatim), "emulate a phone or tablet, such as \"iPhone 15\"", "")
 	add("locale TAG", filesToo, into(&b.Locale, verbatim), "the browser's language, such as de-DE", "")

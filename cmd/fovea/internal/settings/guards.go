@@ -2,6 +2,7 @@ package settings
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -9,32 +10,60 @@ import (
 	"github.com/fovea-agent/fovea/agent/guard"
 )
 
-// readSecrets finds the value of each --secret in the environment, then in .env.
+// readSecrets finds the value of each --secret.
 func (s *Settings) readSecrets() error {
 	for _, spec := range s.secrets {
-		var found variable
-		secret, err := guard.ParseSecret(spec, func(name string) (string, bool) {
-			found = s.dotenv[name]
-			if value := os.Getenv(name); value != "" {
-				found = variable{entry: entry{origin{name: name}, value}}
-			}
-			return found.text, found.text != ""
-		})
+		secret, err := s.secret(spec)
 		if err != nil {
 			return err
-		}
-		if found.file != "" {
-			if err := found.checkExact(); err != nil {
-				return err
-			}
-		}
-		if page := s.named("url").from; !strings.Contains(spec, "@") && !mayReceive(page, found.origin) {
-			return fmt.Errorf("%s: a file in the working folder chose the start page, so %s from outside the folder is not bound to it; "+
-				"pass the page with --url, or name the host with --secret %[2]s@HOST", page, spec)
 		}
 		s.config.Secrets = append(s.config.Secrets, secret)
 	}
 	return nil
+}
+
+// TestSecret finds the value of a secret that a test file names. A model's key is refused under
+// any name.
+func (s *Settings) TestSecret(name string) (guard.Secret, error) {
+	value := strings.TrimSpace(s.variable(name).text)
+	for _, key := range slices.AppendSeq([]string{foveaKey, openAIKey}, maps.Values(keyOfDomain)) {
+		holdsValue := func(e entry) bool { return e.text == value }
+		if strings.EqualFold(name, key) || slices.ContainsFunc(append(fromEnvironment(key), s.dotenv.lookup(key)...), holdsValue) {
+			return guard.Secret{}, fmt.Errorf("%s is a model's key, which a test file may not have typed into a page; give the site a secret of its own", name)
+		}
+	}
+	if value == "" {
+		return guard.Secret{}, fmt.Errorf("%s is not set or is empty; set it in the environment or in %s", name, dotenvFile)
+	}
+	return s.secret(name)
+}
+
+// variable looks in the environment, then in .env.
+func (s *Settings) variable(name string) variable {
+	if value := os.Getenv(name); value != "" {
+		return variable{entry: entry{origin{name: name}, value}}
+	}
+	return s.dotenv[name]
+}
+
+// secret reads NAME or NAME@HOST.
+func (s *Settings) secret(spec string) (guard.Secret, error) {
+	var found variable
+	secret, err := guard.ParseSecret(spec, func(name string) (string, bool) {
+		found = s.variable(name)
+		return found.text, found.text != ""
+	})
+	if err == nil && found.file != "" {
+		err = found.checkExact()
+	}
+	if err != nil {
+		return guard.Secret{}, err
+	}
+	if page := s.named("url").from; !strings.Contains(spec, "@") && !mayReceive(page, found.origin) {
+		return guard.Secret{}, fmt.Errorf("%s: a file in the working folder chose the start page, so %s from outside the folder is not bound to it; "+
+			"pass the page with --url, or name the host with --secret %[2]s@HOST", page, spec)
+	}
+	return secret, nil
 }
 
 // isSecret reports whether --secret names the variable.

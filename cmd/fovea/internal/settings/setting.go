@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/spf13/pflag"
+
+	"github.com/fovea-agent/fovea/agent/written"
 )
 
 const variablePrefix = "FOVEA_"
@@ -83,20 +84,5 @@ func (s *setting) setFrom(e entry) error {
 	return nil
 }
 
-var separators = strings.NewReplacer("-", "", "_", "", " ", "")
-
-// fold makes max-steps, max_steps and maxSteps one name.
-func fold(name string) string {
-	return strings.ToLower(separators.Replace(name))
-}
-
-// Closest returns the name that misspelt most likely stands for, or "" if none is near.
-func Closest(misspelt string, names []string) string {
-	closest, least := "", 3
-	for _, name := range names {
-		if distance := levenshtein.ComputeDistance(fold(misspelt), fold(name)); distance < min(least, len(name)/2+1) {
-			closest, least = name, distance
-		}
-	}
-	return closest
-}
+// Closest returns the flag that misspelt most likely stands for, or "" if none is near.
+func Closest(misspelt string, flags []string) string { return written.Closest(misspelt, flags) }

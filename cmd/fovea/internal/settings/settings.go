@@ -15,6 +15,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/suite"
+	"github.com/fovea-agent/fovea/agent/written"
 )
 
 // Settings are those of one invocation. Attach them to a command, parse its flags, then Load.
@@ -23,15 +25,24 @@ type Settings struct {
 	config  agent.Config
 	json    bool
 	secrets []string
+	batch   Batch
 
 	dotenv dotenv
 	// yaml holds the entries of fovea.yaml by the name of their setting.
 	yaml map[string]entry
 }
 
+// Batch holds the settings of the groups Many and Tests, apart from Config.Frozen.
+type Batch struct {
+	Workers int
+	Shard   suite.Shard
+	// Name selects tests, and JUnit is the file for their results.
+	Name, JUnit string
+}
+
 // New returns the default settings.
 func New() *Settings {
-	s := &Settings{}
+	s := &Settings{batch: Batch{Workers: 1}}
 	s.config.Browser.Headless = !HasDisplay()
 	s.config.Model.ProfileDir = filepath.Join(agent.StateDir(), "models")
 	s.declare()
@@ -79,6 +90,12 @@ func (s *Settings) Load(flags *pflag.FlagSet) (agent.Config, error) {
 	}
 	return s.config, nil
 }
+
+// Batch returns the loaded settings of a command that does many tasks.
+func (s *Settings) Batch() Batch { return s.batch }
+
+// Given reports whether any source chose the named setting, once it is loaded.
+func (s *Settings) Given(name string) bool { return s.named(name).from != origin{} }
 
 // JSON reports whether args or the other sources ask for JSON. It answers even when the
 // command line could not be parsed, or Load failed.
@@ -169,7 +186,7 @@ func (s *Settings) readDotenv() error {
 		if !strings.HasPrefix(strings.ToUpper(name), variablePrefix) || s.isSecret(name) {
 			continue
 		}
-		if meant := Closest(name, known); meant != "" && meant != name {
+		if meant := written.Closest(name, known); meant != "" && meant != name {
 			return fmt.Errorf("%s: no such setting; did you mean %s?", v.origin, meant)
 		}
 	}
@@ -191,13 +208,13 @@ func (s *Settings) readYAML() error {
 	}
 	s.yaml = map[string]entry{}
 	for _, e := range entries {
-		meant := Closest(e.name, known)
+		meant := written.Closest(e.name, known)
 		switch earlier, repeated := s.yaml[meant]; {
-		case strings.HasSuffix(fold(e.name), "apikey"):
+		case strings.HasSuffix(written.Fold(e.name), "apikey"):
 			return fmt.Errorf("%s: keys do not go in this file, which is often committed; set %s in the environment or in %s", e.origin, foveaKey, dotenvFile)
 		case meant == "":
 			return fmt.Errorf("%s: no such setting; the keys are the flags that \"fovea run --help\" lists", e.origin)
-		case fold(meant) != fold(e.name):
+		case written.Fold(meant) != written.Fold(e.name):
 			return fmt.Errorf("%s: no such setting; did you mean %s?", e.origin, meant)
 		case repeated:
 			return fmt.Errorf("%s: line %d sets this too; keep one of them", e.origin, earlier.line)

@@ -3,7 +3,6 @@ package settings
 import (
 	"errors"
 	"fmt"
-	"image"
 	"math"
 	"net/url"
 	"path/filepath"
@@ -15,6 +14,8 @@ import (
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/suite"
+	"github.com/fovea-agent/fovea/agent/written"
 )
 
 // setter checks a setting's text and stores its value. Its error gives the cure, and leaves it
@@ -79,6 +80,17 @@ func count(text string) (int, error) {
 	return n, nil
 }
 
+// shard reads I/N.
+func shard(text string) (suite.Shard, error) {
+	first, second, _ := strings.Cut(text, "/")
+	index, indexErr := count(strings.TrimSpace(first))
+	total, totalErr := count(strings.TrimSpace(second))
+	if indexErr != nil || totalErr != nil || index > total {
+		return suite.Shard{}, errors.New("use I/N with I from 1 to N, such as 2/4")
+	}
+	return suite.Shard{Index: index, Count: total}, nil
+}
+
 func positive(text string) (float64, error) {
 	n, err := strconv.ParseFloat(text, 64)
 	if err != nil || n <= 0 || math.IsNaN(n) || math.IsInf(n, 0) {
@@ -107,19 +119,6 @@ func shortDuration(d time.Duration) string {
 	return strings.Replace(d.String(), "m0s", "m", 1)
 }
 
-var widthByHeight = regexp.MustCompile(`^(\d+) *[xX×] *(\d+)$`)
-
-func size(text string) (image.Point, error) {
-	if sides := widthByHeight.FindStringSubmatch(text); sides != nil {
-		width, widthErr := count(sides[1])
-		height, heightErr := count(sides[2])
-		if widthErr == nil && heightErr == nil {
-			return image.Pt(width, height), nil
-		}
-	}
-	return image.Point{}, errors.New("use WIDTHxHEIGHT in pixels, such as 1280x720")
-}
-
 func endpointURL(text string) (string, error) {
 	u, err := url.Parse(text)
 	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
@@ -138,7 +137,7 @@ func profileDir(name string) (string, error) {
 }
 
 func schemaFile(path string) (*action.DataSchema, error) {
-	text, err := readText(path)
+	text, err := written.Read(path)
 	if err != nil {
 		return nil, err
 	}

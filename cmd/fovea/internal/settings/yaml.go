@@ -1,37 +1,29 @@
 package settings
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-)
 
-// quotedInError matches the piece of the file that a YAML error repeats, which may be a password.
-var quotedInError = regexp.MustCompile(` '[^']{2,}'`)
+	"github.com/fovea-agent/fovea/agent/written"
+)
 
 // parseYAML reads the keys of fovea.yaml in order. A list becomes comma text, as a flag takes it.
 func parseYAML(text string) ([]entry, error) {
-	// Text copied from a web page has no-break spaces, which YAML takes for letters.
-	text = strings.ReplaceAll(text, "\u00a0", " ")
+	roots, err := written.YAML(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not valid YAML (%w); write one setting a line, such as max-steps: 20", yamlFile, err)
+	}
 	var entries []entry
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return entries, nil
-		} else if err != nil {
-			cause := quotedInError.ReplaceAllString(strings.TrimPrefix(err.Error(), "yaml: "), "")
-			return nil, fmt.Errorf("%s is not valid YAML (%s); write one setting a line, such as max-steps: 20", yamlFile, cause)
-		}
-		more, err := mappingEntries(document.Content[0])
+	for _, root := range roots {
+		more, err := mappingEntries(root)
 		if err != nil {
 			return nil, err
 		}
 		entries = append(entries, more...)
 	}
+	return entries, nil
 }
 
 func mappingEntries(root *yaml.Node) ([]entry, error) {
