@@ -1,0 +1,127 @@
+// Package playwright turns a run into a test for @playwright/test.
+package playwright
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"image"
+	"net/url"
+	"regexp"
+	"strings"
+	"text/template"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/history"
+)
+
+const longestComment = 160
+
+var (
+	//go:embed spec.js.tmpl
+	specSource string
+	layout     = template.Must(template.New("spec").Parse(specSource))
+
+	numbers = regexp.MustCompile(`\d+`)
+)
+
+// spec is a test being written. Its exported fields are JavaScript, for the template.
+type spec struct {
+	Title, Use            string
+	Lines, Dialogs        []string
+	Device                bool
+	UsesSecrets, UsesTabs bool
+
+	setup  history.Setup
+	origin string
+	// tab is the number of the tab that the variable page holds, and how many were open then.
+	tab image.Point
+}
+
+// Export returns the source of a test that repeats what a successful run did.
+func Export(run *history.Record) (string, error) {
+	if run.Status != history.Success {
+		return "", fmt.Errorf("the run ended as %s, and only one that succeeded makes a test", run.Status)
+	}
+	s := &spec{setup: run.Setup, Device: run.Setup.Device != "", tab: image.Pt(1, 1)}
+	s.Title = quote(guard.Line(run.Task, longestComment))
+	if start, err := url.Parse(run.URL); err == nil && start.Host != "" {
+		s.origin = start.Scheme + "://" + start.Host
+		s.add("await page.goto(%s);", s.address(run.URL))
+	}
+	for step, err := range run.AllSteps() {
+		if err == nil {
+			err = s.addStep(step)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	s.expectPage(run.Last.URL)
+	s.Use = s.options()
+	var source strings.Builder
+	err := layout.Execute(&source, s)
+	return source.String(), err
+}
+
+func (s *spec) add(format string, args ...any) {
+	s.Lines = append(s.Lines, fmt.Sprintf(format, args...))
+}
+
+func (s *spec) addStep(step history.Step) error {
+	if now := image.Pt(max(step.Tab, 1), max(step.Tabs, 1)); now != s.tab {
+		s.tab, s.UsesTabs = now, true
+		s.add("page = await tab(context, %d, %d);", now.X, now.Y)
+	}
+	before := len(s.Lines)
+	s.add("")
+	if step.Rationale != "" {
+		s.add("// %s", guard.Line(step.Rationale, longestComment))
+	}
+	opening := len(s.Lines)
+	for _, act := range step.Acts {
+		if act.Outcome != history.Performed || act.Text == "check" {
+			continue
+		}
+		a, err := action.Unmarshal(act.Action)
+		if err == nil {
+			err = s.addAction(a, act.Landmarks)
+		}
+		if err != nil {
+			return fmt.Errorf("step %d cannot be exported: %w", step.Number, err)
+		}
+	}
+	if len(s.Lines) == opening {
+		s.Lines = s.Lines[:before]
+	}
+	return nil
+}
+
+// expectPage asserts where the run ended. Numbers in a path, such as a new record's, may differ.
+func (s *spec) expectPage(address string) {
+	if last, err := url.Parse(address); err == nil && last.Host != "" && !strings.Contains(last.Path, "{{") {
+		pattern := `^[^/]+//[^/]+` + numbers.ReplaceAllLiteralString(regexp.QuoteMeta(last.Path), `\d+`) + `$`
+		s.add("")
+		s.add("await expect(page).toHaveURL((url) => /%s/.test(url.origin + decodeURI(url.pathname)));",
+			strings.ReplaceAll(guard.Line(pattern, len(pattern)), "/", `\/`))
+	}
+}
+
+func (s *spec) options() string {
+	var options []string
+	if s.origin != "" {
+		options = append(options, "baseURL: process.env.BASE_URL ?? "+quote(s.origin))
+	}
+	if s.Device {
+		options = append(options, "...devices["+quote(s.setup.Device)+"]", "defaultBrowserType: 'chromium'")
+	} else {
+		zoom := cmp.Or(s.setup.Zoom, 1)
+		options = append(options, fmt.Sprintf("viewport: { width: %.0f, height: %.0f }",
+			float64(s.setup.Width)/zoom, float64(s.setup.Height)/zoom))
+	}
+	if s.setup.Locale != "" {
+		options = append(options, "locale: "+quote(s.setup.Locale))
+	}
+	return "{ " + strings.Join(options, ", ") + " }"
+}
