@@ -1,0 +1,310 @@
+// Package explore tests a site that nobody has described. A model surveys each new screen for
+// faults and for what to try next. A fault is reported once it has shown again in a fresh
+// browser, and the flows that work are saved as tests.
+package explore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/history"
+)
+
+// DefaultMaxCalls bounds the model calls of an exploration whose Config has no MaxSteps.
+const DefaultMaxCalls = 80
+
+// Config is an agent.Config whose URL is required, and whose MaxSteps, MaxCost and Timeout hold
+// for the whole exploration. MaxSteps counts model calls. No Person is ever asked.
+type Config struct {
+	agent.Config
+	// OnFlow, if set, is told of each flow that was tried.
+	OnFlow func(Flow)
+}
+
+// explorer is an exploration in progress.
+type explorer struct {
+	config  Config
+	hosts   *guard.Hosts
+	secrets *guard.Secrets
+	budget  budget
+	// visit is the open browser, or nil.
+	visit *visit
+	// visits counts the browsers so far.
+	visits int
+
+	// places are the screens that were reached, the start page first.
+	places []*place
+	// proposed holds every move, and waiting those that are still to be tried.
+	proposed, waiting []*move
+	// settled holds the suspicions that need no second look, and reported those that are findings.
+	settled, reported []suspicion
+	result            Result
+}
+
+// Run explores the site at config.URL, and leaves a folder with a report. Errors are as for
+// agent.Run. Whatever ends the exploration, the Result holds what was found until then.
+func Run(ctx context.Context, config Config) (Result, error) {
+	started := time.Now()
+	e, err := newExplorer(config)
+	if err != nil {
+		return Result{Status: history.Errored, Reason: err.Error()}, err
+	}
+	limited, cancel := context.WithTimeout(ctx, e.config.Timeout)
+	defer cancel()
+	err = e.explore(limited)
+	err = errors.Join(err, e.leave())
+	switch {
+	case ctx.Err() != nil:
+		err = errInterrupted
+	case limited.Err() != nil:
+		err = e.budget.outOfTime()
+	case errors.Is(err, agent.ErrOverBudget):
+		err = e.budget.outOfMoney()
+	case errors.Is(err, agent.ErrNoModel):
+		err = inputError{err}
+	}
+	cut, isCut := errors.AsType[cutShort](err)
+	if isCut {
+		err = nil
+	}
+	if err != nil && len(e.places) == 0 {
+		e.discard()
+		return Result{Status: history.Errored, Reason: err.Error()}, err
+	}
+	for _, m := range e.waiting {
+		e.result.Flows = append(e.result.Flows, m.flow(NotTried, ""))
+	}
+	err = errors.Join(err, e.saveTests(limited))
+	e.result.Seconds = time.Since(started).Seconds()
+	e.conclude(cut, err)
+	return e.result, errors.Join(err, e.writeReport(started))
+}
+
+// cutShort is an ending that leaves something untried, and is no failure.
+type cutShort string
+
+func (c cutShort) Error() string { return string(c) }
+
+const errInterrupted cutShort = "interrupted"
+
+type inputError struct{ error }
+
+func (e inputError) Unwrap() []error { return []error{agent.ErrInput, e.error} }
+
+func newExplorer(c Config) (*explorer, error) {
+	hosts, err := c.prepare()
+	if err != nil {
+		return nil, inputError{err}
+	}
+	secrets, err := guard.NewSecrets(c.Secrets, c.URL)
+	if err != nil {
+		return nil, inputError{err}
+	}
+	e := &explorer{config: c, hosts: hosts, secrets: secrets, budget: newBudget(c.Config)}
+	e.result.Findings, e.result.Flows = []Finding{}, []Flow{}
+	e.result.RunDir, err = makeFolder(c.Out)
+	return e, err
+}
+
+// prepare fills in the defaults, and returns the hosts that count as the site.
+func (c *Config) prepare() (*guard.Hosts, error) {
+	if c.URL == "" {
+		return nil, errors.New("there is no site to explore: give its start page with --url")
+	}
+	if c.MaxSteps < 0 || c.Timeout < 0 || !(c.MaxCost >= 0) {
+		return nil, errors.New("a limit is negative: give a positive one, or leave it out for the default")
+	}
+	c.MaxSteps, c.Timeout = cmp.Or(c.MaxSteps, DefaultMaxCalls), cmp.Or(c.Timeout, agent.DefaultTimeout)
+	c.Person, c.Verify, c.Check, c.Schema = nil, false, nil, nil
+	if c.OnFlow == nil {
+		c.OnFlow = func(Flow) {}
+	}
+	c.OnWarning = warnOnce(c.OnWarning)
+
+	var err error
+	if c.URL, err = guard.NormalizeURL(c.URL); err == nil {
+		err = (*guard.Hosts)(nil).CheckNavigation(c.URL)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--url: %w", err)
+	}
+	if _, err := model.New(c.Model); err != nil {
+		return nil, err
+	}
+	c.Allow = append(slices.Clone(c.Allow), hostOf(c.URL))
+	return guard.NewHosts(c.Allow, c.URL)
+}
+
+// warnOnce keeps each new browser from repeating what the last one said.
+func warnOnce(warn func(string)) func(string) {
+	said := map[string]bool{}
+	return func(text string) {
+		if warn != nil && !said[text] {
+			said[text] = true
+			warn(text)
+		}
+	}
+}
+
+// makeFolder overwrites nothing: if out holds a name that an exploration needs, it makes a fresh
+// folder inside it.
+func makeFolder(out string) (string, error) {
+	dir, err := filepath.Abs(cmp.Or(out, history.NewDir(filepath.Join(agent.StateDir(), "runs"))))
+	if err != nil {
+		return "", fmt.Errorf("find the run folder: %w", err)
+	}
+	if slices.ContainsFunc([]string{runsDir, picturesDir, testFile, recordingsDir, history.ReportFile}, func(name string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil
+	}) {
+		dir = history.NewDir(dir)
+	}
+	if err := os.MkdirAll(filepath.Join(dir, runsDir), 0o700); err != nil {
+		return "", fmt.Errorf("create the run folder: %w; choose another folder with --out", err)
+	}
+	return dir, nil
+}
+
+// discard removes the folder of an exploration that never began, if it is empty.
+func (e *explorer) discard() {
+	_ = os.Remove(filepath.Join(e.result.RunDir, runsDir))
+	if e.config.Out == "" {
+		_ = os.Remove(e.result.RunDir)
+	}
+}
+
+// explore tries moves until none is left, or none that the budget allows.
+func (e *explorer) explore(ctx context.Context) error {
+	start := &place{}
+	arrival, err := e.arrive(ctx, start)
+	if err != nil {
+		return err
+	}
+	if err := e.examine(ctx, start, arrival); err != nil {
+		return err
+	}
+	if !start.surveyed {
+		return cutShort("the model gave no usable answer about the start page")
+	}
+	for len(e.waiting) > 0 {
+		m, err := e.nextMove()
+		if err != nil {
+			return err
+		}
+		flow, err := e.try(ctx, m)
+		if err != nil {
+			return err
+		}
+		e.waiting = slices.DeleteFunc(e.waiting, func(other *move) bool { return other == m })
+		if m.kind != scrollMove || flow.Status == Faulty {
+			e.result.Flows = append(e.result.Flows, flow)
+			e.config.OnFlow(flow)
+		}
+	}
+	return nil
+}
+
+// try makes a move and examines where it leads.
+func (e *explorer) try(ctx context.Context, m *move) (Flow, error) {
+	if m.isIrreversible() && !e.config.Yes {
+		return m.flow(NotCompleted, "its last step is irreversible, and needs the consent that --yes gives"), nil
+	}
+	if e.visit == nil || e.visit.at != m.from {
+		_, err := e.arrive(ctx, m.from)
+		if lost, ok := errors.AsType[lostError](err); ok {
+			return m.flow(NotCompleted, lost.Error()), nil
+		} else if err != nil {
+			return Flow{}, err
+		}
+	}
+	arrival, err := e.perform(ctx, m)
+	if err != nil {
+		return Flow{}, err
+	}
+	if !arrival.completed() {
+		return m.flow(NotCompleted, arrival.why()), nil
+	}
+	if e.hosts.CheckNavigation(arrival.url()) != nil {
+		return m.flow(NotCompleted, "it leaves the site"), nil
+	}
+	reached := &place{move: m, gestures: gesturesOf(arrival.steps[0])}
+	if reached.recording, err = replay.Record(e.visit.Dir(), arrival.outcome, e.variables()); err != nil {
+		return Flow{}, err
+	}
+	e.visit.at = reached
+	err = e.examine(ctx, reached, arrival)
+	switch {
+	case reached.faulty:
+		return m.flow(Faulty, ""), err
+	case reached.check == nil:
+		return m.flow(NotCompleted, "the screen did not show that it worked"), err
+	}
+	return m.flow(Worked, ""), err
+}
+
+// examine looks for faults at the place that the open browser has just reached, and for moves
+// from it.
+func (e *explorer) examine(ctx context.Context, p *place, arrival leg) error {
+	p.url, p.picture = e.secrets.Redact(arrival.url()), arrival.screen.Frame.Bytes()
+	twin := e.twinOf(p, arrival)
+	e.places = append(e.places, p)
+	e.warnOfBlocked(arrival)
+
+	var seen []suspicion
+	switch {
+	case twin == nil:
+		var err error
+		if seen, err = e.survey(ctx, p); err != nil {
+			return err
+		}
+	case twin != p.move.from:
+		p.check = twin.check
+	case p.move.kind != scrollMove:
+		seen = []suspicion{{kind: DeadControl, title: "Nothing happens on: " + p.move.do, box: p.move.target}}
+	}
+	return e.reproduce(ctx, p, e.suspicions(p, arrival, seen))
+}
+
+func (e *explorer) conclude(cut cutShort, failure error) {
+	r := &e.result
+	r.ModelCalls, r.Usage = e.budget.calls, e.budget.usage
+	untried := 0
+	for _, flow := range r.Flows {
+		if flow.Status == NotTried {
+			untried++
+		}
+	}
+	r.Reason = fmt.Sprintf("%s in %s", count(len(r.Findings), "finding"), count(len(r.Flows)-untried, "flow"))
+	if cut != "" {
+		r.Reason += fmt.Sprintf("; %s, with %s not tried", cut, count(untried, "flow"))
+	}
+	switch {
+	case failure != nil:
+		r.Status, r.Reason = history.Errored, failure.Error()
+	case cut == errInterrupted:
+		r.Status = history.Stopped
+	case len(r.Findings) > 0:
+		r.Status = history.Failed
+	case len(e.places) == 0 || !e.places[0].surveyed:
+		r.Status = history.Stopped // Nothing was looked at, which must not pass for a clean site.
+	default:
+		r.Status = history.Success
+	}
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,152 @@
+package explore
+
+import (
+	"image"
+	"mime"
+	"net/http"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fovea-agent/fovea/history"
+)
+
+var errorStatus = regexp.MustCompile(`\b[45]\d\d\b`)
+
+// suspicion is a fault that has shown once.
+type suspicion struct {
+	kind  Kind
+	title string
+	// box is where it shows on the screen. One that the browser reported may have none.
+	box image.Rectangle
+	// section is the first part of the page's path, for one that a model saw.
+	section string
+	// step is the one in which the browser reported it, or nil if a model saw it.
+	step *history.Step
+}
+
+func (s suspicion) isVisible() bool { return s.step == nil }
+
+// repeats reports whether two suspicions are of one fault. Pages of one section tend to share a
+// layout, and so its faults.
+func (s suspicion) repeats(other suspicion) bool {
+	if s.kind != other.kind || s.isVisible() != other.isVisible() {
+		return false
+	}
+	shared := area(s.box.Intersect(other.box))
+	return s.title == other.title || (s.isVisible() && s.section == other.section && 2*shared > min(area(s.box), area(other.box)))
+}
+
+func area(r image.Rectangle) int { return r.Dx() * r.Dy() }
+
+// suspicions joins what the browser reported on the way to a place with what a model saw there.
+// Each fault comes once, and none that is settled.
+func (e *explorer) suspicions(p *place, arrival leg, seen []suspicion) []suspicion {
+	reported := e.problems(p, arrival)
+	all := slices.Clone(reported)
+	for _, s := range seen {
+		s.section, _, _ = strings.Cut(strings.TrimPrefix(parse(p.url).Path, "/"), "/")
+		cause := slices.IndexFunc(reported, func(r suspicion) bool { return r.explains(s) })
+		switch {
+		case cause >= 0:
+			all[cause].box = s.box
+		case s.kind == DeadControl && (p.move == nil || p.url != p.move.from.url || len(arrival.screen.Crops) > 0):
+		case (s.kind == DeadControl || s.kind == BrokenPicture) && len(e.blockedOn(arrival)) > 0:
+		default:
+			all = append(all, s)
+		}
+	}
+	var fresh []suspicion
+	for _, s := range all {
+		if !slices.ContainsFunc(e.settled, s.repeats) && !slices.ContainsFunc(fresh, s.repeats) {
+			fresh = append(fresh, s)
+		}
+	}
+	return fresh
+}
+
+// explains reports whether what the browser reported is the cause of what a model saw.
+func (s suspicion) explains(seen suspicion) bool {
+	switch seen.kind {
+	case BrokenPicture:
+		return s.kind == BrokenPicture
+	case ErrorPage:
+		return s.kind == BrokenLink || s.kind == FailedRequest
+	case DeadControl:
+		return s.kind == Exception || s.kind == FailedRequest
+	default:
+		return false
+	}
+}
+
+// problems returns the faults of the site's own host that the browser reported on a leg.
+func (e *explorer) problems(p *place, arrival leg) []suspicion {
+	badInput := p.move != nil && p.move.kind == badInputMove
+	var found []suspicion
+	for _, step := range arrival.steps {
+		for _, problem := range step.Problems {
+			if problem.URL != "" && hostOf(problem.URL) != hostOf(e.config.URL) {
+				continue
+			}
+			if kind, title := classify(problem, p.url, badInput); kind != "" {
+				found = append(found, suspicion{kind: kind, title: line(title), step: &step})
+			}
+		}
+	}
+	// Sites log the exceptions and failures that are reported by themselves.
+	if slices.ContainsFunc(found, func(s suspicion) bool { return s.kind == Exception || s.kind == FailedRequest }) {
+		found = slices.DeleteFunc(found, func(s suspicion) bool { return s.kind == ConsoleError })
+	}
+	return found
+}
+
+// classify returns the kind of fault that a problem on a page is, or "" if it is none.
+func classify(problem history.Problem, page string, badInput bool) (kind Kind, title string) {
+	message, _, _ := strings.Cut(problem.Text, "\n")
+	switch {
+	case problem.Kind == "exception":
+		return Exception, message
+	case problem.Kind == "console" && !badInput:
+		return ConsoleError, message
+	case problem.Kind != "request":
+		return "", ""
+	}
+	asked := parse(problem.URL).Path
+	title = asked + ": " + message
+	status, _ := strconv.Atoi(errorStatus.FindString(message)) // A request with no answer has none.
+	isRefusal := status >= http.StatusBadRequest && status < http.StatusInternalServerError
+	isMissing := status == http.StatusNotFound || status == http.StatusGone
+	switch {
+	case strings.HasPrefix(path.Base(asked), "favicon."), isRefusal && !isMissing && status != http.StatusMethodNotAllowed:
+		return "", ""
+	case strings.HasPrefix(mime.TypeByExtension(path.Ext(asked)), "image/"):
+		return BrokenPicture, title
+	case isRefusal && badInput:
+		return "", ""
+	case isMissing && asked == parse(page).Path:
+		return BrokenLink, title
+	}
+	return FailedRequest, title
+}
+
+// blockedOn returns why requests of a leg were kept from other hosts.
+func (e *explorer) blockedOn(arrival leg) []error {
+	var reasons []error
+	for _, step := range arrival.steps {
+		for _, problem := range step.Problems {
+			if host := hostOf(problem.URL); problem.Kind == "request" && host != "" && e.hosts.CheckHost(host) != nil {
+				reasons = append(reasons, e.hosts.CheckHost(host))
+			}
+		}
+	}
+	return reasons
+}
+
+// warnOfBlocked tells the person that the site is explored without some of its parts.
+func (e *explorer) warnOfBlocked(arrival leg) {
+	for _, reason := range e.blockedOn(arrival) {
+		e.config.OnWarning(reason.Error())
+	}
+}

@@ -1,0 +1,183 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/history"
+)
+
+const (
+	runsDir = "runs"
+	// turnsPerMove is how many turns the model has for one step.
+	turnsPerMove = 6
+)
+
+// moveRules keep a model from putting right the bad input that it was asked to enter.
+//
+//go:embed prompts/task.txt
+var moveRules string
+
+// visit is a fresh browser, and the place that it shows.
+type visit struct {
+	*agent.Session
+	// at is nil if the screen is no known place.
+	at *place
+	// steps are those of the task in hand, and stop ends that task.
+	steps []history.Step
+	stop  func()
+	// earlierCalls and earlierUsage are what the visits before this one spent.
+	earlierCalls int
+	earlierUsage history.Usage
+}
+
+// leg is one task of a visit, and the screen that it left.
+type leg struct {
+	outcome agent.Outcome
+	steps   []history.Step
+	screen  browser.Screen
+}
+
+// completed takes a submit that the site refused for done, since that may be what is tested.
+func (l leg) completed() bool {
+	return l.outcome.Status == history.Success || l.outcome.Status == history.Unverified
+}
+
+func (l leg) why() string { return cmp.Or(l.outcome.Answer, l.outcome.Reason) }
+
+func (l leg) url() string { return l.screen.Tabs[l.screen.Current].URL }
+
+// silent reports whether the frame is all that there is to know of the screen.
+func (l leg) silent() bool { return len(l.screen.Notices)+len(l.screen.Crops) == 0 }
+
+// lostError says that the recorded steps no longer lead to a place.
+type lostError string
+
+func (l lostError) Error() string { return "its earlier steps could not be repeated: " + string(l) }
+
+// arrive replays the way to a place in a fresh browser, with no model. It returns the last leg.
+func (e *explorer) arrive(ctx context.Context, p *place) (leg, error) {
+	if err := e.open(ctx); err != nil {
+		return leg{}, err
+	}
+	// This step takes the start page's problems, which would otherwise be blamed on the first move.
+	last, err := e.do(ctx, agent.Task{Text: "Open the start page", Pilot: stay{}})
+	for _, on := range p.path() {
+		if err == nil && last.completed() {
+			last, err = e.do(ctx, agent.Task{Text: on.move.do, Pilot: unaided{on.recording.Pilot(e.variables(), replay.Options{})}})
+		}
+	}
+	if err != nil {
+		return last, err
+	}
+	if !last.completed() {
+		return last, cmp.Or(ctx.Err(), error(lostError(last.why())))
+	}
+	e.visit.at = p
+	return last, nil
+}
+
+// perform makes a move in the open browser.
+func (e *explorer) perform(ctx context.Context, m *move) (leg, error) {
+	task := agent.Task{Text: m.do + "\n" + moveRules}
+	if !m.needsModel() {
+		task.Pilot = &movePilot{move: m}
+	}
+	last, err := e.do(ctx, task)
+	if err == nil && !last.completed() && e.budget.callsLeft() <= callsToExamine {
+		err = e.budget.allow(callsToExamine + 1)
+	}
+	return last, cmp.Or(err, ctx.Err())
+}
+
+func (e *explorer) do(ctx context.Context, task agent.Task) (leg, error) {
+	v := e.visit
+	ctx, v.stop = context.WithCancel(ctx)
+	defer v.stop()
+	v.at, v.steps = nil, nil
+	outcome, err := v.Do(ctx, task)
+	e.tally()
+	return leg{outcome, v.steps, v.Screen()}, err
+}
+
+// open replaces the open browser by a fresh one on the start page.
+func (e *explorer) open(ctx context.Context) error {
+	if err := e.leave(); err != nil {
+		return err
+	}
+	e.visits++
+	v := &visit{earlierCalls: e.budget.calls, earlierUsage: e.budget.usage, stop: func() {}}
+	c := e.config.Config
+	c.Out = filepath.Join(e.result.RunDir, runsDir, fmt.Sprintf("%03d", e.visits))
+	c.MaxSteps, c.MaxCost = turnsPerMove, e.budget.dollarsLeft()
+	c.OnStep = func(step history.Step) {
+		v.steps = append(v.steps, step)
+		if e.tally(); step.ModelCalls > 0 && e.budget.callsLeft() <= callsToExamine {
+			v.stop()
+		}
+		if e.config.OnStep != nil {
+			e.config.OnStep(step)
+		}
+	}
+	var err error
+	if v.Session, err = agent.Open(ctx, "Explore "+c.URL, c); err != nil {
+		return err
+	}
+	e.visit = v
+	return nil
+}
+
+// tally brings the budget up to date with the open browser.
+func (e *explorer) tally() {
+	calls, usage := e.visit.Spent()
+	e.budget.spent(e.visit.earlierCalls+calls, e.visit.earlierUsage.Plus(usage))
+}
+
+// leave closes the open browser, if there is one.
+func (e *explorer) leave() error {
+	if e.visit == nil {
+		return nil
+	}
+	e.tally()
+	_, err := e.visit.Close(agent.Outcome{Status: history.Stopped, Reason: "the exploration had no more to do in this browser"}, nil)
+	e.visit = nil
+	return err
+}
+
+// stay is a Pilot that is done at once.
+type stay struct{}
+
+func (stay) Next(context.Context, *agent.Session, error) (action.Action, error) {
+	return action.Done{Success: true}, nil
+}
+
+// unaided is a Pilot that fails where its own would hand over to the model.
+type unaided struct{ agent.Pilot }
+
+func (u unaided) Next(ctx context.Context, s *agent.Session, refusal error) (action.Action, error) {
+	next, err := u.Pilot.Next(ctx, s, refusal)
+	if handover, ok := errors.AsType[*agent.Handover](err); ok {
+		return nil, lostError(handover.Reason)
+	}
+	return next, err
+}
+
+// SameTargets implements agent.TargetChecker, as a replay's Pilot does.
+func (u unaided) SameTargets(now []action.Landmark) bool {
+	checker, checks := u.Pilot.(agent.TargetChecker)
+	return !checks || checker.SameTargets(now)
+}
+
+// variables let a recorded address follow the site to another port or host.
+func (e *explorer) variables() replay.Variables {
+	start := parse(e.config.URL)
+	return replay.Variables{"url": start.Scheme + "://" + start.Host}
+}
