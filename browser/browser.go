@@ -124,7 +124,7 @@ func (b *Browser) prepare(ctx context.Context) error {
 	defer cancel()
 	version := devtools.Send(b.root, cdpbrowser.GetVersion, cdp.Empty{})
 	setUp := devtools.Batch{b.followDownloads(), b.followTabs()}
-	if !b.chrome.Attached {
+	if !b.chrome.Attached && !b.options.ByHand {
 		setUp = append(setUp, b.intercept(b.root))
 	}
 	if err := setUp.Err(ctx); err != nil {

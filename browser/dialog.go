@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -85,10 +86,10 @@ func (b *Browser) describeDialog(d *dialog) string {
 }
 
 func (b *Browser) refuseBehindDialog(t *tab) error {
-	switch err := read(b, t.obstacle); err {
-	case nil:
+	switch err := read(b, t.obstacle); {
+	case err == nil:
 		return nil
-	case errDialog: //nolint:errorlint // obstacle wraps nothing.
+	case errors.Is(err, errDialog):
 		return refuse("not done: a dialog is open, and must be answered with `dialog` first")
 	default:
 		return refuse("not done: %s", err)

@@ -142,6 +142,6 @@ func TestNothingOfAHeadedChromeTakesTheInput(t *testing.T) {
 	logInByChallenge(v)
 	v.wantRecorded("alerted", "false", "Ada", "denied", "401", "home", "bo:wrong", "ada:a:b")
 
-	v.do(action.Goto{URL: site.URL + "/home"})
-	seeFreshPicturesOutOfSight(v)
+	site.Page("/lamp", sitetest.Plain)
+	workOutOfSight(v, v.putAnotherTabBefore)
 }

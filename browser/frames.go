@@ -62,6 +62,7 @@ func (b *Browser) followFrames(t *tab, s devtools.Session) {
 	}
 	on(b, s, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
 		inner := b.chrome.Conn.Session(e.SessionID)
+		t.parents[inner] = s
 		if e.TargetInfo.Type == "iframe" {
 			b.instrument(t, inner)
 			on(b, inner, inspector.TargetCrashed, func(inspector.EventTargetCrashed) {
@@ -73,10 +74,7 @@ func (b *Browser) followFrames(t *tab, s devtools.Session) {
 		}
 		devtools.Send(inner, runtime.RunIfWaitingForDebugger, empty{})
 	})
-	on(b, s, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) {
-		b.chrome.Conn.Session(e.SessionID).Forget()
-		drop(func(f *frame) bool { return f.session.ID == e.SessionID })
-	})
+	on(b, s, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) { t.forget(b.chrome.Conn.Session(e.SessionID)) })
 	on(b, s, runtime.ExecutionContextCreated, func(e runtime.EventExecutionContextCreated) { t.worldCreated(s, *e.Context) })
 	on(b, s, runtime.ExecutionContextDestroyed, func(e runtime.EventExecutionContextDestroyed) {
 		drop(func(f *frame) bool { return f.pageWorld.UniqueID == e.ExecutionContextUniqueID })
@@ -84,6 +82,18 @@ func (b *Browser) followFrames(t *tab, s devtools.Session) {
 	on(b, s, runtime.ExecutionContextsCleared, func(runtime.EventExecutionContextsCleared) {
 		drop(func(f *frame) bool { return f.session == s })
 	})
+}
+
+// forget drops a session that has ended, with those inside it, whose end Chrome does not report.
+func (t *tab) forget(s devtools.Session) {
+	s.Forget()
+	maps.DeleteFunc(t.frames, func(_ cdp.FrameID, f *frame) bool { return f.session == s })
+	delete(t.parents, s)
+	for inner, parent := range t.parents {
+		if parent == s {
+			t.forget(inner)
+		}
+	}
 }
 
 func (t *tab) worldCreated(s devtools.Session, world runtime.ExecutionContextDescription) {

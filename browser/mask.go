@@ -25,6 +25,7 @@ type maskOrder struct {
 // withSecretsMasked runs shoot while every secret that the tab shows is covered. A picture counts
 // only if the covers that were laid before it still fit after it.
 func (b *Browser) withSecretsMasked(ctx context.Context, t *tab, shoot func() error) error {
+	defer nudgeIfStalled(t)()
 	order := maskOrder{Spellings: b.options.Secrets.Spellings()}
 	if len(order.Spellings) == 0 {
 		return shoot()

@@ -54,7 +54,8 @@ func TestSecretsAreMaskedWhereverTheyShow(t *testing.T) {
 	}
 	area := func(i int) image.Rectangle { return image.Rect(0, 0, 480, 58).Add(image.Pt(300+480*(i%2), 60*(i/2))) }
 	page := style + buttonsFor(`late.innerHTML = '<b>SECRET</b>'; modal.showModal()`, `record(field.value + prompt())`) +
-		`<p style="--x:0;--y:200; color: blue">Plain</p><dialog id=modal style="--x:0;--y:600; width: 400px; height: 100px; border: 0"><p id=late></dialog>`
+		`<select style="--x:0;--y:400; color: blue"><option><option>SECRET</select><p style="--x:0;--y:200; color: blue">Plain</p>
+		<dialog id=modal style="--x:0;--y:600; width: 400px; height: 100px; border: 0"><p id=late></dialog>`
 	for i, place := range places {
 		page += fmt.Sprintf(`<div style="--x:%d;--y:%d; width: 480px">%s</div>`, area(i).Min.X, area(i).Min.Y, place)
 	}
@@ -71,6 +72,10 @@ func TestSecretsAreMaskedWhereverTheyShow(t *testing.T) {
 	}
 	if inkIn(t, v.screen.Frame, image.Rect(0, 200, 200, 240), "blue") == 0 {
 		t.Error("other text is masked too")
+	}
+	v.do(click(100, 420))
+	if inkIn(t, v.screen.Frame, image.Rect(0, 400, 300, 600), "red") > 0 {
+		t.Error("an open list shows the secret")
 	}
 	v.do(action.Zoom{Box: action.Box{X: 300, Y: 0, W: 400, H: 60}})
 	if crop := v.screen.Crops[0].Frame; inkIn(t, crop, image.Rectangle{Max: crop.Size()}, "red") > 0 {
@@ -97,8 +102,12 @@ func TestSecretsAreMaskedWhereverTheyShow(t *testing.T) {
 		t.Errorf("the page saw %q", seen)
 	}
 
-	v.wantRefusal("did not load", action.Goto{URL: "http://127.0.0.1:1/?p=" + url.QueryEscape(maskedValue)})
-	if inkIn(t, v.screen.Frame, screen, "black") < 1500 {
+	// Chrome refuses port 1 without connecting, and shows the whole address.
+	blackFor := func(value string) int {
+		v.wantRefusal("UNSAFE_PORT", action.Goto{URL: "http://127.0.0.1:1/?p=" + url.QueryEscape(value)})
+		return inkIn(t, v.screen.Frame, screen, "black")
+	}
+	if blackFor(maskedValue) < blackFor("harmless")+1500 {
 		t.Error("Chrome's error page shows the secret in the address")
 	}
 }

@@ -45,6 +45,8 @@ type Options struct {
 	Files []string
 	// DownloadDir receives downloads. Without one they are refused.
 	DownloadDir string
+	// ByHand is for a window that a person works: Chrome shows its own prompt for an HTTP login.
+	ByHand bool
 	// Marks makes each Screen list what can be clicked.
 	Marks bool
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
@@ -19,6 +20,8 @@ const (
 	recoverySpan   = 5 * time.Minute
 )
 
+const stalledCapture = 150 * time.Millisecond
+
 var (
 	errCrashed = errors.New("the tab crashed")
 	errNagging = errors.New("the page opens dialogs without end")
@@ -29,6 +32,7 @@ var (
 func (b *Browser) recoverTab(ctx context.Context, t *tab, cause error) error {
 	b.recoveries = append(slices.DeleteFunc(b.recoveries, func(at time.Time) bool { return time.Since(at) > recoverySpan }), time.Now())
 	address, err := b.replaceTab(ctx, t)
+	mayOpen := b.options.Hosts.CheckNavigation(address) == nil
 	switch {
 	case errors.Is(err, errFrozen):
 		b.end(errFrozen)
@@ -38,7 +42,7 @@ func (b *Browser) recoverTab(ctx context.Context, t *tab, cause error) error {
 	case len(b.recoveries) > mostRecoveries:
 		return fmt.Errorf("%w again at %s, after %d recoveries; the page may be broken, or the machine short of memory",
 			cause, b.quote(address, 200), mostRecoveries)
-	case errors.Is(cause, errNagging), b.options.Hosts.CheckNavigation(address) != nil:
+	case errors.Is(cause, errNagging), !mayOpen:
 		b.notify("The page at %s was closed because %v.", b.quote(address, 200), cause)
 		return nil
 	}
@@ -73,6 +77,23 @@ func (b *Browser) replaceTab(ctx context.Context, t *tab) (address string, err e
 		}
 	})
 	return about.TargetInfo.URL, b.closeTab(ctx, t)
+}
+
+// nudgeIfStalled helps a capture that gets no frame, as happens now and then to a tab that is out
+// of sight. The returned function ends the watch.
+func nudgeIfStalled(t *tab) (stop func()) {
+	// A screencast has Chrome draw a tab that nobody sees. Its frames are not used.
+	redraw := time.AfterFunc(stalledCapture, func() {
+		devtools.Send(t.session, page.StartScreencast, page.StartScreencastParams{MaxWidth: 16, MaxHeight: 16})
+	})
+	// This takes the screen from the person, so it comes last.
+	raise := time.AfterFunc(10*stalledCapture, func() { devtools.Send(t.session, page.BringToFront, empty{}) })
+	return func() {
+		if !redraw.Stop() {
+			devtools.Send(t.session, page.StopScreencast, empty{})
+		}
+		raise.Stop()
+	}
 }
 
 // watchPulse ends a long operation as soon as its page proves to be stuck in a script.

@@ -89,27 +89,36 @@ func TestOpeningTabsStopsAtALimit(t *testing.T) {
 	v.wantRefusal("limit", action.Goto{URL: v.site.URL, NewTab: true})
 }
 
-// seeFreshPicturesOutOfSight works a page behind another tab, then in a minimised window.
-func seeFreshPicturesOutOfSight(v *visit) {
-	ctx, b := v.Context(), v.browser
-	v.site.Page("/lamp", sitetest.Plain)
+// workOutOfSight opens the lamp, hides it, and works it. A hidden tab stops drawing after a few frames.
+func workOutOfSight(v *visit, hide func(*tab)) {
 	v.do(action.Goto{URL: v.site.URL + "/lamp"})
-	working := v.currentTab()
-	_, err := b.openTab(ctx)
-	must(v.T, err)
-	b.update(func() { b.current = working })
-	v.look()
-	v.do(click(100, 20))
-	v.wantHue(sitetest.Lamp.X, sitetest.Lamp.Y, sitetest.LampHue(1))
-
-	window, err := devtools.Call(ctx, b.root, cdpbrowser.GetWindowForTarget, cdpbrowser.GetWindowForTargetParams{TargetID: working.id})
-	must(v.T, err)
-	must(v.T, devtools.Send(b.root, cdpbrowser.SetWindowBounds, cdpbrowser.SetWindowBoundsParams{
-		WindowID: window.WindowID, Bounds: &cdpbrowser.Bounds{WindowState: cdpbrowser.WindowStateMinimized},
-	}).Err(ctx))
-	v.do(click(100, 20))
-	v.wantHue(sitetest.Lamp.X, sitetest.Lamp.Y, sitetest.LampHue(2))
-	if len(v.screen.Notices) > 0 {
-		v.Fatalf("notices = %q", v.screen.Notices)
+	hide(v.currentTab())
+	for clicks := 1; clicks <= 5; clicks++ {
+		v.do(click(100, 20))
+		if v.wantHue(sitetest.Lamp.X, sitetest.Lamp.Y, sitetest.LampHue(clicks)); len(v.screen.Notices) > 0 {
+			v.Fatalf("notices = %q", v.screen.Notices)
+		}
 	}
+}
+
+func (v *visit) putAnotherTabBefore(working *tab) {
+	v.browser.stopGlimpsing()
+	_, err := v.browser.openTab(v.Context())
+	must(v.T, err)
+	v.browser.update(func() { v.browser.current = working })
+	v.look()
+}
+
+// Xvfb has no window manager, so only a headless window can be minimised here.
+func TestAMinimisedWindowGivesFreshPictures(t *testing.T) {
+	site := serve(t, "")
+	site.Page("/lamp", sitetest.Plain)
+	v := openWith(t, Options{Headless: true}, site)
+	workOutOfSight(v, func(working *tab) {
+		window, err := devtools.Call(t.Context(), working.session, cdpbrowser.GetWindowForTarget, cdpbrowser.GetWindowForTargetParams{})
+		must(t, err)
+		must(t, devtools.Send(v.browser.root, cdpbrowser.SetWindowBounds, cdpbrowser.SetWindowBoundsParams{
+			WindowID: window.WindowID, Bounds: &cdpbrowser.Bounds{WindowState: cdpbrowser.WindowStateMinimized},
+		}).Err(t.Context()))
+	})
 }

@@ -131,7 +131,7 @@ func (b *Browser) writeStarted(t *tab, e network.EventRequestWillBeSent) {
 		s.deed.loaders = append(s.deed.loaders, e.LoaderID)
 	}
 	w := b.writeOf(t, e)
-	if w == nil || !(w.isSubmit || slices.ContainsFunc(s.open, w.repairs)) {
+	if w == nil || !s.awaits(w) {
 		return
 	}
 	// Of one request that fails again and again, the last failure says it all.

@@ -130,7 +130,8 @@ func TestAFormFailsInAnyFrameOrPopup(t *testing.T) {
 
 func TestALaterSuccessPutsASubmitRight(t *testing.T) {
 	site := shop(t, buttonsFor(`post('/cart/17/pay?s=500')`, `post('/newsletter')`, `post('/cart/18/pay')`,
-		`post('/join?s=422', {body: 'name=&mail='})`, `post('/join/again', {body: 'name=a&mail=b'})`,
+		`post('/join?s=422', {body: 'name=&mail='})`, `post('/join', {body: 'beat=1', keepalive: true})`,
+		`post('/join/again', {body: 'name=a&mail=b'})`,
 		`post('/flaky').then(() => setTimeout(post, 50, '/flaky'))`))
 	var tries atomic.Int32
 	site.Mux.HandleFunc("/flaky", func(w http.ResponseWriter, _ *http.Request) {
@@ -140,7 +141,7 @@ func TestALaterSuccessPutsASubmitRight(t *testing.T) {
 	})
 	v := openSite(t, site)
 	v.forgetSubmits()
-	for i, want := range []string{"500", "500", "", "422", "", ""} {
+	for i, want := range []string{"500", "500", "", "422", "422", "", ""} {
 		v.do(nthButton(i))
 		v.wantFailedSubmit(want)
 	}

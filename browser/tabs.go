@@ -36,6 +36,8 @@ type tab struct {
 	requests requests
 	dialog   *dialog
 	ready    bool
+	// parents holds, for the session of each frame or worker, the session that it lies in.
+	parents map[devtools.Session]devtools.Session
 	// fault is why the tab has to be replaced.
 	fault error
 	// closing is set while the page is asked whether it may be closed.
@@ -112,7 +114,7 @@ func (b *Browser) tabAttached(e target.EventAttachedToTarget) {
 	}
 	t := &tab{
 		id: info.TargetID, session: session, opener: b.current, display: b.display.popup(b.opening.features),
-		frames: map[cdp.FrameID]*frame{}, requests: newRequests(),
+		frames: map[cdp.FrameID]*frame{}, parents: map[devtools.Session]devtools.Session{}, requests: newRequests(),
 	}
 	if opener != nil {
 		t.opener = opener
@@ -159,10 +161,7 @@ func (b *Browser) tabDetached(id target.SessionID) {
 	if t == nil {
 		return
 	}
-	t.session.Forget()
-	for _, f := range t.frames {
-		f.session.Forget()
-	}
+	t.forget(t.session)
 	b.submits.abandon(func(w *write) bool { return w.tab == t })
 	b.tabs = slices.DeleteFunc(b.tabs, func(other *tab) bool { return other == t })
 	switch {

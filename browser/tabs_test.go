@@ -105,3 +105,12 @@ func TestAPageThatDoesNotLoadIsNamed(t *testing.T) {
 	v.wantNotice("CONNECTION_REFUSED")
 	v.wantRefusal("CONNECTION_REFUSED", action.Goto{URL: dead.URL})
 }
+
+func TestAPageWithNestedCrossSiteFramesCanBeLeft(t *testing.T) {
+	site := serve(t, `<iframe src="OTHER/outer"></iframe>`)
+	site.Page("/outer", `<iframe src="`+site.URL+`/second"></iframe>`)
+	site.Page("/second", greenPage)
+	v := openSite(t, site)
+	v.do(action.Goto{URL: site.URL + "/second"})
+	v.wantHue(600, 400, "green")
+}

@@ -52,8 +52,12 @@ func (w *write) notice() string {
 
 // repairs reports whether the success of w puts an earlier submit right.
 func (w *write) repairs(old *write) bool {
-	isSameForm := len(old.fields) > 0 && !slices.ContainsFunc(old.fields, func(name string) bool { return !slices.Contains(w.fields, name) })
-	return old.isSubmit && (w.endpoint == old.endpoint || (w.isSubmit && isSameForm && slices.Contains(correctable, old.status)))
+	hasItsFields := !slices.ContainsFunc(old.fields, func(name string) bool { return !slices.Contains(w.fields, name) })
+	if w.endpoint == old.endpoint {
+		// A heartbeat to the same address has other fields than the site's own retry.
+		return old.isSubmit && (w.isSubmit || hasItsFields)
+	}
+	return w.isSubmit && len(old.fields) > 0 && hasItsFields && slices.Contains(correctable, old.status)
 }
 
 // writeOf judges a request. It returns nil for one that can be neither a submit nor a retry.

@@ -107,6 +107,11 @@ fovea.mask = (() => {
     const shown = field.localName === 'select' ? [...(field.size > 1 || field.multiple ? field.options : field.selectedOptions)].map((option) => option.label)
       : [field.type === 'password' ? '' : field.value, field.placeholder, field.alt];
     const rects = [...(field.options ?? [])].filter((option) => tells(option.label)).map((option) => option.getBoundingClientRect());
+    // Chrome draws a native list above all that a page can, so it has to be closed.
+    if (rects.some((rect) => rect.width === 0) && field.matches(':open')) {
+      field.blur();
+      field.focus({ preventScroll: true });
+    }
     if (!shown.some(tells)) return rects;
     const box = field.getBoundingClientRect();
     const complains = field.matches(':focus') && tells(field.validationMessage);
