@@ -25,6 +25,7 @@ func (b *Browser) Do(ctx context.Context, a action.Action) (copied []string, err
 		b.aim.begun = b.aim.begun || b.last.unsettled
 	}()
 
+	b.beginAction(a)
 	switch a := a.(type) {
 	case action.Wait:
 		err = b.wait(ctx, time.Duration(a.Seconds*float64(time.Second)))
@@ -60,16 +61,41 @@ func (b *Browser) onPage(ctx context.Context, a action.Action) ([]string, error)
 	if err := b.checkTarget(ctx, t, a); err != nil {
 		return nil, err
 	}
+	if err := b.checkEntries(ctx, t, a); err != nil {
+		return nil, err
+	}
+	b.holdNativeControls(t)
 	if err := b.markStart(ctx, t); err != nil {
 		return nil, err
 	}
 	switch a := a.(type) {
 	case action.Click:
-		return nil, b.click(ctx, t, a)
+		if err := b.click(ctx, t, a); err != nil || a.Button != "middle" {
+			return nil, err
+		}
+		return nil, b.pasteAfterMiddleClick(ctx, t, b.toPage(a.Point))
+	case action.Type:
+		return nil, b.typeText(ctx, t, a)
+	case action.Key:
+		return nil, b.key(ctx, t, a)
+	case action.Select:
+		return nil, b.choose(ctx, t, a)
+	case action.Set:
+		return nil, b.set(ctx, t, a)
 	case action.Hover:
 		return nil, delivered(b.moveTo(t, b.toPage(a.Point), 0).Err(ctx))
 	case action.Scroll:
 		return nil, b.scroll(ctx, t, a)
+	case action.Drag:
+		return nil, b.drag(ctx, t, a)
+	case action.Upload:
+		return nil, b.upload(ctx, t, a)
+	case action.Find:
+		return nil, b.find(ctx, t, a)
+	case action.Zoom:
+		return nil, b.zoom(ctx, t, a)
+	case action.Copy:
+		return b.copy(ctx, t, a)
 	case action.Back:
 		return nil, b.travel(ctx, t, -1)
 	case action.Forward:

@@ -36,8 +36,8 @@ type dragState struct {
 	Selects bool `json:"selects"`
 }
 
-// stroke is one drag, by the mouse or by a finger.
-type stroke struct {
+// sweep is one drag, by the mouse or by a finger.
+type sweep struct {
 	browser  *Browser
 	tab      *tab
 	source   *element
@@ -49,7 +49,7 @@ type stroke struct {
 }
 
 func (b *Browser) drag(ctx context.Context, t *tab, a action.Drag) (err error) {
-	s := stroke{browser: b, tab: t, from: b.toPage(a.Point), to: b.toPage(action.Point{X: a.ToX, Y: a.ToY}), carried: make(chan *input.DragData, 1)}
+	s := sweep{browser: b, tab: t, from: b.toPage(a.Point), to: b.toPage(action.Point{X: a.ToX, Y: a.ToY}), carried: make(chan *input.DragData, 1)}
 	if s.from == s.to {
 		return refuse("a drag must end somewhere other than it starts")
 	}
@@ -89,17 +89,17 @@ func interceptDrags(t *tab, enabled bool) {
 }
 
 // unshield lets the frames in the source's document take the pointer again.
-func (s stroke) unshield() { ask[empty](s.source.frame, "unshield", empty{}) }
+func (s sweep) unshield() { ask[empty](s.source.frame, "unshield", empty{}) }
 
 // along returns the point at a distance from the start, but not past the end.
-func (s stroke) along(distance float64) point {
+func (s sweep) along(distance float64) point {
 	share := min(1, distance/s.length())
 	return point{s.from.X + (s.to.X-s.from.X)*share, s.from.Y + (s.to.Y-s.from.Y)*share}
 }
 
-func (s stroke) length() float64 { return math.Hypot(s.to.X-s.from.X, s.to.Y-s.from.Y) }
+func (s sweep) length() float64 { return math.Hypot(s.to.X-s.from.X, s.to.Y-s.from.Y) }
 
-func (s stroke) travel(ctx context.Context) error {
+func (s sweep) travel(ctx context.Context) error {
 	pressed, err := s.browser.probe(ctx, s.tab)
 	if err != nil {
 		return err
@@ -138,7 +138,7 @@ func (s stroke) travel(ctx context.Context) error {
 	return s.browser.pause(ctx, mouseRest-time.Since(arrived))
 }
 
-func (s stroke) step(ctx context.Context, at point) (dragState, error) {
+func (s sweep) step(ctx context.Context, at point) (dragState, error) {
 	if s.byFinger {
 		// Chrome takes two frames to acknowledge a touch, and the page needs only one.
 		s.browser.touch(s.tab, input.DispatchTouchEventTypeTouchMove, at)
@@ -152,7 +152,7 @@ func (s stroke) step(ctx context.Context, at point) (dragState, error) {
 }
 
 // drop takes an HTML5 drag to its end. A page gets a frame after each event, to make room for it.
-func (s stroke) drop(ctx context.Context) error {
+func (s sweep) drop(ctx context.Context) error {
 	s.unshield()
 	var data *input.DragData
 	select {
@@ -190,14 +190,14 @@ func (s stroke) drop(ctx context.Context) error {
 	return send(input.DispatchDragEventTypeDrop, s.to)
 }
 
-func (s stroke) press() devtools.Batch {
+func (s sweep) press() devtools.Batch {
 	if s.byFinger {
 		return devtools.Batch{s.browser.touch(s.tab, input.DispatchTouchEventTypeTouchStart, s.from)}
 	}
 	return devtools.Batch{s.browser.moveTo(s.tab, s.from, 0), s.mouse(input.DispatchMouseEventTypeMousePressed, s.from, 1)}
 }
 
-func (s stroke) release() devtools.Pending[empty] {
+func (s sweep) release() devtools.Pending[empty] {
 	if s.byFinger {
 		return liftFinger(s.tab)
 	}
@@ -206,7 +206,7 @@ func (s stroke) release() devtools.Pending[empty] {
 
 // mouse sends an event to the process in which the drag began. DevTools would route it by its
 // point, and a slider in a frame would lose the pointer at the frame's edge.
-func (s stroke) mouse(kind input.DispatchMouseEventType, at point, buttons int64) devtools.Pending[empty] {
+func (s sweep) mouse(kind input.DispatchMouseEventType, at point, buttons int64) devtools.Pending[empty] {
 	s.browser.notePointer(at)
 	root := s.source
 	for root.owner != nil && root.owner.frame.session == root.frame.session {

@@ -26,8 +26,8 @@ const isInBox = (box, element) => [...element.getClientRects()].some((rect) => s
 
 let ruler;
 
-// linesOf lists the rectangles of a text node, from an offset on.
-function linesOf(node, offset = 0) {
+// coveredLinesOf lists the rectangles of a text node, from an offset on.
+function coveredLinesOf(node, offset = 0) {
   ruler ??= new Range();
   ruler.setStart(node, offset);
   ruler.setEnd(node, node.length);
@@ -39,7 +39,7 @@ function offsetBelow(node, y) {
   let [low, high] = [0, node.length];
   while (low < high) {
     const offset = (low + high) >> 1;
-    const [line] = linesOf(node, offset);
+    const [line] = coveredLinesOf(node, offset);
     if (!line || middleOf(line).y > y) high = offset;
     else low = offset + 1;
   }
@@ -51,7 +51,7 @@ function coveredSpan(block, box) {
   const { top, bottom } = block.element.getBoundingClientRect();
   if (top > box.bottom || (bottom < box.top && top + block.element.scrollHeight < box.top)) return null;
   const seen = block.pieces.flatMap(({ node }) =>
-    (node.nodeType === Node.TEXT_NODE ? linesOf(node).filter((line) => showsIn(box, line, parentOf(node))) : []));
+    (node.nodeType === Node.TEXT_NODE ? coveredLinesOf(node).filter((line) => showsIn(box, line, parentOf(node))) : []));
   if (!seen.length) return null;
   // Lines that are set close overlap, but never as far as this.
   const above = Math.min(...seen.map((line) => line.top + line.height / 8));

@@ -1,5 +1,5 @@
 // The list that some elements are a sample of: a list or table, or a run of like rows or cards.
-const LISTS = `ul,ol,dl,[role=list],[role=listbox],[role=feed],[role=tree],${TABLES}`;
+const COPIED_LISTS = `ul,ol,dl,[role=list],[role=listbox],[role=feed],[role=tree],${TABLES}`;
 const FURNITURE = 'nav,body > header,body > footer,[role=navigation],[role=banner],[role=contentinfo]';
 const PROSE = 'p,pre,blockquote,h1,h2,h3,h4,h5,h6';
 const NEVER_CARDS = `${PROSE},${FURNITURE},${ROWS},${CELLS},li,tbody,section,main,aside,header,footer,body`;
@@ -22,7 +22,7 @@ function candidateRuns(samples) {
   for (const sample of samples) {
     for (let at = sample; at; at = parentOf(at)) {
       if (!runOf.has(at)) {
-        const members = at.matches(LISTS) ? [at] : cardsLike(at);
+        const members = at.matches(COPIED_LISTS) ? [at] : cardsLike(at);
         const run = members && { members, samples: new Set(), touched: new Set() };
         for (const member of members ?? [at]) runOf.set(member, run);
       }
@@ -31,7 +31,7 @@ function candidateRuns(samples) {
     }
   }
   // One tall card is more likely a part of the layout, and one paragraph is meant by itself.
-  return [...new Set(runOf.values())].filter((run) => run && (run.members[0].matches(LISTS) || run.touched.size > 1 ||
+  return [...new Set(runOf.values())].filter((run) => run && (run.members[0].matches(COPIED_LISTS) || run.touched.size > 1 ||
     ([...run.touched][0].offsetHeight < innerHeight / 2 && ![...run.samples].every((sample) => sample.matches('p,pre,blockquote')))));
 }
 

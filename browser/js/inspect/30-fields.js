@@ -1,0 +1,148 @@
+// Which elements take text, and what they hold.
+const PICKER_FIELDS = ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range'].map((type) => `input[type=${type} i]`).join();
+const LINE_TYPES = new Set(['text', 'search', 'email', 'url', 'tel', 'password', 'number']);
+const TOGGLES = 'input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch],' +
+  '[role=menuitemcheckbox],[role=menuitemradio],[aria-pressed]';
+const LIST_OPENERS = '[role=combobox],[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded]';
+
+// secretFields were given a secret. Whatever they hold later may be part of one.
+const secretFields = new WeakSet();
+const isPrivateField = (field) => secretFields.has(field) || field.type === 'password';
+
+// frontedFields leads from a button to the native field whose picker it asked for.
+const frontedFields = new WeakMap();
+
+// pressedElement is what the last press of a mouse button landed on.
+let pressedElement = null;
+
+const isSwitchedOff = (control) => control.matches(':disabled') || !!closest(control, '[aria-disabled=true]');
+
+// wordsOf is an element's text without that of the controls in it.
+function wordsOf(element) {
+  const text = (node) => (node.nodeType === Node.TEXT_NODE ? node.data
+    : node.matches?.('select,textarea,datalist,script,style') ? '' : [...node.childNodes].map(text).join(''));
+  return tidy(element && text(element));
+}
+
+// captionOf is what the page calls a control.
+function captionOf(control) {
+  const named = (control.getAttribute('aria-labelledby') ?? '').split(' ').map((id) => control.getRootNode().getElementById?.(id));
+  return wordsOf(control.labels?.[0]) || tidy(control.ariaLabel) || tidy(named.map(wordsOf).join(' ')) || tidy(control.placeholder);
+}
+
+// controlBehind follows a label, or a button that opens a picker, to its control.
+function controlBehind(element) {
+  const control = closest(element, CONTROLS);
+  return frontedFields.get(control ?? element) ?? (control?.matches('label') ? control.control : control) ?? element;
+}
+
+function editingHost(element) {
+  while (element.isContentEditable && element.parentElement?.isContentEditable) element = element.parentElement;
+  return element;
+}
+
+function fieldKindOf(element) {
+  if (element.matches(PICKER_FIELDS)) return 'picker';
+  if (element.matches('input')) return LINE_TYPES.has(element.type) ? 'line' : 'none';
+  if (element.editContext) return 'relay';
+  if (!element.matches('textarea')) return element.isContentEditable ? 'rich' : 'none';
+  // An editor hides its textarea: behind its text, under a tiny parent, or by making it tiny itself.
+  const { parentElement: parent } = element;
+  const isClipped = parent && parent.clientHeight < 4 && getComputedStyle(parent).overflow === 'hidden';
+  const isHidden = isClipped || element.offsetWidth < 4 || !isShown(element) || getComputedStyle(element).zIndex < 0;
+  return isHidden || element.matches('.inputarea') ? 'relay' : 'area';
+}
+
+// obstacleOf says what an element is, if that rules out typing.
+function obstacleOf(element, kind) {
+  if (kind !== 'none') {
+    if (isSwitchedOff(element)) return 'a disabled field';
+    return element.readOnly || element.ariaReadOnly === 'true' ? 'a read-only field; if a click on it opens a picker, use that' : '';
+  }
+  if (element.matches('select')) return 'a list; use `select`';
+  if (element.matches(TOGGLES)) return 'a checkbox, radio button or switch; use `set`';
+  if (element.matches('input[type=file]')) return 'a file field; use `upload`';
+  if (element.matches('[role=combobox],[aria-haspopup=listbox]')) return '';
+  if (element.matches('a[href],[role=link]')) return 'a link, not a text field';
+  return element.matches('button,input,summary,[role=button],[role=tab],[role^=menuitem],[role=option]') ? 'a button, not a text field' : '';
+}
+
+function describeField(element, kind = fieldKindOf(element)) {
+  return {
+    id: identify(editingHost(element)),
+    kind,
+    name: captionOf(element),
+    obstacle: obstacleOf(element, kind),
+    isBox: kind === 'line' && element.maxLength === 1,
+    isTerminal: kind === 'relay' && element.ariaMultiLine === 'false',
+  };
+}
+
+fovea.fieldAt = (id) => {
+  const field = describeField(controlBehind(elementOf(id)));
+  // A code editor lays a read-only textarea of its own under the caret.
+  return field.kind === 'relay' ? { ...field, obstacle: '' } : field;
+};
+
+fovea.focusedField = (id) => {
+  const focus = frontedFields.get(elementOf(id)) ?? elementOf(id);
+  const listensItself = focus === document.body ? pressedElement?.matches('canvas')
+    : focus.matches('canvas,[role=application],[role=textbox]') || (focus.tabIndex >= 0 && focus.hasAttribute('tabindex') && !focus.matches(CONTROLS));
+  const field = describeField(focus);
+  return field.kind === 'none' && !field.obstacle && listensItself ? { ...field, kind: 'surface' } : field;
+};
+
+// linesOf reads an editor as a person counts its lines. innerText doubles the breaks of paragraphs.
+function linesOf(editor) {
+  let text = '';
+  let lineEnded = false;
+  const add = (more) => {
+    text += (lineEnded ? '\n' : '') + more;
+    lineEnded = false;
+  };
+  const visit = (node) => {
+    if (node.nodeType === Node.TEXT_NODE) {
+      if (node.data.trim() || !node.data.includes('\n') || getComputedStyle(node.parentElement).whiteSpaceCollapse !== 'collapse') add(node.data);
+    } else if (node.localName === 'br') {
+      add('');
+      lineEnded = true;
+    } else if (node.nodeType === Node.ELEMENT_NODE && !node.matches('[aria-hidden=true],[data-slate-placeholder]')) {
+      const { display } = getComputedStyle(node);
+      if (display === 'none') return;
+      const isBlock = !display.startsWith('inline') && display !== 'contents';
+      lineEnded ||= isBlock && text !== '';
+      node.childNodes.forEach(visit);
+      lineEnded ||= isBlock && text !== '';
+    }
+  };
+  editor.childNodes.forEach(visit);
+  return text.replace(/[\u200b\ufeff]/g, '').replace(/\n$/, '');
+}
+
+// A mask shows its slots as in "+1 (___) ___" or "dd/mm/yyyy".
+const OPEN_SLOTS = /^[^\p{L}_]*(?=_[^\p{L}\p{N}]*$)|^(?=(?:[dmy]{2,4}\W){2}[dmy]{2,4}$)/iu;
+const firstSlotOf = (field) => (field.matches('input') && field.value.length > 2 ? field.value.match(OPEN_SLOTS)?.[0].length : undefined);
+
+const textIn = (field) => field.editContext?.text ?? (field.isContentEditable ? linesOf(field) : field.value ?? '');
+
+// enteredText leaves out a mask's open slots.
+const enteredText = (field) => (firstSlotOf(field) === undefined ? textIn(field) : field.value.slice(0, firstSlotOf(field)).replace(/^\W+$/, ''));
+
+// surroundings is the widest element around a control, a few levels up, that holds no other field.
+function surroundings(control) {
+  let around = control;
+  for (let level = 0; level < 4; level++) {
+    const parent = parentOf(around);
+    if (!parent || parent === document.body) break;
+    const others = [...parent.querySelectorAll('input,select,textarea,[role=combobox]')];
+    if (others.some((other) => !contains(control, other) && !contains(other, control) && other.offsetWidth > 4 && isShown(other))) break;
+    around = parent;
+  }
+  return around;
+}
+
+// announce fires what Chrome does when a person has picked a value.
+function announce(control) {
+  control.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  control.dispatchEvent(new Event('change', { bubbles: true }));
+}

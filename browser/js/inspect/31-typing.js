@@ -1,0 +1,104 @@
+// One text on its way into a field, or into the boxes of a code.
+let typing = null;
+
+// continuesIn reports whether a field is the next part of one that is full.
+function continuesIn(full, next) {
+  const isFull = full.value?.length === full.maxLength || full.value?.length === 1;
+  const near = [1, 2, 3].reduce((at) => parentOf(at) ?? at, full);
+  return isFull && fieldKindOf(next) === 'line' && next.maxLength <= 8 && next.type === full.type && contains(near, next) &&
+    (next.maxLength > 0 || next.offsetWidth < 100);
+}
+
+// followTyping reports whether keys still go where they are meant to.
+function followTyping() {
+  const { fields, secret } = typing;
+  const focus = focusedElement();
+  if (focus === fields.at(-1)) return true;
+  if (!focus || fields.includes(focus)) return false;
+  // A page that redraws itself puts an equal field in the place of ours.
+  if (!fields.at(-1).isConnected && labelOf(focus) === labelOf(fields.at(-1))) fields.pop();
+  else if (continuesIn(fields.at(-1), focus)) focus.select();
+  else return false;
+  fields.push(focus);
+  if (secret) secretFields.add(focus);
+  return true;
+}
+fovea.followTyping = followTyping;
+
+// Keys that are already on their way must not land in whatever has taken the focus.
+for (const type of ['keydown', 'beforeinput']) {
+  addEventListener(type, (event) => {
+    if (!typing?.underWay || !event.isTrusted || !isDriven() || followTyping()) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }, true);
+}
+
+function placeCaret(field, replace) {
+  if (!['line', 'area'].includes(fieldKindOf(field))) return;
+  const slot = firstSlotOf(field);
+  if (replace && enteredText(field) || field.maxLength === 1) field.select();
+  else if (slot !== undefined && field.selectionStart !== null) field.setSelectionRange(slot, slot);
+  // setSelectionRange is not allowed in email and number fields.
+  else getSelection().modify('move', 'forward', 'documentboundary');
+}
+
+function readTyping() {
+  const { fields } = typing;
+  return {
+    value: fields.map(enteredText).join(''),
+    beside: surroundings(fields[0]).textContent.slice(-20000),
+    private: fields.some(isPrivateField),
+    gone: !fields[0].isConnected || !fields[0].checkVisibility(),
+  };
+}
+
+fovea.readTyping = () => {
+  followTyping();
+  typing.underWay = false;
+  return readTyping();
+};
+
+fovea.beginTyping = ({ id, replace, secret }) => {
+  const field = elementOf(id);
+  if (secret) secretFields.add(field);
+  typing = { fields: [field], replace, secret, original: enteredText(field), underWay: fieldKindOf(field) !== 'relay' };
+  placeCaret(field, replace);
+  const before = readTyping();
+  return field.maxLength === 1 ? { ...before, value: '' } : before;
+};
+
+function overwrite(field, text) {
+  field.focus();
+  if (enteredText(field) === text) return;
+  document.execCommand('selectAll');
+  document.execCommand(text ? 'insertText' : 'delete', false, text);
+}
+
+fovea.wipeTyping = () => typing.fields.toReversed().forEach((field) => overwrite(field, ''));
+
+// rewindTyping undoes an attempt, for another.
+fovea.rewindTyping = () => {
+  const [field, ...later] = typing.fields;
+  later.forEach((box) => overwrite(box, ''));
+  overwrite(field, typing.replace ? '' : typing.original);
+  Object.assign(typing, { fields: [field], underWay: true });
+  placeCaret(field, typing.replace);
+};
+
+// keyPrivately types with no help from Chrome's keyboard, and so in this document only.
+fovea.keyPrivately = async (text) => {
+  for (const key of text) {
+    if (!followTyping()) return;
+    const field = typing.fields.at(-1);
+    const fire = (Type, name, details) => field.dispatchEvent(new Type(name, { bubbles: true, cancelable: true, composed: true, ...details }));
+    const fireKey = (name, keyCode, charCode = 0) => key < ' ' || fire(KeyboardEvent, name, { key, keyCode, which: keyCode, charCode });
+    const keyCode = /[a-z\d ]/i.test(key) ? key.toUpperCase().charCodeAt(0) : 0;
+    const isWanted = fireKey('keydown', keyCode) && fireKey('keypress', key.codePointAt(0), key.codePointAt(0)) &&
+      fire(InputEvent, 'beforeinput', { inputType: 'insertText', data: key });
+    if (isWanted && focusedElement() === field) document.execCommand('insertText', false, key);
+    // Frameworks draw in a promise job, which a real key would leave time for.
+    await null;
+    fireKey('keyup', keyCode);
+  }
+};

@@ -1,0 +1,55 @@
+// Copy, cut and paste with data that Go keeps, in place of the system's clipboard.
+let lastKeyDown = null;
+addEventListener('keydown', (event) => (lastKeyDown = event), true);
+fovea.keyWasTaken = () => !!lastKeyDown?.defaultPrevented;
+
+// On Linux, letting go of the middle button pastes whatever is selected on the desktop.
+addEventListener('mouseup', (event) => {
+  if (event.button === 1 && isDriven()) event.preventDefault();
+}, true);
+
+const isWritable = (field) => ['line', 'area', 'rich', 'relay'].includes(fieldKindOf(field)) && !field.readOnly;
+fovea.isInFocusedField = (id) => isWritable(focusedElement()) && contains(focusedElement(), elementOf(id));
+
+const currentSelection = () => focusedElement()?.getRootNode().getSelection?.() ?? getSelection();
+
+fovea.aroundSelection = () => {
+  const focus = focusedElement() ?? document.documentElement;
+  const selection = currentSelection();
+  const ends = focus.matches('input,textarea') ? [] : [selection.anchorNode, selection.focusNode];
+  const texts = ends.map((node) => (node?.nodeType === Node.TEXT_NODE ? node.parentNode : node)?.textContent);
+  return { value: [textIn(focus), selection, ...texts].join('\n'), private: isPrivateField(focus) };
+};
+
+// offerClipboard fires a clipboard event, and reports whether the page dealt with it. Some
+// terminals only keep it from going further.
+function offerClipboard(type, clipboardData) {
+  const target = focusedElement() ?? document.documentElement;
+  let wentThrough = false;
+  const notice = () => (wentThrough = true);
+  addEventListener(type, notice);
+  const isUntouched = target.dispatchEvent(new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true }));
+  removeEventListener(type, notice);
+  return !isUntouched || (!wentThrough && fieldKindOf(target) === 'relay');
+}
+
+fovea.clip = (type) => {
+  const data = new DataTransfer();
+  if (offerClipboard(type, data)) return { text: data.getData('text/plain'), html: data.getData('text/html') };
+  const text = currentSelection().toString();
+  if (type === 'cut' && text) document.execCommand('delete');
+  return { text, html: '' };
+};
+
+fovea.offerPaste = ({ text, html }) => {
+  const data = new DataTransfer();
+  data.setData('text/plain', text);
+  if (html) data.setData('text/html', html);
+  return offerClipboard('paste', data);
+};
+
+fovea.paste = (clipping) => {
+  if (fovea.offerPaste(clipping)) return;
+  const field = focusedElement();
+  document.execCommand('insertText', false, field?.matches('input') ? clipping.text.trim().replaceAll('\n', ' ') : clipping.text);
+};

@@ -1,0 +1,134 @@
+// The options of native lists, radio groups and scripted lists.
+const RADIOS = 'input[type=radio],[role=radio]';
+const LIST_ITEMS = '[role=option],[role^=menuitem],[role=treeitem]';
+const LISTS = '[role=listbox],[role=menu],[role=tree]';
+
+function radioGroupNear(element) {
+  const groupOf = (radio) => (radio.name
+    ? [...radio.getRootNode().querySelectorAll(RADIOS)].filter((other) => other.name === radio.name && other.form === radio.form)
+    : everywhere(RADIOS, closest(radio, '[role=radiogroup],fieldset') ?? parentOf(radio)));
+  const toggle = toggleNear(element);
+  if (toggle?.matches(RADIOS) && (closest(element, `label,${RADIOS}`) || !closest(element, LIST_OPENERS))) return groupOf(toggle);
+  if (closest(element, CONTROLS)?.matches(':not(label)')) return null;
+  const around = closest(element, 'fieldset,[role=radiogroup],[role=group]') ?? parentOf(element);
+  const radios = around ? everywhere(RADIOS, around) : [];
+  const isOneGroup = radios.length && groupOf(radios[0]).includes(radios.at(-1));
+  return isOneGroup && !around.querySelector(`select,input:not(${RADIOS}),${LIST_OPENERS}`) ? groupOf(radios[0]) : null;
+}
+
+const radioChoice = (radio) => ({
+  id: identify(radio),
+  label: captionOf(radio) || wordsOf(radio) || wordsOf(radio.nextSibling) || wordsOf(radio.nextElementSibling) || radio.value,
+  disabled: isSwitchedOff(radio),
+  chosen: isTicked(radio),
+});
+
+// scripted is the list in hand: its opener, the widget around that, and what showed before it opened.
+let scripted = null;
+
+const showsAtAll = (element) => element.checkVisibility({ visibilityProperty: true });
+
+function beginScripted(element) {
+  const inList = closest(element, LISTS) ?? (closest(element, LIST_OPENERS) ? null : closest(element, 'li')?.parentElement);
+  const opener = inList ?? closest(element, LIST_OPENERS) ?? controlBehind(element);
+  const widget = inList ?? surroundings(opener);
+  const isOpen = !!inList || opener.ariaExpanded === 'true';
+  scripted = { opener, widget, list: inList, shown: new WeakSet(isOpen ? [] : everywhere('*').filter(showsAtAll)) };
+  const isPlain = opener.matches('a[href],button,input:not([type=text],[type=search],:not([type])),textarea') && !opener.matches(LIST_OPENERS);
+  return { id: identify(opener), kind: isPlain ? 'none' : 'scripted', isOpen };
+}
+
+fovea.chooserAt = (id) => {
+  const element = elementOf(id);
+  const control = closest(element, 'select') ?? controlBehind(element);
+  const about = { id: identify(control), name: captionOf(control), disabled: isSwitchedOff(control) };
+  if (control.matches('select')) return { ...about, kind: 'native', choices: nativeChoices(control) };
+  if (control.list) return { ...about, kind: 'datalist', choices: suggestionsOf(control, '') };
+  const radios = radioGroupNear(element);
+  if (radios) return { ...about, kind: 'radio', disabled: false, choices: radios.map(radioChoice) };
+  return { ...about, ...beginScripted(element) };
+};
+
+// chooseNative reports whether the option stayed chosen.
+fovea.chooseNative = async (id) => {
+  const option = elementOf(id);
+  const select = option.closest('select');
+  select.focus({ preventScroll: true });
+  if (!option.selected) {
+    option.selected = true;
+    announce(select);
+  }
+  await null;
+  return !select.isConnected || [...select.selectedOptions].some(({ label }) => label === option.label);
+};
+
+// scriptedItems finds the options by their roles or, in a list without any, as what has newly appeared.
+function scriptedItems() {
+  const { opener, list, shown } = scripted;
+  const owned = [opener, focusedElement()].flatMap((owner) => ['aria-controls', 'aria-owns']
+    .flatMap((name) => (owner?.getAttribute(name) ?? '').split(' ')).map((id) => owner?.getRootNode().getElementById?.(id)));
+  const scope = list ?? owned.find((element) => element && everywhere(LIST_ITEMS, element).length);
+  const fresh = everywhere('*', scope ?? document).filter((element) => (scope || !shown.has(element)) && showsAtAll(element));
+  const hasOwnText = (element) => [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+  const isStatus = (element) => closest(element, '[aria-live],[role=alert],[role=status]');
+  for (const isItem of [(element) => element.matches(LIST_ITEMS), (element) => element.matches('li'), hasOwnText]) {
+    const items = fresh.filter((element) => isItem(element) && !isStatus(element) && wordsOf(element));
+    if (items.length) return items.filter((item, i) => !contains(item, items[i + 1]));
+  }
+  return [];
+}
+
+const isMarkedChosen = (item) => item.ariaSelected === 'true' || item.ariaChecked === 'true';
+
+// widgetShows looks for a label in the widget, apart from its list.
+function widgetShows(label, items) {
+  const { widget } = scripted;
+  const walker = document.createTreeWalker(widget, NodeFilter.SHOW_TEXT);
+  let text = everywhere('input', widget).map((input) => input.value).join(' ');
+  while (walker.nextNode()) {
+    const parent = walker.currentNode.parentElement;
+    if (showsAtAll(parent) && !closest(parent, `select,${LISTS}`) && !items.some((item) => contains(item, parent))) text += ` ${walker.currentNode.data}`;
+  }
+  return tidy(text).includes(label);
+}
+
+fovea.scriptedList = () => {
+  const items = scriptedItems().slice(0, MOST_CHOICES);
+  const focus = focusedElement();
+  const isSearch = focus && fieldKindOf(focus) === 'line' && !focus.readOnly && (contains(scripted.widget, focus) || !scripted.shown.has(focus));
+  const takesSeveral = items.length > 0 && !!closest(items[0], '[aria-multiselectable=true]');
+  return {
+    choices: items.map((item) => {
+      const label = tidy(item.innerText ?? item.textContent);
+      // A second click would take it out of the selection. Some lists mark what is only highlighted.
+      const chosen = takesSeveral && (scripted.list ? isMarkedChosen(item) : (isMarkedChosen(item) || /selected/.test(item.className)) && widgetShows(label, items));
+      return { id: identify(item), label, disabled: isSwitchedOff(item), chosen };
+    }),
+    isOpen: items.length > 0 || scripted.opener.ariaExpanded === 'true',
+    search: isSearch ? focus.value : null,
+  };
+};
+
+// scrollScripted moves on through a list that draws only the options in view. It reports whether there was more.
+fovea.scrollScripted = async (fromTop) => {
+  let area = scriptedItems()[0];
+  while (area && !(area.scrollHeight > area.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(area).overflowY))) area = parentOf(area);
+  if (!area || area === document.body || area === document.documentElement || (!scripted.list && scripted.shown.has(area))) return false;
+  const drawn = scriptedItems().reduce((sum, item) => sum + item.offsetHeight, 0);
+  const was = area.scrollTop;
+  if (drawn > area.scrollHeight * 0.7) return false;
+  area.scrollTo({ top: fromTop && was > 0 ? 0 : was + area.clientHeight, behavior: 'instant' });
+  await fovea.nextFrame();
+  await fovea.nextFrame();
+  return area.scrollTop !== was;
+};
+
+// scriptedResult says whether a click on an option took. A menu's command leaves nothing to read.
+fovea.scriptedResult = ({ id, label }) => {
+  const item = elementOf(id);
+  const { widget, list } = scripted;
+  const isListed = !!item?.isConnected && showsAtAll(item);
+  const isShownInWidget = widget.isConnected && widgetShows(label, isListed ? [item] : []);
+  const isUnreadable = !widget.isConnected || !!item?.matches('[role=menuitem]') || (!!list && (!isListed || !item.matches(LIST_ITEMS)));
+  return { took: isShownInWidget || isUnreadable || (!!item && isMarkedChosen(item)), shows: tidy(widget.innerText) };
+};
