@@ -20,6 +20,9 @@ const (
 // act performs a turn's actions in order. After one that fails or ends the run, the rest are skipped.
 func (r *run) act(ctx context.Context, t *turn) error {
 	r.refusal = nil
+	if t.seat == nil {
+		t.Rationale = "Repeating a recorded step."
+	}
 	for _, a := range t.actions {
 		act := history.Act{
 			Action:  r.config.Browser.Secrets.RedactJSON(action.Marshal(a)),

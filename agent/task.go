@@ -68,7 +68,7 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 	ctx, cancel := s.limitTime(ctx)
 	defer cancel()
 	r := &run{
-		Session: s, task: s.redact(strings.TrimSpace(task.Text)), vars: task.Variables, pilot: task.Pilot,
+		Session: s, task: s.redact(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables), pilot: task.Pilot,
 		window: history.NewWindow(s.config.History),
 	}
 	first := s.result.Steps + 1
@@ -79,6 +79,11 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 	end.Reason, end.Answer = s.redact(end.Reason), s.redact(end.Answer)
 	end.FirstStep, end.LastStep, end.Handover = first, s.result.Steps, r.handover
 	return end, err
+}
+
+// Variables returns a task's variables as landmarks use them, with the start page's origin.
+func (s *Session) Variables(given map[string]string) action.Variables {
+	return action.Variables(given).WithOrigin(s.config.URL)
 }
 
 func (s *Session) limitTime(ctx context.Context) (context.Context, context.CancelFunc) {

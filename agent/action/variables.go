@@ -3,6 +3,7 @@ package action
 import (
 	"cmp"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,6 +15,17 @@ const shortestVariable = 3
 
 // Variables are values that may differ from run to run, by name.
 type Variables map[string]string
+
+// WithOrigin returns the variables with the origin of a start page as "url", unless they have
+// one, so that addresses and texts survive another host or port.
+func (v Variables) WithOrigin(start string) Variables {
+	all := Variables{}
+	if page, err := url.Parse(start); err == nil && page.Host != "" {
+		all["url"] = page.Scheme + "://" + page.Host
+	}
+	maps.Copy(all, v)
+	return all
+}
 
 // Name puts {{name}} in place of each value that stands in the text as whole words. Longer values
 // go first, and placeholders stay as they are.

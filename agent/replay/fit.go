@@ -101,9 +101,11 @@ func (p *pilot) seekPatch(ctx context.Context, s *agent.Session, t target, was a
 	case match.Ambiguous:
 		return was, browser.ErrAmbiguous
 	default:
-		// Seek brings a lone canvas into view, where the next look may find the patch.
-		if _, err := s.Browser().Seek(ctx, t.Landmark, was, p.vars); err != nil && !isObstacle(err) {
-			return was, err
+		// Seek brings a lone canvas or a row's icon into view, where the next look may find the patch.
+		if t.Role == canvasRole || (t.Row != "" && !t.Twins) {
+			if _, err := s.Browser().Seek(ctx, t.Landmark, was, p.vars); err != nil && !isObstacle(err) {
+				return was, err
+			}
 		}
 		return was, browser.ErrMissing
 	}

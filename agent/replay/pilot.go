@@ -16,7 +16,9 @@ import (
 const (
 	// DefaultPatience is how long a late or covered target is waited for.
 	DefaultPatience = 5 * time.Second
-	lookInterval    = 100 * time.Millisecond
+	// The pause between two looks grows by lookStep each time, up to longestPause.
+	lookStep     = 50 * time.Millisecond
+	longestPause = 500 * time.Millisecond
 	// mostRetries bounds how often an action is tried again because the page changed under it.
 	mostRetries = 3
 )
@@ -47,6 +49,7 @@ type pilot struct {
 
 // Next implements agent.Pilot.
 func (p *pilot) Next(ctx context.Context, s *agent.Session, refusal error) (action.Action, error) {
+	p.vars = s.Variables(p.vars)
 	for _, name := range p.Variables {
 		if _, given := p.vars[name]; !given {
 			return nil, &agent.Handover{Reason: fmt.Sprintf("the recording needs the variable %s, which is not given", name)}
@@ -109,7 +112,7 @@ func (p *pilot) play(ctx context.Context, s *agent.Session, current step) (actio
 			return nil, p.handOver(current, err)
 		case tries > 0:
 			select {
-			case <-time.After(lookInterval):
+			case <-time.After(min(time.Duration(tries)*lookStep, longestPause)):
 			case <-ctx.Done():
 				return nil, context.Cause(ctx)
 			}

@@ -18,6 +18,7 @@ import (
 
 const (
 	patchQuality = 92
+	canvasRole   = "canvas"
 	// scrollbarWidth is left out of a row's patch, since the thumb moves as the page does.
 	scrollbarWidth = 24
 )
@@ -56,7 +57,7 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 		return nil, err
 	}
 	defer r.folder.Close()
-	r.steps = []step{}
+	r.steps, r.vars = []step{}, action.Variables(r.vars).WithOrigin(run.URL)
 	for turn, err := range run.AllSteps() {
 		if err != nil {
 			return nil, err
@@ -210,7 +211,7 @@ func (r *recorder) cutPatch(frame string, at action.Point, mark action.Landmark)
 		return nil, err
 	}
 	surroundings := image.Rect(0, 0, max(pixels.Rect.Dx()-scrollbarWidth, at.Pixel().X+1), pixels.Rect.Dy())
-	if mark.Role == "canvas" {
+	if mark.Role == canvasRole {
 		surroundings = mark.Box.Rect()
 	}
 	part, found := match.PatchAround(pixels, at.Pixel(), surroundings)

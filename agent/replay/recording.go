@@ -31,8 +31,8 @@ const (
 // ErrUnreadable matches the error of a file that is damaged, too large or of a newer format.
 var ErrUnreadable = errors.New("the recording cannot be read")
 
-// Variables are the values that may differ between a recording and its replay, by name. By
-// convention "url" holds the start page's origin, so that an address survives another port.
+// Variables are the values that may differ between a recording and its replay, by name. Unless
+// it is given, "url" is the start page's origin, so that an address survives another port.
 type Variables = map[string]string
 
 // Recording is a task's actions, with what it takes to find their targets again.

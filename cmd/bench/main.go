@@ -27,6 +27,8 @@ var benchmarks = []benchmark{
 	{"settle", "Stale pictures, and pages that never rest", (*bench).settle},
 	{"long", "Memory, request size and the report of a long run", (*bench).long},
 	{"faults", "A kill, crash or outage at a random moment", (*bench).faults},
+	{"replay", "A replayed step against a bare click and capture", (*bench).replay},
+	{"mutations", "Replays on pages that have changed", (*bench).mutations},
 }
 
 type bench struct {

@@ -45,7 +45,10 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(explainFlagError)
 	root.SetUsageFunc(printUsage)
 	root.SetHelpCommand(a.helpCommand())
-	root.AddCommand(a.runCommand(), a.demoCommand(), a.reportCommand(), a.doctorCommand(), a.calibrateCommand(), a.loginCommand())
+	root.AddCommand(
+		a.runCommand(), a.demoCommand(), a.replayCommand(), a.exploreCommand(), a.reportCommand(), a.exportCommand(),
+		a.doctorCommand(), a.calibrateCommand(), a.loginCommand(),
+	)
 	return root
 }
 

@@ -9,7 +9,11 @@ const landmarkSubject = (top) => (top.matches(PAINTED) ? top : closest(top, NAME
 const saysMore = (around, isSkipped) => phrasesIn(around, 0, isSkipped).length > 0;
 
 // isCardOf recognises one of several like blocks, each with an element like this one.
-const isCardOf = (around, element) => cardsLike(around)?.some((card) => card !== around && card.querySelector(CSS.escape(element.localName)));
+function isCardOf(around, element) {
+  const [before, after] = [around.previousElementSibling, around.nextElementSibling];
+  return !around.matches(NEVER_CARDS) && [before, after, before?.previousElementSibling, after?.nextElementSibling]
+    .some((other) => other && shapeOf(other) === shapeOf(around) && other.querySelector(CSS.escape(element.localName)));
+}
 
 // recordAround returns the table row, list item or card that an element belongs to, or null.
 // A card with none like it is the widest block that is short and is no form or part of the page.
@@ -25,7 +29,9 @@ function recordAround(element) {
       widening = false;
     } else if (widening && saysMore(at, isOwn)) {
       const isCard = isCardOf(at, element);
-      const isSection = !isCard && (at.querySelectorAll(VALUE_HOLDERS).length > 1 || wordingOf(at, LONGEST_CAPTION).length > LONGEST_CAPTION);
+      const isForm = at.querySelectorAll(VALUE_HOLDERS).length > 1;
+      const isLong = wordingOf(at, LONGEST_CAPTION).length > LONGEST_CAPTION;
+      const isSection = isCard ? isForm && isLong : isForm || isLong;
       if (!isSection) found = at;
       widening = !isCard && !isSection;
     }
@@ -38,16 +44,21 @@ const rowWording = (record) => (record ? timeless(wordingOf(record)) : '');
 const holdersOfRole = (role) => everywhere(selectorForRole(role));
 const isLandmark = (element, role) => roleOrTag(element) === role && isOnView(element) && landmarkSubject(element) === element;
 
-// mayBeCalled spares most of a page's links the work of being named.
-function mayBeCalled(element, label) {
-  if (element.localName !== 'a' || element.firstElementChild || element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby')) return true;
-  const text = element.textContent.trim();
-  return !text || label.includes(SOME_TIME) || (text[0] === label[0] && text.at(-1) === label.at(-1));
+// isNamedOtherwise tells whether an element's label may hold more than its text. It runs for every link.
+const isNamedOtherwise = (element) => element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') ||
+  (element.firstElementChild && element.querySelector('img,slot')) || (element.localName !== 'a' && element.matches(VALUE_HOLDERS));
+
+// mayBeCalled lists the elements that could have a role and a label. Naming each would take too long.
+function mayBeCalled({ role, label }) {
+  const words = label.replaceAll(SOME_TIME, ' ').split(' ');
+  return holdersOfRole(role).filter((element) => {
+    const text = element.textContent;
+    let from = 0;
+    return words.every((word) => (from = text.indexOf(word, from)) >= 0) || !text.trim() || isNamedOtherwise(element);
+  });
 }
 
-// namesakesOf lists the shown elements with a role and a label.
-const namesakesOf = ({ role, label }) => holdersOfRole(role)
-  .filter((element) => mayBeCalled(element, label) && landmarkLabel(element) === label && isLandmark(element, role));
+const isCalled = (element, { role, label }) => landmarkLabel(element) === label && isLandmark(element, role);
 
 // inLikeRecords narrows a long list of namesakes to those whose surroundings could read the same.
 function inLikeRecords(namesakes, element, record) {
@@ -61,7 +72,7 @@ function inLikeRecords(namesakes, element, record) {
   });
 }
 
-const readsAs = (element, row) => rowWording(recordAround(element)) === row;
+const isTwin = (element, outline) => isCalled(element, outline) && rowWording(recordAround(element)) === outline.row;
 
 function outlineOf(element, record = recordAround(element)) {
   return {
@@ -75,9 +86,10 @@ function outlineOf(element, record = recordAround(element)) {
 function describeLandmark(element) {
   const record = recordAround(element);
   const outline = outlineOf(element, record);
-  const namesakes = outline.label ? namesakesOf(outline) : [];
-  const twins = inLikeRecords(namesakes, element, record).some((other) => other !== element && readsAs(other, outline.row));
-  return { ...outline, twins, locator: playwrightLocator(element, namesakes) };
+  const rivals = outline.label ? mayBeCalled(outline).filter((other) => other !== element) : [];
+  const twins = inLikeRecords(rivals, element, record).some((other) => isTwin(other, outline));
+  const hasNamesakeIn = (scope) => rivals.some((other) => (!scope || scope.contains(other)) && isCalled(other, outline));
+  return { ...outline, twins, locator: playwrightLocator(element, hasNamesakeIn) };
 }
 
 // Like `at`, landmarkAt counts from the screen's corner.
@@ -92,7 +104,7 @@ fovea.focusedLandmark = () => {
   return active ? { ...landmark, row: `${landmark.row} ${rowWording(active)}` } : landmark;
 };
 
-fovea.hasTwinOf = (landmark) => namesakesOf(landmark).some((element) => readsAs(element, landmark.row));
+fovea.hasTwinOf = (outline) => mayBeCalled(outline).some((element) => isTwin(element, outline));
 
 // labelsInRole lists the shown elements of a role, and the frames that may hold more.
 fovea.labelsInRole = (role) => [

@@ -40,10 +40,10 @@ fovea.cssPathTo = (id) => cssPathTo(elementOf(id));
 const isQuotable = (text) => !!text && text.length <= LONGEST_LOCATOR_TEXT && timeless(text) === text;
 
 // rowFilter returns a text that only the element's row holds, if it has no namesake in that row.
-function rowFilter(element, namesakes) {
+function rowFilter(element, hasNamesakeIn) {
   for (const [role, selector] of Object.entries(FILTERED_ROWS)) {
     const row = element.closest(selector);
-    if (!row || namesakes.some((other) => other !== element && row.contains(other))) continue;
+    if (!row || hasNamesakeIn(row)) continue;
     const texts = everywhere(selector).map((each) => each.textContent.toLowerCase());
     const own = row.textContent.toLowerCase();
     const text = phrasesIn(row, LONGEST_CAPTION).find((phrase) => isQuotable(phrase) && own.includes(phrase.toLowerCase()) &&
@@ -53,14 +53,14 @@ function rowFilter(element, namesakes) {
   return null;
 }
 
-function locatorByRole(element, namesakes) {
+function locatorByRole(element, hasNamesakeIn) {
   const role = ariaRoleOf(element);
   // Playwright gives no role to an editable block, and roles that vary by version to these inputs.
   const isDoubtful = element.matches('[contenteditable]:not([role]),[type=password],[type=file],[type*=date],[type=time],[type=month],[type=week],[type=color]');
   if (!role || isDoubtful || !element.matches(NAMED_CONTROLS) || closest(element, '[aria-hidden=true]') || element.querySelector(CLOCKS)) return null;
   const name = givenName(element, spokenText);
-  if (!isQuotable(name) || !namesakes.includes(element)) return null;
-  const filter = namesakes.length === 1 ? {} : rowFilter(element, namesakes);
+  if (!isQuotable(name) || !isOnView(element)) return null;
+  const filter = hasNamesakeIn(null) ? rowFilter(element, hasNamesakeIn) : {};
   return filter && { role, name, ...filter };
 }
 
@@ -72,17 +72,16 @@ function alone(element, selector, textOf) {
 
 function locatorByText(element) {
   if (!element.matches(VALUE_HOLDERS)) {
-    const own = tidy(element.textContent);
-    const isLeaf = !element.firstElementChild && !element.matches(CLOCKS);
-    return isLeaf ? { text: alone(element, 'body *:not(script,style)', (other) => (other.firstElementChild || other.textContent.length < own.length ? '' : tidy(other.textContent))) } : {};
+    return { text: alone(element, ':not(title,script,style)', (other) => (other.firstElementChild ? '' : tidy(other.textContent))) };
   }
   const label = alone(element, `${VALUE_HOLDERS},[aria-label]`, (other) => tidy(other.getAttribute('aria-label') ??
     (other.labels?.length === 1 && !other.labels[0].querySelector('select,textarea') ? other.labels[0].textContent : '')));
   return label ? { label } : { placeholder: alone(element, '[placeholder]', (other) => other.getAttribute('placeholder')) };
 }
 
-function playwrightLocator(element, namesakes) {
+// hasNamesakeIn tells whether an element, or for null the document, holds another of that role and label.
+function playwrightLocator(element, hasNamesakeIn) {
   const tag = element.localName === 'input' ? `input:${element.type}` : element.localName;
   const css = cssPathTo(element);
-  return css ? { tag, css, ...(locatorByRole(element, namesakes) ?? locatorByText(element)) } : { tag };
+  return css ? { tag, css, ...(locatorByRole(element, hasNamesakeIn) ?? locatorByText(element)) } : { tag };
 }

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/history"
+)
+
+// inheritSetup fills in from a run what the user has not set. A run folder may be a stranger's,
+// so it grants nothing: it can only narrow the hosts, and say which secrets and files it lacks.
+func inheritSetup(config *agent.Config, run history.Run, recording *replay.Recording) error {
+	b, setup := &config.Browser, run.Setup
+	b.Viewport = cmp.Or(b.Viewport, image.Pt(setup.Width, setup.Height))
+	b.Zoom, b.Device, b.Locale = cmp.Or(b.Zoom, setup.Zoom), cmp.Or(b.Device, setup.Device), cmp.Or(b.Locale, setup.Locale)
+
+	problems := []error{inheritStartPage(config, run), inheritHosts(config, setup.Allow)}
+	for _, name := range setup.Secrets {
+		if !slices.ContainsFunc(config.Secrets, func(s guard.Secret) bool { return s.String() == "{{"+name+"}}" }) {
+			problems = append(problems, fmt.Errorf("the run had the secret %s; give it again with --secret %[1]s", name))
+		}
+	}
+	for _, a := range recording.Actions() {
+		upload, ok := a.(action.Upload)
+		if ok && !slices.ContainsFunc(b.Files, func(path string) bool { return filepath.Base(path) == upload.File }) {
+			problems = append(problems, fmt.Errorf("the run uploaded %s; give a file of that name with --file", upload.File))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func inheritStartPage(config *agent.Config, run history.Run) error {
+	if config.URL != "" || run.URL == "" {
+		return nil
+	}
+	config.URL = run.URL
+	if slices.ContainsFunc(run.Setup.Secrets, func(name string) bool { return strings.Contains(run.URL, "{{"+name+"}}") }) {
+		return errors.New("the run's start page held a secret, which was not kept; give the page with --url")
+	}
+	if len(config.Allow) == 0 {
+		return nil
+	}
+	hosts, err := guard.NewHosts(config.Allow)
+	if err == nil && hosts.CheckNavigation(run.URL) != nil {
+		return fmt.Errorf("the run's start page, %s, is outside --allow; allow its host, or pass the page with --url", run.URL)
+	}
+	return err
+}
+
+// inheritHosts takes over a run's list only on a private site, where every host is open without
+// one. Anywhere else, a listed name could lead into the private network.
+func inheritHosts(config *agent.Config, allow []string) error {
+	if len(config.Allow) > 0 || len(allow) == 0 {
+		return nil
+	}
+	start, _ := guard.NormalizeURL(config.URL) // No start page is no private one.
+	if unlisted, err := guard.NewHosts(nil, start); err != nil || unlisted.Restricts() {
+		return fmt.Errorf("the run had a list of hosts, which a run folder cannot grant; give it again with --allow %s", strings.Join(allow, " --allow "))
+	}
+	config.Allow = allow
+	return nil
+}
