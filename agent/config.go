@@ -50,7 +50,7 @@ type Config struct {
 	// Schema describes the structured answer that a successful run must give.
 	Schema *action.DataSchema
 
-	// Browser chooses the Chrome. Run sets its Hosts, Secrets, DownloadDir and Marks.
+	// Browser chooses the Chrome. Run sets its Hosts, Secrets, DownloadDir, Clock and Marks.
 	Browser browser.Options
 
 	// Clock, if set, is the date and time that pages and the model are told.

@@ -24,6 +24,7 @@ func (c *Config) prepare(task string) error {
 	if err := errors.Join(c.applyDefaults(), c.armGuards(task)); err != nil {
 		return err
 	}
+	c.Browser.Clock = c.Clock
 	return c.Browser.Check()
 }
 

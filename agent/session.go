@@ -15,6 +15,8 @@ import (
 	"github.com/fovea-agent/fovea/history/report"
 )
 
+const mostProblems = 50
+
 // Session is one browser and one run folder, for one task or several in a row. Its methods are
 // called one at a time.
 type Session struct {
@@ -30,6 +32,8 @@ type Session struct {
 	// screen is the latest look, and frame the path of its picture in the folder.
 	screen browser.Screen
 	frame  string
+	// problems wait for the next step that is recorded.
+	problems []history.Problem
 
 	// result holds the totals so far.
 	result    history.Result
@@ -116,6 +120,11 @@ func (s *Session) Look(ctx context.Context) error {
 	for i, notice := range screen.Notices {
 		screen.Notices[i] = s.line(notice, longestNotice)
 	}
+	for _, problem := range screen.Problems {
+		if len(s.problems) < mostProblems {
+			s.problems = append(s.problems, history.Problem(problem))
+		}
+	}
 	s.screen = screen
 	s.frame, err = s.folder.SaveFrame(screen.Frame.Bytes())
 	return err
@@ -135,6 +144,7 @@ func (s *Session) newStep(task, decider string) history.Step {
 }
 
 func (s *Session) record(step history.Step) error {
+	step.Problems, s.problems = s.problems, nil
 	if err := s.folder.Append(step); err != nil {
 		return err
 	}

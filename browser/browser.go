@@ -56,6 +56,7 @@ type Browser struct {
 	current   *tab
 	opening   opening
 	notices   []string
+	problems  []Problem
 	submits   submits
 	downloads downloads
 	reach     reach

@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -38,12 +39,16 @@ func (b *Browser) instrument(t *tab, s devtools.Session) devtools.Batch {
 	b.followNavigation(t, s)
 	b.followRequests(t, s)
 	b.followRefusedLinks(s)
+	b.followProblems(s)
 	b.followFileChoosers(t, s)
 	b.followNativeControls(t, s)
 	t.display.emulateDevice(s)
 	if b.options.Locale != "" {
 		// Intl follows Chrome's own language, whose pack may not be installed.
 		devtools.Send(s, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: b.options.Locale})
+	}
+	if !b.options.Clock.IsZero() {
+		addScript(s, fmt.Sprintf("(%s)(%d)", clockScript, b.options.Clock.UnixMilli()), "")
 	}
 	if b.chrome.Attached {
 		b.intercept(s)
@@ -57,6 +62,8 @@ func (b *Browser) instrument(t *tab, s devtools.Session) devtools.Batch {
 }
 
 func (b *Browser) followFrames(t *tab, s devtools.Session) {
+	// A frame that has moved to a session of its own may still announce its blank first document here.
+	movedOut := map[cdp.FrameID]target.SessionID{}
 	drop := func(gone func(*frame) bool) {
 		maps.DeleteFunc(t.frames, func(_ cdp.FrameID, f *frame) bool { return gone(f) })
 	}
@@ -64,6 +71,7 @@ func (b *Browser) followFrames(t *tab, s devtools.Session) {
 		inner := b.chrome.Conn.Session(e.SessionID)
 		t.parents[inner] = s
 		if e.TargetInfo.Type == "iframe" {
+			movedOut[cdp.FrameID(e.TargetInfo.TargetID)] = e.SessionID
 			b.instrument(t, inner)
 			on(b, inner, inspector.TargetCrashed, func(inspector.EventTargetCrashed) {
 				drop(func(f *frame) bool { return f.session == inner })
@@ -74,8 +82,11 @@ func (b *Browser) followFrames(t *tab, s devtools.Session) {
 		}
 		devtools.Send(inner, runtime.RunIfWaitingForDebugger, empty{})
 	})
-	on(b, s, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) { t.forget(b.chrome.Conn.Session(e.SessionID)) })
-	on(b, s, runtime.ExecutionContextCreated, func(e runtime.EventExecutionContextCreated) { t.worldCreated(s, *e.Context) })
+	on(b, s, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) {
+		maps.DeleteFunc(movedOut, func(_ cdp.FrameID, id target.SessionID) bool { return id == e.SessionID })
+		t.forget(b.chrome.Conn.Session(e.SessionID))
+	})
+	on(b, s, runtime.ExecutionContextCreated, func(e runtime.EventExecutionContextCreated) { t.worldCreated(s, *e.Context, movedOut) })
 	on(b, s, runtime.ExecutionContextDestroyed, func(e runtime.EventExecutionContextDestroyed) {
 		drop(func(f *frame) bool { return f.pageWorld.UniqueID == e.ExecutionContextUniqueID })
 	})
@@ -96,12 +107,12 @@ func (t *tab) forget(s devtools.Session) {
 	}
 }
 
-func (t *tab) worldCreated(s devtools.Session, world runtime.ExecutionContextDescription) {
+func (t *tab) worldCreated(s devtools.Session, world runtime.ExecutionContextDescription, movedOut map[cdp.FrameID]target.SessionID) {
 	var about struct {
 		FrameID   cdp.FrameID `json:"frameId"`
 		IsDefault bool        `json:"isDefault"`
 	}
-	if json.Unmarshal(world.AuxData, &about) != nil || (!about.IsDefault && world.Name != ownWorldName) {
+	if json.Unmarshal(world.AuxData, &about) != nil || movedOut[about.FrameID] != "" || (!about.IsDefault && world.Name != ownWorldName) {
 		return
 	}
 	f := frame{id: about.FrameID, session: s}

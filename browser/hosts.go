@@ -77,8 +77,13 @@ func (b *Browser) causeLocked(host, chromeSays string) string {
 
 // followRefusedLinks hears of the links that js/inspect kept from Chrome.
 func (b *Browser) followRefusedLinks(s devtools.Session) {
-	on(b, s, runtime.BindingCalled, func(e runtime.EventBindingCalled) { b.admitsSchemeLocked(e.Payload) })
-	devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: "foveaRefused", ExecutionContextName: ownWorldName})
+	const binding = "foveaRefused"
+	on(b, s, runtime.BindingCalled, func(e runtime.EventBindingCalled) {
+		if e.Name == binding {
+			b.admitsSchemeLocked(e.Payload)
+		}
+	})
+	devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: binding, ExecutionContextName: ownWorldName})
 }
 
 func schemeOf(address string) string {

@@ -28,6 +28,8 @@ type Screen struct {
 	Marks   []image.Rectangle
 	Notices []string
 	Crops   []Crop
+	// Problems are those that came up since the last Screen.
+	Problems []Problem
 }
 
 // Tab is an open tab or popup.
@@ -67,6 +69,7 @@ func (b *Browser) Look(ctx context.Context) (Screen, error) {
 	}
 	b.update(func() {
 		screen.Notices, b.notices = b.notices, nil
+		screen.Problems, b.problems = b.problems, nil
 		if open := b.current.dialog; open != nil {
 			screen.Notices = append(screen.Notices, b.describeDialog(open))
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"strings"
+	"time"
 
 	"golang.org/x/text/language"
 
@@ -30,6 +31,8 @@ type Options struct {
 	Device string
 	// Locale is a language tag, such as "de-DE".
 	Locale string
+	// Clock, if set, is the date and time at which pages stand still.
+	Clock time.Time
 	// Proxy is an http, https or socks5 URL.
 	Proxy string
 	// ProfileDir is a folder that keeps cookies and logins between runs.
@@ -50,9 +53,6 @@ type Options struct {
 	// Marks makes each Screen list what can be clicked.
 	Marks bool
 }
-
-// windowFrame is room for the tab strip and the toolbar around the page.
-var windowFrame = image.Pt(16, 150)
 
 // Check reports what is wrong with the options, without starting anything.
 func (o Options) Check() error {
@@ -90,6 +90,6 @@ func (o Options) checkNetwork() error {
 
 func (o Options) launch(d display) chrome.Options {
 	return chrome.Options{
-		Path: o.Chrome, Headless: o.Headless, Window: d.css.Add(windowFrame), Locale: o.Locale, ProfileDir: o.ProfileDir,
+		Path: o.Chrome, Headless: o.Headless, Window: d.css.Add(chrome.WindowFrame), Locale: o.Locale, ProfileDir: o.ProfileDir,
 	}
 }

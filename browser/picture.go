@@ -3,21 +3,20 @@ package browser
 import (
 	"context"
 	"image"
+	"math"
 	"time"
 
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/performance"
 
+	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/overlay"
 	"github.com/fovea-agent/fovea/overlay/match"
 )
 
-const (
-	jpegQuality = 80
-	// mostRetakes bounds how often a picture is taken again because the page changed during it.
-	mostRetakes = 4
-)
+// mostRetakes bounds how often a picture is taken again because the page changed during it.
+const mostRetakes = 4
 
 // picture is a capture, and what is needed to tell later whether the page still looks like it.
 type picture struct {
@@ -52,10 +51,18 @@ func (b *Browser) stampOf(ctx context.Context, t *tab, now activity) (stamp, err
 			asked[f.session] = devtools.Send(f.session, performance.GetMetrics, empty{})
 		}
 	}
-	for _, pending := range asked {
-		reply, err := pending.Wait(ctx)
-		if err != nil {
+	embedded, cancel := context.WithTimeout(ctx, frameLimit)
+	defer cancel()
+	for session, pending := range asked {
+		limit := embedded
+		if session == t.session {
+			limit = ctx
+		}
+		reply, err := pending.Wait(limit)
+		if err != nil && session == t.session {
 			return s, err
+		} else if err != nil {
+			s.renders = math.NaN() // A frame that does not answer may have changed.
 		}
 		for _, metric := range reply.Metrics {
 			if metric.Name == "LayoutCount" || metric.Name == "RecalcStyleCount" {
@@ -80,9 +87,7 @@ func (b *Browser) capture(ctx context.Context, t *tab) (*overlay.Frame, error) {
 func (b *Browser) shoot(ctx context.Context, t *tab, clip *page.Viewport) (*overlay.Frame, error) {
 	var shot page.CaptureScreenshotResult
 	err := b.withSecretsMasked(ctx, t, func() (err error) {
-		shot, err = devtools.Call(ctx, t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{
-			Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(jpegQuality)), OptimizeForSpeed: new(true), Clip: clip,
-		})
+		shot, err = devtools.Call(ctx, t.session, page.CaptureScreenshot, chrome.Screenshot(clip))
 		return err
 	})
 	if err != nil {

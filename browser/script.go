@@ -24,6 +24,8 @@ const (
 )
 
 var (
+	//go:embed js/clock.js
+	clockScript string
 	//go:embed js/watch.js
 	watchScript string
 	//go:embed js/aside.js

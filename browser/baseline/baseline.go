@@ -24,6 +24,7 @@ const blankPage = "about:blank"
 type Page struct {
 	chrome  *chrome.Chrome
 	session devtools.Session
+	loaded  chan struct{}
 }
 
 // Open starts Chrome, and returns once the page has fired its load event.
@@ -32,7 +33,7 @@ func Open(ctx context.Context, address string) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Page{chrome: started}
+	p := &Page{chrome: started, loaded: make(chan struct{}, 1)}
 	if err = p.openTab(ctx); err == nil {
 		err = p.Load(ctx, address)
 	}
@@ -53,6 +54,13 @@ func (p *Page) openTab(ctx context.Context) error {
 		return err
 	}
 	p.session = p.chrome.Conn.Session(attached.SessionID)
+	isBlank := true
+	devtools.On(p.session, page.FrameNavigated, func(e page.EventFrameNavigated) { isBlank = e.Frame.URL == blankPage })
+	devtools.On(p.session, page.LoadEventFired, func(page.EventLoadEventFired) {
+		if !isBlank {
+			p.loaded <- struct{}{}
+		}
+	})
 	size := emulation.SetDeviceMetricsOverrideParams{
 		Width: int64(browser.DefaultViewport.X), Height: int64(browser.DefaultViewport.Y), DeviceScaleFactor: 1,
 	}
@@ -64,18 +72,15 @@ func (p *Page) openTab(ctx context.Context) error {
 
 // Load navigates, and waits for the load event.
 func (p *Page) Load(ctx context.Context, address string) error {
-	loading, loaded := context.WithCancel(ctx)
-	defer loaded()
-	devtools.On(p.session, page.FrameNavigated, func(e page.EventFrameNavigated) {
-		if e.Frame.URL != blankPage {
-			devtools.On(p.session, page.LoadEventFired, func(page.EventLoadEventFired) { loaded() })
-		}
-	})
 	if err := devtools.Send(p.session, page.Navigate, page.NavigateParams{URL: address}).Err(ctx); err != nil {
 		return err
 	}
-	<-loading.Done()
-	return ctx.Err()
+	select {
+	case <-p.loaded:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // Click presses and releases the left button.

@@ -46,6 +46,7 @@ func (a *app) login(ctx context.Context, config agent.Config, _ []string) (outco
 	for _, notice := range a.settings.Notices() {
 		a.display.Note(notice)
 	}
+	options.ByHand = true
 	chrome, err := browser.Open(ctx, options)
 	if err != nil {
 		return nil, err

@@ -36,7 +36,7 @@ type Conn struct {
 	// outbox keeps Send from blocking on a Chrome that has stopped reading.
 	outbox   []*cdproto.Message
 	calls    map[int64]call
-	handlers map[target.SessionID]map[string]func(jsonv2.Value)
+	handlers map[target.SessionID]map[string][]func(jsonv2.Value)
 }
 
 type call struct {
@@ -56,7 +56,7 @@ func New(transport chromedp.Transport) *Conn {
 		closed:    make(chan struct{}),
 		queued:    make(chan struct{}, 1),
 		calls:     map[int64]call{},
-		handlers:  map[target.SessionID]map[string]func(jsonv2.Value){},
+		handlers:  map[target.SessionID]map[string][]func(jsonv2.Value){},
 	}
 	go c.read()
 	go c.write()
@@ -85,15 +85,17 @@ func (c *Conn) read() {
 		c.mu.Lock()
 		waiting, isReply := c.calls[message.ID]
 		delete(c.calls, message.ID)
-		handler := c.handlers[message.SessionID][string(message.Method)]
+		handlers := c.handlers[message.SessionID][string(message.Method)]
 		c.mu.Unlock()
 		switch {
 		case isReply && message.Error != nil:
 			waiting.reply <- reply{err: message.Error}
 		case isReply:
 			waiting.reply <- reply{result: message.Result}
-		case handler != nil:
-			handler(message.Params)
+		default:
+			for _, handle := range handlers {
+				handle(message.Params)
+			}
 		}
 	}
 }
@@ -138,20 +140,20 @@ func (s Session) Forget() {
 	}
 }
 
-// On sets the session's handler for an event. Handlers run one at a time in Chrome's order,
+// On adds a handler for one of the session's events. Handlers run one at a time in Chrome's order,
 // and before any later reply is delivered, so they may Send but must never wait.
 func On[E any](s Session, event cdp.Event[E], handle func(E)) {
 	s.conn.mu.Lock()
 	defer s.conn.mu.Unlock()
 	if s.conn.handlers[s.ID] == nil {
-		s.conn.handlers[s.ID] = map[string]func(jsonv2.Value){}
+		s.conn.handlers[s.ID] = map[string][]func(jsonv2.Value){}
 	}
-	s.conn.handlers[s.ID][event.Method] = func(raw jsonv2.Value) {
+	s.conn.handlers[s.ID][event.Method] = append(s.conn.handlers[s.ID][event.Method], func(raw jsonv2.Value) {
 		var payload E
 		if jsonv2.Unmarshal(raw, &payload, chromedp.DefaultUnmarshalOptions) == nil {
 			handle(payload)
 		}
-	}
+	})
 }
 
 // Pending is a command that was sent. It is waited for once, or not at all.

@@ -1,0 +1,79 @@
+package browser
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+)
+
+const (
+	mostProblems   = 20
+	longestProblem = 300
+)
+
+// Problem is a fault of a page that no picture need show. It is for reports, not for a model.
+type Problem struct {
+	// Kind is "exception", "console" or "request".
+	Kind string
+	// Text is the message, or the status or error of a request.
+	Text string
+	// URL is the address that was requested, or that of the script.
+	URL string
+}
+
+func (b *Browser) followProblems(s devtools.Session) {
+	on(b, s, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) {
+		thrown := e.ExceptionDetails
+		message, _, _ := strings.Cut(cmp.Or(textOf(thrown.Exception), thrown.Text), "\n")
+		b.noteProblem("exception", message, thrown.URL)
+	})
+	on(b, s, runtime.ConsoleAPICalled, func(e runtime.EventConsoleAPICalled) {
+		if e.Type != runtime.ConsoleAPICalledTypeError {
+			return
+		}
+		var words []string
+		for _, argument := range e.Args {
+			words = append(words, textOf(argument))
+		}
+		script := ""
+		if e.StackTrace != nil && len(e.StackTrace.CallFrames) > 0 {
+			script = e.StackTrace.CallFrames[0].URL
+		}
+		b.noteProblem("console", strings.Join(words, " "), script)
+	})
+	on(b, s, log.EntryAdded, func(e log.EventEntryAdded) {
+		entry := e.Entry
+		// Chrome asks for an icon by itself.
+		if entry.Source == log.EntrySourceNetwork && entry.Level == log.EntryLevelError && !strings.HasSuffix(entry.URL, "/favicon.ico") {
+			b.noteProblem("request", strings.TrimPrefix(entry.Text, "Failed to load resource: "), entry.URL)
+		}
+	})
+	devtools.Send(s, log.Enable, empty{})
+}
+
+func textOf(value *runtime.RemoteObject) string {
+	if value == nil {
+		return ""
+	}
+	var text string
+	if json.Unmarshal(value.Value, &text) == nil {
+		return text
+	}
+	return cmp.Or(value.Description, string(value.Value))
+}
+
+func (b *Browser) noteProblem(kind, text, address string) {
+	if len(b.problems) == mostProblems {
+		return
+	}
+	problem := Problem{Kind: kind, Text: b.quote(text, longestProblem), URL: b.quote(address, longestProblem)}
+	if !slices.Contains(b.problems, problem) {
+		b.problems = append(b.problems, problem)
+	}
+}
