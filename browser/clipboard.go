@@ -45,7 +45,7 @@ func (b *Browser) clipboardKey(ctx context.Context, t *tab, focus *element, c ac
 	// Chrome knows its clipboard keys by their key code, so without one only the page hears them.
 	down := keyDown(runtime.GOOS, c)
 	down.WindowsVirtualKeyCode = 0
-	if err := stroke(t, down).Err(ctx); err != nil {
+	if err := keystroke(t, down).Err(ctx); err != nil {
 		return delivered(err)
 	}
 	if taken, err := inspect[bool](ctx, focus.frame, "keyWasTaken", empty{}); taken || err != nil {
@@ -73,7 +73,7 @@ func (b *Browser) holdsSecret(text string) bool { return b.options.Secrets.Redac
 
 // refuseSecretSelection also looks around the selection, since part of a secret cannot be recognised.
 func (b *Browser) refuseSecretSelection(ctx context.Context, f *frame) error {
-	source, err := inspect[fieldText](ctx, f, "aroundSelection", empty{})
+	source, err := inspect[contents](ctx, f, "aroundSelection", empty{})
 	if err == nil && (source.Private || b.holdsSecret(source.Value)) {
 		return errSecretClipping
 	}

@@ -124,15 +124,15 @@ func shifted(name string) string {
 	return name
 }
 
-// stroke presses a key and lets it go.
-func stroke(t *tab, down input.DispatchKeyEventParams) devtools.Batch {
+// keystroke presses a key and lets it go.
+func keystroke(t *tab, down input.DispatchKeyEventParams) devtools.Batch {
 	up := down
 	up.Type, up.Text, up.Commands = input.DispatchKeyEventTypeKeyUp, "", nil
 	return devtools.Batch{devtools.Send(t.session, input.DispatchKeyEvent, down), devtools.Send(t.session, input.DispatchKeyEvent, up)}
 }
 
 func pressChord(ctx context.Context, t *tab, c action.Chord) error {
-	return stroke(t, keyDown(runtime.GOOS, c)).Err(ctx)
+	return keystroke(t, keyDown(runtime.GOOS, c)).Err(ctx)
 }
 
 // insertText enters text at once, with no key events.
@@ -146,7 +146,7 @@ func keyCharacter(t *tab, r rune) devtools.Batch {
 	if unicode.IsControl(r) {
 		return devtools.Batch{insertText(t, string(r))}
 	}
-	return stroke(t, keyDown(runtime.GOOS, action.Chord{Key: string(r)}))
+	return keystroke(t, keyDown(runtime.GOOS, action.Chord{Key: string(r)}))
 }
 
 func (b *Browser) key(ctx context.Context, t *tab, a action.Key) error {

@@ -6,8 +6,8 @@ import (
 	"unicode"
 )
 
-// fieldText is what a field holds.
-type fieldText struct {
+// contents is what a field holds.
+type contents struct {
 	// Value joins the boxes of a code, and is empty for a mask that has nothing in it.
 	Value string `json:"value"`
 	// Beside is the text around the field, where a tag input puts its chips and an editor its lines.
@@ -33,13 +33,13 @@ const (
 // outcome is one attempt at typing, read back.
 type outcome struct {
 	verdict       verdict
-	before, after fieldText
+	before, after contents
 	text          string
 	// stays is the part of the old value that was to stay.
 	stays string
 }
 
-func judge(before, after fieldText, text string, replace bool) outcome {
+func judge(before, after contents, text string, replace bool) outcome {
 	o := outcome{before: before, after: after, text: text, verdict: lost}
 	if !replace {
 		o.stays = before.Value

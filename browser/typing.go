@@ -112,7 +112,7 @@ func (w typist) enter(ctx context.Context) error {
 		w.browser.notify("The keys went to something that is no text field, so they could not be read back.")
 		return w.keyEach(ctx, w.text, quickly)
 	}
-	before, err := inspect[fieldText](ctx, w.field.frame, "beginTyping", typingStart{w.field.id, w.replace, w.secret})
+	before, err := inspect[contents](ctx, w.field.frame, "beginTyping", typingStart{w.field.id, w.replace, w.secret})
 	if err != nil {
 		return err
 	}
@@ -138,7 +138,7 @@ type typingStart struct {
 	Secret  bool `json:"secret"`
 }
 
-func (w typist) firstPace(before fieldText) pace {
+func (w typist) firstPace(before contents) pace {
 	switch kind := w.field.Kind; {
 	case w.field.IsBox:
 		return slowly
@@ -152,7 +152,7 @@ func (w typist) firstPace(before fieldText) pace {
 }
 
 // canRewind reports whether the field can be put back as it was. Formatted text cannot.
-func (w typist) canRewind(before fieldText) bool {
+func (w typist) canRewind(before contents) bool {
 	return w.field.Kind != relayField && (w.field.Kind != richField || w.replace || before.Value == "")
 }
 
@@ -169,7 +169,7 @@ func (w typist) secondPace(got outcome) (pace, bool) {
 	return slowly, got.verdict == lost
 }
 
-func (w typist) attempt(ctx context.Context, before fieldText, how pace) (outcome, error) {
+func (w typist) attempt(ctx context.Context, before contents, how pace) (outcome, error) {
 	if err := w.placeCaret(ctx, before); err != nil {
 		return outcome{}, err
 	}
@@ -177,7 +177,7 @@ func (w typist) attempt(ctx context.Context, before fieldText, how pace) (outcom
 		return outcome{}, err
 	}
 	for isLast := false; ; isLast = true {
-		after, err := inspect[fieldText](ctx, w.field.frame, "readTyping", empty{})
+		after, err := inspect[contents](ctx, w.field.frame, "readTyping", empty{})
 		got := judge(before, after, w.text, w.replace)
 		if err != nil || got.verdict == exact || isLast {
 			return got, err
@@ -198,7 +198,7 @@ func (w typist) catchUp(ctx context.Context, limit time.Duration) error {
 
 // placeCaret selects what is to be replaced, or goes to the end. An editor keeps a selection of its
 // own, which only keys reach; in a plain field js/inspect has done it.
-func (w typist) placeCaret(ctx context.Context, before fieldText) error {
+func (w typist) placeCaret(ctx context.Context, before contents) error {
 	isEmpty := before.Value == "" && w.field.Kind != relayField
 	if isEditor := w.field.Kind == richField || w.field.Kind == relayField; isEditor && !w.field.IsTerminal && (w.replace || !isEmpty) {
 		chord := toEndKey

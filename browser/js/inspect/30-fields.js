@@ -92,8 +92,8 @@ fovea.focusedField = (id) => {
   return field.kind === 'none' && !field.obstacle && listensItself ? { ...field, kind: 'surface' } : field;
 };
 
-// linesOf reads an editor as a person counts its lines. innerText doubles the breaks of paragraphs.
-function linesOf(editor) {
+// editorText reads an editor as a person counts its lines. innerText doubles the breaks of paragraphs.
+function editorText(editor) {
   let text = '';
   let lineEnded = false;
   const add = (more) => {
@@ -123,7 +123,7 @@ function linesOf(editor) {
 const OPEN_SLOTS = /^[^\p{L}_]*(?=_[^\p{L}\p{N}]*$)|^(?=(?:[dmy]{2,4}\W){2}[dmy]{2,4}$)/iu;
 const firstSlotOf = (field) => (field.matches('input') && field.value.length > 2 ? field.value.match(OPEN_SLOTS)?.[0].length : undefined);
 
-const textIn = (field) => field.editContext?.text ?? (field.isContentEditable ? linesOf(field) : field.value ?? '');
+const textIn = (field) => field.editContext?.text ?? (field.isContentEditable ? editorText(field) : field.value ?? '');
 
 // enteredText leaves out a mask's open slots.
 const enteredText = (field) => (firstSlotOf(field) === undefined ? textIn(field) : field.value.slice(0, firstSlotOf(field)).replace(/^\W+$/, ''));

@@ -1,7 +1,7 @@
 // The options of native lists, radio groups and scripted lists.
 const RADIOS = 'input[type=radio],[role=radio]';
 const LIST_ITEMS = '[role=option],[role^=menuitem],[role=treeitem]';
-const LISTS = '[role=listbox],[role=menu],[role=tree]';
+const OPTION_LISTS = '[role=listbox],[role=menu],[role=tree]';
 
 function radioGroupNear(element) {
   const groupOf = (radio) => (radio.name
@@ -29,7 +29,7 @@ let scripted = null;
 const showsAtAll = (element) => element.checkVisibility({ visibilityProperty: true });
 
 function beginScripted(element) {
-  const inList = closest(element, LISTS) ?? (closest(element, LIST_OPENERS) ? null : closest(element, 'li')?.parentElement);
+  const inList = closest(element, OPTION_LISTS) ?? (closest(element, LIST_OPENERS) ? null : closest(element, 'li')?.parentElement);
   const opener = inList ?? closest(element, LIST_OPENERS) ?? controlBehind(element);
   const widget = inList ?? surroundings(opener);
   const isOpen = !!inList || opener.ariaExpanded === 'true';
@@ -87,7 +87,7 @@ function widgetShows(label, items) {
   let text = everywhere('input', widget).map((input) => input.value).join(' ');
   while (walker.nextNode()) {
     const parent = walker.currentNode.parentElement;
-    if (showsAtAll(parent) && !closest(parent, `select,${LISTS}`) && !items.some((item) => contains(item, parent))) text += ` ${walker.currentNode.data}`;
+    if (showsAtAll(parent) && !closest(parent, `select,${OPTION_LISTS}`) && !items.some((item) => contains(item, parent))) text += ` ${walker.currentNode.data}`;
   }
   return tidy(text).includes(label);
 }
