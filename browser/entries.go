@@ -59,8 +59,9 @@ func (b *Browser) noteUpload(input *element, name string) { b.noteEntry(input, n
 func (b *Browser) noteEntry(field *element, entered string) {
 	e := &entry{field: field, entered: entered, marking: new(ask[entryMark](field.frame, "markEntry", field.id))}
 	e.tab = read(b, func() *tab { return b.current })
-	all := append(b.entries.watched, e) //nolint:gocritic // It is stored, cut to size, on the next line.
-	b.entries.watched = all[max(0, len(all)-mostEntries):]
+	if b.entries.watched = append(b.entries.watched, e); len(b.entries.watched) > mostEntries {
+		b.entries.watched = slices.Delete(b.entries.watched, 0, 1)
+	}
 }
 
 // markSentFrom notes that Enter was pressed in a field, which sends it whatever the action's label.

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -102,12 +103,28 @@ func (l scriptedList) choose(ctx context.Context, label string) error {
 	}
 	option, miss := b.pick(seen, label)
 	if miss != nil || option.Chosen {
-		return errors.Join(l.restore(ctx, first), miss)
+		return cmp.Or(l.restore(ctx, first), miss)
 	}
-	if err := b.clickElement(ctx, l.tab, l.opener.sibling(option.ID)); err != nil {
+	if option, err = l.click(ctx, option); err != nil {
 		return err
 	}
 	return delivered(l.confirm(ctx, option))
+}
+
+// click returns the option as it was clicked. A list may draw it anew when it is scrolled to.
+func (l scriptedList) click(ctx context.Context, option choice) (choice, error) {
+	b := l.browser
+	if err := b.clickElement(ctx, l.tab, l.opener.sibling(option.ID)); !errors.Is(err, errOutOfReach) {
+		return option, err
+	}
+	now, err := l.listing(ctx)
+	if err == nil {
+		option, err = b.pick(now.Choices, option.Label)
+	}
+	if err != nil {
+		return option, err
+	}
+	return option, b.clickElement(ctx, l.tab, l.opener.sibling(option.ID))
 }
 
 // listing reads the list once the page has done with it.

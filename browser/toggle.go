@@ -83,8 +83,10 @@ func (b *Browser) clickElement(ctx context.Context, t *tab, e *element) error {
 			return b.clickAt(ctx, t, *spot, plainPress)
 		}
 	}
-	return refuse("not done: something covers the control, so it cannot be clicked")
+	return errOutOfReach
 }
+
+var errOutOfReach = refuse("not done: something covers the control, so it cannot be clicked")
 
 // spotAround converts a point of a frame to the document around it, or to nil if it does not show there.
 func spotAround(ctx context.Context, owner *element, spot point) (*point, error) {

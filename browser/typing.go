@@ -15,7 +15,7 @@ import (
 
 const (
 	// Of a text longer than mostKeyed, all but the last keyedTail characters are inserted at once.
-	mostKeyed = 100
+	mostKeyed = 64
 	keyedTail = 16
 	// keysInFlight is how many characters are sent before the page has to have taken them.
 	keysInFlight = 8
@@ -304,10 +304,10 @@ func (w typist) report(ctx context.Context, got outcome) error {
 		b.notify("The field changed the form of what was typed%s.", shows)
 	case w.secret:
 		// Part of a secret would not be recognised, and so not masked.
-		if _, err := inspect[empty](ctx, w.field.frame, "wipeTyping", empty{}); err != nil {
+		if _, err := inspect[empty](ctx, w.field.frame, "rewindTyping", empty{}); err != nil {
 			return err
 		}
-		return refuse("the field did not keep the secret, and was emptied")
+		return refuse("the field did not keep the secret, so none of it was left there")
 	case got.verdict == uncleared:
 		return refuse("the field kept its old text%s", shows)
 	default:

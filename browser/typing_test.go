@@ -133,7 +133,7 @@ func TestTypingStopsAtADialogOrANewPage(t *testing.T) {
 		<input style="--x:0;--y:50" oninput="if (value == 'a') location = '/next'">`)
 	site.Page("/next", `<input autofocus onkeydown="record('strayed')">`)
 	v := openSite(t, site)
-	text := strings.Repeat("a", 90) + "z"
+	text := strings.Repeat("a", mostKeyed-1) + "z"
 	v.wantRefusal("typing stopped", typeAt(100, 20, text))
 	v.do(action.Dialog{Accept: true})
 	v.wantRefusal("typing stopped", typeAt(100, 70, text))
@@ -165,4 +165,15 @@ func TestFieldsWorkInASlowForeignFrameAndClosedShadowRootsAtAZoom(t *testing.T) 
 	v.do(action.Scroll{Point: at(600, 300), DY: 1000})
 	v.do(action.Set{Point: at(300, 420), Checked: true})
 	v.wantRecorded("Ada", "M", "on")
+}
+
+func TestFieldsWorkInAPopup(t *testing.T) {
+	site := serve(t, `<button style="--x:0;--y:0" onclick="window.open('/popup', '', 'width=400,height=300')">Open</button>`)
+	site.Page("/popup", `<body onchange="record(event.target.value)"><input style="--x:0;--y:0"><select style="--x:0;--y:50"><option>S<option>M</select>`)
+	v := openSite(t, site)
+	v.do(click(100, 20))
+	v.do(typeAt(100, 20, "Ada"), click(100, 70))
+	v.wantNotice("native list")
+	v.do(selectAt(100, 70, "M"))
+	v.wantRecorded("Ada", "M")
 }

@@ -75,9 +75,7 @@ function overwrite(field, text) {
   document.execCommand(text ? 'insertText' : 'delete', false, text);
 }
 
-fovea.wipeTyping = () => typing.fields.toReversed().forEach((field) => overwrite(field, ''));
-
-// rewindTyping undoes an attempt, for another.
+// rewindTyping undoes an attempt.
 fovea.rewindTyping = () => {
   const [field, ...later] = typing.fields;
   later.forEach((box) => overwrite(box, ''));

@@ -9,7 +9,7 @@ function radioGroupNear(element) {
     : everywhere(RADIOS, closest(radio, '[role=radiogroup],fieldset') ?? parentOf(radio)));
   const toggle = toggleNear(element);
   if (toggle?.matches(RADIOS) && (closest(element, `label,${RADIOS}`) || !closest(element, LIST_OPENERS))) return groupOf(toggle);
-  if (closest(element, CONTROLS)?.matches(':not(label)')) return null;
+  if (closest(element, `a[href],button,input,textarea,${LIST_OPENERS},${OPTION_LISTS}`)) return null;
   const around = closest(element, 'fieldset,[role=radiogroup],[role=group]') ?? parentOf(element);
   const radios = around ? everywhere(RADIOS, around) : [];
   const isOneGroup = radios.length && groupOf(radios[0]).includes(radios.at(-1));
@@ -33,7 +33,8 @@ function beginScripted(element) {
   const opener = inList ?? closest(element, LIST_OPENERS) ?? controlBehind(element);
   const widget = inList ?? surroundings(opener);
   const isOpen = !!inList || opener.ariaExpanded === 'true';
-  scripted = { opener, widget, list: inList, shown: new WeakSet(isOpen ? [] : everywhere('*').filter(showsAtAll)) };
+  const shown = new WeakSet(isOpen ? [] : everywhere('*').filter(showsAtAll));
+  scripted = { opener, widget, list: inList, shown, labels: new Set(), showed: tidy(opener.innerText) };
   const isPlain = opener.matches('a[href],button,input:not([type=text],[type=search],:not([type])),textarea') && !opener.matches(LIST_OPENERS);
   return { id: identify(opener), kind: isPlain ? 'none' : 'scripted', isOpen };
 }
@@ -89,17 +90,21 @@ function widgetShows(label, items) {
     const parent = walker.currentNode.parentElement;
     if (showsAtAll(parent) && !closest(parent, `select,${OPTION_LISTS}`) && !items.some((item) => contains(item, parent))) text += ` ${walker.currentNode.data}`;
   }
-  return tidy(text).includes(label);
+  // "Hosting Plus" does not show "Hosting".
+  const longer = [...scripted.labels].filter((other) => other !== label && other.includes(label));
+  return longer.reduce((rest, other) => rest.replaceAll(other, ''), tidy(text)).includes(label);
 }
 
 fovea.scriptedList = () => {
   const items = scriptedItems().slice(0, MOST_CHOICES);
   const focus = focusedElement();
   const isSearch = focus && fieldKindOf(focus) === 'line' && !focus.readOnly && (contains(scripted.widget, focus) || !scripted.shown.has(focus));
+  const labels = items.map((item) => tidy(item.innerText ?? item.textContent));
+  labels.forEach((label) => scripted.labels.add(label));
   const takesSeveral = items.length > 0 && !!closest(items[0], '[aria-multiselectable=true]');
   return {
-    choices: items.map((item) => {
-      const label = tidy(item.innerText ?? item.textContent);
+    choices: items.map((item, i) => {
+      const label = labels[i];
       // A second click would take it out of the selection. Some lists mark what is only highlighted.
       const chosen = takesSeveral && (scripted.list ? isMarkedChosen(item) : (isMarkedChosen(item) || /selected/.test(item.className)) && widgetShows(label, items));
       return { id: identify(item), label, disabled: isSwitchedOff(item), chosen };
@@ -126,9 +131,12 @@ fovea.scrollScripted = async (fromTop) => {
 // scriptedResult says whether a click on an option took. A menu's command leaves nothing to read.
 fovea.scriptedResult = ({ id, label }) => {
   const item = elementOf(id);
-  const { widget, list } = scripted;
+  const { opener, widget, list, labels, showed } = scripted;
+  const shows = tidy(opener.innerText || opener.value);
+  // A closed list may show only part of a label, such as the code of a country.
+  const isShortened = shows !== '' && shows !== showed && label.includes(shows) && !labels.has(shows);
   const isListed = !!item?.isConnected && showsAtAll(item);
   const isShownInWidget = widget.isConnected && widgetShows(label, isListed ? [item] : []);
   const isUnreadable = !widget.isConnected || !!item?.matches('[role=menuitem]') || (!!list && (!isListed || !item.matches(LIST_ITEMS)));
-  return { took: isShownInWidget || isUnreadable || (!!item && isMarkedChosen(item)), shows: tidy(widget.innerText) };
+  return { took: isShownInWidget || isShortened || isUnreadable || (!!item && isMarkedChosen(item)), shows };
 };

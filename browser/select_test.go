@@ -1,0 +1,86 @@
+package browser
+
+import (
+	"testing"
+
+	"github.com/fovea-agent/fovea/agent/action"
+)
+
+func selectAt(x, y float64, option string) action.Select {
+	return action.Select{Point: at(x, y), Option: option}
+}
+
+func setAt(x, y float64, checked bool) action.Set {
+	return action.Set{Point: at(x, y), Checked: checked}
+}
+
+func TestSelectPicksByExactLabelInANativeList(t *testing.T) {
+	v := open(t, `<body oninput="record('input')" onchange="record([...event.target.selectedOptions].map((o) => o.text))">
+		<select style="--x:0;--y:0"><option>A1 Globex<optgroup label=More><option> Globex <option>Twin<option>Twin<option>us<option>US</optgroup>
+		<optgroup disabled><option>Closed</optgroup></select>
+		<select multiple style="--x:0;--y:50"><option selected>Red<option>Green</select>`)
+	v.wantRefusal(`nearest first: "Closed" (disabled), `, selectAt(100, 20, "Close"))
+	v.wantRefusal("is disabled", selectAt(100, 20, "Closed"))
+	v.wantRefusal("2 options", selectAt(100, 20, "Twin"))
+	v.wantRefusal("2 options", selectAt(100, 20, "Us"))
+	v.do(selectAt(100, 20, "globex"), selectAt(100, 20, "US"), selectAt(100, 60, "Green"))
+	v.wantRecorded("input", "Globex", "input", "US", "input", "Red,Green")
+}
+
+func TestSelectClicksARadioButtonOfTheGroupAtThePoint(t *testing.T) {
+	v := open(t, `<fieldset style="--x:0;--y:0; height:1600px" onclick="event.target.value && record(event.target.value)"><legend>Size</legend>
+		<label><input type=radio name=s value=s> Small</label><label style="--x:0;--y:1500"><input type=radio name=s value=l hidden> Large</label></fieldset>
+		<button style="--x:300;--y:0" onclick="record('pressed')">Delete</button>`)
+	v.wantRefusal("no list or radio group", selectAt(400, 20, "Large"))
+	v.wantRefusal(`"Large", "Small"`, selectAt(30, 10, "Larg"))
+	v.do(selectAt(30, 10, "Large"))
+	v.wantRecorded("l")
+}
+
+func TestSelectWorksAScriptedListAndAMissChangesNothing(t *testing.T) {
+	v := open(t, `<div style="--x:0;--y:0"><span id=shown>None</span><input id=search role=combobox style="width:100px"></div>
+		<div id=list role=listbox hidden style="--x:0;--y:40; height:80px; overflow:auto"></div><script>
+		const towns = Array.from({length: 99}, (_, i) => 'Town ' + i);
+		const fill = () => { list.hidden = false; list.innerHTML = towns.filter((t) => t.includes(search.value)).slice(0, 20).map((t) => '<p role=option>' + t).join('') };
+		search.onclick = fill;
+		search.oninput = () => { clearTimeout(window.timer); timer = setTimeout(fill, 50) };
+		search.onkeydown = (e) => { if (e.key == 'Escape') { list.hidden = true; record('closed on "' + search.value + '"') } };
+		list.onclick = (e) => { record(shown.textContent = e.target.textContent); list.hidden = true; search.value = '' }</script>`)
+	v.wantRefusal(`nearest first: "Town 1", `, selectAt(90, 10, "Twon 1"))
+	v.do(selectAt(90, 10, "Town 15"))
+	v.do(selectAt(90, 10, "Town 77"))
+	v.wantRecorded(`closed on ""`, "Town 15", "Town 77")
+}
+
+func TestSelectReadsBackAListWithoutRoles(t *testing.T) {
+	v := open(t, `<div id=face style="--x:0;--y:0" onclick="list.hidden = !list.hidden">Tea</div>
+		<div id=list hidden style="--x:0;--y:40" onclick="hidden = true; if (event.target.id) record(face.textContent = event.target.textContent)">
+		<div id=stocked>Coffee</div><div>Cocoa</div></div>`)
+	v.wantRefusal(`the list shows "Tea"`, selectAt(100, 20, "Cocoa"))
+	v.do(selectAt(100, 20, "Coffee"))
+	v.wantRecorded("Coffee")
+}
+
+func TestSelectScrollsAListThatDrawsOnlyWhatIsInView(t *testing.T) {
+	v := open(t, `<div id=list role=listbox style="--x:0;--y:0; height:200px; overflow:auto"><div id=rows style="height:2000px"></div></div><script>
+		(list.onscroll = () => {
+			const first = Math.floor(list.scrollTop / 40);
+			rows.innerHTML = [0, 1, 2, 3, 4, 5].map((i) => '<div role=option style="--x:0;--y:' + (first + i) * 40 + '; width:150px">Row ' + (first + i) + '</div>').join('');
+		})();
+		list.onclick = (e) => { e.target.ariaSelected = true; record(e.target.textContent) }</script>`)
+	v.do(selectAt(100, 20, "Row 20"))
+	v.wantRecorded("Row 20")
+}
+
+func TestSetClicksOnlyWhatIsInTheOtherState(t *testing.T) {
+	v := open(t, `<body onchange="record(event.target.id + ' ' + event.target.checked)">
+		<input id=plain type=checkbox checked style="--x:0;--y:0">
+		<label style="--x:0;--y:50"><input id=styled type=checkbox hidden>Accept <a href=/terms>the terms and the rest</a></label>
+		<button role=switch aria-checked=false style="--x:0;--y:100" onclick="setTimeout(() => record(ariaChecked = true), 50)"></button>
+		<input type=checkbox style="--x:0;--y:150" onclick="return false"><input type=radio checked style="--x:0;--y:200">`)
+	v.do(setAt(100, 20, true), setAt(100, 20, false), setAt(20, 60, true), setAt(20, 60, true), setAt(100, 120, true), setAt(100, 120, true))
+	v.wantRefusal("is not checked", setAt(100, 170, true))
+	v.wantRefusal("choosing another", setAt(100, 220, false))
+	v.wantRefusal("no checkbox", setAt(600, 600, true))
+	v.wantRecorded("plain false", "styled true", "true")
+}
