@@ -96,7 +96,7 @@ func (s *Session) cutShort(ctx context.Context, err error) (Outcome, error) {
 	case errors.Is(context.Cause(ctx), errTimeLimit):
 		return stopped("the time limit of %s was reached (--timeout)", s.config.Timeout), nil
 	case ctx.Err() != nil:
-		return stopped("interrupted"), nil
+		return stopped("interrupted"), nil //nolint:nilerr // An interruption is an ending, not a failure.
 	case errors.Is(err, ErrOverBudget):
 		return stopped("%v", err), nil
 	case errors.Is(err, ErrNoModel):

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"context"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -32,6 +33,8 @@ type stage struct {
 	// patience is short, since most pages of a test never come to fit.
 	patience time.Duration
 	heard    int
+	// whileAsked, if set, happens before consent is given.
+	whileAsked func()
 }
 
 func newStage(t *testing.T) *stage {
@@ -50,7 +53,7 @@ func newStage(t *testing.T) *stage {
 	t.Cleanup(model.Close)
 	secret, err := guard.ParseSecret("PASSWORD", func(string) (string, bool) { return password, true })
 	s.must(err)
-	config := agent.Config{URL: s.site.URL, Out: t.TempDir(), Secrets: []guard.Secret{secret}}
+	config := agent.Config{URL: s.site.URL, Out: t.TempDir(), Secrets: []guard.Secret{secret}, Person: s}
 	config.Browser.Headless, config.Model.BaseURL = true, model.URL
 	s.session, err = agent.Open(t.Context(), "do it", config)
 	s.must(err)
@@ -59,6 +62,15 @@ func newStage(t *testing.T) *stage {
 		s.must(err)
 	})
 	return s
+}
+
+func (s *stage) Answer(context.Context, string) (string, error) { return "blue", nil }
+
+func (s *stage) Approve(context.Context, string) (bool, error) {
+	if s.whileAsked != nil {
+		s.whileAsked()
+	}
+	return true, nil
 }
 
 func (s *stage) must(err error) {

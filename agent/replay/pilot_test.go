@@ -119,6 +119,22 @@ func TestAPageThatChangedAfterItsPictureIsLookedAtAgain(t *testing.T) {
 	}
 }
 
+func TestATargetThatChangesWhileConsentIsAskedForIsNotClicked(t *testing.T) {
+	s := newStage(t)
+	erase := click(250, 20)
+	erase.Effect = action.Irreversible
+	page := table("Ada") + `<script>whenReleased(() => (document.querySelector('td').textContent = 'Bob'))</script>`
+	recording := s.record(table("Ada"), erase)
+	s.whileAsked = func() { s.site.Release() }
+	s.replay(recording, variation{"another row", page, heard("released"), "missing"})
+}
+
+func TestAQuestionForThePersonAlwaysHandsOver(t *testing.T) {
+	s := newStage(t)
+	page := button("Save", 0, 0)
+	s.replay(s.record(page, action.Ask{Question: "Which colour?"}, click(100, 20)), variation{"the same", page, nil, "asked a person"})
+}
+
 func TestVariablesAndSecretsAreRecordedByName(t *testing.T) {
 	s := newStage(t)
 	page := func(rows ...string) string {
