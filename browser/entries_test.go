@@ -9,8 +9,8 @@ import (
 	"github.com/fovea-agent/fovea/agent/action"
 )
 
-func submitAt(x, y float64) action.Click {
-	a := click(x, y)
+func submitAt(y float64) action.Click {
+	a := click(100, y)
 	a.Effect = action.Submit
 	return a
 }
@@ -20,9 +20,9 @@ func TestASubmitIsRefusedOnceAfterTheFormLostAValue(t *testing.T) {
 		<select name=town style="--x:0;--y:50"><option><option>Bern</select><input type=checkbox name=gift style="--x:0;--y:100">
 		<button type=reset style="--x:0;--y:150" onclick="title++">Country</button><button style="--x:0;--y:200">Send</button></form>`)
 	v.wantRefusal(`"Elm Road" in "Street"; "Bern" in its field; "checked" in`,
-		typeAt(100, 20, "Elm Road"), selectAt(100, 70, "Bern"), setAt(100, 120, true), click(100, 170), submitAt(100, 220))
+		typeAt(100, 20, "Elm Road"), selectAt(100, 70, "Bern"), setAt(100, 120, true), click(100, 170), submitAt(220))
 	v.wantRecorded()
-	v.do(submitAt(100, 220))
+	v.do(submitAt(220))
 	v.wantRecorded("sent")
 }
 
@@ -46,11 +46,11 @@ func TestAFileIsMissedWhenTheFormComesBackWithoutIt(t *testing.T) {
 	must(t, os.WriteFile(v.browser.options.Files[0], []byte("scan"), 0o600))
 	upload := action.Upload{Point: at(40, 60), File: "scan.txt"}
 
-	v.do(typeAt(100, 20, "L"), upload, typeAt(100, 120, "pin-code"), submitAt(100, 170))
-	v.wantRefusal(`"scan.txt" in its field; "pin-code"`, retypeAt(100, 20, "Lease"), submitAt(100, 170))
-	v.do(upload, submitAt(100, 170))
+	v.do(typeAt(100, 20, "L"), upload, typeAt(100, 120, "pin-code"), submitAt(170))
+	v.wantRefusal(`"scan.txt" in its field; "pin-code"`, retypeAt(100, 20, "Lease"), submitAt(170))
+	v.do(upload, submitAt(170))
 	// That was accepted, so the empty form owes nothing to the next record.
-	v.do(typeAt(100, 20, "Next"), submitAt(100, 170))
+	v.do(typeAt(100, 20, "Next"), submitAt(170))
 	v.wantRecorded("L", "Lease", "Next")
 }
 
@@ -60,7 +60,7 @@ func TestWhatAPageTakesOrTheModelChangesIsNoLoss(t *testing.T) {
 		<input id=note style="--x:0;--y:50"><input id=extra style="--x:0;--y:100" onblur="remove()"><input type=checkbox style="--x:0;--y:150">
 		<input id=chat style="--x:0;--y:200"><button style="--x:0;--y:250" onclick="record(chips.textContent + chat.value); chat.value = ''; title++">Send</button>`)
 	v.do(typeAt(100, 20, "red,green"), typeAt(100, 70, "x"), chord("Backspace"), typeAt(100, 120, "gone"), setAt(100, 170, true), click(100, 170),
-		typeAt(100, 220, "!"), submitAt(100, 270))
-	v.do(submitAt(100, 270))
+		typeAt(100, 220, "!"), submitAt(270))
+	v.do(submitAt(270))
 	v.wantRecorded("red,green!", "red,green")
 }

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/chromedp/cdproto/runtime"
 
@@ -74,13 +75,13 @@ func (b *Browser) describeNative(c nativeControl) string {
 }
 
 func (b *Browser) wantedForm(c nativeControl) string {
-	form := isoForms[c.Type]
+	form := []string{isoForms[c.Type]}
 	for _, limit := range [][2]string{{"from", c.Min}, {"up to", c.Max}, {"in steps of", c.Step}} {
 		if limit[1] != "" {
-			form += " " + limit[0] + " " + b.quote(limit[1], 30)
+			form = append(form, limit[0], b.quote(limit[1], 30))
 		}
 	}
-	return form
+	return strings.Join(form, " ")
 }
 
 // setPicker gives a native field an ISO value. Keys would mean another date in each locale.

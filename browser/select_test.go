@@ -46,7 +46,7 @@ func TestSelectWorksAScriptedListAndAMissChangesNothing(t *testing.T) {
 		search.oninput = () => { clearTimeout(window.timer); timer = setTimeout(fill, 50) };
 		search.onkeydown = (e) => { if (e.key == 'Escape') { list.hidden = true; record('closed on "' + search.value + '"') } };
 		list.onclick = (e) => { record(shown.textContent = e.target.textContent); list.hidden = true; search.value = '' }</script>`)
-	v.wantRefusal(`nearest first: "Town 1", `, selectAt(90, 10, "Twon 1"))
+	v.wantRefusal(`nearest first: "Town 1", `, selectAt(90, 10, "Towm 1"))
 	v.do(selectAt(90, 10, "Town 15"))
 	v.do(selectAt(90, 10, "Town 77"))
 	v.wantRecorded(`closed on ""`, "Town 15", "Town 77")
