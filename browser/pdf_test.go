@@ -38,6 +38,8 @@ func checkPDF(v *visit) {
 	v.wantHue(780, 400, "green")
 	v.wantRefusal("PDF", findNth("paper", 1))
 	v.wantRefusal("PDF", copyBox("text", 0, 0, 1280, 720))
+	v.do(click(1204, 28)) // The print button must leave the viewer as it is.
+	v.wantHue(780, 400, "green")
 	v.do(click(1176, 28))
 	v.wantNotice("paper.pdf")
 	_, err := v.browser.Downloads(v.Context())

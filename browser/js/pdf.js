@@ -13,6 +13,9 @@
     return { createWritable: async () => ({ write: async (part) => parts.push(part), close: async () => download(suggestedName, parts) }) };
   };
 
+  // Printing opens a preview that cannot be answered, and without a window it crashes the viewer.
+  addEventListener('click', (event) => event.composedPath().some(({ id }) => id === 'print') && event.stopPropagation(), true);
+
   if (chrome.fileSystem) {
     chrome.fileSystem.chooseEntry = ({ suggestedName }, chosen) => chosen({
       createWriter: (created) => created({
