@@ -71,6 +71,7 @@ type Browser struct {
 	glimpses   glimpses
 	crops      []Crop
 	entries    entries
+	clipboard  clipping
 	recoveries []time.Time
 }
 

@@ -63,7 +63,7 @@ func (b *Browser) clipboardKey(ctx context.Context, t *tab, focus *element, c ac
 	case copied == clipping{}:
 		return refuse("nothing was copied: no text is selected")
 	}
-	b.entries.clipboard = copied
+	b.clipboard = copied
 	return nil
 }
 
@@ -81,16 +81,16 @@ func (b *Browser) refuseSecretSelection(ctx context.Context, f *frame) error {
 }
 
 func (b *Browser) paste(ctx context.Context, f *frame) error {
-	if b.entries.clipboard == (clipping{}) {
+	if b.clipboard == (clipping{}) {
 		return refuse("nothing to paste: the clipboard holds only what ctrl+c or ctrl+x took in this run")
 	}
-	_, err := inspect[empty](ctx, f, "paste", b.entries.clipboard)
+	_, err := inspect[empty](ctx, f, "paste", b.clipboard)
 	return delivered(err)
 }
 
 // pasteAfterMiddleClick stands in for Linux's paste of the desktop's selection, which js/inspect stops.
 func (b *Browser) pasteAfterMiddleClick(ctx context.Context, t *tab, at point) error {
-	if b.entries.clipboard == (clipping{}) {
+	if b.clipboard == (clipping{}) {
 		return nil
 	}
 	e, err := b.elementAt(ctx, t, at)

@@ -11,10 +11,9 @@ import (
 // mostEntries bounds how many of the latest entries are watched.
 const mostEntries = 60
 
-// entries is what has been put into forms, and onto the clipboard.
+// entries is what has been put into forms.
 type entries struct {
-	watched   []*entry
-	clipboard clipping
+	watched []*entry
 }
 
 // entry is one value that was typed, chosen or uploaded.

@@ -111,3 +111,13 @@ func TestSecretsAreMaskedWhereverTheyShow(t *testing.T) {
 		t.Error("Chrome's error page shows the secret in the address")
 	}
 }
+
+func TestWhatIsLeftOfAnEditedSecretStaysMasked(t *testing.T) {
+	site := serve(t, `<input style="--x:0;--y:0; color:#f00; font:bold 28px sans-serif" onkeyup="event.key == 'Backspace' && record(value)">`)
+	v := openWith(t, Options{Headless: true, Secrets: secretsFor(t, site)}, site)
+	v.do(typeAt(100, 20, "{{PASS}}"), chord("Backspace"))
+	v.wantRecorded(maskedValue[:len(maskedValue)-1])
+	if red := inkIn(t, v.screen.Frame, image.Rect(0, 0, 200, 40), "red"); red > 0 {
+		t.Fatalf("%d pixels of it show", red)
+	}
+}

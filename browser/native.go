@@ -93,7 +93,7 @@ func (w typist) setPicker(ctx context.Context) error {
 	if w.text == "" && !w.replace {
 		return nil
 	}
-	unset, err := inspect[*nativeControl](ctx, w.field.frame, "setPicker", setting{typingStart{w.field.id, w.replace, w.secret}, w.text})
+	unset, err := inspect[*nativeControl](ctx, w.field.frame, "setPicker", setting{w.start(), w.text})
 	if unset == nil {
 		return err
 	}

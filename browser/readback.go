@@ -62,6 +62,23 @@ func judge(before, after contents, text string, replace bool) outcome {
 	return o
 }
 
+// isInsertion reports whether the text stands whole between a start and an end of the old value.
+func (o outcome) isInsertion() bool {
+	was, is, text := strings.TrimSpace(unbreak(o.before.Value)), unbreak(o.after.Value), unbreak(o.text)
+	for from := 0; o.after.Value != o.before.Value && from < len(is); from++ {
+		found := strings.Index(is[from:], text)
+		if found < 0 {
+			break
+		}
+		from += found
+		head, tail := strings.TrimSpace(is[:from]), strings.TrimSpace(is[from+len(text):])
+		if strings.HasPrefix(was, head) && strings.HasSuffix(was, tail) && len(head)+len(tail) <= len(was) {
+			return true
+		}
+	}
+	return false
+}
+
 func unbreak(text string) string { return strings.ReplaceAll(text, "\u00a0", " ") }
 
 func isFiller(r rune) bool {

@@ -43,6 +43,8 @@ type typist struct {
 	text    string
 	secret  bool
 	replace bool
+	// atCaret leaves the caret and the selection where earlier actions put them.
+	atCaret bool
 }
 
 func (b *Browser) typeText(ctx context.Context, t *tab, a action.Type) error {
@@ -60,6 +62,7 @@ func (b *Browser) typeText(ctx context.Context, t *tab, a action.Type) error {
 		}
 	}
 	w := typist{browser: b, tab: t, field: f, text: text, secret: b.options.Secrets.Uses(a.Text), replace: a.Replace}
+	w.atCaret = a.Point == nil && !a.Replace
 	switch err := w.enter(ctx); {
 	case pageMovedOn(err):
 		return refuse("typing stopped, perhaps before its end, as the page moved on or opened a dialog%s", heldBack(a))
@@ -112,7 +115,7 @@ func (w typist) enter(ctx context.Context) error {
 		w.browser.notify("The keys went to something that is no text field, so they could not be read back.")
 		return w.keyEach(ctx, w.text, quickly)
 	}
-	before, err := inspect[contents](ctx, w.field.frame, "beginTyping", typingStart{w.field.id, w.replace, w.secret})
+	before, err := inspect[contents](ctx, w.field.frame, "beginTyping", w.start())
 	if err != nil {
 		return err
 	}
@@ -136,7 +139,10 @@ type typingStart struct {
 	ID      int  `json:"id"`
 	Replace bool `json:"replace"`
 	Secret  bool `json:"secret"`
+	AtCaret bool `json:"atCaret"`
 }
+
+func (w typist) start() typingStart { return typingStart{w.field.id, w.replace, w.secret, w.atCaret} }
 
 func (w typist) firstPace(before contents) pace {
 	switch kind := w.field.Kind; {
@@ -153,7 +159,7 @@ func (w typist) firstPace(before contents) pace {
 
 // canRewind reports whether the field can be put back as it was. Formatted text cannot.
 func (w typist) canRewind(before contents) bool {
-	return w.field.Kind != relayField && (w.field.Kind != richField || w.replace || before.Value == "")
+	return w.field.Kind != relayField && ((w.field.Kind != richField && !w.atCaret) || w.replace || before.Value == "")
 }
 
 // secondPace says how to try again, if that could help.
@@ -179,6 +185,9 @@ func (w typist) attempt(ctx context.Context, before contents, how pace) (outcome
 	for isLast := false; ; isLast = true {
 		after, err := inspect[contents](ctx, w.field.frame, "readTyping", empty{})
 		got := judge(before, after, w.text, w.replace)
+		if w.atCaret && got.isInsertion() {
+			got.verdict = exact
+		}
 		if err != nil || got.verdict == exact || isLast {
 			return got, err
 		}
@@ -200,7 +209,7 @@ func (w typist) catchUp(ctx context.Context, limit time.Duration) error {
 // own, which only keys reach; in a plain field js/inspect has done it.
 func (w typist) placeCaret(ctx context.Context, before contents) error {
 	isEmpty := before.Value == "" && w.field.Kind != relayField
-	if isEditor := w.field.Kind == richField || w.field.Kind == relayField; isEditor && !w.field.IsTerminal && (w.replace || !isEmpty) {
+	if isEditor := w.field.Kind == richField || w.field.Kind == relayField; isEditor && !w.atCaret && !w.field.IsTerminal && (w.replace || !isEmpty) {
 		chord := toEndKey
 		if w.replace {
 			chord = selectAllKey
@@ -289,7 +298,7 @@ func (w typist) keyChunk(ctx context.Context, chunk []rune) error {
 func (w typist) report(ctx context.Context, got outcome) error {
 	b := w.browser
 	shows := ""
-	if !got.after.Private {
+	if !got.after.Private && w.field.Kind == lineField {
 		shows = `; it shows "` + b.quote(got.after.Value, 200) + `"`
 	}
 	switch {

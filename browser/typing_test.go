@@ -177,3 +177,14 @@ func TestFieldsWorkInAPopup(t *testing.T) {
 	v.do(selectAt(100, 70, "M"))
 	v.wantRecorded("Ada", "M")
 }
+
+func TestTypingWithoutAPointGoesToTheCaret(t *testing.T) {
+	v := open(t, `<input style="--x:0;--y:0" value="ad" onblur="record(value)">
+		<div style="--x:0;--y:100" contenteditable onblur="record(innerText)">ad</div>`)
+	v.do(click(190, 20), chord("ArrowLeft"), action.Type{Text: "bc"})
+	v.do(click(190, 110), chord("shift+ArrowLeft"), action.Type{Text: "bc"}, click(100, 20))
+	v.wantRecorded("abcd", "abc")
+	if len(v.screen.Notices) > 0 {
+		t.Fatalf("notices = %q", v.screen.Notices)
+	}
+}

@@ -164,7 +164,7 @@ var catalog = []declaration{
 	declare(Hover{}, "move the pointer there"),
 	declare(Drag{}, "press, move, release"),
 	declare(Scroll{}, "wheel at the point, in screen pixels; positive is right or down"),
-	declare(Type{}, "click there (null x,y: the focused field), then type. replace clears it first; "+
+	declare(Type{}, "click there and type at the end (null x,y: at the caret). replace clears it first; "+
 		"enter presses Enter after; newlines never send. ISO values set native date, time, colour and range fields"),
 	declare(Key{}, "press one chord, such as ctrl+a or Escape"),
 	declare(Select{}, "pick by exact label in a native or scripted list or radio group; no need to open it first"),

@@ -59,11 +59,11 @@ fovea.readTyping = () => {
   return readTyping();
 };
 
-fovea.beginTyping = ({ id, replace, secret }) => {
+fovea.beginTyping = ({ id, replace, secret, atCaret }) => {
   const field = elementOf(id);
   if (secret) secretFields.add(field);
   typing = { fields: [field], replace, secret, original: enteredText(field), underWay: fieldKindOf(field) !== 'relay' };
-  placeCaret(field, replace);
+  if (!atCaret || !typing.original) placeCaret(field, replace);
   const before = readTyping();
   return field.maxLength === 1 ? { ...before, value: '' } : before;
 };

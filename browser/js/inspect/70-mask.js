@@ -112,7 +112,9 @@ fovea.mask = (() => {
       field.blur();
       field.focus({ preventScroll: true });
     }
-    if (!shown.some(tells)) return rects;
+    // What is left of a secret after an edit matches no spelling.
+    const holdsPart = secretFields.has(field) && field.type !== 'password' && field.value;
+    if (!holdsPart && !shown.some(tells)) return rects;
     const box = field.getBoundingClientRect();
     const complains = field.matches(':focus') && tells(field.validationMessage);
     return [...rects, complains ? grown(box, BUBBLE.x, BUBBLE.y) : box];
