@@ -46,8 +46,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetUsageFunc(printUsage)
 	root.SetHelpCommand(a.helpCommand())
 	root.AddCommand(
-		a.runCommand(), a.demoCommand(), a.replayCommand(), a.exploreCommand(), a.reportCommand(), a.exportCommand(),
-		a.doctorCommand(), a.calibrateCommand(), a.loginCommand(),
+		a.runCommand(), a.demoCommand(), a.replayCommand(), a.testCommand(), a.exploreCommand(),
+		a.reportCommand(), a.exportCommand(), a.doctorCommand(), a.calibrateCommand(), a.loginCommand(),
 	)
 	return root
 }
