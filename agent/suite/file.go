@@ -30,6 +30,18 @@ type File struct {
 	// Setup runs before each test.
 	Setup []Step `yaml:"setup,omitempty"`
 	Tests []Test `yaml:"tests"`
+
+	// lines says where Load found each of the keys above.
+	lines map[string]int
+}
+
+// mistake places an error at one of the file's own keys.
+func (f *File) mistake(key string, err error) error {
+	return mistakeAt(f.Path, f.lines[key], key, err)
+}
+
+func mistakeAt(path string, line int, key string, err error) error {
+	return fmt.Errorf("%s, line %d: %s: %w", path, line, key, err)
 }
 
 // Scene is what a test starts from.

@@ -31,9 +31,14 @@ func hash(data []byte) string {
 	return fmt.Sprintf("%x", sum[:hashBytes])
 }
 
-// slug keeps enough of text for a person to know it, in characters that every file system takes.
+// dashed spells text in characters that every file system takes.
+func dashed(text string) string {
+	return strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(text), "-"), "-")
+}
+
+// slug keeps enough of text for a person to know it.
 func slug(text string) string {
-	words := strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(text), "-"), "-")
+	words := dashed(text)
 	return strings.TrimRight(words[:min(len(words), longestSlug)], "-")
 }
 

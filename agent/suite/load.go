@@ -60,7 +60,7 @@ func parse(path, text string, secrets []string) (*File, error) {
 	case 0:
 		return nil, fmt.Errorf("%s is empty; a test file has a url and tests", path)
 	case 1:
-		l := &loader{reader: reader{path: path}, file: &File{Path: path}, secrets: slices.Clone(secrets)}
+		l := &loader{reader: reader{path: path}, file: &File{Path: path, lines: map[string]int{}}, secrets: slices.Clone(secrets)}
 		if l.load(roots[0]); l.err != nil {
 			return nil, l.err
 		}
@@ -74,6 +74,7 @@ func (l *loader) load(root *yaml.Node) {
 	tests := field{"tests", root.Line, &yaml.Node{Kind: yaml.SequenceNode}}
 	l.top = l.fields(field{"tests", root.Line, root}, "url: http://localhost:3000", fileKeys...)
 	for _, entry := range l.top {
+		f.lines[entry.key] = entry.line
 		switch entry.key {
 		case "start":
 			f.Start = l.text(entry)

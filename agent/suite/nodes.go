@@ -35,7 +35,7 @@ type reader struct {
 
 func (r *reader) fail(at field, format string, args ...any) {
 	if r.err == nil {
-		r.err = fmt.Errorf("%s, line %d: %s: %s", r.path, at.line, guard.Line(at.key, longestKey), fmt.Sprintf(format, args...))
+		r.err = mistakeAt(r.path, at.line, guard.Line(at.key, longestKey), fmt.Errorf(format, args...))
 	}
 }
 
@@ -133,14 +133,15 @@ func (r *reader) fields(f field, example string, keys ...string) []field {
 	return fields
 }
 
-// suggest names what was probably meant, or else every choice, each written by format.
+// suggest names what was probably meant, and every choice, each written by format.
 func suggest(misspelt string, names []string, format string) string {
-	if meant := written.Closest(misspelt, names); meant != "" {
-		return "did you mean " + fmt.Sprintf(format, meant) + "?"
-	}
 	choices := make([]string, len(names))
 	for i, name := range names {
 		choices[i] = fmt.Sprintf(format, name)
 	}
-	return "here there can be " + strings.Join(choices, ", ")
+	all := "there can be " + strings.Join(choices, ", ")
+	if meant := written.Closest(misspelt, names); meant != "" {
+		return "did you mean " + fmt.Sprintf(format, meant) + "? Here " + all
+	}
+	return "here " + all
 }

@@ -46,6 +46,15 @@ func expand(text string, vars map[string]string) string {
 	})
 }
 
+// usedBy returns the variables that a step's recording may stand on. Any other could only match
+// by chance: a step that types 1 does not mean the {{quantity}} of another.
+func usedBy(text string, vars map[string]string) map[string]string {
+	names := append(namesIn(text), originName, uniqueName)
+	used := maps.Clone(vars)
+	maps.DeleteFunc(used, func(name, _ string) bool { return !slices.Contains(names, name) })
+	return used
+}
+
 // newUnique returns a value of {{unique}}. It starts with a letter, as many names must, and
 // goes on in digits, which most fonts make equally wide, so that it moves nothing on the page.
 func newUnique() string {

@@ -1,0 +1,176 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/guard"
+)
+
+const (
+	lookInterval = 100 * time.Millisecond
+	// With the evidence in place, what differs is more often a clock than something late, and
+	// one part in this many of the patience is spent on it.
+	hastePart    = 6
+	longestTitle = 300
+	longestPath  = 2000
+)
+
+// event matches the notices that a statement can be about. The rest are advice to the model.
+var event = regexp.MustCompile(`(?i)dialog (is open|asks)|login is needed|download|submit|did not load|was not opened`)
+
+// comparison is a view beside the proof that comes closest to it.
+type comparison struct {
+	seen view
+	// closest is nil if there is no proof.
+	closest *proof
+	difference
+}
+
+func (c comparison) matches() bool { return c.closest != nil && c.isNone() }
+
+// check passes on a screen that matches a proof, and leaves any other to the model, once.
+func (t *trial) check(ctx context.Context, step placed, result *StepResult) error {
+	statement, album := expand(step.Text, t.vars), t.albumOf(step)
+	stored, err := album.load()
+	if err != nil {
+		return err
+	}
+	found, err := t.awaitMatch(ctx, about(statement, stored))
+	if err != nil {
+		return err
+	}
+	if found.matches() {
+		result.Status = Passed
+		return t.session.RecordCheck(statement, agent.Verdict{Holds: true, Observed: found.closest.Observed, Evidence: found.closest.Evidence})
+	}
+
+	isNewEachRun := strings.Contains(statement, t.vars[uniqueName])
+	why, cure := t.whyUnmatched(found, album, len(stored) > 0, isNewEachRun)
+	verdict, err := t.session.Check(ctx, statement)
+	switch {
+	case errors.Is(err, agent.ErrNoModel), errors.Is(err, agent.ErrOverBudget):
+		if !t.config.Frozen {
+			cure = t.explain(err.Error())
+		}
+		result.fail(why + "; " + cure)
+		return errors.Join(t.session.RecordCheck(statement, agent.Verdict{Observed: result.Reason}), t.showDifference(found))
+	case err != nil:
+		return err
+	}
+	switch result.Why = why; {
+	case !verdict.Holds:
+		result.fail("it does not hold: " + verdict.Observed)
+		return t.showDifference(found)
+	case isNewEachRun:
+		result.Status = Passed
+		return nil
+	}
+	result.Status = Recorded
+	return album.add(statement, found.seen, verdict)
+}
+
+// whyUnmatched says why a check needs the model, and what to do where none may be asked.
+func (t *trial) whyUnmatched(found comparison, album album, hasOthers, isNewEachRun bool) (why, cure string) {
+	switch others := album.otherPlatforms(); {
+	case isNewEachRun:
+		return "the statement holds {{unique}}, so no picture can prove it", "word it without that value, or run without --frozen"
+	case found.closest != nil:
+		return found.String(), "if that is intended, " + t.howToRecord()
+	case hasOthers:
+		why = "the check has no picture for these values of its variables"
+	case len(others) > 0:
+		why = fmt.Sprintf("the check has no picture for %s, only for %s", album.platform, strings.Join(others, " and "))
+	default:
+		why = "the check has no picture for " + album.platform
+	}
+	return why, "to record one on this platform, " + t.howToRecord()
+}
+
+// awaitMatch looks again while the screen may only be late.
+func (t *trial) awaitMatch(ctx context.Context, proofs []proof) (comparison, error) {
+	began := time.Now()
+	var found comparison
+	for {
+		var err error
+		found, err = closest(proofs, t.view(found.seen))
+		if err != nil || found.closest == nil || found.matches() || time.Since(began) >= t.patienceFor(found) {
+			return found, err
+		}
+		select {
+		case <-time.After(lookInterval):
+		case <-ctx.Done():
+			return found, context.Cause(ctx)
+		}
+		if err := t.session.Look(ctx); err != nil {
+			return found, err
+		}
+	}
+}
+
+// patienceFor is short where waiting could take from the model what it needs: it is shown the
+// latest look alone, and a message may not last.
+func (t *trial) patienceFor(found comparison) time.Duration {
+	patience := cmp.Or(t.options.Patience, defaultPatience)
+	switch evidence := found.closest.Evidence; {
+	case t.config.Frozen:
+		return patience
+	case found.seen.isFleeting():
+		return 0
+	case len(evidence) > 0 && !slices.ContainsFunc(evidence, found.regions.Overlaps):
+		return patience / hastePart
+	}
+	return patience
+}
+
+func closest(proofs []proof, seen view) (comparison, error) {
+	best := comparison{seen: seen}
+	for i := range proofs {
+		d, err := proofs[i].compare(seen)
+		if err != nil {
+			return best, err
+		}
+		if best.closest == nil || d.isNone() || d.regions.Area() < best.regions.Area() {
+			best.closest, best.difference = &proofs[i], d
+		}
+	}
+	return best, nil
+}
+
+// view returns the latest look, with what came and went in an earlier view of the same check, so
+// that looking again cannot make an error message go unnoticed.
+func (t *trial) view(earlier view) view {
+	screen := t.session.Screen()
+	page := screen.Tabs[screen.Current]
+	address := strings.TrimPrefix(t.lasting(page.URL, longestPath), "{{"+originName+"}}")
+	v := view{
+		Picture: pictureOf(screen.Frame), Vanished: earlier.Vanished, Events: earlier.Events, Tabs: len(screen.Tabs),
+		Title: new(t.lasting(page.Title, longestTitle)), Path: &address, Today: new(cmp.Or(t.config.Clock, time.Now()).Format(time.DateOnly)),
+	}
+	for _, crop := range screen.Crops {
+		if crop.Vanished {
+			v.Vanished = append(v.Vanished, pictureOf(crop.Frame))
+		}
+	}
+	for _, notice := range screen.Notices {
+		if text := t.lasting(notice, longestPath); event.MatchString(text) && !slices.Contains(v.Events, text) {
+			v.Events = append(v.Events, text)
+		}
+	}
+	return v
+}
+
+// lasting makes a page's text fit to commit, and the same in the next run.
+func (t *trial) lasting(text string, limit int) string {
+	origin := t.vars[originName]
+	_, host, _ := strings.Cut(origin, "://") // Chrome titles a page without a title by this.
+	general := strings.NewReplacer(origin, "{{"+originName+"}}", host, "{{"+originName+"}}", t.vars[uniqueName], "{{"+uniqueName+"}}")
+	return guard.Line(general.Replace(t.secrets.Redact(text)), limit)
+}

@@ -1,0 +1,68 @@
+package suite
+
+import (
+	"errors"
+	"image"
+	"image/color"
+	"image/draw"
+	"path/filepath"
+
+	"github.com/fovea-agent/fovea/overlay"
+)
+
+const outlineWidth = 3
+
+var (
+	outline = image.NewUniform(color.RGBA{R: 0xdc, G: 0x26, B: 0x26, A: 0xff})
+	veil    = image.NewUniform(color.NRGBA{R: 0xff, G: 0xff, B: 0xff, A: 0x90})
+)
+
+// show puts a picture of a failure beside the test's run.
+func (t *trial) show(name string, frame *overlay.Frame) error {
+	path := filepath.Join(t.session.Dir(), name+".jpg")
+	t.result.Pictures = append(t.result.Pictures, Picture{Name: name, Path: path})
+	return writeFile(path, frame.Bytes())
+}
+
+func (t *trial) showDifference(found comparison) error {
+	actual := found.seen.Picture.Frame
+	if found.closest == nil {
+		return t.show("actual", actual)
+	}
+	err := errors.Join(t.show("expected", found.closest.Picture.Frame), t.show("actual", actual))
+	if err != nil {
+		return err
+	}
+	if found.regions.Empty() {
+		return errors.Join(t.showMessage("expected-message", found.closest.view), t.showMessage("actual-message", found.seen))
+	}
+	marked, err := mark(actual, found.regions.Boxes())
+	if err != nil {
+		return err
+	}
+	return t.show("difference", marked)
+}
+
+func (t *trial) showMessage(name string, v view) error {
+	if len(v.Vanished) == 0 {
+		return nil
+	}
+	return t.show(name, v.Vanished[0].Frame)
+}
+
+// mark outlines regions of a frame, and fades the rest.
+func mark(frame *overlay.Frame, regions []image.Rectangle) (*overlay.Frame, error) {
+	pixels, err := frame.Pixels()
+	if err != nil {
+		return nil, err
+	}
+	canvas := image.NewRGBA(pixels.Rect)
+	draw.Draw(canvas, canvas.Rect, pixels, image.Point{}, draw.Src)
+	draw.Draw(canvas, canvas.Rect, veil, image.Point{}, draw.Over)
+	for _, region := range regions {
+		inner := region.Inset(-outlineWidth).Intersect(canvas.Rect.Inset(outlineWidth))
+		draw.Draw(canvas, inner.Inset(-outlineWidth), outline, image.Point{}, draw.Src)
+		draw.Draw(canvas, inner, pixels, inner.Min, draw.Src)
+	}
+	return overlay.FrameOf(canvas)
+}

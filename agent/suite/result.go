@@ -1,0 +1,179 @@
+package suite
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/report"
+)
+
+// Status is how a test or a step ended.
+type Status string
+
+const (
+	// Passed changed no recording.
+	Passed Status = "passed"
+	// Recorded passed, with a new step or a new screen that the model had to see.
+	Recorded Status = "recorded"
+	// Healed passed, but a replayed do needed the model.
+	Healed Status = "healed"
+	// Failed is the fault of the site or the test.
+	Failed Status = "failed"
+	// Errored means that the browser, the model's endpoint or the disk failed.
+	Errored Status = "error"
+	// Skipped did not run, or was interrupted.
+	Skipped Status = "skipped"
+)
+
+var tones = map[Status]report.Tone{
+	Passed: report.Good, Recorded: report.Good, Healed: report.Warn, Failed: report.Bad, Errored: report.Broken, Skipped: report.Plain,
+}
+
+// Label is the status as a report shows it.
+func (s Status) Label() report.Label { return report.Label{Text: string(s), Tone: tones[s]} }
+
+// ending is the status of the run of a test that ended so.
+func (s Status) ending() history.Status {
+	switch s {
+	case Failed:
+		return history.Failed
+	case Errored:
+		return history.Errored
+	case Skipped:
+		return history.Stopped
+	}
+	return history.Success
+}
+
+// Result is how a run of tests ended, and what the --json flag prints.
+type Result struct {
+	Status     history.Status `json:"status"`
+	Reason     string         `json:"reason"`
+	Counts     map[Status]int `json:"counts"`
+	Tests      []TestResult   `json:"tests"`
+	ModelCalls int            `json:"model_calls"`
+	Usage      history.Usage  `json:"usage"`
+	Seconds    float64        `json:"seconds"`
+	RunDir     string         `json:"run_dir"`
+
+	title   string
+	started time.Time
+}
+
+// TestResult is how one test ended.
+type TestResult struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Name   string `json:"name"`
+	Status Status `json:"status"`
+	Reason string `json:"reason"`
+	// Steps begin with those of the setup.
+	Steps []StepResult `json:"steps"`
+	// Pictures show a failure.
+	Pictures   []Picture         `json:"pictures,omitempty"`
+	Problems   []history.Problem `json:"problems,omitempty"`
+	ModelCalls int               `json:"model_calls"`
+	Usage      history.Usage     `json:"usage"`
+	Seconds    float64           `json:"seconds"`
+	RunDir     string            `json:"run_dir"`
+}
+
+// StepResult is how one step ended.
+type StepResult struct {
+	Kind Kind `json:"kind"`
+	// Text has the values of its variables, but not of its secrets.
+	Text   string `json:"text"`
+	Line   int    `json:"line"`
+	Setup  bool   `json:"setup,omitempty"`
+	Status Status `json:"status"`
+	// Reason is why the step failed, and Why why it needed the model.
+	Reason     string `json:"reason,omitempty"`
+	Why        string `json:"why_model,omitempty"`
+	ModelCalls int    `json:"model_calls"`
+}
+
+func (s *StepResult) fail(reason string) { s.Status, s.Reason = Failed, reason }
+
+// ModelUse says how many calls the step made and why, or is "" if it made none.
+func (s StepResult) ModelUse() string {
+	switch s.ModelCalls {
+	case 0:
+		return ""
+	case 1:
+		return "1 model call: " + s.Why
+	}
+	return fmt.Sprintf("%d model calls: %s", s.ModelCalls, s.Why)
+}
+
+// Picture is a JPEG file. Its name is "expected", "actual" or "difference", or one of the first
+// two and "-message" for a message that came and went.
+type Picture struct {
+	Name string `json:"name"`
+	Path string `json:"path"`
+}
+
+// unplayed is the result of a test before it has run.
+func (j *job) unplayed() TestResult {
+	result := TestResult{File: j.file.Path, Line: j.test.Line, Name: j.test.Name, Status: Skipped, Reason: "it was not started"}
+	for _, step := range slices.Concat(j.setup, j.steps) {
+		text := j.secrets.Redact(expand(step.Text, j.vars))
+		result.Steps = append(result.Steps, StepResult{Kind: step.Kind, Text: text, Line: step.Line, Setup: step.setup, Status: Skipped})
+	}
+	return result
+}
+
+// total adds the tests up.
+func (r *Result) total() {
+	r.Counts = map[Status]int{}
+	for status := range tones {
+		r.Counts[status] = 0
+	}
+	for _, test := range r.Tests {
+		r.Counts[test.Status]++
+		r.ModelCalls += test.ModelCalls
+		r.Usage = r.Usage.Plus(test.Usage)
+	}
+	r.Seconds = time.Since(r.started).Seconds()
+}
+
+// Tally is the counts in words, such as "1 failed, 3 passed".
+func (r Result) Tally() string {
+	var parts []string
+	for _, status := range []Status{Errored, Failed, Healed, Recorded, Passed, Skipped} {
+		if n := r.Counts[status]; n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, status))
+		}
+	}
+	if len(parts) == 0 {
+		return "no test is in this shard"
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Summary is the result as a report or a JUnit file shows it.
+func (r Result) Summary() report.Summary {
+	summary := report.Summary{
+		Title: r.title, Status: r.Status, Reason: r.Reason, Started: r.started, Seconds: r.Seconds, ModelCalls: r.ModelCalls, Usage: r.Usage,
+	}
+	for _, test := range r.Tests {
+		summary.Entries = append(summary.Entries, test.Entry())
+	}
+	return summary
+}
+
+// Entry is the test as a report shows it.
+func (t TestResult) Entry() report.Entry {
+	entry := report.Entry{
+		Title: t.Name, Group: t.File, Label: t.Status.Label(), Reason: t.Reason, Seconds: t.Seconds, Problems: t.Problems, RunDir: t.RunDir,
+	}
+	for _, step := range t.Steps {
+		entry.Lines = append(entry.Lines, report.Line{Kind: string(step.Kind), Text: step.Text, Label: step.Status.Label(), Note: step.ModelUse()})
+	}
+	for _, picture := range t.Pictures {
+		entry.Figures = append(entry.Figures, report.Figure{Caption: strings.ReplaceAll(picture.Name, "-", " "), Path: picture.Path})
+	}
+	return entry
+}

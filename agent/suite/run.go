@@ -1,0 +1,251 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/report"
+)
+
+const (
+	defaultPatience = 3 * time.Second
+	testsDir        = "tests"
+)
+
+// Options say which tests run, and how.
+type Options struct {
+	// Config is what each test's own is made from. Its URL replaces the origin of the files', its
+	// Out is the folder for the report and the runs, and its MaxCost is for all tests together.
+	// Its OnProgress and OnWarning are called by several tests at once.
+	Config agent.Config
+	// Secret finds the value of a secret that a file names. It is needed only if one does.
+	Secret func(name string) (guard.Secret, error)
+	// Name, if set, selects the tests whose name holds it, in either case.
+	Name  string
+	Shard Shard
+	// Workers is how many tests run at once. Zero means 1.
+	Workers int
+	// Patience is how long a late target or screen is waited for. Zero means a few seconds.
+	Patience time.Duration
+	// OnTest is called when a test has ended, for one test at a time.
+	OnTest func(TestResult)
+}
+
+type inputError struct{ error }
+
+func (e inputError) Unwrap() []error { return []error{agent.ErrInput, e.error} }
+
+// runner is a Run in progress.
+type runner struct {
+	options Options
+	purse   purse
+	gates   map[string]*gate
+	warned  sync.Map
+
+	mu     sync.Mutex
+	result Result
+	// failure is the first error, and halted is set by one that the remaining tests would meet too.
+	failure error
+	halted  bool
+}
+
+// Run runs the tests in the given files and folders, each in a Chrome of its own, and leaves a
+// folder with a report.
+//
+// A test that fails or is cancelled through ctx is no error. An error matches agent.ErrInput, or
+// means that the browser, the model's endpoint or the disk failed. A Result with no RunDir is empty.
+func Run(ctx context.Context, paths []string, options Options) (Result, error) {
+	started := time.Now()
+	files, jobs, err := plan(paths, options)
+	if err != nil {
+		return Result{}, inputError{err}
+	}
+	dir, err := claimOut(options.Config.Out)
+	if err != nil {
+		return Result{}, inputError{fmt.Errorf("cannot create the folder for the report: %w; choose another with --out", err)}
+	}
+	r := &runner{
+		options: options, gates: map[string]*gate{},
+		purse:  purse{limited: options.Config.MaxCost > 0, free: options.Config.MaxCost},
+		result: Result{Tests: []TestResult{}, RunDir: dir, title: strings.Join(paths, ", "), started: started},
+	}
+	for _, j := range jobs {
+		r.result.Tests = append(r.result.Tests, j.unplayed())
+	}
+	for _, batch := range bySite(jobs) {
+		r.runBatch(ctx, batch)
+	}
+	r.conclude(ctx)
+	if r.result.Status == history.Success && !options.Config.Frozen && options.Name == "" && options.Shard.Count <= 1 {
+		for _, file := range files {
+			if err := file.prune(); err != nil {
+				r.warn("stale recordings could not be removed: " + err.Error())
+			}
+		}
+	}
+	if _, err := report.WriteSummary(dir, r.result.Summary()); err != nil && r.failure == nil {
+		r.failure, r.result.Status, r.result.Reason = err, history.Errored, err.Error()
+	}
+	return r.result, r.failure
+}
+
+// claimOut returns the folder for this run. As for any run, that is a fresh one inside out if out
+// holds an earlier one.
+func claimOut(out string) (string, error) {
+	dir, err := filepath.Abs(cmp.Or(out, history.NewDir(filepath.Join(agent.StateDir(), "runs"))))
+	if err == nil {
+		err = os.MkdirAll(dir, 0o700)
+	}
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Lstat(filepath.Join(dir, history.ReportFile)); err != nil {
+		if err := os.Mkdir(filepath.Join(dir, testsDir), 0o700); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+	}
+	return claimOut(history.NewDir(dir))
+}
+
+// bySite groups the tests by the command that starts their site, since two sites may want one port.
+func bySite(jobs []*job) [][]*job {
+	var batches [][]*job
+	for _, j := range jobs {
+		i := slices.IndexFunc(batches, func(batch []*job) bool { return batch[0].site() == j.site() })
+		if i < 0 {
+			i, batches = len(batches), append(batches, nil)
+		}
+		batches[i] = append(batches[i], j)
+	}
+	return batches
+}
+
+// runBatch runs tests that share a site.
+func (r *runner) runBatch(ctx context.Context, jobs []*job) {
+	if r.isOver(ctx) {
+		return
+	}
+	first := jobs[0]
+	r.progress("waiting for the site")
+	server, err := first.site().start(ctx, first.home)
+	if err != nil {
+		if ctx.Err() == nil {
+			r.noteFailure(inputError{first.file.mistake("start", errors.New(first.secrets.Redact(err.Error())))})
+		}
+		return
+	}
+	defer func() {
+		if ended := server.stop(); ended != nil {
+			r.warn(first.secrets.Redact(first.file.mistake("start", ended).Error()))
+		}
+	}()
+
+	workers := make(chan struct{}, min(max(r.options.Workers, 1), len(jobs)))
+	var running sync.WaitGroup
+	defer running.Wait()
+	for i, j := range jobs {
+		if workers <- struct{}{}; r.isOver(ctx) {
+			return
+		}
+		idle := cap(workers) - len(workers) + 1
+		t := r.newTrial(j, r.purse.take(min(idle, len(jobs)-i)))
+		running.Go(func() {
+			r.finish(t, t.run(ctx))
+			<-workers
+		})
+	}
+}
+
+func (r *runner) newTrial(j *job, maxCost float64) *trial {
+	t := &trial{job: j, options: r.options, result: j.unplayed()}
+	t.result.Reason = ""
+	t.config.MaxCost = maxCost
+	t.config.Out = filepath.Join(r.result.RunDir, testsDir, slug(fmt.Sprintf("%03d %s", j.number+1, j.test.Name)))
+	t.config.OnWarning = r.warn
+	t.config.OnProgress = func(doing string) { r.progress(j.test.Name + ": " + doing) }
+	if len(j.setup) > 0 {
+		setup := j.setup[0].stem
+		if r.gates[setup] == nil {
+			r.gates[setup] = newGate()
+		}
+		t.gate = r.gates[setup]
+	}
+	return t
+}
+
+func (r *runner) finish(t *trial, err error) {
+	r.purse.settle(t.config.MaxCost, t.result.Usage.Dollars)
+	if err != nil {
+		r.noteFailure(redactedError{err, t.result.Reason})
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.result.Tests[t.number] = t.result; r.options.OnTest != nil {
+		r.options.OnTest(t.result)
+	}
+}
+
+// redactedError keeps an error's identity, and the secrets out of its text.
+type redactedError struct {
+	cause error
+	text  string
+}
+
+func (e redactedError) Error() string { return e.text }
+func (e redactedError) Unwrap() error { return e.cause }
+
+func (r *runner) noteFailure(err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_, isEndpoint := errors.AsType[*model.Error](err)
+	r.halted = r.halted || isEndpoint || errors.Is(err, agent.ErrInput) || errors.Is(err, history.ErrDiskFull)
+	if r.failure == nil {
+		r.failure = err
+	}
+}
+
+func (r *runner) isOver(ctx context.Context) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.halted || ctx.Err() != nil
+}
+
+func (r *runner) conclude(ctx context.Context) {
+	result := &r.result
+	switch result.total(); {
+	case ctx.Err() != nil && result.Counts[Skipped] > 0:
+		result.Status, result.Reason = history.Stopped, "interrupted"
+	case r.failure != nil:
+		result.Status, result.Reason = history.Errored, r.failure.Error()
+	case result.Counts[Failed] > 0:
+		result.Status, result.Reason = history.Failed, result.Tally()
+	default:
+		result.Status, result.Reason = history.Success, result.Tally()
+	}
+}
+
+func (r *runner) progress(doing string) {
+	if tell := r.options.Config.OnProgress; tell != nil {
+		tell(doing)
+	}
+}
+
+// warn says each thing once, however many tests find it.
+func (r *runner) warn(text string) {
+	if _, said := r.warned.LoadOrStore(text, true); !said && r.options.Config.OnWarning != nil {
+		r.options.Config.OnWarning(text)
+	}
+}

@@ -1,0 +1,199 @@
+package suite
+
+import (
+	"context"
+	"image"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/browser/sitetest"
+	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/overlay"
+)
+
+const (
+	addsOne = `tests:
+  - name: a mug goes into the cart
+    steps:
+      - do: add the mug
+      - check: the badge shows 1
+`
+	looksOnly = `tests:
+  - name: the cart starts empty
+    steps:
+      - check: the badge shows 0
+`
+)
+
+func TestARecordedTestPassesWithNoModelUntilADigitChanges(t *testing.T) {
+	s := newShop(t, addsOne)
+	s.run(Recorded)
+	s.wantCalls(3)
+
+	s.serve(cart + `<script>add.onclick = () => { record('add'); setTimeout(() => badge.textContent++, 1100) }</script>`)
+	s.options.Patience = 20 * time.Second
+	s.run(Passed)
+	s.wantCalls(0)
+	if got := s.site.Recorded(); !slices.Equal(got, []string{"add", "add"}) {
+		t.Fatalf("the site recorded %q, want one click a run", got)
+	}
+
+	s.serve(cart + `<script>add.onclick = () => badge.textContent = 7</script>`)
+	s.options.Patience = time.Millisecond
+	failed := s.runFrozen(Failed).Tests[0]
+	wantWords(t, failed.Reason, "line 7", "the screen differs", "without --frozen")
+	if len(failed.Pictures) != 3 || failed.Pictures[2].Name != "difference" {
+		t.Fatalf("the pictures are %v, want expected, actual and difference", failed.Pictures)
+	}
+	data, err := os.ReadFile(failed.Pictures[2].Path)
+	must(t, err)
+	frame, err := overlay.NewFrame(data)
+	must(t, err)
+	pixels, err := frame.Pixels()
+	must(t, err)
+	if around := image.Pt(10, 91); sitetest.Hue(pixels, around.X, around.Y) != "red" || sitetest.Hue(pixels, 300, 300) != "white" {
+		t.Error("the difference does not outline the badge, and it alone")
+	}
+}
+
+func TestAHealedStepIsKeptOnlyIfItsCheckHolds(t *testing.T) {
+	s := newShop(t, addsOne)
+	s.run(Recorded)
+	recorded := s.recordings()
+
+	s.serve(strings.Replace(cart, ">Add<", ">Buy<", 1))
+	s.holds = func(string) bool { return false }
+	result := s.run(Failed)
+	s.wantCalls(3)
+	if !slices.Equal(s.recordings(), recorded) || result.Status != history.Failed {
+		t.Fatalf("a failed check ended the run as %s, and left %q of %q", result.Status, s.recordings(), recorded)
+	}
+
+	s.holds = func(string) bool { return true }
+	wantWords(t, s.run(Healed).Tests[0].Steps[0].ModelUse(), "2 model calls", "could not be repeated")
+	s.runFrozen(Passed)
+}
+
+func TestAConfirmedClockIsIgnoredFromThenOn(t *testing.T) {
+	at := func(time string) string { return cart + `<p style="--x:400;--y:300">` + time }
+	s := newShop(t, looksOnly)
+	s.serve(at("10:15"))
+	s.run(Recorded)
+	s.serve(at("10:16"))
+	s.run(Recorded)
+	s.serve(at("10:47"))
+	s.runFrozen(Passed)
+}
+
+func TestAnErrorThatCameAndWentIsNotLookedAway(t *testing.T) {
+	s := newShop(t, addsOne)
+	s.run(Recorded)
+	s.serve(cart + `<p id="toast" style="--x:300;--y:300;background:red" hidden>Could not save</p><script>
+	add.onclick = () => { badge.textContent++; toast.hidden = false; setTimeout(() => toast.hidden = true, 990) }</script>`)
+	s.options.Patience = time.Second
+	wantWords(t, s.runFrozen(Failed).Tests[0].Reason, "came and went")
+}
+
+func TestFrozenSaysHowToRecordWhatIsMissing(t *testing.T) {
+	s := newShop(t, addsOne+strings.TrimPrefix(looksOnly, "tests:\n"))
+	result := s.runFrozen(Failed, Failed)
+	wantWords(t, result.Tests[0].Reason, "no recording", "without --frozen", "shop.fovea")
+	wantWords(t, result.Tests[1].Reason, "no picture for", "640x480", "on this platform")
+}
+
+func TestWorkersRecordASetupOnceAndShareNothingElse(t *testing.T) {
+	s := newShop(t, `secrets: PASSWORD
+vars: {user: "ann-{{unique}}"}
+setup:
+  - do: sign in as {{user}} with {{PASSWORD}}
+tests:
+  - {name: one, url: one, steps: [check: it shows]}
+  - {name: two, url: "two?as={{user}}", steps: [check: it shows]}
+`)
+	s.serve(`<input type="text" style="--x:0;--y:0" onchange="record(localStorage.length + ' ' + this.value); localStorage.seen = 1">
+<script>if (!location.pathname.endsWith('/')) record(location.pathname)</script>`)
+	s.act = func(task string) action.Action {
+		return action.Type{Point: &action.Point{X: 100, Y: 20}, Text: strings.Fields(task)[4] + ":{{PASSWORD}}", Enter: true, Effect: action.Irreversible}
+	}
+	s.options.Secret = func(name string) (guard.Secret, error) {
+		return guard.ParseSecret(name, func(string) (string, bool) { return "hunter22", true })
+	}
+	s.options.Workers = 2
+	result := s.run(Recorded, Recorded)
+	s.wantCalls(2 + 2)
+
+	var want []string
+	for _, test := range result.Tests {
+		want = append(want, "/shop/"+test.Name, "0 "+strings.Fields(test.Steps[0].Text)[3]+":hunter22")
+	}
+	got := s.site.Recorded()
+	if slices.Sort(got); !slices.Equal(got, slices.Compact(slices.Sorted(slices.Values(want)))) || len(got) != 4 {
+		t.Errorf("the site recorded %q, want %q, each with a user of its own", got, want)
+	}
+}
+
+func TestOnlyAWholePassingRunPrunes(t *testing.T) {
+	s := newShop(t, looksOnly)
+	stale := filepath.Join(s.dir, "shop.fovea", key("test", "gone", 0))
+	must(t, os.MkdirAll(stale, 0o700))
+	for _, name := range []string{key("do", "an old step", 0) + ".json", "notes.txt"} {
+		must(t, os.WriteFile(filepath.Join(stale, name), nil, 0o600))
+	}
+	s.options.Name = "EMPTY"
+	s.run(Recorded)
+	s.options.Name, s.options.Shard = "", Shard{2, 2}
+	s.run()
+	if s.countRecordings("do-") != 1 {
+		t.Fatal("a part of the tests pruned")
+	}
+	s.options.Shard = Shard{}
+	s.run(Passed)
+	if s.countRecordings("do-") != 0 || s.countRecordings("notes") != 1 || s.countRecordings("check-") != 2 {
+		t.Fatalf("pruning left %q", s.recordings())
+	}
+}
+
+func TestTheCostLimitHoldsForAllTestsTogether(t *testing.T) {
+	s := newShop(t, looksOnly+"  - {name: again, steps: [check: the badge shows 0]}\n")
+	var err error
+	s.options.Config.Model.Prices, err = model.ParsePrices("1,1") // A verdict costs a dollar.
+	must(t, err)
+	s.options.Config.MaxCost = 1
+	wantWords(t, s.run(Recorded, Failed).Tests[1].Reason, "$1 for all tests")
+}
+
+func TestAnInterruptedRunKeepsNoUncheckedStepAndHasAReport(t *testing.T) {
+	s := newShop(t, addsOne+strings.TrimPrefix(looksOnly, "tests:\n"))
+	var interrupt context.CancelFunc
+	s.ctx, interrupt = context.WithCancel(s.ctx)
+	defer interrupt()
+	s.holds = func(string) bool {
+		interrupt()
+		return true
+	}
+	s.options.Config.Out = t.TempDir()
+	result, err := Run(s.ctx, []string{s.dir}, s.options)
+	must(t, err)
+	if result.Status != history.Stopped || result.Counts[Skipped] != 2 || len(s.recordings()) > 0 {
+		t.Errorf("ended %s with %v, and kept %q", result.Status, result.Counts, s.recordings())
+	}
+	page, err := os.ReadFile(filepath.Join(result.RunDir, history.ReportFile))
+	must(t, err)
+	wantWords(t, string(page), "interrupted", "it was not started")
+}
+
+func TestAStepThatTheModelGivesUpFailsAndIsNotRecorded(t *testing.T) {
+	s := newShop(t, addsOne)
+	s.act = func(string) action.Action { return action.Done{Answer: "There is no mug."} }
+	wantWords(t, s.run(Failed).Tests[0].Reason, "There is no mug.")
+	if s.wantCalls(1); len(s.recordings()) > 0 {
+		t.Errorf("it left %q", s.recordings())
+	}
+}

@@ -1,0 +1,233 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/history"
+)
+
+const mostProblems = 50
+
+// trial is one run of one test.
+type trial struct {
+	*job
+	options Options
+	// gate is that of the test's setup.
+	gate    *gate
+	session *agent.Session
+	result  TestResult
+	// unconfirmed are the recordings that the checks after them have yet to bear out.
+	unconfirmed []unconfirmed
+	// calls counts the model calls of the steps so far.
+	calls int
+}
+
+type unconfirmed struct {
+	recording *replay.Recording
+	path      string
+}
+
+// run returns an error if the browser, the model's endpoint or the disk failed.
+func (t *trial) run(ctx context.Context) error {
+	began := time.Now()
+	defer func() { t.result.Seconds = time.Since(began).Seconds() }()
+	t.config.OnStep = t.noteStep
+	var err error
+	if t.session, err = agent.Open(ctx, t.test.Name, t.config); err != nil {
+		return t.conclude(ctx, err)
+	}
+	err = t.conclude(ctx, t.play(ctx))
+	ran, closeErr := t.session.Close(agent.Outcome{Status: t.result.Status.ending(), Reason: t.result.Reason}, nil)
+	t.result.ModelCalls, t.result.Usage, t.result.RunDir = ran.ModelCalls, ran.Usage, ran.RunDir
+	if closeErr != nil && err == nil {
+		t.result.Status, t.result.Reason, err = Errored, closeErr.Error(), closeErr
+	}
+	return err
+}
+
+func (t *trial) noteStep(step history.Step) {
+	t.calls += step.ModelCalls
+	for _, problem := range step.Problems {
+		if len(t.result.Problems) < mostProblems && !slices.Contains(t.result.Problems, problem) {
+			t.result.Problems = append(t.result.Problems, problem)
+		}
+	}
+}
+
+// errFailed ends a test whose result already says why.
+var errFailed = errors.New("the test failed")
+
+// conclude names the test's ending. What it returns is no fault of the test's.
+func (t *trial) conclude(ctx context.Context, err error) error {
+	switch {
+	case err == nil:
+		t.result.Status = Passed
+		for _, status := range []Status{Recorded, Healed} {
+			if slices.ContainsFunc(t.result.Steps, func(step StepResult) bool { return step.Status == status }) {
+				t.result.Status = status
+			}
+		}
+	case errors.Is(err, errFailed):
+		t.result.Status = Failed
+	case ctx.Err() != nil:
+		t.result.Status, t.result.Reason = Skipped, "interrupted"
+	default:
+		t.result.Status, t.result.Reason = Errored, t.secrets.Redact(err.Error())
+		return err
+	}
+	return nil
+}
+
+func (t *trial) play(ctx context.Context) error {
+	setup := func() error { return t.playSteps(ctx, t.setup, t.result.Steps) }
+	if len(t.setup) > 0 {
+		if err := t.gate.pass(ctx, setup); err != nil {
+			return err
+		}
+	}
+	if t.page != t.config.URL {
+		if err := t.visit(ctx); err != nil {
+			return err
+		}
+	}
+	return t.playSteps(ctx, t.steps, t.result.Steps[len(t.setup):])
+}
+
+// playSteps stops at the first failure. What the model did is kept once no check can refute it:
+// at the next do that follows a check, or at the end.
+func (t *trial) playSteps(ctx context.Context, steps []placed, results []StepResult) error {
+	for i, step := range steps {
+		if i > 0 && step.Kind == Do && steps[i-1].Kind == Check {
+			if err := t.keepRecordings(); err != nil {
+				return err
+			}
+		}
+		if err := t.playStep(ctx, step, &results[i]); err != nil {
+			if step.Kind == Do {
+				return cmp.Or(t.keepRecordings(), err)
+			}
+			return err
+		}
+	}
+	return t.keepRecordings()
+}
+
+func (t *trial) playStep(ctx context.Context, step placed, result *StepResult) error {
+	perform, before := t.do, t.calls
+	if step.Kind == Check {
+		perform = t.check
+	}
+	err := perform(ctx, step, result)
+	result.ModelCalls = t.calls - before
+	switch {
+	case err != nil && ctx.Err() == nil:
+		result.Status = Errored
+	case err == nil && result.Status == Failed:
+		t.result.Reason = fmt.Sprintf("line %d, %s %q: %s", step.Line, step.Kind, result.Text, result.Reason)
+		return errFailed
+	}
+	return err
+}
+
+func (t *trial) keepRecordings() (err error) {
+	for _, one := range t.unconfirmed {
+		err = errors.Join(err, one.recording.Save(one.path))
+	}
+	t.unconfirmed = nil
+	return err
+}
+
+// do replays a step as far as it can, and has the model do the rest.
+func (t *trial) do(ctx context.Context, step placed, result *StepResult) error {
+	recording, err := loadRecording(step)
+	if err != nil {
+		return err
+	}
+	task := agent.Task{Text: expand(step.Text, t.vars), Variables: usedBy(step.Text, t.vars)}
+	if recording != nil {
+		task.Pilot = recording.Pilot(task.Variables, replay.Options{Patience: t.options.Patience})
+	} else if t.config.Frozen {
+		result.fail("the step has no recording; to record it, " + t.howToRecord())
+		return t.show("actual", t.session.Screen().Frame)
+	}
+	end, err := t.session.Do(ctx, task)
+	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+		return err
+	}
+	switch {
+	case recording == nil:
+		result.Status, result.Why = Recorded, "the step had no recording"
+	case end.Handover != "":
+		result.Status, result.Why = Healed, end.Handover
+	default:
+		result.Status = Passed
+	}
+	if end.Status != history.Success {
+		result.fail(t.whyUndone(end))
+		return t.show("actual", t.session.Screen().Frame)
+	}
+	if result.Status != Passed {
+		if recording, err = replay.Record(t.session.Dir(), end, task.Variables); err != nil {
+			return err
+		}
+		t.unconfirmed = append(t.unconfirmed, unconfirmed{recording, step.recordingPath()})
+	}
+	return nil
+}
+
+func (t *trial) whyUndone(end agent.Outcome) string {
+	switch {
+	case t.config.Frozen && end.Handover != "":
+		return end.Handover + "; if the site was meant to change, " + t.howToRecord()
+	case end.Answer != "" && end.Status == history.Failed:
+		return end.Reason + ": " + end.Answer
+	}
+	return t.explain(end.Reason)
+}
+
+// explain puts the command's limit on cost in place of the test's share of it.
+func (t *trial) explain(reason string) string {
+	if strings.HasPrefix(reason, agent.ErrOverBudget.Error()) {
+		return fmt.Sprintf("%s: $%g for all tests together (--max-cost)", agent.ErrOverBudget, t.options.Config.MaxCost)
+	}
+	return reason
+}
+
+func (t *trial) howToRecord() string {
+	return fmt.Sprintf("run fovea test on %s without --frozen, and commit %s", t.file.Path, t.file.recordingsDir())
+}
+
+// visit goes from where the setup ended to the test's own page.
+func (t *trial) visit(ctx context.Context) error {
+	end, err := t.session.Do(ctx, agent.Task{Text: "open " + t.page, Pilot: &visitor{address: t.page}})
+	if err == nil && end.Status != history.Success {
+		err = fmt.Errorf("cannot open %s: %s", t.page, end.Reason)
+	}
+	return err
+}
+
+// visitor is a Pilot that opens one address, and never hands over.
+type visitor struct {
+	address string
+	asked   bool
+}
+
+func (v *visitor) Next(_ context.Context, _ *agent.Session, refusal error) (action.Action, error) {
+	switch {
+	case !v.asked:
+		v.asked = true
+		return action.Goto{URL: v.address}, nil
+	case refusal != nil:
+		return nil, fmt.Errorf("cannot open %s: %w", v.address, refusal)
+	}
+	return action.Done{Success: true}, nil
+}

@@ -1,0 +1,50 @@
+package terminal
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/report"
+)
+
+// underTitle indents a line to where an entry's title begins.
+const underTitle = "         "
+
+var toneStyles = map[report.Tone]style{report.Plain: faint, report.Good: green, report.Warn: yellow, report.Bad: red, report.Broken: red}
+
+// Entry prints a test or a finding: its label, the steps that have a note, and what went wrong.
+func (d *Display) Entry(entry report.Entry) {
+	colour := toneStyles[entry.Label.Tone]
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s %s  %s\n", d.paint(colour, fmt.Sprintf("%-8s", line(entry.Label.Text))), line(entry.Title),
+		d.paint(faint, line(entry.Group)+" · "+seconds(entry.Seconds)))
+	for _, step := range entry.Lines {
+		if step.Note != "" {
+			fmt.Fprintf(&text, "%s%s: %s %s\n", underTitle, line(step.Kind), line(step.Text), d.paint(faint, "("+line(step.Note)+")"))
+		}
+	}
+	for reason := range strings.Lines(guard.Inert(entry.Reason)) {
+		text.WriteString(underTitle + d.paint(colour, strings.TrimSpace(reason)) + "\n")
+	}
+	for _, figure := range entry.Figures {
+		fmt.Fprintf(&text, "%s%s: %s\n", underTitle, line(figure.Caption), guard.Inert(figure.Path))
+	}
+	d.print(text.String())
+}
+
+// Totals prints what many runs took, and where the report in dir is.
+func (d *Display) Totals(summary report.Summary, dir string) {
+	d.Idle()
+	calls := "model calls"
+	if summary.ModelCalls == 1 {
+		calls = "model call"
+	}
+	text := fmt.Sprintf("\n%s · %d %s · %s\n", seconds(summary.Seconds), summary.ModelCalls, calls, summary.Usage)
+	if page := filepath.Join(dir, history.ReportFile); exists(page) {
+		text += "report: " + guard.Inert(page) + "\n"
+	}
+	d.print(text)
+}
