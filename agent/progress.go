@@ -91,7 +91,7 @@ func (p *progress) noteTurn(t *turn, changed bool) []string {
 		return []string{fmt.Sprintf("You did the same %d times, and the screen did not change. Do something else, or the run stops.", p.repeats)}
 	case p.still >= stillAlarm:
 		return []string{fmt.Sprintf("The screen has not changed in %d turns. The run stops after %d.", p.still, mostStill)}
-	case t.acted && t.failure == "":
+	case t.acted && len(t.Notices) == 0:
 		return []string{"The screen did not change."}
 	}
 	return nil

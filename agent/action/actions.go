@@ -3,6 +3,7 @@
 package action
 
 import (
+	"cmp"
 	"encoding/json"
 	"image"
 	"math"
@@ -45,6 +46,9 @@ const (
 	Submit       Effect = "submit"
 	Irreversible Effect = "irreversible"
 )
+
+// MarshalText writes the zero Effect as NoEffect.
+func (e Effect) MarshalText() ([]byte, error) { return []byte(cmp.Or(e, NoEffect)), nil }
 
 // The actions. Their tags are explained at [field].
 type (
