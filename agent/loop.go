@@ -102,7 +102,7 @@ func (r *run) play(ctx context.Context, t *turn) error {
 	}
 	t.Notices = append(t.Notices, r.screen.Notices...)
 	if t.seat != nil {
-		t.Notices = append(t.Notices, r.progress.noteTurn(t, r.screen.Changed)...)
+		t.Notices = append(t.Notices, r.progress.noteTurn(t, r.screen.Changed())...)
 	}
 	t.After, r.screen.Notices = r.frame, t.Notices
 	for _, crop := range r.screen.Crops {

@@ -77,7 +77,7 @@ func (s *Session) cropParts(view overlay.View) ([]model.Part, error) {
 		}
 		caption := "Your zoom, labelled in screen coordinates:"
 		if crop.Vanished {
-			caption = "This showed for a moment after the last action, and is gone now:"
+			caption = "This showed for a moment since the last picture, and is gone now:"
 		}
 		parts = append(parts, model.Part{Text: caption, Picture: &picture})
 	}

@@ -11,9 +11,16 @@ import (
 
 // Refusal is an action that was refused or did not work. The browser is fine, and the text is
 // meant for whoever decided on the action.
-type Refusal struct{ Reason string }
+type Refusal struct {
+	Reason string
+	// Stale means that none of the action was done, and only because the page had changed since
+	// its picture. It may work after another Look.
+	Stale bool
+}
 
 func (r *Refusal) Error() string { return r.Reason }
+
+func refuseStale(cause string) error { return &Refusal{Reason: "not done: " + cause, Stale: true} }
 
 func refuse(format string, args ...any) error { return &Refusal{Reason: fmt.Sprintf(format, args...)} }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/fovea-agent/fovea/agent/action"
 )
@@ -168,11 +167,4 @@ func (b *Browser) locatorOf(ctx context.Context, o outline) *action.Locator {
 		*text = b.options.Secrets.Redact(*text)
 	}
 	return l
-}
-
-// Stale reports whether an action was refused, before any of it was done, only because the page
-// had changed since its picture. It may work after another Look.
-func (r *Refusal) Stale() bool {
-	return strings.HasPrefix(r.Reason, "not done: ") &&
-		(strings.HasSuffix(r.Reason, "after the picture was taken") || strings.Contains(r.Reason, "at that point moved or changed"))
 }

@@ -17,8 +17,6 @@ import (
 // neither bounded nor redacted, except for what Notices quote.
 type Screen struct {
 	Frame *overlay.Frame
-	// Changed reports whether the frame differs from that of the last Screen by more than a caret.
-	Changed bool
 	// Tabs[Current] is the tab in the frame.
 	Tabs    []Tab
 	Current int
@@ -30,6 +28,14 @@ type Screen struct {
 	Crops   []Crop
 	// Problems are those that came up since the last Screen.
 	Problems []Problem
+
+	previous *overlay.Frame
+}
+
+// Changed reports whether the frame differs from that of the last Screen by more than a caret.
+// It decodes both, which a replay has no need to.
+func (s Screen) Changed() bool {
+	return s.previous == nil || !changedRegions(s.previous, s.Frame).Empty()
 }
 
 // Tab is an open tab or popup.
@@ -54,8 +60,7 @@ func (b *Browser) Look(ctx context.Context) (Screen, error) {
 	if err != nil {
 		return Screen{}, named(err)
 	}
-	screen := Screen{Frame: now.frame, Pointer: b.pointer, Crops: append(b.crops, b.vanished(now)...)}
-	screen.Changed = b.seen.frame == nil || !changedRegions(b.seen.frame, now.frame).Empty()
+	screen := Screen{Frame: now.frame, previous: b.seen.frame, Pointer: b.pointer, Crops: append(b.crops, b.vanished(now)...)}
 	if now.pdf.isNew(b.seen.pdf) {
 		b.announcePDF(ctx, now.tab)
 	}

@@ -107,8 +107,6 @@ func (b *Browser) takePicture(ctx context.Context, t *tab, now activity) (pictur
 	if p.frame, err = b.capture(ctx, t); err != nil {
 		return p, err
 	}
-	// Whoever asked will need the pixels, and the checks that follow leave a core idle.
-	go p.frame.Pixels() //nolint:errcheck // Pixels returns the same error again when it is needed.
 	err = asked.each(ctx, p.pdf.add)
 	return p, err
 }

@@ -79,7 +79,7 @@ func (b *Browser) reportScroll(ctx context.Context, t *tab, under *element) erro
 	case err != nil:
 		return err
 	case handled:
-		b.notify("The page handled the wheel itself, as a map does. The picture shows what came of it.")
+		b.notify("The page handled the wheel itself, as a map or an editor does, and may move by a fixed step however large dy is. To go far, drag its scrollbar or press PageDown.")
 	case now.Reacted:
 		b.notify("Scrolled 0 px, but the page changed, so it may have handled the wheel itself.")
 	default:

@@ -190,7 +190,7 @@ func (b *Browser) checkTarget(ctx context.Context, t *tab, a action.Action) erro
 	}
 	for _, p := range points {
 		if !b.aim.targets[p] {
-			return refuse("not done: the screen changed at that point after the picture was taken")
+			return refuseStale("the screen changed at that point after the picture was taken")
 		}
 		if !b.aim.begun && time.Since(b.aim.taken) < freshAim {
 			continue
@@ -205,7 +205,7 @@ func (b *Browser) checkTarget(ctx context.Context, t *tab, a action.Action) erro
 			return err
 		}
 		if !same {
-			return refuse("not done: what was at that point moved or changed, perhaps by an earlier action of this turn")
+			return refuseStale("what was at that point moved or changed, perhaps by an earlier action of this turn")
 		}
 	}
 	return nil
@@ -231,7 +231,7 @@ func (b *Browser) checkFocus(ctx context.Context, t *tab) error {
 		}
 	}
 	if !same {
-		return refuse("not done: the page or its keyboard focus changed after the picture was taken")
+		return refuseStale("the page or its keyboard focus changed after the picture was taken")
 	}
 	return nil
 }

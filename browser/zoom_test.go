@@ -42,7 +42,7 @@ func checkZoom(v *visit) {
 	if hue := sitetest.Hue(crop, 201, 100); hue != "black" {
 		v.Errorf("a line of half a pixel is %s, so the crop was not drawn afresh", hue)
 	}
-	if v.screen.Changed {
+	if v.screen.Changed() {
 		v.Error("the screen changed")
 	}
 	v.do(zoomBox(400, 200, 512, 100))

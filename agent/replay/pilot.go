@@ -78,7 +78,7 @@ func (p *pilot) retry(refusal error) error {
 		return &agent.Handover{Reason: "the end of the recording was refused: " + refusal.Error()}
 	}
 	refused, _ := errors.AsType[*browser.Refusal](refusal)
-	if p.retries++; refused == nil || !refused.Stale() || p.retries > mostRetries {
+	if p.retries++; refused == nil || !refused.Stale || p.retries > mostRetries {
 		return p.handOver(p.last, refusal)
 	}
 	p.next--
