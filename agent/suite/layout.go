@@ -61,11 +61,14 @@ type placed struct {
 
 func (p placed) recordingPath() string { return p.stem + ".json" }
 
-func (f *File) place(folder string, steps []Step) []placed {
+// place names each step by its text with the variables left in, so that one recording serves
+// every value. A value that a replay would not follow is written out, and has its own.
+func (f *File) place(folder string, steps []Step, test Test) []placed {
+	fixed := f.unfollowed(test)
 	var all []placed
 	seen := map[Step]int{}
 	for _, step := range steps {
-		wording := Step{Kind: step.Kind, Text: strings.TrimSpace(step.Text)}
+		wording := Step{Kind: step.Kind, Text: expand(strings.TrimSpace(step.Text), fixed)}
 		name := key(string(wording.Kind), wording.Text, seen[wording])
 		all = append(all, placed{Step: step, stem: filepath.Join(f.recordingsDir(), folder, name)})
 		seen[wording]++
@@ -74,7 +77,7 @@ func (f *File) place(folder string, steps []Step) []placed {
 }
 
 func (f *File) ownSteps(test Test) []placed {
-	return f.place(key("test", strings.TrimSpace(test.Name), 0), test.Steps)
+	return f.place(key("test", strings.TrimSpace(test.Name), 0), test.Steps, test)
 }
 
 // setupSteps are shared by the tests of one viewport, since another may need other clicks.
@@ -83,7 +86,7 @@ func (f *File) setupSteps(test Test) []placed {
 	if test.Viewport != (Viewport{}) && test.Viewport != f.Viewport {
 		viewport = test.Viewport.String()
 	}
-	steps := f.place(key("setup", viewport, 0), f.Setup)
+	steps := f.place(key("setup", viewport, 0), f.Setup, test)
 	for i := range steps {
 		steps[i].setup = true
 	}

@@ -27,7 +27,7 @@ var (
 	testKeys = []string{"name", "steps", "url", "vars", "clock", "viewport"}
 
 	clockLayouts = []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04Z07:00",
-		"2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly}
+		"2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly, "2006/01/02 15:04", "2006/01/02"}
 )
 
 // Load reads a test file. Its steps may use the named secrets as well as its own. The error for

@@ -3,6 +3,7 @@ package suite
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -106,6 +107,28 @@ func TestEditingOneStepMovesNoOtherRecording(t *testing.T) {
 	after := Test{Name: "a", Steps: []Step{{Do, "search", 1}, {Do, "add two", 2}, {Do, "pay", 3}}}
 	if file.RecordingPath(before, 1) != file.RecordingPath(after, 2) || file.RecordingPath(before, 0) == file.RecordingPath(after, 1) {
 		t.Error("a recording does not go with its step's text")
+	}
+}
+
+func TestOnlyAValueThatAReplayCannotFollowHasItsOwnRecording(t *testing.T) {
+	pathFor := func(value string) string {
+		file := File{Path: "shop.yaml", Scene: Scene{Vars: map[string]string{"n": value}}}
+		return file.RecordingPath(Test{Name: "a", Steps: []Step{{Kind: Do, Text: "order {{n}}"}}}, 0)
+	}
+	if pathFor("mugs") != pathFor("plates") || pathFor("2") == pathFor("3") {
+		t.Errorf("the recordings are %s, %s, %s and %s", pathFor("mugs"), pathFor("plates"), pathFor("2"), pathFor("3"))
+	}
+}
+
+func TestAStepFollowsItsOwnVariablesAndWhatIsNewInEachRun(t *testing.T) {
+	j := job{
+		file: &File{Scene: Scene{URL: "localhost", Vars: map[string]string{"own": "mug", "other": "plate", "mail": "ann{{unique}}@x.test"}}},
+		test: Test{Steps: []Step{{Kind: Do, Text: "add {{own}}s"}, {Kind: Do, Text: "name {{other}} set{{unique}}"}}},
+	}
+	must(t, j.locate(""))
+	got := strings.ReplaceAll(strings.Join(slices.Sorted(maps.Values(j.replayVariables(j.test.Steps[0]))), " "), j.vars[uniqueName], "#")
+	if want := "ann# ann#@x.test http://localhost mug mugs set# #"; got != want {
+		t.Errorf("it follows %s, want %s", got, want)
 	}
 }
 

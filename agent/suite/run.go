@@ -177,7 +177,10 @@ func (r *runner) newTrial(j *job, maxCost float64) *trial {
 	t.config.OnWarning = r.warn
 	t.config.OnProgress = func(doing string) { r.progress(j.test.Name + ": " + doing) }
 	if len(j.setup) > 0 {
-		setup := j.setup[0].stem
+		var setup string
+		for _, step := range j.setup {
+			setup += step.stem
+		}
 		if r.gates[setup] == nil {
 			r.gates[setup] = newGate()
 		}

@@ -101,18 +101,22 @@ func TestAnErrorThatCameAndWentIsNotLookedAway(t *testing.T) {
 	wantWords(t, s.runFrozen(Failed).Tests[0].Reason, "came and went")
 }
 
-func TestFrozenSaysHowToRecordWhatIsMissing(t *testing.T) {
+func TestFrozenSaysWhatIsMissingAndWhatThePageLogged(t *testing.T) {
 	s := newShop(t, addsOne+strings.TrimPrefix(looksOnly, "tests:\n"))
+	s.serve(cart + `<script>console.error("no stock")</script>`)
 	result := s.runFrozen(Failed, Failed)
+	if problems := result.Tests[0].Problems; len(problems) != 1 || problems[0].Text != "no stock" {
+		t.Errorf("the page's problems are %v", problems)
+	}
 	wantWords(t, result.Tests[0].Reason, "no recording", "without --frozen", "shop.fovea")
 	wantWords(t, result.Tests[1].Reason, "no picture for", "640x480", "on this platform")
 }
 
 func TestWorkersRecordASetupOnceAndShareNothingElse(t *testing.T) {
 	s := newShop(t, `secrets: PASSWORD
-vars: {user: "ann-{{unique}}"}
+vars: {user: "ann{{unique}}"}
 setup:
-  - do: sign in as {{user}} with {{PASSWORD}}
+  - do: sign in as mrs{{user}} with {{PASSWORD}}
 tests:
   - {name: one, url: one, steps: [check: it shows]}
   - {name: two, url: "two?as={{user}}", steps: [check: it shows]}

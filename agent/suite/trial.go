@@ -152,12 +152,11 @@ func (t *trial) do(ctx context.Context, step placed, result *StepResult) error {
 	if err != nil {
 		return err
 	}
-	task := agent.Task{Text: expand(step.Text, t.vars), Variables: usedBy(step.Text, t.vars)}
+	task := agent.Task{Text: expand(step.Text, t.vars), Variables: t.replayVariables(step.Step)}
 	if recording != nil {
 		task.Pilot = recording.Pilot(task.Variables, replay.Options{Patience: t.options.Patience})
 	} else if t.config.Frozen {
-		result.fail("the step has no recording; to record it, " + t.howToRecord())
-		return t.show("actual", t.session.Screen().Frame)
+		return t.failDo(result, "the step has no recording; to record it, "+t.howToRecord())
 	}
 	end, err := t.session.Do(ctx, task)
 	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
@@ -172,8 +171,7 @@ func (t *trial) do(ctx context.Context, step placed, result *StepResult) error {
 		result.Status = Passed
 	}
 	if end.Status != history.Success {
-		result.fail(t.whyUndone(end))
-		return t.show("actual", t.session.Screen().Frame)
+		return t.failDo(result, t.whyUndone(end))
 	}
 	if result.Status != Passed {
 		if recording, err = replay.Record(t.session.Dir(), end, task.Variables); err != nil {
@@ -182,6 +180,14 @@ func (t *trial) do(ctx context.Context, step placed, result *StepResult) error {
 		t.unconfirmed = append(t.unconfirmed, unconfirmed{recording, step.recordingPath()})
 	}
 	return nil
+}
+
+// failDo records the failure as a step of the run, which brings out the problems that the page
+// showed since the last one. They often say why a target is missing.
+func (t *trial) failDo(result *StepResult, reason string) error {
+	result.fail(reason)
+	err := t.session.RecordCheck(fmt.Sprintf("%q is done", result.Text), agent.Verdict{Observed: reason})
+	return errors.Join(err, t.show("actual", t.session.Screen().Frame))
 }
 
 func (t *trial) whyUndone(end agent.Outcome) string {

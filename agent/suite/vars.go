@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/fovea-agent/fovea/agent/action"
 )
 
 // The variables that every test has.
@@ -46,13 +48,43 @@ func expand(text string, vars map[string]string) string {
 	})
 }
 
-// usedBy returns the variables that a step's recording may stand on. Any other could only match
-// by chance: a step that types 1 does not mean the {{quantity}} of another.
-func usedBy(text string, vars map[string]string) map[string]string {
-	names := append(namesIn(text), originName, uniqueName)
-	used := maps.Clone(vars)
-	maps.DeleteFunc(used, func(name, _ string) bool { return !slices.Contains(names, name) })
-	return used
+// word matches placeholders together with the letters and digits that touch them.
+var word = regexp.MustCompile(`(?:[\p{Lu}\p{Ll}\p{Nd}]|\{\{\w+\}\})+`)
+
+// replayVariables returns the values that a step's recording may follow: those that the step
+// names, and those that are new in each run. Any other could only match by chance. A replay
+// knows a value only as a whole word, so ann{{unique}} becomes a variable of its own.
+func (j *job) replayVariables(step Step) map[string]string {
+	followed := map[string]string{originName: j.vars[originName]}
+	add := func(text string, isOwn bool) {
+		for _, found := range word.FindAllString(text, -1) {
+			value := expand(found, j.vars)
+			if value == found || !isOwn && !strings.Contains(value, j.vars[uniqueName]) {
+				continue
+			}
+			if _, isVariable := j.vars[nameOf(found)]; isVariable {
+				followed[nameOf(found)] = value
+			} else {
+				followed["word_"+hash([]byte(found))] = value
+			}
+		}
+	}
+	add(step.Text, true)
+	add(strings.Join(placeholder.FindAllString(step.Text, -1), " "), true)
+	for name := range j.vars {
+		add("{{"+name+"}} "+j.file.Vars[name]+" "+j.test.Vars[name], false)
+	}
+	for _, other := range slices.Concat(j.file.Setup, j.test.Steps) {
+		add(other.Text, false)
+	}
+	return followed
+}
+
+// unfollowed returns a test's variables whose values are too short for a replay to know.
+func (f *File) unfollowed(test Test) map[string]string {
+	vars, _ := f.variables(test, "http://any", newUnique()) // Load reports a mistake in them.
+	maps.DeleteFunc(vars, func(name, value string) bool { return action.Variables{name: value}.Name(value) != value })
+	return vars
 }
 
 // newUnique returns a value of {{unique}}. It starts with a letter, as many names must, and

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/cmd/fovea/internal/settings"
+	"github.com/fovea-agent/fovea/agent/written"
 )
 
 // work is the body of a command. It may return an outcome together with an error.
@@ -106,7 +106,7 @@ func explainFlagError(command *cobra.Command, err error) error {
 	}
 	var names []string
 	command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	if meant := settings.Closest(unknown.GetSpecifiedName(), names); meant != "" {
+	if meant := written.Closest(unknown.GetSpecifiedName(), names); meant != "" {
 		return inputError{fmt.Errorf("%w; did you mean --%s?", err, meant)}
 	}
 	return usageError(command, "%v", err)

@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
-
-	"github.com/fovea-agent/fovea/agent/written"
 )
 
 const variablePrefix = "FOVEA_"
@@ -83,6 +81,3 @@ func (s *setting) setFrom(e entry) error {
 	s.from = e.origin
 	return nil
 }
-
-// Closest returns the flag that misspelt most likely stands for, or "" if none is near.
-func Closest(misspelt string, flags []string) string { return written.Closest(misspelt, flags) }
