@@ -177,10 +177,11 @@ func (r *runner) newTrial(j *job, maxCost float64) *trial {
 	t.config.OnWarning = r.warn
 	t.config.OnProgress = func(doing string) { r.progress(j.test.Name + ": " + doing) }
 	if len(j.setup) > 0 {
-		var setup string
+		var stems []string
 		for _, step := range j.setup {
-			setup += step.stem
+			stems = append(stems, step.stem)
 		}
+		setup := strings.Join(stems, "\n")
 		if r.gates[setup] == nil {
 			r.gates[setup] = newGate()
 		}
