@@ -85,6 +85,9 @@ func Run(ctx context.Context, config Config) (Result, error) {
 		e.result.Flows = append(e.result.Flows, m.flow(NotTried, ""))
 	}
 	err = errors.Join(err, e.saveTests(limited))
+	if ctx.Err() != nil {
+		cut = errInterrupted
+	}
 	e.result.Seconds = time.Since(started).Seconds()
 	e.conclude(cut, err)
 	return e.result, errors.Join(err, e.writeReport(started))
@@ -231,14 +234,14 @@ func (e *explorer) try(ctx context.Context, m *move) (Flow, error) {
 	if err != nil {
 		return Flow{}, err
 	}
-	if !arrival.completed() {
-		return m.flow(NotCompleted, arrival.why()), nil
+	if why := arrival.shortfall(); why != "" {
+		return m.flow(NotCompleted, why), nil
 	}
 	if e.hosts.CheckNavigation(arrival.url()) != nil {
 		return m.flow(NotCompleted, "it leaves the site"), nil
 	}
 	reached := &place{move: m, gestures: gesturesOf(arrival.steps[0])}
-	if reached.recording, err = replay.Record(e.visit.Dir(), arrival.outcome, e.variables()); err != nil {
+	if reached.recording, err = replay.Record(e.visit.Dir(), arrival.outcome, e.visit.Variables(nil)); err != nil {
 		return Flow{}, err
 	}
 	e.visit.at = reached
@@ -275,7 +278,7 @@ func (e *explorer) examine(ctx context.Context, p *place, arrival leg) error {
 	return e.reproduce(ctx, p, e.suspicions(p, arrival, seen))
 }
 
-func (e *explorer) conclude(cut cutShort, failure error) {
+func (e *explorer) conclude(cut cutShort, err error) {
 	r := &e.result
 	r.ModelCalls, r.Usage = e.budget.calls, e.budget.usage
 	untried := 0
@@ -289,8 +292,8 @@ func (e *explorer) conclude(cut cutShort, failure error) {
 		r.Reason += fmt.Sprintf("; %s, with %s not tried", cut, count(untried, "flow"))
 	}
 	switch {
-	case failure != nil:
-		r.Status, r.Reason = history.Errored, failure.Error()
+	case err != nil:
+		r.Status, r.Reason = history.Errored, err.Error()
 	case cut == errInterrupted:
 		r.Status = history.Stopped
 	case len(r.Findings) > 0:

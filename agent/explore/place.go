@@ -38,10 +38,9 @@ func (p *place) worked() bool {
 	return p.move != nil && p.move.kind != scrollMove && p.check != nil && !p.faulty
 }
 
-// check is a statement that shows that a move worked, and the screen on which it held.
+// check is a statement that shows that a move worked.
 type check struct {
 	statement string
-	picture   []byte
 	evidence  []image.Rectangle
 }
 
@@ -105,14 +104,16 @@ func (e *explorer) twinOf(p *place, arrival leg) *place {
 		return nil
 	}
 	for _, other := range slices.Concat([]*place{p.move.from}, e.places) {
-		if !other.surveyed || other.url != p.url {
-			continue
-		}
-		if then, now, err := pixelsOf(other.picture, arrival.screen.Frame); err == nil && match.OnlyCaret(then, now) {
+		if other.surveyed && other.url == p.url && other.looksLike(arrival.screen.Frame) {
 			return other
 		}
 	}
 	return nil
+}
+
+func (p *place) looksLike(frame *overlay.Frame) bool {
+	then, now, err := pixelsOf(p.picture, frame)
+	return err == nil && match.OnlyCaret(then, now)
 }
 
 // pixelsOf decodes a stored picture and a frame, to compare them.

@@ -75,7 +75,7 @@ func (e *explorer) survey(ctx context.Context, p *place) ([]suspicion, error) {
 			}
 			p.surveyed, seen = true, reply.suspicions(locate)
 			if statement := line(reply.Check); statement != "" && e.fitsTest(statement) {
-				p.check = &check{statement, p.picture, locate.All(reply.Evidence)}
+				p.check = &check{statement, locate.All(reply.Evidence)}
 			}
 			e.propose(slices.DeleteFunc(reply.moves(p, locate), func(m *move) bool { return !e.fitsTest(m.do) }))
 			return reply.Observed, true

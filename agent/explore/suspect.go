@@ -13,7 +13,8 @@ import (
 	"github.com/fovea-agent/fovea/history"
 )
 
-var errorStatus = regexp.MustCompile(`\b[45]\d\d\b`)
+// failure matches how Chrome words a request that got an error status, or no answer.
+var failure = regexp.MustCompile(`status of (\d{3})|^net::ERR_`)
 
 // suspicion is a fault that has shown once.
 type suspicion struct {
@@ -48,14 +49,12 @@ func (e *explorer) suspicions(p *place, arrival leg, seen []suspicion) []suspici
 	all := slices.Clone(reported)
 	for _, s := range seen {
 		s.section, _, _ = strings.Cut(strings.TrimPrefix(parse(p.url).Path, "/"), "/")
-		cause := slices.IndexFunc(reported, func(r suspicion) bool { return r.explains(s) })
-		switch {
-		case cause >= 0:
-			all[cause].box = s.box
-		case s.kind == DeadControl && (p.move == nil || p.url != p.move.from.url || len(arrival.screen.Crops) > 0):
-		case (s.kind == DeadControl || s.kind == BrokenPicture) && len(e.blockedOn(arrival)) > 0:
-		default:
+		explains := func(r suspicion) bool { return r.explains(s) }
+		switch cause := slices.IndexFunc(reported, explains); {
+		case cause < 0 && !e.rulesOut(s.kind, p, arrival):
 			all = append(all, s)
+		case cause >= 0 && !slices.ContainsFunc(reported[cause+1:], explains):
+			all[cause].box = s.box // Of several causes, none is known to be the one at this place.
 		}
 	}
 	var fresh []suspicion
@@ -65,6 +64,19 @@ func (e *explorer) suspicions(p *place, arrival leg, seen []suspicion) []suspici
 		}
 	}
 	return fresh
+}
+
+// rulesOut reports whether the browser knows better than a model that saw such a fault.
+func (e *explorer) rulesOut(kind Kind, p *place, arrival leg) bool {
+	blocked := len(e.blockedOn(arrival)) > 0
+	switch kind {
+	case DeadControl:
+		return blocked || p.move == nil || p.url != p.move.from.url || len(arrival.screen.Crops) > 0
+	case BrokenPicture:
+		return blocked
+	default:
+		return false
+	}
 }
 
 // explains reports whether what the browser reported is the cause of what a model saw.
@@ -95,6 +107,10 @@ func (e *explorer) problems(p *place, arrival leg) []suspicion {
 			}
 		}
 	}
+	// A script may have failed for want of what fovea kept from it.
+	if len(e.blockedOn(arrival)) > 0 {
+		found = slices.DeleteFunc(found, func(s suspicion) bool { return s.kind == Exception || s.kind == ConsoleError })
+	}
 	// Sites log the exceptions and failures that are reported by themselves.
 	if slices.ContainsFunc(found, func(s suspicion) bool { return s.kind == Exception || s.kind == FailedRequest }) {
 		found = slices.DeleteFunc(found, func(s suspicion) bool { return s.kind == ConsoleError })
@@ -104,18 +120,18 @@ func (e *explorer) problems(p *place, arrival leg) []suspicion {
 
 // classify returns the kind of fault that a problem on a page is, or "" if it is none.
 func classify(problem history.Problem, page string, badInput bool) (kind Kind, title string) {
-	message, _, _ := strings.Cut(problem.Text, "\n")
+	message, failed := problem.Text, failure.FindStringSubmatch(problem.Text)
 	switch {
 	case problem.Kind == "exception":
 		return Exception, message
 	case problem.Kind == "console" && !badInput:
 		return ConsoleError, message
-	case problem.Kind != "request":
+	case problem.Kind != "request", failed == nil, message == "net::ERR_ABORTED":
 		return "", ""
 	}
 	asked := parse(problem.URL).Path
 	title = asked + ": " + message
-	status, _ := strconv.Atoi(errorStatus.FindString(message)) // A request with no answer has none.
+	status, _ := strconv.Atoi(failed[1]) // A request with no answer has none.
 	isRefusal := status >= http.StatusBadRequest && status < http.StatusInternalServerError
 	isMissing := status == http.StatusNotFound || status == http.StatusGone
 	switch {

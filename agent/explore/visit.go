@@ -46,12 +46,22 @@ type leg struct {
 	screen  browser.Screen
 }
 
-// completed takes a submit that the site refused for done, since that may be what is tested.
-func (l leg) completed() bool {
-	return l.outcome.Status == history.Success || l.outcome.Status == history.Unverified
+// shortfall says why the task was not carried out, or is "". A submit that the site refused was
+// carried out. An action that the browser refused last was not, whatever the model says: the
+// screen would be judged by a step that never happened.
+func (l leg) shortfall() string {
+	if l.outcome.Status != history.Success && l.outcome.Status != history.Unverified {
+		return cmp.Or(l.outcome.Answer, l.outcome.Reason)
+	}
+	if len(l.steps) > 1 {
+		for _, act := range l.steps[len(l.steps)-2].Acts {
+			if act.Outcome == history.Refused {
+				return act.Error
+			}
+		}
+	}
+	return ""
 }
-
-func (l leg) why() string { return cmp.Or(l.outcome.Answer, l.outcome.Reason) }
 
 func (l leg) url() string { return l.screen.Tabs[l.screen.Current].URL }
 
@@ -71,15 +81,15 @@ func (e *explorer) arrive(ctx context.Context, p *place) (leg, error) {
 	// This step takes the start page's problems, which would otherwise be blamed on the first move.
 	last, err := e.do(ctx, agent.Task{Text: "Open the start page", Pilot: stay{}})
 	for _, on := range p.path() {
-		if err == nil && last.completed() {
-			last, err = e.do(ctx, agent.Task{Text: on.move.do, Pilot: unaided{on.recording.Pilot(e.variables(), replay.Options{})}})
+		if err == nil && last.shortfall() == "" {
+			last, err = e.do(ctx, agent.Task{Text: on.move.do, Pilot: unaided{on.recording.Pilot(e.visit.Variables(nil), replay.Options{})}})
 		}
 	}
 	if err != nil {
 		return last, err
 	}
-	if !last.completed() {
-		return last, cmp.Or(ctx.Err(), error(lostError(last.why())))
+	if last.shortfall() != "" {
+		return last, cmp.Or(ctx.Err(), error(lostError(last.shortfall())))
 	}
 	e.visit.at = p
 	return last, nil
@@ -92,7 +102,7 @@ func (e *explorer) perform(ctx context.Context, m *move) (leg, error) {
 		task.Pilot = &movePilot{move: m}
 	}
 	last, err := e.do(ctx, task)
-	if err == nil && !last.completed() && e.budget.callsLeft() <= callsToExamine {
+	if err == nil && last.shortfall() != "" && e.budget.callsLeft() <= callsToExamine {
 		err = e.budget.allow(callsToExamine + 1)
 	}
 	return last, cmp.Or(err, ctx.Err())
@@ -174,10 +184,4 @@ func (u unaided) Next(ctx context.Context, s *agent.Session, refusal error) (act
 func (u unaided) SameTargets(now []action.Landmark) bool {
 	checker, checks := u.Pilot.(agent.TargetChecker)
 	return !checks || checker.SameTargets(now)
-}
-
-// variables let a recorded address follow the site to another port or host.
-func (e *explorer) variables() replay.Variables {
-	start := parse(e.config.URL)
-	return replay.Variables{"url": start.Scheme + "://" + start.Host}
 }

@@ -37,6 +37,8 @@ func (a *app) explore(ctx context.Context, config agent.Config, _ []string) (out
 	if config.Model, err = a.modelConfig(); err != nil {
 		return nil, err
 	}
+	// As for fovea test, whose checks need pictures that were taken the same way.
+	config.Browser.Headless = config.Browser.Headless || !a.settings.Given("headless")
 	config.OnProgress, config.OnWarning = a.display.Doing, a.display.Warn
 	result, err := explore.Run(ctx, explore.Config{Config: config, OnFlow: func(flow explore.Flow) {
 		a.display.Note(describeFlow(flow))

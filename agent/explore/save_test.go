@@ -1,0 +1,46 @@
+package explore
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/agent/suite"
+	"github.com/fovea-agent/fovea/browser"
+)
+
+func TestWorkingFlowsPassFrozenAtOnce(t *testing.T) {
+	tr := newTrial(t, twoLinks)
+	tr.site.Page("/one", `<button style="--x:0;--y:0" onclick="record('saved'); this.outerHTML = 'Saved'">Save</button>`)
+	var visitors atomic.Int32
+	tr.site.Mux.HandleFunc("/two", func(w http.ResponseWriter, _ *http.Request) {
+		tr.site.Write(w, fmt.Sprintf("<h1>Visitor %d</h1>", visitors.Add(1)))
+	})
+	tr.surveys = map[string]string{"": bothLinks, "one": surveyOf("", typed("save", mainMove))}
+	tr.actions = map[string][]action.Action{"save": {modeltest.Click(100, 20)}}
+	result := tr.run(t.Context())
+	tr.wantFlows(result, "one: worked", "save: worked", "two: worked")
+
+	saves := len(tr.site.Recorded())
+	frozen := agent.Config{Frozen: true, Out: t.TempDir(), Browser: browser.Options{Headless: true}}
+	rerun, err := suite.Run(t.Context(), []string{result.TestFile}, suite.Options{Config: frozen, Workers: 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, test := range rerun.Tests {
+		for _, step := range test.Steps {
+			got = append(got, fmt.Sprintf("%s: %s %s", test.Name, step.Kind, step.Status))
+		}
+	}
+	// The page that counts its visitors can match no picture, so its test has no check.
+	want := []string{"save: do passed", "save: check passed", "save: do passed", "save: check passed", "two: do passed"}
+	if !slices.Equal(got, want) || len(tr.site.Recorded()) != saves+1 {
+		t.Errorf("the rerun gave %q and the site recorded %q, want %q", got, tr.site.Recorded(), want)
+	}
+}
