@@ -57,7 +57,8 @@ function locatorByRole(element, hasNamesakeIn) {
   const role = ariaRoleOf(element);
   // Playwright gives no role to an editable block, and roles that vary by version to these inputs.
   const isDoubtful = element.matches('[contenteditable]:not([role]),[type=password],[type=file],[type*=date],[type=time],[type=month],[type=week],[type=color]');
-  if (!role || isDoubtful || !element.matches(NAMED_CONTROLS) || closest(element, '[aria-hidden=true]') || element.querySelector(CLOCKS)) return null;
+  const namedByValue = [...element.labels ?? []].some((label) => label.querySelector('output'));
+  if (!role || isDoubtful || namedByValue || !element.matches(NAMED_CONTROLS) || closest(element, '[aria-hidden=true]') || element.querySelector(CLOCKS)) return null;
   const name = givenName(element, spokenText);
   if (!isQuotable(name) || !isOnView(element)) return null;
   const filter = hasNamesakeIn(null) ? rowFilter(element, hasNamesakeIn) : {};
@@ -75,7 +76,7 @@ function locatorByText(element) {
     return { text: alone(element, ':not(title,script,style)', (other) => (other.firstElementChild ? '' : tidy(other.textContent))) };
   }
   const label = alone(element, `${VALUE_HOLDERS},[aria-label]`, (other) => tidy(other.getAttribute('aria-label') ??
-    (other.labels?.length === 1 && !other.labels[0].querySelector('select,textarea') ? other.labels[0].textContent : '')));
+    (other.labels?.length === 1 && !other.labels[0].querySelector('select,textarea,output') ? other.labels[0].textContent : '')));
   return label ? { label } : { placeholder: alone(element, '[placeholder]', (other) => other.getAttribute('placeholder')) };
 }
 

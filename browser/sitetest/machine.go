@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/fovea-agent/fovea/browser/internal/chrome"
 )
 
 // Display gives a test a screen for a headed Chrome. On Linux that is an Xvfb of its own, named
@@ -34,4 +36,14 @@ func Display(t *testing.T) {
 	}
 	t.Setenv("DISPLAY", ":"+strings.TrimSpace(number))
 	t.Setenv("WAYLAND_DISPLAY", "")
+}
+
+// ChromePath returns the Chrome that fovea would start, for a test that needs it for another tool.
+func ChromePath(t *testing.T) string {
+	t.Helper()
+	path, err := chrome.Find("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
 }
