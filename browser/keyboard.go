@@ -1,14 +1,17 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"strings"
 	"sync"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/input"
+	cdpruntime "github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/fovea-agent/fovea/agent/action"
@@ -125,14 +128,22 @@ func shifted(name string) string {
 }
 
 // keystroke presses a key and lets it go.
+func keyUp(down input.DispatchKeyEventParams) input.DispatchKeyEventParams {
+	down.Type, down.Text, down.Commands = input.DispatchKeyEventTypeKeyUp, "", nil
+	return down
+}
+
 func keystroke(t *tab, down input.DispatchKeyEventParams) devtools.Batch {
-	up := down
-	up.Type, up.Text, up.Commands = input.DispatchKeyEventTypeKeyUp, "", nil
-	return devtools.Batch{devtools.Send(t.session, input.DispatchKeyEvent, down), devtools.Send(t.session, input.DispatchKeyEvent, up)}
+	return devtools.Batch{devtools.Send(t.session, input.DispatchKeyEvent, down), devtools.Send(t.session, input.DispatchKeyEvent, keyUp(down))}
 }
 
 func pressChord(ctx context.Context, t *tab, c action.Chord) error {
-	return keystroke(t, keyDown(runtime.GOOS, c)).Err(ctx)
+	down := keyDown(runtime.GOOS, c)
+	err := devtools.Send(t.session, input.DispatchKeyEvent, down).Err(ctx)
+	if c.Key == "Enter" {
+		holdKey(ctx, t)
+	}
+	return cmp.Or(err, devtools.Send(t.session, input.DispatchKeyEvent, keyUp(down)).Err(ctx))
 }
 
 // insertText enters text at once, with no key events.
@@ -176,4 +187,16 @@ func mayBeAnswered(c action.Chord) bool {
 		return !isEdit
 	}
 	return c.Key == "Enter" || utf8.RuneCountInString(c.Key) == 1 || strings.HasPrefix(c.Key, "F")
+}
+
+// holdKey lets a form leave before its Enter is released, as a finger does. A release that comes
+// sooner can mark the form as edited again, and so bring up a question about unsaved changes.
+func holdKey(ctx context.Context, t *tab) {
+	const longest = 80 * time.Millisecond
+	ctx, cancel := context.WithTimeout(ctx, longest)
+	defer cancel()
+	// No answer comes if the form has left.
+	_ = devtools.Send(t.session, cdpruntime.Evaluate, cdpruntime.EvaluateParams{
+		Expression: "scheduler.postTask(() => {}, { priority: 'background' })", AwaitPromise: new(true), Silent: new(true),
+	}).Err(ctx)
 }

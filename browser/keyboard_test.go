@@ -64,3 +64,12 @@ func TestTheClipboardIsTheBrowsersOwn(t *testing.T) {
 		action.Click{Point: at(190, 70), Button: "middle", Count: 1}, report)
 	v.wantRecorded(",oursoursours")
 }
+
+func TestEnterIsReleasedOnlyAfterItsFormHasLeft(t *testing.T) {
+	site := serve(t, `<form action=/sent onsubmit="dirty = false"><input name=q style="--x:0;--y:0" onkeyup="dirty = true"></form>
+		<script>var dirty; onbeforeunload = (event) => { if (dirty) event.preventDefault() }</script>`)
+	site.Page("/sent", `<script>record(location.search)</script>`)
+	v := openSite(t, site)
+	v.do(action.Type{Point: new(at(100, 20)), Text: "mug", Enter: true})
+	v.wantRecorded("?q=mug")
+}
