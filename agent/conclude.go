@@ -55,6 +55,9 @@ func (r *run) conclude(ctx context.Context, t *turn, done action.Done) error {
 
 // unconfirmed returns what the network has against a claim of success, or "".
 func (r *run) unconfirmed(ctx context.Context) (string, error) {
+	if r.mayBeRejected {
+		r.browser.ExcuseRejections()
+	}
 	failure, err := r.browser.FailedSubmit(ctx)
 	if err != nil {
 		return "", err

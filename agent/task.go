@@ -16,6 +16,9 @@ type Task struct {
 	// Variables are the values in the task that may be others next time, by name. Landmarks are
 	// made with the names in their place.
 	Variables map[string]string
+	// MayBeRejected lets the task succeed though the site turned its input down, as with a 422.
+	// The caller then judges the result.
+	MayBeRejected bool
 	// Pilot, if set, decides in place of the model for as long as it can.
 	Pilot Pilot
 }
@@ -44,10 +47,11 @@ func (h *Handover) Error() string { return h.Reason }
 // run is a task in progress.
 type run struct {
 	*Session
-	task     string
-	vars     action.Variables
-	pilot    Pilot
-	handover string
+	task          string
+	vars          action.Variables
+	pilot         Pilot
+	mayBeRejected bool
+	handover      string
 	// refusal is why the last turn's action was refused, or nil.
 	refusal error
 	// steps counts the turns that were the model's, which are those that MaxSteps limits.
@@ -69,7 +73,7 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 	defer cancel()
 	r := &run{
 		Session: s, task: s.redact(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables), pilot: task.Pilot,
-		window: history.NewWindow(s.config.History),
+		mayBeRejected: task.MayBeRejected, window: history.NewWindow(s.config.History),
 	}
 	first := s.result.Steps + 1
 	end, err := r.loop(ctx)

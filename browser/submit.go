@@ -104,6 +104,17 @@ func (b *Browser) FailedSubmit(ctx context.Context) (string, error) {
 	}), nil
 }
 
+// rejections are the statuses by which a site turns down what was entered.
+var rejections = []int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusConflict, http.StatusUnprocessableEntity}
+
+// ExcuseRejections stops holding it against the run that the site has turned input down, for a
+// caller that gave bad input on purpose.
+func (b *Browser) ExcuseRejections() {
+	b.update(func() {
+		b.submits.open = slices.DeleteFunc(b.submits.open, func(w *write) bool { return slices.Contains(rejections, w.status) })
+	})
+}
+
 // awaits reports whether the answer to a write could change what FailedSubmit says.
 func (s *submits) awaits(w *write) bool {
 	return w.failure == "" && (w.isSubmit || slices.ContainsFunc(s.open, w.repairs))

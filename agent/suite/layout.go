@@ -57,6 +57,8 @@ type placed struct {
 	Step
 	stem  string
 	setup bool
+	// checked is set for a step that a check follows.
+	checked bool
 }
 
 func (p placed) recordingPath() string { return p.stem + ".json" }

@@ -3,6 +3,7 @@ package suite
 import (
 	"context"
 	"image"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -199,5 +200,25 @@ func TestAStepThatTheModelGivesUpFailsAndIsNotRecorded(t *testing.T) {
 	wantWords(t, s.run(Failed).Tests[0].Reason, "There is no mug.")
 	if s.wantCalls(1); len(s.recordings()) > 0 {
 		t.Errorf("it left %q", s.recordings())
+	}
+}
+
+func TestOnlyARejectionThatACheckFollowsIsExcused(t *testing.T) {
+	const checked = "    - check: an error shows\n"
+	for name, c := range map[string]struct {
+		status int
+		after  string
+		want   Status
+	}{
+		"rejected":  {http.StatusUnprocessableEntity, checked, Recorded},
+		"unchecked": {http.StatusUnprocessableEntity, "", Failed},
+		"broken":    {http.StatusInternalServerError, checked, Failed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newShop(t, "tests:\n- name: empty form\n  steps:\n    - do: send the empty form\n"+c.after)
+			s.serve(`<button style="--x:0;--y:0" onclick="fetch('/send', {method: 'POST'}).then(() => this.textContent = 'Error')">Send</button>`)
+			s.site.Mux.HandleFunc("/send", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(c.status) })
+			s.run(c.want)
+		})
 	}
 }

@@ -111,6 +111,7 @@ func (t *trial) playSteps(ctx context.Context, steps []placed, results []StepRes
 				return err
 			}
 		}
+		step.checked = i+1 < len(steps) && steps[i+1].Kind == Check
 		if err := t.playStep(ctx, step, &results[i]); err != nil {
 			if step.Kind == Do {
 				return cmp.Or(t.keepRecordings(), err)
@@ -152,7 +153,7 @@ func (t *trial) do(ctx context.Context, step placed, result *StepResult) error {
 	if err != nil {
 		return err
 	}
-	task := agent.Task{Text: expand(step.Text, t.vars), Variables: t.replayVariables(step.Step)}
+	task := agent.Task{Text: expand(step.Text, t.vars), Variables: t.replayVariables(step.Step), MayBeRejected: step.checked}
 	if recording != nil {
 		task.Pilot = recording.Pilot(task.Variables, replay.Options{Patience: t.options.Patience})
 	} else if t.config.Frozen {
