@@ -127,7 +127,7 @@ func (r *run) collect(t *turn, items []string) error {
 			added++
 		}
 	}
-	t.Notices = append(t.Notices, fmt.Sprintf("Collected %d items, %d of them new; %d in all.", len(items), added, len(r.collected)))
+	t.Notices = append(t.Notices, fmt.Sprintf("Items collected: %d, of which %d new; %d in all.", len(items), added, len(r.collected)))
 	return nil
 }
 

@@ -71,7 +71,7 @@ func (b *Browser) openDialogLocked(t *tab, d *dialog) {
 
 // describeDialog returns the notice of an open dialog, which may be answered from then on.
 func (b *Browser) describeDialog(d *dialog) string {
-	const hint = "It is not in the picture; answer it with `dialog`."
+	const hint = "No picture can be taken behind it, so this one is old; answer it with `dialog`."
 	d.told = true
 	switch d.kind {
 	case loginDialog:

@@ -192,6 +192,9 @@ func (b *Browser) checkTarget(ctx context.Context, t *tab, a action.Action) erro
 		if !b.aim.targets[p] {
 			return refuseStale("the screen changed at that point after the picture was taken")
 		}
+		if !b.showsDocumentOf(b.seen, t) {
+			return refuseStale("another page or tab has taken the place of the one in the picture")
+		}
 		if !b.aim.begun && time.Since(b.aim.taken) < freshAim {
 			continue
 		}
