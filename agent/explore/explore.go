@@ -237,10 +237,10 @@ func (e *explorer) try(ctx context.Context, m *move) (Flow, error) {
 	if why := arrival.shortfall(); why != "" {
 		return m.flow(NotCompleted, why), nil
 	}
-	if e.hosts.CheckNavigation(arrival.url()) != nil {
+	if onSite := e.hosts.CheckNavigation(arrival.url()) == nil; !onSite {
 		return m.flow(NotCompleted, "it leaves the site"), nil
 	}
-	reached := &place{move: m, gestures: gesturesOf(arrival.steps[0])}
+	reached := &place{move: m, gestures: gesturesOf(arrival.steps[0]), refused: arrival.outcome.Status == history.Unverified}
 	if reached.recording, err = replay.Record(e.visit.Dir(), arrival.outcome, e.visit.Variables(nil)); err != nil {
 		return Flow{}, err
 	}
@@ -249,7 +249,9 @@ func (e *explorer) try(ctx context.Context, m *move) (Flow, error) {
 	switch {
 	case reached.faulty:
 		return m.flow(Faulty, ""), err
-	case reached.check == nil:
+	case reached.twin == m.from:
+		return m.flow(NotCompleted, "it changed nothing, which was not judged a fault"), err
+	case reached.check == nil && reached.twin != e.places[0]:
 		return m.flow(NotCompleted, "the screen did not show that it worked"), err
 	}
 	return m.flow(Worked, ""), err
@@ -259,19 +261,19 @@ func (e *explorer) try(ctx context.Context, m *move) (Flow, error) {
 // from it.
 func (e *explorer) examine(ctx context.Context, p *place, arrival leg) error {
 	p.url, p.picture = e.secrets.Redact(arrival.url()), arrival.screen.Frame.Bytes()
-	twin := e.twinOf(p, arrival)
+	p.twin = e.twinOf(p, arrival)
 	e.places = append(e.places, p)
 	e.warnOfBlocked(arrival)
 
 	var seen []suspicion
 	switch {
-	case twin == nil:
+	case p.twin == nil:
 		var err error
 		if seen, err = e.survey(ctx, p); err != nil {
 			return err
 		}
-	case twin != p.move.from:
-		p.check = twin.check
+	case p.twin != p.move.from:
+		p.check = p.twin.check
 	case p.move.kind != scrollMove:
 		seen = []suspicion{{kind: DeadControl, title: "Nothing happens on: " + p.move.do, box: p.move.target}}
 	}

@@ -28,10 +28,14 @@ type place struct {
 	url      string
 	picture  []byte
 	surveyed bool
+	// twin is a surveyed place that looks just the same, or nil.
+	twin *place
 	// check is nil unless the move worked.
 	check *check
 	// faulty means that a finding was made here.
 	faulty bool
+	// refused means that the site refused the move's submit, which fails a step of a test.
+	refused bool
 }
 
 func (p *place) worked() bool {
@@ -75,11 +79,11 @@ func (p *place) story() string {
 	if p.move == nil {
 		return "This is the start page. No step has been taken.\n"
 	}
-	text := "Steps from the start page:\n"
+	var text strings.Builder
 	for i, step := range p.steps() {
-		text += fmt.Sprintf("%d. %s\n", i+1, step)
+		fmt.Fprintf(&text, "%d. %s\n", i+1, step)
 	}
-	return text
+	return "Steps from the start page:\n" + text.String()
 }
 
 // exhibits are the last screens on the way to the place.

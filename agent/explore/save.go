@@ -50,7 +50,9 @@ func (e *explorer) saveTests(ctx context.Context) error {
 }
 
 func (e *explorer) drafts() []draft {
-	working := slices.DeleteFunc(slices.Clone(e.places), func(p *place) bool { return !p.worked() })
+	working := slices.DeleteFunc(slices.Clone(e.places), func(p *place) bool {
+		return !p.worked() || slices.ContainsFunc(p.path(), func(on *place) bool { return on.refused })
+	})
 	var drafts []draft
 	for _, p := range working {
 		if slices.ContainsFunc(working, func(other *place) bool { return other != p && slices.Contains(other.path(), p) }) {

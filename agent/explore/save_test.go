@@ -16,15 +16,20 @@ import (
 
 func TestWorkingFlowsPassFrozenAtOnce(t *testing.T) {
 	tr := newTrial(t, twoLinks)
-	tr.site.Page("/one", `<button style="--x:0;--y:0" onclick="record('saved'); this.outerHTML = 'Saved'">Save</button>`)
+	tr.site.Page("/one", `<button style="--x:0;--y:0" onclick="record('saved'); this.outerHTML = 'Saved'">Save</button>
+		<form method="post" action="/refuse"><button style="--x:0;--y:100">Send</button></form>`)
+	tr.site.Mux.HandleFunc("/refuse", func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "Enter a name", http.StatusUnprocessableEntity)
+	})
 	var visitors atomic.Int32
 	tr.site.Mux.HandleFunc("/two", func(w http.ResponseWriter, _ *http.Request) {
 		tr.site.Write(w, fmt.Sprintf("<h1>Visitor %d</h1>", visitors.Add(1)))
 	})
-	tr.surveys = map[string]string{"": bothLinks, "one": surveyOf("", typed("save", mainMove))}
-	tr.actions = map[string][]action.Action{"save": {modeltest.Click(100, 20)}}
+	tr.surveys = map[string]string{"": bothLinks, "one": surveyOf("", typed("save", mainMove), typed("send nothing", badInputMove))}
+	tr.actions = map[string][]action.Action{"save": {modeltest.Click(100, 20)}, "send nothing": {modeltest.Click(100, 120)}}
 	result := tr.run(t.Context())
-	tr.wantFlows(result, "one: worked", "save: worked", "two: worked")
+	tr.wantFindings(result)
+	tr.wantFlows(result, "one: worked", "save: worked", "send nothing: worked", "two: worked")
 
 	saves := len(tr.site.Recorded())
 	frozen := agent.Config{Frozen: true, Out: t.TempDir(), Browser: browser.Options{Headless: true}}
