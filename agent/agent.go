@@ -33,7 +33,7 @@ func Run(ctx context.Context, task string, config Config) (history.Result, error
 		return history.Result{Status: history.Errored, Reason: err.Error()}, err
 	}
 	if s.noModel != nil {
-		return s.Close(Outcome{}, inputError{s.noModel})
+		return s.Close(Outcome{}, BadInput(s.noModel))
 	}
 	ctx, cancel := s.limitTime(ctx)
 	defer cancel()
@@ -43,15 +43,9 @@ func Run(ctx context.Context, task string, config Config) (history.Result, error
 	return s.Close(s.Do(ctx, Task{Text: task}))
 }
 
+// BadInput returns err, with its own words, as an error that matches ErrInput.
+func BadInput(err error) error { return inputError{err} }
+
 type inputError struct{ error }
 
 func (e inputError) Unwrap() []error { return []error{ErrInput, e.error} }
-
-// redactedError keeps an error's identity, and the secrets out of its text.
-type redactedError struct {
-	cause error
-	text  string
-}
-
-func (e redactedError) Error() string { return e.text }
-func (e redactedError) Unwrap() error { return e.cause }

@@ -47,6 +47,9 @@ type Config struct {
 	Verify bool
 	// Check, if set, has the last word on a success: an error makes the run a failure.
 	Check func(answer string) error
+	// KnownVerdict, if set, returns what a model has said already of a statement about this very
+	// screen, so that Session.Check need not ask again.
+	KnownVerdict func(statement string, screen browser.Screen) (Verdict, bool)
 	// Schema describes the structured answer that a successful run must give.
 	Schema *action.DataSchema
 

@@ -27,8 +27,10 @@ type Verdict struct {
 // Check has the model judge a statement about the current screen, and about any message that
 // came and went before it. It is recorded as a step. No usable answer is a verdict that does not hold.
 func (s *Session) Check(ctx context.Context, statement string) (Verdict, error) {
-	if verdict, known := s.knownVerdict(ctx, statement); known {
-		return verdict, s.RecordCheck(statement, verdict)
+	if s.config.KnownVerdict != nil {
+		if verdict, known := s.config.KnownVerdict(statement, s.screen); known {
+			return verdict, s.RecordCheck(statement, verdict)
+		}
 	}
 	judge, err := s.seatFor(ctx, false)
 	if err != nil {

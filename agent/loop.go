@@ -39,12 +39,16 @@ func (r *run) loop(ctx context.Context) (Outcome, error) {
 		if err = errors.Join(err, r.record(t.Step)); err != nil {
 			return Outcome{}, err
 		}
+		t.Number = r.turnNumber(t)
 		r.window.Add(t.Step)
 		if t.end != nil {
 			return *t.end, nil
 		}
 	}
 }
+
+// turnNumber counts from the start of the task, since the model knows of no other.
+func (r *run) turnNumber(t *turn) int { return t.Number - r.firstStep + 1 }
 
 // decide has the pilot choose the next actions while it can, and the model after that.
 func (r *run) decide(ctx context.Context) (*turn, error) {
@@ -97,6 +101,7 @@ func (r *run) play(ctx context.Context, t *turn) error {
 		return err
 	}
 	r.drawBefore(t)
+	r.browser.DecodeAhead(t.seat != nil)
 	if err := r.Look(ctx); err != nil {
 		return err
 	}

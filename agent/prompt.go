@@ -100,7 +100,7 @@ func (r *run) stableText() []string {
 }
 
 func (r *run) describeState(t *turn) string {
-	lines := []string{fmt.Sprintf("Turn %d.", t.Number)}
+	lines := []string{fmt.Sprintf("Turn %d.", r.turnNumber(t))}
 	if left := r.config.MaxSteps - r.steps + 1; left <= lastStepsWarning {
 		lines[0] += fmt.Sprintf(" Turns left, this one included: %d.", left)
 	}

@@ -71,7 +71,7 @@ func Open(ctx context.Context, title string, config Config) (*Session, error) {
 // newSession checks the Config and makes the run folder.
 func newSession(title string, c Config) (*Session, error) {
 	if err := c.prepare(title); err != nil {
-		return nil, inputError{err}
+		return nil, BadInput(err)
 	}
 	s := &Session{config: c, started: time.Now(), collected: map[string]bool{}}
 	s.title = s.redact(strings.TrimSpace(title))
@@ -90,6 +90,7 @@ func (s *Session) start(ctx context.Context) (err error) {
 	if s.browser, err = browser.Open(ctx, s.config.Browser); err != nil {
 		return err
 	}
+	s.browser.DecodeAhead(s.noModel == nil)
 	if s.browser.SandboxOff() {
 		s.config.OnWarning("Chrome's sandbox is off, because fovea runs as root.")
 	}
@@ -170,7 +171,7 @@ func (s *Session) Close(end Outcome, failure error) (history.Result, error) {
 		s.closeBrowser()
 	}
 	if failure != nil {
-		failure = redactedError{failure, s.redact(failure.Error())}
+		failure = s.config.Browser.Secrets.RedactError(failure)
 		end = Outcome{Status: history.Errored, Reason: failure.Error()}
 	}
 	result := s.result

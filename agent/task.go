@@ -51,6 +51,7 @@ type run struct {
 	vars          action.Variables
 	pilot         Pilot
 	mayBeRejected bool
+	firstStep     int
 	handover      string
 	// refusal is why the last turn's action was refused, or nil.
 	refusal error
@@ -75,13 +76,13 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 		Session: s, task: s.redact(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables), pilot: task.Pilot,
 		mayBeRejected: task.MayBeRejected, window: history.NewWindow(s.config.History),
 	}
-	first := s.result.Steps + 1
+	r.firstStep = s.result.Steps + 1
 	end, err := r.loop(ctx)
 	if err != nil {
 		end, err = s.cutShort(ctx, err)
 	}
 	end.Reason, end.Answer = s.redact(end.Reason), s.redact(end.Answer)
-	end.FirstStep, end.LastStep, end.Handover = first, s.result.Steps, r.handover
+	end.FirstStep, end.LastStep, end.Handover = r.firstStep, s.result.Steps, r.handover
 	return end, err
 }
 

@@ -64,15 +64,16 @@ type Browser struct {
 	interrupt context.CancelCauseFunc
 
 	// The rest belongs to the caller's goroutine.
-	pointer    *image.Point
-	seen       picture
-	aim        aim
-	last       lastAction
-	glimpses   glimpses
-	crops      []Crop
-	entries    entries
-	clipboard  clipping
-	recoveries []time.Time
+	pointer      *image.Point
+	seen         picture
+	aim          aim
+	last         lastAction
+	glimpses     glimpses
+	crops        []Crop
+	entries      entries
+	clipboard    clipping
+	recoveries   []time.Time
+	decodesAhead bool
 }
 
 // Open starts Chrome, or attaches to one, and opens a blank tab. ctx bounds the start only.

@@ -97,6 +97,22 @@ func (b *Browser) elementAt(ctx context.Context, t *tab, at point) (*element, er
 	return b.descend(ctx, t, func(f *frame, place portal) answer[*located] { return ask[*located](f, "at", place.inward(at)) })
 }
 
+// inspectAt is elementAt, and the answer of a function of js/inspect to the same point in the
+// element's document. The two questions travel together, which saves a round trip.
+func inspectAt[R any](ctx context.Context, b *Browser, t *tab, at point, function string) (*element, R, error) {
+	var asked answer[R]
+	e, err := b.descend(ctx, t, func(f *frame, place portal) answer[*located] {
+		found := ask[*located](f, "at", place.inward(at))
+		asked = ask[R](f, function, place.inward(at))
+		return found
+	})
+	var result R
+	if err == nil {
+		result, err = asked.wait(ctx)
+	}
+	return e, result, err
+}
+
 // focusedElement finds where keys go.
 func (b *Browser) focusedElement(ctx context.Context, t *tab) (*element, error) {
 	return b.descend(ctx, t, func(f *frame, _ portal) answer[*located] { return ask[*located](f, "focused", empty{}) })

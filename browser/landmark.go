@@ -87,9 +87,7 @@ func (b *Browser) dialogLandmark(vars action.Variables) []action.Landmark {
 // outlinesAt describes what lies at each point or, without any, what has the focus.
 func (b *Browser) outlinesAt(ctx context.Context, t *tab, points []action.Point) ([]outline, error) {
 	if len(points) == 0 {
-		o, err := b.outlineBy(ctx, t, func(f *frame, _ portal) (answer[*located], answer[outline]) {
-			return ask[*located](f, "focused", empty{}), ask[outline](f, "focusedLandmark", empty{})
-		})
+		o, err := b.focusedOutline(ctx, t)
 		if err != nil {
 			return nil, err
 		}
@@ -106,28 +104,31 @@ func (b *Browser) outlinesAt(ctx context.Context, t *tab, points []action.Point)
 }
 
 func (b *Browser) outlineAt(ctx context.Context, t *tab, p action.Point) (outline, error) {
-	return b.outlineBy(ctx, t, func(f *frame, place portal) (answer[*located], answer[outline]) {
-		at := place.inward(b.toPage(p))
-		return ask[*located](f, "at", at), ask[outline](f, "landmarkAt", at)
-	})
+	e, o, err := inspectAt[outline](ctx, b, t, b.toPage(p), "landmarkAt")
+	if err != nil {
+		return o, err
+	}
+	return b.placeOutline(ctx, t, e, o)
 }
 
-// outlineBy asks each document on the way for an outline too, which saves the last a round trip.
-func (b *Browser) outlineBy(ctx context.Context, t *tab, find func(*frame, portal) (answer[*located], answer[outline])) (outline, error) {
-	var innermost answer[outline]
-	e, err := b.descend(ctx, t, func(f *frame, place portal) (found answer[*located]) {
-		found, innermost = find(f, place)
-		return found
-	})
+func (b *Browser) focusedOutline(ctx context.Context, t *tab) (outline, error) {
+	e, err := b.focusedElement(ctx, t)
 	if err != nil {
 		return outline{}, err
 	}
-	o, err := innermost.wait(ctx)
-	o.in = e
-	if err != nil || o.Twins || o.Label == "" || len(b.framesOf(t)) == 1 {
+	o, err := inspect[outline](ctx, e.frame, "focusedLandmark", empty{})
+	if err != nil {
 		return o, err
 	}
-	err = askAll(b, t, func(f *frame) answer[bool] { return ask[bool](f, "hasTwinOf", o) }).
+	return b.placeOutline(ctx, t, e, o)
+}
+
+// placeOutline ties an outline to the element that it came from, and looks for twins in other frames.
+func (b *Browser) placeOutline(ctx context.Context, t *tab, e *element, o outline) (outline, error) {
+	if o.in = e; o.Twins || o.Label == "" || len(b.framesOf(t)) == 1 {
+		return o, nil
+	}
+	err := askAll(b, t, func(f *frame) answer[bool] { return ask[bool](f, "hasTwinOf", o) }).
 		each(ctx, func(f *frame, has bool) { o.Twins = o.Twins || (has && f.id != e.frame.id) })
 	return o, err
 }

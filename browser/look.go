@@ -49,6 +49,10 @@ type Crop struct {
 	Vanished bool
 }
 
+// DecodeAhead says whether the caller will need the pixels of the next Screens. If so, Look starts
+// on them while it makes its last checks.
+func (b *Browser) DecodeAhead(wanted bool) { b.decodesAhead = wanted }
+
 // Look waits for what the last action started, and returns the screen. Coordinates of later
 // actions refer to it.
 func (b *Browser) Look(ctx context.Context) (Screen, error) {

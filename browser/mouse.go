@@ -63,11 +63,7 @@ type pressable struct {
 }
 
 func (b *Browser) clickAt(ctx context.Context, t *tab, at point, how press) error {
-	e, err := b.elementAt(ctx, t, at)
-	if err != nil {
-		return err
-	}
-	subject, err := inspect[pressable](ctx, e.frame, "pressable", e.place.inward(at))
+	e, subject, err := inspectAt[pressable](ctx, b, t, at, "pressable")
 	if err != nil {
 		return err
 	}

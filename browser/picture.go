@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"bytes"
 	"context"
 	"image"
 	"math"
@@ -93,6 +94,9 @@ func (b *Browser) shoot(ctx context.Context, t *tab, clip *page.Viewport) (*over
 	if err != nil {
 		return nil, err
 	}
+	if seen := b.seen.frame; seen != nil && bytes.Equal(shot.Data, seen.Bytes()) {
+		return seen, nil // It may be decoded already.
+	}
 	return overlay.NewFrame(shot.Data)
 }
 
@@ -106,6 +110,9 @@ func (b *Browser) takePicture(ctx context.Context, t *tab, now activity) (pictur
 	asked := askAll(b, t, func(f *frame) answer[remembered] { return ask[remembered](f, "remember", empty{}) })
 	if p.frame, err = b.capture(ctx, t); err != nil {
 		return p, err
+	}
+	if b.decodesAhead {
+		go p.frame.Pixels() //nolint:errcheck // Pixels returns the same error again when it is needed.
 	}
 	err = asked.each(ctx, p.pdf.add)
 	return p, err

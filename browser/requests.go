@@ -89,7 +89,8 @@ func (b *Browser) followRequests(t *tab, s devtools.Session) {
 func (r *requests) started(e network.EventRequestWillBeSent) {
 	wait, awaited := patience[e.Type]
 	address, err := url.Parse(e.Request.URL)
-	if !awaited || err != nil || address.Host == "" {
+	// The script of a worker has no loader, and its end is reported to the worker.
+	if !awaited || e.LoaderID == "" || err != nil || address.Host == "" {
 		return
 	}
 	if len(r.fetched) > mostAddresses {

@@ -85,3 +85,8 @@ func TestAMessageThatCameAndWentIsCropped(t *testing.T) {
 		})
 	}
 }
+
+func TestTheScriptOfAWorkerIsNotWaitedFor(t *testing.T) {
+	site := serve(t, `<script>new SharedWorker('/slow?ms=0'); new Worker('/slow?ms=1'); setTimeout(() => record('too late'), 4000)</script>`)
+	openSite(t, site).wantRecorded()
+}

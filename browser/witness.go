@@ -96,42 +96,43 @@ func (b *Browser) showsSeenDocument(t *tab) bool {
 }
 
 func (b *Browser) witness(ctx context.Context, t *tab, points []action.Point) error {
-	now, err := b.probe(ctx, t)
-	if err != nil {
-		return err
-	}
-	stamp, err := b.stampOf(ctx, t, now)
-	if err != nil {
-		return err
-	}
 	pixels := recheck{browser: b, tab: t}
 	for _, p := range points {
 		said, err := b.testify(ctx, t, b.toPage(p))
-		switch {
-		case err != nil:
+		same := said.Verdict == "same"
+		if err == nil && !same && !said.Live {
+			same, err = b.isAsPictured(ctx, t)
+		}
+		if err == nil && !same && said.Verdict == "unknown" {
+			same, err = pixels.same(ctx, p.Pixel(), said)
+		}
+		if err != nil {
 			return err
-		case said.Verdict == "same", stamp == b.seen.stamp && !said.Live:
-			b.aim.targets[p] = true
-			continue
-		case said.Verdict == "unknown":
-			if b.aim.targets[p], err = pixels.same(ctx, p.Pixel(), said); err != nil {
-				return err
-			}
 		}
-		if !b.aim.targets[p] {
-			b.aim.targets[p], b.aim.restless = said.subject == b.aim.restless, said.subject
+		if !same {
+			same, b.aim.restless = said.subject == b.aim.restless, said.subject
 		}
+		b.aim.targets[p] = same
 	}
 	return nil
 }
 
+// isAsPictured reports whether nothing has been laid out, restyled or scrolled since the picture.
+func (b *Browser) isAsPictured(ctx context.Context, t *tab) (bool, error) {
+	now, err := b.probe(ctx, t)
+	if err != nil {
+		return false, err
+	}
+	stamp, err := b.stampOf(ctx, t, now)
+	return stamp == b.seen.stamp, err
+}
+
 // testify notes the subject at a point in its own document and in each one around it.
 func (b *Browser) testify(ctx context.Context, t *tab, at point) (testimony, error) {
-	e, err := b.elementAt(ctx, t, at)
+	e, said, err := inspectAt[testimony](ctx, b, t, at, "note")
 	if err != nil {
 		return testimony{}, err
 	}
-	said, err := inspect[testimony](ctx, e.frame, "note", e.place.inward(at))
 	said.world = e.frame.ownWorld.UniqueID
 	for owner := e.owner; owner != nil && err == nil; owner = owner.owner {
 		var outer testimony
@@ -198,12 +199,7 @@ func (b *Browser) checkTarget(ctx context.Context, t *tab, a action.Action) erro
 		if !b.aim.begun && time.Since(b.aim.taken) < freshAim {
 			continue
 		}
-		at := b.toPage(p)
-		e, err := b.elementAt(ctx, t, at)
-		same := false
-		if err == nil {
-			same, err = inspect[bool](ctx, e.frame, "confirm", e.place.inward(at))
-		}
+		_, same, err := inspectAt[bool](ctx, b, t, b.toPage(p), "confirm")
 		if err != nil {
 			return err
 		}

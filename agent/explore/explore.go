@@ -71,7 +71,7 @@ func Run(ctx context.Context, config Config) (Result, error) {
 	case errors.Is(err, agent.ErrOverBudget):
 		err = e.budget.outOfMoney()
 	case errors.Is(err, agent.ErrNoModel):
-		err = inputError{err}
+		err = agent.BadInput(err)
 	}
 	cut, isCut := errors.AsType[cutShort](err)
 	if isCut {
@@ -100,18 +100,14 @@ func (c cutShort) Error() string { return string(c) }
 
 const errInterrupted cutShort = "interrupted"
 
-type inputError struct{ error }
-
-func (e inputError) Unwrap() []error { return []error{agent.ErrInput, e.error} }
-
 func newExplorer(c Config) (*explorer, error) {
 	hosts, err := c.prepare()
 	if err != nil {
-		return nil, inputError{err}
+		return nil, agent.BadInput(err)
 	}
 	secrets, err := guard.NewSecrets(c.Secrets, c.URL)
 	if err != nil {
-		return nil, inputError{err}
+		return nil, agent.BadInput(err)
 	}
 	e := &explorer{config: c, hosts: hosts, secrets: secrets, budget: newBudget(c.Config)}
 	e.result.Findings, e.result.Flows = []Finding{}, []Flow{}

@@ -34,7 +34,7 @@ type place struct {
 	check *check
 	// faulty means that a finding was made here.
 	faulty bool
-	// refused means that the site refused the move's submit, which fails a step of a test.
+	// refused means that the move's submit failed, which fails a step of a test.
 	refused bool
 }
 

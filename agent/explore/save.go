@@ -111,7 +111,8 @@ func (e *explorer) rehearse(ctx context.Context, drafts []draft, withChecks bool
 	}
 	config := e.config.Config
 	config.Frozen, config.URL, config.Out = true, "", filepath.Join(e.result.RunDir, runsDir, "rehearsal")
-	result, err := suite.Run(agent.WithKnownVerdicts(ctx, e.surveyedVerdict), []string{file.Path}, suite.Options{Config: config, Secret: e.secretNamed})
+	config.KnownVerdict = e.surveyedVerdict
+	result, err := suite.Run(ctx, []string{file.Path}, suite.Options{Config: config, Secret: e.secretNamed})
 	if result.RunDir == "" {
 		return nil, drafts, err
 	}

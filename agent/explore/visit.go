@@ -113,6 +113,7 @@ func (e *explorer) do(ctx context.Context, task agent.Task) (leg, error) {
 	ctx, v.stop = context.WithCancel(ctx)
 	defer v.stop()
 	v.at, v.steps = nil, nil
+	task.MayBeRejected = true
 	outcome, err := v.Do(ctx, task)
 	e.tally()
 	return leg{outcome, v.steps, v.Screen()}, err

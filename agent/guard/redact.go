@@ -67,3 +67,14 @@ func appendQuoted(to []byte, text string) []byte {
 	to, _ = jsontext.AppendQuote(to, text)
 	return to
 }
+
+// RedactError keeps an error's identity, and the secrets out of its text.
+func (s *Secrets) RedactError(err error) error { return redactedError{err, s.Redact(err.Error())} }
+
+type redactedError struct {
+	cause error
+	text  string
+}
+
+func (e redactedError) Error() string { return e.text }
+func (e redactedError) Unwrap() error { return e.cause }

@@ -44,10 +44,6 @@ type Options struct {
 	OnTest func(TestResult)
 }
 
-type inputError struct{ error }
-
-func (e inputError) Unwrap() []error { return []error{agent.ErrInput, e.error} }
-
 // runner is a Run in progress.
 type runner struct {
 	options Options
@@ -71,11 +67,11 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 	started := time.Now()
 	files, jobs, err := plan(paths, options)
 	if err != nil {
-		return Result{}, inputError{err}
+		return Result{}, agent.BadInput(err)
 	}
 	dir, err := claimOut(options.Config.Out)
 	if err != nil {
-		return Result{}, inputError{fmt.Errorf("cannot create the folder for the report: %w; choose another with --out", err)}
+		return Result{}, agent.BadInput(fmt.Errorf("cannot create the folder for the report: %w; choose another with --out", err))
 	}
 	r := &runner{
 		options: options, gates: map[string]*gate{},
@@ -143,7 +139,7 @@ func (r *runner) runBatch(ctx context.Context, jobs []*job) {
 	server, err := first.site().start(ctx, first.home)
 	if err != nil {
 		if ctx.Err() == nil {
-			r.noteFailure(inputError{first.file.mistake("start", errors.New(first.secrets.Redact(err.Error())))})
+			r.noteFailure(agent.BadInput(first.file.mistake("start", errors.New(first.secrets.Redact(err.Error())))))
 		}
 		return
 	}
@@ -193,7 +189,7 @@ func (r *runner) newTrial(j *job, maxCost float64) *trial {
 func (r *runner) finish(t *trial, err error) {
 	r.purse.settle(t.config.MaxCost, t.result.Usage.Dollars)
 	if err != nil {
-		r.noteFailure(redactedError{err, t.result.Reason})
+		r.noteFailure(t.secrets.RedactError(err))
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -201,15 +197,6 @@ func (r *runner) finish(t *trial, err error) {
 		r.options.OnTest(t.result)
 	}
 }
-
-// redactedError keeps an error's identity, and the secrets out of its text.
-type redactedError struct {
-	cause error
-	text  string
-}
-
-func (e redactedError) Error() string { return e.text }
-func (e redactedError) Unwrap() error { return e.cause }
 
 func (r *runner) noteFailure(err error) {
 	r.mu.Lock()

@@ -97,7 +97,7 @@ func (a *app) modelClient() (*model.Client, error) {
 	}
 	client, err := model.New(config)
 	if err != nil {
-		return nil, inputError{err}
+		return nil, agent.BadInput(err)
 	}
 	return client, nil
 }

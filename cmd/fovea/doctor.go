@@ -33,7 +33,7 @@ type doctorOutcome struct {
 
 func (a *app) doctor(ctx context.Context, config agent.Config, _ []string) (outcome, error) {
 	if err := config.Browser.Check(); err != nil {
-		return nil, inputError{err}
+		return nil, agent.BadInput(err)
 	}
 	a.display.Doing("starting Chrome")
 	var found doctorOutcome
@@ -66,7 +66,7 @@ func (a *app) doctor(ctx context.Context, config agent.Config, _ []string) (outc
 		err = errors.New("these checks failed: " + strings.Join(failed, ", "))
 	}
 	if len(failed) == 1 && settingsErr != nil {
-		err = inputError{err}
+		err = agent.BadInput(err)
 	}
 	found.verdict = verdictOf(err)
 	return found, err

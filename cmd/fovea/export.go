@@ -43,11 +43,11 @@ func (e exportOutcome) text() string { return guard.Inert(e.source) }
 func (a *app) export(_ context.Context, _ agent.Config, args []string) (outcome, error) {
 	run, err := history.Open(args[0])
 	if err != nil {
-		return nil, inputError{err}
+		return nil, agent.BadInput(err)
 	}
 	source, err := playwright.Export(run)
 	if err != nil {
-		return nil, inputError{err}
+		return nil, agent.BadInput(err)
 	}
 	path := filepath.Join(run.RunDir, exportedTest)
 	err = history.ReplaceFile(path, func(w io.Writer) error {

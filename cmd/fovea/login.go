@@ -35,13 +35,13 @@ func (a *app) login(ctx context.Context, config agent.Config, _ []string) (outco
 	options := config.Browser
 	options.Headless = false
 	if options.ProfileDir == "" {
-		return nil, inputError{errors.New("login needs a profile to keep the session in; add --profile NAME, such as --profile work")}
+		return nil, agent.BadInput(errors.New("login needs a profile to keep the session in; add --profile NAME, such as --profile work"))
 	}
 	if err := options.Check(); err != nil {
-		return nil, inputError{err}
+		return nil, agent.BadInput(err)
 	}
 	if !settings.HasDisplay() {
-		return nil, inputError{errors.New("login needs a display for its window; run it on a desktop, or through ssh -X")}
+		return nil, agent.BadInput(errors.New("login needs a display for its window; run it on a desktop, or through ssh -X"))
 	}
 	for _, notice := range a.settings.Notices() {
 		a.display.Note(notice)

@@ -55,11 +55,6 @@ func verdictOf(err error) verdict {
 
 func (v verdict) succeeded() bool { return v.Status == history.Success }
 
-// inputError marks an error as the user's to fix, and keeps its words.
-type inputError struct{ error }
-
-func (e inputError) Unwrap() []error { return []error{e.error, agent.ErrInput} }
-
 func main() {
 	a := &app{settings: settings.New(), display: terminal.New(os.Stderr)}
 	ctx := untilSignalled(a.display, func() { os.Exit(exitInterrupted) })

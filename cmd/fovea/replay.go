@@ -57,7 +57,7 @@ func (a *app) replay(ctx context.Context, config agent.Config, dir string) (outc
 		err = inheritSetup(&config, run.Run, recording)
 	}
 	if err != nil {
-		return nil, inputError{err}
+		return nil, agent.BadInput(err)
 	}
 	if config.Model, err = a.modelConfig(); err != nil {
 		return nil, err

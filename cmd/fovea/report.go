@@ -41,7 +41,7 @@ func rebuildReports(ctx context.Context, _ agent.Config, dirs []string) (outcome
 			return nil, ctx.Err()
 		}
 		if _, err := history.Open(dir); err != nil {
-			failed = errors.Join(failed, inputError{err})
+			failed = errors.Join(failed, agent.BadInput(err))
 		} else if path, err := report.Write(dir); err != nil {
 			failed = errors.Join(failed, err)
 		} else {

@@ -66,7 +66,7 @@ func (a *app) wire(command *cobra.Command, do work, settingNames ...string) *cob
 	command.RunE = func(command *cobra.Command, args []string) error {
 		config, err := a.settings.Load(command.Flags())
 		if err != nil {
-			return inputError{err}
+			return agent.BadInput(err)
 		}
 		a.outcome, err = do(command.Context(), config, args)
 		return err
@@ -75,7 +75,7 @@ func (a *app) wire(command *cobra.Command, do work, settingNames ...string) *cob
 }
 
 func usageError(command *cobra.Command, format string, args ...any) error {
-	return inputError{fmt.Errorf("%s; see \"%s --help\"", fmt.Sprintf(format, args...), command.CommandPath())}
+	return agent.BadInput(fmt.Errorf("%s; see \"%s --help\"", fmt.Sprintf(format, args...), command.CommandPath()))
 }
 
 func rejectUnknownCommand(root *cobra.Command, args []string) error {
@@ -83,7 +83,7 @@ func rejectUnknownCommand(root *cobra.Command, args []string) error {
 		return nil
 	}
 	if near := root.SuggestionsFor(args[0]); len(near) > 0 {
-		return inputError{fmt.Errorf("unknown command %q; did you mean %s?", args[0], near[0])}
+		return agent.BadInput(fmt.Errorf("unknown command %q; did you mean %s?", args[0], near[0]))
 	}
 	return usageError(root, "unknown command %q; a task goes after run, in quotes", args[0])
 }
@@ -91,7 +91,7 @@ func rejectUnknownCommand(root *cobra.Command, args []string) error {
 // explainFlagError rewords pflag's errors, which lack a cure and repeat values that may be secret.
 func explainFlagError(command *cobra.Command, err error) error {
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		return inputError{fmt.Errorf("--%s: %w", invalid.GetFlag().Name, invalid.Unwrap())}
+		return agent.BadInput(fmt.Errorf("--%s: %w", invalid.GetFlag().Name, invalid.Unwrap()))
 	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {
@@ -107,7 +107,7 @@ func explainFlagError(command *cobra.Command, err error) error {
 	var names []string
 	command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 	if meant := written.Closest(unknown.GetSpecifiedName(), names); meant != "" {
-		return inputError{fmt.Errorf("%w; did you mean --%s?", err, meant)}
+		return agent.BadInput(fmt.Errorf("%w; did you mean --%s?", err, meant))
 	}
 	return usageError(command, "%v", err)
 }

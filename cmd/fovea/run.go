@@ -45,7 +45,7 @@ func (a *app) run(ctx context.Context, config agent.Config, args []string) (outc
 func (a *app) modelConfig() (model.Config, error) {
 	config, err := a.settings.Model()
 	if err != nil {
-		return config, inputError{err}
+		return config, agent.BadInput(err)
 	}
 	for _, notice := range a.settings.Notices() {
 		a.display.Note(notice)

@@ -47,7 +47,7 @@ files' url, and a window shows only with --headless=false.
 func (a *app) test(ctx context.Context, config agent.Config, paths []string) (outcome, error) {
 	batch := a.settings.Batch()
 	if err := checkJUnitPath(batch.JUnit); err != nil {
-		return nil, inputError{err}
+		return nil, agent.BadInput(err)
 	}
 	if !config.Frozen {
 		var err error
