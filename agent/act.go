@@ -70,7 +70,7 @@ func (r *run) noteTargets(ctx context.Context, a action.Action, act *history.Act
 		return err
 	}
 	if checker, checks := r.pilot.(TargetChecker); checks && !checker.SameTargets(act.Landmarks) {
-		return refuse("not done: its target changed after the picture was taken")
+		return &browser.Refusal{Reason: "not done: its target changed after the picture was taken", Stale: true}
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"image"
+	"slices"
 	"time"
 
 	"github.com/fovea-agent/fovea/overlay"
@@ -14,6 +15,7 @@ const (
 	glimpseInterval = 350 * time.Millisecond
 	mostGlimpses    = 8
 	mostVanished    = 2
+	widestSpinner   = 112
 	narrowestText   = 48
 )
 
@@ -115,11 +117,24 @@ func passingRegions(before *overlay.Frame, glimpse []byte, after *overlay.Frame,
 	for _, region := range passing.Boxes() {
 		own := passing.Intersect(match.Covering(screen.Max, region))
 		// What changed for good in the same place was a stage on the way, such as "Loading".
-		if region.Dx() >= narrowestText && 2*own.Without(lasting).Area() >= own.Area() {
+		if 2*own.Without(lasting).Area() >= own.Area() && mayHoldText(before, frame, own) {
 			regions = append(regions, region.Inset(-8).Intersect(screen))
 		}
 	}
 	return regions
+}
+
+// mayHoldText tells a message from a spinner, and from a form that is dimmed while it is sent.
+func mayHoldText(before, glimpse *overlay.Frame, changed match.Regions) bool {
+	was, errWas := before.Pixels()
+	is, errIs := glimpse.Pixels()
+	if errWas != nil || errIs != nil || before.Size() != glimpse.Size() {
+		return false
+	}
+	return slices.ContainsFunc(match.Drawn(was, is, changed).Boxes(), func(r image.Rectangle) bool {
+		isSpinner := r.Dx() < widestSpinner && 2*r.Dx() < 3*r.Dy()
+		return r.Dx() >= narrowestText && !isSpinner
+	})
 }
 
 func addSighting(sightings []sighting, region image.Rectangle, frame []byte) []sighting {

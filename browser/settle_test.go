@@ -59,7 +59,7 @@ func TestWaitEndsOnAChangeButNotOnASpinner(t *testing.T) {
 }
 
 func TestAMessageThatCameAndWentIsCropped(t *testing.T) {
-	const toast = `<div id=toast hidden style="--x:600;--y:600; background:#f00"></div><button style="--x:0;--y:0" onclick="save()">Save</button>
+	const toast = `<div id=toast hidden style="--x:600;--y:600; background:#f00">Not saved</div><button style="--x:0;--y:0" onclick="save()">Save</button>
 		<script>const flash = () => { toast.hidden = false; setTimeout(() => { toast.hidden = true; record('gone') }, 1000) };`
 	for name, script := range map[string]string{
 		"while the page settles": `const save = flash`,
@@ -89,4 +89,14 @@ func TestAMessageThatCameAndWentIsCropped(t *testing.T) {
 func TestTheScriptOfAWorkerIsNotWaitedFor(t *testing.T) {
 	site := serve(t, `<script>new SharedWorker('/slow?ms=0'); new Worker('/slow?ms=1'); setTimeout(() => record('too late'), 4000)</script>`)
 	openSite(t, site).wantRecorded()
+}
+
+func TestAFormThatIsDimmedForAMomentIsNoMessage(t *testing.T) {
+	v := open(t, `<form id=form style="--x:0;--y:100; width:600px">Some words of a form <input value=Ada><hr>and more of them</form>
+		<div id=ring hidden style="--x:250;--y:90; width:56px; height:56px; border:5px solid; border-radius:50%"></div>
+		<button style="--x:0;--y:0" onclick="busy(true); setTimeout(busy, 900, false)">Save</button>
+		<script>const busy = (is) => { form.style.opacity = is ? 0.3 : 1; ring.hidden = !is }</script>`)
+	if v.do(click(100, 20)); len(v.screen.Crops) > 0 {
+		t.Fatalf("crops = %v", v.screen.Crops)
+	}
 }

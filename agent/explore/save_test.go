@@ -44,7 +44,10 @@ func TestWorkingFlowsPassFrozenAtOnce(t *testing.T) {
 		}
 	}
 	// The page that counts its visitors can match no picture, so its test has no check.
-	want := []string{"save: do passed", "save: check passed", "save: do passed", "save: check passed", "two: do passed"}
+	want := []string{
+		"save: do passed", "save: check passed", "save: do passed", "save: check passed",
+		"send nothing: do passed", "send nothing: check passed", "send nothing: do passed", "send nothing: check passed", "two: do passed",
+	}
 	if !slices.Equal(got, want) || len(tr.site.Recorded()) != saves+1 {
 		t.Errorf("the rerun gave %q and the site recorded %q, want %q", got, tr.site.Recorded(), want)
 	}

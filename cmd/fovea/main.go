@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/fovea-agent/fovea/agent"
@@ -55,7 +56,11 @@ func verdictOf(err error) verdict {
 
 func (v verdict) succeeded() bool { return v.Status == history.Success }
 
+// gcPercent is low because the heap is a few frames of pixels, which cost nothing to scan.
+const gcPercent = 30
+
 func main() {
+	debug.SetGCPercent(gcPercent)
 	a := &app{settings: settings.New(), display: terminal.New(os.Stderr)}
 	ctx := untilSignalled(a.display, func() { os.Exit(exitInterrupted) })
 	os.Exit(a.execute(ctx, os.Args[1:]))
