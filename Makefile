@@ -15,10 +15,10 @@ demo:
 	@$(MAKE) --no-print-directory build
 	bin/fovea demo
 
-# Most packages start real Chromes, which starve each other on a small machine.
+# Most packages start real Chromes. Two at a time fill each other's waits; more starve a small machine.
 test: widgets
 	@sh scripts/setup.sh test
-	go test -p 1 -timeout 10m ./...
+	go test -p 2 -timeout 10m ./...
 
 widgets: $(WIDGETS)
 
@@ -36,5 +36,5 @@ lint:
 		GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION); }
 	$(GOLANGCI) run --allow-parallel-runners $(PACKAGES)
 
-bench:
+bench: build
 	go run ./cmd/bench

@@ -16,6 +16,7 @@ import (
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
 
 	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
@@ -60,6 +61,8 @@ type Browser struct {
 	submits   submits
 	downloads downloads
 	reach     reach
+	// chooser receives the file chooser that an upload is waiting for.
+	chooser *page.EventFileChooserOpened
 	// interrupt ends the operation in hand, when the page can no longer answer it.
 	interrupt context.CancelCauseFunc
 

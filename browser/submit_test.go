@@ -83,6 +83,8 @@ func TestOnlyASubmitsOwnRequestFailsIt(t *testing.T) {
 		{`setTimeout(post, 50, '/orders?s=409', {method: 'PUT'})`, false, "PUT /orders answered 409"},
 		{`post('/orders?to=/done%3Fs%3D503')`, false, "POST /orders answered 503"},
 		{`post('` + dead.URL + `/orders')`, false, "CONNECTION_REFUSED"},
+		{`post('/logs?s=500')`, true, "POST /logs answered 500"},
+		{`post('/items/1?s=500').then(() => post('/items/2'))`, true, "POST /items/1 answered 500"},
 		{`post('OTHER/pay?s=402')`, true, "/pay answered 402"},
 		{`post('OTHER/pay?s=402')`, false, ""},
 		{`post('OTHER/collect?s=500')`, true, ""},
@@ -129,7 +131,7 @@ func TestAFormFailsInAnyFrameOrPopup(t *testing.T) {
 }
 
 func TestALaterSuccessPutsASubmitRight(t *testing.T) {
-	site := shop(t, buttonsFor(`post('/cart/17/pay?s=500')`, `post('/newsletter')`, `post('/cart/18/pay')`,
+	site := shop(t, buttonsFor(`post('/cart/17/pay?s=500')`, `post('/newsletter')`, `post('/cart/17/pay')`,
 		`post('/join?s=422', {body: 'name=&mail='})`, `post('/join', {body: 'beat=1', keepalive: true})`,
 		`post('/join/again', {body: 'name=a&mail=b'})`,
 		`post('/flaky').then(() => setTimeout(post, 50, '/flaky'))`))

@@ -22,14 +22,14 @@ type fileTarget struct {
 
 // followFileChoosers keeps the system's file picker shut, and tells of each that a page asks for.
 func (b *Browser) followFileChoosers(_ *tab, s devtools.Session) {
-	b.reportFileChoosers(s)
-	devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
-}
-
-func (b *Browser) reportFileChoosers(s devtools.Session) {
-	on(b, s, page.FileChooserOpened, func(page.EventFileChooserOpened) {
+	on(b, s, page.FileChooserOpened, func(e page.EventFileChooserOpened) {
+		if b.chooser != nil {
+			*b.chooser = e
+			return
+		}
 		b.notifyLocked("The page asks for a file, and no picker opens. %s", b.describeFiles())
 	})
+	devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 }
 
 func (b *Browser) upload(ctx context.Context, t *tab, a action.Upload) error {
@@ -64,10 +64,8 @@ func (b *Browser) upload(ctx context.Context, t *tab, a action.Upload) error {
 // clickForChooser clicks, and returns the input whose file chooser that opens, if there is one.
 func (b *Browser) clickForChooser(ctx context.Context, t *tab, at point) (*element, error) {
 	var chooser page.EventFileChooserOpened
-	for _, f := range b.framesOf(t) {
-		on(b, f.session, page.FileChooserOpened, func(e page.EventFileChooserOpened) { chooser = e })
-		defer b.reportFileChoosers(f.session)
-	}
+	b.update(func() { b.chooser = &chooser })
+	defer b.update(func() { b.chooser = nil })
 	if err := b.clickAt(ctx, t, at, plainPress); err != nil {
 		return nil, err
 	}

@@ -117,3 +117,15 @@ func TestFilesThatCannotBeUploadedAreNamedAtTheStart(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUploadThroughAButtonIsNotAlsoReportedAsARequestForAFile(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "note.txt")
+	must(t, os.WriteFile(file, []byte("a note"), 0o600))
+	v := open(t, `<input id=pick type=file hidden onchange="record(files[0].name)"><button style="--x:0;--y:0" onclick="pick.click()">Attach</button>`)
+	v.browser.options.Files = []string{file}
+	defer func() { v.browser.options.Files = nil }()
+	v.do(action.Upload{Point: at(100, 20), File: "note.txt"})
+	if v.wantRecorded("note.txt"); len(v.screen.Notices) != 1 {
+		t.Fatalf("notices = %q", v.screen.Notices)
+	}
+}

@@ -23,7 +23,9 @@ var (
 	partName  = regexp.MustCompile(`form-data; name="([^"]*)"`)
 	operation = regexp.MustCompile(`"operationName"\s*:\s*"\w+"|"query"\s*:\s*"\s*mutation\b`)
 	telemetry = regexp.MustCompile(`(?i)\b(analytics|telemetry|beacons?|sentry|rum)\b|` +
-		`/(collect|track|tracking|metrics|stats|events?|logs?|ping|heartbeat|pixel|envelope)/?$`)
+		`/(collect|tracking|metrics|ping|heartbeat|pixel|envelope)/?$`)
+	// On the page's own site, these may well be what a form is for.
+	foreignTelemetry = regexp.MustCompile(`(?i)/(track|stats|events?|logs?)/?$`)
 
 	// correctable are the statuses with which a site asks for other input.
 	correctable = []int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusUnprocessableEntity}
@@ -36,9 +38,9 @@ type write struct {
 	frame  cdp.FrameID
 	loader cdp.LoaderID
 	host   string
-	// name is fit for a notice, and endpoint is what a second try has in common with the first.
-	name, endpoint string
-	fields         []string
+	// name is fit for a notice. endpoint leaves out the ids in path.
+	name, endpoint, path string
+	fields               []string
 	// isSubmit is unset for a write that matters only as a retry.
 	isSubmit, isDocument, labelled bool
 
@@ -55,7 +57,7 @@ func (w *write) repairs(old *write) bool {
 	hasItsFields := !slices.ContainsFunc(old.fields, func(name string) bool { return !slices.Contains(w.fields, name) })
 	if w.endpoint == old.endpoint {
 		// A heartbeat to the same address has other fields than the site's own retry.
-		return old.isSubmit && (w.isSubmit || hasItsFields)
+		return old.isSubmit && w.path == old.path && (w.isSubmit || hasItsFields)
 	}
 	return w.isSubmit && len(old.fields) > 0 && hasItsFields && slices.Contains(correctable, old.status)
 }
@@ -79,7 +81,7 @@ func (b *Browser) writeOf(t *tab, e network.EventRequestWillBeSent) *write {
 	body, isOwn := sent.String(), t.isOnSite(e.FrameID, address.Hostname())
 	w := &write{
 		id: e.RequestID, tab: t, frame: e.FrameID, loader: e.LoaderID, host: address.Hostname(), isDocument: isDocument,
-		labelled: s.deed.labelled, fields: fieldsOf(body),
+		labelled: s.deed.labelled, fields: fieldsOf(body), path: address.Path,
 		// GraphQL sends everything to one address.
 		endpoint: e.Request.Method + " " + address.Host + withoutIDs(address.Path) + operation.FindString(body),
 		name:     b.quote(e.Request.Method+" "+address.Host+address.EscapedPath(), 120),
@@ -99,7 +101,8 @@ func (b *Browser) writeOf(t *tab, e network.EventRequestWillBeSent) *write {
 			s.noteRoutine(signature)
 			aside = true
 		}
-		isBeacon := aside || e.Request.IsAdRelated || (e.Request.Method == http.MethodPost && telemetry.MatchString(w.host+address.Path))
+		isTelemetry := telemetry.MatchString(w.host+address.Path) || (!isOwn && foreignTelemetry.MatchString(address.Path))
+		isBeacon := aside || e.Request.IsAdRelated || (e.Request.Method == http.MethodPost && isTelemetry)
 		w.isSubmit = s.deed.lasts() && ((isOwn && carries) || (!isBeacon && (isOwn || carries || w.labelled)))
 	}
 	return w

@@ -63,7 +63,7 @@ func (b *bench) actions(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // It is scratch.
+	defer os.RemoveAll(dir)
 	file := filepath.Join(dir, "note.txt")
 	if err := os.WriteFile(file, []byte("a note"), 0o600); err != nil {
 		return err

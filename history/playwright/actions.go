@@ -167,16 +167,16 @@ func (s *spec) typeText(t target, a action.Type) {
 
 func (s *spec) press(a action.Key) error {
 	chord, err := action.ParseChord(a.Keys)
-	keys := ""
+	var keys []string
 	for _, modifier := range []struct {
 		held bool
 		name string
 	}{{chord.Ctrl || chord.Meta, "ctrl"}, {chord.Alt, "alt"}, {chord.Shift, "shift"}} {
 		if modifier.held {
-			keys += modifierNames[modifier.name] + "+"
+			keys = append(keys, modifierNames[modifier.name])
 		}
 	}
-	s.add("await page.keyboard.press(%s);", quote(keys+chord.Key))
+	s.add("await page.keyboard.press(%s);", quote(strings.Join(append(keys, chord.Key), "+")))
 	return err
 }
 

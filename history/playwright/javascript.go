@@ -63,10 +63,11 @@ func object(options []string) string {
 
 // locator returns the best locator that picks the element, or "" if there is none.
 func (s *spec) locator(l action.Locator) string {
-	scope := "page"
+	path := []string{"page"}
 	for _, frame := range l.Frames {
-		scope += ".frameLocator(" + quote(frame) + ")"
+		path = append(path, "frameLocator("+quote(frame)+")")
 	}
+	scope := strings.Join(path, ".")
 	switch {
 	case l.Role != "" && l.RowRole != "":
 		scope += fmt.Sprintf(".getByRole(%s).filter({ hasText: %s })", quote(l.RowRole), s.text(l.RowText))
