@@ -19,6 +19,8 @@ type Gesture struct {
 	Path []image.Point
 	// Boxes are outlined.
 	Boxes []image.Rectangle
+	// Numbered is for gestures that a question refers to. On a dense form, numbers hide more than they tell.
+	Numbered bool
 }
 
 // After draws the current screen with the style's overlays. The pointer may be
@@ -54,7 +56,7 @@ func (v View) After(f *Frame, pointer *image.Point, marks []image.Rectangle) (Pi
 }
 
 // Before draws the screen as it was before some actions, with their gestures
-// and no other overlay. Several gestures are numbered from 1.
+// and no other overlay. Several gestures count from 1, if the first is Numbered.
 func (v View) Before(f *Frame, gestures []Gesture, half bool) (Picture, error) {
 	size := v.layout.content
 	if half {
@@ -68,7 +70,7 @@ func (v View) Before(f *Frame, gestures []Gesture, half bool) (Picture, error) {
 		for i, gesture := range gestures {
 			anchors[i] = c.gesture(gesture, projection{v.screen, size})
 		}
-		if len(gestures) > 1 {
+		if len(gestures) > 1 && gestures[0].Numbered {
 			c.tags(anchors, accent)
 		}
 	})

@@ -125,7 +125,7 @@ func TestAnyOverlayOnAnyScreenGivesTheSamePictureEachTime(t *testing.T) {
 		v := Optics{Style: style, MaxSide: random.IntN(150)}.View(size)
 		f, pointer, marks := page(size, 0x80), point(), []image.Rectangle{box(), box(), {}}
 		first := must(v.After(f, &pointer, marks))
-		pixelsOf(t, must(v.Before(f, []Gesture{{Path: []image.Point{point(), point()}}, {Boxes: marks}, {}}, true)))
+		pixelsOf(t, must(v.Before(f, []Gesture{{Path: []image.Point{point(), point()}, Numbered: true}, {Boxes: marks}, {}}, true)))
 		pixelsOf(t, must(v.Crop(f, around(point(), random.IntN(99)))))
 		if pixelsOf(t, first).Rect.Max != v.Size() || !bytes.Equal(first.JPEG, must(v.After(f, &pointer, marks)).JPEG) {
 			t.Fatalf("%+v: the picture has the wrong size, or depends on the one before", v)

@@ -36,6 +36,7 @@ func LoadDataSchema(text []byte) (*DataSchema, error) {
 	}
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(nil)
+	compiler.AssertFormat()
 	if err := compiler.AddResource(schemaURL, document); err != nil {
 		return nil, fmt.Errorf("the schema cannot be read: %w", err)
 	}

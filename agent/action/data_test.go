@@ -99,3 +99,16 @@ func TestABadSchemaIsRefusedWithItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestAFormatIsToldToTheModelAndChecked(t *testing.T) {
+	schema := load(t, `{"type":"string","format":"date"}`)
+	if strict := string(schema.Strict()); !strings.Contains(strict, "format date") {
+		t.Errorf("the strict form is %s", strict)
+	}
+	if _, err := schema.Check(json.RawMessage(`"15 January 2027"`)); err == nil || !strings.Contains(err.Error(), "date") {
+		t.Errorf("a date in words gave the error %v", err)
+	}
+	if _, err := schema.Check(json.RawMessage(`"2027-01-15"`)); err != nil {
+		t.Error(err)
+	}
+}

@@ -42,11 +42,25 @@ func (w *strictWriter) schema(s shape, nullable bool) object {
 	}
 	schema := union(choices)
 	// Strict mode allows nothing beside a $ref.
-	if i := slices.IndexFunc(s.parts, func(part *jsonschema.Schema) bool { return part.Description != "" }); i >= 0 &&
-		schema.get("$ref") == nil && schema.get("description") == nil {
-		schema = schema.with("description", quoted(s.parts[i].Description))
+	if text := s.description(); text != "" && schema.get("$ref") == nil && schema.get("description") == nil {
+		schema = schema.with("description", quoted(text))
 	}
 	return schema
+}
+
+// description also tells of a format or a pattern, which not every endpoint takes as a keyword.
+func (s shape) description() string {
+	var own, format, pattern string
+	for _, part := range s.parts {
+		own = cmp.Or(own, part.Description)
+		if part.Format != nil {
+			format = " (JSON Schema format " + part.Format.Name + ")"
+		}
+		if part.Pattern != nil {
+			pattern = " (matching " + part.Pattern.String() + ")"
+		}
+	}
+	return strings.TrimSpace(own + format + pattern)
 }
 
 // union joins schemas, as one list of types if that is all they are.

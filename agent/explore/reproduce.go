@@ -117,7 +117,7 @@ func (e *explorer) confirm(ctx context.Context, p *place, suspicions []suspicion
 }
 
 func (s suspicion) outline() overlay.Gesture {
-	return overlay.Gesture{Boxes: []image.Rectangle{s.box.Inset(-markMargin)}}
+	return overlay.Gesture{Boxes: []image.Rectangle{s.box.Inset(-markMargin)}, Numbered: true}
 }
 
 // report makes a finding of a suspicion that has shown again on a leg of the open browser.
