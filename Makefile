@@ -16,9 +16,10 @@ demo:
 	bin/fovea demo
 
 # Most packages start real Chromes. Two at a time fill each other's waits; more starve a small machine.
+# The slowest goes first.
 test: widgets
 	@sh scripts/setup.sh test
-	go test -p 2 -timeout 10m ./...
+	go test -p 2 -timeout 10m ./browser ./...
 
 widgets: $(WIDGETS)
 

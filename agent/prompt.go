@@ -91,7 +91,7 @@ func (s *Session) today() string {
 func (r *run) stableText() []string {
 	task := fmt.Sprintf("Task: %s\n%s", r.task, r.today())
 	if names := r.config.Browser.Secrets.Names(); len(names) > 0 {
-		task += "\nSecrets, to type exactly as written here; pictures mask their values: {{" + strings.Join(names, "}}, {{") + "}}"
+		task += "\nSecrets, to type exactly as written here; pictures show a black box for their values: {{" + strings.Join(names, "}}, {{") + "}}"
 	}
 	if r.config.URL == "" {
 		task += "\nThe browser starts blank: begin with goto."

@@ -82,11 +82,11 @@ func (b *Browser) Aim(ctx context.Context, actions []action.Action) error {
 	ctx, t, done := b.operation(ctx, answerLimit)
 	defer done()
 	if !b.showsSeenDocument(t) {
-		return nil
+		return b.gone()
 	}
 	err := b.witness(ctx, t, points)
 	if pageMovedOn(err) || errors.Is(err, errNoAnswer) || errors.Is(err, errScript) {
-		return nil // The targets stay unconfirmed, so Do refuses them.
+		return b.gone() // The targets stay unconfirmed, so Do refuses them.
 	}
 	return named(err)
 }

@@ -66,7 +66,7 @@ func (b *bench) faults(ctx context.Context) error {
 	header("Fault", "Runs", "Hangs", "Leftover processes", "Unreadable", "False successes", "Endings")
 	for _, fault := range faults {
 		t := tally{endings: map[history.Status]int{}}
-		for range b.times(30) {
+		for t.runs < b.times(30) {
 			if err := b.disturb(ctx, time.Duration(random.Int64N(int64(window))), fault.strike, &t); err != nil {
 				return err
 			}
@@ -121,8 +121,10 @@ func (b *bench) disturb(parent context.Context, after time.Duration, strike func
 	}
 	defer s.close()
 	timer := time.AfterFunc(after, func() { strike(s) })
-	defer timer.Stop()
 	result := s.wait()
+	if wasSpared := timer.Stop(); wasSpared {
+		return parent.Err()
+	}
 
 	t.runs++
 	if result.Status == "" {

@@ -161,12 +161,8 @@ fovea.mask = (() => {
   function paint(rects) {
     const zoom = layer.currentCSSZoom ?? 1;
     painted = rects;
-    layer.replaceChildren(...rects.map(({ x, y, width, height }) => {
-      const box = element(`position: absolute; left: ${x / zoom}px; top: ${y / zoom}px; width: ${width / zoom}px; height: ${height / zoom}px;
-        background: #000; color: #fff; font: 10px/${height / zoom}px sans-serif; overflow: hidden; text-indent: 4px`);
-      box.textContent = '••••';
-      return box;
-    }));
+    layer.replaceChildren(...rects.map(({ x, y, width, height }) => element(
+      `position: absolute; left: ${x / zoom}px; top: ${y / zoom}px; width: ${width / zoom}px; height: ${height / zoom}px; background: #000`)));
     layer.hidePopover();
     if (rects.length === 0) return;
     layer.showPopover();
