@@ -194,11 +194,14 @@ func (b *Browser) openTab(ctx context.Context) (*tab, error) {
 		return nil, err
 	}
 	var t *tab
+	var fault error
 	err = b.await(ctx, func() bool {
-		t = b.tabWhere(func(t *tab) bool { return t.id == created.TargetID })
-		return t != nil && t.ready
+		if t = b.tabWhere(func(t *tab) bool { return t.id == created.TargetID }); t != nil {
+			fault = t.fault
+		}
+		return t != nil && (t.ready || fault != nil)
 	})
-	return t, err
+	return t, cmp.Or(err, fault)
 }
 
 func (b *Browser) tabAt(index int) (*tab, error) {
