@@ -4,7 +4,7 @@
 #
 #   setup.sh go     Go
 #   setup.sh demo   also a browser
-#   setup.sh test   also, on Linux, Xvfb and fonts for CJK and emoji
+#   setup.sh test   also, on Linux, Xvfb and the fonts that test pages are laid out in
 #   setup.sh npm    Go and npm, which fetches the widgets that tests work on
 set -eu
 
@@ -54,6 +54,7 @@ missing() {
 	if [ "$target" = test ] && [ "$(uname -s)" = Linux ]; then
 		have Xvfb || printf ' xvfb'
 		have fc-list || printf ' fontconfig'
+		have_font 'Liberation Sans' || printf ' latin-fonts'
 		have_font :lang=ja || printf ' cjk-fonts'
 		have_font :charset=1f600:color=true || printf ' emoji-fonts'
 	fi
@@ -71,20 +72,20 @@ if [ "$(uname -s)" = Darwin ] && have brew; then
 	browser='--cask google-chrome' npm=node
 elif have apt-get; then
 	refresh='apt-get update' install='apt-get install -y --no-install-recommends'
-	browser=chromium xvfb=xvfb cjk=fonts-noto-cjk emoji=fonts-noto-color-emoji
+	browser=chromium xvfb=xvfb latin=fonts-liberation cjk=fonts-noto-cjk emoji=fonts-noto-color-emoji
 	if grep -qsx ID=ubuntu /etc/os-release; then browser=chromium-browser; fi
 elif have dnf; then
 	install='dnf install -y'
-	browser=chromium xvfb=xorg-x11-server-Xvfb cjk=google-noto-sans-cjk-fonts emoji=google-noto-color-emoji-fonts
+	browser=chromium xvfb=xorg-x11-server-Xvfb latin=liberation-sans-fonts cjk=google-noto-sans-cjk-fonts emoji=google-noto-color-emoji-fonts
 elif have pacman; then
 	install='pacman -S --needed --noconfirm'
-	browser=chromium xvfb=xorg-server-xvfb cjk=noto-fonts-cjk emoji=noto-fonts-emoji
+	browser=chromium xvfb=xorg-server-xvfb latin=ttf-liberation cjk=noto-fonts-cjk emoji=noto-fonts-emoji
 elif have apk; then
 	install='apk add'
-	browser=chromium xvfb=xvfb cjk=font-noto-cjk emoji=font-noto-emoji
+	browser=chromium xvfb=xvfb latin=font-liberation cjk=font-noto-cjk emoji=font-noto-emoji
 elif have zypper; then
 	install='zypper --non-interactive install'
-	browser=chromium xvfb=xorg-x11-server-Xvfb cjk=google-noto-sans-jp-fonts emoji=google-noto-coloremoji-fonts npm=npm-default
+	browser=chromium xvfb=xorg-x11-server-Xvfb latin=liberation-fonts cjk=google-noto-sans-jp-fonts emoji=google-noto-coloremoji-fonts npm=npm-default
 else
 	fail "Missing:$needs. No known package manager is here, so install that by hand." \
 		"Chrome, Chromium and Edge all work; FOVEA_CHROME gives the path of one."
@@ -96,6 +97,7 @@ for need in $needs; do
 	npm) install="$install $npm" ;;
 	xvfb) install="$install $xvfb" ;;
 	fontconfig) install="$install fontconfig" ;;
+	latin-fonts) install="$install $latin" ;;
 	cjk-fonts) install="$install $cjk" ;;
 	emoji-fonts) install="$install $emoji" ;;
 	esac
