@@ -9,7 +9,7 @@ import (
 const jpegQuality = 80
 
 // WindowFrame is the room that a window needs around its page, for the tab strip and the toolbar.
-var WindowFrame = image.Pt(16, 150)
+var WindowFrame = image.Pt(16, 100)
 
 // Screenshot returns the parameters of a capture. A nil clip is the viewport.
 func Screenshot(clip *page.Viewport) page.CaptureScreenshotParams {
