@@ -49,15 +49,17 @@ func TestStopLeavesNoProcessAndNoFile(t *testing.T) {
 func TestChromeDiesWithAKilledOwnerAndTheNextStartSweeps(t *testing.T) {
 	const role = "FOVEA_TEST_OWNER"
 	if os.Getenv(role) != "" {
-		open(t, start(t, Options{}), serve(t, "<p>Hello"))
+		open(t, start(t, Options{Path: os.Getenv(role)}), serve(t, "<p>Hello"))
 		fmt.Println("ready")
 		must(io.Copy(io.Discard, os.Stdin))(t)
 		return
 	}
 
+	// One of its children does not notice that the browser has gone.
+	withStraggler := script(t, `sh -c 'sleep 60; :' sh "$@" 3<&- 4<&- & exec '`+must(Find(""))(t)+`' "$@"`)
 	temp := privateTemp(t)
 	owner := exec.CommandContext(bounded(t), os.Args[0], "-test.run=^"+t.Name()+"$")
-	owner.Env = append(os.Environ(), role+"=1")
+	owner.Env = append(os.Environ(), role+"="+withStraggler)
 	defer must(owner.StdinPipe())(t).Close()
 	output := bufio.NewReader(must(owner.StdoutPipe())(t))
 	if err := owner.Start(); err != nil {
