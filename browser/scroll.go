@@ -55,10 +55,15 @@ func (b *Browser) scroll(ctx context.Context, t *tab, a action.Scroll) error {
 	b.last.report = func(ctx context.Context) error { return b.reportScroll(ctx, t, under) }
 	// Unlike its point, a wheel's distance is not scaled for a page that a phone has zoomed out.
 	by := point{a.DX / t.display.detail(), a.DY / t.display.detail()}
-	return delivered(devtools.Batch{
+	err = devtools.Batch{
 		b.moveTo(t, at, 0),
 		devtools.Send(t.session, wheel, wheelParams{Type: input.DispatchMouseEventTypeMouseWheel, X: at.X, Y: at.Y, DeltaX: by.X, DeltaY: by.Y}),
-	}.Err(ctx))
+	}.Err(ctx)
+	if err == nil {
+		// The page hears of a scroll in its next frame, and a picture begun before that is taken twice.
+		_, err = inspect[empty](ctx, under.frame, "nextFrame", empty{})
+	}
+	return delivered(err)
 }
 
 func (b *Browser) reportScroll(ctx context.Context, t *tab, under *element) error {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,6 +31,7 @@ func tour(site string) []move {
 	at := func(x, y float64) action.Point { return action.Point{X: x, Y: y} }
 	list := action.Box{X: 600, Y: 100, W: 400, H: 300}
 	return []move{
+		{"", pressGo},
 		{"click", pressGo},
 		{"hover", action.Hover{Point: at(100, 470)}},
 		{"scroll", action.Scroll{Point: at(800, 300), DY: 300}},
@@ -85,10 +87,11 @@ func (b *bench) actions(ctx context.Context) error {
 	for n, gap := range gaps[1:] {
 		samples[n%len(moves)] = append(samples[n%len(moves)], gap)
 	}
+	click := slices.IndexFunc(moves, func(m move) bool { return m.name == "click" })
 	header("Action", "Step", "Against a click")
 	for i, m := range moves {
 		if m.name != "" {
-			row(m.name, millis(median(samples[i])), ratio(median(samples[i]), median(samples[0])))
+			row(m.name, millis(median(samples[i])), ratio(median(samples[i]), median(samples[click])))
 		}
 	}
 	load, err := bareLoad(ctx, site.URL, b.times(15))
