@@ -49,6 +49,7 @@ func (p *progress) struggling() bool { return p.failures > 0 || p.repeats > 1 ||
 
 func (p *progress) noteRejection(notice string) {
 	p.failures++
+	p.still++
 	p.lastFailure, p.rejection, p.refused = notice, notice, true
 }
 
