@@ -3,6 +3,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -21,6 +22,9 @@ var (
 
 // StateDir is the folder for what fovea keeps between runs.
 func StateDir() string { return filepath.Join(xdg.StateHome, "fovea") }
+
+// OutDir returns out or, if that is empty, a fresh path among the runs in the state folder.
+func OutDir(out string) string { return cmp.Or(out, history.NewDir(filepath.Join(StateDir(), "runs"))) }
 
 // Run does a task in a Chrome of its own, and leaves a run folder with a report.
 //

@@ -1,12 +1,10 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -80,7 +78,7 @@ func newSession(title string, c Config) (*Session, error) {
 		run.Model = s.regular.client.Name()
 	}
 	var err error
-	s.folder, err = history.Create(cmp.Or(c.Out, history.NewDir(filepath.Join(StateDir(), "runs"))), run)
+	s.folder, err = history.Create(OutDir(c.Out), run)
 	return s, err
 }
 

@@ -47,6 +47,29 @@ func NewDir(parent string) string {
 	return filepath.Join(parent, time.Now().Format("2006-01-02-150405-")+strings.ToLower(rand.Text()[:6]))
 }
 
+// ClaimDir readies dir for many runs and their report, and returns its absolute path. The runs go
+// into its subfolder runs, which only one caller can make. Nothing is overwritten: if that, a
+// report or one of the other names is there, a fresh folder inside dir is claimed instead.
+func ClaimDir(dir, runs string, others ...string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o700)
+	}
+	if err != nil {
+		return "", err
+	}
+	exists := func(name string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil
+	}
+	if !exists(ReportFile) && !slices.ContainsFunc(others, exists) {
+		if err := os.Mkdir(filepath.Join(dir, runs), 0o700); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+	}
+	return ClaimDir(NewDir(dir), runs, others...)
+}
+
 // Create starts a run in dir, which may exist. Nothing is overwritten: if dir holds a run, or
 // anything with a name that a run needs, the run goes to a fresh folder inside it.
 // The caller must call Finish or Discard.

@@ -115,6 +115,14 @@ func newExplorer(c Config) (*explorer, error) {
 	return e, err
 }
 
+func makeFolder(out string) (string, error) {
+	dir, err := history.ClaimDir(agent.OutDir(out), runsDir, picturesDir, testFile, recordingsDir)
+	if err != nil {
+		return "", fmt.Errorf("create the run folder: %w; choose another folder with --out", err)
+	}
+	return dir, nil
+}
+
 // prepare fills in the defaults, and returns the hosts that count as the site.
 func (c *Config) prepare() (*guard.Hosts, error) {
 	if c.URL == "" {
@@ -153,25 +161,6 @@ func warnOnce(warn func(string)) func(string) {
 			warn(text)
 		}
 	}
-}
-
-// makeFolder overwrites nothing: if out holds a name that an exploration needs, it makes a fresh
-// folder inside it.
-func makeFolder(out string) (string, error) {
-	dir, err := filepath.Abs(cmp.Or(out, history.NewDir(filepath.Join(agent.StateDir(), "runs"))))
-	if err != nil {
-		return "", fmt.Errorf("find the run folder: %w", err)
-	}
-	if slices.ContainsFunc([]string{runsDir, picturesDir, testFile, recordingsDir, history.ReportFile}, func(name string) bool {
-		_, err := os.Lstat(filepath.Join(dir, name))
-		return err == nil
-	}) {
-		dir = history.NewDir(dir)
-	}
-	if err := os.MkdirAll(filepath.Join(dir, runsDir), 0o700); err != nil {
-		return "", fmt.Errorf("create the run folder: %w; choose another folder with --out", err)
-	}
-	return dir, nil
 }
 
 // discard removes the folder of an exploration that never began, if it is empty.

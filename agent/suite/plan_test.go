@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/history"
 )
 
 func testsNamed(names ...string) string {
@@ -153,9 +154,9 @@ func TestADamagedOrNewerRecordingIsRefusedBeforeChromeStarts(t *testing.T) {
 
 func TestAnEarlierReportIsNotOverwritten(t *testing.T) {
 	out := t.TempDir()
-	first, err := claimOut(out)
+	first, err := history.ClaimDir(out, testsDir)
 	must(t, err)
-	second, err := claimOut(out)
+	second, err := history.ClaimDir(out, testsDir)
 	if must(t, err); first != out || filepath.Dir(second) != out {
 		t.Errorf("two runs in %s got %s and %s", out, first, second)
 	}

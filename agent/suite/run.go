@@ -1,12 +1,9 @@
 package suite
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -69,7 +66,7 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 	if err != nil {
 		return Result{}, agent.BadInput(err)
 	}
-	dir, err := claimOut(options.Config.Out)
+	dir, err := history.ClaimDir(agent.OutDir(options.Config.Out), testsDir)
 	if err != nil {
 		return Result{}, agent.BadInput(fmt.Errorf("cannot create the folder for the report: %w; choose another with --out", err))
 	}
@@ -96,24 +93,6 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 		r.failure, r.result.Status, r.result.Reason = err, history.Errored, err.Error()
 	}
 	return r.result, r.failure
-}
-
-// claimOut returns the folder for this run. As for any run, that is a fresh one inside out if out
-// holds an earlier one.
-func claimOut(out string) (string, error) {
-	dir, err := filepath.Abs(cmp.Or(out, history.NewDir(filepath.Join(agent.StateDir(), "runs"))))
-	if err == nil {
-		err = os.MkdirAll(dir, 0o700)
-	}
-	if err != nil {
-		return "", err
-	}
-	if _, err := os.Lstat(filepath.Join(dir, history.ReportFile)); err != nil {
-		if err := os.Mkdir(filepath.Join(dir, testsDir), 0o700); !errors.Is(err, fs.ErrExist) {
-			return dir, err
-		}
-	}
-	return claimOut(history.NewDir(dir))
 }
 
 // bySite groups the tests by the command that starts their site, since two sites may want one port.
