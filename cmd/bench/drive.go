@@ -26,6 +26,14 @@ var (
 // script answers request number n, counted from 0.
 type script func(n int, request modeltest.Request) modeltest.Reply
 
+// pressUntil answers request n of a run that clicks that many times, and then ends.
+func pressUntil(clicks, n int) modeltest.Reply {
+	if n == clicks {
+		return modeltest.Decide(succeed)
+	}
+	return modeltest.Decide(pressGo)
+}
+
 // session is one run of the binary against a scripted model.
 type session struct {
 	// scratch holds the run folder, and stands in for the temporary and the state folder.
@@ -131,10 +139,8 @@ func (b *bench) clickLamp(ctx context.Context, page string, clicks int, flags ..
 	defer site.Close()
 	var requests []modeltest.Request
 	gaps, err := b.drive(ctx, site.URL, func(n int, request modeltest.Request) modeltest.Reply {
-		if requests = append(requests, request); n == clicks {
-			return modeltest.Decide(succeed)
-		}
-		return modeltest.Decide(pressGo)
+		requests = append(requests, request)
+		return pressUntil(clicks, n)
 	}, flags...)
 	if err != nil {
 		return nil, 0, err

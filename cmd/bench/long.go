@@ -61,10 +61,7 @@ func (b *bench) long(ctx context.Context) error {
 	s, err := b.begin(ctx, site.URL, func(n int, request modeltest.Request) modeltest.Reply {
 		tokens.add(request)
 		memory, peak = append(memory, memoryOf(s.command.Process.Pid, "VmRSS")), memoryOf(s.command.Process.Pid, "VmHWM")
-		if n == steps {
-			return modeltest.Decide(succeed)
-		}
-		return modeltest.Decide(pressGo)
+		return pressUntil(steps, n)
 	})
 	if err != nil {
 		return err

@@ -46,10 +46,7 @@ func (b *bench) replayPage(ctx context.Context, page sitetest.Case) error {
 	site := sitetest.Serve(page.Page)
 	defer site.Close()
 	s, err := b.begin(ctx, site.URL, func(n int, _ modeltest.Request) modeltest.Reply {
-		if n == clicks {
-			return modeltest.Decide(succeed)
-		}
-		return modeltest.Decide(pressGo)
+		return pressUntil(clicks, n)
 	})
 	if err != nil {
 		return err
