@@ -89,3 +89,11 @@ func TestAFieldFarDownALongPageIsToldFromItsNeighbour(t *testing.T) {
 	v.wantRefusal("changed", click(100, 220))
 	v.wantRecorded("released")
 }
+
+func TestAButtonThatTypingHasJustEnabledIsClicked(t *testing.T) {
+	v := open(t, `<style>:disabled { pointer-events: none; opacity: .5 }</style>
+		<input id=field style="--x:0;--y:0" oninput="send.disabled = !value">
+		<div style="--x:0;--y:50"><button id=send disabled style="--x:0;--y:0" onclick="record(field.value)">Send</button></div>`)
+	v.do(typeAt(100, 20, "hello"), click(100, 70))
+	v.wantRecorded("hello")
+}
