@@ -1,0 +1,131 @@
+// Command eval scores a model, through the built fovea binary, on tasks that their sites judge.
+// docs/evaluating.md is its manual.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/fovea-agent/fovea/agent/suite"
+	"github.com/fovea-agent/fovea/cmd/bench/eval/miniwob"
+	"github.com/fovea-agent/fovea/cmd/bench/eval/trial"
+)
+
+const usage = `usage: eval miniwob FOLDER [FLAGS] [-- FOVEA FLAGS]
+       eval score DIR`
+
+// tasks is a suite that can be attempted.
+type tasks interface {
+	Names() []string
+	Begin(ctx context.Context, name string) (trial.Trial, error)
+	// Check proves, with no model, that a task is fit to be attempted.
+	Check(ctx context.Context, name string) error
+	Close() error
+}
+
+// options is a parsed command line.
+type options struct {
+	// words are the arguments before the first flag.
+	words      []string
+	fovea, out string
+	foveaFlags []string
+	only       []string
+	shard      suite.Shard
+	seed       int
+	check      bool
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	err := run(ctx, os.Args[1:], os.Stdout)
+	stop()
+	if err != nil && !errors.Is(err, flag.ErrHelp) {
+		fmt.Fprintln(os.Stderr, "eval:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string, w io.Writer) error {
+	o, err := parse(args)
+	if err != nil {
+		return err
+	}
+	is := func(command string, operands int) bool { return len(o.words) == 1+operands && o.words[0] == command }
+	var all tasks
+	switch {
+	case is("score", 1):
+		return score(w, o.words[1])
+	case is("miniwob", 1):
+		all, err = miniwob.Open(o.words[1], o.seed)
+	default:
+		return errors.New(usage)
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(o.evaluate(ctx, w, all), all.Close())
+}
+
+func parse(args []string) (options, error) {
+	var o options
+	for len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		o.words, args = append(o.words, args[0]), args[1:]
+	}
+	if dashes := slices.Index(args, "--"); dashes >= 0 {
+		args, o.foveaFlags = args[:dashes], args[dashes+1:]
+	}
+	flags := flag.NewFlagSet("eval", flag.ContinueOnError)
+	flags.Usage = func() {
+		fmt.Fprintln(os.Stderr, usage)
+		flags.PrintDefaults()
+	}
+	flags.StringVar(&o.fovea, "fovea", "bin/fovea", "the `binary` to run")
+	flags.StringVar(&o.out, "out", "", "the `folder` for results and runs, which shards may share")
+	flags.IntVar(&o.seed, "seed", 0, "chooses each MiniWoB++ task's instance")
+	flags.BoolVar(&o.check, "check", false, "prove the tasks with no model, in place of attempting them")
+	flags.Func("only", "do only these comma-separated `names`", func(text string) error {
+		o.only = append(o.only, strings.Split(text, ",")...)
+		return nil
+	})
+	flags.Func("shard", "do only part `I/N`, such as 2/4", func(text string) error {
+		s := &o.shard
+		if _, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.Index, &s.Count); err != nil || s.Index < 1 || s.Index > s.Count {
+			return errors.New("use I/N with I from 1 to N")
+		}
+		return nil
+	})
+	if err := flags.Parse(args); err != nil {
+		return o, err
+	}
+	if flags.NArg() > 0 {
+		return o, fmt.Errorf("%q comes after a flag\n%s", flags.Arg(0), usage)
+	}
+	return o, nil
+}
+
+// choose applies -only, then -shard.
+func (o options) choose(names []string) ([]string, error) {
+	for _, name := range o.only {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("there is no task %q: choose from %s", name, strings.Join(names, ", "))
+		}
+	}
+	if o.only != nil {
+		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(o.only, name) })
+	}
+	var chosen []string
+	for position, name := range names {
+		if o.shard.Holds(position) {
+			chosen = append(chosen, name)
+		}
+	}
+	return chosen, nil
+}
