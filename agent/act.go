@@ -47,10 +47,7 @@ func (r *run) act(ctx context.Context, t *turn) error {
 			}
 		}
 		r.config.OnProgress(fmt.Sprintf("step %d: %s", t.Number, act.Text))
-		err := r.noteTargets(ctx, a, act)
-		if err == nil {
-			err = r.perform(ctx, t, a)
-		}
+		err := r.attempt(ctx, t, a, act)
 		t.acted = t.acted || !action.Observes(a)
 		if err != nil {
 			r.refusal = err
@@ -62,6 +59,18 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		}
 	}
 	return nil
+}
+
+func (r *run) attempt(ctx context.Context, t *turn, a action.Action, act *history.Act) error {
+	if !t.unseen {
+		if err := r.noteTargets(ctx, a, act); err != nil {
+			return err
+		}
+	}
+	if r.config.Clerk == nil {
+		return r.perform(ctx, t, a)
+	}
+	return r.config.Clerk.Perform(ctx, a, func(a action.Action) error { return r.perform(ctx, t, a) })
 }
 
 // noteTargets keeps how to find an action's targets again.

@@ -37,6 +37,8 @@ type Config struct {
 	URL string
 	// Out is the run folder. Without one, a new folder is made in the user's state folder.
 	Out string
+	// Hint holds standing notes about the site, which the model gets with every task.
+	Hint string
 
 	Model model.Config
 	// Frozen forbids every model call, so that a Session can only replay.
@@ -77,11 +79,21 @@ type Config struct {
 
 	Secrets []guard.Secret
 	Allow   []string
+	// OffLimits are ports of this machine that the browser may never reach, whatever Allow says.
+	OffLimits []int
 	// Yes consents to irreversible actions in advance.
 	Yes bool
 	// Person answers questions and gives consent. Without one, a run that needs either ends.
 	Person Person
 
+	// Hold is called before each model call and each turn's actions, and may block to pause the run.
+	// If a person has touched the browser meanwhile, the turn is dropped and the model is told.
+	Hold func(ctx context.Context) (touched bool, err error)
+	// Clerk, if set, makes each task a row of a sheet.
+	Clerk Clerk
+
+	// OnScreen is given each look at the browser.
+	OnScreen func(browser.Screen)
 	// OnStep is called after each step has been recorded.
 	OnStep func(history.Step)
 	// OnProgress is told what the run is doing now, in a few words.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
 )
@@ -18,6 +19,8 @@ type turn struct {
 	seat    *seat
 	view    overlay.View
 	actions []action.Action
+	// unseen is set for a turn that takes no picture and is not recorded.
+	unseen bool
 	// acted is set once an action may have changed the page.
 	acted bool
 	// failure is why the reply or one of its actions came to nothing.
@@ -30,16 +33,22 @@ func (r *run) loop(ctx context.Context) (Outcome, error) {
 		if end := r.progress.verdict(r.config, r.steps); end != nil {
 			return *end, nil
 		}
+		if _, err := r.hold(ctx); err != nil {
+			return Outcome{}, err
+		}
 		t, err := r.decide(ctx)
 		if err != nil {
 			return Outcome{}, err
 		}
 		// A turn that is cut short is recorded too, since some of it may have been done.
-		err = r.play(ctx, t)
-		if err = errors.Join(err, r.record(t.Step)); err != nil {
+		if err = r.play(ctx, t); !t.unseen {
+			err = errors.Join(err, r.record(t.Step))
+		}
+		if err != nil {
 			return Outcome{}, err
 		}
-		t.Number = r.turnNumber(t)
+		r.turns++
+		t.Number = r.turns
 		r.window.Add(t.Step)
 		if t.end != nil {
 			return *t.end, nil
@@ -47,8 +56,22 @@ func (r *run) loop(ctx context.Context) (Outcome, error) {
 	}
 }
 
-// turnNumber counts from the start of the task, since the model knows of no other.
-func (r *run) turnNumber(t *turn) int { return t.Number - r.firstStep + 1 }
+const touchedNotice = "The person took over and worked in the browser. Go on from this screen, and do nothing twice."
+
+// hold lets a person pause the run, and looks again if they have touched the browser.
+func (r *run) hold(ctx context.Context) (touched bool, err error) {
+	if r.config.Hold == nil {
+		return false, nil
+	}
+	if touched, err = r.config.Hold(ctx); !touched || err != nil {
+		return false, err
+	}
+	if err := r.Look(ctx); err != nil {
+		return false, err
+	}
+	r.screen.Notices, r.before, r.progress = append(r.screen.Notices, touchedNotice), nil, progress{}
+	return true, nil
+}
 
 // decide has the pilot choose the next actions while it can, and the model after that.
 func (r *run) decide(ctx context.Context) (*turn, error) {
@@ -57,12 +80,17 @@ func (r *run) decide(ctx context.Context) (*turn, error) {
 		handover, givesUp := errors.AsType[*Handover](err)
 		if !givesUp {
 			t := r.newTurn(nil)
-			t.actions = []action.Action{next}
+			t.actions, t.unseen = []action.Action{next}, r.unseen
 			return t, err
 		}
 		r.pilot, r.handover = nil, r.line(handover.Reason, longestRationale)
 		if r.noModel != nil {
 			return nil, fmt.Errorf("%s, and %w", r.handover, r.errNoModel())
+		}
+		if r.unseen {
+			if err := r.Look(ctx); err != nil {
+				return nil, err
+			}
 		}
 		r.screen.Notices = append(r.screen.Notices, "The turns so far repeated an earlier run. That stopped because "+
 			r.handover+". Go on from this screen, and do nothing twice.")
@@ -95,9 +123,14 @@ func (r *run) play(ctx context.Context, t *turn) error {
 		r.progress.noteRejection(t.failure)
 		return nil
 	}
+	if touched, err := r.hold(ctx); touched || err != nil {
+		t.After, t.Notices = r.frame, []string{"Nothing of this turn was done, since the person took over."}
+		r.refusal = &browser.Refusal{Reason: t.Notices[0], Stale: true}
+		return err
+	}
 	acting := time.Now()
 	defer func() { t.ActionMillis = millisSince(acting) }()
-	if err := r.act(ctx, t); err != nil || (t.end != nil && !t.acted) {
+	if err := r.act(ctx, t); err != nil || t.unseen || (t.end != nil && !t.acted) {
 		return err
 	}
 	r.drawBefore(t)

@@ -54,7 +54,7 @@ func (r *run) question(t *turn) (model.Question, error) {
 	if err != nil {
 		return q, err
 	}
-	q.Tail = []model.Part{{Text: r.describeState(t)}}
+	q.Tail = []model.Part{{Text: r.describeState()}}
 	if r.before != nil {
 		before, err := r.before()
 		if err != nil {
@@ -90,6 +90,9 @@ func (s *Session) today() string {
 
 func (r *run) stableText() []string {
 	task := fmt.Sprintf("Task: %s\n%s", r.task, r.today())
+	if hint := strings.TrimSpace(r.config.Hint); hint != "" {
+		task = "The user's notes about this site:\n" + r.redact(hint) + "\n\n" + task
+	}
 	if names := r.config.Browser.Secrets.Names(); len(names) > 0 {
 		task += "\nSecrets, to type exactly as written here; pictures show a black box for their values: {{" + strings.Join(names, "}}, {{") + "}}"
 	}
@@ -99,8 +102,8 @@ func (r *run) stableText() []string {
 	return append([]string{task}, r.window.Turns()...)
 }
 
-func (r *run) describeState(t *turn) string {
-	lines := []string{fmt.Sprintf("Turn %d.", r.turnNumber(t))}
+func (r *run) describeState() string {
+	lines := []string{fmt.Sprintf("Turn %d.", r.turns+1)}
 	if left := r.config.MaxSteps - r.steps + 1; left <= lastStepsWarning {
 		lines[0] += fmt.Sprintf(" Turns left, this one included: %d.", left)
 	}

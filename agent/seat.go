@@ -52,6 +52,9 @@ func (s *seat) adopt(optics overlay.Optics, c Config) {
 	s.optics = optics
 	s.menu.Marks, s.menu.Fractional = optics.Style.Marks, optics.Units == overlay.Fractions
 	s.instructions, s.schema = s.render("instructions.txt"), s.menu.Schema()
+	if c.Clerk != nil {
+		s.instructions += "\n" + c.Clerk.Rules()
+	}
 }
 
 // takeSeats sets up the Config's models, without calling any.
@@ -60,7 +63,7 @@ func (s *Session) takeSeats() error {
 	if c.Frozen {
 		return errors.New("--frozen forbids it")
 	}
-	menu := action.Menu{MaxActions: c.MaxActions, Keys: c.Keys}
+	menu := action.Menu{MaxActions: c.MaxActions, Keys: c.Keys, Rows: c.Clerk != nil}
 	for _, path := range c.Browser.Files {
 		menu.Files = append(menu.Files, filepath.Base(path))
 	}

@@ -13,7 +13,10 @@ import (
 	"github.com/fovea-agent/fovea/history/report"
 )
 
-const mostProblems = 50
+const (
+	mostProblems = 50
+	longestHint  = 8000
+)
 
 // Session is one browser and one run folder, for one task or several in a row. Its methods are
 // called one at a time.
@@ -71,6 +74,9 @@ func newSession(title string, c Config) (*Session, error) {
 	if err := c.prepare(title); err != nil {
 		return nil, BadInput(err)
 	}
+	if len(c.Hint) > longestHint {
+		return nil, BadInput(fmt.Errorf("--hint has %d bytes, and at most %d fit: shorten it", len(c.Hint), longestHint))
+	}
 	s := &Session{config: c, started: time.Now(), collected: map[string]bool{}}
 	s.title = s.redact(strings.TrimSpace(title))
 	run := history.Run{Task: s.title, URL: s.redact(c.URL), Started: s.started, Setup: c.setup()}
@@ -124,7 +130,9 @@ func (s *Session) Look(ctx context.Context) error {
 			s.problems = append(s.problems, history.Problem(problem))
 		}
 	}
-	s.screen = screen
+	if s.screen = screen; s.config.OnScreen != nil {
+		s.config.OnScreen(screen)
+	}
 	s.frame, err = s.folder.SaveFrame(screen.Frame.Bytes())
 	return err
 }

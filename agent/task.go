@@ -21,6 +21,9 @@ type Task struct {
 	MayBeRejected bool
 	// Pilot, if set, decides in place of the model for as long as it can.
 	Pilot Pilot
+	// Unseen has the Pilot's turns take no picture and leave no step in the run folder. Their points
+	// must come from browser.Seek.
+	Unseen bool
 }
 
 // Pilot decides without a model, as a replay does. Its actions are guarded and recorded like
@@ -39,6 +42,21 @@ type TargetChecker interface {
 	SameTargets(now []action.Landmark) bool
 }
 
+// Clerk stands between a Session and its browser while the rows of a sheet are entered. With one,
+// actions may hold {{Column}} in place of a value.
+type Clerk interface {
+	// Rules are added to the model's instructions.
+	Rules() string
+	// Perform is given each action, and passes to do what should really happen. It may return a
+	// *browser.Refusal for the model, or a *Halt.
+	Perform(ctx context.Context, a action.Action, do func(action.Action) error) error
+}
+
+// Halt is why a Clerk ends a task as failed.
+type Halt struct{ Reason string }
+
+func (h *Halt) Error() string { return h.Reason }
+
 // Handover is why a Pilot cannot go on.
 type Handover struct{ Reason string }
 
@@ -50,13 +68,16 @@ type run struct {
 	task          string
 	vars          action.Variables
 	pilot         Pilot
+	unseen        bool
 	mayBeRejected bool
 	firstStep     int
 	handover      string
 	// refusal is why the last turn's action was refused, or nil.
 	refusal error
 	// steps counts the turns that were the model's, which are those that MaxSteps limits.
-	steps    int
+	steps int
+	// turns counts all of the task's turns, since the model knows of no other task.
+	turns    int
 	window   *history.Window
 	progress progress
 	// before shows the last turn's actions on the screen that they were done to. It is nil if
@@ -74,7 +95,7 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 	defer cancel()
 	r := &run{
 		Session: s, task: s.redact(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables), pilot: task.Pilot,
-		mayBeRejected: task.MayBeRejected, window: history.NewWindow(s.config.History),
+		unseen: task.Unseen, mayBeRejected: task.MayBeRejected, window: history.NewWindow(s.config.History),
 	}
 	r.firstStep = s.result.Steps + 1
 	end, err := r.loop(ctx)
@@ -104,7 +125,7 @@ func (s *Session) cutShort(ctx context.Context, err error) (Outcome, error) {
 		return stopped("interrupted"), nil //nolint:nilerr // An interruption is an ending, not a failure.
 	case errors.Is(err, ErrOverBudget):
 		return stopped("%v", err), nil
-	case errors.Is(err, ErrNoModel):
+	case errors.Is(err, ErrNoModel), errors.As(err, new(*Halt)):
 		return Outcome{Status: history.Failed, Reason: err.Error()}, nil
 	}
 	return Outcome{Status: history.Errored, Reason: err.Error()}, err

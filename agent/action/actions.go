@@ -92,10 +92,12 @@ type (
 		Point
 		Option string `json:"option"`
 	}
-	// Set leaves a checkbox or switch in a state.
+	// Set leaves a checkbox or switch in a state. In a row of a sheet, "checked" may be a text with
+	// a {{Column}}, which is then in Bound.
 	Set struct {
 		Point
-		Checked bool `json:"checked"`
+		Checked bool   `json:"checked" bound:"Bound"`
+		Bound   string `json:"-"`
 	}
 	// Upload gives the page one of the user's files, named by its base name.
 	Upload struct {
@@ -158,6 +160,8 @@ type (
 		Answer   string          `json:"answer"`
 		Evidence []Box           `json:"evidence" default:""`
 		Data     json.RawMessage `json:"data,omitempty" default:"null"`
+		// Unused are the columns of a sheet that the form has no place for.
+		Unused []string `json:"unused,omitempty" default:"" only:"rows"`
 	}
 )
 

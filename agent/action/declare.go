@@ -55,6 +55,8 @@ func declared(name string) (declaration, bool) {
 //	default  what a missing or null value means; "" is the zero value, and "null" also
 //	         makes the field nullable in the schema. A field without it is required.
 //	unit     "place" is in the model's coordinates; "pixel" is always in screen pixels
+//	only     "rows" offers the field only for the rows of a sheet
+//	bound    the struct field that takes a text with a {{Column}} in place of this one's value
 type field struct {
 	name        string
 	index       []int
@@ -64,6 +66,8 @@ type field struct {
 	optional    bool
 	fallback    string
 	unit        string
+	rowsOnly    bool
+	bound       string
 }
 
 func (f field) nullable() bool { return f.fallback == "null" }
@@ -91,10 +95,11 @@ type aim struct {
 func fieldsOf(t reflect.Type) []field {
 	var fields []field
 	for _, member := range reflect.VisibleFields(t) {
-		if member.Anonymous {
+		if member.Anonymous || member.Tag.Get("json") == "-" {
 			continue
 		}
 		f := field{index: member.Index, typ: member.Type, unit: member.Tag.Get("unit")}
+		f.rowsOnly, f.bound = member.Tag.Get("only") == "rows", member.Tag.Get("bound")
 		f.name, _, _ = strings.Cut(member.Tag.Get("json"), ",")
 		f.fallback, f.optional = member.Tag.Lookup("default")
 		f.choices = strings.Fields(member.Tag.Get("enum"))

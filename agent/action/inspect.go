@@ -22,6 +22,9 @@ func Marshal(a Action) json.RawMessage {
 	// Only a value that Parse never makes, such as NaN, fails here. That leaves the type alone.
 	text, _ := json.Marshal(a)
 	fields, _ := parseObject(text)
+	if set, isSet := a.(Set); isSet && set.Bound != "" {
+		fields = fields.without("checked").with("checked", quoted(set.Bound))
+	}
 	return append(tag, fields...).raw()
 }
 
@@ -96,6 +99,9 @@ func Describe(a Action, fromScreen func(x, y float64) (float64, float64)) string
 	if box, ok := boxOf(a); ok {
 		box = box.through(fromScreen)
 		words = append(words, pair(box.X, ",", box.Y), pair(box.W, "x", box.H))
+	}
+	if set, isSet := a.(Set); isSet && set.Bound != "" {
+		return strings.Join(append(words, excerpt(set.Bound)), " ")
 	}
 	d, _ := declared(a.Type())
 	for _, f := range d.fields {

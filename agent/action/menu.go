@@ -23,6 +23,8 @@ type Menu struct {
 	Keys KeySet
 	// Data is the schema of done's data, as [DataSchema.Strict] gives it, or nil.
 	Data json.RawMessage
+	// Rows is for the rows of a sheet: a value may be a {{Column}}, and done names the unused ones.
+	Rows bool
 }
 
 func (m Menu) offered() []declaration {
@@ -50,7 +52,9 @@ func (m Menu) aimFields(d declaration) []field {
 
 // ownFields returns an action's other fields.
 func (m Menu) ownFields(d declaration) []field {
-	return slices.DeleteFunc(slices.Clone(d.fields), func(f field) bool { return f.typ == dataType && m.Data == nil })
+	return slices.DeleteFunc(slices.Clone(d.fields), func(f field) bool {
+		return f.typ == dataType && m.Data == nil || f.rowsOnly && !m.Rows
+	})
 }
 
 func (m Menu) fields(d declaration) []field { return slices.Concat(m.aimFields(d), m.ownFields(d)) }
@@ -86,6 +90,9 @@ func (m Menu) fieldSchema(f field) json.RawMessage {
 	types := []string{m.jsonType(f)}
 	if f.nullable() {
 		types = append(types, "null")
+	}
+	if m.Rows && f.bound != "" {
+		return anyOf([]json.RawMessage{ofType(types...).raw(), ofType("string").raw()}).raw()
 	}
 	schema := ofType(types...)
 	switch f.typ {
@@ -157,7 +164,7 @@ func (m Menu) Guide() string {
 	if m.Marks {
 		guide.WriteString("\nmark: in place of a point, give a numbered box's number as mark, with x,y null")
 	}
-	if len(m.Files) > 0 {
+	if len(m.Files) > 0 && !m.Rows {
 		fmt.Fprintf(&guide, "\nfile: one of %s", quotedList(m.Files))
 	}
 	if m.Data != nil {

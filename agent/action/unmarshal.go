@@ -13,7 +13,7 @@ func Unmarshal(raw json.RawMessage) (Action, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reader{Menu{Data: json.RawMessage("{}")}, Screen{Size: image.Pt(math.MaxInt32, math.MaxInt32)}}
+	r := reader{Menu{Data: json.RawMessage("{}"), Rows: true}, Screen{Size: image.Pt(math.MaxInt32, math.MaxInt32)}}
 	var asked struct{ Keys, File string }
 	if json.Unmarshal(raw, &asked) == nil {
 		chord, _ := ParseChord(asked.Keys) // Key.resolve reports a bad one.

@@ -27,6 +27,10 @@ func (r reader) fill(target reflect.Value, fields []field, o object) error {
 				continue
 			}
 		}
+		if text, err := f.text(value); r.menu.Rows && f.bound != "" && err == nil {
+			target.FieldByName(f.bound).SetString(text)
+			continue
+		}
 		decoded, err := r.decode(f, value)
 		if err != nil {
 			return err
@@ -158,7 +162,8 @@ func (a *Key) resolve(r reader) error {
 
 func (a *Upload) resolve(r reader) error {
 	switch {
-	case slices.Contains(r.menu.Files, a.File):
+	// A row's file is looked for once its column has been filled in.
+	case slices.Contains(r.menu.Files, a.File), r.menu.Rows && len(r.menu.Files) > 0:
 		return nil
 	case len(r.menu.Files) == 0:
 		return fmt.Errorf("the file %s was not given; the user gave none with --file, so nothing can be uploaded", excerpt(a.File))
