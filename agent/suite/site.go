@@ -8,12 +8,13 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/fovea-agent/fovea/browser/proctree"
 )
 
 const (
@@ -37,7 +38,7 @@ func (j *job) site() site {
 
 // server is a running start command, with all its children. A nil server was not started by us.
 type server struct {
-	tree   processTree
+	tree   *proctree.Tree
 	output lastOutput
 	// exited is closed once the command has ended, and exit is then its error.
 	exited chan struct{}
@@ -101,9 +102,10 @@ func launch(s site) (*server, error) {
 		return nil, err
 	}
 	defer logIn.Close()
-	cmd := &exec.Cmd{Dir: s.dir, Stdout: logIn, Stderr: logIn}
+	cmd := proctree.Shell(s.command)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = s.dir, logIn, logIn
 	running := &server{exited: make(chan struct{}), silent: make(chan struct{})}
-	if running.tree, err = startShell(cmd, s.command); err != nil {
+	if running.tree, err = proctree.Start(cmd, stopLimit); err != nil {
 		return nil, errors.Join(err, log.Close())
 	}
 	go func() {
@@ -160,12 +162,12 @@ func (s *server) stop() error {
 
 // end asks the processes to quit, so that one can take its containers down, and then kills them.
 func (s *server) end() {
-	s.tree.interrupt()
+	s.tree.Interrupt()
 	select {
 	case <-s.silent:
 	case <-time.After(stopLimit):
 	}
-	s.tree.kill()
+	s.tree.Kill()
 	select {
 	case <-s.exited:
 	case <-time.After(stopLimit):

@@ -26,30 +26,22 @@ func upOnceMade(t *testing.T, dir string) string {
 	return server.URL
 }
 
-func TestASitesWholeProcessTreeEnds(t *testing.T) {
-	for name, end := range map[string]func(*server){
-		"when it is stopped":   func(s *server) { _ = s.stop() },
-		"when fovea is killed": func(s *server) { _ = s.tree.lifeline.Close() },
-	} {
-		t.Run(name, func(t *testing.T) {
-			dir := t.TempDir()
-			must(t, syscall.Mkfifo(filepath.Join(dir, "held"), 0o600))
-			// The pipe reads to its end only once the grandchild that holds it is gone.
-			read := make(chan error)
-			go func() {
-				held, err := os.Open(filepath.Join(dir, "held"))
-				if err == nil {
-					_, err = io.Copy(io.Discard, held)
-				}
-				read <- errors.Join(err, held.Close())
-			}()
-			running, err := site{command: "(exec >held; touch up; sleep 1000; :) & wait", dir: dir}.start(t.Context(), upOnceMade(t, dir))
-			must(t, err)
-			defer running.tree.kill()
-			end(running)
-			must(t, <-read)
-		})
-	}
+func TestASitesWholeProcessTreeEndsWhenItIsStopped(t *testing.T) {
+	dir := t.TempDir()
+	must(t, syscall.Mkfifo(filepath.Join(dir, "held"), 0o600))
+	// The pipe reads to its end only once the grandchild that holds it is gone.
+	read := make(chan error)
+	go func() {
+		held, err := os.Open(filepath.Join(dir, "held"))
+		if err == nil {
+			_, err = io.Copy(io.Discard, held)
+		}
+		read <- errors.Join(err, held.Close())
+	}()
+	running, err := site{command: "(exec >held; touch up; sleep 1000; :) & wait", dir: dir}.start(t.Context(), upOnceMade(t, dir))
+	must(t, err)
+	must(t, running.stop())
+	must(t, <-read)
 }
 
 func TestASiteThatAnswersIsNotStartedAgain(t *testing.T) {

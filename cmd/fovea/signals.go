@@ -16,6 +16,9 @@ const echoTime = 100 * time.Millisecond
 
 // untilSignalled returns a context that ends on Ctrl-C, SIGTERM or SIGHUP. A Ctrl-C after that
 // calls abort.
+//
+// On Windows, Ctrl-Break is an interrupt too, and closing the console is a SIGTERM, after which the
+// system waits about five seconds.
 func untilSignalled(display *terminal.Display, abort func()) context.Context {
 	// Unless it is caught, SIGPIPE ends the process on a write to a closed stdout or stderr,
 	// before Chrome is closed. An ignored signal would stay ignored in Chrome.

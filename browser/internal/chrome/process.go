@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"runtime"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -13,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
+	"github.com/fovea-agent/fovea/browser/proctree"
 )
 
 // stragglerLimit bounds the wait for Chrome's other processes once the main one has ended.
@@ -39,17 +39,23 @@ func launch(cmd *exec.Cmd) (*process, error) {
 	defer closeAll(commandsIn, repliesOut, logOut)
 
 	p := &process{cmd: cmd, exited: make(chan struct{}), silent: make(chan struct{})}
+	var tree *proctree.Tree
 	err := errors.Join(commandsErr, repliesErr, logErr)
 	if err == nil {
 		cmd.Stderr = logOut
-		started := make(chan error)
-		go p.run(commandsIn, repliesOut, started)
-		err = <-started
+		passPipes(cmd, commandsIn, repliesOut)
+		// With no grace: a service that loses its browser while it starts would stay for seconds.
+		tree, err = proctree.Start(cmd, 0)
 	}
 	if err != nil {
 		closeAll(commandsOut, repliesIn, logIn)
 		return nil, err
 	}
+	go func() {
+		defer close(p.exited)
+		_ = cmd.Wait() // ProcessState holds the outcome.
+		tree.Kill()
+	}()
 	go func() {
 		defer close(p.silent)
 		defer logIn.Close()
@@ -57,21 +63,6 @@ func launch(cmd *exec.Cmd) (*process, error) {
 	}()
 	p.conn = devtools.New(chromedp.NewPipeConn(repliesIn, commandsOut))
 	return p, nil
-}
-
-func (p *process) run(commands, replies *os.File, started chan<- error) {
-	// Linux sends the parent-death signal when the starting thread ends, so this goroutine
-	// keeps that thread for as long as Chrome lives.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	killGroup, err := startGroup(p.cmd, commands, replies)
-	started <- err
-	if err != nil {
-		return
-	}
-	_ = p.cmd.Wait() // ProcessState holds the outcome.
-	killGroup()
-	close(p.exited)
 }
 
 // quit asks Chrome to save its profile and end.
