@@ -4,11 +4,18 @@ WIDGETS := testdata/widgets/node_modules/.package-lock.json
 # Go leaves testdata out of ./...
 PACKAGES := ./... ./testdata/tasks ./testdata/tasks/try
 
-.PHONY: build demo test widgets lint bench
+# The systems that dist builds for.
+TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+.PHONY: build dist demo test widgets lint bench
 
 build:
 	@sh scripts/setup.sh go
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/fovea
+
+dist:
+	@sh scripts/setup.sh go
+	sh scripts/dist.sh $(TARGETS)
 
 demo:
 	@sh scripts/setup.sh demo
