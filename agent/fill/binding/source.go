@@ -1,0 +1,144 @@
+// Package binding puts a row's cells into the text of an action: {{Column}}, perhaps reshaped, as
+// in {{Born|date DD/MM/YYYY}}. Its errors are worded for the model that wrote the text.
+package binding
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/written"
+)
+
+// Guide explains the syntax to a model.
+//
+//go:embed guide.txt
+var Guide string
+
+// Source parses templates for one sheet. It is safe for concurrent use.
+type Source struct {
+	sheet   *sheet.Sheet
+	secrets []string
+	folded  map[string][]int // the columns that have each folded name
+	longest int              // the length of the longest name
+
+	mu     sync.Mutex
+	parsed map[string]Template // parsing a shape reads its whole column
+}
+
+// For returns the Source of a sheet. Templates leave {{NAME}} as it is for each name in reserved,
+// so no column may have such a name.
+func For(s *sheet.Sheet, reserved []string) (*Source, error) {
+	source := &Source{sheet: s, secrets: reserved, folded: map[string][]int{}, parsed: map[string]Template{}}
+	for i, name := range s.Columns {
+		source.folded[fold(name)] = append(source.folded[fold(name)], i)
+		source.longest = max(source.longest, len(name))
+	}
+	for _, secret := range reserved {
+		if columns := source.folded[fold(secret)]; len(columns) > 0 {
+			return nil, fmt.Errorf("the column %q is named like the secret %s; rename one of them", s.Columns[columns[0]], secret)
+		}
+	}
+	return source, nil
+}
+
+func fold(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), "")) }
+
+// Parse reads the bindings in text. It fails if one would be a guess for any row of the sheet.
+func (s *Source) Parse(text string) (Template, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if t, ok := s.parsed[text]; ok {
+		return t, nil
+	}
+	t, err := s.parse(text)
+	if err != nil {
+		return Template{}, err
+	}
+	if len(t.bindings) > 0 {
+		s.parsed[text] = t
+	}
+	return t, nil
+}
+
+func (s *Source) parse(text string) (Template, error) {
+	t := Template{secrets: s.secrets}
+	var literal strings.Builder
+	for {
+		before, inside, found := strings.Cut(text, "{{")
+		literal.WriteString(before)
+		if !found {
+			t.tail = literal.String()
+			return t, nil
+		}
+		column, rest, known := s.cutColumn(inside)
+		if !known {
+			name, after, closed := strings.Cut(inside, "}}")
+			switch {
+			case closed && slices.Contains(s.secrets, strings.TrimSpace(name)):
+				literal.WriteString("{{" + strings.TrimSpace(name) + "}}")
+				text = after
+			case strings.HasPrefix(inside, "{"):
+				literal.WriteString("{")
+				text = "{" + inside
+			case !closed:
+				return t, fmt.Errorf("{{%.40s lacks its closing }}", inside)
+			default:
+				return t, s.unknown(name)
+			}
+			continue
+		}
+		shapes, after, closed := strings.Cut(rest, "}}")
+		if !closed {
+			return t, fmt.Errorf("{{%.40s lacks its closing }}", inside)
+		}
+		b, err := s.bind(column, shapes)
+		if err != nil {
+			return t, fmt.Errorf("{{%s%s}}: %w", b.name, shapes, err)
+		}
+		if b.several && slices.ContainsFunc(t.bindings, func(b binding) bool { return b.several }) {
+			return t, errEachTwice
+		}
+		b.before = literal.String()
+		literal.Reset()
+		t.bindings = append(t.bindings, b)
+		text = after
+	}
+}
+
+// cutColumn finds the column whose name begins text and is followed by | or }}. A name may hold
+// those characters itself, so the longest wins.
+func (s *Source) cutColumn(text string) (column int, rest string, found bool) {
+	const extraSpaces = 32
+	for end := min(len(text)-1, s.longest+extraSpaces); end > 0; end-- {
+		if text[end] != '|' && !strings.HasPrefix(text[end:], "}}") {
+			continue
+		}
+		name := strings.TrimSpace(text[:end])
+		alike := s.folded[fold(name)]
+		for _, column := range alike {
+			if len(alike) == 1 || s.sheet.Columns[column] == name {
+				return column, text[end:], true
+			}
+		}
+	}
+	return 0, "", false
+}
+
+func (s *Source) unknown(inside string) error {
+	name, _, _ := strings.Cut(inside, "|")
+	name = strings.TrimSpace(name)
+	if slices.Contains(s.secrets, name) {
+		return fmt.Errorf("a secret takes no shape; write {{%s}}", name)
+	}
+	if alike := s.folded[fold(name)]; len(alike) > 1 {
+		return fmt.Errorf("{{%s}} could be {{%s}} or {{%s}}; write the name exactly", name, s.sheet.Columns[alike[0]], s.sheet.Columns[alike[1]])
+	}
+	if nearest := written.Closest(name, slices.Concat(s.sheet.Columns, s.secrets)); nearest != "" {
+		return fmt.Errorf("there is no column {{%s}}; did you mean {{%s}}?", name, nearest)
+	}
+	return fmt.Errorf("there is no column {{%s}}; the columns are %.2000s", name, "{{"+strings.Join(s.sheet.Columns, "}}, {{")+"}}")
+}
