@@ -75,6 +75,10 @@ func (c *Config) armGuards(task string) (err error) {
 	if c.Browser.Hosts, err = guard.NewHosts(c.Allow, starts...); err != nil {
 		return err
 	}
+	c.Browser.Hosts.Forbid(c.OffLimits)
+	if len(c.OffLimits) > 0 && c.Browser.CDP != "" {
+		return errors.New("--cdp does not work here: a running Chrome cannot be kept from fovea's own port; use --profile to keep logins")
+	}
 	if c.URL != "" {
 		if err := c.Browser.Hosts.CheckNavigation(c.URL); err != nil {
 			return fmt.Errorf("--url: %w", err)

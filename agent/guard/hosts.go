@@ -2,6 +2,7 @@ package guard
 
 import (
 	"fmt"
+	"net"
 	"net/netip"
 	"slices"
 	"sync/atomic"
@@ -9,18 +10,22 @@ import (
 
 // Blocked is the error for a refused host or address.
 type Blocked struct {
-	// Host is the refused host, spelled as --allow takes it. It is empty if Scheme is set.
+	// Host is the refused host, spelled as --allow takes it. It is empty if Scheme or Port is set.
 	Host string
 	// Private says that the host was refused for being local or private.
 	Private bool
 	// Scheme is set when the address is of a kind that is never opened, such as "file".
 	Scheme string
+	// Port is set when that port of this machine is off limits, whatever the host.
+	Port int
 }
 
 func (b *Blocked) Error() string {
 	switch {
 	case b.Scheme != "":
 		return b.Scheme + ": addresses are always blocked; only http and https pages can be opened"
+	case b.Port != 0:
+		return fmt.Sprintf("port %d of this machine is always blocked: fovea's own controls are there", b.Port)
 	case b.Private:
 		return fmt.Sprintf("%s is blocked: it is a local or private address, and this run did not begin on one; "+
 			"to permit it, add --allow %[1]s", b.Host)
@@ -38,9 +43,10 @@ const (
 // Hosts decides where a run may go. It is safe for concurrent use. A nil *Hosts refuses no
 // host, but still refuses schemes other than http and https.
 type Hosts struct {
-	allow  []pattern
-	starts []string
-	began  atomic.Int32
+	allow     []pattern
+	starts    []string
+	offLimits []int
+	began     atomic.Int32
 }
 
 // NewHosts returns the rules for a run. Each entry of allow is a host, an address (only its
@@ -77,6 +83,9 @@ func NewHosts(allow []string, starts ...string) (*Hosts, error) {
 	return h, nil
 }
 
+// Forbid puts ports of this machine off limits, whatever is allowed. It is called before any check.
+func (h *Hosts) Forbid(ports []int) { h.offLimits = ports }
+
 // NoteStart records the address that the start page's name resolved to. Only the first call
 // counts, so a public name cannot turn private later in the run.
 func (h *Hosts) NoteStart(addr netip.Addr) {
@@ -89,8 +98,10 @@ func (h *Hosts) NoteStart(addr netip.Addr) {
 	}
 }
 
-// Restricts reports whether any rule could refuse a host.
-func (h *Hosts) Restricts() bool {
+// Restricts reports whether any rule could refuse a connection.
+func (h *Hosts) Restricts() bool { return h.restrictsHosts() || h != nil && len(h.offLimits) > 0 }
+
+func (h *Hosts) restrictsHosts() bool {
 	return h != nil && (len(h.allow) > 0 || h.began.Load() != onPrivateSite)
 }
 
@@ -108,7 +119,7 @@ func (h *Hosts) CheckNavigation(address string) error {
 
 // CheckHost judges a host, with or without a port, before its name is resolved.
 func (h *Hosts) CheckHost(host string) error {
-	if !h.Restricts() {
+	if !h.restrictsHosts() {
 		return nil
 	}
 	host, err := canonicalHost(host)
@@ -143,6 +154,23 @@ func (h *Hosts) CheckAddress(host string, addr netip.Addr) error {
 		return nil
 	}
 	return &Blocked{Host: host, Private: true}
+}
+
+// CheckPort judges where a connection would end. It knows no names, so none can get round it.
+func (h *Hosts) CheckPort(peer netip.AddrPort) error {
+	if port := int(peer.Port()); h != nil && slices.Contains(h.offLimits, port) && isThisMachine(peer.Addr()) {
+		return &Blocked{Port: port}
+	}
+	return nil
+}
+
+func isThisMachine(addr netip.Addr) bool {
+	addr = addr.Unmap().WithZone("")
+	own, err := net.InterfaceAddrs()
+	return err != nil || addr.IsLoopback() || addr.IsUnspecified() || slices.ContainsFunc(own, func(a net.Addr) bool {
+		network, ok := a.(*net.IPNet)
+		return ok && network.IP.Equal(addr.AsSlice())
+	})
 }
 
 func (h *Hosts) lists(host string) bool {

@@ -25,6 +25,7 @@ type Rules interface {
 	Restricts() bool
 	CheckHost(host string) error
 	CheckAddress(host string, address netip.Addr) error
+	CheckPort(peer netip.AddrPort) error
 	// NoteStart is given one address of the host that StartAt named, before that host's are checked.
 	NoteStart(address netip.Addr)
 }

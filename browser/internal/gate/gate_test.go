@@ -21,6 +21,7 @@ var errRefused = errors.New("refused by the test's rules")
 type listRules struct {
 	hosts     []string
 	forbidden netip.Addr
+	offLimits string
 	starts    record[bool]
 }
 
@@ -41,6 +42,31 @@ func (r *listRules) CheckAddress(_ string, address netip.Addr) error {
 		return errRefused
 	}
 	return nil
+}
+
+func (r *listRules) CheckPort(peer netip.AddrPort) error {
+	if fmt.Sprint(peer.Port()) == r.offLimits {
+		return errRefused
+	}
+	return nil
+}
+
+func TestAPortThatIsOffLimitsIsNotReachedDirectlyOrThroughAProxy(t *testing.T) {
+	var asked record[bool]
+	site := serve(t, func(http.ResponseWriter, *http.Request) { asked.set("the site", true) })
+	rules := allow("localhost", "a.localhost")
+	rules.offLimits = site.Port()
+	for _, upstream := range []string{"", serveProxy(t, &asked).String()} {
+		for _, start := range []string{"http://localhost", "https://localhost", "http://a.localhost"} {
+			g := openGate(t, rules, upstream)
+			_, _ = g.get(t, start+":"+site.Port())
+			_, host, _ := strings.Cut(start, "//")
+			wantBlocked(t, g, host)
+		}
+	}
+	if reached := asked.keys(); len(reached) > 0 {
+		t.Errorf("these were reached: %q", reached)
+	}
 }
 
 func wantBlocked(t *testing.T, g *testGate, host string) {

@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -64,7 +65,7 @@ func (r *router) dialDirect(ctx context.Context, address string) (net.Conn, erro
 		if err != nil {
 			return err
 		}
-		return r.rules.CheckAddress(host, peer.Addr().Unmap())
+		return r.checkPeer(host, peer)
 	}}
 	if !isLocalhost(host) {
 		return dialer.DialContext(ctx, "tcp", address)
@@ -91,12 +92,20 @@ func (r *router) admitProxied(ctx context.Context, target *url.URL) (*url.URL, e
 	if err := r.admit(ctx, host); err != nil {
 		return nil, err
 	}
+	port, err := strconv.ParseUint(cmp.Or(target.Port(), "80"), 10, 16) // A tunnel always names its port.
+	if err != nil {
+		return nil, err
+	}
 	for _, address := range lookUp(ctx, host) {
-		if err := r.rules.CheckAddress(host, address); err != nil {
+		if err := r.checkPeer(host, netip.AddrPortFrom(address, uint16(port))); err != nil {
 			return nil, err
 		}
 	}
 	return via, nil
+}
+
+func (r *router) checkPeer(host string, peer netip.AddrPort) error {
+	return cmp.Or(r.rules.CheckPort(peer), r.rules.CheckAddress(host, peer.Addr().Unmap()))
 }
 
 // admit checks a name before it is looked up, since a lookup already carries it outside. The
