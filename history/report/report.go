@@ -20,6 +20,9 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -34,6 +37,7 @@ var pages = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"base":     filepath.Base,
 		"failures": failures,
+		"grouped":  grouped,
 		"indent":   indent,
 		"isCheck":  isCheck,
 		"isWeb":    isWeb,
@@ -153,6 +157,9 @@ func isWeb(address string) bool {
 	u, err := url.Parse(address)
 	return err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
 }
+
+// grouped writes a number with a comma between its thousands.
+func grouped(number int) string { return message.NewPrinter(language.English).Sprint(number) }
 
 func duration(count float64, unit time.Duration) string {
 	switch d := time.Duration(count * float64(unit)); {

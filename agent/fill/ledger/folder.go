@@ -1,0 +1,159 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/gofrs/flock"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
+)
+
+// The names inside a ledger's folder.
+const (
+	journalFile  = "journal.jsonl"
+	lockFile     = ".lock"
+	resultsFile  = "results.csv"
+	workbookFile = "results.xlsx"
+	picturesDir  = "pictures"
+	// dryJournalFile is the last dry run's. Its results go to dryDir if the folder has real ones.
+	dryJournalFile = "dry-run.jsonl"
+	dryDir         = "dry-run"
+)
+
+// A default folder is fills/FILL/SOURCE/PART: FILL stands for the file's name and the start page,
+// SOURCE for the tab, and PART for the shard. The parts of a source read each other's journals.
+const (
+	textSource = "text"
+	wholePart  = "all"
+	partPrefix = "shard-"
+)
+
+// openingTime bounds the wait for other shards, which open their folders one at a time.
+const openingTime = 10 * time.Minute
+
+// DefaultDir returns the folder in which the same command finds its journal again, wherever the
+// sheet is and whatever it holds by then.
+func DefaultDir(stateDir string, s *sheet.Sheet, o Options) string {
+	source, part := textSource, wholePart
+	if s.Workbook {
+		source = folderName(s.Name, "")
+	}
+	if shard := o.Shard.orWhole(); shard != whole {
+		part = fmt.Sprintf("%s%d-of-%d", partPrefix, shard.Index, shard.Count)
+	}
+	return filepath.Join(stateDir, "fills", fillName(s, o), source, part)
+}
+
+func fillName(s *sheet.Sheet, o Options) string {
+	return folderName(strings.TrimSuffix(filepath.Base(s.Path), filepath.Ext(s.Path)), o.URL)
+}
+
+// folderName shows a name as far as every file system can, and ends in a hash of it and more.
+func folderName(name, more string) string {
+	name = strings.ToLower(name)
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	hash := digest(appendTexts(nil, name, more))
+	return strings.TrimPrefix(fmt.Sprintf("%.24s-%x", strings.Join(words, "-"), hash[:4]), "-")
+}
+
+func isPart(name string) bool { return name == wholePart || strings.HasPrefix(name, partPrefix) }
+
+func isDefault(dir string, s *sheet.Sheet, o Options) bool {
+	return isPart(filepath.Base(dir)) && filepath.Base(filepath.Dir(filepath.Dir(dir))) == fillName(s, o)
+}
+
+// Holds reports whether dir is the folder of a fill.
+func Holds(dir string) bool {
+	return exists(filepath.Join(dir, journalFile)) || exists(filepath.Join(dir, dryJournalFile))
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// claim locks dir, which is a ledger's folder or becomes one.
+func claim(dir string) (*flock.Flock, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, agent.BadInput(fmt.Errorf("cannot create the folder for the results: %w; choose another with --out", err))
+	}
+	// A fresh volume has a lost+found, and a file manager leaves hidden files.
+	entries, err := os.ReadDir(dir)
+	isOccupied := slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name()[0] != '.' && e.Name() != "lost+found" })
+	if err == nil && isOccupied && !Holds(dir) {
+		err = fmt.Errorf("%s holds other files, and no %s of a fill; give --out a new or empty folder", dir, journalFile)
+	}
+	if err != nil {
+		return nil, agent.BadInput(err)
+	}
+	return lock(dir)
+}
+
+var errBusy = errors.New("is in use by another fovea")
+
+func lock(dir string) (*flock.Flock, error) {
+	held := flock.New(filepath.Join(dir, lockFile))
+	switch got, err := held.TryLock(); {
+	case err != nil:
+		return nil, agent.BadInput(fmt.Errorf("cannot lock the folder: %w", err))
+	case !got:
+		return nil, agent.BadInput(fmt.Errorf("%s %w; let that finish, or stop it", dir, errBusy))
+	}
+	return held, nil
+}
+
+// awaitTurn keeps the other parts of a default folder from opening until the lock is released.
+func awaitTurn(dir string) (*flock.Flock, error) {
+	source := filepath.Dir(dir)
+	if err := os.MkdirAll(source, 0o700); err != nil {
+		return nil, agent.BadInput(fmt.Errorf("cannot create the folder for the results: %w; choose another with --out", err))
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), openingTime)
+	defer cancel()
+	turn := flock.New(filepath.Join(source, lockFile))
+	if _, err := turn.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("cannot lock %s, where other shards may be starting: %w", source, err)
+	}
+	return turn, nil
+}
+
+// partsOf returns the folders in source that have a journal.
+func partsOf(source string) ([]string, error) {
+	entries, err := os.ReadDir(source)
+	var parts []string
+	for _, entry := range entries {
+		if dir := filepath.Join(source, entry.Name()); isPart(entry.Name()) && exists(filepath.Join(dir, journalFile)) {
+			parts = append(parts, dir)
+		}
+	}
+	return parts, err
+}
+
+// checkOtherFormat refuses to start afresh in the default folder dir when the sheet was only saved
+// in another format. A text file has no tab, so which fill it continues is for the user to say.
+func checkOtherFormat(dir string) error {
+	source := filepath.Dir(dir)
+	if own, _ := partsOf(source); len(own) > 0 {
+		return nil
+	}
+	others, err := os.ReadDir(filepath.Dir(source))
+	for _, other := range others {
+		if (other.Name() == textSource) == (filepath.Base(source) == textSource) {
+			continue
+		}
+		if parts, _ := partsOf(filepath.Join(filepath.Dir(source), other.Name())); len(parts) > 0 {
+			return agent.BadInput(fmt.Errorf("a sheet of this name was filled before, from another file format; "+
+				"resume that with --out %s, or start afresh with a new folder for --out", parts[0]))
+		}
+	}
+	return err
+}

@@ -1,0 +1,270 @@
+package ledger
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"iter"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"syscall"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/history"
+)
+
+// Each line opens with a checksum of its rest and of all the lines before it, so that a line
+// that was changed or lost is noticed.
+const (
+	sumFormat = `{"sum":"%08x",`
+	sumLength = len(`{"sum":"00000000",`)
+)
+
+// journal is an open file of records, and what they add up to.
+type journal struct {
+	file *os.File
+	// home is the folder of the results.
+	home string
+	url  string
+	// sheet is the last whole copy of the sheet, or nil. Its rows begin at rowsAt.
+	sheet  *sheetRecord
+	rowsAt int64
+	// partial is a copy that lacks some of its rows, which begin at partialAt.
+	partial   *sheetRecord
+	partialAt int64
+	missing   int
+
+	states     map[rowID]state
+	updated    time.Time
+	modelCalls int
+	usage      history.Usage
+
+	// size and sum are those of the whole lines, each with its newline.
+	size int64
+	sum  uint32
+	// out is nil for a journal that is only read. It keeps its first error, and so does broken.
+	out    *bufio.Writer
+	broken error
+}
+
+// state is a row's last attempt. The rest of that stays on the disk.
+type state struct {
+	status Status
+	turn   int
+	at     int64
+	length int
+}
+
+// yieldsTo reports whether later takes the place of s. Nothing unsaves a row.
+func (s state) yieldsTo(later state) bool {
+	return s.status != Saved && (later.status == Saved || later.turn >= s.turn)
+}
+
+// openJournal reads a journal, and shows each record to see, which may be nil.
+func openJournal(path, home string, flag int, see func(*journal, record)) (*journal, error) {
+	file, err := os.OpenFile(path, flag, 0o600)
+	if err != nil {
+		return nil, agent.BadInput(fmt.Errorf("cannot open the journal: %w", err))
+	}
+	j := &journal{file: file, home: home, states: map[rowID]state{}}
+	if err := j.read(see); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return j, nil
+}
+
+func (j *journal) read(see func(*journal, record)) error {
+	lines := bufio.NewReaderSize(j.file, 1<<16)
+	for number := 1; ; number++ {
+		line, err := lines.ReadBytes('\n')
+		if err != nil && !errors.Is(err, io.EOF) {
+			return fmt.Errorf("cannot read the journal: %w", err)
+		}
+		isLast := err != nil
+		line = bytes.TrimSuffix(line, []byte("\n"))
+		var r record
+		err = json.Unmarshal(line, &r)
+		if r.Format > format {
+			return agent.BadInput(fmt.Errorf("%s has format %d, and this fovea reads only up to %d; update fovea", j.file.Name(), r.Format, format))
+		}
+		switch {
+		case err == nil && j.continuesWith(line) && j.expects(r):
+		case isLast:
+			return nil // A kill tore the line, so nothing was sent after it.
+		default:
+			return agent.BadInput(fmt.Errorf("line %d of %s is damaged, so fovea cannot tell which rows were sent; "+
+				"restore the file, or fill only the rows that the site lacks, with another --out", number, j.file.Name()))
+		}
+		if j.note(r, line); see != nil {
+			see(j, r)
+		}
+		if isLast {
+			return nil
+		}
+	}
+}
+
+func (j *journal) sumWith(body []byte) uint32 { return crc32.Update(j.sum, crc32.IEEETable, body) }
+
+func (j *journal) continuesWith(line []byte) bool {
+	return len(line) > sumLength && bytes.HasPrefix(line, fmt.Appendf(nil, sumFormat, j.sumWith(line[sumLength:])))
+}
+
+func (j *journal) expects(r record) bool {
+	switch {
+	case j.size == 0:
+		return r.Format > 0 && r == record{Format: r.Format, URL: r.URL}
+	case r.Sheet != nil:
+		return r.Row == nil && r.Sheet.Rows >= 0 && r.Sheet.Shard >= 1 && r.Sheet.Shard <= r.Sheet.Shards
+	case r.Row != nil:
+		return j.partial != nil && len(r.Row.Cells) == len(j.partial.Columns) && (r.Row.Written == nil || len(r.Row.Written) == len(r.Row.Cells))
+	}
+	return r.Attempt != nil && j.sheet != nil && r.Attempt.Status.isValid()
+}
+
+// note takes account of the next line, which comes without its newline.
+func (j *journal) note(r record, line []byte) {
+	at := j.size
+	j.size, j.sum = at+int64(len(line))+1, j.sumWith(line[sumLength:])
+	switch {
+	case r.Sheet != nil:
+		j.partial, j.partialAt, j.missing = r.Sheet, j.size, r.Sheet.Rows
+	case r.Row != nil:
+		j.missing--
+	case r.Attempt != nil:
+		a := r.Attempt
+		if next := (state{a.Status, a.Turn, at, len(line)}); j.states[a.ID].yieldsTo(next) {
+			j.states[a.ID] = next
+		}
+		j.updated, j.modelCalls, j.usage = a.Time, j.modelCalls+a.ModelCalls, j.usage.Plus(a.Usage)
+	default:
+		j.url = r.URL
+	}
+	if j.partial != nil && j.missing == 0 {
+		j.sheet, j.rowsAt, j.partial = j.partial, j.partialAt, nil
+	}
+}
+
+// begin readies the journal for more records. It cuts off a torn line.
+func (j *journal) begin(url string) error {
+	info, err := j.file.Stat()
+	if err != nil {
+		return j.fail(err)
+	}
+	j.out = bufio.NewWriterSize(io.NewOffsetWriter(j.file, min(j.size, info.Size())), 1<<16)
+	switch {
+	case info.Size() < j.size: // The last line lacks only its newline.
+		err = j.out.WriteByte('\n')
+	case info.Size() > j.size:
+		err = j.file.Truncate(j.size)
+	}
+	if err == nil && j.size == 0 {
+		j.add(record{Format: format, URL: url})
+		err = syncFolders(filepath.Dir(j.file.Name()))
+	}
+	return j.fail(err)
+}
+
+// syncFolders makes a new file in dir outlast a loss of power, and dir itself, which may be as new.
+func syncFolders(dir string) error {
+	if runtime.GOOS == "windows" {
+		return nil // A folder cannot be synced there.
+	}
+	for first := true; ; first, dir = false, filepath.Dir(dir) {
+		folder, err := os.Open(dir)
+		if err == nil {
+			err = errors.Join(folder.Sync(), folder.Close())
+		}
+		// The folders above may be other people's, and some file systems sync none.
+		if first && err != nil && !errors.Is(err, errors.ErrUnsupported) && !errors.Is(err, syscall.EINVAL) {
+			return err
+		}
+		if dir == filepath.Dir(dir) {
+			return nil
+		}
+	}
+}
+
+// add appends a record. Only after commit is it sure to be on the disk, or an error known.
+func (j *journal) add(r record) {
+	text, err := json.Marshal(r)
+	if j.fail(err) != nil {
+		return
+	}
+	line := append(fmt.Appendf(nil, sumFormat, j.sumWith(text[1:])), text[1:]...)
+	if _, err := j.out.Write(append(line, '\n')); j.fail(err) == nil {
+		j.note(r, line)
+	}
+}
+
+func (j *journal) commit() error {
+	if j.broken != nil || j.fail(j.out.Flush()) != nil {
+		return j.broken
+	}
+	return j.fail(j.file.Sync())
+}
+
+// fail returns the first write error there has been. After one, the file's end is in doubt.
+func (j *journal) fail(err error) error {
+	if j.broken == nil && err != nil {
+		j.broken = fmt.Errorf("cannot write the journal: %w; mend that, and run the command again", err)
+	}
+	return j.broken
+}
+
+// records streams the journal again from an offset.
+func (j *journal) records(from int64) iter.Seq2[record, error] {
+	return func(yield func(record, error) bool) {
+		lines := bufio.NewReaderSize(io.NewSectionReader(j.file, from, math.MaxInt64-from), 1<<16)
+		for at := from; at < j.size; {
+			var r record
+			line, err := lines.ReadBytes('\n')
+			if err == nil || errors.Is(err, io.EOF) {
+				err = json.Unmarshal(line, &r)
+			}
+			if at += int64(len(line)); !yield(r, rereadError(err)) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// rows streams the rows of the last copy of the sheet.
+func (j *journal) rows() iter.Seq2[*rowRecord, error] {
+	return func(yield func(*rowRecord, error) bool) {
+		for r, err := range j.records(j.rowsAt) {
+			if r.Row == nil && err == nil || !yield(r.Row, err) {
+				return
+			}
+		}
+	}
+}
+
+// attempt returns a row's last attempt, which is Pending if there was none.
+func (j *journal) attempt(id rowID) (attemptRecord, error) {
+	s, tried := j.states[id]
+	r := record{Attempt: &attemptRecord{ID: id, Status: Pending}}
+	if !tried {
+		return *r.Attempt, nil
+	}
+	line := make([]byte, s.length)
+	_, err := j.file.ReadAt(line, s.at)
+	if err == nil {
+		err = json.Unmarshal(line, &r)
+	}
+	return *r.Attempt, rereadError(err)
+}
+
+func rereadError(err error) error {
+	if err != nil {
+		return fmt.Errorf("cannot read the journal again: %w", err)
+	}
+	return nil
+}

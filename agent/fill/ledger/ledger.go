@@ -1,0 +1,197 @@
+// Package ledger remembers what became of each row of a sheet, so that a fill can be resumed and
+// no row is sent twice. Its folder holds an append-only journal, and the results derived from that.
+package ledger
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/history"
+)
+
+// cutOff is the reason of a row until its answer is recorded.
+const cutOff = "it was sent, and the run ended before the site's answer"
+
+// Ledger is the locked folder of a fill.
+type Ledger struct {
+	dir    string
+	lock   *flock.Flock
+	dryRun bool
+	todo   []sheet.Row
+	notes  []string
+	// taken has the rows of todo by their numbers.
+	taken map[int]takenRow
+	// leftOut counts the rows that were selected, are not saved, and are not in todo either.
+	leftOut int
+
+	mu      sync.Mutex
+	journal *journal
+}
+
+type takenRow struct {
+	id rowID
+	// inDoubt means that an earlier run left the row Unknown.
+	inDoubt bool
+}
+
+// Outcome is how an attempt at a row ended.
+type Outcome struct {
+	// Status is Pending, also after Sending, if the site is known not to have taken the row.
+	Status    Status
+	Reason    string
+	Collected []string
+	// Picture is a JPEG, or nil.
+	Picture    []byte
+	ModelCalls int
+	Usage      history.Usage
+	// Run is the folder, relative to Dir, of a run that did the row, and Step the row's first step in it.
+	Run  string
+	Step int
+}
+
+func newLedger(dir string, j *journal, c *census, o Options) *Ledger {
+	l := &Ledger{dir: dir, dryRun: o.DryRun, journal: j, taken: map[int]takenRow{}}
+	var unknown, refused, edited, repeated sample
+	saved := 0
+	for i, row := range c.sheet.Rows {
+		who := c.rows[i]
+		if who.Shard != o.Shard.Index || !o.Rows.holds(row.Number) {
+			continue
+		}
+		switch status := j.states[who.id].status; {
+		case status == Saved:
+			saved++
+		case status == Unknown && !o.Resend.Unknown:
+			unknown.add("line %d", row.Line)
+		case (status == Failed || status == Rejected) && !o.Retry:
+			refused.add("line %d", row.Line)
+		case status != Unknown && who.Repeats != 0 && !o.Resend.Duplicates:
+			repeated.add("line %d repeats line %d", row.Line, who.Repeats)
+		case who.isEdit() && !o.Resend.Edited:
+			edited.add("line %d", row.Line)
+		default:
+			l.todo, l.taken[row.Number] = append(l.todo, row), takenRow{who.id, status == Unknown}
+		}
+	}
+	if saved > 0 {
+		l.notes = append(l.notes, fmt.Sprintf("Skipping %s that an earlier run saved.", count(saved, "row")))
+	}
+	l.leaveOut(unknown, "Holding back %s that the site may or may not have: %s. Look there; --resend unknown sends such rows again.")
+	l.leaveOut(refused, "Skipping %s that failed or that the site rejected: %s. --retry takes such rows again.")
+	l.leaveOut(repeated, "Holding back %s equal to an earlier one: %s. --resend duplicates sends such rows too.")
+	l.leaveOut(edited, "Holding back %s that may have been sent in another form: %s. --resend edited sends such rows as new ones.")
+	return l
+}
+
+func (l *Ledger) leaveOut(rows sample, note string) {
+	if l.leftOut += rows.count; rows.count > 0 {
+		l.notes = append(l.notes, fmt.Sprintf(note, count(rows.count, "row"), rows))
+	}
+}
+
+func count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return fmt.Sprintf("%d %s", n, thing)
+}
+
+// Dir returns the folder's absolute path.
+func (l *Ledger) Dir() string { return l.dir }
+
+// Todo returns the rows that this run is to send, in the sheet's order.
+func (l *Ledger) Todo() []sheet.Row { return l.todo }
+
+// Notes says in a few sentences which of the selected rows are not in Todo, and why.
+func (l *Ledger) Notes() []string { return l.notes }
+
+// Sending records on the disk that a row of Todo is about to be submitted. The row is Unknown
+// until Finish. After an error it must not be submitted, and no later call succeeds.
+// It is safe for concurrent use.
+func (l *Ledger) Sending(row sheet.Row) error {
+	return l.record(row, attemptRecord{Status: Unknown, Reason: cutOff})
+}
+
+// Finish records how the attempt at a row of Todo ended. It is safe for concurrent use.
+func (l *Ledger) Finish(row sheet.Row, o Outcome) error {
+	attempt := attemptRecord{
+		Status: o.Status, Reason: o.Reason, Collected: o.Collected, ModelCalls: o.ModelCalls, Usage: o.Usage,
+		Run: rebase(o.Run, l.dir, l.journal.home), Step: o.Step,
+	}
+	taken, isTaken := l.taken[row.Number]
+	if taken.inDoubt && (o.Status == Pending || o.Status == Failed) {
+		attempt.Status, attempt.Reason = Unknown, joinReasons("an earlier run sent it and saw no answer, and this one did not send it", o.Reason)
+	}
+	// A picture that cannot be written must not cost the record that the row is saved.
+	var pictureErr error
+	if isTaken && len(o.Picture) > 0 {
+		if pictureErr = savePicture(l.journal.home, taken.id, o.Picture); pictureErr == nil {
+			attempt.Picture = taken.id.picture()
+		}
+	}
+	return errors.Join(l.record(row, attempt), pictureErr)
+}
+
+func (l *Ledger) record(row sheet.Row, attempt attemptRecord) error {
+	taken, isTaken := l.taken[row.Number]
+	if !isTaken || !attempt.Status.isValid() {
+		return fmt.Errorf("the row on line %d cannot become %q in this run", row.Line, attempt.Status)
+	}
+	if l.dryRun && !taken.inDoubt && attempt.Status.mayBeOnSite() {
+		attempt.Status, attempt.Reason = Pending, "a dry run sends nothing"
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	last := l.journal.states[taken.id]
+	if last.status == Saved {
+		return fmt.Errorf("the row on line %d is saved already", row.Line)
+	}
+	attempt.ID, attempt.Turn, attempt.Time = taken.id, last.turn+1, time.Now().Truncate(time.Millisecond)
+	l.journal.add(record{Attempt: &attempt})
+	return l.journal.commit()
+}
+
+func savePicture(home string, id rowID, jpeg []byte) error {
+	path := filepath.Join(home, filepath.FromSlash(id.picture()))
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return fmt.Errorf("cannot save a row's picture: %w", err)
+	}
+	return history.ReplaceFile(path, func(w io.Writer) error {
+		_, err := w.Write(jpeg)
+		return err
+	})
+}
+
+// Close writes the results and the report, and releases the folder. The counts are right even if
+// it returns an error for a file that could not be written.
+func (l *Ledger) Close() (Tally, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	defer l.lock.Close()
+	j := l.journal
+	defer j.file.Close()
+	if j.broken != nil {
+		// Only the disk knows which of the last records it took.
+		var err error
+		if j, err = openJournal(j.file.Name(), j.home, os.O_RDONLY, nil); err != nil {
+			return Tally{}, err
+		}
+		defer j.file.Close()
+	}
+	tally, err := publish(j)
+	tally.Unsaved = l.leftOut
+	for _, taken := range l.taken {
+		if j.states[taken.id].status != Saved {
+			tally.Unsaved++
+		}
+	}
+	return tally, err
+}

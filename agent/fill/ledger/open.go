@@ -1,0 +1,279 @@
+package ledger
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/history"
+)
+
+// Open locks dir, reads what earlier runs left there, and records the sheet. Errors that the user
+// can mend match agent.ErrInput. The caller must call Close.
+func Open(dir string, s *sheet.Sheet, o Options) (*Ledger, error) {
+	o.Shard = o.Shard.orWhole()
+	key, err := findKey(s, o.Key)
+	if err == nil && o.Rows.spans != nil && !slices.ContainsFunc(s.Rows, func(row sheet.Row) bool { return o.Rows.holds(row.Number) }) {
+		err = fmt.Errorf("--rows selects nothing: the sheet has %s", count(len(s.Rows), "row"))
+	}
+	if err == nil {
+		dir, err = filepath.Abs(dir)
+	}
+	if err != nil {
+		return nil, agent.BadInput(err)
+	}
+	op := &opening{dir: dir, sheet: s, options: o, key: key, past: past{rows: map[rowID]*pastRow{}}, isDefault: isDefault(dir, s, o)}
+	if op.isDefault {
+		turn, err := awaitTurn(dir)
+		if err != nil {
+			return nil, err
+		}
+		defer turn.Close()
+		if err := checkOtherFormat(dir); err != nil {
+			return nil, err
+		}
+	}
+	held, err := claim(dir)
+	if err != nil {
+		return nil, err
+	}
+	l, err := op.open()
+	for _, j := range op.past.journals {
+		if err != nil || j != l.journal {
+			j.file.Close()
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(err, held.Close())
+	}
+	l.lock = held
+	return l, nil
+}
+
+// opening is an Open in progress, once the folder is locked.
+type opening struct {
+	dir       string
+	isDefault bool
+	sheet     *sheet.Sheet
+	options   Options
+	key       int
+
+	past past
+	// own is the folder's real journal, or nil, and running are those of the shards at work.
+	own     *journal
+	running []*journal
+}
+
+func (op *opening) open() (*Ledger, error) {
+	if err := op.readJournals(); err != nil {
+		return nil, err
+	}
+	c := takeCensus(op.sheet, op.key, op.options.Shard.Count, &op.past)
+	head, err := op.describe(c)
+	if err != nil {
+		return nil, err
+	}
+	if err := op.check(c, head); err != nil {
+		return nil, agent.BadInput(err)
+	}
+	j, err := op.journalToWrite()
+	if err != nil {
+		return nil, err
+	}
+	if err := op.record(j, c, head); err != nil {
+		return nil, err
+	}
+	return newLedger(op.dir, j, c, op.options), nil
+}
+
+func (op *opening) readJournals() error {
+	if op.isDefault {
+		parts, err := partsOf(filepath.Dir(op.dir))
+		if err != nil {
+			return fmt.Errorf("cannot list the other shards: %w", err)
+		}
+		for _, part := range slices.DeleteFunc(parts, func(part string) bool { return part == op.dir }) {
+			if err := op.readPart(part); err != nil {
+				return err
+			}
+		}
+	}
+	path, flag := filepath.Join(op.dir, journalFile), os.O_RDWR
+	if !exists(path) {
+		return nil
+	}
+	if op.options.DryRun {
+		flag = os.O_RDONLY
+	}
+	var err error
+	op.own, err = op.past.open(path, op.dir, flag)
+	return err
+}
+
+func (op *opening) readPart(dir string) error {
+	// Whether it runs is asked first: if it does not, its journal is complete.
+	held, err := lock(dir)
+	isRunning := errors.Is(err, errBusy)
+	if err == nil {
+		err = held.Close()
+	}
+	if err != nil && !isRunning {
+		return err
+	}
+	j, err := op.past.open(filepath.Join(dir, journalFile), dir, os.O_RDONLY)
+	if err == nil && isRunning && j.sheet != nil {
+		op.running = append(op.running, j)
+	}
+	return err
+}
+
+// describe returns the record that a copy of the sheet would begin with.
+func (op *opening) describe(c *census) (*sheetRecord, error) {
+	s, o := op.sheet, op.options
+	head := &sheetRecord{
+		File: filepath.Base(s.Path), Tab: s.Name, Workbook: s.Workbook, Columns: s.Columns, Task: o.Task,
+		Shards: o.Shard.Count, Rows: len(s.Rows),
+	}
+	if op.key >= 0 {
+		head.Key = s.Columns[op.key]
+	}
+	text, err := json.Marshal(head)
+	content, all := sha256.New(), sha256.New()
+	all.Write(text)
+	content.Write(appendTexts(nil, s.Columns...))
+	for i, row := range s.Rows {
+		text = appendTexts(text[:0], row.Cells...)
+		content.Write(text)
+		text = fmt.Appendf(appendTexts(text, s.Written(row)...), "%d %x %v", row.Line, c.rows[i].id, c.rows[i].marks)
+		all.Write(text)
+	}
+	head.Content, head.Digest = fmt.Sprintf("%.12x", content.Sum(nil)), fmt.Sprintf("%.12x", all.Sum(nil))
+	head.Shard, head.Version = o.Shard.Index, 1
+	if latest := op.past.latest; latest != nil {
+		if head.Version = latest.Version; latest.Digest != head.Digest {
+			head.Version++
+		}
+	}
+	return head, err
+}
+
+// splitsLike reports whether two runs agree on the rows, and on the shard of each.
+func (s *sheetRecord) splitsLike(other *sheetRecord) bool {
+	return s.Content == other.Content && s.Key == other.Key && s.Shards == other.Shards
+}
+
+// check refuses a run that could send a row for the second time.
+func (op *opening) check(c *census, head *sheetRecord) error {
+	for _, j := range op.running {
+		if !j.sheet.splitsLike(head) {
+			return fmt.Errorf("the fill in %s is still running, with another sheet, --key or number of shards; let it finish, or stop it", j.home)
+		}
+	}
+	for _, a := range c.earlier {
+		if len(a.now) == 0 && c.isLatest(a.rows[0]) && slices.ContainsFunc(a.rows, func(row *pastRow) bool { return row.sent }) {
+			return fmt.Errorf("%s holds the fill of a sheet that has no column in common with this one; give --out a new folder", op.dir)
+		}
+	}
+	switch own := op.own; {
+	case own == nil:
+	case own.sheet == nil && exists(filepath.Join(op.dir, resultsFile)) && !exists(filepath.Join(op.dir, dryJournalFile)):
+		return fmt.Errorf("%s has lost its content, so fovea cannot tell which rows were sent; restore the file", own.file.Name())
+	case own.size > 0 && own.url != op.options.URL:
+		return fmt.Errorf("%s holds a fill that starts at %s; give that --url to resume it, or another --out", op.dir, own.url)
+	case own.sheet != nil && !op.isDefault:
+		return op.checkShard(c, own.sheet, head)
+	}
+	return nil
+}
+
+// checkShard is for a folder that cannot see what the other shards have sent. Each row must stay in its shard.
+func (op *opening) checkShard(c *census, before, now *sheetRecord) error {
+	const cure = `merge the shards' folders with "fovea report DIR... --out ALL", and go on with --out ALL and no --shard`
+	switch {
+	case before.shard() == whole && now.shard() != whole:
+		return fmt.Errorf("%s was filled without --shard, and other shards would not know what it has sent; go on without --shard", op.dir)
+	case before.shard() != now.shard():
+		return fmt.Errorf("%s was filled %s; give each shard a folder of its own, or %s", op.dir, before.shard().phrase(), cure)
+	case now.shard() == whole:
+		return nil
+	case before.Key != now.Key:
+		return fmt.Errorf("another --key would move rows to shards that do not know what was sent; keep it, or %s", cure)
+	case now.Key != "":
+		return nil
+	}
+	hasMoved := slices.ContainsFunc(c.rows, func(who identity) bool { return who.was != nil && who.was.Shard != who.Shard })
+	hasGone := slices.ContainsFunc(c.earlier, func(a *alignment) bool {
+		return slices.ContainsFunc(a.rows, func(row *pastRow) bool { return !row.kept })
+	})
+	if hasMoved || hasGone {
+		return fmt.Errorf("rows or columns have changed, which without --key moves rows to shards that do not know what was sent; %s", cure)
+	}
+	return nil
+}
+
+// journalToWrite returns the real journal, or for a dry run an empty one beside it.
+func (op *opening) journalToWrite() (*journal, error) {
+	switch {
+	case op.options.DryRun && op.own != nil:
+		home := filepath.Join(op.dir, dryDir)
+		if err := os.MkdirAll(home, 0o700); err != nil {
+			return nil, fmt.Errorf("cannot create the folder for the dry run: %w", err)
+		}
+		return op.past.open(filepath.Join(op.dir, dryJournalFile), home, os.O_RDWR|os.O_CREATE|os.O_TRUNC)
+	case op.options.DryRun:
+		return op.past.open(filepath.Join(op.dir, dryJournalFile), op.dir, os.O_RDWR|os.O_CREATE|os.O_TRUNC)
+	case op.own != nil:
+		return op.own, nil
+	}
+	return op.past.open(filepath.Join(op.dir, journalFile), op.dir, os.O_RDWR|os.O_CREATE)
+}
+
+// record adds to j whatever it lacks to give this shard's results by itself.
+func (op *opening) record(j *journal, c *census, head *sheetRecord) error {
+	if err := j.begin(op.options.URL); err != nil {
+		return err
+	}
+	if j.sheet == nil || j.sheet.Version != head.Version || j.sheet.Digest != head.Digest || j.sheet.Shard != head.Shard {
+		j.add(record{Sheet: head})
+		for i, row := range op.sheet.Rows {
+			r := &rowRecord{ID: c.rows[i].id, Line: row.Line, Cells: row.Cells, marks: c.rows[i].marks}
+			if written := op.sheet.Written(row); !slices.Equal(written, row.Cells) {
+				r.Written = written
+			}
+			j.add(record{Row: r})
+		}
+	}
+	for _, who := range c.rows {
+		s, source := op.past.stateOf(who.id)
+		if own := j.states[who.id]; who.Shard != head.Shard || source == nil || own.turn == s.turn && own.status == s.status {
+			continue
+		}
+		attempt, err := source.attempt(who.id)
+		if err != nil {
+			return err
+		}
+		// The cost stays with the journal that paid it.
+		attempt.ModelCalls, attempt.Usage = 0, history.Usage{}
+		attempt.Picture, attempt.Run = rebase(attempt.Picture, source.home, j.home), rebase(attempt.Run, source.home, j.home)
+		j.add(record{Attempt: &attempt})
+	}
+	return j.commit()
+}
+
+// rebase returns a path that is relative to from as it is seen from to.
+func rebase(path, from, to string) string {
+	if path == "" {
+		return ""
+	}
+	path = filepath.Join(from, filepath.FromSlash(path))
+	if relative, err := filepath.Rel(to, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}

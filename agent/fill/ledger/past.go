@@ -1,0 +1,105 @@
+package ledger
+
+import (
+	"cmp"
+	"hash/maphash"
+	"maps"
+	"slices"
+)
+
+// past is every row that some journals have seen. Cells are held as hashes.
+type past struct {
+	journals []*journal
+	rows     map[rowID]*pastRow
+	// latest is the newest copy of the sheet, or nil.
+	latest *sheetRecord
+	// reading are the rows so far of a copy that may turn out to be torn.
+	reading []*pastRow
+}
+
+// pastRow is a row as the newest sheet that held it had it.
+type pastRow struct {
+	id    rowID
+	sheet *sheetRecord
+	index int
+	cells []uint64
+	marks
+	// sent means that the site may have it, and kept that the sheet in hand has it too.
+	sent, kept bool
+}
+
+var seed = maphash.MakeSeed()
+
+// hashCell is 0 for an empty cell.
+func hashCell(cell string) uint64 {
+	if cell == "" {
+		return 0
+	}
+	return maphash.String(seed, cell)
+}
+
+func hashCells(cells []string) []uint64 {
+	hashes := make([]uint64, len(cells))
+	for i, cell := range cells {
+		hashes[i] = hashCell(cell)
+	}
+	return hashes
+}
+
+// open reads one more journal.
+func (p *past) open(path, home string, flag int) (*journal, error) {
+	j, err := openJournal(path, home, flag, p.see)
+	if err == nil {
+		p.journals = append(p.journals, j)
+	}
+	return j, err
+}
+
+func (p *past) see(j *journal, r record) {
+	switch {
+	case r.Sheet != nil:
+		p.reading = nil
+	case r.Row != nil:
+		p.reading = append(p.reading, &pastRow{id: r.Row.ID, index: len(p.reading), cells: hashCells(r.Row.Cells), marks: r.Row.marks})
+	default:
+		return
+	}
+	if j.partial != nil {
+		return
+	}
+	if p.latest == nil || j.sheet.Version >= p.latest.Version {
+		p.latest = j.sheet
+	}
+	for _, row := range p.reading {
+		if old := p.rows[row.id]; old == nil || j.sheet.Version >= old.sheet.Version {
+			row.sheet, p.rows[row.id] = j.sheet, row
+		}
+	}
+	p.reading = nil
+}
+
+// stateOf returns a row's last attempt and the journal that has it, which is nil if there was none.
+func (p *past) stateOf(id rowID) (state, *journal) {
+	last, source := state{status: Pending}, (*journal)(nil)
+	for _, j := range p.journals {
+		if s, tried := j.states[id]; tried && last.yieldsTo(s) {
+			last, source = s, j
+		}
+	}
+	return last, source
+}
+
+// bySheet groups the rows by their sheets, the newest first. Each group is in its sheet's order.
+func (p *past) bySheet() [][]*pastRow {
+	bySheet := map[*sheetRecord][]*pastRow{}
+	for _, row := range p.rows {
+		s, _ := p.stateOf(row.id)
+		row.sent = s.status.mayBeOnSite()
+		bySheet[row.sheet] = append(bySheet[row.sheet], row)
+	}
+	groups := slices.SortedFunc(maps.Values(bySheet), func(a, b []*pastRow) int { return cmp.Compare(b[0].sheet.Version, a[0].sheet.Version) })
+	for _, rows := range groups {
+		slices.SortFunc(rows, func(a, b *pastRow) int { return cmp.Compare(a.index, b.index) })
+	}
+	return groups
+}

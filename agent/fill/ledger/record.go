@@ -1,0 +1,141 @@
+package ledger
+
+import (
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fovea-agent/fovea/history"
+)
+
+// format is the version of the journal. New fields do not raise it.
+const format = 1
+
+// Status is what became of a row.
+type Status string
+
+const (
+	// Saved showed the site's sign of success.
+	Saved Status = "saved"
+	// Rejected was sent, and the site refused it.
+	Rejected Status = "rejected"
+	// Failed could not be entered, and the site does not have it.
+	Failed Status = "failed"
+	// Unknown was sent, and no answer was seen.
+	Unknown Status = "unknown"
+	// Pending is still to be sent, or is held back.
+	Pending Status = "pending"
+)
+
+func (s Status) isValid() bool { return slices.Contains(worstFirst, s) }
+
+var worstFirst = []Status{Unknown, Failed, Rejected, Pending, Saved}
+
+// mayBeOnSite reports whether sending the row again could enter it twice.
+func (s Status) mayBeOnSite() bool { return s == Saved || s == Unknown }
+
+// record is one line of a journal. The first has Format and URL, and each other one of the rest.
+// A sheet is followed by all its rows, and counts only if they are all there.
+type record struct {
+	Format  int            `json:"format,omitempty"`
+	URL     string         `json:"url,omitempty"`
+	Sheet   *sheetRecord   `json:"sheet,omitempty"`
+	Row     *rowRecord     `json:"row,omitempty"`
+	Attempt *attemptRecord `json:"attempt,omitempty"`
+}
+
+// sheetRecord begins a copy of the sheet. A run writes one if the last no longer fits.
+type sheetRecord struct {
+	// Version orders the copies, also across the journals of shards.
+	Version int `json:"version"`
+	// Content is a digest of the cells, and Digest one of everything that the copy holds.
+	Content  string   `json:"content"`
+	Digest   string   `json:"digest"`
+	File     string   `json:"file"`
+	Tab      string   `json:"tab,omitempty"`
+	Workbook bool     `json:"workbook,omitempty"`
+	Columns  []string `json:"columns"`
+	Key      string   `json:"key,omitempty"`
+	Task     string   `json:"task"`
+	Shard    int      `json:"shard"`
+	Shards   int      `json:"shards"`
+	Rows     int      `json:"rows"`
+}
+
+func (s *sheetRecord) shard() Shard { return Shard{s.Shard, s.Shards} }
+
+// rowRecord is a row of the sheet. Those of other shards are there too, since an edit can move a row.
+type rowRecord struct {
+	ID    rowID    `json:"id"`
+	Line  int      `json:"line"`
+	Cells []string `json:"cells"`
+	// Written is there if it differs from Cells.
+	Written []string `json:"written,omitempty"`
+	marks
+}
+
+// marks are what a run found out about a row when it began.
+type marks struct {
+	Shard int `json:"shard"`
+	// Repeats is the line of an earlier row with the same cells.
+	Repeats int `json:"repeats,omitempty"`
+	// Edits is a row that was sent and has left the sheet, and that this one seems to replace.
+	Edits rowID `json:"edits,omitzero"`
+	// Reported means that the sheet is the results of a fill, and says that the row was sent.
+	Reported bool `json:"reported,omitempty"`
+}
+
+func (m marks) isEdit() bool { return m.Edits != rowID{} || m.Reported }
+
+// held says why a row is sent only if the user asks for it, or is "".
+func (m marks) held() string {
+	var repeat, edit string
+	if m.Repeats != 0 {
+		repeat = fmt.Sprintf("it is the same as line %d; --resend duplicates sends it too", m.Repeats)
+	}
+	if m.Reported {
+		edit = "its " + statusColumn + " says that it was sent; --resend edited sends it as a new row"
+	} else if m.isEdit() {
+		edit = "it looks like an edit of a row that was sent; --resend edited sends it as a new row"
+	}
+	return joinReasons(repeat, edit)
+}
+
+func joinReasons(reasons ...string) string {
+	return strings.Join(slices.DeleteFunc(reasons, func(reason string) bool { return reason == "" }), "; ")
+}
+
+// attemptRecord is the state of a row from then on. The one written before a submit says Unknown.
+type attemptRecord struct {
+	ID rowID `json:"id"`
+	// Turn counts the row's records, across journals, so that no clock decides which is the last.
+	Turn      int       `json:"turn"`
+	Time      time.Time `json:"time"`
+	Status    Status    `json:"status"`
+	Reason    string    `json:"reason,omitempty"`
+	Collected []string  `json:"collected,omitempty"`
+	// Picture and Run are relative to the results, with forward slashes.
+	Picture    string        `json:"picture,omitempty"`
+	Run        string        `json:"run,omitempty"`
+	Step       int           `json:"step,omitempty"`
+	ModelCalls int           `json:"model_calls,omitempty"`
+	Usage      history.Usage `json:"usage,omitzero"`
+}
+
+// rowID names a row for good. It begins as a hash of the cells, and outlasts changes of columns.
+type rowID [12]byte
+
+func (id rowID) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, id[:]), nil }
+
+func (id *rowID) UnmarshalText(text []byte) error {
+	if len(text) != hex.EncodedLen(len(id)) {
+		return fmt.Errorf("%q is no row's id", text)
+	}
+	_, err := hex.Decode(id[:], text)
+	return err
+}
+
+// picture is the path of the row's picture. A million rows put about 4,000 into each subfolder.
+func (id rowID) picture() string { return fmt.Sprintf("%s/%x/%x.jpg", picturesDir, id[:1], id[1:]) }

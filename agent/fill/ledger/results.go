@@ -1,0 +1,256 @@
+package ledger
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/report"
+)
+
+const statusColumn = "fovea_status"
+
+// resultColumns follow the sheet's own in the results.
+var resultColumns = []string{statusColumn, "fovea_reason", "fovea_collected", "fovea_picture", "fovea_line", "fovea_time"}
+
+// Tally counts the rows of a folder, over all its runs, and names its files.
+type Tally struct {
+	Rows     int `json:"rows"`
+	Saved    int `json:"saved"`
+	Rejected int `json:"rejected"`
+	Failed   int `json:"failed"`
+	Unknown  int `json:"unknown"`
+	Pending  int `json:"pending"`
+	// Unsaved counts the rows that the run selected and that are not saved, be it that they were
+	// held back. A full success has none.
+	Unsaved int `json:"unsaved"`
+	// Results, Workbook and Report are absolute paths, or "" for a file that was not written.
+	Results  string `json:"results"`
+	Workbook string `json:"workbook,omitempty"`
+	Report   string `json:"report"`
+	// Warnings tell of files that had to go by another name.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+func (t *Tally) counter(status Status) *int {
+	switch status {
+	case Saved:
+		return &t.Saved
+	case Rejected:
+		return &t.Rejected
+	case Failed:
+		return &t.Failed
+	case Unknown:
+		return &t.Unknown
+	}
+	return &t.Pending
+}
+
+// Words is the counts in words, such as "2 rejected, 98 saved".
+func (t Tally) Words() string {
+	var parts []string
+	for _, status := range worstFirst {
+		if n := *t.counter(status); n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, status))
+		}
+	}
+	if len(parts) == 0 {
+		return "no row is in this shard"
+	}
+	return strings.Join(parts, ", ")
+}
+
+var tones = map[Status]report.Tone{Unknown: report.Broken, Failed: report.Bad, Rejected: report.Bad, Pending: report.Warn, Saved: report.Good}
+
+// Label is the status as a report shows it.
+func (s Status) Label() report.Label { return report.Label{Text: string(s), Tone: tones[s]} }
+
+// Rebuild writes the results and the report of the fill in dir again, from its journal alone.
+func Rebuild(dir string) (Tally, error) {
+	f, err := openFinished(dir)
+	if err != nil {
+		return Tally{}, err
+	}
+	defer f.close()
+	return publish(f.journal)
+}
+
+// finished is the locked folder of a fill that no longer runs.
+type finished struct {
+	*journal
+	lock io.Closer
+}
+
+func openFinished(dir string) (*finished, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, agent.BadInput(err)
+	}
+	path := filepath.Join(dir, journalFile)
+	if !exists(path) {
+		return nil, agent.BadInput(fmt.Errorf("%s has no %s; give the folder of a fill that was no dry run", dir, journalFile))
+	}
+	held, err := lock(dir)
+	if err != nil {
+		return nil, err
+	}
+	j, err := openJournal(path, dir, os.O_RDONLY, nil)
+	if err == nil && j.sheet == nil {
+		err = errors.Join(agent.BadInput(fmt.Errorf("the fill in %s ended before its first row; run it again", dir)), j.file.Close())
+	}
+	if err != nil {
+		return nil, errors.Join(err, held.Close())
+	}
+	return &finished{j, held}, nil
+}
+
+// close has no error to tell, since nothing was written.
+func (f *finished) close() {
+	f.file.Close()
+	f.lock.Close()
+}
+
+// result is a row of the results.
+type result struct {
+	// cells are those of the sheet's own columns, as they were written.
+	cells []string
+	line  int
+	attemptRecord
+}
+
+// results streams this shard's rows. An error ends them, and is left in failure.
+func (j *journal) results(failure *error) iter.Seq[result] {
+	return func(yield func(result) bool) {
+		columns := dataColumns(j.sheet.Columns)
+		for row, err := range j.rows() {
+			if *failure = err; err != nil {
+				return
+			}
+			if row.Shard != j.sheet.Shard {
+				continue
+			}
+			r := result{cells: pick(row.Cells, columns), line: row.Line}
+			if row.Written != nil {
+				r.cells = pick(row.Written, columns)
+			}
+			if r.attemptRecord, *failure = j.attempt(row.ID); *failure != nil {
+				return
+			}
+			switch r.Status {
+			case Pending:
+				r.Reason = joinReasons(r.Reason, row.held())
+			case Unknown:
+				r.Reason = joinReasons(r.Reason, "if the site lacks it, --resend unknown sends it again")
+			}
+			if !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+func pick(cells []string, places []int) []string {
+	picked := make([]string, len(places))
+	for i, place := range places {
+		picked[i] = cells[place]
+	}
+	return picked
+}
+
+// publish derives the results and the report from a journal. A file that fails does not cost the others.
+func publish(j *journal) (Tally, error) {
+	var t Tally
+	names := pick(j.sheet.Columns, dataColumns(j.sheet.Columns))
+	page := report.Sheet{Title: j.sheet.Task, Source: j.source(), URL: j.url, Updated: j.updated, ModelCalls: j.modelCalls, Usage: j.usage}
+	for _, status := range worstFirst {
+		page.Groups = append(page.Groups, report.RowGroup{Label: status.Label()})
+	}
+	var err error
+	for r := range j.results(&err) {
+		t.Rows++
+		*t.counter(r.Status)++
+		page.Groups[slices.Index(worstFirst, r.Status)].Add(report.Row{
+			Line: r.line, Columns: names, Cells: r.cells, Reason: r.Reason, Collected: r.Collected, Picture: r.Picture, Run: r.Run, Step: r.Step,
+		})
+	}
+	if t.Unsaved = t.Rows - t.Saved; err != nil {
+		return t, err
+	}
+
+	header := slices.Concat(names, resultColumns)
+	var csvErr, workbookErr error
+	t.Results, csvErr = t.replace(j, resultsFile, func(w io.Writer, rows iter.Seq[[]string]) error {
+		return sheet.WriteCSV(w, nil, header, rows)
+	})
+	if j.sheet.Workbook {
+		t.Workbook, workbookErr = t.replace(j, workbookFile, func(w io.Writer, rows iter.Seq[[]string]) error {
+			return sheet.WriteWorkbook(w, j.sheet.Tab, header, rows)
+		})
+	} else if stale := filepath.Join(j.home, workbookFile); exists(stale) {
+		t.Warnings = append(t.Warnings, stale+" is from an earlier run, whose sheet was a workbook, and is out of date.")
+	}
+	for _, path := range []string{t.Results, t.Workbook} {
+		if path != "" {
+			page.Files = append(page.Files, filepath.Base(path))
+		}
+	}
+	t.Report, err = report.WriteSheet(j.home, page)
+	return t, errors.Join(csvErr, workbookErr, err)
+}
+
+// source says in a few words where the rows are from.
+func (j *journal) source() string {
+	parts := []string{j.sheet.File}
+	if j.sheet.Workbook {
+		parts = append(parts, j.sheet.Tab)
+	}
+	if j.sheet.Shards > 1 {
+		parts = append(parts, fmt.Sprintf("shard %d/%d", j.sheet.Shard, j.sheet.Shards))
+	}
+	if filepath.Base(j.file.Name()) == dryJournalFile {
+		parts = append(parts, "dry run")
+	}
+	return strings.Join(parts, " · ")
+}
+
+// replace writes a file of results and returns its path. Windows lets nobody replace a file that
+// Excel has open, so the results then go beside it.
+func (t *Tally) replace(j *journal, name string, write func(io.Writer, iter.Seq[[]string]) error) (string, error) {
+	content := func(w io.Writer) error {
+		var readErr error
+		err := write(w, func(yield func([]string) bool) {
+			for r := range j.results(&readErr) {
+				when := ""
+				if !r.Time.IsZero() {
+					when = r.Time.Format(time.RFC3339)
+				}
+				if !yield(append(r.cells, string(r.Status), r.Reason, strings.Join(r.Collected, "\n"), r.Picture, strconv.Itoa(r.line), when)) {
+					return
+				}
+			}
+		})
+		return errors.Join(err, readErr)
+	}
+	path := filepath.Join(j.home, name)
+	err := history.ReplaceFile(path, content)
+	if _, isHeld := errors.AsType[*os.LinkError](err); isHeld {
+		path = filepath.Join(j.home, strings.Replace(name, ".", time.Now().Format("-2006-01-02-150405."), 1))
+		if err = history.ReplaceFile(path, content); err == nil {
+			t.Warnings = append(t.Warnings, fmt.Sprintf("%s could not be replaced, perhaps because it is open, so it is out of date. The results are in %s.", name, path))
+		}
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w; nothing is lost, and \"fovea report %s\" writes it again", err, j.home)
+	}
+	return path, nil
+}

@@ -1,0 +1,144 @@
+package report
+
+import (
+	"io"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/fovea-agent/fovea/history"
+)
+
+const (
+	// maxListed bounds the rows of a group, and so the page. The results have every row.
+	maxListed = 10_000
+	// A browser lays out, and loads the pictures of, only the batches that are unfolded.
+	batchRows = 100
+	// maxCellsBytes bounds what is shown of a row's cells.
+	maxCellsBytes = 400
+)
+
+// Sheet is what became of the rows of a spreadsheet. Its text is already redacted.
+type Sheet struct {
+	Title, Source, URL string
+	// Updated is when a row was last tried, or zero.
+	Updated    time.Time
+	ModelCalls int
+	Usage      history.Usage
+	// Files are the names of the results, in the report's folder.
+	Files []string
+	// Groups are shown in their order.
+	Groups []RowGroup
+}
+
+// RowGroup is the rows that ended in one way.
+type RowGroup struct {
+	Label Label
+	Count int
+	rows  []listedRow
+}
+
+// Row is one row of a spreadsheet.
+type Row struct {
+	Line           int
+	Columns, Cells []string
+	Reason         string
+	Collected      []string
+	// Picture is a JPEG, and Run a run's folder in which the row begins at Step. Both are optional,
+	// relative to the report's folder, and have forward slashes.
+	Picture, Run string
+	Step         int
+}
+
+// listedRow is what the page shows of a row.
+type listedRow struct {
+	Line                   int
+	Cells                  []namedCell
+	Reason, Collected      string
+	PictureLink, StepsLink string
+}
+
+type namedCell struct{ Column, Value string }
+
+// Add counts a row, and lists it while there is room.
+func (g *RowGroup) Add(row Row) {
+	if g.Count++; g.Count > maxListed {
+		return
+	}
+	listed := listedRow{Line: row.Line, Reason: row.Reason, Collected: clip(strings.Join(row.Collected, ", "), maxCellsBytes), PictureLink: localHref(row.Picture)}
+	if row.Run != "" {
+		if listed.StepsLink = localHref(path.Join(row.Run, history.ReportFile)); row.Step > 0 {
+			listed.StepsLink += "#step-" + strconv.Itoa(row.Step)
+		}
+	}
+	room := maxCellsBytes
+	for i, cell := range row.Cells {
+		if cell != "" && room > 0 {
+			listed.Cells = append(listed.Cells, namedCell{row.Columns[i], clip(cell, room)})
+			room -= len(row.Columns[i]) + len(cell)
+		}
+	}
+	g.rows = append(g.rows, listed)
+}
+
+// localHref keeps a path from naming another machine, as //host/share would.
+func localHref(relative string) string {
+	if relative == "" {
+		return ""
+	}
+	return href(path.Join(".", relative))
+}
+
+func clip(text string, bytes int) string {
+	if len(text) <= bytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:bytes], "") + "…"
+}
+
+// WriteSheet builds report.html in dir, and returns its path.
+func WriteSheet(dir string, sheet Sheet) (string, error) {
+	file := filepath.Join(dir, history.ReportFile)
+	sheet.Groups = slices.DeleteFunc(slices.Clone(sheet.Groups), func(g RowGroup) bool { return g.Count == 0 })
+	err := history.ReplaceFile(file, func(w io.Writer) error {
+		return pages().ExecuteTemplate(w, "sheet.html.tmpl", sheetPage{sheet})
+	})
+	if err != nil {
+		return "", err
+	}
+	return file, nil
+}
+
+// sheetPage is what the template sees.
+type sheetPage struct{ Sheet }
+
+// Verdict says how many rows are saved, in the tone of the worst.
+func (p sheetPage) Verdict() Label {
+	rows, saved, worst := 0, 0, Good
+	for _, g := range p.Groups {
+		if rows, worst = rows+g.Count, max(worst, g.Label.Tone); g.Label.Tone == Good {
+			saved += g.Count
+		}
+	}
+	return Label{grouped(saved) + " of " + grouped(rows) + " saved", worst}
+}
+
+type batch struct {
+	Rows        []listedRow
+	First, Last int
+}
+
+// Batches cuts a group's rows into parts that unfold one at a time.
+func (sheetPage) Batches(g RowGroup) []batch {
+	var batches []batch
+	for rows := range slices.Chunk(g.rows, batchRows) {
+		batches = append(batches, batch{rows, rows[0].Line, rows[len(rows)-1].Line})
+	}
+	return batches
+}
+
+// Unlisted counts the rows of a group for which the page has no room.
+func (sheetPage) Unlisted(g RowGroup) int { return g.Count - len(g.rows) }
