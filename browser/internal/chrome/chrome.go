@@ -39,6 +39,8 @@ type Options struct {
 	ProxyServer string
 	// ProfileDir keeps cookies and logins between runs. Empty means a fresh profile.
 	ProfileDir string
+	// App is the address of a page to open at once, in a window without tabs or toolbar.
+	App string
 }
 
 // Chrome is a running browser.
@@ -57,8 +59,9 @@ type Chrome struct {
 
 // Start launches Chrome and returns as soon as it answers. ctx bounds the start only.
 //
-// Chrome starts with no window, so the caller creates the first target. That reaches a first
-// picture no later than a startup tab does, and the target can be held until it is prepared.
+// Without an App, Chrome starts with no window, so the caller creates the first target. That
+// reaches a first picture no later than a startup tab does, and the target can be held until it
+// is prepared.
 func Start(ctx context.Context, options Options) (*Chrome, error) {
 	path, err := Find(options.Path)
 	if err != nil {

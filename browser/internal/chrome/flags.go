@@ -13,7 +13,6 @@ const nowhere = "data:,"
 // commonFlags leave the popup blocker, site isolation and the repost prompt on.
 var commonFlags = []string{
 	"--remote-debugging-pipe",
-	"--no-startup-window",
 
 	// Only pages use the network.
 	"--disable-background-networking",
@@ -82,6 +81,11 @@ func arguments(options Options, profileDir string, sandboxOff bool) []string {
 		"--user-data-dir=" + profileDir,
 		"--disable-features=" + strings.Join(disabledFeatures, ","),
 	}, commonFlags...)
+	if options.App == "" {
+		args = append(args, "--no-startup-window")
+	} else {
+		args = append(args, "--app="+options.App)
+	}
 	if sandboxOff {
 		// The test type hides the warning bar, which would take height from the page.
 		args = append(args, "--no-sandbox", "--test-type")
