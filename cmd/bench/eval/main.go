@@ -16,11 +16,14 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/suite"
 	"github.com/fovea-agent/fovea/cmd/bench/eval/miniwob"
+	"github.com/fovea-agent/fovea/cmd/bench/eval/sites"
 	"github.com/fovea-agent/fovea/cmd/bench/eval/trial"
 )
 
 const usage = `usage: eval miniwob FOLDER [FLAGS] [-- FOVEA FLAGS]
-       eval score DIR`
+       eval sites [FLAGS] [-- FOVEA FLAGS]
+       eval score DIR
+       eval serve gitea|django|dokuwiki`
 
 // tasks is a suite that can be attempted.
 type tasks interface {
@@ -65,6 +68,10 @@ func run(ctx context.Context, args []string, w io.Writer) error {
 		return score(w, o.words[1])
 	case is("miniwob", 1):
 		all, err = miniwob.Open(o.words[1], o.seed)
+	case is("sites", 0):
+		all, err = sites.Open()
+	case is("serve", 1):
+		return serve(ctx, w, o.words[1])
 	default:
 		return errors.New(usage)
 	}
@@ -72,6 +79,14 @@ func run(ctx context.Context, args []string, w io.Writer) error {
 		return err
 	}
 	return errors.Join(o.evaluate(ctx, w, all), all.Close())
+}
+
+func serve(ctx context.Context, w io.Writer, application string) error {
+	all, err := sites.Open()
+	if err != nil {
+		return err
+	}
+	return errors.Join(all.Serve(ctx, w, application), all.Close())
 }
 
 func parse(args []string) (options, error) {

@@ -1,0 +1,3 @@
+*	@ALL	0
+*	@user	8
+policies:*	@user	1

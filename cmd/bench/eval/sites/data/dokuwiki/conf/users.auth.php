@@ -1,0 +1,1 @@
+# login:hash:name:email:groups
