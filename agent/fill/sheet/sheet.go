@@ -3,9 +3,12 @@
 package sheet
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"slices"
 )
 
 const (
@@ -66,6 +69,10 @@ const (
 	textKind kind = iota
 	numberKind
 	dateKind
+	sumKind        // a formula that adds up the cells above it
+	errorKind      // such as #N/A
+	uncomputedKind // a formula that was saved without its value
+	cutKind        // a number whose last digits were lost
 )
 
 // IsNumber reports whether a workbook stores the cell as a number, so that a point in it is a
@@ -93,13 +100,69 @@ func (s *Sheet) notef(format string, args ...any) {
 
 // Read reads and checks the whole of a file. An error names the cause and what to do about it.
 func Read(path string, o Options) (*Sheet, error) {
-	data, err := os.ReadFile(path)
+	if !slices.Contains([]DateOrder{"", DayFirst, MonthFirst, NoDates}, o.Dates) {
+		return nil, fmt.Errorf("--dates takes dmy, mdy or none, not %q", o.Dates)
+	}
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
+	defer file.Close()
 	s := &Sheet{Path: path}
-	if err := s.readFirst(data); err != nil {
+	if err := s.read(file, o); err != nil {
+		if s.Name != "" {
+			return nil, fmt.Errorf("%s, sheet %q: %w", path, s.Name, err)
+		}
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return s, nil
+}
+
+func (s *Sheet) read(file *os.File, o Options) error {
+	data, err := readBounded(file)
+	if err != nil {
+		return err
+	}
+	// The content tells the format, as exports often carry the wrong extension.
+	var g grid
+	switch {
+	case bytes.HasPrefix(data, []byte(zipSignature)):
+		err = s.readWorkbook(&g, data, o.Sheet)
+	case bytes.HasPrefix(data, []byte(compoundSignature)):
+		err = compoundFileError(data)
+	case o.Sheet != "":
+		err = errors.New("it is a text file, which has no sheets; leave out --sheet")
+	default:
+		err = s.readText(&g, data, o.Encoding)
+	}
+	if err != nil {
+		return err
+	}
+	if err := s.takeTable(&g); err != nil {
+		return err
+	}
+	for column := range s.Columns {
+		if err := s.normaliseDates(column, o.Dates); err != nil {
+			return fmt.Errorf("column %q: %w", s.Columns[column], err)
+		}
+	}
+	return nil
+}
+
+func readBounded(file *os.File) ([]byte, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > maxBytes {
+		return nil, errTooLarge
+	}
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	if _, err := data.ReadFrom(io.LimitReader(file, maxBytes+1)); err != nil {
+		return nil, err
+	}
+	if data.Len() > maxBytes { // a pipe tells no size
+		return nil, errTooLarge
+	}
+	return data.Bytes(), nil
 }

@@ -5,9 +5,7 @@ import (
 	"encoding/csv"
 	"io"
 	"iter"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -105,9 +103,4 @@ func headed(header []string, rows iter.Seq[[]string]) iter.Seq[[]string] {
 			rows(yield)
 		}
 	}
-}
-
-// lazyPattern compiles a pattern when it is first used, so that other commands start no slower.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
