@@ -65,6 +65,9 @@ func align(rows []*pastRow, s *sheet.Sheet, key int) *alignment {
 		pairBy(func(then int) int { return renamed(rows, then, added, values) })
 	}
 	a.doubtful = len(gone) > 0 && len(added) > 0 && a.keyThen < 0
+	for _, row := range rows {
+		row.hasKey = a.keyThen >= 0
+	}
 	return a
 }
 

@@ -14,9 +14,7 @@ const maxCandidates = 4
 func (c *census) markEdits() {
 	var searches []*search
 	for _, a := range c.earlier {
-		if s := c.newSearch(a); s != nil {
-			searches = append(searches, s)
-		}
+		searches = append(searches, c.newSearch(a))
 	}
 	status := slices.IndexFunc(c.sheet.Columns, func(name string) bool { return foldName(name) == statusColumn })
 	var at place
@@ -28,12 +26,12 @@ func (c *census) markEdits() {
 		switch {
 		case who.was != nil && who.was.sent:
 			continue
-		case isSeen && c.isGone(who.was.Edits):
+		case isSeen && c.stillStands(who.was.Edits):
 			who.Edits = who.was.Edits
 		case editsByLine[who.Repeats] != rowID{}:
 			who.Edits = editsByLine[who.Repeats]
-		case !isSeen:
-			who.Edits = c.originalOf(i, at, searches)
+		default:
+			who.Edits = originalOf(i, at, isSeen, searches)
 		}
 		if who.isEdit() {
 			editsByLine[row.Line] = who.Edits
@@ -44,9 +42,14 @@ func (c *census) markEdits() {
 
 func (c *census) isLatest(row *pastRow) bool { return row.sheet.Version == c.past.latest.Version }
 
-func (c *census) isGone(id rowID) bool {
-	row := c.past.rows[id]
-	return row != nil && row.sent && !row.kept
+// stillStands reports whether an earlier finding that a row edits original is to be kept. It is not
+// if the original has come back, or if the key can now tell.
+func (c *census) stillStands(original rowID) bool {
+	row := c.past.rows[original]
+	if row == nil {
+		return original != rowID{} // Another shard's journal knew it.
+	}
+	return row.sent && !row.kept && !row.hasKey
 }
 
 // sentAs returns the sent row that a row which has gone stands for: itself, the one that it was
@@ -55,17 +58,21 @@ func (c *census) sentAs(row *pastRow) rowID {
 	switch {
 	case row.sent:
 		return row.id
-	case c.isGone(row.Edits):
+	case c.stillStands(row.Edits):
 		return row.Edits
 	}
 	return rowID{}
 }
 
 // originalOf returns the sent row of which the row at i is an edit, or the zero id. A row that
-// is more like one that was never saved is a correction of that one.
-func (c *census) originalOf(i int, at place, searches []*search) rowID {
+// is more like one that was never saved is a correction of that one. A row that the last
+// sheet had too is an edit only by its key.
+func originalOf(i int, at place, isSeen bool, searches []*search) rowID {
 	var best likeness
 	for _, s := range searches {
+		if isSeen && s.keyThen < 0 {
+			continue
+		}
 		if found := s.find(i, at); found.beats(best) {
 			best = found
 		}
@@ -121,12 +128,8 @@ type posting struct {
 	row int
 }
 
-// newSearch returns nil if nothing that has gone can matter.
 func (c *census) newSearch(a *alignment) *search {
 	s := &search{census: c, alignment: a, byPlace: map[place]*pastRow{}}
-	if !slices.ContainsFunc(c.rows, func(who identity) bool { return who.was == nil || !c.isLatest(who.was) }) {
-		return nil
-	}
 	var at place
 	var unsent []*pastRow
 	for _, row := range a.rows {
@@ -181,6 +184,9 @@ func (s *search) having(clue uint64) []posting {
 
 func (s *search) find(i int, at place) likeness {
 	row := s.sheet.Rows[i]
+	if len(s.gone) == 0 {
+		return likeness{}
+	}
 	if s.keyThen >= 0 {
 		if found := s.having(hashCell(row.Cells[s.key])); len(found) > 0 {
 			return likeness{1, s.sentAs(s.gone[found[0].row])}

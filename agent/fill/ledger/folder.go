@@ -24,7 +24,7 @@ const (
 	resultsFile  = "results.csv"
 	workbookFile = "results.xlsx"
 	picturesDir  = "pictures"
-	// dryJournalFile is the last dry run's. Its results go to dryDir if the folder has real ones.
+	// dryJournalFile is the last dry run's. With its results, it goes to dryDir if the folder has real ones.
 	dryJournalFile = "dry-run.jsonl"
 	dryDir         = "dry-run"
 )

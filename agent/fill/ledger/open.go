@@ -89,6 +89,11 @@ func (op *opening) open() (*Ledger, error) {
 	if err := op.record(j, c, head); err != nil {
 		return nil, err
 	}
+	if stale := filepath.Join(op.dir, dryJournalFile); !op.options.DryRun && exists(stale) {
+		if err := os.Remove(stale); err != nil {
+			return nil, fmt.Errorf("cannot clear away a dry run: %w", err)
+		}
+	}
 	return newLedger(op.dir, j, c, op.options), nil
 }
 
@@ -225,7 +230,7 @@ func (op *opening) journalToWrite() (*journal, error) {
 		if err := os.MkdirAll(home, 0o700); err != nil {
 			return nil, fmt.Errorf("cannot create the folder for the dry run: %w", err)
 		}
-		return op.past.open(filepath.Join(op.dir, dryJournalFile), home, os.O_RDWR|os.O_CREATE|os.O_TRUNC)
+		return op.past.open(filepath.Join(home, dryJournalFile), home, os.O_RDWR|os.O_CREATE|os.O_TRUNC)
 	case op.options.DryRun:
 		return op.past.open(filepath.Join(op.dir, dryJournalFile), op.dir, os.O_RDWR|os.O_CREATE|os.O_TRUNC)
 	case op.own != nil:

@@ -1,0 +1,176 @@
+package suite
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/report"
+)
+
+// resultsFormat is the version of resultsFile. New fields do not raise it.
+const resultsFormat = 1
+
+var resultsFile = filepath.Join(testsDir, "results.json")
+
+// stored is what a folder keeps of its Result, for Rebuild and Merge.
+type stored struct {
+	Format int `json:"format"`
+	Shard  int `json:"shard"`
+	Shards int `json:"shards"`
+	// Selection is a hash of the tests of all shards together.
+	Selection string    `json:"selection"`
+	Title     string    `json:"title"`
+	Started   time.Time `json:"started"`
+	Result
+}
+
+// publish leaves the result and its report in the result's folder.
+func (r Result) publish(files []*File, options Options) error {
+	// A file's folder may differ from machine to machine.
+	selection := fmt.Appendf(nil, "%q", options.Name)
+	for _, file := range files {
+		for _, test := range file.Tests {
+			selection = fmt.Appendf(selection, "%q%q", filepath.Base(file.Path), test.Name)
+		}
+	}
+	return stored{resultsFormat, max(options.Shard.Index, 1), max(options.Shard.Count, 1), hash(selection), r.title, r.started, r}.write()
+}
+
+func (s stored) write() error {
+	err := history.ReplaceFile(filepath.Join(s.RunDir, resultsFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
+	_, reportErr := report.WriteSummary(s.RunDir, s.Summary())
+	return errors.Join(err, reportErr)
+}
+
+// Holds reports whether dir is the folder of a run of tests, finished or not.
+func Holds(dir string) bool {
+	info, err := os.Stat(filepath.Join(dir, testsDir))
+	return err == nil && info.IsDir()
+}
+
+// readStored reads the results in dir, and points their paths to where the folder is now.
+func readStored(dir string) (stored, error) {
+	var s stored
+	text, err := os.ReadFile(filepath.Join(dir, resultsFile))
+	if err == nil {
+		err = json.Unmarshal(text, &s)
+	}
+	if err == nil {
+		dir, err = filepath.Abs(dir)
+	}
+	switch {
+	case s.Format > resultsFormat:
+		return s, agent.BadInput(fmt.Errorf("%s has format %d, and this fovea reads only up to %d; update fovea", dir, s.Format, resultsFormat))
+	case err != nil:
+		return s, agent.BadInput(fmt.Errorf("%s holds no results of fovea test: %w; if its run was killed, run it again", dir, err))
+	}
+	s.RunDir, s.title, s.started = dir, s.Title, s.Started
+	for i, test := range s.Tests {
+		s.Tests[i].moveTo(filepath.Join(dir, testsDir, lastName(test.RunDir)))
+	}
+	return s, nil
+}
+
+// lastName is the end of a path, whichever system wrote it.
+func lastName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+
+// moveTo points the test's paths into another folder, if it has one at all.
+func (t *TestResult) moveTo(dir string) {
+	if t.RunDir == "" {
+		return
+	}
+	t.RunDir = dir
+	for i, picture := range t.Pictures {
+		t.Pictures[i].Path = filepath.Join(dir, lastName(picture.Path))
+	}
+}
+
+// Rebuild writes the report of the tests in dir again.
+func Rebuild(dir string) (Result, error) {
+	s, err := readStored(dir)
+	if err == nil {
+		_, err = report.WriteSummary(s.RunDir, s.Summary())
+	}
+	return s.Result, err
+}
+
+// Merge joins the folders of all the shards of a run into out, as if it had not been split. Like
+// Run, it overwrites nothing: the Result names the folder that it took.
+func Merge(dirs []string, out string) (Result, error) {
+	var shards []stored
+	var parts []report.Part
+	for _, dir := range dirs {
+		s, err := readStored(dir)
+		if err != nil {
+			return Result{}, err
+		}
+		shards, parts = append(shards, s), append(parts, report.Part{Dir: dir, Index: s.Shard, Count: s.Shards})
+		if s.Selection != shards[0].Selection {
+			return Result{}, agent.BadInput(fmt.Errorf("%s and %s are of different tests; give each shard the same files and --name", dirs[0], dir))
+		}
+	}
+	if err := report.CheckParts(parts); err != nil {
+		return Result{}, agent.BadInput(err)
+	}
+	slices.SortFunc(shards, func(a, b stored) int { return a.Shard - b.Shard })
+
+	all := join(shards)
+	var err error
+	if all.RunDir, err = history.ClaimDir(out, testsDir); err != nil {
+		return Result{}, agent.BadInput(fmt.Errorf("cannot create the folder for the report: %w; choose another with --out", err))
+	}
+	for i := range all.Tests {
+		test := &all.Tests[i]
+		if err := test.copyTo(filepath.Join(all.RunDir, testsDir, slug(fmt.Sprintf("%03d %s", i+1, test.Name)))); err != nil {
+			return Result{}, fmt.Errorf("cannot copy the run of %q: %w", test.Name, err)
+		}
+	}
+	return all.Result, all.write()
+}
+
+// copyTo copies the test's run, unless that was left behind on the shard's machine.
+func (t *TestResult) copyTo(dir string) error {
+	from := t.RunDir
+	t.moveTo(dir)
+	if _, err := os.Stat(from); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return os.CopyFS(dir, os.DirFS(from))
+}
+
+// join undoes the dealing of the tests to the shards, which are in their order.
+func join(shards []stored) stored {
+	all := shards[0]
+	all.Shard, all.Shards = 1, 1
+	all.Result = Result{Tests: []TestResult{}, title: all.Title, started: all.Started}
+	for round := range shards[0].Tests {
+		for _, s := range shards {
+			if round < len(s.Tests) {
+				all.Tests = append(all.Tests, s.Tests[round])
+			}
+		}
+	}
+	all.total()
+	all.Status, all.Reason, all.Seconds = history.Success, all.Tally(), 0
+	severity := []history.Status{history.Success, history.Failed, history.Stopped, history.Errored}
+	for _, s := range shards {
+		all.Seconds = max(all.Seconds, s.Seconds)
+		if slices.Index(severity, s.Status) <= slices.Index(severity, all.Status) {
+			continue
+		}
+		if all.Status = s.Status; s.Status != history.Failed {
+			all.Reason = fmt.Sprintf("shard %d/%d: %s", s.Shard, s.Shards, s.Reason)
+		}
+	}
+	return all
+}
