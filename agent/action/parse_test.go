@@ -44,7 +44,7 @@ var examples = []struct {
 	{`{"type":"type","x":null,"y":null,"text":"a\n\u001b"}`, Type{Text: "a\n\x1b", Effect: NoEffect}, `type "a\n\x1b"`},
 	{`{"type":"key","keys":"Control+A"}`, Key{"ctrl+a", NoEffect}, `key "ctrl+a"`},
 	{`{"type":"select","x":1,"y":2,"option":"Globex"}`, Select{Point{1, 2}, "Globex"}, `select 1,2 "Globex"`},
-	{`{"type":"set","x":1,"y":2,"checked":false}`, Set{Point{1, 2}, false}, `set 1,2 checked=false`},
+	{`{"type":"set","x":1,"y":2,"checked":false}`, Set{Point: Point{1, 2}, Checked: false}, `set 1,2 checked=false`},
 	{`{"type":"upload","x":1,"y":2,"file":"cv.pdf"}`, Upload{Point{1, 2}, "cv.pdf"}, `upload 1,2 "cv.pdf"`},
 	{`{"type":"dialog","accept":true,"text":"","effect":"irreversible"}`, Dialog{true, new(""), Irreversible}, `dialog accept "" (irreversible)`},
 	{`{"type":"goto","url":"example.com","new_tab":true}`, Goto{"example.com", true}, `goto "example.com" new_tab`},
@@ -61,7 +61,7 @@ var examples = []struct {
 	{`{"type":"ask","question":"Which?"}`, Ask{"Which?"}, `ask "Which?"`},
 	{
 		`{"type":"done","success":true,"answer":"7","data":7,"evidence":[{"x":1,"y":2,"w":3,"h":4},{"x":5000,"y":2,"w":3,"h":4},{"x":1},7]}`,
-		Done{true, "7", []Box{{1, 2, 3, 4}}, json.RawMessage("7")}, `done success "7"`,
+		Done{Success: true, Answer: "7", Evidence: []Box{{1, 2, 3, 4}}, Data: json.RawMessage("7")}, `done success "7"`,
 	},
 }
 

@@ -24,8 +24,8 @@ var (
 	}
 )
 
-// isObstacle tells a page that does not fit the recording from a browser that has failed.
-func isObstacle(err error) bool {
+// IsObstacle tells a page that does not fit the recording from a browser that has failed.
+func IsObstacle(err error) bool {
 	return slices.ContainsFunc(obstacles, func(obstacle error) bool { return errors.Is(err, obstacle) })
 }
 
@@ -34,17 +34,21 @@ func (p *pilot) fit(ctx context.Context, s *agent.Session, recorded step) (actio
 	if recorded.Screen != nil {
 		return nil, compareScreen(s, recorded.Screen)
 	}
-	a := rewrite(recorded.Action.Action, p.vars, action.Variables.Fill)
+	return aimAt(ctx, s, rewrite(recorded.Action.Action, p.vars, action.Variables.Fill), recorded.Targets, p.vars)
+}
+
+// aimAt moves an action to where its targets are now.
+func aimAt(ctx context.Context, s *agent.Session, a action.Action, targets []target, vars Variables) (action.Action, error) {
 	points := action.Points(a)
-	if len(points) == 0 && len(recorded.Targets) > 0 {
-		return a, p.compareFocus(ctx, s, a, recorded.Targets[0])
+	if len(points) == 0 && len(targets) > 0 {
+		return a, compareFocus(ctx, s, a, targets[0], vars)
 	}
-	for i, t := range recorded.Targets {
+	for i, t := range targets {
 		var err error
 		if t.NeedsPixels() {
-			points[i], err = p.seekPatch(ctx, s, t, points[i])
+			points[i], err = seekPatch(ctx, s, t, points[i], vars)
 		} else {
-			points[i], err = s.Browser().Seek(ctx, t.Landmark, points[i], p.vars)
+			points[i], err = s.Browser().Seek(ctx, t.Landmark, points[i], vars)
 		}
 		if err != nil {
 			return nil, err
@@ -70,8 +74,8 @@ func damagedPicture(err error) error {
 }
 
 // compareFocus checks the target of an action without a point: the focus, or a dialog.
-func (p *pilot) compareFocus(ctx context.Context, s *agent.Session, a action.Action, t target) error {
-	now, err := s.Browser().Landmarks(ctx, a, p.vars)
+func compareFocus(ctx context.Context, s *agent.Session, a action.Action, t target, vars Variables) error {
+	now, err := s.Browser().Landmarks(ctx, a, vars)
 	if err != nil || (len(now) == 1 && t.Is(now[0])) {
 		return err
 	}
@@ -82,7 +86,7 @@ func (p *pilot) compareFocus(ctx context.Context, s *agent.Session, a action.Act
 }
 
 // seekPatch lets the pixels propose a point, and the fingerprint veto it.
-func (p *pilot) seekPatch(ctx context.Context, s *agent.Session, t target, was action.Point) (action.Point, error) {
+func seekPatch(ctx context.Context, s *agent.Session, t target, was action.Point, vars Variables) (action.Point, error) {
 	if t.Patch == nil {
 		return was, errFeatureless
 	}
@@ -97,13 +101,13 @@ func (p *pilot) seekPatch(ctx context.Context, s *agent.Session, t target, was a
 	switch corner, presence := match.Find(screen, wanted); presence {
 	case match.Unique:
 		at := action.Point{X: float64(corner.X) + t.Patch.X, Y: float64(corner.Y) + t.Patch.Y}
-		return at, s.Browser().Vet(ctx, t.Landmark, at, p.vars)
+		return at, s.Browser().Vet(ctx, t.Landmark, at, vars)
 	case match.Ambiguous:
 		return was, browser.ErrAmbiguous
 	default:
 		// Seek brings a lone canvas or a row's icon into view, where the next look may find the patch.
 		if t.Role == canvasRole || (t.Row != "" && !t.Twins) {
-			if _, err := s.Browser().Seek(ctx, t.Landmark, was, p.vars); err != nil && !isObstacle(err) {
+			if _, err := s.Browser().Seek(ctx, t.Landmark, was, vars); err != nil && !IsObstacle(err) {
 				return was, err
 			}
 		}

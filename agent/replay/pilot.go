@@ -100,25 +100,36 @@ func (p *pilot) play(ctx context.Context, s *agent.Session, current step) (actio
 	if is[action.Wait](current) {
 		return p.wait(ctx, s, current.Action.Action.(action.Wait))
 	}
-	deadline := time.Now().Add(p.patience + p.grace)
-	p.grace = 0
+	var a action.Action
+	err := Await(ctx, p.patience+p.grace, func(tries int) (err error) {
+		if tries > 0 {
+			if err := s.Look(ctx); err != nil {
+				return err
+			}
+		}
+		a, err = p.fit(ctx, s, current)
+		return err
+	})
+	if p.grace = 0; IsObstacle(err) {
+		return nil, p.handOver(current, err)
+	}
+	return a, err
+}
+
+// Await repeats try while it meets an obstacle that time may lift, and returns its last error.
+func Await(ctx context.Context, patience time.Duration, try func(tries int) error) error {
+	deadline := time.Now().Add(patience)
 	for tries := 0; ; tries++ {
-		a, err := p.fit(ctx, s, current)
-		switch {
-		case !isObstacle(err):
-			return a, err
+		switch err := try(tries); {
 		// The first try may only have scrolled the target into view.
-		case errors.Is(err, errFeatureless), tries > 0 && time.Now().After(deadline):
-			return nil, p.handOver(current, err)
+		case !IsObstacle(err), errors.Is(err, errFeatureless), tries > 0 && time.Now().After(deadline):
+			return err
 		case tries > 0:
 			select {
 			case <-time.After(min(time.Duration(tries)*lookStep, longestPause)):
 			case <-ctx.Done():
-				return nil, context.Cause(ctx)
+				return context.Cause(ctx)
 			}
-		}
-		if err := s.Look(ctx); err != nil {
-			return nil, err
 		}
 	}
 }
@@ -132,7 +143,7 @@ func (p *pilot) wait(ctx context.Context, s *agent.Session, a action.Wait) (acti
 		return a, nil
 	}
 	_, err := p.fit(ctx, s, later[i])
-	if isObstacle(err) {
+	if IsObstacle(err) {
 		return a, nil
 	}
 	return nil, err

@@ -181,7 +181,14 @@ func (r *recorder) addAction(a action.Action, marks []action.Landmark, frame str
 		r.steps = append(r.steps, step{Handover: "the run could not note the target of its " + a.Type()})
 		return nil
 	}
-	s := step{Action: &storedAction{rewrite(a, r.vars, action.Variables.Name)}}
+	s, err := newStep(rewrite(a, r.vars, action.Variables.Name), marks, func() ([]byte, error) { return r.folder.ReadFile(frame) })
+	r.steps = append(r.steps, s)
+	return err
+}
+
+// newStep keeps an action with its targets. It asks for the frame only if one needs a patch.
+func newStep(a action.Action, marks []action.Landmark, frame func() ([]byte, error)) (step, error) {
+	s := step{Action: &storedAction{a}}
 	points := action.Points(a)
 	for i, mark := range marks {
 		mark.Locator = nil
@@ -189,23 +196,21 @@ func (r *recorder) addAction(a action.Action, marks []action.Landmark, frame str
 		if len(points) == 0 {
 			t.Box, t.Twins = action.Box{}, false // The focus is not searched for.
 		} else if mark.NeedsPixels() {
-			var err error
-			if t.Patch, err = r.cutPatch(frame, points[i], mark); err != nil {
-				return err
+			data, err := frame()
+			if err == nil {
+				t.Patch, err = cutPatch(data, points[i], mark)
+			}
+			if err != nil {
+				return s, err
 			}
 		}
 		s.Targets = append(s.Targets, t)
 	}
-	r.steps = append(r.steps, s)
-	return nil
+	return s, nil
 }
 
 // cutPatch returns nil if nothing in the frame tells the point from others.
-func (r *recorder) cutPatch(frame string, at action.Point, mark action.Landmark) (*patch, error) {
-	data, err := r.folder.ReadFile(frame)
-	if err != nil {
-		return nil, err
-	}
+func cutPatch(data []byte, at action.Point, mark action.Landmark) (*patch, error) {
 	pixels, err := picture{data}.pixels()
 	if err != nil {
 		return nil, err

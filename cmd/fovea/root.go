@@ -27,7 +27,6 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
-		CompletionOptions:          cobra.CompletionOptions{HiddenDefaultCmd: true},
 		Args:                       rejectUnknownCommand,
 		RunE: func(root *cobra.Command, _ []string) error {
 			switch {
@@ -47,7 +46,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetHelpCommand(a.helpCommand())
 	root.AddCommand(
 		a.runCommand(), a.demoCommand(), a.replayCommand(), a.testCommand(), a.exploreCommand(),
-		a.reportCommand(), a.exportCommand(), a.doctorCommand(), a.calibrateCommand(), a.loginCommand(),
+		a.fillCommand(), a.uiCommand(), a.mcpCommand(),
+		a.reportCommand(), a.exportCommand(), a.pruneCommand(), a.doctorCommand(), a.calibrateCommand(), a.loginCommand(),
 	)
 	return root
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/written"
 	"github.com/fovea-agent/fovea/browser"
@@ -24,6 +26,10 @@ const (
 	Output   = "Output"
 	Many     = "Many"
 	Tests    = "Tests"
+	Sheet    = "Sheet"
+	Rows     = "Rows"
+	// Other holds the settings that one command takes by name.
+	Other = "Other"
 )
 
 // Groups are the groups of a single run.
@@ -51,6 +57,22 @@ func (s *Settings) declare() {
 
 	group = Task
 	add("url URL", filesToo, into(&c.URL, verbatim), "the start page; without one, the model picks it", "")
+	add("hint FILE", userOnly, into(&c.Hint, written.Read), "standing notes about the site, for the model", "")
+
+	f := &s.fill
+	group = Sheet
+	add("sheet NAME", userOnly, into(&f.Sheet.Sheet, verbatim), "the workbook's sheet", "its only one")
+	add("encoding NAME", userOnly, into(&f.Sheet.Encoding, verbatim), "a text file's encoding, such as windows-1252", "UTF-8")
+	add("dates ORDER", userOnly, into(&f.Sheet.Dates, oneOf[sheet.DateOrder]("dmy", "mdy")), "how to read 03/04/2025: dmy or mdy", "")
+	add("key COLUMN", userOnly, into(&f.Ledger.Key, verbatim), "the column that tells rows apart", "a row's content")
+
+	group = Rows
+	add("task TEXT", userOnly, into(&f.Task, verbatim), "what to do with each row", "")
+	add("rows LIST", userOnly, into(&f.Ledger.Rows, ledger.ParseRange), "do only these rows, such as 1-10,15", "")
+	add("rate N", filesToo, into(&f.Rate, rate), "start at most N rows a minute; 2/s and 100/h work too", "")
+	add("dry-run", userOnly, into(&f.Ledger.DryRun, boolean), "fill the form, and let no submit leave the browser", "")
+	add("retry", userOnly, into(&f.Ledger.Retry, boolean), "take the failed and rejected rows again", "")
+	add("resend LIST", userOnly, into(&f.Ledger.Resend, ledger.ParseResend), "send held rows too: unknown, edited, duplicates", "")
 
 	group = Tests
 	add("frozen", filesToo, into(&c.Frozen, boolean), "call no model and change no recording, as in CI", "")
@@ -102,7 +124,7 @@ func (s *Settings) declare() {
 	add("file PATH", userOnly, func(path string) error {
 		b.Files = append(b.Files, path)
 		return nil
-	}, "a file that may be uploaded; repeatable", "")
+	}, "a file that may be uploaded, or for fill a folder; repeatable", "")
 	add("yes", userOnly, into(&c.Yes, boolean), "consent to irreversible actions in advance", "")
 
 	group = Output
@@ -110,4 +132,9 @@ func (s *Settings) declare() {
 	add("json", filesToo, into(&s.json, boolean), "print one JSON object on stdout", "")
 	add("schema FILE", userOnly, into(&c.Schema, schemaFile), "a JSON Schema that the answer's data must fit", "")
 	add("verify", filesToo, into(&c.Verify, boolean), "have a fresh request judge the final screen before success", "")
+
+	group = Other
+	add("listen ADDR", userOnly, into(&s.listen, verbatim), "the loopback address of the window's server", "a free port")
+	add("gif", userOnly, into(&s.output.GIF, boolean), "also make an animation of the run", "")
+	add("older-than AGE", userOnly, into(&s.output.OlderThan, age), "the age of the runs to delete, such as 30d or 12h", "")
 }

@@ -11,10 +11,13 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
 	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/suite"
 	"github.com/fovea-agent/fovea/agent/written"
 )
@@ -26,6 +29,9 @@ type Settings struct {
 	json    bool
 	secrets []string
 	batch   Batch
+	fill    Fill
+	output  Leftovers
+	listen  string
 
 	dotenv dotenv
 	// yaml holds the entries of fovea.yaml by the name of their setting.
@@ -38,6 +44,21 @@ type Batch struct {
 	Shard   suite.Shard
 	// Name selects tests, and JUnit is the file for their results.
 	Name, JUnit string
+}
+
+// Fill holds the settings of the groups Sheet and Rows.
+type Fill struct {
+	Task   string
+	Sheet  sheet.Options
+	Ledger ledger.Options
+	// Rate is in rows a minute.
+	Rate float64
+}
+
+// Leftovers holds the settings of the commands that work on past runs.
+type Leftovers struct {
+	GIF       bool
+	OlderThan time.Duration
 }
 
 // New returns the default settings.
@@ -93,6 +114,15 @@ func (s *Settings) Load(flags *pflag.FlagSet) (agent.Config, error) {
 
 // Batch returns the loaded settings of a command that does many tasks.
 func (s *Settings) Batch() Batch { return s.batch }
+
+// Fill returns the loaded settings of fill.
+func (s *Settings) Fill() Fill { return s.fill }
+
+// Output returns the loaded settings of report and prune.
+func (s *Settings) Output() Leftovers { return s.output }
+
+// Listen returns the address for the window's server, or "" for a free port.
+func (s *Settings) Listen() string { return s.listen }
 
 // Given reports whether any source chose the named setting, once it is loaded.
 func (s *Settings) Given(name string) bool { return s.named(name).from != origin{} }

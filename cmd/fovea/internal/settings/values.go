@@ -114,6 +114,30 @@ func duration(text string) (time.Duration, error) {
 	return d, nil
 }
 
+// age is a duration that may be in days. A bare number is refused, as seconds would delete too much.
+func age(text string) (time.Duration, error) {
+	hours, scale := text, time.Duration(1)
+	if days, inDays := strings.CutSuffix(text, "d"); inDays {
+		hours, scale = days+"h", 24
+	}
+	d, err := time.ParseDuration(hours)
+	if err != nil || d <= 0 || d > math.MaxInt64/scale {
+		return 0, errors.New("use an age with its unit, such as 30d or 12h")
+	}
+	return d * scale, nil
+}
+
+// rate reads N, N/s, N/m or N/h as a number a minute.
+func rate(text string) (float64, error) {
+	number, unit, _ := strings.Cut(text, "/")
+	perMinute := map[string]float64{"s": 60, "": 1, "m": 1, "min": 1, "h": 1.0 / 60}[unit]
+	n, err := positive(number)
+	if err != nil || perMinute == 0 {
+		return 0, errors.New("use rows a minute, such as 30, or give the unit, as in 2/s or 100/h")
+	}
+	return n * perMinute, nil
+}
+
 // shortDuration drops the zeros that Go prints: 30m, not 30m0s.
 func shortDuration(d time.Duration) string {
 	return strings.Replace(d.String(), "m0s", "m", 1)

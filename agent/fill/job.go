@@ -1,0 +1,63 @@
+// Package fill enters the rows of a sheet into a form. The model does a row, and what it did is
+// replayed for every row that it can serve. No row is sent twice, and none counts as saved
+// without the site's sign of success.
+package fill
+
+import (
+	"context"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/history"
+)
+
+// Job is a sheet and what to do with it.
+type Job struct {
+	Sheet *sheet.Sheet
+	// Task says what to do with each row.
+	Task string
+	// Config needs a URL. Its Out is the folder to resume from, its limits on steps and time hold
+	// for each row, and its MaxCost is shared equally among the workers.
+	Config agent.Config
+	// Ledger chooses the rows. Run sets its Task and URL.
+	Ledger  ledger.Options
+	Workers int
+	// Rate is the most rows that start in a minute. Zero means no limit.
+	Rate float64
+	// Confirm, if set, is asked once, before the first submit.
+	Confirm func(context.Context, Plan) (bool, error)
+	// OnProgress is called after each row, by one goroutine at a time.
+	OnProgress func(Progress)
+}
+
+// Plan is what a person is shown before the first submit.
+type Plan struct {
+	Mapping []Binding
+	// Unused are the columns that went into no field.
+	Unused []string
+	Rows   int
+	// Dollars estimates the model's cost for all rows. It is nil if the prices are unknown.
+	Dollars *float64
+}
+
+// Binding is a field of the form, and what goes into it.
+type Binding struct{ Field, Value string }
+
+// Progress tells of a row that has just ended.
+type Progress struct {
+	Done, Total int
+	Row         sheet.Row
+	Outcome     ledger.Outcome
+	// ModelCalls and Usage are those of all rows so far.
+	ModelCalls int
+	Usage      history.Usage
+	Left       time.Duration
+}
+
+// Result is how a job ended, and what has become of the sheet's rows in all runs so far.
+type Result struct {
+	history.Result
+	ledger.Tally
+}
