@@ -1,19 +1,13 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"image"
-	"image/jpeg"
-	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
-
-	"github.com/tiktoken-go/tokenizer/codec"
 
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/baseline"
@@ -21,45 +15,18 @@ import (
 	"github.com/fovea-agent/fovea/history"
 )
 
-// meter counts a request's tokens as OpenAI does: text by o200k_base, and pictures by patches.
-type meter struct {
-	tokenizer   *codec.Codec
-	last        []string
-	total, tail []int
-}
-
-func (m *meter) add(request modeltest.Request) {
-	parts := append([]string{string(request.Schema()), request.Instructions()}, request.Texts()...)
-	total, shared, isShared := 0, 0, true
-	for i, part := range parts {
-		tokens, _ := m.tokenizer.Count(part) // Counting fails only on a broken vocabulary.
-		total += tokens
-		if isShared = isShared && i < len(m.last) && m.last[i] == part; isShared {
-			shared = total
-		}
-	}
-	for _, picture := range request.Pictures() {
-		size, _ := jpeg.DecodeConfig(bytes.NewReader(picture))
-		total += pictureTokens(image.Pt(size.Width, size.Height))
-	}
-	m.last, m.total, m.tail = parts, append(m.total, total), append(m.tail, total-shared)
-}
-
-func pictureTokens(size image.Point) int {
-	return int(math.Ceil(math.Ceil(float64(size.X)/32) * math.Ceil(float64(size.Y)/32) * 1.2))
-}
-
 func (b *bench) long(ctx context.Context) error {
 	const parts = 4
 	steps := parts * b.times(250)
 	site := sitetest.Serve(speedPages[2].Page)
 	defer site.Close()
-	tokens := meter{tokenizer: codec.NewO200kBase()}
+	tokens := newMeter()
+	var uncounted error
 	var memory []int
 	var peak int
 	var s *session
 	s, err := b.begin(ctx, site.URL, func(n int, request modeltest.Request) modeltest.Reply {
-		tokens.add(request)
+		uncounted = errors.Join(uncounted, tokens.add(request))
 		memory, peak = append(memory, memoryOf(s.command.Process.Pid, "VmRSS")), memoryOf(s.command.Process.Pid, "VmHWM")
 		return pressUntil(steps, n)
 	})
@@ -67,15 +34,15 @@ func (b *bench) long(ctx context.Context) error {
 		return err
 	}
 	defer s.close()
-	if err := s.succeed(); err != nil {
-		return err
+	if err := s.succeed(); err != nil || uncounted != nil {
+		return errors.Join(err, uncounted)
 	}
 	header("Steps", "Memory", "Input tokens", "Most", "After the shared prefix", "Most")
 	for from := 1; from < steps; from += steps / parts {
 		to := from + steps/parts
 		row(fmt.Sprintf("%d to %d", from, to-1), megabytes(median(memory[from:to])),
 			strconv.Itoa(median(tokens.total[from:to])), strconv.Itoa(slices.Max(tokens.total[from:to])),
-			strconv.Itoa(median(tokens.tail[from:to])), strconv.Itoa(slices.Max(tokens.tail[from:to])))
+			strconv.Itoa(median(tokens.uncached[from:to])), strconv.Itoa(slices.Max(tokens.uncached[from:to])))
 	}
 	opened, err := timeReport(ctx, s.runDir())
 	fmt.Printf("\nMemory peaked at %s. The report of %d steps opened in %s.\n", megabytes(peak), steps+1, millis(opened))

@@ -2,6 +2,11 @@
 // proves speed and plumbing, and says nothing of how well a model does a task.
 //
 //	go run ./cmd/bench [-fovea PATH] [-scale FACTOR] [BENCHMARK...]
+//
+// One part needs a real model, and so runs only by name. It compares fovea's calls and tokens with
+// Midscene's:
+//
+//	go run ./cmd/bench cost -tool fovea|midscene -base-url URL -model NAME [TASK...]
 package main
 
 import (
@@ -29,6 +34,7 @@ var benchmarks = []benchmark{
 	{"faults", "A kill, crash or outage at a random moment", (*bench).faults},
 	{"replay", "A replayed step against a bare click and capture", (*bench).replay},
 	{"mutations", "Replays on pages that have changed", (*bench).mutations},
+	{"peers", "The same flows through Playwright MCP, Midscene and Magnitude", (*bench).peers},
 }
 
 type bench struct {
@@ -51,6 +57,9 @@ func main() {
 }
 
 func (b *bench) runNamed(ctx context.Context, names []string) error {
+	if len(names) > 0 && names[0] == "cost" {
+		return b.cost(ctx, names[1:])
+	}
 	var known []string
 	for _, each := range benchmarks {
 		known = append(known, each.name)
@@ -88,4 +97,4 @@ func median[T int | time.Duration](samples []T) T {
 
 func millis(d time.Duration) string { return fmt.Sprintf("%.0f ms", d.Seconds()*1000) }
 
-func ratio(a, b time.Duration) string { return fmt.Sprintf("%.2fx", float64(a)/float64(b)) }
+func ratio[T int | time.Duration](a, b T) string { return fmt.Sprintf("%.2fx", float64(a)/float64(b)) }
