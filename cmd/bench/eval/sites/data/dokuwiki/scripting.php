@@ -14,12 +14,13 @@ function addUser($login, $name, $groups) {
 function revise($id, $text, $user = 'editor', $summary = 'created', $day = '2025-01-06') {
     $time = strtotime("$day 10:00");
     $type = page_exists($id) ? DOKU_CHANGE_TYPE_EDIT : DOKU_CHANGE_TYPE_CREATE;
+    $growth = strlen($text) - strlen(rawWiki($id));
     io_saveFile(wikiFN($id), $text);
     io_saveFile(wikiFN($id, $time), $text);
     touch(wikiFN($id), $time);
     clearstatcache();
     $_SERVER['REMOTE_USER'] = $user;
-    addLogEntry($time, $id, $type, $summary, '', null, 0);
+    addLogEntry($time, $id, $type, $summary, '', null, $growth);
     idx_addPage($id, false, true);
 }
 
