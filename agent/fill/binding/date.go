@@ -115,6 +115,7 @@ func parsePattern(text string) (pattern []token, shown fields, err error) {
 // parseMoment reads a date as package sheet spells it, or a time of day. It returns the fields
 // that text has: none if it is neither. A time stays in the zone in which it was written.
 func parseMoment(text string) (time.Time, fields) {
+	text = strings.ToUpper(strings.Join(strings.Fields(text), ""))
 	for _, form := range []struct {
 		layout string
 		has    fields
@@ -124,7 +125,7 @@ func parseMoment(text string) (time.Time, fields) {
 		{"2006-01-02T15:04Z07:00", calendar | clock}, {time.RFC3339, calendar | clock},
 		{"15:04", clock}, {time.TimeOnly, clock}, {"3:04PM", clock}, {"3:04:05PM", clock}, {"3PM", clock},
 	} {
-		if at, err := time.Parse(form.layout, strings.ToUpper(strings.Join(strings.Fields(text), ""))); err == nil {
+		if at, err := time.Parse(form.layout, text); err == nil {
 			return at, form.has
 		}
 	}

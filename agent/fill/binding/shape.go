@@ -105,7 +105,11 @@ func parseShape(text string, inputs iter.Seq[value]) (shape, error) {
 func cutWord(text string) (word, rest string) {
 	text = strings.TrimSpace(text)
 	rest = strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
-	return strings.ToLower(strings.TrimSuffix(text, rest)), strings.TrimSpace(rest)
+	word = strings.ToLower(strings.TrimSuffix(text, rest))
+	if len(rest) > 1 {
+		rest = strings.TrimPrefix(rest, ":") // as other template languages write it
+	}
+	return word, strings.TrimSpace(rest)
 }
 
 func unquote(text string) string {

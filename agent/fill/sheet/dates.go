@@ -12,6 +12,8 @@ var (
 	dateHeader = lazyPattern(`(?i:(^|[^\pL])(date|born|dob|birthday|birthdate)([^\pL]|$)|datum)|\p{Ll}Date$`)
 )
 
+var serialDate = lazyPattern(`^[1-5]\d{4}([.,]\d+)?$`) // 1927 to 2064
+
 // dated is a text cell that has the shape of a date.
 type dated struct {
 	spelling
@@ -33,6 +35,9 @@ func (s *Sheet) normaliseDates(index int, given DateOrder) error {
 	name := s.Columns[index]
 	if given == NoDates || codeHeader().MatchString(name) && !dateHeader().MatchString(name) {
 		return nil
+	}
+	if err := s.checkSerials(index); err != nil {
+		return err
 	}
 	c := s.findDates(index)
 	// 31.12.2024 says nothing of 01/02/2024, which someone else may have typed.
@@ -69,6 +74,24 @@ func (s *Sheet) normaliseDates(index int, given DateOrder) error {
 		}
 	}
 	return nil
+}
+
+// checkSerials fails if a column of dates has lost its format, and shows only counts of days.
+func (s *Sheet) checkSerials(index int) error {
+	if !dateHeader().MatchString(s.Columns[index]) {
+		return nil
+	}
+	var err error
+	for _, row := range s.Rows {
+		switch text := row.Cells[index]; {
+		case text == "":
+		case !serialDate().MatchString(text):
+			return nil
+		case err == nil:
+			err = fmt.Errorf("%q in row %d looks like a spreadsheet's count of days; format the column as dates (--dates none if they are no dates)", text, row.Line)
+		}
+	}
+	return err
 }
 
 // findDates finds none unless half of the column's values are likely dates, or its header says so.

@@ -31,7 +31,7 @@ func (s *Sheet) takeTable(g *grid) error {
 	case len(rows) > maxRows:
 		return errTooManyRows
 	}
-	if err := errors.Join(checkEnds(header, rows), g.checkMerged(header, rows, columns), g.checkHidden(rows),
+	if err := errors.Join(checkEnds(header, rows), checkUnits(rows), g.checkMerged(header, rows, columns), g.checkHidden(rows),
 		g.checkSize(len(rows)*len(columns), len(header.Cells))); err != nil {
 		return err
 	}
@@ -181,6 +181,21 @@ func checkEnds(header Row, rows []Row) error {
 		}
 	}
 	return nil
+}
+
+var unit = lazyPattern(`^([(\[].{1,12}[)\]]|[\p{Sc}%]|°[CF]|[kmc]?[gml]|lbs?|pcs|USD|EUR|GBP|CHF)$`)
+
+// checkUnits fails if the first row only gives the units of the numbers below it.
+func checkUnits(rows []Row) error {
+	if len(rows) < 2 {
+		return nil
+	}
+	for column, cell := range rows[0].Cells {
+		if cell != "" && (!unit().MatchString(cell) || looksLikeData(cell) || !looksLikeData(rows[1].cell(column))) {
+			return nil
+		}
+	}
+	return fmt.Errorf("row %d holds only units, such as %q; move them into the header, or delete the row", rows[0].Line, rows[0].values()[0])
 }
 
 // checkMerged fails if several cells of the table are merged: only the first would have the value.

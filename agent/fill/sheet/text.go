@@ -31,6 +31,7 @@ func (s *Sheet) readText(g *grid, data []byte, encoding string) error {
 	if markup().MatchString(text) {
 		return errors.New("it is HTML or XML; open it in a spreadsheet, and save it as .xlsx or CSV")
 	}
+	text = unfence(text)
 	if declared := separatorLine().FindStringSubmatch(text); declared != nil {
 		s.separator, _ = utf8.DecodeRuneInString(declared[1])
 		text = text[len(declared[0]):]
@@ -60,10 +61,24 @@ func decode(data []byte, name string) (string, error) {
 	}
 	text := strings.ReplaceAll(strings.ReplaceAll(string(decoded), "\r\n", "\n"), "\r", "\n")
 	if at := strings.IndexAny(text, "\x00\ufffd"); at >= 0 {
-		return "", fmt.Errorf("line %d is not %s text; save the file as CSV UTF-8, or name its encoding, as in --encoding windows-1252",
-			1+strings.Count(text[:at], "\n"), name)
+		line := 1 + strings.Count(text[:at], "\n")
+		if text[at] == 0 {
+			return "", fmt.Errorf("line %d holds a NUL character; remove it, or pass --encoding utf-16le if the file is in UTF-16", line)
+		}
+		return "", fmt.Errorf("line %d is not %s text; save the file as CSV UTF-8, or name its encoding, as in --encoding windows-1252", line, name)
 	}
 	return strings.TrimSuffix(text, "\x1a"), nil // old programs end a file with Ctrl-Z
+}
+
+// unfence empties the lines of a Markdown code fence round a table that was pasted from a chat.
+func unfence(text string) string {
+	const fence = "```"
+	first, _, _ := strings.Cut(text, "\n")
+	inside, closed := strings.CutSuffix(strings.TrimRight(text[len(first):], " \n"), "\n"+fence)
+	if strings.HasPrefix(first, fence) && closed {
+		return inside
+	}
+	return text
 }
 
 // findSeparator returns the one that makes the best table of the first rows: the longest run of

@@ -23,13 +23,13 @@ func (s *Sheet) dropTotals(rows []Row) ([]Row, error) {
 		labelled := isTotalLabel(r)
 		if labelled || last && len(kept) > 1 && r.cell(0) == "" && kept[0].cell(0) != "" {
 			texts := slices.DeleteFunc(r.values(), plainAmount().MatchString)
-			onlyAmounts := len(texts) == 0 || labelled && len(texts) == 1 && len(r.values()) > 1
+			onlyAmounts := len(texts) == 0 || labelled && len(texts) == 1 && len(s.Columns) > 1
 			if onlyAmounts && last && addsUp(r, kept) {
 				lines = append(lines, r.Line)
 				continue
 			}
-			if onlyAmounts && labelled && (last || len(r.values()) < len(rows[len(rows)-1].values())) {
-				return nil, fmt.Errorf("row %d, %q, looks like a totals row; delete it", r.Line, texts[0])
+			if onlyAmounts && labelled && (last || len(r.values()) < len(s.Columns)) {
+				return nil, fmt.Errorf("row %d, %q, looks like a totals row; delete it, or reword it if it is data", r.Line, texts[0])
 			}
 		}
 		kept = append(kept, r)

@@ -52,6 +52,7 @@ func inert(cell string) string {
 }
 
 // WriteWorkbook writes a table as an xlsx file with one worksheet, in which every cell is text.
+// The format has no room for control characters, or for more than 32,767 characters in a cell.
 func WriteWorkbook(w io.Writer, name string, header []string, rows iter.Seq[[]string]) error {
 	book := excelize.NewFile()
 	defer book.Close()
