@@ -1,0 +1,78 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image/jpeg"
+	"os"
+	"os/exec"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/sitetest"
+)
+
+// mcp alternates its two contenders, so that a busy moment hits them alike.
+func (b *bench) mcp(ctx context.Context) error {
+	const clicks = warmUp + 25
+	header("Page", "In run", "Through MCP", "Ratio")
+	for _, page := range speedPages {
+		var inRun, called []time.Duration
+		for range b.times(4) {
+			steps, _, runErr := b.clickLamp(ctx, page.Page, clicks)
+			calls, err := b.callClicks(ctx, page.Page, clicks)
+			if err = errors.Join(runErr, err); err != nil {
+				return fmt.Errorf("%s: %w", page.Name, err)
+			}
+			inRun, called = append(inRun, steps[warmUp:]...), append(called, calls[warmUp:]...)
+		}
+		row(page.Name, millis(median(inRun)), millis(median(called)), ratio(median(called), median(inRun)))
+	}
+	return nil
+}
+
+// callClicks clicks a lamp page that many times, and returns the time from each call to its
+// decoded answer. Pictures are judged afterwards, off the clock.
+func (b *bench) callClicks(ctx context.Context, page string, clicks int) (calls []time.Duration, err error) {
+	site := sitetest.Serve(page)
+	defer site.Close()
+	scratch, err := os.MkdirTemp("", "fb")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	command := exec.CommandContext(ctx, b.binary, "mcp", "--headless")
+	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "TMPDIR=" + scratch, "XDG_STATE_HOME=" + scratch}
+	client, err := sdk.NewClient(&sdk.Implementation{Name: "bench"}, nil).Connect(ctx, &sdk.CommandTransport{Command: command}, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer client.Close()
+
+	var screens [][]byte
+	call := &sdk.CallToolParams{Name: "goto", Arguments: action.Goto{URL: site.URL}}
+	for range 1 + clicks {
+		began := time.Now()
+		result, err := client.CallTool(ctx, call)
+		if err != nil {
+			return nil, err
+		}
+		calls = append(calls, time.Since(began))
+		screen, shown := result.Content[len(result.Content)-1].(*sdk.ImageContent)
+		if result.IsError || !shown {
+			return nil, fmt.Errorf("%s failed: %v", call.Name, result.Content[0])
+		}
+		screens, call = append(screens, screen.Data), &sdk.CallToolParams{Name: "click", Arguments: pressGo}
+	}
+	for n, screen := range screens {
+		picture, err := jpeg.Decode(bytes.NewReader(screen))
+		if err != nil || sitetest.Hue(picture, sitetest.Lamp.X, sitetest.Lamp.Y) != sitetest.LampHue(n) {
+			return nil, errors.Join(err, fmt.Errorf("the picture after click %d is stale", n))
+		}
+	}
+	return calls[1:], nil
+}

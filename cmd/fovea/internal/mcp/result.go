@@ -1,0 +1,61 @@
+package mcp
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/history"
+)
+
+// longestCopy is how many bytes of a copy go into the caller's context.
+const longestCopy = 40_000
+
+// shown makes a tool's result of a Sight.
+func shown(sight agent.Sight, err error) (*sdk.CallToolResult, error) {
+	if err != nil {
+		return nil, err
+	}
+	result := &sdk.CallToolResult{IsError: sight.Refused}
+	text := sight.Text + describeCopy(sight.Copied)
+	for _, part := range sight.Pictures {
+		result.Content = append(result.Content,
+			&sdk.TextContent{Text: strings.TrimPrefix(text+"\n"+part.Text, "\n")},
+			&sdk.ImageContent{MIMEType: "image/jpeg", Data: part.Picture.JPEG})
+		text = ""
+	}
+	return result, nil
+}
+
+// describeCopy quotes each item, so that none can pass for a notice.
+func describeCopy(items []string) string {
+	var text strings.Builder
+	room := longestCopy
+	for i, item := range items {
+		quoted := strconv.Quote(item)
+		if len(quoted) > room {
+			fmt.Fprintf(&text, "\nCopied: %s…\nThat is cut short at item %d of %d. Copy a smaller box for the rest.",
+				strings.ToValidUTF8(quoted[:max(room, 0)], ""), i+1, len(items))
+			break
+		}
+		n, _ := text.WriteString("\nCopied: " + quoted)
+		room -= n
+	}
+	return text.String()
+}
+
+// reported adds a task's ending to the result that shows its last screen. The text is for
+// clients that pass no structured content on.
+func reported(ending history.Result, result *sdk.CallToolResult) (*sdk.CallToolResult, error) {
+	text, err := json.Marshal(ending)
+	if err != nil {
+		return nil, err
+	}
+	result.Content = append([]sdk.Content{&sdk.TextContent{Text: string(text)}}, result.Content...)
+	result.StructuredContent, result.IsError = json.RawMessage(text), ending.Status != history.Success
+	return result, nil
+}
