@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
+	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/browser/internal/gate"
@@ -51,25 +52,33 @@ type Browser struct {
 	gone   func() error
 
 	// mu guards what Chrome's events change: the fields below, and those of tabs and frames.
-	mu        sync.Mutex
-	changed   chan struct{}
-	tabs      []*tab
-	current   *tab
-	opening   opening
-	notices   []string
-	problems  []Problem
-	submits   submits
-	downloads downloads
-	reach     reach
+	mu         sync.Mutex
+	changed    chan struct{}
+	tabs       []*tab
+	current    *tab
+	opening    opening
+	notices    []string
+	problems   []Problem
+	submits    submits
+	downloads  downloads
+	reach      reach
+	row        row
+	checkpoint checkpoint
+	receipt    receipt
 	// chooser receives the file chooser that an upload is waiting for.
 	chooser *page.EventFileChooserOpened
 	// interrupt ends the operation in hand, when the page can no longer answer it.
 	interrupt context.CancelCauseFunc
 
 	// The rest belongs to the caller's goroutine.
-	pointer      *image.Point
-	seen         picture
-	aim          aim
+	pointer *image.Point
+	seen    picture
+	view    view
+	aim     aim
+	// sought holds what Seek has found since the last action, by the point that it returned.
+	sought map[action.Point]outline
+	// entering is set during Enter.
+	entering     bool
 	last         lastAction
 	glimpses     glimpses
 	crops        []Crop

@@ -107,7 +107,7 @@ func (b *Browser) pictureBehindDialog() (picture, error) {
 }
 
 func (b *Browser) showsDocumentOf(p picture, t *tab) bool {
-	return read(b, func() bool { return t == p.tab && t.documents == p.stamp.documents })
+	return b.shows(p.view(), t)
 }
 
 func (b *Browser) answerDialog(ctx context.Context, a action.Dialog) error {
@@ -146,6 +146,7 @@ func (b *Browser) answerDialog(ctx context.Context, a action.Dialog) error {
 func (b *Browser) replyTo(open *dialog, a action.Dialog) (string, error) {
 	text := open.suggestion
 	if a.Accept && a.Text != nil {
+		b.update(func() { b.row.password = b.row.password || b.options.Secrets.Uses(*a.Text) })
 		var err error
 		if text, err = b.options.Secrets.Expand(*a.Text, open.origin, time.Now()); err != nil {
 			return "", refuse("%s", b.quote(err.Error(), 400))

@@ -19,10 +19,11 @@ func (b *Browser) Do(ctx context.Context, a action.Action) (copied []string, err
 	if err := b.settleBetweenActions(ctx); err != nil {
 		return nil, named(err)
 	}
-	b.last = lastAction{unsettled: !action.Observes(a)}
+	b.last, b.sought = lastAction{unsettled: !action.Observes(a), enters: b.entering}, nil
 	defer func() {
 		b.last.ended = time.Now()
 		b.aim.begun = b.aim.begun || b.last.unsettled
+		b.update(func() { b.submits.deed.refused = err != nil })
 	}()
 
 	b.beginAction(a)
@@ -65,6 +66,7 @@ func (b *Browser) onPage(ctx context.Context, a action.Action) ([]string, error)
 		return nil, err
 	}
 	b.holdNativeControls(t)
+	b.muteSockets(t)
 	if err := b.markStart(ctx, t); err != nil {
 		return nil, err
 	}

@@ -49,17 +49,17 @@ func (p portal) then(inner portal) portal {
 }
 
 // toPage converts a point of the last picture to the main document's coordinates.
-func (b *Browser) toPage(p action.Point) point { return point{p.X / b.seen.scale, p.Y / b.seen.scale} }
+func (b *Browser) toPage(p action.Point) point { return point{p.X / b.view.scale, p.Y / b.view.scale} }
 
 // boxToPage is toPage for a rectangle.
 func (b *Browser) boxToPage(r image.Rectangle) box {
-	s := b.seen.scale
+	s := b.view.scale
 	return box{point{float64(r.Min.X) / s, float64(r.Min.Y) / s}, float64(r.Dx()) / s, float64(r.Dy()) / s}
 }
 
 // toScreen converts a box of the main document to pixels of the last picture.
 func (b *Browser) toScreen(r box) image.Rectangle {
-	s := b.seen.scale
+	s := b.view.scale
 	return image.Rect(int(math.Floor(r.X*s)), int(math.Floor(r.Y*s)), int(math.Ceil((r.X+r.W)*s)), int(math.Ceil((r.Y+r.H)*s)))
 }
 

@@ -82,15 +82,19 @@ func (b *Browser) checkEntries(ctx context.Context, t *tab, a action.Action) err
 	if _, types := a.(action.Type); types || !hasEffect(a) || len(b.entries.watched) == 0 {
 		return nil
 	}
-	find := b.focusedElement
-	if p, ok := action.Target(a); ok {
-		find = func(ctx context.Context, t *tab) (*element, error) { return b.elementAt(ctx, t, b.toPage(p)) }
-	}
-	target, err := find(ctx, t)
+	target, err := b.targetElement(ctx, t, a)
 	if err != nil {
 		return err
 	}
 	return b.refuseLosses(ctx, t, target, false)
+}
+
+// targetElement finds what lies at an action's point or, if it has none, what has the focus.
+func (b *Browser) targetElement(ctx context.Context, t *tab, a action.Action) (*element, error) {
+	if p, ok := action.Target(a); ok {
+		return b.elementAt(ctx, t, b.toPage(p))
+	}
+	return b.focusedElement(ctx, t)
 }
 
 func hasEffect(a action.Action) bool {

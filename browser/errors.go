@@ -16,6 +16,8 @@ type Refusal struct {
 	// Stale means that none of the action was done, and only because the page had changed since
 	// its picture. It may work after another Look.
 	Stale bool
+	// Altered means that a field cut or changed the text that Enter gave it.
+	Altered bool
 }
 
 func (r *Refusal) Error() string { return r.Reason }
@@ -41,7 +43,7 @@ var (
 // tab takes over, since Chrome then leaves commands unanswered.
 func (b *Browser) operation(ctx context.Context, limit time.Duration) (context.Context, *tab, func()) {
 	ctx, interrupt := context.WithCancelCause(ctx)
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, errNoAnswer)
+	ctx, cancel := b.within(ctx, limit)
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.interrupt = interrupt

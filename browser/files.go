@@ -29,6 +29,9 @@ func checkFiles(paths []string) error {
 	var problems []error
 	pathOf := map[string]string{}
 	for _, path := range paths {
+		if isFolder(path) {
+			continue
+		}
 		file, err := statFile(path)
 		switch earlier, taken := pathOf[file.name]; {
 		case err != nil:
@@ -59,12 +62,55 @@ func statFile(path string) (givenFile, error) {
 	return givenFile{name: filepath.Base(path), path: absolute, size: info.Size()}, errors.Join(err, opened.Close())
 }
 
-func (b *Browser) givenFile(name string) (givenFile, error) {
-	i := slices.IndexFunc(b.options.Files, func(path string) bool { return filepath.Base(path) == name })
-	if i < 0 {
-		return givenFile{}, refuse("%q is not a file that was given. %s", b.quote(name, 100), b.describeFiles())
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+var errNotGiven = errors.New("is not a file that was given")
+
+// FindFile returns the path of the file that an upload names: one of Files by its base name, or one
+// in a folder of Files by its path there, with either kind of slash. No name leads out of a folder.
+func (o Options) FindFile(name string) (path string, err error) {
+	if i := slices.IndexFunc(o.Files, func(path string) bool { return filepath.Base(path) == name && !isFolder(path) }); i >= 0 {
+		return o.Files[i], nil
 	}
-	file, err := statFile(b.options.Files[i])
+	err = fmt.Errorf("%q %w", name, errNotGiven)
+	for _, folder := range slices.DeleteFunc(slices.Clone(o.Files), func(path string) bool { return !isFolder(path) }) {
+		if path, err = findIn(folder, name); err == nil {
+			return path, nil
+		}
+	}
+	return "", err
+}
+
+func findIn(folder, name string) (string, error) {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return "", err
+	}
+	defer root.Close() //nolint:errcheck // Nothing was written.
+	local := filepath.Clean(filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")))
+	path := filepath.Join(folder, local)
+	if _, err = root.Stat(local); err != nil {
+		err = errors.Unwrap(err)
+	} else {
+		_, err = statFile(path)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%q is not a file in %s (%w); give its path within that folder", name, folder, err)
+	}
+	return path, nil
+}
+
+func (b *Browser) givenFile(name string) (givenFile, error) {
+	path, err := b.options.FindFile(name)
+	if errors.Is(err, errNotGiven) {
+		return givenFile{}, refuse("%q is not a file that was given. %s", b.quote(name, 100), b.describeFiles())
+	} else if err != nil {
+		return givenFile{}, refuse("%s", b.quote(err.Error(), 400))
+	}
+	file, err := statFile(path)
 	if err != nil {
 		return file, refuse("%q can no longer be read: %v", name, err)
 	}
@@ -77,7 +123,11 @@ func (b *Browser) describeFiles() string {
 	}
 	var names []string
 	for _, path := range b.options.Files {
-		names = append(names, fmt.Sprintf("%q", filepath.Base(path)))
+		name := fmt.Sprintf("%q", filepath.Base(path))
+		if isFolder(path) {
+			name = "the files in the folder " + name
+		}
+		names = append(names, name)
 	}
 	return "These can be given with `upload`: " + strings.Join(names, ", ") + "."
 }

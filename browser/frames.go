@@ -40,6 +40,8 @@ func (b *Browser) instrument(t *tab, s devtools.Session) devtools.Batch {
 	b.followRequests(t, s)
 	b.followRefusedLinks(s)
 	b.followProblems(s)
+	b.followValues(s)
+	b.followLines(s)
 	b.followFileChoosers(t, s)
 	b.followNativeControls(t, s)
 	t.display.emulateDevice(s)
@@ -76,8 +78,10 @@ func (b *Browser) followFrames(t *tab, s devtools.Session) {
 			on(b, inner, inspector.TargetCrashed, func(inspector.EventTargetCrashed) {
 				drop(func(f *frame) bool { return f.session == inner })
 			})
-		} else if b.checksRequests() {
-			devtools.Send(inner, network.Enable, network.EnableParams{})
+		} else if b.chrome.Attached {
+			if b.checksRequests() {
+				devtools.Send(inner, network.Enable, network.EnableParams{})
+			}
 			b.intercept(inner)
 		}
 		devtools.Send(inner, runtime.RunIfWaitingForDebugger, empty{})
@@ -205,6 +209,9 @@ func (b *Browser) followNavigation(t *tab, s devtools.Session) {
 	on(b, s, page.FrameNavigated, func(e page.EventFrameNavigated) {
 		b.submits.abandon(func(w *write) bool {
 			return w.tab == t && !w.isDocument && w.loader != e.Frame.LoaderID && (w.frame == e.Frame.ID || e.Frame.ID == t.mainFrameID())
+		})
+		b.receipt.giveUp(func(d *departure) bool {
+			return d.tab == t && (d.paused.FrameID == e.Frame.ID || e.Frame.ID == t.mainFrameID())
 		})
 		if e.Frame.ID == t.mainFrameID() {
 			t.posted = t.requests.documents[network.RequestID(e.Frame.LoaderID)].method == http.MethodPost

@@ -86,7 +86,7 @@ func start(t *testing.T, b *Browser, site *sitetest.Site) *visit {
 	return v
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

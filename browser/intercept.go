@@ -28,24 +28,66 @@ func (b *Browser) checksRequests() bool { return b.chrome.Attached && b.options.
 // In our own Chrome the session is the browser's, which also sees a popup's first request.
 func (b *Browser) intercept(s devtools.Session) devtools.Pending[empty] {
 	on(b, s, fetch.RequestPaused, func(e fetch.EventRequestPaused) {
-		if host := hostOf(e.Request.URL); b.checksRequests() && strings.HasPrefix(e.Request.URL, "http") {
+		if e.ResponseStatusCode != 0 || e.ResponseErrorReason != "" {
+			b.answeredLocked(e)
+			devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+			return
+		}
+		// In a running Chrome, the browser's session has the pages of our tabs, and theirs the rest.
+		isPage := e.ResourceType == network.ResourceTypeDocument && b.tabWhere(func(t *tab) bool { return t.mainFrameID() == e.FrameID }) != nil
+		isShared := b.chrome.Attached && s == b.root
+		if host := hostOf(e.Request.URL); b.checksRequests() && (!isShared || isPage) && strings.HasPrefix(e.Request.URL, "http") {
 			if err := b.options.Hosts.CheckNavigation(e.Request.URL); err != nil {
 				b.unreachedLocked(host, err)
 				devtools.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
 				return
 			}
 		}
-		devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+		if (b.chrome.Attached && isShared != isPage) || !b.detainLocked(s, e) {
+			devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+		}
 	})
 	on(b, s, fetch.AuthRequired, func(e fetch.EventAuthRequired) { b.challenged(s, e) })
+	if b.checksRequests() && s != b.root {
+		b.cutPrivateSockets(s)
+	}
+	return b.choosePatterns(s)
+}
+
+// choosePatterns tells Chrome which of a session's requests to hold.
+func (b *Browser) choosePatterns(s devtools.Session) devtools.Pending[empty] {
 	patterns := []*fetch.RequestPattern{
 		{ResourceType: network.ResourceTypeDocument}, {ResourceType: network.ResourceTypeXHR}, {ResourceType: network.ResourceTypeFetch},
 	}
-	if b.checksRequests() {
+	switch {
+	case b.chrome.Attached && s == b.root: // It also sees the person's own tabs.
+		return devtools.Send(s, fetch.Enable, fetch.EnableParams{Patterns: patterns[:1]})
+	case b.checksRequests(), b.checkpoint.blocks:
 		patterns = []*fetch.RequestPattern{{URLPattern: "*"}}
-		b.cutPrivateSockets(s)
+	case b.checkpoint.isManned:
+		patterns = append(patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypePing}, &fetch.RequestPattern{URLPattern: `*\?*`})
 	}
 	return devtools.Send(s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(true)})
+}
+
+// manCheckpointLocked widens interception to every kind of write. Only the browser's session sees
+// a form that is sent to a new tab, so a running Chrome needs that one too.
+func (b *Browser) manCheckpointLocked() {
+	wasManned := b.checkpoint.isManned
+	b.checkpoint.isManned = true
+	switch {
+	case !b.chrome.Attached:
+		b.choosePatterns(b.root)
+		return
+	case !wasManned:
+		b.intercept(b.root)
+	}
+	for _, t := range b.tabs {
+		b.choosePatterns(t.session)
+		for inner := range t.parents {
+			b.choosePatterns(inner)
+		}
+	}
 }
 
 // cutPrivateSockets keeps a session's WebSockets from local and private hosts. Neither interception

@@ -36,9 +36,8 @@ func (b *Browser) Landmarks(ctx context.Context, a action.Action, vars action.Va
 	if len(points) == 0 && !isDialog && !usesKeyboard(a) {
 		return nil, nil
 	}
-	b.stopGlimpsing()
-	if err := b.settleBetweenActions(ctx); err != nil {
-		return nil, named(err)
+	if err := b.Settle(ctx); err != nil {
+		return nil, err
 	}
 	if isDialog {
 		return b.dialogLandmark(vars), nil
@@ -69,7 +68,10 @@ func (b *Browser) consult(ctx context.Context, work func(context.Context, *tab) 
 	if read(b, func() bool { return t.obstacle() != nil || t.navigation != nil }) {
 		return ErrUnanswered
 	}
-	err := work(ctx, t)
+	err := b.orient(ctx, t)
+	if err == nil {
+		err = work(ctx, t)
+	}
 	if pageMovedOn(err) || errors.Is(err, errNoAnswer) || errors.Is(err, errScript) || errors.Is(err, errCrashed) {
 		return ErrUnanswered
 	}

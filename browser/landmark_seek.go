@@ -17,16 +17,22 @@ var (
 	ErrDisabled  = errors.New("its target is disabled")
 )
 
-// Seek finds the one shown element that a landmark describes, and returns the place in it that
+// Seek waits for the last action's work, finds the one shown element that a landmark describes, and returns the place in it that
 // the point had in the landmark's box. One that the point does not reach is scrolled into view,
-// and is ErrCovered until the next Look.
+// and is ErrCovered until the next Look or Seek.
 func (b *Browser) Seek(ctx context.Context, want action.Landmark, was action.Point, vars action.Variables) (at action.Point, err error) {
+	if b.last.unsettled {
+		if err := b.Settle(ctx); err != nil {
+			return at, err
+		}
+	}
+	var target outline
 	err = b.consult(ctx, func(ctx context.Context, t *tab) error {
 		there, err := b.outlineAt(ctx, t, was)
 		if err != nil {
 			return err
 		}
-		target := there
+		target = there
 		switch mark := b.landmarkOf(there, vars); {
 		case !mark.Is(want) || mark.Label == "":
 			if target, err = b.search(ctx, t, want, vars); err != nil {
@@ -44,6 +50,12 @@ func (b *Browser) Seek(ctx context.Context, want action.Landmark, was action.Poi
 		at, err = b.hittingPoint(ctx, t, target, want.Box.Carry(was, b.boxOnScreen(target, target.Box)))
 		return err
 	})
+	if err == nil {
+		if b.sought == nil {
+			b.sought = map[action.Point]outline{}
+		}
+		b.sought[at] = target
+	}
 	return at, err
 }
 
@@ -107,7 +119,7 @@ func (b *Browser) hittingPoint(ctx context.Context, t *tab, target outline, at a
 			tries = append(tries, action.Point{X: r.X + r.W/2, Y: r.Y + r.H/2})
 		}
 	}
-	screen := image.Rectangle{Max: b.seen.frame.Size()}
+	screen := image.Rectangle{Max: t.display.picture}
 	for _, p := range slices.DeleteFunc(tries, func(p action.Point) bool { return !p.Pixel().In(screen) }) {
 		hit, err := b.outlineAt(ctx, t, p)
 		if err != nil || (hit.ID == target.ID && hit.in.frame.id == target.in.frame.id) {
@@ -117,5 +129,6 @@ func (b *Browser) hittingPoint(ctx context.Context, t *tab, target outline, at a
 	if _, err := inspect[empty](ctx, target.in.frame, "bringIntoView", target.ID); err != nil {
 		return at, err
 	}
+	b.last.unsettled = true
 	return at, ErrCovered
 }

@@ -50,7 +50,7 @@ type loan struct {
 // must Look before it acts again. An error means that the browser has failed.
 func (b *Browser) Lend(ctx context.Context, gestures <-chan Gesture, show func(View)) error {
 	b.stopGlimpsing()
-	l := &loan{Browser: b, view: View{Frame: b.seen.frame}, scale: b.seen.scale}
+	l := &loan{Browser: b, view: View{Frame: b.seen.frame}, scale: b.view.scale}
 	defer l.takeBack()
 	due := time.NewTimer(0)
 	defer due.Stop()

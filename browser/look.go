@@ -68,7 +68,8 @@ func (b *Browser) Look(ctx context.Context) (Screen, error) {
 	if now.pdf.isNew(b.seen.pdf) {
 		b.announcePDF(ctx, now.tab)
 	}
-	b.seen, b.aim.targets, b.crops = now, nil, nil
+	b.seen, b.view, b.aim.targets, b.crops, b.sought = now, now.view(), nil, nil, nil
+	b.aim.view, b.aim.unseen = b.view, false
 	b.concludeAction(ctx)
 	if b.options.Marks {
 		screen.Marks = b.listMarks(ctx)

@@ -29,7 +29,7 @@ type press struct {
 var plainPress = press{button: input.MouseButtonLeft, count: 1}
 
 func (b *Browser) notePointer(at point) {
-	b.pointer = &image.Point{X: int(math.Round(at.X * b.seen.scale)), Y: int(math.Round(at.Y * b.seen.scale))}
+	b.pointer = &image.Point{X: int(math.Round(at.X * b.view.scale)), Y: int(math.Round(at.Y * b.view.scale))}
 }
 
 func (b *Browser) mouse(t *tab, at point, event input.DispatchMouseEventParams) devtools.Pending[empty] {

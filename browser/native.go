@@ -93,6 +93,9 @@ func (w typist) setPicker(ctx context.Context) error {
 	if w.text == "" && !w.replace {
 		return nil
 	}
+	if err := w.browser.keepChoice(ctx, w.field.element, strings.TrimSpace(w.text)); err != nil {
+		return err
+	}
 	unset, err := inspect[*nativeControl](ctx, w.field.frame, "setPicker", setting{w.start(), w.text})
 	if unset == nil {
 		return err

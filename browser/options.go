@@ -44,7 +44,7 @@ type Options struct {
 	Hosts *guard.Hosts
 	// Secrets are typed for their {{NAME}}, and masked in pictures.
 	Secrets *guard.Secrets
-	// Files are the paths of the only files that can be uploaded.
+	// Files are the paths of the only files that can be uploaded, or of folders that hold them.
 	Files []string
 	// DownloadDir receives downloads. Without one they are refused.
 	DownloadDir string

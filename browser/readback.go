@@ -15,6 +15,8 @@ type contents struct {
 	// Private is set for a password, and for a field that a secret went into.
 	Private bool `json:"private"`
 	Gone    bool `json:"gone"`
+	// Masked is set for a field that shows the open slots of a mask.
+	Masked bool `json:"masked"`
 }
 
 // verdict is what became of typed text.

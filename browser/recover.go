@@ -104,8 +104,9 @@ func (b *Browser) watchPulse(ctx context.Context, t *tab, patience time.Duration
 		<-beat.Done()
 		cancel()
 		b.update(func() {
-			// Chrome also holds commands back during a navigation, and behind a dialog.
-			if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && t.navigation == nil && t.obstacle() == nil {
+			// Chrome also holds commands back during a navigation, and behind a dialog. A page may wait for a held write.
+			if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && t.navigation == nil && t.obstacle() == nil &&
+				b.checkpoint.held == 0 && time.Since(b.checkpoint.released) > patience {
 				t.fault = errNoAnswer
 				interrupt(errNoAnswer)
 			}

@@ -74,7 +74,7 @@ func (b *Browser) reportScroll(ctx context.Context, t *tab, under *element) erro
 			return err
 		}
 		if moved := result.Moved; moved != nil {
-			scale := b.seen.scale * e.place.Scale
+			scale := b.view.scale * e.place.Scale
 			b.notify("Scrolled %s.", strings.TrimSuffix(moved.Y.describe("down", "up", scale)+moved.X.describe("right", "left", scale), " and "))
 			return nil
 		}

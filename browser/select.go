@@ -59,10 +59,14 @@ func (b *Browser) choose(ctx context.Context, t *tab, a action.Select) error {
 	case "datalist":
 		return b.typeText(ctx, t, action.Type{Point: &a.Point, Text: option.Label, Replace: true})
 	case "radio":
-		if c.ID = option.ID; !option.Chosen {
+		c.ID = option.ID
+		if err = b.keepChoice(ctx, e.sibling(c.ID), option.Label); err == nil && !option.Chosen {
 			err = b.flip(ctx, t, e.sibling(c.ID), toggle{Name: option.Label}, true)
 		}
 	default:
+		if err := b.keepChoice(ctx, e.sibling(c.ID), option.Label); err != nil {
+			return err
+		}
 		var stayed bool
 		if stayed, err = inspect[bool](ctx, e.frame, "chooseNative", option.ID); err == nil && !stayed {
 			return refuse("the page did not keep the option %q", b.quote(option.Label, 100))
@@ -102,8 +106,11 @@ func (l scriptedList) choose(ctx context.Context, label string) error {
 		return err
 	}
 	option, miss := b.pick(seen, label)
-	if miss != nil || option.Chosen {
+	switch {
+	case miss != nil:
 		return cmp.Or(l.restore(ctx, first), miss)
+	case option.Chosen:
+		return cmp.Or(l.restore(ctx, first), b.keepChoice(ctx, l.opener, option.Label))
 	}
 	if option, err = l.click(ctx, option); err != nil {
 		return err
@@ -215,5 +222,5 @@ func (l scriptedList) confirm(ctx context.Context, option choice) error {
 		return refuse("the option %q was clicked, but the list shows %s", b.quote(option.Label, 100), b.nameOr(got.Shows, "nothing"))
 	}
 	b.noteEntry(l.opener, option.Label)
-	return nil
+	return b.keepChoice(ctx, l.opener, option.Label)
 }

@@ -20,6 +20,8 @@ const (
 type lastAction struct {
 	unsettled bool
 	ended     time.Time
+	// enters is set for an action of Enter.
+	enters bool
 	// expectsReaction is set for a press, which a socket or a worker may answer unannounced.
 	expectsReaction bool
 	// target is the control that was pressed. Its own hover and focus are no reaction.
@@ -33,6 +35,8 @@ type activity struct {
 	// Busy means that work of the action is outstanding, and Reacted that it changed something.
 	Busy    bool `json:"busy"`
 	Reacted bool `json:"reacted"`
+	// Shifted means that the action changed the DOM or scrolled.
+	Shifted bool `json:"shifted"`
 	// Restless means that the page also changes by itself.
 	Restless  bool `json:"restless"`
 	Animating bool `json:"animating"`
@@ -57,6 +61,7 @@ func (b *Browser) probe(ctx context.Context, t *tab) (activity, error) {
 		each(ctx, func(f *frame, a activity) {
 			sum.Busy = sum.Busy || a.Busy
 			sum.Reacted = sum.Reacted || a.Reacted
+			sum.Shifted = sum.Shifted || a.Shifted
 			sum.Restless = sum.Restless || a.Restless
 			sum.Animating = sum.Animating || a.Animating
 			sum.Revision += a.Revision
@@ -68,7 +73,7 @@ func (b *Browser) probe(ctx context.Context, t *tab) (activity, error) {
 	// Events that came before the answers have been handled by now.
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	sum.Busy = sum.Busy || t.requests.busy() || t.navigation != nil || b.opening.expected() || b.downloads.busy()
+	sum.Busy = sum.Busy || t.requests.busy() || t.navigation != nil || b.opening.expected() || b.downloads.busy() || b.checkpoint.held > 0
 	sum.Reacted = sum.Reacted || b.downloads.latest.After(t.marked)
 	return sum, err
 }
@@ -79,7 +84,7 @@ var errDialog = errors.New("a dialog is open")
 // whenAnswering runs work on the current tab once that can answer, and again each time that the
 // page moves on under it. A tab that has crashed or hangs is recovered first.
 func (b *Browser) whenAnswering(ctx context.Context, work func(context.Context, *tab) error) error {
-	for giveUp := time.Now().Add(2 * loadLimit); time.Now().Before(giveUp); {
+	for start := time.Now(); b.timeLeft(start, loadLimit+b.loadPatience()) > 0; {
 		if err := b.awaitDocument(ctx); err != nil {
 			return err
 		}
@@ -116,32 +121,44 @@ func (t *tab) obstacle() error {
 	return nil
 }
 
-// awaitDocument waits out a navigation, during which Chrome holds back commands to the page.
+// loadPatience is how long a server may take over a page. The answer to a marked submit is worth more.
+func (b *Browser) loadPatience() time.Duration {
+	if read(b, func() bool { return b.receipt.before != nil }) {
+		return replyLimit
+	}
+	return loadLimit
+}
+
+// awaitDocument waits out a held write, and a navigation, during which Chrome holds back commands to the page.
 func (b *Browser) awaitDocument(ctx context.Context) error {
-	bounded, cancel := context.WithTimeoutCause(ctx, loadLimit, errNoAnswer)
+	limit := b.loadPatience()
+	bounded, cancel := b.within(ctx, limit)
 	defer cancel()
-	err := b.await(bounded, func() bool { return (b.current.ready && b.current.navigation == nil) || b.current.obstacle() != nil })
+	err := b.await(bounded, func() bool {
+		return (b.current.ready && b.current.navigation == nil && b.checkpoint.held == 0) || b.current.obstacle() != nil
+	})
 	if !errors.Is(err, errNoAnswer) {
 		return err
 	}
 	b.update(func() {
 		b.stopLoadingLocked(b.current)
-		b.notifyLocked("The server did not answer in %s, so loading was stopped. It may have received the request.", loadLimit)
+		b.notifyLocked("The server did not answer in %s, so loading was stopped. It may have received the request.", limit)
 	})
 	return nil
 }
 
 // awaitActivity probes the current tab until enough accepts what it is doing, or until the deadline.
 func (b *Browser) awaitActivity(ctx context.Context, deadline time.Time, enough func(activity) bool) (activity, error) {
-	for {
+	for start, limit := time.Now(), time.Until(deadline); ; {
 		var now activity
 		err := b.whenAnswering(ctx, func(ctx context.Context, t *tab) (err error) {
 			if now, err = b.probe(ctx, t); err == nil && !enough(now) {
+				b.overhear(t)
 				err = b.glimpse(ctx, t, now)
 			}
 			return err
 		})
-		if err != nil || enough(now) || time.Now().After(deadline) {
+		if err != nil || enough(now) || b.timeLeft(start, limit) <= 0 {
 			return now, err
 		}
 		if err := b.pause(ctx, probeInterval); err != nil {
@@ -158,15 +175,23 @@ func (b *Browser) settleBetweenActions(ctx context.Context) error {
 	if !b.last.unsettled {
 		return b.gone()
 	}
-	// What a page does in answer to its own new layout, it does in the next frame.
+	// What a page does in answer to its own new layout, it does in the next frame. A value that has
+	// only gone into its field leaves the layout as it was.
+	isQuiet := false
 	err := b.whenAnswering(ctx, func(ctx context.Context, t *tab) error {
+		if b.last.enters {
+			now, err := b.probe(ctx, t)
+			if isQuiet = !now.Busy && !now.Shifted; isQuiet || err != nil {
+				return err
+			}
+		}
 		f, err := b.frameOf(t, t.mainFrameID())
 		if err == nil {
 			_, err = inspect[empty](ctx, f, "nextFrame", empty{})
 		}
 		return err
 	})
-	if err == nil {
+	if err == nil && !isQuiet {
 		_, err = b.awaitActivity(ctx, time.Now().Add(settleLimit), isIdle)
 	}
 	if err != nil && !errors.Is(err, errDialog) {
@@ -180,7 +205,10 @@ func (b *Browser) settleBetweenActions(ctx context.Context) error {
 func (b *Browser) concludeAction(ctx context.Context) {
 	report := b.last.report
 	b.last = lastAction{}
-	b.update(b.submits.actionSettled)
+	b.update(func() {
+		b.submits.actionSettled()
+		b.noteSentLocked()
+	})
 	if report == nil {
 		return
 	}

@@ -40,7 +40,7 @@ func (b *Browser) stillPicture(ctx context.Context) (picture, error) {
 	switch {
 	case isNewPDF, p.pdf.isShown && b.last.unsettled:
 		canvas, gap = image.Rectangle{Max: p.frame.Size()}, pdfPaintGap
-	case canvas.Empty(), !changedRegions(b.seen.frame, p.frame).Overlaps(canvas):
+	case canvas.Empty(), b.seen.frame == nil, !changedRegions(b.seen.frame, p.frame).Overlaps(canvas):
 		return p, nil
 	}
 	watched := match.Covering(p.frame.Size(), canvas)

@@ -27,6 +27,8 @@ const (
 type submits struct {
 	deed  deed
 	typed []string
+	// chosen holds the latest options that were selected.
+	chosen []string
 	// routine holds the signatures of the writes that pages make by themselves.
 	routine map[string]bool
 	// open holds, oldest first, the writes that have no answer yet and the submits that failed.
@@ -41,6 +43,16 @@ type deed struct {
 	loaders []cdp.LoaderID
 	// form is the address of a GET form that it sent.
 	form string
+	// tab is where it began, in the document that documents counts.
+	tab       *tab
+	documents int
+	// enters is set if it only puts a value into a field.
+	enters bool
+	// wrote is set once it has made a submit, permitted once one has left the checkpoint, and stopped
+	// once one has not.
+	wrote, permitted, stopped bool
+	// refused is set if it was not performed, and noted once its form has been marked as sent.
+	refused, noted bool
 }
 
 func (d deed) lasts() bool {
@@ -50,6 +62,7 @@ func (d deed) lasts() bool {
 // beginAction makes what pages write from now on the work of that action.
 func (b *Browser) beginAction(a action.Action) {
 	b.update(func() {
+		b.noteSentLocked()
 		s := &b.submits
 		labelled := action.EffectOf(a) == action.Submit || action.EffectOf(a) == action.Irreversible
 		switch a := a.(type) {
@@ -61,15 +74,36 @@ func (b *Browser) beginAction(a action.Action) {
 			s.deed = deed{begun: true, labelled: labelled || s.deed.labelled}
 			s.noteTyped(*cmp.Or(a.Text, new("")))
 		case action.Type:
-			s.deed = deed{begun: true, labelled: labelled}
+			s.deed = deed{begun: true, labelled: labelled, enters: !a.Enter && !labelled}
 			s.noteTyped(a.Text)
+		case action.Select:
+			s.deed = deed{begun: true, labelled: labelled, enters: !labelled}
+			if !b.entering {
+				s.chosen = append(s.chosen[max(0, len(s.chosen)-mostTyped):], a.Option)
+			}
+		case action.Set, action.Upload:
+			s.deed = deed{begun: true, labelled: labelled, enters: !labelled}
 		default:
 			s.deed = deed{begun: true, labelled: labelled}
 		}
+		s.deed.tab, s.deed.documents = b.current, b.current.documents
 		if b.current.dialog == nil {
 			b.current.dialogsInARow = 0
 		}
 	})
+}
+
+// noteSentLocked notes that the last action has sent its tab's form, if it has.
+func (b *Browser) noteSentLocked() {
+	d := &b.submits.deed
+	wrote := d.permitted || (d.wrote && !d.stopped)
+	if d.enters || d.noted || b.current.dialog != nil || (!wrote && (!d.labelled || d.refused || d.stopped)) {
+		return
+	}
+	d.noted, b.row.password = wrote, b.row.password && !wrote
+	for _, v := range b.row.values {
+		v.sent = v.sent || v.tab == d.tab
+	}
 }
 
 func (s *submits) noteTyped(text string) {
@@ -145,6 +179,7 @@ func (b *Browser) writeStarted(t *tab, e network.EventRequestWillBeSent) {
 	if w == nil || !s.awaits(w) {
 		return
 	}
+	s.deed.wrote = s.deed.wrote || w.isSubmit
 	// Of one request that fails again and again, the last failure says it all.
 	s.open = slices.DeleteFunc(s.open, func(old *write) bool {
 		return len(s.open) >= mostSubmits && (old.failure == "" || old.endpoint == w.endpoint)
@@ -179,8 +214,13 @@ func (b *Browser) writeAnswered(e network.EventResponseReceived) {
 
 func (b *Browser) writeFailed(e network.EventLoadingFailed) {
 	w := b.submits.unanswered(e.RequestID)
-	switch {
+	b.receipt.giveUp(func(d *departure) bool { return d.paused.NetworkID == e.RequestID })
+	switch isDryRun, stopped := b.checkpoint.stopped[e.RequestID]; {
 	case w == nil:
+	case stopped && !isDryRun:
+		b.failLocked(w, "was not sent")
+	case stopped:
+		b.submits.abandon(func(other *write) bool { return other == w })
 	case !e.Canceled:
 		b.failLocked(w, "failed ("+b.causeLocked(w.host, e.ErrorText)+")")
 	case w.labelled && !w.isDocument && w.tab.navigation == nil:
@@ -201,6 +241,7 @@ func (b *Browser) failLocked(w *write, failure string) {
 
 // failUnansweredLocked fails the submits of a tab that is about to be cut off.
 func (b *Browser) failUnansweredLocked(t *tab) {
+	b.receipt.giveUp(func(d *departure) bool { return d.tab == t })
 	for _, w := range slices.Clone(b.submits.open) {
 		if w.tab == t && w.failure == "" {
 			b.failLocked(w, "got no answer")

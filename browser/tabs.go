@@ -163,6 +163,7 @@ func (b *Browser) tabDetached(id target.SessionID) {
 	}
 	t.forget(t.session)
 	b.submits.abandon(func(w *write) bool { return w.tab == t })
+	b.receipt.giveUp(func(d *departure) bool { return d.tab == t })
 	b.tabs = slices.DeleteFunc(b.tabs, func(other *tab) bool { return other == t })
 	switch {
 	case len(b.tabs) == 0:

@@ -31,6 +31,10 @@ func (b *Browser) set(ctx context.Context, t *tab, a action.Set) error {
 		return err
 	case g == nil:
 		return refuse("not done: there is no checkbox, radio button or switch at that point; if it looks like one, click it")
+	}
+	switch err := b.keepChoice(ctx, e.sibling(g.ID), toggleStates[a.Checked]); {
+	case err != nil:
+		return err
 	case g.is(a.Checked):
 	case g.Disabled:
 		return refuse("not done: %s is disabled", b.nameOr(g.Name, "that control"))

@@ -52,23 +52,25 @@ func (b *Browser) typeText(ctx context.Context, t *tab, a action.Type) error {
 	if err != nil {
 		return err
 	}
-	text, err := b.options.Secrets.Expand(b.fitText(a.Text, f), f.frame.origin, time.Now())
-	if err != nil {
-		return refuse("nothing was typed: %v", err)
+	text, isSecret := b.fitText(a.Text, f), !b.entering && b.options.Secrets.Uses(a.Text)
+	if !b.entering {
+		if text, err = b.options.Secrets.Expand(text, f.frame.origin, time.Now()); err != nil {
+			return refuse("nothing was typed: %v", err)
+		}
 	}
 	if hasEffect(a) {
 		if err := b.refuseLosses(ctx, t, f.element, true); err != nil {
 			return err
 		}
 	}
-	w := typist{browser: b, tab: t, field: f, text: text, secret: b.options.Secrets.Uses(a.Text), replace: a.Replace}
+	w := typist{browser: b, tab: t, field: f, text: text, secret: isSecret, replace: a.Replace}
 	w.atCaret = a.Point == nil && !a.Replace
 	switch err := w.enter(ctx); {
 	case pageMovedOn(err):
 		return refuse("typing stopped, perhaps before its end, as the page moved on or opened a dialog%s", heldBack(a))
 	case err != nil:
 		if refusal, ok := errors.AsType[*Refusal](err); ok {
-			return refuse("%s%s", refusal.Reason, heldBack(a))
+			return &Refusal{Reason: refusal.Reason + heldBack(a), Altered: refusal.Altered}
 		}
 		return err
 	}
@@ -119,6 +121,16 @@ func (w typist) enter(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	b := w.browser
+	if !b.entering && (w.secret || before.Private) {
+		b.update(func() { b.row.password = true })
+	}
+	var kept *value
+	if w.field.Kind != relayField {
+		if kept, err = b.keepValue(ctx, w.field.element, w.text, before); err != nil {
+			return err
+		}
+	}
 	first := w.firstPace(before)
 	got, err := w.attempt(ctx, before, first)
 	if err != nil {
@@ -132,7 +144,13 @@ func (w typist) enter(ctx context.Context) error {
 			return err
 		}
 	}
-	return w.report(ctx, got)
+	if kept == nil {
+		return w.report(ctx, got)
+	}
+	if fault := read(b, func() string { return b.faultOf(kept, holding{contents: got.after}) }); fault != "" {
+		return &Refusal{Reason: fault, Altered: true}
+	}
+	return nil
 }
 
 type typingStart struct {

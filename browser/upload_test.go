@@ -111,7 +111,7 @@ func TestFilesThatCannotBeUploadedAreNamedAtTheStart(t *testing.T) {
 	must(t, os.WriteFile("a.txt", nil, 0o600))
 	must(t, os.WriteFile(twin, nil, 0o600))
 	must(t, checkFiles([]string{"a.txt"}))
-	for path, want := range map[string]string{"gone.txt": "--file gone.txt: ", "more": "--file more: not a regular file", twin: "same name as --file a.txt"} {
+	for path, want := range map[string]string{"gone.txt": "--file gone.txt: ", os.DevNull: "not a regular file", twin: "same name as --file a.txt"} {
 		if err := checkFiles([]string{"a.txt", path}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("checkFiles with %s = %v, want an error with %q", path, err, want)
 		}

@@ -21,6 +21,9 @@ type aim struct {
 	// begun is set once an action of the turn has touched the page.
 	begun bool
 	taken time.Time
+	// view is the document that was aimed at, and unseen is set if no picture of it was.
+	view   view
+	unseen bool
 	// restless is the last subject whose looks alone had changed. If it is aimed at again, it
 	// is a thing that always changes, such as a countdown.
 	restless subject
@@ -71,7 +74,8 @@ func pointsOf(a action.Action) []action.Point {
 func (b *Browser) Aim(ctx context.Context, actions []action.Action) error {
 	b.stopGlimpsing()
 	b.aim.targets, b.aim.begun, b.aim.taken = map[action.Point]bool{}, false, time.Now()
-	b.aim.moving = match.Regions{}
+	b.aim.moving, b.aim.view, b.aim.unseen = match.Regions{}, b.seen.view(), false
+	b.view = b.aim.view
 	var points []action.Point
 	for _, a := range actions {
 		points = append(points, pointsOf(a)...)
@@ -193,7 +197,7 @@ func (b *Browser) checkTarget(ctx context.Context, t *tab, a action.Action) erro
 		if !b.aim.targets[p] {
 			return refuseStale("the screen changed at that point after the picture was taken")
 		}
-		if !b.showsDocumentOf(b.seen, t) {
+		if !b.shows(b.aim.view, t) {
 			return refuseStale("another page or tab has taken the place of the one in the picture")
 		}
 		if !b.aim.begun && time.Since(b.aim.taken) < freshAim {
@@ -219,8 +223,8 @@ func usesKeyboard(a action.Action) bool {
 }
 
 func (b *Browser) checkFocus(ctx context.Context, t *tab) error {
-	same := b.showsSeenDocument(t)
-	if same {
+	same := b.shows(b.aim.view, t) && read(b, func() bool { return t.navigation == nil })
+	if same && !b.aim.unseen {
 		e, err := b.focusedElement(ctx, t)
 		for ; e != nil && err == nil && same; e = e.owner {
 			same, err = inspect[bool](ctx, e.frame, "focusAsPictured", empty{})

@@ -15,8 +15,11 @@ import (
 	"golang.org/x/net/publicsuffix"
 )
 
-// asideFunction is the function of aside.js through which beacons and the page's own timers run.
-const asideFunction = "foveaAside"
+// The functions of aside.js through which the page's own timers run, and its beacons.
+const (
+	asideFunction  = "foveaAside"
+	beaconFunction = "foveaBeacon"
+)
 
 var (
 	pathID    = regexp.MustCompile(`^(\d+|[\w-]*\d[\w-]{7,}|[\w-]{7,}\d[\w-]*)$`)
@@ -66,28 +69,22 @@ func (w *write) repairs(old *write) bool {
 func (b *Browser) writeOf(t *tab, e network.EventRequestWillBeSent) *write {
 	s := &b.submits
 	isDocument := e.Type == network.ResourceTypeDocument
-	reads := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, e.Request.Method)
-	if !isDocument && (reads || (e.Type != network.ResourceTypeFetch && e.Type != network.ResourceTypeXHR)) {
+	reads := onlyReads(e.Request.Method)
+	isPing := e.Type == network.ResourceTypePing
+	if !isDocument && (reads || (e.Type != network.ResourceTypeFetch && e.Type != network.ResourceTypeXHR && !isPing)) {
 		return nil
 	}
 	address, err := url.Parse(e.Request.URL)
 	if err != nil || address.Host == "" {
 		return nil
 	}
-	var sent strings.Builder
-	for _, entry := range e.Request.PostDataEntries {
-		sent.Write(entry.Bytes)
-	}
-	body, isOwn := sent.String(), t.isOnSite(e.FrameID, address.Hostname())
+	body, isOwn := bodyOf(e.Request), t.isOnSite(e.FrameID, address.Hostname())
 	w := &write{
 		id: e.RequestID, tab: t, frame: e.FrameID, loader: e.LoaderID, host: address.Hostname(), isDocument: isDocument,
 		labelled: s.deed.labelled, fields: fieldsOf(body), path: address.Path,
 		// GraphQL sends everything to one address.
 		endpoint: e.Request.Method + " " + address.Host + withoutIDs(address.Path) + operation.FindString(body),
-		name:     b.quote(e.Request.Method+" "+address.Host+address.EscapedPath(), 120),
-	}
-	if isOwn {
-		w.name = b.quote(e.Request.Method+" "+address.EscapedPath(), 120)
+		name:     b.nameWrite(e.Request.Method, address, isOwn),
 	}
 	carries := b.carriesTyped(body)
 	switch {
@@ -96,39 +93,63 @@ func (b *Browser) writeOf(t *tab, e network.EventRequestWillBeSent) *write {
 	case isDocument:
 		w.isSubmit = s.deed.lasts() && (isOwn || carries || w.labelled)
 	default:
-		signature, aside := signatureOf(w.endpoint, e)
+		signature, aside, isBeacon := signatureOf(w.endpoint, e)
 		if !s.deed.lasts() || aside || s.routine[signature] || slices.Contains(s.deed.loaders, e.LoaderID) {
-			s.noteRoutine(signature)
+			remember(&s.routine, signature, true)
 			aside = true
 		}
-		isTelemetry := telemetry.MatchString(w.host+address.Path) || (!isOwn && foreignTelemetry.MatchString(address.Path))
-		isBeacon := aside || e.Request.IsAdRelated || (e.Request.Method == http.MethodPost && isTelemetry)
-		w.isSubmit = s.deed.lasts() && ((isOwn && carries) || (!isBeacon && (isOwn || carries || w.labelled)))
+		aside = aside || e.Request.IsAdRelated || (e.Request.Method == http.MethodPost && isTelemetry(address, isOwn))
+		isWork := s.deed.lasts() && ((isOwn && carries) || (!aside && (isOwn || carries || w.labelled)))
+		if b.checkpoint.isManned {
+			remember(&b.checkpoint.isWork, e.RequestID, isWork)
+		}
+		if isPing {
+			return nil
+		}
+		// A beacon may write, but no page waits to hear how it fared.
+		w.isSubmit = isWork && (!isBeacon || (isOwn && carries))
 	}
 	return w
 }
 
-func (s *submits) noteRoutine(signature string) {
-	if s.routine == nil || len(s.routine) > mostAddresses {
-		s.routine = map[string]bool{}
+func onlyReads(method string) bool {
+	return slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, method)
+}
+
+func isTelemetry(address *url.URL, isOwn bool) bool {
+	return telemetry.MatchString(address.Hostname()+address.Path) || (!isOwn && foreignTelemetry.MatchString(address.Path))
+}
+
+func bodyOf(request *network.Request) string {
+	var sent strings.Builder
+	for _, entry := range request.PostDataEntries {
+		sent.Write(entry.Bytes)
 	}
-	s.routine[signature] = true
+	return sent.String()
+}
+
+func (b *Browser) nameWrite(method string, address *url.URL, isOwn bool) string {
+	if isOwn {
+		return b.quote(method+" "+address.EscapedPath(), 120)
+	}
+	return b.quote(method+" "+address.Host+address.EscapedPath(), 120)
 }
 
 // signatureOf names a request by its endpoint and the page's code that made it. aside is set for
 // one that aside.js knows to be no part of an action.
-func signatureOf(endpoint string, e network.EventRequestWillBeSent) (signature string, aside bool) {
+func signatureOf(endpoint string, e network.EventRequestWillBeSent) (signature string, aside, isBeacon bool) {
 	signature = endpoint
 	if e.Initiator == nil || e.Initiator.Stack == nil {
-		return signature, false
+		return signature, false, false
 	}
 	for _, call := range e.Initiator.Stack.CallFrames {
 		aside = aside || call.FunctionName == asideFunction
+		isBeacon = isBeacon || call.FunctionName == beaconFunction
 		if call.URL != "" { // Our own scripts have no address.
 			signature += fmt.Sprintf(" %d:%d", call.LineNumber, call.ColumnNumber)
 		}
 	}
-	return signature, aside
+	return signature, aside, isBeacon
 }
 
 func withoutIDs(path string) string {

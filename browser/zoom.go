@@ -19,7 +19,7 @@ const (
 
 // zoom has Chrome draw a box of the screen again, larger.
 func (b *Browser) zoom(ctx context.Context, t *tab, a action.Zoom) error {
-	region := a.Rect().Intersect(image.Rectangle{Max: b.seen.frame.Size()})
+	region := a.Rect().Intersect(image.Rectangle{Max: t.display.picture})
 	switch {
 	case len(b.crops) >= mostZooms:
 		return refuse("a turn can hold at most %d zooms", mostZooms)
@@ -41,7 +41,7 @@ func (b *Browser) zoom(ctx context.Context, t *tab, a action.Zoom) error {
 	area := b.boxToPage(region)
 	enlargement := min(mostEnlargement, longestZoomSide/float64(max(region.Dx(), region.Dy())))
 	frame, err := b.shoot(ctx, t, &page.Viewport{
-		X: offset.X + area.X, Y: offset.Y + area.Y, Width: area.W, Height: area.H, Scale: enlargement * b.seen.scale / t.display.ratio,
+		X: offset.X + area.X, Y: offset.Y + area.Y, Width: area.W, Height: area.H, Scale: enlargement * b.view.scale / t.display.ratio,
 	})
 	if err == nil {
 		b.crops = append(b.crops, Crop{Frame: frame, Region: region})

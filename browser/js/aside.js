@@ -1,6 +1,6 @@
 // Runs in the page's own world, before watch.js. DevTools reports the stack of each request, but
-// not whether it is a beacon or comes from a timer that no input set. So those run through a
-// function whose name Go looks for.
+// not whether it is a beacon or comes from a timer that no input set. So those run through
+// functions whose names Go looks for.
 (() => {
   if (window[Symbol.for('fovea')]) return;
   const { apply } = Reflect;
@@ -10,10 +10,14 @@
     return apply(callback, self, args);
   }
 
+  function foveaBeacon(callback, self, args) {
+    return apply(callback, self, args);
+  }
+
   window.fetch = new Proxy(fetch, {
     apply(native, self, args) {
       const isBeacon = args.some((given) => given?.keepalive || given?.mode === 'no-cors');
-      return (isBeacon ? foveaAside : apply)(native, self, args);
+      return (isBeacon ? foveaBeacon : apply)(native, self, args);
     },
   });
   for (const name of ['setTimeout', 'setInterval']) {

@@ -197,8 +197,10 @@
   let since = 0;
   let revision = 0;
   let lastChange = -Infinity;
+  let lastShift = -Infinity;
   let lastAmbientChange = -Infinity;
   let scrolls = 0;
+  let markedScroll = [];
   let scrollingUntil = 0;
   const pastOf = new WeakMap();
 
@@ -229,7 +231,9 @@
     return true;
   }
 
-  const mutations = new MutationObserver((records) => new Set(records.map((r) => r.target)).forEach(noteChange));
+  const mutations = new MutationObserver((records) => {
+    for (const node of new Set(records.map((r) => r.target))) if (noteChange(node)) lastShift = now();
+  });
   const roots = new Set();
   function observe(root) {
     roots.add(new WeakRef(root));
@@ -292,6 +296,7 @@
   // mark is called just before each action.
   function mark() {
     since = now();
+    markedScroll = [scrollX, scrollY];
     scrollingUntil = 0;
     pending.clear();
     questions.clear();
@@ -309,6 +314,7 @@
     return {
       busy: animating || pending.size > 0 || scrollingUntil > now() || document.readyState === 'loading',
       reacted: animating || lastChange >= since,
+      shifted: lastShift >= since || scrollX !== markedScroll[0] || scrollY !== markedScroll[1],
       restless: moving.length > 0 || lastAmbientChange >= since - LONGEST_LOOP,
       animating, revision, scrolls,
       scale: visualViewport?.scale ?? 1,

@@ -48,6 +48,7 @@ function readTyping() {
   return {
     value: fields.map(enteredText).join(''),
     beside: surroundings(fields[0]).textContent.slice(-20000),
+    masked: firstSlotOf(fields[0]) !== undefined,
     private: fields.some(isPrivateField),
     gone: !fields[0].isConnected || !fields[0].checkVisibility(),
   };

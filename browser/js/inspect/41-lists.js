@@ -40,6 +40,7 @@ function beginScripted(element) {
 }
 
 fovea.chooserAt = (id) => {
+  scripted = null;
   const element = elementOf(id);
   const control = closest(element, 'select') ?? controlBehind(element);
   const about = { id: identify(control), name: captionOf(control), disabled: isSwitchedOff(control) };
@@ -102,6 +103,7 @@ fovea.scriptedList = () => {
   const labels = items.map((item) => tidy(item.innerText ?? item.textContent));
   labels.forEach((label) => scripted.labels.add(label));
   const takesSeveral = items.length > 0 && !!closest(items[0], '[aria-multiselectable=true]');
+  scripted.takesSeveral ||= takesSeveral;
   return {
     choices: items.map((item, i) => {
       const label = labels[i];

@@ -51,6 +51,7 @@ fovea.attachFile = (id) => {
   if (!holdsFile()) return 'refused';
   input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   input.dispatchEvent(new Event('change', { bubbles: true }));
+  if (!holdsFile()) noteTaken();
   return holdsFile() ? 'held' : 'emptied';
 };
 
@@ -65,5 +66,6 @@ fovea.dropFile = ({ x, y }) => {
   isCancelled('dragenter');
   const isZone = isCancelled('dragover');
   isCancelled(isZone ? 'drop' : 'dragleave');
+  if (isZone) noteTaken();
   return isZone;
 };

@@ -96,6 +96,13 @@ function describeLandmark(element) {
 fovea.landmarkAt = ({ x, y }) =>
   describeLandmark(landmarkSubject(elementAt(x + visualViewport.offsetLeft, y + visualViewport.offsetTop) ?? document.documentElement));
 
+// noteLandmark is `note` for a point that was found by its landmark.
+fovea.noteLandmark = ({ x, y }) => {
+  const at = { x: x + visualViewport.offsetLeft, y: y + visualViewport.offsetTop };
+  fovea.note({ x, y });
+  return outlineOf(landmarkSubject(elementAt(at.x, at.y) ?? document.documentElement));
+};
+
 // A key also acts on the option that the focused element has made active.
 fovea.focusedLandmark = () => {
   const focus = focusedElement() ?? document.documentElement;

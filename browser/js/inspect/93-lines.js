@@ -1,0 +1,128 @@
+// A page's lines of text before and after a submit, and those that show only in between.
+const [PLAIN_TONE, HEADING_TONE, NOTICE_TONE, ERROR_TONE] = [0, 1, 2, 3];
+const ERROR_MARKS = '[class*=error i],[class*=invalid i],[class*=danger i],[id*=error i]';
+const NOTICE_MARKS = 'output,[role=status],[role=alert],[role=alertdialog],[aria-live]:not([aria-live=off]),' +
+  ['success', 'message', 'toast', 'flash', 'notice', 'notification', 'snackbar', 'alert'].map((word) => `[class*=${word} i]`).join();
+const MOST_LINES = 5000;
+const MOST_HEARINGS = 300;
+
+// hearing lasts from a mark to the next, and knows the text nodes that showed at its start.
+let hearing = null;
+
+function isRed(colour) {
+  const [red, green, blue] = colour.startsWith('rgb') ? colour.match(/[\d.]+/g).map(Number) : [];
+  if (red !== undefined) return red >= 130 && green < red * 0.45 && blue < red * 0.55;
+  const [, chroma, hue] = colour.startsWith('oklch') ? colour.match(/[\d.]+/g).map(Number) : [];
+  return chroma > 0.12 && hue > 10 && hue < 35;
+}
+
+function describesInvalid(element) {
+  const id = element.id && CSS.escape(element.id);
+  return !!id && !!element.getRootNode().querySelector(`[aria-invalid=true]:is([aria-describedby~=${id}],[aria-errormessage~=${id}])`);
+}
+
+// toneOf goes by the nearest mark around a block's longest piece. A mark on a whole form or page is none.
+function toneOf(block) {
+  const main = block.pieces.reduce((a, b) => (b.text.trim().length > a.text.trim().length ? b : a));
+  let tone = PLAIN_TONE;
+  for (let at = parentOf(main.node), level = 0; at && level < 6 && !at.matches('body,main,form'); at = parentOf(at), level++) {
+    if (at.matches('label,button,a[href]')) {
+      if (at.matches('label') && at.matches(ERROR_MARKS)) return ERROR_TONE;
+      if (at === block.element || at.textContent.trim() === rawText(block).trim()) return tone;
+    }
+    if (level > 0 && at.querySelector(ENTRY_FIELDS)) break;
+    if (at.matches(ERROR_MARKS) || describesInvalid(at)) return ERROR_TONE;
+    if (at.matches('[class*=success i]')) return NOTICE_TONE;
+    if (at.matches(NOTICE_MARKS)) tone = NOTICE_TONE;
+    else if (at.matches('h1,h2,h3,h4,h5,h6,[role=heading]')) tone ||= HEADING_TONE;
+  }
+  return tone !== HEADING_TONE && isRed(main.style.color) ? ERROR_TONE : tone;
+}
+
+function isReadable({ node }) {
+  let element = parentOf(node);
+  if (!element || element.isContentEditable || closest(element, '[role=textbox],[role=combobox]')) return false;
+  while (parentOf(element) && getComputedStyle(element).display === 'contents') element = parentOf(element);
+  return isShown(element);
+}
+
+// readableBlocks is flowOf without what was entered, and what is transparent.
+const readableBlocks = (root) => flowOf(root).blocks.slice(0, MOST_LINES)
+  .map((block) => (block.pieces ? { ...block, pieces: block.pieces.filter(isReadable) } : block))
+  .filter((block) => !block.pieces || /\S/.test(rawText(block)));
+
+const lineText = (block) => tidy(rawText(block)).slice(0, 4000);
+const isRenewed = (block) => !!hearing?.isMarked && block.pieces.some(({ node, text }) => /\S/.test(text) && hearing.shown.get(node) !== text);
+const describeLine = (block) => ({ text: lineText(block), tone: toneOf(block), renewed: isRenewed(block) });
+
+function lineBox({ pieces }) {
+  const range = new Range();
+  range.setStartBefore(pieces[0].node);
+  range.setEndAfter(pieces.findLast(({ node }) => node.getRootNode() === pieces[0].node.getRootNode()).node);
+  return plainBox(range.getBoundingClientRect());
+}
+
+// hear tells Go of the text that has appeared in some elements, and notes what has been hidden there.
+function hear(elements) {
+  for (const element of new Set(elements)) {
+    if (!hearing || !element?.isConnected || hearing.count++ > MOST_HEARINGS) continue;
+    const blocks = readableBlocks(element).filter((block) => block.pieces);
+    const lines = blocks.filter((block) => !hearing.isMarked || isRenewed(block)).map(describeLine);
+    if (lines.length) globalThis.reportLines(JSON.stringify(lines));
+    const walker = !isShown(element) && document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    while (walker && walker.nextNode()) hearing.shown.delete(walker.currentNode);
+  }
+}
+
+// blockAround is the element whose line a changed node is part of.
+function blockAround(node) {
+  let element = node.nodeType === Node.ELEMENT_NODE ? node : parentOf(node);
+  while (element?.isConnected && parentOf(element) && INLINE.test(getComputedStyle(element).display)) element = parentOf(element);
+  return element;
+}
+
+function stopHearing() {
+  hearing?.observer.disconnect();
+  hearing?.over.abort();
+  hearing = null;
+}
+
+function startHearing(isMarked) {
+  stopHearing();
+  const changed = (record) => (record.type === 'childList' ? [...record.addedNodes] : [record.target]);
+  const observer = new MutationObserver((records) => hear(records.flatMap(changed).slice(0, MOST_HEARINGS).map(blockAround)));
+  hearing = { isMarked, observer, over: new AbortController(), shown: new WeakMap(), invalid: new Set(), count: 0 };
+  observer.observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ['class', 'style', 'hidden', 'open'] });
+  const options = { capture: true, signal: hearing.over.signal };
+  for (const type of ['transitionend', 'animationend', 'toggle']) addEventListener(type, (event) => hear([blockAround(targetOf(event))]), options);
+  addEventListener('invalid', (event) => hearing.invalid.add(targetOf(event)), options);
+}
+
+fovea.markLines = () => {
+  startHearing(true);
+  return readableBlocks(document.documentElement).map((block) => {
+    for (const { node, text } of block.pieces ?? []) hearing.shown.set(node, text);
+    return block.pieces ? { own: { text: lineText(block) } } : partFor(block.element);
+  });
+};
+
+fovea.overhearLines = () => {
+  if (hearing || !document.body) return;
+  startHearing(false);
+  hear([document.documentElement]);
+};
+
+// validationLines are the browser's own objections. It shows them by focusing the first such field.
+function validationLines() {
+  const fields = [...hearing?.invalid ?? []].filter((field) => field.validationMessage);
+  return fields.includes(focusedElement()) || fields.some((field) => !isShown(field)) ? fields.map((field) => ({
+    text: [fieldName(field), field.validationMessage].filter(Boolean).join(': '),
+    tone: ERROR_TONE, box: plainBox(field.getBoundingClientRect()), validation: true,
+  })) : [];
+}
+
+fovea.readLines = () => [
+  ...validationLines().map((own) => ({ own })),
+  ...readableBlocks(document.documentElement).map((block) =>
+    (block.pieces ? { own: { ...describeLine(block), box: lineBox(block) } } : partFor(block.element))),
+];

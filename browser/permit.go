@@ -1,0 +1,288 @@
+package browser
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+)
+
+// announceLimit is how long a held request waits for its page to say which script made it. A
+// worker never does.
+const announceLimit = 300 * time.Millisecond
+
+//go:embed js/sockets.js
+var socketsScript string
+
+// Write is a request that may change a site, and has not left yet.
+type Write struct {
+	// Name is its method and path, fit for a person.
+	Name string
+	// Carries is set if it holds a text or a file that Enter was given.
+	Carries bool
+}
+
+// checkpoint is where writes wait. Browser.mu guards it, apart from asking.
+type checkpoint struct {
+	// isManned is set once interception covers every kind of write.
+	isManned, blocks bool
+	permit           func(Write) bool
+	// asking has permit decide on one write at a time.
+	asking sync.Mutex
+	// held counts the writes that wait, and released is when the last one ceased to.
+	held     int
+	released time.Time
+	// isWork says of each announced write whether an action made it.
+	isWork map[network.RequestID]bool
+	// stopped holds the writes that were failed unsent: true for those of a dry run.
+	stopped map[network.RequestID]bool
+}
+
+// remember adds to a map that must not grow for ever.
+func remember[K comparable](known *map[K]bool, key K, fact bool) {
+	if *known == nil || len(*known) > mostAddresses {
+		*known = map[K]bool{}
+	}
+	(*known)[key] = fact
+}
+
+// GuardWrites holds each write that is an action's work or carries entered values, until permit
+// returns; false fails it unsent. permit runs on a goroutine of its own, for one write at a time,
+// and the browser's time limits stand still meanwhile. A write from a form that ReadBack would
+// fault is failed without asking, and Reply says why.
+func (b *Browser) GuardWrites(permit func(Write) bool) {
+	b.update(func() {
+		b.checkpoint.permit = permit
+		b.manCheckpointLocked()
+	})
+}
+
+// BlockWrites is for a dry run. While it is on, no write leaves, nor any request or message to a
+// page's WebSocket that carries entered values. None of them counts as a failed submit.
+func (b *Browser) BlockWrites(on bool) {
+	b.update(func() {
+		b.checkpoint.blocks = on
+		b.manCheckpointLocked()
+	})
+	if !on {
+		b.tellEveryDocument(func(f *frame) answer[empty] { return muteFrame(f, muting{}) })
+	}
+}
+
+// muting is the argument of sockets.js.
+type muting struct {
+	All   bool     `json:"all"`
+	Texts []string `json:"texts"`
+}
+
+func muteFrame(f *frame, how muting) answer[empty] {
+	encoded, _ := json.Marshal(how) // It is plain data.
+	return evaluate[empty](f.session, f.pageWorld, fmt.Sprintf("(%s)(%s)", socketsScript, encoded))
+}
+
+// muteSockets tells a dry run's pages what not to send. Each origin learns only its own values.
+func (b *Browser) muteSockets(t *tab) {
+	if !read(b, func() bool { return b.checkpoint.blocks }) {
+		return
+	}
+	askAll(b, t, func(f *frame) answer[empty] {
+		return muteFrame(f, read(b, func() muting {
+			how := muting{All: b.submits.deed.labelled}
+			for _, v := range b.row.values {
+				if v.origin == f.origin && v.Want != "" {
+					how.Texts = append(how.Texts, v.Want)
+				}
+			}
+			return how
+		}))
+	})
+}
+
+// suspect is a request at the checkpoint.
+type suspect struct {
+	Write
+	session devtools.Session
+	paused  fetch.EventRequestPaused
+	tab     *tab
+	// isWork is set for a write of an action. While isUnsure, its page may yet say otherwise.
+	isWork, isUnsure bool
+}
+
+// detainLocked takes charge of a paused request if it may not simply go on.
+func (b *Browser) detainLocked(session devtools.Session, e fetch.EventRequestPaused) bool {
+	c, deed := &b.checkpoint, b.submits.deed
+	address, err := url.Parse(e.Request.URL)
+	if !c.isManned || err != nil || address.Host == "" {
+		return false
+	}
+	t := b.tabShowing(e.FrameID)
+	if t == nil {
+		t = b.current
+	}
+	isOwn, isDocument := t.isOnSite(e.FrameID, address.Hostname()), e.ResourceType == network.ResourceTypeDocument
+	s := suspect{session: session, paused: e, tab: t}
+	s.Name, s.Carries = b.nameWrite(e.Request.Method, address, isOwn), b.row.carriedIn(e, address)
+	isTelemetry := isTelemetry(address, isOwn) || e.Request.IsAdRelated
+	sendsForm := isDocument && deed.lasts() && deed.labelled && strings.HasPrefix(deed.form, e.Request.URL)
+	switch reads := onlyReads(e.Request.Method); {
+	case c.blocks && (!reads || s.Carries || sendsForm):
+		b.stopLocked(s, true)
+		return true
+	case e.RedirectedRequestID != "": // Its first hop has been judged.
+		return false
+	case reads:
+		// What follows a submit, such as a search for the new record, is no second one.
+		isFirst := deed.lasts() && deed.labelled && !deed.permitted && t.documents == deed.documents
+		if s.isWork = sendsForm || (isFirst && s.Carries && !isTelemetry); !s.isWork {
+			return false
+		}
+	case isDocument:
+		s.isWork = s.Carries || (deed.lasts() && (isOwn || deed.labelled))
+	case s.Carries:
+		s.isWork = isOwn || !isTelemetry
+	default:
+		s.isUnsure = deed.lasts()
+		s.isWork = deed.lasts() && !isTelemetry && (isOwn || deed.labelled)
+	}
+	if !s.isWork && !s.isUnsure {
+		return false
+	}
+	c.held++
+	go b.question(s)
+	return true
+}
+
+// question decides on a held request, off the event loop.
+func (b *Browser) question(s suspect) {
+	c := &b.checkpoint
+	if s.isUnsure {
+		ctx, cancel := context.WithTimeout(context.Background(), announceLimit)
+		defer cancel()
+		_ = b.await(ctx, func() bool { // Unannounced, it is judged by its address alone.
+			isWork, announced := c.isWork[s.paused.NetworkID]
+			s.isWork = isWork || (s.isWork && !announced)
+			return announced
+		})
+	}
+	allowed, faults := true, []string(nil)
+	if s.isWork {
+		c.asking.Lock()
+		defer c.asking.Unlock()
+		var permit func(Write) bool
+		b.update(func() {
+			if permit = c.permit; permit != nil && s.Carries && !b.submits.deed.enters {
+				faults = b.faultsLocked(nil)
+			}
+		})
+		allowed = len(faults) == 0 && (permit == nil || permit(s.Write))
+	}
+	b.update(func() {
+		if c.held--; s.isWork {
+			c.released = time.Now()
+		}
+		if !allowed || c.blocks {
+			b.stopLocked(s, c.blocks)
+			b.noteWithheldLocked(s, faults)
+			return
+		}
+		if s.isWork {
+			b.submits.deed.wrote, b.submits.deed.permitted = true, true
+			b.receipt.add(s)
+		}
+		devtools.Send(s.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: s.paused.RequestID, InterceptResponse: new(s.isWork)})
+	})
+}
+
+func (b *Browser) noteWithheldLocked(s suspect, faults []string) {
+	b.receipt.withheld = s.Name + " was not sent"
+	if len(faults) > 0 {
+		b.receipt.withheld += ": " + strings.Join(faults, "; ")
+		b.notifyLocked("%s.", b.receipt.withheld)
+	}
+}
+
+// stopLocked fails a request unsent. An aborted navigation leaves its form on the screen.
+func (b *Browser) stopLocked(s suspect, isDryRun bool) {
+	remember(&b.checkpoint.stopped, s.paused.NetworkID, isDryRun)
+	b.submits.deed.stopped = true
+	devtools.Send(s.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: s.paused.RequestID, ErrorReason: network.ErrorReasonAborted})
+}
+
+// timeLeft is what remains of a limit that began at start, and that begins anew with each permit.
+func (b *Browser) timeLeft(start time.Time, limit time.Duration) time.Duration {
+	return read(b, func() time.Duration {
+		if b.checkpoint.held > 0 {
+			return limit
+		}
+		return limit - min(time.Since(start), time.Since(b.checkpoint.released))
+	})
+}
+
+// within ends a context with errNoAnswer after a limit, which does not run while a write is held.
+func (b *Browser) within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	start := time.Now()
+	timer := time.AfterFunc(limit, func() {
+		for left := b.timeLeft(start, limit); left > 0 && b.pause(ctx, left) == nil; {
+			left = b.timeLeft(start, limit)
+		}
+		cancel(errNoAnswer)
+	})
+	return ctx, func() {
+		timer.Stop()
+		cancel(nil)
+	}
+}
+
+// carriedIn reports whether a request holds a text of the row. A body that Chrome does not show may.
+func (r *row) carriedIn(e fetch.EventRequestPaused, address *url.URL) bool {
+	if len(r.texts) == 0 {
+		return false
+	}
+	body := bodyOf(e.Request)
+	isScripted := e.ResourceType == network.ResourceTypeXHR || e.ResourceType == network.ResourceTypeFetch
+	inPath := slices.ContainsFunc(strings.Split(address.Path, "/"), func(part string) bool { return len(part) >= shortestTyped && slices.Contains(r.texts, part) })
+	return (e.Request.HasPostData && body == "") || (isScripted && inPath) || r.carriedBy(address.RawQuery) || r.carriedBy(body)
+}
+
+var jsonEscapes = regexp.MustCompile(`(\\u[0-9a-fA-F]{4}|\\["\\/nrt])+`)
+
+// spellingsOf returns a text as it was sent, and without the escapes of a URL or of JSON.
+func spellingsOf(sent string) []string {
+	decoded, _ := url.QueryUnescape(sent) // What is not URL-encoded is searched as it is.
+	return []string{sent, decoded, jsonEscapes.ReplaceAllStringFunc(sent, func(escapes string) (plain string) {
+		_ = json.Unmarshal([]byte(`"`+escapes+`"`), &plain) // The pattern admits only valid escapes.
+		return plain
+	})}
+}
+
+// holdsWord reports whether a short text stands by itself in a longer one. The shortest must be a
+// whole value, as they are found anywhere by chance.
+func holdsWord(text, word string) bool {
+	if len(word) < shortestTyped {
+		return word != "" && slices.ContainsFunc([]string{"=" + word + "&", strconv.Quote(word), "\r\n\r\n" + word + "\r\n"},
+			func(whole string) bool { return strings.Contains(text+"&", whole) })
+	}
+	for before, after, found := strings.Cut(text, word); found; before, after, found = strings.Cut(after, word) {
+		last, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(after)
+		if !unicode.In(last, unicode.L, unicode.N) && !unicode.In(next, unicode.L, unicode.N) {
+			return true
+		}
+	}
+	return false
+}

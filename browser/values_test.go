@@ -1,0 +1,190 @@
+package browser
+
+import (
+	"errors"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/sitetest"
+)
+
+// openForm is openSite for a test that enters a row, and may guard or block writes.
+func openForm(t *testing.T, site *sitetest.Site) *visit {
+	v := openSite(t, site)
+	v.browser.ForgetEntries()
+	t.Cleanup(func() {
+		v.browser.GuardWrites(nil)
+		v.browser.BlockWrites(false)
+		v.browser.ForgetEntries()
+	})
+	return v
+}
+
+// tryEntering returns the refusal of the first action that has one.
+func (v *visit) tryEntering(actions ...action.Action) *Refusal {
+	v.Helper()
+	must(v.T, v.browser.Aim(v.Context(), actions))
+	for _, a := range actions {
+		err := v.browser.Enter(v.Context(), a)
+		if refusal, ok := errors.AsType[*Refusal](err); ok {
+			return refusal
+		}
+		must(v.T, err)
+	}
+	return nil
+}
+
+func (v *visit) enter(actions ...action.Action) {
+	v.Helper()
+	if refusal := v.tryEntering(actions...); refusal != nil {
+		v.Fatalf("refused: %s", refusal)
+	}
+	v.look()
+}
+
+func (v *visit) wantFaults(want ...string) {
+	v.Helper()
+	got, err := v.browser.ReadBack(v.Context())
+	must(v.T, err)
+	if !slices.Equal(got, want) {
+		v.Fatalf("faults:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func (v *visit) lendFolder(names ...string) {
+	folder := v.TempDir()
+	for _, name := range names {
+		must(v.T, os.WriteFile(filepath.Join(folder, name), []byte("scan"), 0o600))
+	}
+	v.browser.options.Files = []string{folder}
+	v.Cleanup(func() { v.browser.options.Files = nil })
+}
+
+func TestOnlyAMasksPunctuationAndSpacingAreNoChange(t *testing.T) {
+	for same, pairs := range map[bool][][2]string{
+		true: {
+			{"5551234567", "(555) 123-4567"}, {"555-123-4567", "(555) 123 4567"}, {"555.123.4567", "555-123-4567"}, {"1234.5", "$1,234.50"},
+			{"1234", "1,234"}, {"1234,5", "1.234,50 €"}, {"-5", "-$5.00"}, {".5", "0.50"}, {"1/2/2024", "01.02.2024"}, {"01022024", "01/02/2024"},
+			{"DE89 3704 0044", "DE8937040044"}, {" Ann  Lee", "Ann\u00a0Lee"}, {"12345678901", "123.456.789-01"}, {"", ""},
+		},
+		false: {
+			{"-5", "5"}, {"5", "-5"}, {"1234", "12.34"}, {"1234", "1.234"}, {"12.5", "125"}, {"1.234", "1234"}, {"2.675", "2.68"}, {"007", "7"},
+			{"03/04/2024", "04/03/2024"}, {"1/12/2024", "11/22/024"}, {"2024-03-04", "20/24/0304"}, {"Ada", "ADA"}, {"O'Brien", "OBrien"},
+			{"Hello!", "Hello"}, {"Ann Lee", "AnnLee"}, {"a.b@c.org", "ab@c.org"}, {"Zoë", "Zoe"}, {"+41 79 123", "41 79 123"}, {"Ada", "oldAda"},
+			{"1.5 KG", "15 KG"}, {"-5 KG", "5 KG"}, {"€5", "$5"}, {"Ada", ""}, {"", "0"}, {"5", "(5)"}, {"15 kg", "1.5 kg"},
+		},
+	} {
+		for _, pair := range pairs {
+			if sameValue(pair[0], pair[1], ".") != same {
+				t.Errorf("sameValue(%q, %q) = %t", pair[0], pair[1], !same)
+			}
+		}
+	}
+}
+
+func TestEnterRefusesATextThatTheFieldAltersAtOnce(t *testing.T) {
+	v := openForm(t, serve(t, `<input aria-label=Code maxlength=4 style="--x:0;--y:0"><input aria-label=Town value=old style="--x:0;--y:50">
+		<input aria-label=Name oninput="value = value.toUpperCase()" style="--x:0;--y:100">`))
+	want := []string{`"Code" cut "AB-123" short, to "AB-1" (4 of 6 characters)`, `"Town" holds "oldBern", but "Bern" was entered`, `"Name" holds "ADA", but "Ada" was entered`}
+	for i, text := range []string{"AB-123", "Bern", "Ada"} {
+		if got := v.tryEntering(typeAt(100, float64(50*i+20), text)); got == nil || !got.Altered || got.Reason != want[i] {
+			t.Errorf("refusal = %+v, want %q", got, want[i])
+		}
+		v.look()
+	}
+	v.wantFaults(want...)
+	v.enter(retypeAt(100, 20, "AB"), retypeAt(100, 70, "Bern"), retypeAt(100, 120, ""))
+	v.wantFaults()
+}
+
+func TestEnterTypesASecretsNameAsItStands(t *testing.T) {
+	v := openWithSecret(t, `<input style="--x:0;--y:0" onchange="record(value)">`)
+	t.Cleanup(v.browser.ForgetEntries)
+	name := "{{" + v.browser.options.Secrets.Names()[0] + "}}"
+	v.enter(typeAt(100, 20, name))
+	v.wantFaults()
+	v.wantRecorded(name)
+}
+
+func TestValuesOfEveryKindThatStayAreNoFault(t *testing.T) {
+	v := openForm(t, serve(t, `<form onsubmit="record([...new FormData(this).values()].map((v) => v.name ?? v)); return false">
+		<select name=firm style="--x:0;--y:0"><option>A1 Globex<option>Globex</select>
+		<select name=tags multiple style="--x:0;--y:50"><option>a<option>b<option>c</select>
+		<input name=gift type=checkbox checked style="--x:0;--y:100">
+		<label style="--x:0;--y:150"><input type=radio name=size value=S>S</label><label style="--x:300;--y:150"><input type=radio name=size value=L>L</label>
+		<input type=file name=scan style="--x:0;--y:200"><input type=datetime-local name=at style="--x:0;--y:250">
+		<div><b id=chips></b><input style="--x:0;--y:300" onblur="chips.append(value); value = ''"></div>
+		<input name=row style="--x:0;--y:350"><input name=row style="--x:300;--y:350" onblur="value = (+value).toFixed(2)"><button></button></form>`))
+	v.lendFolder("scan.txt")
+	v.enter(selectAt(100, 20, "Globex"), selectAt(100, 70, "a"), selectAt(100, 70, "c"), setAt(100, 120, false), selectAt(10, 160, "L"),
+		uploadAt(40, 210, "scan.txt"), retypeAt(100, 270, "2024-03-04 10:00"), typeAt(100, 320, "red"), typeAt(100, 370, "one"))
+	v.enter(typeAt(400, 370, "2.5"))
+	v.wantFaults()
+	v.look()
+	v.do(chord("Enter"))
+	v.wantRecorded("Globex,a,c,L,scan.txt,2024-03-04T10:00,one,2.50")
+}
+
+func TestReadBackFindsWhatChangedLaterOrOnBlur(t *testing.T) {
+	site := serve(t, `<form><select id=firm aria-label=Firm style="--x:0;--y:0"><option><option>A1 Globex<option>Globex</select>
+		<input id=gift aria-label=Gift type=checkbox style="--x:0;--y:50"><input id=note aria-label=Note style="--x:0;--y:100">
+		<input id=vat aria-label=VAT style="--x:0;--y:150"><iframe src=OTHER/inner style="--x:0;--y:200;border:0"></iframe>
+		<label for=day>Day:</label><input id=day style="--x:0;--y:250" onblur="value = value.replace(/(..).(..)/, '$2/$1');
+			firm.selectedIndex = 1; gift.checked = true; note.value = ''; note.style.top = '3000px'; vat.disabled = true"></form>`)
+	site.Page("/inner", `<input aria-label=Price style="--x:0;--y:0" onchange="value = Math.round(value)">`)
+	v := openForm(t, site)
+	v.enter(selectAt(100, 20, "Globex"), setAt(100, 70, false), typeAt(100, 120, "Hi"), typeAt(100, 170, "CH1"), typeAt(100, 220, "9.75"), typeAt(100, 270, "03/04/2024"))
+	v.wantFaults(`"Firm" holds "A1 Globex", but "Globex" was entered`, `"Gift" holds "checked", but "unchecked" was entered`,
+		`"Note" is empty, but "Hi" was entered`, `"VAT" was disabled or removed by the form, so it would not be sent`,
+		`"Price" holds "10", but "9.75" was entered`, `"Day" holds "04/03/2024", but "03/04/2024" was entered`)
+	if got := v.browser.FieldName(t.Context(), typeAt(100, 270, "")); got != "Day" {
+		t.Errorf("FieldName = %q, want Day", got)
+	}
+}
+
+func TestAFormThatCameBackIsReadAgainAndOneThatWasAcceptedIsNot(t *testing.T) {
+	form := func(title string) string {
+		return `<form method=post action=/save enctype=multipart/form-data><input name=title style="--x:0;--y:0" value="` + title + `">
+			<input type=file name=scan aria-label=Scan style="--x:0;--y:50"><input type=password name=pin aria-label=PIN style="--x:0;--y:100">
+			<button style="--x:0;--y:150">Send</button></form>`
+	}
+	site := serve(t, form(""))
+	site.Mux.HandleFunc("/save", func(w http.ResponseWriter, r *http.Request) {
+		site.Write(w, form(strings.TrimPrefix(r.FormValue("title"), "Lease")))
+	})
+	v := openForm(t, site)
+	v.lendFolder("scan.txt")
+	fragile := []action.Action{uploadAt(40, 60, "scan.txt"), typeAt(100, 120, "pin-code")}
+	v.enter(append(fragile, typeAt(100, 20, "L"))...)
+	v.do(submitAt(170))
+	v.wantFaults(`"Scan" is empty, but "scan.txt" was entered`, `"PIN" no longer holds the password that was entered`)
+	v.enter(append(fragile, retypeAt(100, 20, "Lease"))...)
+	v.wantFaults()
+	v.do(submitAt(170))
+	v.wantFaults()
+}
+
+func TestAFileIsFoundOnlyWithinItsFolder(t *testing.T) {
+	top := t.TempDir()
+	folder := filepath.Join(top, "scans")
+	must(t, os.MkdirAll(filepath.Join(folder, "2024"), 0o700))
+	inside, outside := filepath.Join(folder, "2024", "a.pdf"), filepath.Join(top, "private.pdf")
+	must(t, errors.Join(os.WriteFile(inside, nil, 0o600), os.WriteFile(outside, nil, 0o600), os.Symlink(outside, filepath.Join(folder, "link.pdf"))))
+	options := Options{Files: []string{folder}}
+	must(t, options.Check())
+	for _, name := range []string{"2024/a.pdf", `2024\a.pdf`, `.\2024\a.pdf`} {
+		if got, err := options.FindFile(name); got != inside {
+			t.Errorf("FindFile(%q) = %q, %v", name, got, err)
+		}
+	}
+	for _, name := range []string{"", "scans", "2024", "b.pdf", "link.pdf", "../private.pdf", `..\private.pdf`, outside} {
+		if got, err := options.FindFile(name); err == nil {
+			t.Errorf("FindFile(%q) = %q, want an error", name, got)
+		}
+	}
+}
