@@ -99,3 +99,8 @@ func TestAttachedWorkLeavesThePersonsChromeAlone(t *testing.T) {
 		t.Fatalf("the tabs left are %v, %v", left.TargetInfos, err)
 	}
 }
+
+func TestEveryKindOfWriteWaitsForItsPermitInARunningChrome(t *testing.T) {
+	t.Parallel()
+	checkEveryWriteWaits(openWith(t, Options{CDP: personsChrome(t, t.TempDir(), blankPage)}, inbox(t, waysToWrite...)))
+}

@@ -37,7 +37,7 @@ func shop(t *testing.T, body string) *sitetest.Site {
 func buttonsFor(scripts ...string) string {
 	var page strings.Builder
 	for i, script := range scripts {
-		page.WriteString(`<button style="--x:0;--y:` + strconv.Itoa(50*i) + `" onclick="` + script + `">Go</button>`)
+		page.WriteString(`<button style="--x:0;--y:` + strconv.Itoa(50*i) + `" onclick="` + script + `">Go ` + strconv.Itoa(i) + `</button>`)
 	}
 	return page.String()
 }
