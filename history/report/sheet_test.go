@@ -40,9 +40,12 @@ func TestALongSheetUnfoldsOneBatchAndSaysWhatItLeavesOut(t *testing.T) {
 	t.Parallel()
 	group := RowGroup{Label: Label{"saved", Good}}
 	for line := range maxListed + 1234 {
-		group.Add(Row{Line: line})
+		group.Add(Row{Line: line, Picture: "a.jpg"})
 	}
 	page := sheetPageOf(t, group)
+	if strings.Contains(page, "<img") {
+		t.Error("the page has images, all of which Chrome loads at once from a disk")
+	}
 	if rows, unfolded := strings.Count(page, `class="row"`), strings.Count(page, " open>"); rows != maxListed || unfolded != 1 {
 		t.Errorf("%d rows are listed, and %d batches unfolded", rows, unfolded)
 	}

@@ -51,6 +51,11 @@ type Display struct {
 	// timer next shows what is being done. It is nil while nothing is.
 	timer *time.Timer
 	drawn bool
+	// bar is a fill's progress, which stands before what is being done. Logs last had it at logged.
+	bar    string
+	logged time.Time
+	// withheld is not nil while a question waits for its answer, and has the text that came since.
+	withheld *strings.Builder
 }
 
 // New returns a display on out, which is usually stderr.
@@ -77,6 +82,10 @@ func IsTerminal(file *os.File) bool {
 func (d *Display) Doing(what string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	d.show(what)
+}
+
+func (d *Display) show(what string) {
 	d.stop()
 	d.doing, d.since = line(what), time.Now()
 	if d.width == nil {
@@ -120,6 +129,22 @@ func (d *Display) print(text string) {
 	}
 }
 
+// ask prints a question, and keeps other workers from drawing over it until answered is called.
+func (d *Display) ask(question string) (answered func()) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.stop()
+	d.write(question)
+	d.withheld = &strings.Builder{}
+	return func() {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		text := d.withheld.String()
+		d.withheld = nil
+		d.write("\n" + text)
+	}
+}
+
 func (d *Display) tick() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -142,8 +167,11 @@ func (d *Display) stop() {
 }
 
 func (d *Display) draw() {
+	if d.withheld != nil {
+		return
+	}
 	frame := spinner[time.Now().UnixMilli()/frameTime.Milliseconds()%int64(len(spinner))]
-	status := fmt.Sprintf("  %c  %s", frame, d.doing)
+	status := fmt.Sprintf("  %c  %s%s", frame, d.bar, d.doing)
 	if waited := time.Since(d.since).Truncate(time.Second); waited > 0 {
 		status += " " + waited.String()
 	}
@@ -161,6 +189,10 @@ func (d *Display) erase() {
 
 // write drops errors: a run goes on when nobody reads its progress.
 func (d *Display) write(text string) {
+	if d.withheld != nil {
+		d.withheld.WriteString(text)
+		return
+	}
 	_, _ = io.WriteString(d.out, text)
 }
 

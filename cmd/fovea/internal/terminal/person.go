@@ -9,10 +9,12 @@ import (
 	"github.com/fovea-agent/fovea/agent/guard"
 )
 
-// Person is whoever sits at the terminal. It implements agent.Person, for one prompt at a time.
+// Person is whoever sits at the terminal. It implements agent.Person, and is safe for concurrent use.
 type Person struct {
 	display *Display
 	in      *bufio.Reader
+	// turn is held by the prompt on the screen, so that an answer goes to the question that was seen.
+	turn chan struct{}
 	// pending delivers the line being read. A read cannot be cancelled, so it may outlive its prompt.
 	pending chan typed
 }
@@ -24,7 +26,7 @@ type typed struct {
 
 // NewPerson returns the person who sees display and types into in.
 func NewPerson(display *Display, in io.Reader) *Person {
-	return &Person{display: display, in: bufio.NewReader(in)}
+	return &Person{display: display, in: bufio.NewReader(in), turn: make(chan struct{}, 1)}
 }
 
 // Answer shows the model's question, and waits for a line.
@@ -35,7 +37,11 @@ func (p *Person) Answer(ctx context.Context, question string) (string, error) {
 
 // Approve shows an irreversible action, and takes anything but a yes for a no.
 func (p *Person) Approve(ctx context.Context, what string) (bool, error) {
-	reply, err := p.prompt(ctx, p.display.paint(bold, "This cannot be undone: ")+guard.Inert(what)+"\nGo ahead? [y/N] ")
+	return p.agrees(ctx, p.display.paint(bold, "This cannot be undone: ")+guard.Inert(what)+"\nGo ahead?")
+}
+
+func (p *Person) agrees(ctx context.Context, question string) (bool, error) {
+	reply, err := p.prompt(ctx, question+" [y/N] ")
 	return strings.EqualFold(reply, "y") || strings.EqualFold(reply, "yes"), err
 }
 
@@ -46,8 +52,13 @@ func (p *Person) AwaitEnter(ctx context.Context, instruction string) error {
 }
 
 func (p *Person) prompt(ctx context.Context, text string) (string, error) {
-	p.display.Idle()
-	p.display.print("\n" + text)
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case p.turn <- struct{}{}:
+		defer func() { <-p.turn }()
+	}
+	defer p.display.ask("\n" + text)()
 	if p.pending == nil {
 		p.pending = make(chan typed, 1)
 		go func(pending chan<- typed) {
@@ -62,7 +73,6 @@ func (p *Person) prompt(ctx context.Context, text string) (string, error) {
 	case reply = <-p.pending:
 		p.pending = nil
 	}
-	p.display.print("\n")
 	if reply.err != nil {
 		return "", reply.err
 	}

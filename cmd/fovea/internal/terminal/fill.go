@@ -1,0 +1,99 @@
+package terminal
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/mattn/go-runewidth"
+
+	"github.com/fovea-agent/fovea/agent/fill"
+	"github.com/fovea-agent/fovea/agent/fill/ledger"
+)
+
+const (
+	barCells = 20
+	// logInterval is the least time between two lines of progress where there is no terminal.
+	logInterval = 15 * time.Second
+	// maxFieldWidth is how far the fields of a mapping are padded.
+	maxFieldWidth = 32
+)
+
+// Row tells of a row that has ended: why, unless it was saved, and how far the fill has come.
+func (d *Display) Row(p fill.Progress) {
+	if o := p.Outcome; o.Status != ledger.Saved {
+		label := o.Status.Label()
+		d.print(fmt.Sprintf("%s line %d: %s\n", d.paint(toneStyles[label.Tone], fmt.Sprintf("%-8s", label.Text)), p.Row.Line, line(o.Reason)))
+	}
+	progress := fmt.Sprintf("%d/%d rows", p.Done, p.Total)
+	if p.Left > 0 && p.Done < p.Total {
+		progress += " · " + timeLeft(p.Left) + " left"
+	}
+	if p.ModelCalls > 0 {
+		progress += " · " + dollars(p.Usage.Dollars)
+	}
+
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.width != nil {
+		filled := barCells * min(p.Done, p.Total) / max(p.Total, 1)
+		d.bar = strings.Repeat("█", filled) + strings.Repeat("░", barCells-filled) + " " + progress + "  "
+		d.show("")
+		return
+	}
+	if d.stop(); time.Since(d.logged) >= logInterval {
+		d.logged = time.Now()
+		d.write(progress + "\n")
+	}
+}
+
+func timeLeft(left time.Duration) string {
+	if left < time.Minute {
+		return fmt.Sprintf("%d s", max(left.Round(time.Second)/time.Second, 1))
+	}
+	minutes := left.Round(time.Minute) / time.Minute
+	if minutes < 60 {
+		return fmt.Sprintf("%d min", minutes)
+	}
+	return fmt.Sprintf("%d h %d min", minutes/60, minutes%60)
+}
+
+func dollars(amount *float64) string {
+	switch {
+	case amount == nil:
+		return "cost unknown"
+	case *amount > 0 && *amount < 0.01:
+		return "under $0.01"
+	}
+	return fmt.Sprintf("$%.2f", *amount)
+}
+
+// Confirm shows what a fill is about to send, and takes anything but a yes for a no.
+func (p *Person) Confirm(ctx context.Context, plan fill.Plan) (bool, error) {
+	var text strings.Builder
+	text.WriteString(p.display.paint(bold, "Each row goes into the form like this:") + "\n")
+	width := 0
+	for _, b := range plan.Mapping {
+		width = min(max(width, runewidth.StringWidth(line(b.Field))), maxFieldWidth)
+	}
+	for _, b := range plan.Mapping {
+		fmt.Fprintf(&text, "  %s  ←  %s\n", runewidth.FillRight(line(b.Field), width), line(b.Value))
+	}
+	if len(plan.Unused) > 0 {
+		unused := make([]string, len(plan.Unused))
+		for i, column := range plan.Unused {
+			unused[i] = line(column)
+		}
+		text.WriteString(p.display.paint(yellow, "Columns that are not used: ") + strings.Join(unused, ", ") + "\n")
+	}
+	cost, rows := "unknown for this model", "rows"
+	if plan.Dollars != nil {
+		cost = dollars(plan.Dollars)
+	}
+	if plan.Rows == 1 {
+		rows = "row"
+	}
+	fmt.Fprintf(&text, "Estimated cost: %s\nSend %d %s?", cost, plan.Rows, rows)
+	return p.agrees(ctx, text.String())
+}
