@@ -40,14 +40,13 @@ type Options struct {
 
 // Sheet is a table with at least one row, and a name of its own for each column.
 type Sheet struct {
-	Path     string
-	Name     string // the worksheet's; empty for a text file
-	Columns  []string
-	Rows     []Row
-	Workbook bool
-	Notes    []string // what the user should know of how it was read, such as a skipped title
-
-	separator rune
+	Path      string
+	Name      string // the worksheet's; empty for a text file
+	Columns   []string
+	Rows      []Row
+	Workbook  bool
+	Notes     []string // what the user should know of how it was read, such as a skipped title
+	Separator rune     // between the cells of a text file
 }
 
 // Row is one record of a Sheet.

@@ -157,7 +157,7 @@ func (s *Sheet) nameColumns(header Row, rows []Row) ([]int, error) {
 func (s *Sheet) unnamedError(header, r Row, column int) error {
 	advice := "name the column, or delete any rows above the real header"
 	if !s.Workbook && column >= len(header.Cells) {
-		advice += fmt.Sprintf("; a cell that holds %q needs quotes round it", s.separator)
+		advice += fmt.Sprintf("; a cell that holds %q needs quotes round it", s.Separator)
 	}
 	return fmt.Errorf("cell %s holds %.60q, but its column has no header in row %d; %s",
 		cellName(column, r.Line), r.Cells[column], header.Line, advice)

@@ -33,12 +33,12 @@ func (s *Sheet) readText(g *grid, data []byte, encoding string) error {
 	}
 	text = unfence(text)
 	if declared := separatorLine().FindStringSubmatch(text); declared != nil {
-		s.separator, _ = utf8.DecodeRuneInString(declared[1])
+		s.Separator, _ = utf8.DecodeRuneInString(declared[1])
 		text = text[len(declared[0]):]
-	} else if s.separator, err = findSeparator(text, filepath.Ext(s.Path)); err != nil {
+	} else if s.Separator, err = findSeparator(text, filepath.Ext(s.Path)); err != nil {
 		return err
 	}
-	return eachRecord(text, s.separator, func(line int, cells []string) error {
+	return eachRecord(text, s.Separator, func(line int, cells []string) error {
 		for i, cell := range cells {
 			if strings.HasPrefix(cell, "=") && textFormula().MatchString(cell) {
 				cells[i] = cell[2 : len(cell)-1]

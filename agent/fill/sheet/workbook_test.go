@@ -147,6 +147,12 @@ func TestAWorkbookThatUnpacksPastTheLimitIsRefusedUnread(t *testing.T) {
 	wantError(t, out.String(), sheet.Options{}, "200 MB")
 }
 
+func TestAWorkbookWithTooManyRowsIsRefusedBeforeItsCellsAreRead(t *testing.T) {
+	t.Parallel()
+	// To read these rows would end in another error, as they are not well formed.
+	wantError(t, stored(t, strings.Repeat("<v></row>", 1_040_000)), sheet.Options{}, "1,000,000 rows")
+}
+
 func TestCellsMayBeMergedAboveTheTableButNotInIt(t *testing.T) {
 	book := newBook(t, []any{"Staff list"}, []any{"Team", "Name"}, []any{"Red", "Ann"}, []any{nil, "Bo"})
 	must(t, book.MergeCell("Sheet1", "A1", "B1"))

@@ -21,7 +21,7 @@ func WriteCSV(w io.Writer, like *Sheet, header []string, rows iter.Seq[[]string]
 	}
 	out := csv.NewWriter(w)
 	out.UseCRLF = true
-	if like != nil && like.separator == ';' {
+	if like != nil && like.Separator == ';' {
 		out.Comma = ';'
 	}
 	var record []string
