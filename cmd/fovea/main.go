@@ -12,6 +12,8 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"github.com/spf13/cobra"
+
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/settings"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/terminal"
@@ -32,6 +34,9 @@ type app struct {
 	display  *terminal.Display
 	// outcome is set by the command that ran.
 	outcome outcome
+	// printed is set once stdout has had an outcome, and printErr is why it did not take it.
+	printed  bool
+	printErr error
 }
 
 // outcome is what a command has to show. With --json, the value itself is printed.
@@ -63,7 +68,20 @@ func main() {
 	debug.SetGCPercent(gcPercent)
 	a := &app{settings: settings.New(), display: terminal.New(os.Stderr)}
 	ctx := untilSignalled(a.display, func() { os.Exit(exitInterrupted) })
-	os.Exit(a.execute(ctx, os.Args[1:]))
+	cobra.MousetrapHelpText = "" // Otherwise cobra turns away whoever comes from Explorer.
+	if len(os.Args) > 1 || !wasDoubleClicked() {
+		os.Exit(a.execute(ctx, os.Args[1:]))
+	}
+	code := a.execute(ctx, []string{"ui"})
+	if code != exitSuccess && code != exitInterrupted {
+		letErrorBeRead()
+	}
+	os.Exit(code)
+}
+
+// print writes the one outcome that stdout gets. A command calls it if it goes on afterwards.
+func (a *app) print(o outcome) {
+	a.printErr, a.printed = printOutcome(os.Stdout, o, a.settings.JSON(os.Args[1:])), true
 }
 
 // execute runs a command line, prints its outcome and returns the exit code.
@@ -83,15 +101,17 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		a.outcome = runOutcome{history.Result{Status: history.Errored, Reason: err.Error()}}
 	}
 
-	printErr := printOutcome(os.Stdout, a.outcome, a.settings.JSON(args))
+	if !a.printed {
+		a.print(a.outcome)
+	}
 	if run, ok := a.outcome.(runOutcome); ok && run.RunDir != "" {
 		a.display.Ending(run.Result)
 	} else if err != nil {
 		a.display.Error(err)
 	}
 	// A reader that leaves early, as head does, has had what it wanted.
-	if printErr != nil && !errors.Is(printErr, syscall.EPIPE) {
-		err = fmt.Errorf("the result could not be printed: %w", printErr)
+	if a.printErr != nil && !errors.Is(a.printErr, syscall.EPIPE) {
+		err = fmt.Errorf("the result could not be printed: %w", a.printErr)
 		a.display.Error(err)
 	}
 

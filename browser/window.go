@@ -1,0 +1,72 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"sync"
+
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/fovea-agent/fovea/browser/internal/chrome"
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+)
+
+var windowSize = image.Pt(1360, 840)
+
+// placeholderPage is what a window opens on. Its real address goes through the pipe, since other
+// users of the machine can read a command line.
+const placeholderPage = "data:text/html,<title>fovea</title><meta name=color-scheme content='light dark'>"
+
+// ShowWindow shows a page of our own in a window without tabs or toolbar, on a fresh profile. It
+// returns once the person has closed the window or ctx has ended, and that Chrome has gone.
+// program is as Options.Chrome.
+func ShowWindow(ctx context.Context, program, address string) (err error) {
+	window, err := chrome.Start(ctx, chrome.Options{Path: program, Window: windowSize, App: placeholderPage})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, window.Stop()) }()
+	closed, err := navigateWindow(ctx, window.Conn, address)
+	if err != nil {
+		return fmt.Errorf("opening the window: %w", err)
+	}
+	select {
+	case <-closed: // On macOS, Chrome outlives its last window.
+	case <-window.Conn.Closed():
+	case <-ctx.Done():
+	}
+	return nil
+}
+
+// navigateWindow returns a channel that is closed when the window's page is.
+func navigateWindow(ctx context.Context, conn *devtools.Conn, address string) (<-chan struct{}, error) {
+	ctx, cancel := context.WithTimeout(ctx, loadLimit)
+	defer cancel()
+	root, found, closed := conn.Session(""), make(chan target.SessionID, 1), make(chan struct{})
+	var first sync.Once
+	var ours target.SessionID
+	devtools.On(root, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
+		first.Do(func() {
+			ours = e.SessionID
+			found <- ours
+		})
+	})
+	devtools.On(root, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) {
+		if e.SessionID == ours {
+			close(closed)
+		}
+	})
+	attach := target.SetAutoAttachParams{AutoAttach: true, Flatten: new(true), Filter: target.Filter{{Type: "page"}}}
+	if err := devtools.Send(root, target.SetAutoAttach, attach).Err(ctx); err != nil {
+		return nil, err
+	}
+	select {
+	case id := <-found:
+		return closed, devtools.Send(conn.Session(id), page.Navigate, page.NavigateParams{URL: address}).Err(ctx)
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}

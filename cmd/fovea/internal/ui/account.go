@@ -1,0 +1,249 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/zalando/go-keyring"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/calibrate"
+	"github.com/fovea-agent/fovea/agent/model"
+)
+
+const (
+	keyringService = "fovea"
+	// keyringLimit leaves a person the time to unlock it.
+	keyringLimit = time.Minute
+	checkLimit   = 2 * time.Minute
+	// keyField is how the model's errors name a key that was typed into the page.
+	keyField = "the key field"
+)
+
+// keyHome is where a key is kept.
+type keyHome string
+
+const (
+	noKey         keyHome = ""
+	inKeyring     keyHome = "keyring"
+	inMemory      keyHome = "launch"
+	inEnvironment keyHome = "environment"
+)
+
+// preferences are what is kept in a file. A key never is.
+type preferences struct {
+	Endpoint string  `json:"endpoint,omitempty"`
+	Model    string  `json:"model,omitempty"`
+	KeyHome  keyHome `json:"key_home,omitempty"`
+	Theme    string  `json:"theme,omitempty"`
+}
+
+// account is the model that runs use. The keyring holds a key under its endpoint's address, so
+// nothing that changes the endpoint can take the key along.
+type account struct {
+	// given comes from the command line and the environment.
+	given model.Config
+	saved *store[preferences]
+
+	mu     sync.Mutex
+	loaded bool
+	config model.Config
+	home   keyHome
+	ready  bool
+}
+
+// accountView is what the page is told.
+type accountView struct {
+	Ready    bool                `json:"ready"`
+	Endpoint string              `json:"endpoint"`
+	Model    string              `json:"model"`
+	KeyHome  keyHome             `json:"keyHome"`
+	Checks   []calibrate.Finding `json:"checks"`
+}
+
+// lock takes the account, which is loaded on first use because a keyring may have to be unlocked.
+func (a *account) lock(ctx context.Context) (unlock func()) {
+	a.mu.Lock()
+	if !a.loaded {
+		a.loaded = true
+		a.load(context.WithoutCancel(ctx))
+	}
+	return a.mu.Unlock
+}
+
+func (a *account) load(ctx context.Context) {
+	if a.config = a.given; a.given.Key != "" {
+		a.home, a.ready = inEnvironment, true
+		return
+	}
+	saved, _ := a.saved.load() // A damaged file leads to the first use, which reports it.
+	a.config.BaseURL, a.config.KeySetting = cmp.Or(a.given.BaseURL, saved.Endpoint), keyField
+	if a.config.BaseURL == "" {
+		return
+	}
+	if endpoint, _ := endpointOf(a.config.BaseURL); endpoint == saved.Endpoint {
+		a.config.Model = cmp.Or(a.given.Model, saved.Model)
+		if saved.KeyHome == inKeyring {
+			a.config.Key, _ = askKeyring(ctx, func() (string, error) { return keyring.Get(keyringService, endpoint) })
+		}
+		if saved.KeyHome != noKey && a.config.Key == "" {
+			return // It is asked for again.
+		}
+		a.home = saved.KeyHome
+	}
+	_, err := model.New(a.config)
+	a.ready = err == nil
+}
+
+// endpointOf returns an address in the one spelling under which its key is kept.
+func endpointOf(address string) (string, error) {
+	client, err := model.New(model.Config{BaseURL: address, Key: "unused"})
+	if err != nil {
+		return "", err
+	}
+	return client.BaseURL(), nil
+}
+
+// askKeyring bounds a call that takes no context.
+func askKeyring(ctx context.Context, ask func() (string, error)) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, keyringLimit)
+	defer cancel()
+	var text string
+	answered := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = ask()
+		answered <- err
+	}()
+	select {
+	case err := <-answered:
+		return text, err
+	case <-ctx.Done():
+		return "", errors.New("the keyring does not answer")
+	}
+}
+
+// model returns the settings for a run, and whether a model can be asked with them.
+func (a *account) model(ctx context.Context) (model.Config, bool) {
+	defer a.lock(ctx)()
+	if !a.ready {
+		return model.Config{}, false
+	}
+	return a.config, true
+}
+
+func (a *account) describe(ctx context.Context, _ nothing) (accountView, error) {
+	defer a.lock(ctx)()
+	return a.view(), nil
+}
+
+func (a *account) view() accountView {
+	endpoint, _ := endpointOf(a.config.BaseURL) // An address that is refused may hold a credential.
+	return accountView{Ready: a.ready, Endpoint: endpoint, Model: cmp.Or(a.config.Model, model.DefaultModel), KeyHome: a.home}
+}
+
+type connectRequest struct{ Endpoint, Model, Key string }
+
+// inPageWords has the model's errors speak of the form rather than of flags.
+var inPageWords = strings.NewReplacer("--base-url", "the address", "another --model", "another model", "a --model", "a model",
+	"stronger --model", "stronger model", ", --api and --model", " and the model's name", "--model ", "the model's name ",
+	" in the environment or in .env", "")
+
+// connect tests a model with real requests, and adopts it if it passes.
+func (a *account) connect(ctx context.Context, r connectRequest) (accountView, error) {
+	defer a.lock(ctx)()
+	if strings.TrimSpace(r.Endpoint) == "" || strings.TrimSpace(r.Model) == "" {
+		return accountView{}, refuse("give the provider's address and the model's name")
+	}
+	endpoint, err := endpointOf(r.Endpoint)
+	if err != nil {
+		return accountView{}, refuse("%s", inPageWords.Replace(err.Error()))
+	}
+	config, home := a.given, noKey
+	config.BaseURL, config.Model, config.Key, config.KeySetting = endpoint, strings.TrimSpace(r.Model), strings.TrimSpace(r.Key), keyField
+	if config.Key == "" && endpoint == a.view().Endpoint {
+		config.Key, config.KeySetting, home = a.config.Key, a.config.KeySetting, a.home
+	}
+	checks, err := check(ctx, config)
+	if err == nil && !slices.ContainsFunc(checks, func(f calibrate.Finding) bool { return f.Verdict != calibrate.Passed }) {
+		err = a.adopt(ctx, config, home)
+	}
+	view := a.view()
+	view.Checks = checks
+	return view, err
+}
+
+func check(ctx context.Context, config model.Config) ([]calibrate.Finding, error) {
+	client, err := model.New(config)
+	if err != nil {
+		return nil, refuse("%s", inPageWords.Replace(err.Error()))
+	}
+	ctx, cancel := context.WithTimeout(ctx, checkLimit)
+	defer cancel()
+	checks, _ := calibrate.Check(ctx, client)
+	for i := range checks {
+		checks[i].Cure = inPageWords.Replace(checks[i].Cure)
+	}
+	return checks, nil
+}
+
+// adopt uses a model from now on. home is noKey for a key that has just been typed.
+func (a *account) adopt(ctx context.Context, config model.Config, home keyHome) error {
+	var old preferences
+	if home == noKey && config.Key != "" {
+		home = inKeyring
+		if _, err := askKeyring(ctx, func() (string, error) { return "", keyring.Set(keyringService, config.BaseURL, config.Key) }); err != nil {
+			home = inMemory
+		}
+	}
+	if home != inEnvironment {
+		if _, err := a.saved.change(func(p *preferences) {
+			old, p.Endpoint, p.Model, p.KeyHome = *p, config.BaseURL, config.Model, home
+		}); err != nil {
+			return err
+		}
+	}
+	a.config, a.home, a.ready = config, home, true
+	if old.KeyHome == inKeyring && old.Endpoint != config.BaseURL {
+		return dropKey(ctx, old.Endpoint)
+	}
+	return nil
+}
+
+func dropKey(ctx context.Context, endpoint string) error {
+	_, err := askKeyring(ctx, func() (string, error) { return "", keyring.Delete(keyringService, endpoint) })
+	if err != nil && !errors.Is(err, keyring.ErrNotFound) {
+		return fmt.Errorf("the key for %s is still in the keyring, where you can remove it by hand: %w", endpoint, err)
+	}
+	return nil
+}
+
+func (a *account) forget(ctx context.Context, _ nothing) (accountView, error) {
+	defer a.lock(ctx)()
+	if a.home == inKeyring {
+		if err := dropKey(ctx, a.view().Endpoint); err != nil {
+			return accountView{}, err
+		}
+	}
+	a.config.Key, a.home, a.ready = "", noKey, false
+	return a.view(), nil
+}
+
+func (a *account) theme() string {
+	saved, _ := a.saved.load() // Without the file, the system chooses.
+	return saved.Theme
+}
+
+func (a *account) setTheme(_ context.Context, r struct{ Theme string }) error {
+	if !slices.Contains([]string{"", "light", "dark"}, r.Theme) {
+		return agent.BadInput(errors.New("the theme is light, dark or empty"))
+	}
+	_, err := a.saved.change(func(p *preferences) { p.Theme = r.Theme })
+	return err
+}

@@ -1,0 +1,203 @@
+package ui
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"image"
+	"net/http"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/history"
+)
+
+const (
+	// mostEntries is how many of the latest entries are kept. The report has them all.
+	mostEntries    = 300
+	longestCaption = 300
+	// A viewer rests between two updates, so that drawing them takes little from the run.
+	watchingRest = 250 * time.Millisecond
+	workingRest  = 30 * time.Millisecond
+)
+
+// state is all that the page shows of the job in hand, so a reload loses nothing. Its slices and
+// pointers are replaced and never changed, which makes a copy safe to read.
+type state struct {
+	// Job counts the jobs of this launch, and is 0 before the first.
+	Job   int    `json:"job"`
+	Kind  kind   `json:"kind"`
+	Title string `json:"title"`
+	// Working is set until the task has ended, and Open for as long as its browser can be used.
+	Working bool   `json:"working"`
+	Open    bool   `json:"open"`
+	Doing   string `json:"doing"`
+	Wish    wish   `json:"wish"`
+	// Held means that a pause has taken hold, and Lent that the person has the browser.
+	Held   bool     `json:"held"`
+	Lent   bool     `json:"lent"`
+	Prompt *prompt  `json:"prompt"`
+	Plan   []string `json:"plan"`
+	Screen screen   `json:"screen"`
+	// Done counts steps, tests or rows. Total and SecondsLeft are 0 where they are unknown.
+	Done        int           `json:"done"`
+	Total       int           `json:"total"`
+	SecondsLeft float64       `json:"secondsLeft"`
+	Usage       history.Usage `json:"usage"`
+	// Seconds were worked before Since, which is when the work in hand began.
+	Seconds float64   `json:"seconds"`
+	Since   time.Time `json:"since"`
+	// Status is how the last work ended, and Links lead to what it left.
+	Status history.Status `json:"status"`
+	Links  []link         `json:"links"`
+
+	controls
+	// dir is the job's folder, once that is known.
+	dir     string
+	frame   []byte
+	entries []entry
+	// entered counts the job's entries, those that were dropped too.
+	entered int
+}
+
+// screen describes the latest frame.
+type screen struct {
+	// Number changes with the frame, and is 0 while there is none.
+	Number  int             `json:"number"`
+	Size    image.Point     `json:"size"`
+	Pointer *image.Point    `json:"pointer"`
+	Tabs    []browser.Tab   `json:"tabs"`
+	Current int             `json:"current"`
+	Dialog  *browser.Dialog `json:"dialog"`
+	Refusal string          `json:"refusal"`
+}
+
+// entry is one item of the feed: a task, a step, a test, a row, a note or an ending.
+type entry struct {
+	Kind    string   `json:"kind"`
+	Number  int      `json:"number,omitempty"`
+	Title   string   `json:"title"`
+	Text    string   `json:"text,omitempty"`
+	Status  string   `json:"status,omitempty"`
+	Lines   []line   `json:"lines,omitempty"`
+	Seconds float64  `json:"seconds,omitempty"`
+	Dollars *float64 `json:"dollars,omitempty"`
+}
+
+type line struct {
+	Text   string `json:"text"`
+	Status string `json:"status,omitempty"`
+	Note   string `json:"note,omitempty"`
+}
+
+// link is a file in the job's folder.
+type link struct {
+	Label string `json:"label"`
+	File  string `json:"file"`
+}
+
+func (s *state) add(e entry) {
+	s.entries = append(s.entries[max(0, len(s.entries)-mostEntries+1):], e)
+	s.entered++
+}
+
+func (s *state) show(view browser.View, pointer *image.Point) {
+	next := screen{
+		Number: s.Screen.Number, Size: view.Frame.Size(), Pointer: pointer, Current: view.Current, Dialog: view.Dialog, Refusal: view.Refusal,
+	}
+	for _, tab := range view.Tabs {
+		next.Tabs = append(next.Tabs, browser.Tab{Title: guard.Line(tab.Title, longestCaption), URL: guard.Line(bare(tab.URL), longestCaption)})
+	}
+	if !bytes.Equal(view.Frame.Bytes(), s.frame) {
+		s.frame = view.Frame.Bytes()
+		next.Number++
+	}
+	s.Screen = next
+}
+
+// bare leaves out the parts of an address in which a secret may stand.
+func bare(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	u.User, u.RawQuery, u.Fragment = nil, "", ""
+	return u.String()
+}
+
+// board is where a job and the page meet. Writing to it never waits for a viewer: each viewer
+// takes the latest state when it is ready for one.
+type board struct {
+	mu      sync.Mutex
+	now     state
+	changed chan struct{}
+}
+
+func newBoard() *board { return &board{changed: make(chan struct{})} }
+
+// peek returns the state, and a channel that is closed when it changes.
+func (b *board) peek() (state, <-chan struct{}) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.now, b.changed
+}
+
+func (b *board) update(change func(*state)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	change(&b.now)
+	close(b.changed)
+	b.changed = make(chan struct{})
+}
+
+// try is update for a change that the state may refuse.
+func (b *board) try(change func(*state) error) (err error) {
+	b.update(func(s *state) { err = change(s) })
+	return err
+}
+
+// serveEvents sends the state each time it changes, with the entries that are new to this viewer.
+func (b *board) serveEvents(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	var told state
+	for fresh := true; ; fresh = false {
+		now, changed := b.peek()
+		if fresh = fresh || now.Job != told.Job; fresh {
+			told = state{}
+		}
+		news := now.entries[max(0, len(now.entries)-(now.entered-told.entered)):]
+		event, _ := json.Marshal(struct { // It is plain data.
+			state
+			Fresh   bool    `json:"fresh"`
+			Entries []entry `json:"entries"`
+		}{now, fresh, news})
+		if _, err := fmt.Fprintf(w, "data: %s\n\n", event); err != nil || http.NewResponseController(w).Flush() != nil {
+			return
+		}
+		told = now
+		rest := workingRest
+		if now.Working && !now.Held && !now.Lent && now.Prompt == nil {
+			rest = watchingRest
+		}
+		rested := time.After(rest)
+		select {
+		case <-changed:
+			<-rested
+		case <-r.Context().Done():
+			return
+		}
+	}
+}
+
+func (b *board) serveFrame(w http.ResponseWriter, r *http.Request) {
+	now, _ := b.peek()
+	if now.frame == nil {
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Content-Type", "image/jpeg")
+	_, _ = w.Write(now.frame) // The viewer may have left.
+}

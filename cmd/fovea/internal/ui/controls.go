@@ -1,0 +1,123 @@
+package ui
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/fovea-agent/fovea/browser"
+)
+
+// wish is what the person wants of the job. The job follows it at its next chance.
+type wish string
+
+const (
+	goOn     wish = ""
+	pause    wish = "pause"
+	takeOver wish = "takeover"
+	stop     wish = "stop"
+)
+
+// controls are the part of the state by which the page steers the job.
+type controls struct {
+	// interrupt ends the work in hand, and takeBack the person's turn at the browser.
+	interrupt, takeBack context.CancelFunc
+	gestures            chan<- browser.Gesture
+	// answered is the reply to the Prompt, and next a follow-up task, until the job takes them.
+	answered *reply
+	next     string
+}
+
+// prompt is something that the job waits to be told.
+type prompt struct {
+	// ID keeps a reply to one prompt from counting for the next.
+	ID    string     `json:"id"`
+	Kind  promptKind `json:"kind"`
+	Text  string     `json:"text"`
+	Lines []line     `json:"lines"`
+}
+
+type promptKind string
+
+const (
+	question promptKind = "question"
+	approval promptKind = "approval"
+	mapping  promptKind = "mapping"
+	theRest  promptKind = "rest"
+)
+
+type reply struct {
+	ID   string
+	Yes  bool
+	Text string
+}
+
+func (s *state) setWish(w wish) {
+	if s.Wish = w; w != takeOver && s.Lent {
+		s.takeBack()
+	}
+	if w == stop && s.interrupt != nil { // Work that has yet to begin finds the wish then.
+		s.interrupt()
+	}
+}
+
+func (b *board) wish(_ context.Context, r struct{ Wish wish }) error {
+	return b.try(func(s *state) error {
+		switch {
+		case s.Wish == stop:
+			return nil
+		case r.Wish == goOn, s.Working && (r.Wish == pause || r.Wish == stop):
+		case r.Wish == takeOver && s.Open:
+			if s.Prompt != nil && s.Prompt.Kind != question {
+				return refuse("approve or decline first, since that is about the screen as it is now")
+			}
+		default:
+			return refuse("that cannot be done now; the run may have just ended")
+		}
+		s.setWish(r.Wish)
+		return nil
+	})
+}
+
+func (b *board) reply(_ context.Context, r reply) error {
+	return b.try(func(s *state) error {
+		if s.Prompt == nil || s.Prompt.ID != r.ID {
+			return refuse("that question is no longer open")
+		}
+		if s.Prompt, s.answered = nil, &r; s.Wish == takeOver && s.Lent {
+			s.setWish(goOn)
+		}
+		return nil
+	})
+}
+
+func (b *board) followUp(_ context.Context, r struct{ Task string }) error {
+	if err := checkTask(r.Task); err != nil {
+		return err
+	}
+	return b.try(func(s *state) error {
+		if s.Working || !s.Open {
+			return refuse("a follow-up needs a task that has ended, and its browser still open")
+		}
+		s.next, s.Working, s.Since = strings.TrimSpace(r.Task), true, time.Now()
+		s.setWish(goOn)
+		return nil
+	})
+}
+
+func (b *board) gesture(ctx context.Context, gestures []browser.Gesture) error {
+	for len(gestures) > 0 {
+		now, changed := b.peek()
+		if !now.Lent {
+			return refuse("take over first")
+		}
+		select {
+		case now.gestures <- gestures[0]:
+			gestures = gestures[1:]
+		case <-changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/fovea-agent/fovea/agent/fill"
+	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/history"
+)
+
+type fillRequest struct {
+	sheetChoice
+	URL, Task, Key string
+	Retry          bool
+	// Trial has the fill wait after its first row, for the word to go on.
+	Trial bool
+}
+
+func (s *Server) startFill(ctx context.Context, r fillRequest) error {
+	read, err := s.openSheet(r.sheetChoice)
+	if err != nil {
+		return err
+	}
+	config, err := s.config(ctx, true)
+	if err != nil {
+		return err
+	}
+	if err := checkTask(r.Task); err != nil {
+		return err
+	}
+	if config.URL, err = startPage(r.URL); err != nil {
+		return err
+	}
+	rows := ledger.Options{Key: r.Key, Retry: r.Retry, URL: config.URL}
+	config.Secrets, config.Out = secretsIn(r.Task, config.Secrets), ledger.DefaultDir(s.options.StateDir, read, rows)
+	return s.start(sheetJob, r.Name+": "+r.Task, func(ctx context.Context, j *job) {
+		config = j.watched(config)
+		config.Person = j
+		j.work(ctx, func(ctx context.Context) (entry, []link) {
+			return j.fill(ctx, fill.Job{Sheet: read, Task: r.Task, Config: config, Ledger: rows, Confirm: j.confirm}, r.Trial)
+		})
+	})
+}
+
+func (j *job) fill(ctx context.Context, work fill.Job, isTrial bool) (entry, []link) {
+	work.OnProgress = func(p fill.Progress) {
+		j.noteRow(p)
+		if isTrial && p.Done < p.Total {
+			isTrial = false
+			j.offerTheRest(ctx, p)
+		}
+	}
+	result, err := fill.Run(ctx, work)
+	if result.Report == "" {
+		return failure(ctx, err), nil
+	}
+	j.update(func(s *state) { s.dir, s.Usage = filepath.Dir(result.Report), result.Usage })
+	ending := entry{Status: string(result.Status), Title: result.Words()}
+	if result.Reason != ending.Title {
+		ending.Text = result.Reason
+	}
+	links := []link{{Label: "Report", File: history.ReportFile}}
+	for _, path := range []string{result.Results, result.Workbook} {
+		if path != "" {
+			links = append(links, link{Label: filepath.Base(path), File: filepath.Base(path)})
+		}
+	}
+	return ending, links
+}
+
+func (j *job) confirm(ctx context.Context, plan fill.Plan) (bool, error) {
+	p := prompt{Kind: mapping, Text: fmt.Sprintf("Rows to send: %d.", plan.Rows)}
+	if plan.Dollars != nil {
+		p.Text += fmt.Sprintf(" The model should cost about $%.2f.", *plan.Dollars)
+	}
+	for _, binding := range plan.Mapping {
+		p.Lines = append(p.Lines, line{Text: binding.Field, Note: binding.Value})
+	}
+	if len(plan.Unused) > 0 {
+		p.Lines = append(p.Lines, line{Text: "Not entered", Note: strings.Join(plan.Unused, ", ")})
+	}
+	answer, err := j.ask(ctx, p, nil)
+	return answer.Yes, err
+}
+
+func (j *job) noteRow(p fill.Progress) {
+	title := guard.Line(fmt.Sprintf("Row %d: %s", p.Row.Number, strings.Join(p.Row.Cells, ", ")), 60)
+	j.update(func(s *state) {
+		s.add(entry{Kind: "result", Title: title, Text: p.Outcome.Reason, Status: string(p.Outcome.Status), Dollars: p.Outcome.Usage.Dollars})
+		s.Done, s.Total, s.Usage, s.SecondsLeft = p.Done, p.Total, p.Usage, p.Left.Seconds()
+	})
+}
+
+// offerTheRest keeps the only worker from its next row until the person has decided.
+func (j *job) offerTheRest(ctx context.Context, p fill.Progress) {
+	text := fmt.Sprintf("Row %d is %s. Rows left: %d.", p.Row.Number, p.Outcome.Status, p.Total-p.Done)
+	if answer, _ := j.ask(ctx, prompt{Kind: theRest, Text: text}, nil); !answer.Yes { // It fails only once stopped.
+		j.update(func(s *state) { s.setWish(stop) })
+	}
+}

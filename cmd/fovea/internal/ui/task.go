@@ -1,0 +1,198 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/history"
+)
+
+const (
+	longestTask = 20_000
+	// mostCollected items are shown with an ending. The report has them all.
+	mostCollected = 50
+)
+
+type taskRequest struct {
+	Task, URL string
+	// Values are those of the task's parameters.
+	Values map[string]string
+}
+
+// taskStarted lists the parameters that still need a value. With none, the task has started.
+type taskStarted struct {
+	Missing []string `json:"missing"`
+}
+
+func checkTask(task string) error {
+	switch {
+	case strings.TrimSpace(task) == "":
+		return refuse("say what fovea should do")
+	case len(task) > longestTask:
+		return refuse("the task has %d bytes, and at most %d fit; shorten it", len(task), longestTask)
+	}
+	return nil
+}
+
+// startPage completes an address as it was typed, which may be empty.
+func startPage(typed string) (string, error) {
+	if strings.TrimSpace(typed) == "" {
+		return "", nil
+	}
+	address, err := guard.NormalizeURL(typed)
+	if err == nil {
+		err = (*guard.Hosts)(nil).CheckNavigation(address)
+	}
+	if err != nil {
+		return "", agent.BadInput(err)
+	}
+	return address, nil
+}
+
+func (s *Server) startTask(ctx context.Context, r taskRequest) (taskStarted, error) {
+	config, err := s.config(ctx, true)
+	if err != nil {
+		return taskStarted{}, err
+	}
+	config.Secrets = secretsIn(r.Task, config.Secrets)
+	text, address, missing := r.filled(config.Secrets)
+	if len(missing) > 0 {
+		return taskStarted{missing}, nil
+	}
+	if err := checkTask(text); err != nil {
+		return taskStarted{}, err
+	}
+	if config.URL, err = startPage(address); err != nil {
+		return taskStarted{}, err
+	}
+	return taskStarted{}, s.start(taskJob, text, func(ctx context.Context, j *job) {
+		(&sitting{job: j, config: config}).run(ctx, Replay{Task: agent.Task{Text: text}})
+	})
+}
+
+func (s *Server) startReplay(ctx context.Context, r runName) error {
+	dir, err := s.closedRun(r.Name)
+	if err != nil {
+		return err
+	}
+	config, err := s.config(ctx, false)
+	if err != nil {
+		return err
+	}
+	run, err := readRun(dir)
+	if err != nil {
+		return agent.BadInput(err)
+	}
+	config.URL, config.Secrets = "", secretsIn("{{"+strings.Join(run.Setup.Secrets, "}}{{")+"}}", config.Secrets)
+	replay, err := s.options.Replay(dir, &config)
+	if err != nil {
+		return agent.BadInput(err)
+	}
+	return s.start(replayJob, replay.Task.Text, func(ctx context.Context, j *job) { (&sitting{job: j, config: config}).run(ctx, replay) })
+}
+
+// sitting is a task and its follow-ups, in one browser and one run folder.
+type sitting struct {
+	*job
+	config  agent.Config
+	session *agent.Session
+	// outcome and err are those of the last task.
+	outcome agent.Outcome
+	err     error
+	// collected counts what the task in hand has collected, of which items are the first.
+	collected int
+	items     []line
+}
+
+// run returns when ctx ends or the browser has gone. first has a Conclude only if it is a replay.
+func (t *sitting) run(ctx context.Context, first Replay) {
+	t.config = t.watched(t.config)
+	t.config.Person, t.config.OnStep = t.job, t.noteStep
+	t.work(ctx, func(ctx context.Context) (entry, []link) {
+		if t.session, t.err = agent.Open(ctx, first.Task.Text, t.config); t.err != nil {
+			return failure(ctx, t.err), nil
+		}
+		t.browser = t.session.Browser()
+		t.update(func(s *state) { s.Open, s.dir = true, t.session.Dir() })
+		if t.outcome, t.err = t.session.Do(ctx, first.Task); t.err == nil && first.Conclude != nil {
+			t.outcome = first.Conclude(t.outcome, t.session.Dir())
+		}
+		return t.ending(ctx)
+	})
+	if t.session == nil {
+		return
+	}
+	for !errors.Is(t.err, browser.ErrGone) && t.followUp(ctx) {
+	}
+	result, err := t.session.Close(t.outcome, t.err)
+	t.update(func(s *state) {
+		if err != nil && t.err == nil {
+			s.add(entry{Kind: "warning", Title: err.Error()})
+		}
+		s.Working, s.Open, s.Wish, s.Usage = false, false, goOn, result.Usage
+		s.Links = append(downloadLinks(result.Downloads), reportLink(result.RunDir)...)
+	})
+}
+
+// followUp waits for the next task and does it. It reports false if none can come.
+func (t *sitting) followUp(ctx context.Context) bool {
+	if _, err := t.await(ctx, t.browser, func(s state) bool { return s.next != "" }); err != nil {
+		return false
+	}
+	var task agent.Task
+	t.update(func(s *state) {
+		task.Text, s.next = s.next, ""
+		s.add(entry{Kind: "task", Title: task.Text})
+	})
+	t.collected, t.items = 0, nil
+	t.work(ctx, func(ctx context.Context) (entry, []link) {
+		if err := t.session.Look(ctx); err != nil {
+			return failure(ctx, err), nil
+		}
+		t.outcome, t.err = t.session.Do(ctx, task)
+		return t.ending(ctx)
+	})
+	return true
+}
+
+func (t *sitting) noteStep(step history.Step) {
+	e := entry{
+		Kind: "step", Number: step.Number, Title: step.Rationale,
+		Seconds: (step.ModelMillis + step.ActionMillis) / 1000, Dollars: step.Usage.Dollars,
+	}
+	for _, act := range step.Acts {
+		e.Lines = append(e.Lines, line{Text: act.Text, Status: string(act.Outcome), Note: act.Error})
+	}
+	if len(step.Acts) == 0 {
+		e.Text = strings.Join(step.Notices, " ")
+	}
+	for _, item := range step.Collected {
+		if t.collected++; t.collected <= mostCollected {
+			t.items = append(t.items, line{Text: guard.Line(item.Text, longestCaption)})
+		}
+	}
+	t.update(func(s *state) {
+		s.add(e)
+		s.Done, s.Usage = step.Number, s.Usage.Plus(step.Usage)
+		if step.Plan != nil {
+			s.Plan = step.Plan
+		}
+	})
+}
+
+func (t *sitting) ending(ctx context.Context) (entry, []link) {
+	e := entry{Status: string(t.outcome.Status), Title: t.outcome.Answer, Text: t.outcome.Reason, Lines: t.items}
+	if more := t.collected - len(t.items); more > 0 {
+		e.Lines = append(e.Lines, line{Text: fmt.Sprintf("and %d more, which are in the report", more)})
+	}
+	// A task that succeeded has waited for its downloads. Of any other, the whole files are listed.
+	now, cancel := context.WithCancel(ctx)
+	cancel()
+	files, _ := t.browser.Downloads(now)
+	return e, downloadLinks(files)
+}

@@ -1,0 +1,122 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/suite"
+)
+
+const mostListed = 500
+
+type testsRequest struct {
+	Path, URL string
+	Frozen    bool
+}
+
+func (s *Server) startTests(ctx context.Context, r testsRequest) error {
+	path, err := absolute(r.Path)
+	if err != nil {
+		return err
+	}
+	config, err := s.config(ctx, !r.Frozen)
+	if err != nil {
+		return err
+	}
+	if config.URL, err = startPage(r.URL); err != nil {
+		return err
+	}
+	// Tests name their own secrets, and each starts signed out.
+	config.Frozen, config.Secrets, config.Browser.ProfileDir = r.Frozen, nil, ""
+	return s.start(testsJob, "Tests in "+filepath.Base(path), func(ctx context.Context, j *job) {
+		j.update(func(s *state) { s.dir = config.Out })
+		j.work(ctx, func(ctx context.Context) (entry, []link) {
+			result, err := suite.Run(ctx, []string{path}, suite.Options{Config: j.watched(config), Secret: s.options.TestSecret, OnTest: j.noteTest})
+			if result.RunDir == "" {
+				return failure(ctx, err), nil
+			}
+			ending := entry{Status: string(result.Status), Title: result.Tally()}
+			if result.Reason != ending.Title {
+				ending.Text = result.Reason
+			}
+			return ending, reportLink(result.RunDir)
+		})
+	})
+}
+
+func (j *job) noteTest(test suite.TestResult) {
+	e := entry{Kind: "result", Title: test.Name, Text: test.Reason, Status: string(test.Status), Seconds: test.Seconds, Dollars: test.Usage.Dollars}
+	for _, step := range test.Steps {
+		e.Lines = append(e.Lines, line{Text: string(step.Kind) + ": " + step.Text, Status: string(step.Status)})
+	}
+	j.update(func(s *state) {
+		s.add(e)
+		s.Done, s.Usage = s.Done+1, s.Usage.Plus(test.Usage)
+	})
+}
+
+// absolute reads a path as people type it, and finds it.
+func absolute(typed string) (string, error) {
+	path := strings.Trim(typed, ` "`)
+	if rest, atHome := strings.CutPrefix(path, "~"); atHome {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", agent.BadInput(err)
+		}
+		path = home + rest
+	}
+	path, err := filepath.Abs(path)
+	if err == nil {
+		_, err = os.Stat(path)
+	}
+	if err != nil {
+		return "", refuse("there is no folder or file at %s", typed)
+	}
+	return path, nil
+}
+
+// folder lets a person choose tests, since a page is never told the path of what its user picks.
+type folder struct {
+	Path   string        `json:"path"`
+	Parent string        `json:"parent"`
+	Items  []folderEntry `json:"items"`
+}
+
+type folderEntry struct {
+	Name   string `json:"name"`
+	Path   string `json:"path"`
+	IsFile bool   `json:"isFile"`
+}
+
+// listFolder lists the YAML files and then the folders at a path, or beside it if it is a file.
+func listFolder(_ context.Context, r struct{ Path string }) (folder, error) {
+	path, err := absolute(cmp.Or(r.Path, "."))
+	if err != nil {
+		return folder{}, err
+	}
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		path = filepath.Dir(path)
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return folder{}, agent.BadInput(err)
+	}
+	var files, folders []folderEntry
+	for _, e := range entries {
+		item := folderEntry{Name: e.Name(), Path: filepath.Join(path, e.Name()), IsFile: !e.IsDir()}
+		switch extension := strings.ToLower(filepath.Ext(item.Name)); {
+		case strings.HasPrefix(item.Name, "."), extension == ".fovea":
+		case e.IsDir():
+			folders = append(folders, item)
+		case extension == ".yaml", extension == ".yml":
+			files = append(files, item)
+		}
+	}
+	items := slices.Concat(files, folders)
+	return folder{Path: path, Parent: filepath.Dir(path), Items: items[:min(len(items), mostListed)]}, nil
+}

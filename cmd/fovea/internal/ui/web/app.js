@@ -1,0 +1,35 @@
+import { address, filePath } from './api.js';
+import { $, attempt, el, keep } from './dom.js';
+import { firstState, showRun } from './run.js';
+import { showRuns } from './runs.js';
+import { loadAccount, showSettings } from './settings.js';
+import { showSheet } from './sheet.js';
+import { showTask } from './task.js';
+import { showTests } from './tests.js';
+
+// showReport shows a past run's report or, without a name, that of the latest job.
+function showReport(name) {
+  const folder = name ? `runs/${filePath(name)}` : 'output';
+  $('report-back').href = name ? '#runs' : '#run';
+  $('view-report').append(el('iframe', { title: 'Report', sandbox: 'allow-downloads', src: address(`${folder}/report.html`) }));
+}
+
+const views = { task: showTask, run: showRun, sheet: showSheet, tests: showTests, runs: showRuns, report: showReport, settings: showSettings };
+
+const route = attempt(async () => {
+  const [wanted, argument = ''] = location.hash.slice(1).split('/');
+  const name = Object.hasOwn(views, wanted) ? wanted : 'task';
+  const view = $(`view-${name}`);
+  document.querySelector('iframe')?.remove();
+  for (const other of document.querySelectorAll('main > section')) other.hidden = other !== view;
+  for (const link of document.querySelectorAll('nav a')) link.ariaCurrent = link.hash === `#${name}` ? 'page' : null;
+  (view.querySelector('[data-focus]') ?? view.querySelector('h1')).focus();
+  await views[name](decodeURIComponent(argument));
+});
+
+document.querySelectorAll('form[data-kept]').forEach(keep);
+const [account, state] = await Promise.all([loadAccount(), firstState]);
+if (!location.hash && state.job) history.replaceState(null, '', '#run');
+if (!location.hash && !account.ready) history.replaceState(null, '', '#settings');
+addEventListener('hashchange', route);
+route();

@@ -1,0 +1,40 @@
+import { $, el, sentence } from './dom.js';
+import { checkedLine, dollars, duration, facts, pill, toneOf } from './format.js';
+
+const MOST_ENTRIES = 300;
+const box = $('feed-box');
+const feed = $('feed');
+
+const paragraph = (className, text) => text && el('p', { className }, text);
+
+function entryRow({ kind, number, title, text = '', status, lines, seconds, dollars: cost }) {
+  return el('li', { className: `entry ${kind}`, tone: toneOf(status) },
+    number && el('span', { className: 'number', ariaLabel: `Step ${number}` }, String(number)),
+    status && pill(status),
+    el('div', {},
+      paragraph('title', title),
+      paragraph('text', sentence(text)),
+      lines && el('ul', { className: 'lines' }, ...lines.map(checkedLine)),
+      paragraph('meta', facts(seconds && duration(seconds), cost && dollars(cost)))));
+}
+
+// The feed follows its end, unless the person has scrolled up to read.
+let follows = true;
+
+export function followFeed() {
+  if (follows) box.scrollTop = box.scrollHeight;
+}
+
+box.onscrollend = () => { follows = box.scrollHeight - box.scrollTop - box.clientHeight < 40; };
+new ResizeObserver(followFeed).observe(box);
+
+export function extendFeed({ fresh, entries }) {
+  if (fresh) {
+    feed.replaceChildren();
+    follows = true;
+  }
+  if (!entries?.length) return;
+  feed.append(...entries.map(entryRow));
+  while (feed.childElementCount > MOST_ENTRIES) feed.firstChild.remove();
+  followFeed();
+}

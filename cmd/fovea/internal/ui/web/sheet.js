@@ -1,0 +1,85 @@
+import { call, send } from './api.js';
+import { $, el, onSubmit, sentence } from './dom.js';
+import { count, facts } from './format.js';
+import { start } from './run.js';
+
+const drop = $('sheet-drop');
+const options = $('sheet-options');
+const form = $('sheet-form');
+
+const chosen = () => ({ name: sessionStorage.getItem('sheet'), ...Object.fromEntries(new FormData(options)) });
+
+function fillList(list, first, names) {
+  const choice = list.value;
+  list.replaceChildren(new Option(first, ''), ...names.map((name) => new Option(name, name)));
+  list.value = names.includes(choice) ? choice : '';
+}
+
+function drawTable({ columns, rows }) {
+  $('sheet-table').replaceChildren(
+    el('thead', {}, el('tr', {}, ...['Row', ...columns].map((name) => el('th', { scope: 'col' }, name)))),
+    el('tbody', {}, ...rows.map((cells, i) =>
+      el('tr', {}, el('th', { scope: 'row' }, String(i + 1)), ...cells.map((cell) => el('td', { title: cell }, cell))))));
+}
+
+async function read() {
+  const request = chosen();
+  const sheet = await call('sheet/read', request);
+  const size = sheet.problem ? '' : facts(count(sheet.total, 'row'), count(sheet.columns.length, 'column'));
+  drop.classList.add('chosen');
+  $('sheet-name').textContent = request.name;
+  $('sheet-about').textContent = facts(size, 'drop or choose another');
+  $('sheet-problem').textContent = sentence(sheet.problem);
+  $('sheet-tab-field').hidden = !(sheet.tabs?.length > 1);
+  $('sheet-encoding-field').hidden = sheet.workbook || sheet.tabs?.length > 0;
+  fillList(options.elements.sheet, 'Choose a tab', sheet.tabs ?? []);
+  options.hidden = false;
+  for (const list of options.elements) list.ariaInvalid = String(list.name === sheet.asks);
+  options.elements[sheet.asks]?.focus();
+  $('sheet-read').hidden = Boolean(sheet.problem);
+  if (sheet.problem) return;
+  drawTable(sheet);
+  const shown = sheet.total > sheet.rows.length ? [`The first ${sheet.rows.length} rows are shown.`] : [];
+  $('sheet-notes').replaceChildren(...[...shown, ...sheet.notes ?? []].map((note) => el('li', {}, sentence(note))));
+  fillList(form.elements.key, 'None: all its cells do', sheet.columns);
+}
+
+const showingFailure = (work) => (...args) => work(...args).catch(({ message }) => {
+  $('sheet-problem').textContent = sentence(message);
+  $('sheet-read').hidden = true;
+});
+
+const take = showingFailure(async (file) => {
+  if (!file) return;
+  await send(`sheet/upload?name=${encodeURIComponent(file.name)}`, file);
+  sessionStorage.setItem('sheet', file.name);
+  options.reset();
+  await read();
+});
+
+export const showSheet = showingFailure(async () => chosen().name && read());
+
+options.onchange = showSheet;
+$('sheet-file').onchange = async ({ target }) => {
+  await take(target.files[0]);
+  target.value = ''; // The same file may be chosen again after an edit.
+};
+
+// A file can be dropped anywhere in the window, which would otherwise leave the page for it.
+const holdsFile = (event) => event.dataTransfer.types.includes('Files');
+addEventListener('dragover', (event) => {
+  if (!holdsFile(event)) return;
+  event.preventDefault();
+  drop.classList.add('over');
+});
+addEventListener('dragleave', () => drop.classList.remove('over'));
+addEventListener('drop', async (event) => {
+  if (!holdsFile(event)) return;
+  event.preventDefault();
+  drop.classList.remove('over');
+  await take(event.dataTransfer.files[0]);
+  location.hash = '#sheet';
+});
+
+onSubmit(form, ({ url, task, key, retry }, button) =>
+  start('sheet/fill', { ...chosen(), url, task, key, retry: Boolean(retry), trial: button.value === 'one' }));

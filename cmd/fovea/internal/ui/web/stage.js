@@ -1,0 +1,78 @@
+import { address } from './api.js';
+import { $, ask, el, setText } from './dom.js';
+import { gesture } from './hand.js';
+
+const frame = $('stage-frame');
+const addressField = $('stage-address');
+let last = { screen: {} };
+let wanted = '';
+let isLoading = false;
+
+// loadFrame has one frame on its way at a time, so a slow viewer skips to the latest.
+function loadFrame() {
+  if (isLoading || !wanted || frame.src === wanted) return;
+  isLoading = true;
+  frame.src = wanted;
+}
+
+frame.onload = frame.onerror = () => {
+  isLoading = false;
+  loadFrame();
+};
+
+function drawTabs({ tabs, current }, lent) {
+  $('stage-tabs').hidden = !(tabs?.length > 1);
+  $('stage-tabs').replaceChildren(...(tabs ?? []).map(({ Title }, i) =>
+    el('button', { ariaCurrent: String(i === current), disabled: !lent, onclick: () => gesture({ kind: 'tab', count: i + 1 }) }, Title)));
+}
+
+const dialogs = {
+  prompt: ({ suggestion }) => ({ fields: [{ label: 'Your answer', value: suggestion, required: false }] }),
+  login: () => ({ yes: 'Sign in', fields: [{ label: 'User name' }, { label: 'Password', type: 'password', required: false }] }),
+  beforeunload: () => ({ yes: 'Leave', text: 'Leave this page? Your changes may not be saved.' }),
+};
+
+async function answerDialog(dialog) {
+  const accepted = await ask({
+    title: `${URL.parse(dialog.origin)?.host ?? 'The page'} asks`,
+    text: dialog.message,
+    yes: 'OK',
+    ...dialogs[dialog.kind]?.(dialog),
+    accept(values) { gesture({ kind: 'answer', accept: true, text: values.join(':') }); },
+  });
+  if (!accepted) gesture({ kind: 'answer', accept: false });
+}
+
+export function drawStage(state) {
+  const { screen, lent } = state;
+  const changed = (name) => lent !== last.lent || JSON.stringify(screen[name]) !== JSON.stringify(last.screen[name]);
+  $('stage').classList.toggle('lent', lent);
+  $('stage-screen').hidden = !screen.number;
+  $('stage-blank').hidden = screen.number > 0;
+  setText($('stage-blank'), state.working ? 'Starting the browser…' : 'No page was opened.');
+  if (screen.number) {
+    $('stage-screen').style.setProperty('--ratio', screen.size.X / screen.size.Y);
+    wanted = address(`frame?${state.job}.${screen.number}`);
+    loadFrame();
+  }
+  const { pointer, size } = screen;
+  Object.assign($('stage-pointer').style, pointer
+    ? { display: '', left: `${100 * pointer.X / size.X}%`, top: `${100 * pointer.Y / size.Y}%` }
+    : { display: 'none' });
+
+  $('stage-back').hidden = $('stage-input').hidden = addressField.disabled = !lent;
+  if (changed('tabs') || changed('current')) {
+    drawTabs(screen, lent);
+    addressField.value = screen.tabs?.[screen.current]?.URL ?? '';
+  }
+  if (lent && !last.lent) $('stage-input').focus();
+  if (screen.dialog && changed('dialog') && !$('dialog').open) answerDialog(screen.dialog);
+  last = state;
+}
+
+$('stage-back').onclick = () => gesture({ kind: 'back' });
+$('stage-bar').onsubmit = (event) => {
+  event.preventDefault();
+  gesture({ kind: 'visit', text: addressField.value });
+  $('stage-input').focus();
+};

@@ -1,0 +1,26 @@
+import { call } from './api.js';
+import { $, attempt, el, icon, onSubmit } from './dom.js';
+import { start } from './run.js';
+
+const form = $('tests-form');
+const picker = $('tests-folder');
+
+const choose = attempt(async (path) => {
+  form.elements.path.value = path;
+  await showTests();
+  (picker.querySelector('button') ?? form.elements.path).focus();
+});
+
+const choice = (mark, name, path) => el('li', {}, el('button', { type: 'button', onclick: () => choose(path) }, icon(mark), name));
+
+export async function showTests() {
+  const { path, parent, items } = await call('folder', { path: form.elements.path.value });
+  form.elements.path.value ||= path;
+  picker.replaceChildren(
+    ...(parent === path ? [] : [choice('up', 'Up one folder', parent)]),
+    ...(items?.map((item) => choice(item.isFile ? 'file' : 'folder', item.name, item.path)) ??
+      [el('li', { className: 'hint' }, 'There is no YAML file and no folder here.')]));
+}
+
+form.elements.path.onchange = () => showTests().catch(() => picker.replaceChildren(el('li', { className: 'hint' }, 'There is nothing at that path.')));
+onSubmit(form, ({ path, url, frozen }) => start('tests', { path, url, frozen: Boolean(frozen) }));
