@@ -53,6 +53,8 @@ type Outcome struct {
 	FirstStep, LastStep int
 	// Handover is why the task's Pilot gave way, or "" if it did not.
 	Handover string
+	// Cause is the error behind a task that was cut short, such as ErrOverBudget or a *Halt.
+	Cause error
 }
 
 // Open starts a browser on the start page, and a run folder under the given title. A model is

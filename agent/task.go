@@ -100,7 +100,9 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 	r.firstStep = s.result.Steps + 1
 	end, err := r.loop(ctx)
 	if err != nil {
-		end, err = s.cutShort(ctx, err)
+		cause := err
+		end, err = s.cutShort(ctx, cause)
+		end.Cause = cause
 	}
 	end.Reason, end.Answer = s.redact(end.Reason), s.redact(end.Answer)
 	end.FirstStep, end.LastStep, end.Handover = r.firstStep, s.result.Steps, r.handover

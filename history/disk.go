@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"syscall"
+	"time"
 )
 
 // ErrDiskFull is wrapped by the error of any write that failed for lack of space.
@@ -27,12 +28,29 @@ func ReplaceFile(path string, write func(io.Writer) error) error {
 		err = buffer.Flush()
 	}
 	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
+		err = rename(file.Name(), path)
 	}
 	if err != nil {
 		return writeError("write "+name, errors.Join(err, os.Remove(file.Name())))
 	}
 	return nil
+}
+
+// renameLimit is how long a reader, such as a virus scanner, may hold a rename up on Windows.
+const renameLimit = 2 * time.Second
+
+// rename waits out a reader, since Windows neither moves nor replaces a file that is open.
+func rename(from, to string) error {
+	const errorAccessDenied, errorSharingViolation = syscall.Errno(5), syscall.Errno(32)
+	for deadline := time.Now().Add(renameLimit); ; time.Sleep(renameLimit / 100) {
+		err := os.Rename(from, to)
+		if runtime.GOOS != "windows" || !errors.Is(err, errorAccessDenied) && !errors.Is(err, errorSharingViolation) {
+			return err
+		}
+		if time.Now().After(deadline) {
+			return fmt.Errorf("%w; close the program that has the file open, such as Excel", err)
+		}
+	}
 }
 
 // writeError says what could not be done, and names a full disk. It returns nil for nil.

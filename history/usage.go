@@ -41,6 +41,18 @@ func (u Usage) Plus(v Usage) Usage {
 	return sum
 }
 
+// Since returns what has been added to a running total, which was once earlier.
+func (u Usage) Since(earlier Usage) Usage {
+	if u == earlier {
+		return Usage{}
+	}
+	negated := Usage{-earlier.InputTokens, -earlier.CachedTokens, -earlier.CacheWriteTokens, -earlier.OutputTokens, -earlier.ReasoningTokens, nil}
+	if earlier.Dollars != nil {
+		negated.Dollars = new(-*earlier.Dollars)
+	}
+	return u.Plus(negated)
+}
+
 // String describes u for people: "12,400 tokens in (9,100 cached), 310 out, $0.0051".
 func (u Usage) String() string {
 	if u.InputTokens == 0 && u.OutputTokens == 0 {

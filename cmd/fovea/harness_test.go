@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -46,6 +47,16 @@ func newUser(t *testing.T) *user {
 	must(t, os.Mkdir(u.path("work"), 0o700))
 	must(t, os.Mkdir(u.path("tmp"), 0o700))
 	u.env = []string{asCommand + "=1", "PATH=" + os.Getenv("PATH"), "HOME=" + home, "TMPDIR=" + u.path("tmp"), "XDG_STATE_HOME=" + u.path("state")}
+	if runtime.GOOS == "windows" {
+		u.env = append(u.env, "TMP="+u.path("tmp"), "TEMP="+u.path("tmp"))
+		// Chrome is found through these, and needs them to start.
+		for _, name := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData", "AppData", "UserProfile", "SystemDrive", "PATHEXT"} {
+			u.env = append(u.env, name+"="+os.Getenv(name))
+		}
+	}
+	if runtime.GOOS != "linux" { // There, leaving DISPLAY out does the same.
+		u.env = append(u.env, "FOVEA_HEADLESS=true")
+	}
 	if chrome := os.Getenv("FOVEA_CHROME"); chrome != "" {
 		u.env = append(u.env, "FOVEA_CHROME="+chrome)
 	}

@@ -16,6 +16,14 @@ func (a *app) helpCommand() *cobra.Command {
 	help := &cobra.Command{
 		Use:   "help [COMMAND]",
 		Short: "Describe a command and its flags",
+		ValidArgsFunction: func(help *cobra.Command, _ []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+			for _, command := range help.Root().Commands() {
+				if command.IsAvailableCommand() {
+					names = append(names, cobra.CompletionWithDesc(command.Name(), command.Short))
+				}
+			}
+			return names, cobra.ShellCompDirectiveNoFileComp
+		},
 		RunE: func(help *cobra.Command, args []string) error {
 			topic, _, err := help.Root().Find(args)
 			if err != nil || len(args) > 0 && !topic.HasParent() {

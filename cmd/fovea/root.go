@@ -27,6 +27,7 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
+		CompletionOptions:          cobra.CompletionOptions{DisableDefaultCmd: true},
 		Args:                       rejectUnknownCommand,
 		RunE: func(root *cobra.Command, _ []string) error {
 			switch {
@@ -48,6 +49,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.runCommand(), a.demoCommand(), a.replayCommand(), a.testCommand(), a.exploreCommand(),
 		a.fillCommand(), a.uiCommand(), a.mcpCommand(),
 		a.reportCommand(), a.exportCommand(), a.pruneCommand(), a.doctorCommand(), a.calibrateCommand(), a.loginCommand(),
+		a.completionCommand(),
 	)
 	return root
 }

@@ -68,7 +68,9 @@ func TestALinkedDotenvDoesNotLendItsKeyToTheFolder(t *testing.T) {
 	elsewhere := filepath.Join(t.TempDir(), "env")
 	must(t, os.WriteFile(elsewhere, []byte("OPENAI_API_KEY=mine"), 0o600))
 	sources{yaml: "base-url: http://a.test"}.arrange(t)
-	must(t, os.Symlink(elsewhere, dotenvFile))
+	if err := os.Symlink(elsewhere, dotenvFile); err != nil {
+		t.Skip("this user cannot make links:", err)
+	}
 	if config, err := parse(""); err == nil || config.Model.Key != "" {
 		t.Errorf("key %q, error %v", config.Model.Key, err)
 	}
