@@ -32,7 +32,7 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		act.Path, act.Boxes = action.Trace(a)
 		t.Acts = append(t.Acts, act)
 	}
-	if err := r.browser.Aim(ctx, t.actions); err != nil {
+	if err := r.aim(ctx, t); err != nil {
 		return err
 	}
 	for i, a := range t.actions {
@@ -59,6 +59,13 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		}
 	}
 	return nil
+}
+
+func (r *run) aim(ctx context.Context, t *turn) error {
+	if t.unseen {
+		return r.browser.AimUnseen(ctx, t.actions[0])
+	}
+	return r.browser.Aim(ctx, t.actions)
 }
 
 func (r *run) attempt(ctx context.Context, t *turn, a action.Action, act *history.Act) error {

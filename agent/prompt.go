@@ -96,7 +96,7 @@ func (r *run) stableText() []string {
 	if names := r.config.Browser.Secrets.Names(); len(names) > 0 {
 		task += "\nSecrets, to type exactly as written here; pictures show a black box for their values: {{" + strings.Join(names, "}}, {{") + "}}"
 	}
-	if r.config.URL == "" {
+	if r.startsBlank {
 		task += "\nThe browser starts blank: begin with goto."
 	}
 	return append([]string{task}, r.window.Turns()...)

@@ -69,6 +69,7 @@ type run struct {
 	vars          action.Variables
 	pilot         Pilot
 	unseen        bool
+	startsBlank   bool
 	mayBeRejected bool
 	firstStep     int
 	handover      string
@@ -97,12 +98,15 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 		Session: s, task: s.redact(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables), pilot: task.Pilot,
 		unseen: task.Unseen, mayBeRejected: task.MayBeRejected, window: history.NewWindow(s.config.History),
 	}
-	r.firstStep = s.result.Steps + 1
+	r.firstStep, r.startsBlank = s.result.Steps+1, s.screen.Tabs[s.screen.Current].URL == "about:blank"
 	end, err := r.loop(ctx)
 	if err != nil {
 		cause := err
 		end, err = s.cutShort(ctx, cause)
 		end.Cause = cause
+	}
+	if end.Status != history.Success {
+		s.browser.ForgetSubmits() // This ending has told of them, and a later task is not to blame.
 	}
 	end.Reason, end.Answer = s.redact(end.Reason), s.redact(end.Answer)
 	end.FirstStep, end.LastStep, end.Handover = r.firstStep, s.result.Steps, r.handover

@@ -1,9 +1,279 @@
 package fill
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/fill/binding"
+	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/history"
 )
 
+const (
+	mostFailuresInARow = 5
+	// grace is how long an interrupted run still waits for the confirmation of a row on its way.
+	grace = 10 * time.Second
+	// After that many recipes that served no other row, workers stop taking turns with the model.
+	mostIdleRecipes = 3
+)
+
+// run is a Job in progress.
+type run struct {
+	job     Job
+	ledger  *ledger.Ledger
+	book    *book
+	source  *binding.Source
+	secrets *guard.Secrets
+	todo    []sheet.Row
+	workers int
+	started time.Time
+
+	// learning is held by the worker whose row the model does.
+	learning chan struct{}
+	replayed atomic.Bool
+	consent  consent
+
+	mu                    sync.Mutex
+	taken, done, failures int
+	unsaved               int
+	nextStart             time.Time
+	// firstDone is when the first row ended, whose time says little about the others.
+	firstDone time.Time
+	result    history.Result
+	// halt is why no further row is begun.
+	halt error
+}
+
+// stop ends a run early, though nothing is broken.
+type stop struct {
+	status history.Status
+	reason string
+}
+
+func (s *stop) Error() string { return s.reason }
+
 // Run enters the rows that earlier runs have left to do.
-func Run(context.Context, Job) (Result, error) { return Result{}, errors.ErrUnsupported }
+//
+// Rows that fail, a stop rule and an interruption are no errors: the Result names the ending. An
+// error means bad input, or that the browser, the model's endpoint or the disk failed.
+func Run(ctx context.Context, job Job) (Result, error) {
+	r, err := begin(job)
+	if err != nil {
+		return Result{}, err
+	}
+	var workers sync.WaitGroup
+	for range r.workers {
+		workers.Go(func() { r.stopFor(r.work(ctx)) })
+	}
+	workers.Wait()
+	tally, err := r.ledger.Close()
+	return r.end(ctx, tally, err)
+}
+
+func begin(job Job) (_ *run, err error) {
+	r := &run{job: job, started: time.Now(), learning: make(chan struct{}, 1)}
+	if strings.TrimSpace(job.Task) == "" || job.Config.URL == "" {
+		return nil, agent.BadInput(errors.New(`fill needs the form's address and a task, as in --url https://example.com/new --task "register each person"`))
+	}
+	if r.job.Config.URL, err = guard.NormalizeURL(job.Config.URL); err != nil {
+		return nil, agent.BadInput(fmt.Errorf("--url: %w", err))
+	}
+	if r.secrets, err = guard.NewSecrets(job.Config.Secrets, r.job.Config.URL); err != nil {
+		return nil, agent.BadInput(err)
+	}
+	if r.source, err = binding.For(job.Sheet, r.secrets.Names()); err != nil {
+		return nil, agent.BadInput(err)
+	}
+	options := job.Ledger
+	options.Task, options.URL = job.Task, r.job.Config.URL
+	if r.ledger, err = ledger.Open(cmp.Or(job.Config.Out, ledger.DefaultDir(agent.StateDir(), job.Sheet, options)), job.Sheet, options); err != nil {
+		return nil, err
+	}
+	if r.book, err = openBook(filepath.Join(r.ledger.Dir(), bookFile), job.Task+job.Config.Hint, r.prepare); err != nil {
+		_, _ = r.ledger.Close() // Nothing has been added to it.
+		return nil, agent.BadInput(err)
+	}
+	if options.DryRun {
+		r.book.path = ""
+	}
+	if job.Config.Person != nil {
+		r.job.Config.Person = &standingConsent{Person: job.Config.Person}
+	}
+	r.todo = r.ledger.Todo()
+	r.workers = min(max(job.Workers, 1), len(r.todo))
+	for _, note := range r.ledger.Notes() {
+		r.warn(note)
+	}
+	return r, nil
+}
+
+func (r *run) warn(text string) {
+	if r.job.Config.OnWarning != nil {
+		r.job.Config.OnWarning(text)
+	}
+}
+
+func (r *run) prepare(learned *recipe) error {
+	return learned.prepare(r.source, r.job.Sheet.Columns, r.job.Task+"\n"+r.job.Config.Hint+"\n"+r.job.Config.URL)
+}
+
+func (r *run) cellsOf(row sheet.Row) cells {
+	named := make(cells, len(row.Cells))
+	for i, column := range r.job.Sheet.Columns {
+		named[column] = row.Cells[i]
+	}
+	return named
+}
+
+// work does rows in one browser until none is left, or the run stops.
+func (r *run) work(ctx context.Context) (err error) {
+	w, err := r.newWorker(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		result, closing := w.close()
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.result.Steps, r.result.Downloads = r.result.Steps+result.Steps, append(r.result.Downloads, result.Downloads...)
+		err = errors.Join(err, closing)
+	}()
+	for {
+		row, more := r.take(ctx)
+		if !more {
+			return nil
+		}
+		rowCtx, done := w.withGrace(ctx)
+		outcome, err := w.fill(rowCtx, row)
+		done()
+		if err = errors.Join(err, r.finish(row, outcome, w.journaled.Load())); err != nil {
+			return err
+		}
+	}
+}
+
+// withGrace returns a context that outlives ctx for a while if the row is on its way by then.
+func (w *worker) withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
+	rowCtx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	forget := context.AfterFunc(ctx, func() {
+		if w.journaled.Load() {
+			time.AfterFunc(grace, cancel)
+		} else {
+			cancel()
+		}
+	})
+	return rowCtx, func() { forget(); cancel() }
+}
+
+// take waits until the rate allows another row, and returns it.
+func (r *run) take(ctx context.Context) (row sheet.Row, more bool) {
+	r.mu.Lock()
+	if r.taken == len(r.todo) {
+		r.mu.Unlock()
+		return row, false
+	}
+	row, wait := r.todo[r.taken], max(time.Until(r.nextStart), 0)
+	if r.taken++; r.job.Rate > 0 {
+		r.nextStart = time.Now().Add(wait + time.Duration(float64(time.Minute)/r.job.Rate))
+	}
+	r.mu.Unlock()
+	select {
+	case <-time.After(wait):
+	case <-ctx.Done():
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return row, r.halt == nil && ctx.Err() == nil
+}
+
+// turnToLearn waits until no other worker is with the model, while that is worth the wait.
+func (r *run) turnToLearn(ctx context.Context) (release func(), err error) {
+	if !r.replayed.Load() && len(r.book.read().Recipes) >= mostIdleRecipes {
+		return func() {}, nil
+	}
+	select {
+	case r.learning <- struct{}{}:
+		return func() { <-r.learning }, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+func (r *run) stopFor(why error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.halt = cmp.Or(r.halt, why)
+}
+
+// finish records a row's outcome, and applies the stop rule.
+func (r *run) finish(row sheet.Row, outcome ledger.Outcome, journaled bool) error {
+	// A row that was only begun keeps what earlier runs have said of it.
+	untouched := outcome.Status == ledger.Pending && outcome.Reason == ""
+	var err error
+	if !untouched || journaled {
+		err = r.ledger.Finish(row, outcome)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.result.ModelCalls, r.result.Usage = r.result.ModelCalls+outcome.ModelCalls, r.result.Usage.Plus(outcome.Usage)
+	if untouched {
+		return err
+	}
+	switch r.done++; {
+	case outcome.Status == ledger.Saved, outcome.Status == ledger.Pending:
+		r.failures = 0
+	case outcome.Status == ledger.Rejected && r.job.Ledger.Retry:
+		r.unsaved++ // Such rows come together now, and say nothing of the site's health.
+	default:
+		r.unsaved++
+		if r.failures++; r.failures >= mostFailuresInARow && r.done < len(r.todo) {
+			err = cmp.Or[error](err, &stop{history.Stopped, fmt.Sprintf("%d rows in a row were not saved. The last: %s", r.failures, outcome.Reason)})
+		}
+	}
+	progress := Progress{Done: r.done, Total: len(r.todo), Row: row, Outcome: outcome, ModelCalls: r.result.ModelCalls, Usage: r.result.Usage}
+	if r.done == 1 {
+		r.firstDone = time.Now()
+	} else {
+		progress.Left = time.Since(r.firstDone) / time.Duration(r.done-1) * time.Duration(len(r.todo)-r.done)
+	}
+	if r.job.OnProgress != nil {
+		r.job.OnProgress(progress)
+	}
+	return err
+}
+
+// end names the ending of the whole run. closing is the ledger's error.
+func (r *run) end(ctx context.Context, tally ledger.Tally, closing error) (Result, error) {
+	result := Result{Result: r.result, Tally: tally}
+	result.RunDir, result.Seconds = r.ledger.Dir(), time.Since(r.started).Seconds()
+	stopped, isStop := errors.AsType[*stop](r.halt)
+	failure := closing
+	if !isStop && ctx.Err() == nil {
+		failure = errors.Join(r.halt, closing)
+	}
+	switch {
+	case failure != nil:
+		result.Status, result.Reason = history.Errored, failure.Error()
+	case ctx.Err() != nil:
+		result.Status, result.Reason = history.Stopped, "interrupted"
+	case isStop:
+		result.Status, result.Reason = stopped.status, stopped.reason
+	case r.unsaved > 0 || !r.job.Ledger.DryRun && tally.Unsaved > 0:
+		result.Status, result.Reason = history.Failed, "not every row was saved"
+	case r.job.Ledger.DryRun:
+		result.Status, result.Reason = history.Success, "every row was filled and read back, and none was sent"
+	default:
+		result.Status, result.Reason = history.Success, "every row is saved"
+	}
+	return result, failure
+}

@@ -132,3 +132,8 @@ func Checked(value string) (bool, error) {
 	}
 	return false, fmt.Errorf("%.60q says neither yes nor no; a checkbox takes yes or no, true or false, 1 or 0, or x", value)
 }
+
+// Repeats reports whether t may give several values for one row.
+func (t Template) Repeats() bool {
+	return slices.ContainsFunc(t.bindings, func(b binding) bool { return b.several })
+}

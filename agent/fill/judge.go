@@ -1,0 +1,164 @@
+package fill
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/history"
+)
+
+const (
+	longestReason = 500
+	// A sign is waited for briefly, unless one has been seen to come late.
+	signPatience     = time.Second
+	lateSignPatience = time.Minute
+
+	savedStatement    = "The site confirms that it has saved what was just submitted, and shows no error."
+	rejectedStatement = "The site has turned down what was just submitted, and says why."
+)
+
+// turnedDown reports whether a reply is plainly a no: by its status, or by the form with an error.
+func turnedDown(reply browser.Reply) bool {
+	refused := reply.Status >= http.StatusBadRequest && reply.Status < http.StatusInternalServerError && reply.Status != http.StatusRequestTimeout
+	return refused || (reply.Failure == "" && reply.Held && len(complaints(reply)) > 0)
+}
+
+func complaints(reply browser.Reply) []string {
+	var texts []string
+	for _, line := range reply.Lines {
+		if line.Tone == browser.Error {
+			texts = append(texts, line.Text)
+		}
+	}
+	return texts
+}
+
+func ending(status ledger.Status, format string, args ...any) ledger.Outcome {
+	return ledger.Outcome{Status: status, Reason: guard.Line(fmt.Sprintf(format, args...), longestReason)}
+}
+
+// rejected gives the site's own words where it marks any as errors, and else the model's.
+func rejected(reply browser.Reply, said string) ledger.Outcome {
+	return ending(ledger.Rejected, "%s", cmp.Or(strings.Join(complaints(reply), " "), said, reply.Failure))
+}
+
+// judge says what has become of the row. byModel means that the model had the last word in end.
+func (w *worker) judge(ctx context.Context, end agent.Outcome, byModel bool) (ledger.Outcome, error) {
+	t, said := w.attempt, cmp.Or(end.Answer, end.Reason)
+	sent := t.lastSend()
+	finished := end.Status == history.Success || end.Status == history.Unverified
+	halted := end.Cause != nil
+	switch {
+	case t.withheld && t.hasCells:
+		return ending(ledger.Pending, "dry run: filled and read back, not sent"), nil
+	case sent == nil && finished:
+		return ending(ledger.Failed, "not sent: the model reported success, but nothing was submitted"), nil
+	case sent == nil, !finished && !t.sentCells() && (!byModel || sent.reply.Held):
+		return ending(ledger.Failed, "not sent: %s", said), nil
+	case !finished && !turnedDown(sent.reply) && (sent.reply.Held && sent.enters() || halted && sent.overtaken):
+		return ending(ledger.Failed, "not sent in full, though an earlier step of it was: %s", said), nil
+	}
+	reply, references, saved, err := w.awaitSign(ctx, !byModel)
+	switch {
+	case err != nil:
+		return ledger.Outcome{}, err
+	case saved && end.Status != history.Unverified && (finished || !byModel || end.Answer == ""):
+		return ledger.Outcome{Status: ledger.Saved, Collected: references}, nil
+	case turnedDown(reply):
+		return rejected(reply, end.Answer), nil
+	case reply.Failure != "" || end.Status == history.Unverified:
+		return ending(ledger.Unknown, "sent, but %s", cmp.Or(reply.Failure, end.Reason)), nil
+	case byModel && finished && !w.looksOtherwise(reply):
+		return w.learnSuccess(reply, t.shown)
+	case byModel && end.Status == history.Failed && !halted && reply.Held && len(reply.Lines) > 0:
+		return rejected(reply, said), nil
+	}
+	return w.askAbout(ctx, reply, byModel && !finished)
+}
+
+// awaitSign reads the last submit's reply until it is a known sign or plainly none.
+func (w *worker) awaitSign(ctx context.Context, waits bool) (reply browser.Reply, references []string, saved bool, err error) {
+	t, patience := w.attempt, signPatience
+	if slices.ContainsFunc(w.book.read().Signs, func(s sign) bool { return s.Late }) {
+		patience = lateSignPatience
+	}
+	reply = t.lastSend().reply
+	err = replay.Await(ctx, patience, func(tries int) (err error) {
+		if tries > 0 || !waits {
+			if reply, err = t.finalReply(ctx, w.browser); err != nil {
+				return err
+			}
+		}
+		if reply.Failure == "" {
+			references, saved = w.book.recognise(reply, w.cellsOf(t.row))
+		}
+		if saved || !waits || reply.Failure != "" || turnedDown(reply) {
+			return nil
+		}
+		return browser.ErrMissing
+	})
+	if errors.Is(err, browser.ErrMissing) {
+		err = nil
+	}
+	return reply, references, saved, err
+}
+
+// looksOtherwise reports whether a reply is unlike a success in a way that calls for a second look.
+func (w *worker) looksOtherwise(reply browser.Reply) bool {
+	signs := w.book.read().Signs
+	return len(complaints(reply)) > 0 || reply.Held && len(signs) > 0 && !slices.ContainsFunc(signs, func(s sign) bool { return s.Held })
+}
+
+// askAbout has the model judge a reply that is no known sign. doubted means that it has not found
+// a success there already.
+func (w *worker) askAbout(ctx context.Context, reply browser.Reply, doubted bool) (ledger.Outcome, error) {
+	if err := w.session.Look(ctx); err != nil {
+		return ledger.Outcome{}, err
+	}
+	var verdict agent.Verdict
+	var err error
+	if !doubted {
+		if verdict, err = w.session.Check(ctx, savedStatement); err == nil && verdict.Holds {
+			return w.learnSuccess(reply, pointers{evidence: verdict.Evidence})
+		}
+	}
+	if err == nil && len(reply.Lines) > 0 {
+		if verdict, err = w.session.Check(ctx, rejectedStatement); err == nil && verdict.Holds {
+			return rejected(reply, verdict.Observed), nil
+		}
+	}
+	if errors.Is(err, agent.ErrNoModel) {
+		verdict.Observed, err = err.Error(), nil
+	}
+	return ending(ledger.Unknown, "sent, but the site gave no sign of success. %s", verdict.Observed), err
+}
+
+// learnSuccess takes a reply that the model has seen to be a success as a sign for later rows.
+func (w *worker) learnSuccess(reply browser.Reply, shown pointers) (ledger.Outcome, error) {
+	t, row := w.attempt, w.cellsOf(w.attempt.row)
+	outcome := ledger.Outcome{Status: ledger.Saved, Collected: shown.collected}
+	if t.marked {
+		shown.evidence, shown.copied = nil, nil // They are on a later screen.
+	}
+	s, ok := learnSign(reply, row, shown, w.book.read().Signs)
+	if !ok {
+		return outcome, nil
+	}
+	_, atOnce := s.match(t.lastSend().reply, row)
+	s.Late = !atOnce
+	if references, _ := s.match(reply, row); len(references) > 0 {
+		outcome.Collected = references
+	}
+	return outcome, w.book.addSign(s)
+}

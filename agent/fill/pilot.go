@@ -1,0 +1,100 @@
+package fill
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/browser"
+)
+
+// mostRetries bounds how often a step is tried again because the page changed under it.
+const mostRetries = 3
+
+// pilot replays a recipe's steps for the worker's row.
+type pilot struct {
+	worker *worker
+	steps  []step
+	logsIn bool
+
+	next, retries int
+	// misfit is why the page did not fit, while nothing of the row had been sent.
+	misfit error
+}
+
+// Next implements agent.Pilot.
+func (p *pilot) Next(ctx context.Context, _ *agent.Session, refusal error) (action.Action, error) {
+	t := p.worker.attempt
+	if refusal == nil {
+		p.retries = 0
+	} else if refused, _ := errors.AsType[*browser.Refusal](refusal); refused != nil && refused.Stale && p.retries < mostRetries {
+		p.retries++
+		p.next--
+	} else {
+		return nil, p.giveUp(refusal)
+	}
+	if sent := t.lastSend(); p.next == len(p.steps) || (sent != nil && (turnedDown(sent.reply) || p.worker.bounced(sent.reply))) {
+		return action.Done{Success: true}, nil // What came of the row is for the worker to judge.
+	}
+	// Reading back takes the focus off the last field, which may move what is aimed at next.
+	if t.hasCells && p.steps[p.next].mayEnd() {
+		if err := p.worker.readBack(ctx); err != nil {
+			return nil, err
+		}
+	}
+	var a action.Action
+	err := replay.Await(ctx, replay.DefaultPatience, func(int) (err error) {
+		var skipped int
+		if a, skipped, err = p.firstFit(ctx); err == nil {
+			p.next += skipped
+		}
+		return err
+	})
+	if _, damaged := errors.AsType[*agent.Handover](err); damaged || replay.IsObstacle(err) {
+		return nil, p.giveUp(fmt.Errorf("step %d (%s) could not be repeated: %w", p.next+1, p.steps[p.next].Move.Action().Type(), err))
+	}
+	t.piloted = &p.steps[p.next]
+	p.next++
+	return a, err
+}
+
+// firstFit aims the next step. A button before the first entry may be gone, as a cookie banner's
+// is after one row; then the step after it is aimed, if that can be done now.
+func (p *pilot) firstFit(ctx context.Context) (a action.Action, skipped int, err error) {
+	for i := p.next; ; i++ {
+		a, err = p.aim(ctx, p.steps[i])
+		_, clicks := p.steps[i].Move.Action().(action.Click)
+		mayBeGone := clicks && p.steps[i].Move.Target().Role == "button" && i+1 < len(p.steps) && !slices.ContainsFunc(p.steps[:i], step.enters)
+		if !mayBeGone || !errors.Is(err, browser.ErrMissing) {
+			return a, i - p.next, err
+		}
+	}
+}
+
+func (p *pilot) aim(ctx context.Context, s step) (action.Action, error) {
+	w, t := p.worker, p.worker.attempt
+	if s.isBound() && s.skips(t.row) {
+		// Its field need not even be there. The clerk notes the step, and does nothing.
+		return s.Move.Action(), nil
+	}
+	if s.Move.NeedsPicture() {
+		if err := w.session.Look(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return s.Move.Aim(ctx, w.session, t.variablesFor(s.Move.Action(), w.session.Variables(nil)))
+}
+
+// giveUp leaves a row to the model: on the spot if part of it has been sent, and else from the start.
+func (p *pilot) giveUp(why error) error {
+	if t := p.worker.attempt; t.sentCells() && !p.logsIn {
+		t.piloted = nil
+		return &agent.Handover{Reason: why.Error()}
+	}
+	p.misfit = why
+	return &agent.Halt{Reason: why.Error()}
+}

@@ -1,0 +1,252 @@
+package fill
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/fill/binding"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/replay"
+)
+
+// shortestEcho is the length from which one text is unlikely to be inside another by chance.
+const shortestEcho = 3
+
+// step is an action that was done for a row, with its bindings in place of the row's values.
+type step struct {
+	Move replay.Move `json:"move"`
+	// Page is the address that it was done at, without its query.
+	Page string `json:"page"`
+	// Field names an entry's target, for a person.
+	Field string `json:"field,omitempty"`
+	// Submit is set if the model said so, or if it wrote to the site.
+	Submit bool `json:"submit,omitempty"`
+
+	// value is the text of an entry.
+	value binding.Template
+}
+
+// valueOf returns the text of an action that enters one.
+func valueOf(a action.Action) (text string, enters bool) {
+	switch a := a.(type) {
+	case action.Type:
+		return a.Text, true
+	case action.Select:
+		return a.Option, true
+	case action.Set:
+		return a.Bound, true
+	case action.Upload:
+		return a.File, true
+	}
+	return "", false
+}
+
+// withValue returns an entry with another value.
+func withValue(a action.Action, value string) (_ action.Action, err error) {
+	switch a := a.(type) {
+	case action.Type:
+		a.Text = value
+		return a, nil
+	case action.Select:
+		a.Option = value
+		return a, nil
+	case action.Upload:
+		a.File = value
+		return a, nil
+	case action.Set:
+		if a.Bound != "" {
+			a.Bound = ""
+			a.Checked, err = binding.Checked(value)
+		}
+		return a, err
+	}
+	return a, nil
+}
+
+func (s step) text() string {
+	text, _ := valueOf(s.Move.Action())
+	return text
+}
+
+func (s step) enters() bool {
+	_, enters := valueOf(s.Move.Action())
+	return enters
+}
+
+// mayEnd reports whether the form must be read back before the step. Any click or key may turn out
+// to send it, and it is too late then.
+func (s step) mayEnd() bool {
+	switch s.Move.Action().(type) {
+	case action.Scroll, action.Hover:
+		return false
+	}
+	return s.Submit || !s.enters()
+}
+
+func (s step) isBound() bool { return len(s.value.Columns()) > 0 }
+
+// values returns what an entry puts in for a row: nothing for an empty cell.
+func (s step) values(row sheet.Row) ([]string, error) {
+	if !s.isBound() {
+		return []string{s.text()}, nil
+	}
+	values, err := s.value.Values(row)
+	for i := 0; err == nil && i < len(values); i++ {
+		_, err = withValue(s.Move.Action(), values[i])
+	}
+	return values, err
+}
+
+// skips reports whether the step is an entry of a cell that is empty in this row.
+func (s step) skips(row sheet.Row) bool {
+	values, err := s.values(row)
+	return err == nil && len(values) == 0
+}
+
+// sameTarget reports whether two steps work the same control of the same page.
+func (s step) sameTarget(other step) bool {
+	here, there := s.Move.Target(), other.Move.Target()
+	return s.Page == other.Page && here.Is(there) && (!here.NeedsPixels() || here.Box == there.Box)
+}
+
+// followsEntry reports whether the step may finish the entry before it, as picking a suggestion does.
+func (s step) followsEntry() bool {
+	switch s.Move.Action().(type) {
+	case action.Key:
+		return true
+	case action.Click:
+		return !s.Submit && !slices.Contains([]string{"button", "checkbox", "radio", "switch", "tab", "textbox"}, s.Move.Target().Role)
+	}
+	return false
+}
+
+// recipe is how one row was entered.
+type recipe struct {
+	Steps []step `json:"steps"`
+	// Row is that row, and Unused are the columns that the model found no field for.
+	Row    cells    `json:"row"`
+	Unused []string `json:"unused,omitempty"`
+
+	recorded sheet.Row
+	// free marks the columns in which a row may differ from the recorded one.
+	free []bool
+}
+
+// prepare reads the recipe against a sheet. given is the text that constants may come from.
+func (r *recipe) prepare(source *binding.Source, columns []string, given string) error {
+	r.recorded, r.free = sheet.Row{Cells: make([]string, len(columns))}, make([]bool, len(columns))
+	for i, column := range columns {
+		r.recorded.Cells[i] = r.Row[column]
+		// An empty cell shows nothing of whether the form has a field for it.
+		r.free[i] = r.Row[column] != "" && slices.ContainsFunc(r.Unused, func(name string) bool { return sameName(name, column) })
+	}
+	var constants []string
+	for i := range r.Steps {
+		s := &r.Steps[i]
+		var err error
+		if s.value, err = source.Parse(s.text()); err != nil {
+			return fmt.Errorf("step %d: %w", i+1, err)
+		}
+		for _, column := range s.value.Columns() {
+			r.free[column] = true
+		}
+		constants = append(constants, constantOf(*s))
+	}
+	// A constant that was made from a cell would be wrong for another value of it.
+	for _, constant := range constants {
+		for i, cell := range r.recorded.Cells {
+			r.free[i] = r.free[i] && (!echoes(constant, cell) || strings.Contains(given, strings.TrimSpace(constant)))
+		}
+	}
+	return nil
+}
+
+func constantOf(s step) string {
+	switch a := s.Move.Action().(type) {
+	case action.Goto:
+		return a.URL
+	case action.Dialog:
+		if a.Text != nil {
+			return *a.Text
+		}
+	}
+	return s.value.Literal()
+}
+
+func sameName(name, column string) bool {
+	return strings.EqualFold(oneLine(strings.Trim(name, "{}")), oneLine(column))
+}
+
+// echoes reports whether a text looks as if it came from a cell.
+func echoes(text, cell string) bool {
+	text, cell = strings.ToLower(oneLine(text)), strings.ToLower(oneLine(cell))
+	if min(len(text), len(cell)) < shortestEcho {
+		return text == cell && text != ""
+	}
+	return strings.Contains(text, cell) || strings.Contains(cell, text)
+}
+
+// serves reports whether replaying the recipe enters all of a row, and nothing of another.
+func (r *recipe) serves(row sheet.Row) bool {
+	for i, cell := range row.Cells {
+		if cell != r.recorded.Cells[i] && (!r.free[i] || r.wordsLeftOut(row, i) > r.wordsLeftOut(r.recorded, i)) {
+			return false
+		}
+	}
+	for i, s := range r.Steps {
+		if _, err := s.values(row); err != nil {
+			return false
+		}
+		// With nothing typed, the next step would pick whatever comes first.
+		leadsOn := s.Submit || (i+1 < len(r.Steps) && r.Steps[i+1].followsEntry())
+		if leadsOn && s.skips(row) != s.skips(r.recorded) {
+			return false
+		}
+	}
+	return true
+}
+
+// wordsLeftOut counts what is lost of a cell that is bound only in parts, such as a middle name.
+func (r *recipe) wordsLeftOut(row sheet.Row, column int) int {
+	var entered []string
+	inParts := false
+	for _, s := range r.Steps {
+		if !slices.Contains(s.value.Columns(), column) {
+			continue
+		}
+		if s.value.Whole(column) {
+			return 0
+		}
+		values, _ := s.values(row) // serves refuses a row that a binding cannot take.
+		entered, inParts = append(entered, wordsOf(strings.Join(values, " "))...), true
+	}
+	if !inParts {
+		return 0
+	}
+	return len(slices.DeleteFunc(wordsOf(row.Cells[column]), func(word string) bool { return slices.Contains(entered, word) }))
+}
+
+// wordsOf drops leading zeros, so that the day 03 of a date is found as 3.
+func wordsOf(text string) []string {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	for i, word := range words {
+		words[i] = strings.TrimLeft(word, "0")
+	}
+	return words
+}
+
+// essentials returns the steps that a replay needs: none after the last submit, and no scrolling
+// unless a target is found by its pixels.
+func essentials(steps []step) []step {
+	for len(steps) > 0 && !steps[len(steps)-1].Submit {
+		steps = steps[:len(steps)-1]
+	}
+	needsPictures := slices.ContainsFunc(steps, func(s step) bool { return s.Move.NeedsPicture() })
+	return slices.DeleteFunc(slices.Clone(steps), func(s step) bool {
+		_, scrolls := s.Move.Action().(action.Scroll)
+		return scrolls && !needsPictures
+	})
+}

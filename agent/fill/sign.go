@@ -1,0 +1,208 @@
+package fill
+
+import (
+	"image"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser"
+)
+
+const (
+	mostSignLines = 3
+	// shortestCode is the length from which a word in capitals may be a reference.
+	shortestCode = 5
+)
+
+// token is a column's placeholder, or a word with the punctuation inside it.
+var token = regexp.MustCompile(`\{\{\d+\}\}|[\pL\pN]+(?:[-_./:,][\pL\pN]+)*|\S`)
+
+// sign is how a site says that it has saved a row.
+type sign struct {
+	// Lines must all be in the reply. Beside are the other messages that may be.
+	Lines  []pattern `json:"lines"`
+	Beside []pattern `json:"beside,omitempty"`
+	// Held means that the form still holds the row then.
+	Held bool `json:"held,omitempty"`
+	// Late means that it shows only after the submit has been answered.
+	Late bool `json:"late,omitempty"`
+}
+
+// pattern is a line of text, with slots for what differs from row to row.
+type pattern []piece
+
+// piece is a constant word, a column's value, or a reference that was so many bytes long.
+type piece struct {
+	Word      string `json:"word,omitempty"`
+	Column    string `json:"column,omitempty"`
+	Reference int    `json:"reference,omitempty"`
+	// Kept marks a reference that goes into the results.
+	Kept bool `json:"kept,omitempty"`
+}
+
+// cells are a row's values by their column's name.
+type cells map[string]string
+
+// pointers say what the model found telling in a reply.
+type pointers struct {
+	evidence []image.Rectangle
+	// collected is what it read, and copied where it copied from.
+	collected []string
+	copied    []image.Rectangle
+}
+
+func (p pointers) collects(line browser.Line) bool {
+	return slices.ContainsFunc(p.copied, line.Box.Overlaps) || slices.ContainsFunc(p.collected, func(item string) bool {
+		return strings.Contains(line.Text, item)
+	})
+}
+
+// learnSign picks the lines that tell of success. ok is false if none has a constant word, since a
+// page that only repeats the row proves nothing. A code that no known sign has is taken to vary.
+func learnSign(reply browser.Reply, row cells, shown pointers, known []sign) (s sign, ok bool) {
+	varies := func(word string) bool {
+		isNew := len(known) > 0 && !slices.ContainsFunc(known, func(s sign) bool { return s.has(word) })
+		return (hasDigit(word) && word != "0") || slices.Contains(shown.collected, word) || (isNew && isCode(word))
+	}
+	patterns := make([]pattern, len(reply.Lines))
+	best, ranks := 0, make([]int, len(reply.Lines))
+	for i, line := range reply.Lines {
+		if patterns[i] = patternOf(line.Text, row, varies); patterns[i].hasWords() {
+			ranks[i] = rank(line, shown)
+			best = max(best, ranks[i])
+		}
+	}
+	collects := slices.ContainsFunc(reply.Lines, shown.collects)
+	s.Held = reply.Held
+	for i, line := range reply.Lines {
+		telling := best > 0 && ranks[i] == best && len(s.Lines) < mostSignLines
+		kept := shown.collects(line) || (!collects && (telling || line.Tone == browser.Notice))
+		for j, p := range patterns[i] {
+			patterns[i][j].Kept = kept && p.Reference > 0
+		}
+		if telling {
+			s.Lines = append(s.Lines, patterns[i])
+		} else if kept || isMessage(line) {
+			s.Beside = append(s.Beside, patterns[i])
+		}
+	}
+	return s, len(s.Lines) > 0
+}
+
+// rank prefers what the model pointed at, and within that what the page marks as a message.
+func rank(line browser.Line, shown pointers) int {
+	points := 1
+	if slices.ContainsFunc(shown.evidence, line.Box.Overlaps) {
+		points += 2
+	}
+	if line.Tone == browser.Notice {
+		points++
+	}
+	return points
+}
+
+func isMessage(line browser.Line) bool {
+	return line.Tone == browser.Notice || line.Tone == browser.Error
+}
+
+func patternOf(text string, row cells, varies func(word string) bool) pattern {
+	var columns []string
+	numbered := action.Variables{}
+	for _, column := range slices.Sorted(maps.Keys(row)) {
+		numbered[strconv.Itoa(len(columns))] = oneLine(row[column])
+		columns = append(columns, column)
+	}
+	var p pattern
+	for _, word := range token.FindAllString(numbered.Name(strings.ReplaceAll(oneLine(text), "{{", "{ {")), -1) {
+		switch number, err := strconv.Atoi(strings.Trim(word, "{}")); {
+		case strings.HasPrefix(word, "{{") && err == nil:
+			p = append(p, piece{Column: columns[number]})
+		case varies(word):
+			p = append(p, piece{Reference: len(word)})
+		default:
+			p = append(p, piece{Word: word})
+		}
+	}
+	return p
+}
+
+func (p pattern) hasWords() bool {
+	return slices.ContainsFunc(p, func(p piece) bool { return strings.ContainsFunc(p.Word, unicode.IsLetter) })
+}
+
+func (s sign) has(word string) bool {
+	return slices.ContainsFunc(s.Lines, func(p pattern) bool { return slices.Contains(p, piece{Word: word}) })
+}
+
+// match reports whether a reply is this sign for this row, with no other message beside it.
+func (s sign) match(reply browser.Reply, row cells) (references []string, ok bool) {
+	explained := make([]bool, len(reply.Lines))
+	for i, p := range slices.Concat(s.Lines, s.Beside) {
+		found, read := false, p.reader(row)
+		for j, line := range reply.Lines {
+			if kept, fits := read(line.Text); fits {
+				if !found {
+					references = append(references, kept...)
+				}
+				found, explained[j] = true, true
+			}
+		}
+		if !found && i < len(s.Lines) {
+			return nil, false
+		}
+	}
+	for j, line := range reply.Lines {
+		if isMessage(line) && !explained[j] {
+			return nil, false
+		}
+	}
+	return references, s.Held || !reply.Held
+}
+
+// reader returns a function that tells whether a line fits, and gives its kept references.
+func (p pattern) reader(row cells) func(line string) (kept []string, fits bool) {
+	var parts []string
+	var slots []piece
+	for _, piece := range p {
+		switch {
+		case piece.Reference > 0:
+			parts, slots = append(parts, `([\pL\pN]+(?:[-_./:,][\pL\pN]+)*)`), append(slots, piece)
+		case piece.Column != "":
+			parts = append(parts, "(?i:"+regexp.QuoteMeta(strings.ToValidUTF8(oneLine(row[piece.Column]), ""))+")")
+		default:
+			parts = append(parts, regexp.QuoteMeta(piece.Word))
+		}
+	}
+	whole, err := regexp.Compile("^ ?" + strings.Join(parts, " ?") + " ?$")
+	return func(line string) (kept []string, fits bool) {
+		if err != nil {
+			return nil, false // The cell is too long for an expression, and so for a line.
+		}
+		found := whole.FindStringSubmatch(oneLine(line))
+		for i := 1; i < len(found); i++ {
+			// "0 records saved" is no success, and neither is a word where a number stood.
+			word, slot := found[i], slots[i-1]
+			if word == "0" || !hasDigit(word) && (len(word) != slot.Reference || !isCode(word)) {
+				return nil, false
+			}
+			if slot.Kept {
+				kept = append(kept, word)
+			}
+		}
+		return kept, found != nil
+	}
+}
+
+func hasDigit(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
+
+// isCode reports whether a word is not written as a word of a sentence is.
+func isCode(word string) bool {
+	return len(word) >= shortestCode && strings.ContainsFunc(word[1:], unicode.IsUpper)
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

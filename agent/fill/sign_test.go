@@ -1,0 +1,65 @@
+package fill
+
+import (
+	"image"
+	"slices"
+	"testing"
+
+	"github.com/fovea-agent/fovea/browser"
+)
+
+func replyOf(tone browser.Tone, texts ...string) browser.Reply {
+	var reply browser.Reply
+	for i, text := range texts {
+		reply.Lines = append(reply.Lines, browser.Line{Text: text, Tone: tone, Box: image.Rect(0, 20*i, 300, 20*i+20)})
+	}
+	return reply
+}
+
+func TestASignIsItsConstantPart(t *testing.T) {
+	learned, ok := learnSign(replyOf(browser.Notice, "Saved “Blue mug” as no. 2026-17, 1 item, 0 errors."), cells{"Name": "Blue mug"}, pointers{}, nil)
+	if !ok {
+		t.Fatal("no sign was learned")
+	}
+	for text, want := range map[string][]string{
+		"Saved “Cup (a+b)” as no. 2026-18, 1 item, 0 errors.":     {"2026-18", "1"},
+		"Saved “CUP (A+B)”  as no. 9F, 12 item, 0 errors.":        {"9F", "12"},
+		"Saved “Blue mug” as no. 2026-18, 1 item, 0 errors.":      nil,
+		"Not saved “Cup (a+b)” as no. 2026-18, 1 item, 0 errors.": nil,
+		"Saved “Cup (a+b)” as no. 2026-18, 0 item, 0 errors.":     nil,
+		"Saved “Cup (a+b)” as no. 2026-18, 1 item, 2 errors.":     nil,
+		"Saved “Cup (a+b)” as no. missing, 1 item, 0 errors.":     nil,
+	} {
+		if got, saved := learned.match(replyOf(browser.Notice, text), cells{"Name": "Cup (a+b)"}); saved != (want != nil) || !slices.Equal(got, want) {
+			t.Errorf("%s: saved is %t with %q, want %q", text, saved, got, want)
+		}
+	}
+}
+
+func TestAPageThatOnlyRepeatsTheRowIsNoSign(t *testing.T) {
+	if s, ok := learnSign(replyOf(browser.Plain, "Blue mug", "17"), cells{"Name": "Blue mug"}, pointers{}, nil); ok {
+		t.Errorf("learned %+v", s)
+	}
+}
+
+func TestASignIsWhatTheModelPointedAtWithNoOtherMessageBeside(t *testing.T) {
+	shown := pointers{evidence: []image.Rectangle{image.Rect(0, 22, 100, 38)}}
+	learned, _ := learnSign(replyOf(browser.Plain, "Result", "Thank you"), nil, shown, nil)
+	warned := replyOf(browser.Plain, "Thank you")
+	warned.Lines = append(warned.Lines, browser.Line{Text: "But it exists already", Tone: browser.Notice})
+	for i, reply := range []browser.Reply{replyOf(browser.Plain, "Other news", "Thank you"), replyOf(browser.Plain, "Result", "Sorry"), warned} {
+		if _, saved := learned.match(reply, nil); saved != (i == 0) {
+			t.Errorf("saved is %t for %+v", saved, reply)
+		}
+	}
+}
+
+func TestACodeOfLettersVariesOnceASecondOneIsConfirmed(t *testing.T) {
+	first, _ := learnSign(replyOf(browser.Notice, "BOOKED as KQWXYZ"), nil, pointers{}, nil)
+	second, _ := learnSign(replyOf(browser.Notice, "BOOKED as PLMNBV"), nil, pointers{}, []sign{first})
+	for text, want := range map[string]bool{"BOOKED as ZXCVBN": true, "FAILED as ZXCVBN": false, "BOOKED as unsure": false} {
+		if _, saved := second.match(replyOf(browser.Notice, text), nil); saved != want {
+			t.Errorf("%s: saved is %t", text, saved)
+		}
+	}
+}

@@ -1,0 +1,249 @@
+package fill
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/history"
+)
+
+const (
+	runsDir = "runs"
+	// longestShownCell bounds what the model is shown of a cell, which it only has to bind.
+	longestShownCell = 200
+)
+
+// worker enters one row at a time, in a browser of its own.
+type worker struct {
+	*run
+	session *agent.Session
+	browser *browser.Browser
+	gate    gate
+	// home is the page on which a row begins: the start page, or where the login led.
+	home string
+	// tabs counts those that the last row left open.
+	tabs int
+	// steps counts those in the session's run folder.
+	steps   int
+	attempt *attempt
+	// journaled is set once the journal says that the row in hand is on its way.
+	journaled atomic.Bool
+}
+
+func (r *run) newWorker(ctx context.Context) (*worker, error) {
+	w, config := &worker{run: r, home: r.job.Config.URL}, r.job.Config
+	config.Clerk, config.Out = w, history.NewDir(filepath.Join(r.ledger.Dir(), runsDir))
+	config.MaxCost /= float64(r.workers)
+	config.OnStep = func(step history.Step) {
+		if w.steps = step.Number; r.job.Config.OnStep != nil {
+			r.job.Config.OnStep(step)
+		}
+	}
+	var err error
+	if w.session, err = agent.Open(ctx, r.job.Task, config); err != nil {
+		return nil, err
+	}
+	w.browser = w.session.Browser()
+	w.browser.GuardWrites(w.gate.permit)
+	return w, nil
+}
+
+// close ends the browser. A run folder in which the model did nothing is not kept.
+func (w *worker) close() (history.Result, error) {
+	end := agent.Outcome{Status: history.Success, Reason: "these are the steps that the model decided; results.csv has each row's ending"}
+	result, err := w.session.Close(end, nil)
+	if w.steps == 0 {
+		err = errors.Join(err, os.RemoveAll(w.session.Dir()))
+	}
+	return result, err
+}
+
+func (w *worker) journal(row sheet.Row) error {
+	err := w.ledger.Sending(row)
+	w.journaled.Store(err == nil || w.journaled.Load())
+	return err
+}
+
+// fill enters a row. With an error, the outcome says what is known of it.
+func (w *worker) fill(ctx context.Context, row sheet.Row) (ledger.Outcome, error) {
+	w.journaled.Store(false)
+	calls, usage := w.session.Spent()
+	firstStep := w.steps + 1
+	outcome, err := w.enterRow(ctx, row)
+	w.gate.open(nil)
+	if err == nil {
+		var screen browser.Screen
+		if screen, err = w.browser.Look(ctx); err == nil {
+			outcome.Picture, w.tabs = screen.Frame.Bytes(), len(screen.Tabs)
+			if w.job.Config.OnScreen != nil {
+				w.job.Config.OnScreen(screen)
+			}
+		}
+	}
+	switch {
+	case outcome.Status != "":
+	case w.journaled.Load():
+		outcome = ending(ledger.Unknown, "cut off between its submit and the confirmation")
+	default:
+		outcome.Status = ledger.Pending
+	}
+	callsNow, usageNow := w.session.Spent()
+	outcome.ModelCalls, outcome.Usage = callsNow-calls, usageNow.Since(usage)
+	if w.steps >= firstStep {
+		outcome.Run, outcome.Step = filepath.Join(runsDir, filepath.Base(w.session.Dir())), firstStep
+	}
+	return outcome, err
+}
+
+// enterRow tries each recipe that serves the row, and then the model.
+func (w *worker) enterRow(ctx context.Context, row sheet.Row) (ledger.Outcome, error) {
+	var tried []*recipe
+	var release func()
+	for mayLogIn := true; ; {
+		r := w.book.recipeFor(row, tried)
+		if r == nil && release == nil {
+			// Another worker may be learning just what this row needs.
+			var err error
+			if release, err = w.turnToLearn(ctx); err != nil {
+				return ledger.Outcome{}, err
+			}
+			defer release()
+			continue
+		}
+		if err := w.openForm(ctx, row); err != nil {
+			return ledger.Outcome{}, err
+		}
+		p := &pilot{worker: w}
+		if r != nil {
+			p.steps = r.Steps
+		}
+		end, err := w.play(ctx, row, p)
+		if err != nil {
+			return ledger.Outcome{}, err
+		}
+		sent := w.attempt.lastSend()
+		switch expired := sent != nil && len(w.attempt.sends) == 1 && w.bounced(sent.reply); {
+		case mayLogIn && (expired || p.misfit != nil && !w.attempt.hasCells && w.book.read().Login != nil):
+			mayLogIn, w.home = false, w.job.Config.URL
+		case p.misfit != nil:
+			tried = append(tried, r)
+		default:
+			return w.conclude(ctx, end, r, len(tried) > 0)
+		}
+		if err := w.retract(row); err != nil {
+			return ledger.Outcome{}, err
+		}
+	}
+}
+
+// conclude judges a row, and keeps what the model has shown. r is the recipe that began it, if any.
+func (w *worker) conclude(ctx context.Context, end agent.Outcome, r *recipe, afterMisfit bool) (ledger.Outcome, error) {
+	t, byModel := w.attempt, r == nil || end.Handover != ""
+	if ctx.Err() != nil {
+		return ledger.Outcome{}, context.Cause(ctx)
+	}
+	outcome, err := w.judge(ctx, end, byModel)
+	switch worked := outcome.Status == ledger.Saved || t.withheld; {
+	case err != nil:
+	case end.Status == history.NeedsInput, errors.Is(end.Cause, agent.ErrNoModel), errors.Is(end.Cause, agent.ErrOverBudget):
+		if err = (&stop{end.Status, end.Reason}); outcome.Status == ledger.Failed && !t.sentCells() {
+			outcome = ledger.Outcome{Status: ledger.Pending}
+		}
+	case !worked:
+	case byModel && !t.unrepeatable:
+		r = &recipe{Steps: t.lesson(), Row: w.cellsOf(t.row), Unused: t.unused}
+		if w.prepare(r) == nil && len(r.Steps) > 0 {
+			err = w.book.prefer(r)
+		}
+	case !byModel:
+		if w.replayed.Store(true); afterMisfit {
+			err = w.book.prefer(r)
+		}
+	}
+	return outcome, err
+}
+
+// play does a row from the page that shows: by the pilot's steps or, without any, by the model.
+func (w *worker) play(ctx context.Context, row sheet.Row, p *pilot) (agent.Outcome, error) {
+	w.attempt = &attempt{row: row}
+	w.browser.ForgetEntries()
+	task := agent.Task{Text: w.describe(row), Pilot: p, Unseen: true, MayBeRejected: true}
+	if len(p.steps) == 0 {
+		task.Pilot = nil
+		if err := w.session.Look(ctx); err != nil {
+			return agent.Outcome{}, err
+		}
+	}
+	return w.session.Do(ctx, task)
+}
+
+// describe is the task with this row, and no other.
+func (w *worker) describe(row sheet.Row) string {
+	var text strings.Builder
+	text.WriteString(w.job.Task + "\nThe row:")
+	for i, column := range w.job.Sheet.Columns {
+		fmt.Fprintf(&text, "\n{{%s}} = %q", column, guard.Line(row.Cells[i], longestShownCell))
+	}
+	return text.String()
+}
+
+// openForm leaves whatever the last row left, and loads a page afresh, logged in if it can be.
+func (w *worker) openForm(ctx context.Context, row sheet.Row) error {
+	w.attempt = &attempt{row: row}
+	w.gate.open(nil)
+	w.browser.BlockWrites(false)
+	err := w.closeDialog(ctx, false)
+	for ; err == nil && w.tabs > 1; w.tabs-- {
+		err = w.leaveBy(ctx, action.CloseTab{Index: w.tabs})
+	}
+	if err == nil {
+		err = w.leaveBy(ctx, action.Goto{URL: w.home})
+	}
+	// An address with a fragment loads nothing new on its own page.
+	if err == nil && strings.Contains(w.home, "#") {
+		err = w.leaveBy(ctx, action.Reload{})
+	}
+	if err == nil {
+		_, err = w.logIn(ctx, row)
+	}
+	return err
+}
+
+// leaveBy does an action, and says yes if the page asks whether to leave.
+func (w *worker) leaveBy(ctx context.Context, a action.Action) error {
+	if err := w.tidy(ctx, a); err != nil {
+		return err
+	}
+	return w.closeDialog(ctx, true)
+}
+
+func (w *worker) closeDialog(ctx context.Context, accept bool) error {
+	answer := action.Dialog{Accept: accept}
+	if open, err := w.browser.Landmarks(ctx, answer, nil); err != nil || len(open) == 0 {
+		return err
+	}
+	return w.tidy(ctx, answer)
+}
+
+// tidy passes over an action that is refused, since the steps that follow find out whether the form shows.
+func (w *worker) tidy(ctx context.Context, a action.Action) error {
+	err := w.browser.AimUnseen(ctx, a)
+	if err == nil {
+		_, err = w.browser.Do(ctx, a)
+	}
+	if _, refused := errors.AsType[*browser.Refusal](err); refused {
+		return nil
+	}
+	return err
+}
