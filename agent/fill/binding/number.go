@@ -56,8 +56,8 @@ func parseFormat(pattern string) (numberFormat, error) {
 	if decimals != "" {
 		f.mark, f.decimals = decimals[:1], len(decimals)-1
 	}
-	groupFits := group == "" || len([]rune(group)) == 1 && (strings.Contains(".,", group) || isGroupSpace([]rune(group)[0]))
-	markFits := f.mark == "" || strings.Contains(".,", f.mark) && f.mark != group && allDigits(decimals[1:])
+	groupFits := group == "" || len([]rune(group)) == 1 && (isMark(group) || isGroupSpace([]rune(group)[0]))
+	markFits := f.mark == "" || isMark(f.mark) && f.mark != group && allDigits(decimals[1:])
 	if !starts || !found || !groupFits || !markFits {
 		return f, errors.New("number needs 1234.56 written as the form wants it, as in number 1.234,56 or number 1234.5 or number 1234")
 	}
@@ -165,7 +165,7 @@ func ungroup(whole string) (string, bool) {
 		return whole, true
 	}
 	between := []rune(whole[at:])[0]
-	if at == 0 || at > 3 || whole[0] == '0' || between != '.' && between != ',' && !isGroupSpace(between) {
+	if at == 0 || at > 3 || whole[0] == '0' || !isMark(string(between)) && !isGroupSpace(between) {
 		return "", false
 	}
 	groups := strings.Split(whole, string(between))
@@ -177,6 +177,8 @@ func ungroup(whole string) (string, bool) {
 	}
 	return strings.Join(groups, ""), true
 }
+
+func isMark(text string) bool { return text == "." || text == "," }
 
 func isGroupSpace(r rune) bool { return unicode.Is(unicode.Zs, r) || r == '\'' || r == '’' }
 

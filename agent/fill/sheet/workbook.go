@@ -171,7 +171,8 @@ func readWorksheet(g *grid, book *excelize.File, w worksheet) error {
 			return damaged(err)
 		}
 		width := row.cells[len(row.cells)-1].column + 1
-		cells, kinds := append(shown, make([]string, max(0, width-len(shown)))...), make([]kind, width)
+		cells, kinds := make([]string, width), make([]kind, width)
+		copy(cells, shown)
 		for _, c := range row.cells {
 			cells[c.column], kinds[c.column] = formats.read(c, cells[c.column])
 			if kinds[c.column] == numberKind && c.addsUpColumn(row.line) {

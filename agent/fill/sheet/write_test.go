@@ -28,7 +28,7 @@ func TestCSVIsWrittenForExcel(t *testing.T) {
 
 func TestNoCSVCellBecomesAFormula(t *testing.T) {
 	for cell, want := range map[string]string{
-		"=1+1": "'=1+1", "+1+1": "'+1+1", "-1+1": "'-1+1", "@A1": "'@A1", "\t=1": "'\t=1", " =1": "' =1", "\r=1": `"'=1"`, "＝1": "'＝1",
+		"=1+1": "'=1+1", "+1+1": "'+1+1", "-1+1": "'-1+1", "@A1": "'@A1", "\t=1": "'\t=1", "\u00a0=1": "'\u00a0=1", "\r=1": `"'=1"`, "＝1": "'＝1",
 		"-5": "-5", "-1.25": "-1.25", "a=b": "a=b",
 	} {
 		var out strings.Builder
