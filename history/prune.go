@@ -20,7 +20,8 @@ var (
 	// mereRecord matches the paths of the files that tell what a run did, in the folder of a run,
 	// of tests or of an exploration. A journal, or a test that was made from a run, is more than that.
 	mereRecord = regexp.MustCompile(`^((tests|runs)/[^/]+/([^/]+/)?)?` +
-		`(run\.json|steps\.jsonl|report\.html|recording\.json|run\.gif|frames/[^/]+\.jpg|downloads/[^/]+)$` +
+		`(run\.json|steps\.jsonl|report\.html|recording\.json|run\.gif|frames/[^/]+\.jpg|downloads/[^/]+|` +
+		`(expected|actual|difference)(-message)?\.jpg)$` +
 		`|^(findings/[^/]+\.jpg|tests/results\.json|junit\.xml)$`)
 )
 

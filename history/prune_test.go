@@ -29,7 +29,7 @@ func leave(t *testing.T, dir string, status Status, files ...string) string {
 func TestOnlyFinishedRunsWithNothingElseInThemCanBeDeleted(t *testing.T) {
 	parent := t.TempDir()
 	tests, liveTests, fill := NewDir(parent), NewDir(parent), NewDir(parent)
-	leave(t, filepath.Join(tests, "tests", "001-cart"), Failed, "../../"+ReportFile)
+	leave(t, filepath.Join(tests, "tests", "001-cart"), Failed, "actual.jpg", "../../"+ReportFile)
 	leave(t, filepath.Join(liveTests, "tests", "001-cart"), Success)
 	leave(t, filepath.Join(fill, "runs", "1"), Success, "../../"+ReportFile, "../../journal.jsonl")
 	wantKept := map[string]string{

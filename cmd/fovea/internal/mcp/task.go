@@ -24,7 +24,7 @@ type taskArguments struct {
 // runTask finds what is wrong with its arguments or the key before the browser moves.
 func (s *server) runTask(ctx context.Context, arguments json.RawMessage) (*sdk.CallToolResult, error) {
 	var given taskArguments
-	if err := jsonv2.Unmarshal(arguments, &given, jsonv2.RejectUnknownMembers(true)); err != nil {
+	if err := jsonv2.Unmarshal(arguments, &given, jsonv2.RejectUnknownMembers(true)); err != nil && len(arguments) > 0 {
 		return nil, fmt.Errorf("give task as text, and perhaps url and schema: %w", err)
 	}
 	if strings.TrimSpace(given.Task) == "" {
