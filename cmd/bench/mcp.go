@@ -1,13 +1,16 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"image/jpeg"
+	"io"
 	"os"
 	"os/exec"
+	"sync/atomic"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -35,8 +38,29 @@ func (b *bench) mcp(ctx context.Context) error {
 	return nil
 }
 
+// answers reads a server's output, and notes when the latest line was whole. A step of run also
+// ends with the last byte of its request, before anyone decodes it.
+type answers struct {
+	io.ReadCloser
+	lines   *bufio.Reader
+	line    bytes.Reader
+	arrived atomic.Pointer[time.Time]
+}
+
+func (a *answers) Read(p []byte) (int, error) {
+	if a.line.Len() == 0 {
+		line, err := a.lines.ReadBytes('\n')
+		if err != nil {
+			return 0, err
+		}
+		a.arrived.Store(new(time.Now()))
+		a.line.Reset(line)
+	}
+	return a.line.Read(p)
+}
+
 // callClicks clicks a lamp page that many times, and returns the time from each call to its
-// decoded answer. Pictures are judged afterwards, off the clock.
+// answer. Pictures are judged afterwards, off the clock.
 func (b *bench) callClicks(ctx context.Context, page string, clicks int) (calls []time.Duration, err error) {
 	site := sitetest.Serve(page)
 	defer site.Close()
@@ -47,11 +71,17 @@ func (b *bench) callClicks(ctx context.Context, page string, clicks int) (calls 
 	defer os.RemoveAll(scratch)
 	command := exec.CommandContext(ctx, b.binary, "mcp", "--headless")
 	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "TMPDIR=" + scratch, "XDG_STATE_HOME=" + scratch}
-	client, err := sdk.NewClient(&sdk.Implementation{Name: "bench"}, nil).Connect(ctx, &sdk.CommandTransport{Command: command}, nil)
+	stdin, inErr := command.StdinPipe()
+	stdout, outErr := command.StdoutPipe()
+	if err := errors.Join(inErr, outErr, command.Start()); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, stdin.Close(), command.Wait()) }()
+	output := &answers{ReadCloser: stdout, lines: bufio.NewReaderSize(stdout, 1<<16)}
+	client, err := sdk.NewClient(&sdk.Implementation{Name: "bench"}, nil).Connect(ctx, &sdk.IOTransport{Reader: output, Writer: stdin}, nil)
 	if err != nil {
 		return nil, err
 	}
-	defer client.Close()
 
 	var screens [][]byte
 	call := &sdk.CallToolParams{Name: "goto", Arguments: action.Goto{URL: site.URL}}
@@ -61,7 +91,7 @@ func (b *bench) callClicks(ctx context.Context, page string, clicks int) (calls 
 		if err != nil {
 			return nil, err
 		}
-		calls = append(calls, time.Since(began))
+		calls = append(calls, output.arrived.Load().Sub(began))
 		screen, shown := result.Content[len(result.Content)-1].(*sdk.ImageContent)
 		if result.IsError || !shown {
 			return nil, fmt.Errorf("%s failed: %v", call.Name, result.Content[0])
