@@ -34,6 +34,7 @@ var benchmarks = []benchmark{
 	{"faults", "A kill, crash or outage at a random moment", (*bench).faults},
 	{"replay", "A replayed step against a bare click and capture", (*bench).replay},
 	{"mutations", "Replays on pages that have changed", (*bench).mutations},
+	{"mcp", "A click through MCP against the same step in run", (*bench).mcp},
 	{"peers", "The same flows through Playwright MCP, Midscene and Magnitude", (*bench).peers},
 }
 

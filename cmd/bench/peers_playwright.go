@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -88,16 +89,16 @@ func (c *playwrightClient) call(ctx context.Context, tool string, arguments play
 	if err != nil {
 		return fmt.Errorf("%s: %w", tool, err)
 	}
-	var said string
+	var said strings.Builder
 	for _, content := range result.Content {
 		if text, ok := content.(*mcp.TextContent); ok {
-			said += text.Text
+			said.WriteString(text.Text)
 		}
 	}
 	if result.IsError {
-		return fmt.Errorf("%s: %s", tool, said)
+		return fmt.Errorf("%s: %s", tool, &said)
 	}
-	if link := snapshotLink.FindStringSubmatch(said); link != nil {
+	if link := snapshotLink.FindStringSubmatch(said.String()); link != nil {
 		c.snapshot, err = os.ReadFile(filepath.Join(c.dir, link[1]))
 	}
 	return err
