@@ -84,18 +84,18 @@ func (j *journal) read(see func(*journal, record)) error {
 	lines := bufio.NewReaderSize(j.file, 1<<16)
 	for number := 1; ; number++ {
 		line, err := lines.ReadBytes('\n')
-		if err != nil && !errors.Is(err, io.EOF) {
+		isLast := errors.Is(err, io.EOF)
+		if !isLast && err != nil {
 			return fmt.Errorf("cannot read the journal: %w", err)
 		}
-		isLast := err != nil
 		line = bytes.TrimSuffix(line, []byte("\n"))
 		var r record
-		err = json.Unmarshal(line, &r)
+		isJSON := json.Unmarshal(line, &r) == nil
 		if r.Format > format {
 			return agent.BadInput(fmt.Errorf("%s has format %d, and this fovea reads only up to %d; update fovea", j.file.Name(), r.Format, format))
 		}
 		switch {
-		case err == nil && j.continuesWith(line) && j.expects(r):
+		case isJSON && j.continuesWith(line) && j.expects(r):
 		case isLast:
 			return nil // A kill tore the line, so nothing was sent after it.
 		default:
