@@ -212,7 +212,7 @@ func TestADryRunLeavesTheJournalAndItsResultsAlone(t *testing.T) {
 func TestResultsAreRebuiltAfterAKillWithoutTheSheet(t *testing.T) {
 	t.Parallel()
 	path, dir := filepath.Join(t.TempDir(), "orders.csv"), t.TempDir()
-	must(t, os.WriteFile(path, []byte("Code,Day\n007,31/12/2024\n=1+1,30/12/2024\n"), 0o600))
+	must(t, os.WriteFile(path, []byte("Code;Day\n007;31/12/2024\n=1+1;30/12/2024\n"), 0o600))
 	s, err := sheet.Read(path, sheet.Options{})
 	must(t, err)
 	s.Workbook, s.Name = true, "Orders"
@@ -224,8 +224,8 @@ func TestResultsAreRebuiltAfterAKillWithoutTheSheet(t *testing.T) {
 	tally, err := Rebuild(dir)
 	must(t, err)
 	results := read(t, tally.Results)
-	wantWords(t, results, "Code,Day,fovea_status,fovea_reason,fovea_collected,fovea_picture,", "007,31/12/2024,saved,,A-1,pictures/", "'=1+1,30/12/2024,pending")
-	wantWords(t, read(t, dir, strings.Split(strings.Split(results, "\n")[1], ",")[5]), "jpeg")
+	wantWords(t, results, "Code;Day;fovea_status;fovea_reason;fovea_collected;fovea_picture;", "007;31/12/2024;saved;;A-1;pictures/", "'=1+1;30/12/2024;pending")
+	wantWords(t, read(t, dir, strings.Split(strings.Split(results, "\n")[1], ";")[5]), "jpeg")
 	wantWords(t, read(t, tally.Report), "1 of 2 saved", "A-1", `href="results.xlsx"`)
 	if workbook := read(t, tally.Workbook); !strings.HasPrefix(workbook, "PK") {
 		t.Errorf("the workbook begins %.10q", workbook)

@@ -142,8 +142,8 @@ func (op *opening) readPart(dir string) error {
 func (op *opening) describe(c *census) (*sheetRecord, error) {
 	s, o := op.sheet, op.options
 	head := &sheetRecord{
-		File: filepath.Base(s.Path), Tab: s.Name, Workbook: s.Workbook, Columns: s.Columns, Task: o.Task,
-		Shards: o.Shard.Count, Rows: len(s.Rows),
+		File: filepath.Base(s.Path), Tab: s.Name, Workbook: s.Workbook, Separator: s.Separator, Columns: s.Columns,
+		Task: o.Task, Shards: o.Shard.Count, Rows: len(s.Rows),
 	}
 	if op.key >= 0 {
 		head.Key = s.Columns[op.key]

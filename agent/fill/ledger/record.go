@@ -51,17 +51,18 @@ type sheetRecord struct {
 	// Version orders the copies, also across the journals of shards.
 	Version int `json:"version"`
 	// Content is a digest of the cells, and Digest one of everything that the copy holds.
-	Content  string   `json:"content"`
-	Digest   string   `json:"digest"`
-	File     string   `json:"file"`
-	Tab      string   `json:"tab,omitempty"`
-	Workbook bool     `json:"workbook,omitempty"`
-	Columns  []string `json:"columns"`
-	Key      string   `json:"key,omitempty"`
-	Task     string   `json:"task"`
-	Shard    int      `json:"shard"`
-	Shards   int      `json:"shards"`
-	Rows     int      `json:"rows"`
+	Content   string   `json:"content"`
+	Digest    string   `json:"digest"`
+	File      string   `json:"file"`
+	Tab       string   `json:"tab,omitempty"`
+	Workbook  bool     `json:"workbook,omitempty"`
+	Separator rune     `json:"separator,omitempty"`
+	Columns   []string `json:"columns"`
+	Key       string   `json:"key,omitempty"`
+	Task      string   `json:"task"`
+	Shard     int      `json:"shard"`
+	Shards    int      `json:"shards"`
+	Rows      int      `json:"rows"`
 }
 
 func (s *sheetRecord) shard() Shard { return Shard{s.Shard, s.Shards} }

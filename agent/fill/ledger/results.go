@@ -190,7 +190,7 @@ func publish(j *journal) (Tally, error) {
 	header := slices.Concat(names, resultColumns)
 	var csvErr, workbookErr error
 	t.Results, csvErr = t.replace(j, resultsFile, func(w io.Writer, rows iter.Seq[[]string]) error {
-		return sheet.WriteCSV(w, nil, header, rows)
+		return sheet.WriteCSV(w, &sheet.Sheet{Separator: j.sheet.Separator}, header, rows)
 	})
 	if j.sheet.Workbook {
 		t.Workbook, workbookErr = t.replace(j, workbookFile, func(w io.Writer, rows iter.Seq[[]string]) error {
