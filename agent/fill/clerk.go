@@ -11,6 +11,7 @@ import (
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/fill/binding"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 )
@@ -110,19 +111,24 @@ func (w *worker) performStep(ctx context.Context, a action.Action, do func(actio
 	values, err := s.values(t.row)
 	switch {
 	case err != nil:
-		return refuse("%v", err)
+		return w.owing(s, refuse("%v", err))
 	case len(values) == 0:
 		s.Submit = false
 		t.note(s)
 		return nil
-	case !s.isBound() && (w.secrets.Uses(s.text()) || !slices.ContainsFunc(t.row.Cells, func(cell string) bool { return strings.EqualFold(s.text(), cell) && cell != "" })):
+	case !s.isBound() && !isCell(s.text(), t.row):
 		plain, _ := withValue(a, s.text()) // values has checked it.
 		return w.guard(ctx, s, func() error { return do(plain) })
-	case w.secrets.Uses(s.text()):
+	case s.isBound() && w.secrets.Uses(s.text()):
 		return refuse("a secret and a column cannot be typed in one action")
 	}
 	t.hasCells = true
 	return w.owing(s, w.guard(ctx, s, func() error { return w.enter(ctx, a, values) }))
+}
+
+// isCell reports whether the model has written out one of the row's values.
+func isCell(text string, row sheet.Row) bool {
+	return text != "" && slices.ContainsFunc(row.Cells, func(cell string) bool { return strings.EqualFold(text, cell) })
 }
 
 // stepFor returns the step that is being replayed, or makes one of the model's action.
@@ -177,7 +183,7 @@ func (w *worker) enter(ctx context.Context, a action.Action, values []string) er
 // cut or changed ends the row: the model could only alter it.
 func (w *worker) owing(s step, err error) error {
 	refusal, refused := errors.AsType[*browser.Refusal](err)
-	if !refused || refusal.Stale {
+	if !refused || (refusal.Stale && w.attempt.piloted != nil) {
 		return err
 	}
 	reason := fmt.Sprintf("%s: %s", s.Field, refusal.Reason)

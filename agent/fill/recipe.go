@@ -91,7 +91,8 @@ func (s step) isBound() bool { return len(s.value.Columns()) > 0 }
 // values returns what an entry puts in for a row: nothing for an empty cell.
 func (s step) values(row sheet.Row) ([]string, error) {
 	if !s.isBound() {
-		return []string{s.text()}, nil
+		_, err := withValue(s.Move.Action(), s.text())
+		return []string{s.text()}, err
 	}
 	values, err := s.value.Values(row)
 	for i := 0; err == nil && i < len(values); i++ {
@@ -189,6 +190,23 @@ func echoes(text, cell string) bool {
 	return strings.Contains(text, cell) || strings.Contains(cell, text)
 }
 
+// unaccounted names the recorded row's cells that were neither entered as they are nor called
+// unused, or returns "". The model may have worded them differently, or have missed them.
+func (r *recipe) unaccounted(columns []string) string {
+	var names []string
+	for i, cell := range r.recorded.Cells {
+		if cell != "" && !r.free[i] && !slices.ContainsFunc(r.Steps, func(s step) bool {
+			return slices.Contains(s.value.Columns(), i) || echoes(s.text(), cell)
+		}) {
+			names = append(names, columns[i])
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "the model entered in other words, or left out: " + strings.Join(names, ", ")
+}
+
 // serves reports whether replaying the recipe enters all of a row, and nothing of another.
 func (r *recipe) serves(row sheet.Row) bool {
 	for i, cell := range row.Cells {
@@ -221,7 +239,7 @@ func (r *recipe) wordsLeftOut(row sheet.Row, column int) int {
 			return 0
 		}
 		values, _ := s.values(row) // serves refuses a row that a binding cannot take.
-		entered, inParts = append(entered, wordsOf(strings.Join(values, " "))...), true
+		entered, inParts = append(entered, wordsOf(strings.Join(append(values, s.value.Sought()...), " "))...), true
 	}
 	if !inParts {
 		return 0

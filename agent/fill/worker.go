@@ -1,6 +1,7 @@
 package fill
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -164,6 +165,7 @@ func (w *worker) conclude(ctx context.Context, end agent.Outcome, r *recipe, aft
 	case byModel && !t.unrepeatable:
 		r = &recipe{Steps: t.lesson(), Row: w.cellsOf(t.row), Unused: t.unused}
 		if w.prepare(r) == nil && len(r.Steps) > 0 {
+			outcome.Reason = cmp.Or(outcome.Reason, r.unaccounted(w.job.Sheet.Columns))
 			err = w.book.prefer(r)
 		}
 	case !byModel:

@@ -72,9 +72,13 @@ func TestBindingsMixWithText(t *testing.T) {
 	wantError(t, s, "{{Title", "closing }}")
 }
 
-func TestACellCannotCallUpASecret(t *testing.T) {
-	wantError(t, column("{{PASSWORD}}"), "{{C}}", "stands for a secret")
-	wantError(t, column("{{password}}"), "{{PASSWORD}} {{C|upper}}", "stands for a secret")
+func TestHasAsksForAWholeItem(t *testing.T) {
+	s := column("Dark red; blue, Green")
+	want(t, s, "{{C|has Blue}}", "yes")
+	want(t, s, "{{C|has red}}", "no")
+}
+
+func TestAColumnCannotBeNamedLikeASecret(t *testing.T) {
 	wantError(t, table([]string{"Password"}, []string{"x"}), "", "named like the secret PASSWORD")
 }
 

@@ -20,6 +20,8 @@ type shape struct {
 	apply   func(value) ([]string, error)
 	partial bool
 	several bool
+	// seeks is the item that a has looks for.
+	seeks string
 }
 
 var errEachTwice = errors.New("one text can use each only once")
@@ -81,6 +83,8 @@ func parseShape(text string, inputs iter.Seq[value]) (shape, error) {
 			return shape{}, errors.New("each needs the separator, as in each ;")
 		}
 		return shape{several: true, apply: func(v value) ([]string, error) { return split(v.text, separator(argument)), nil }}, nil
+	case "has":
+		return hasShape(unquote(argument))
 	case "part":
 		return partShape(cutWord(argument))
 	case "last", "rest":
@@ -98,7 +102,7 @@ func parseShape(text string, inputs iter.Seq[value]) (shape, error) {
 		}
 		return shape{apply: func(v value) ([]string, error) { return []string{change(v.text)}, nil }}, nil
 	}
-	return shape{}, fmt.Errorf("%q is no shape; there are date, number, each, part, upper, lower and digits", strings.TrimSpace(text))
+	return shape{}, fmt.Errorf("%q is no shape; there are date, number, each, has, part, upper, lower and digits", strings.TrimSpace(text))
 }
 
 // cutWord returns the letters and digits that begin text, in lower case, and the rest.
@@ -164,6 +168,21 @@ func partShape(which, argument string) (shape, error) {
 			return []string{strings.TrimSpace(rest)}, nil
 		}
 		return pieces[index-1 : index], nil
+	}}, nil
+}
+
+// hasShape says yes or no to one checkbox of a group.
+func hasShape(item string) (shape, error) {
+	if item == "" {
+		return shape{}, errors.New("has needs the item, as in has Red")
+	}
+	return shape{partial: true, seeks: item, apply: func(v value) ([]string, error) {
+		for piece := range strings.FieldsFuncSeq(v.text, func(r rune) bool { return strings.ContainsRune(",;|\n", r) }) {
+			if strings.EqualFold(strings.TrimSpace(piece), item) {
+				return []string{"yes"}, nil
+			}
+		}
+		return []string{"no"}, nil
 	}}, nil
 }
 

@@ -65,7 +65,7 @@ func (s *Source) Parse(text string) (Template, error) {
 }
 
 func (s *Source) parse(text string) (Template, error) {
-	t := Template{secrets: s.secrets}
+	var t Template
 	var literal strings.Builder
 	for {
 		before, inside, found := strings.Cut(text, "{{")

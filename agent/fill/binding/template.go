@@ -12,7 +12,6 @@ import (
 type Template struct {
 	bindings []binding
 	tail     string // the text after the last binding
-	secrets  []string
 }
 
 type binding struct {
@@ -66,14 +65,7 @@ func (t Template) Values(row sheet.Row) ([]string, error) {
 	}
 	var texts []string
 	for item := range count {
-		text := t.join(bound, item)
-		// Secrets are put in later, when nothing tells a cell's text from the template's.
-		for _, name := range t.secrets {
-			if mark := "{{" + name + "}}"; strings.Count(text, mark) > strings.Count(t.Literal(), mark) {
-				return nil, fmt.Errorf("a cell holds %s, which stands for a secret; change the cell", mark)
-			}
-		}
-		texts = append(texts, text)
+		texts = append(texts, t.join(bound, item))
 	}
 	return texts, nil
 }
@@ -131,6 +123,19 @@ func Checked(value string) (bool, error) {
 		return false, nil
 	}
 	return false, fmt.Errorf("%.60q says neither yes nor no; a checkbox takes yes or no, true or false, 1 or 0, or x", value)
+}
+
+// Sought returns the items that t asks its cells for with has.
+func (t Template) Sought() []string {
+	var items []string
+	for _, b := range t.bindings {
+		for _, s := range b.shapes {
+			if s.seeks != "" {
+				items = append(items, s.seeks)
+			}
+		}
+	}
+	return items
 }
 
 // Repeats reports whether t may give several values for one row.

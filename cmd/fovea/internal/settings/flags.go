@@ -63,7 +63,7 @@ func (s *Settings) declare() {
 	group = Sheet
 	add("sheet NAME", userOnly, into(&f.Sheet.Sheet, verbatim), "the workbook's sheet", "its only one")
 	add("encoding NAME", userOnly, into(&f.Sheet.Encoding, verbatim), "a text file's encoding, such as windows-1252", "UTF-8")
-	add("dates ORDER", userOnly, into(&f.Sheet.Dates, oneOf[sheet.DateOrder]("dmy", "mdy")), "how to read 03/04/2025: dmy or mdy", "")
+	add("dates ORDER", userOnly, into(&f.Sheet.Dates, oneOf[sheet.DateOrder]("dmy", "mdy", "none")), "how to read 03/04/2025: dmy, mdy, or none for no date", "")
 	add("key COLUMN", userOnly, into(&f.Ledger.Key, verbatim), "the column that tells rows apart", "a row's content")
 
 	group = Rows
