@@ -100,7 +100,7 @@ func TestAttachedWorkLeavesThePersonsChromeAlone(t *testing.T) {
 	}
 }
 
-func TestEveryKindOfWriteWaitsForItsPermitInARunningChrome(t *testing.T) {
+func TestAttachedWritesWaitForPermits(t *testing.T) {
 	t.Parallel()
 	checkEveryWriteWaits(openWith(t, Options{CDP: personsChrome(t, t.TempDir(), blankPage)}, inbox(t, waysToWrite...)))
 }

@@ -94,38 +94,43 @@ func (e *element) become(found *located, screen portal) {
 
 // elementAt finds what lies under a point of the main document, in whatever frame or shadow root.
 func (b *Browser) elementAt(ctx context.Context, t *tab, at point) (*element, error) {
-	return b.descend(ctx, t, func(f *frame, place portal) answer[*located] { return ask[*located](f, "at", place.inward(at)) })
+	return b.descend(ctx, t, func(f *frame, place portal) (*located, error) {
+		return inspect[*located](ctx, f, "at", place.inward(at))
+	})
 }
 
 // inspectAt is elementAt, and the answer of a function of js/inspect to the same point in the
 // element's document. The two questions travel together, which saves a round trip.
 func inspectAt[R any](ctx context.Context, b *Browser, t *tab, at point, function string) (*element, R, error) {
-	var asked answer[R]
-	e, err := b.descend(ctx, t, func(f *frame, place portal) answer[*located] {
-		found := ask[*located](f, "at", place.inward(at))
-		asked = ask[R](f, function, place.inward(at))
-		return found
-	})
-	var result R
-	if err == nil {
-		result, err = asked.wait(ctx)
+	type question struct {
+		point
+		Function string `json:"name"`
 	}
-	return e, result, err
+	type both struct {
+		Found  *located `json:"found"`
+		Result R        `json:"result"`
+	}
+	var last both
+	e, err := b.descend(ctx, t, func(f *frame, place portal) (_ *located, err error) {
+		last, err = inspect[both](ctx, f, "askAt", question{place.inward(at), function})
+		return last.Found, err
+	})
+	return e, last.Result, err
 }
 
 // focusedElement finds where keys go.
 func (b *Browser) focusedElement(ctx context.Context, t *tab) (*element, error) {
-	return b.descend(ctx, t, func(f *frame, _ portal) answer[*located] { return ask[*located](f, "focused", empty{}) })
+	return b.descend(ctx, t, func(f *frame, _ portal) (*located, error) { return inspect[*located](ctx, f, "focused", empty{}) })
 }
 
-func (b *Browser) descend(ctx context.Context, t *tab, find func(*frame, portal) answer[*located]) (*element, error) {
+func (b *Browser) descend(ctx context.Context, t *tab, find func(*frame, portal) (*located, error)) (*element, error) {
 	f, err := b.frameOf(t, t.mainFrameID())
 	if err != nil {
 		return nil, err
 	}
 	e, screen := &element{frame: f}, topLevel
 	for range deepestNesting {
-		found, err := find(e.frame, screen).wait(ctx)
+		found, err := find(e.frame, screen)
 		if err != nil {
 			return nil, err
 		}

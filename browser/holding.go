@@ -26,8 +26,9 @@ func (v *value) isIn(h holding) bool {
 	if v.Kind != textValue {
 		return slices.Contains(h.Items, v.Want)
 	}
-	// A mask may come with a start of its own, such as the code of a country.
-	return sameValue(v.Want, h.Value, v.Decimal) || (v.before.Masked && sameValue(v.before.Value+v.Want, h.Value, v.Decimal)) ||
+	// A phone number's mask may start with the code of a country.
+	hasOwnStart := v.before.Masked && countryCode.MatchString(v.before.Value)
+	return sameValue(v.Want, h.Value, v.Decimal) || (hasOwnStart && sameValue(v.before.Value+v.Want, h.Value, v.Decimal)) ||
 		v.becameChips(h.contents)
 }
 
@@ -68,8 +69,9 @@ var (
 	amountShape = regexp.MustCompile(`^([-−]?) ?(\p{Sc}?) ?([-−]?)(\d{1,3}(?:[.,'’ ]\d{2,3})*?[.,'’ ]\d{3}|\d*)(?:([.,])(\d*))? ?([\p{Sc}%]?)$`)
 	momentShape = regexp.MustCompile(`^(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}/\d{2,4})?[ T]?(\d{1,2}(:\d\d){1,2})?$`)
 	// measure is a decimal number with a unit after it.
-	measure  = regexp.MustCompile(`^-?\d+[.,]\d+ ?\pL+$`)
-	digitRun = regexp.MustCompile(`\d+`)
+	measure     = regexp.MustCompile(`^-?\d+[.,]\d+ ?\pL+$`)
+	countryCode = regexp.MustCompile(`^\(?\+\d{1,3}\D*$`)
+	digitRun    = regexp.MustCompile(`\d+`)
 )
 
 // sameValue reports whether a field's text means what was entered: it may differ only in spacing

@@ -97,6 +97,10 @@ func (b *Browser) outlinesAt(ctx context.Context, t *tab, points []action.Point)
 	}
 	outlines := make([]outline, len(points))
 	for i, p := range points {
+		// What Seek has just described in full, AimUnseen checks.
+		if outlines[i] = b.sought[p]; outlines[i].Locator != nil {
+			continue
+		}
 		var err error
 		if outlines[i], err = b.outlineAt(ctx, t, p); err != nil {
 			return nil, err

@@ -50,7 +50,9 @@ func (b *Browser) Seek(ctx context.Context, want action.Landmark, was action.Poi
 		at, err = b.hittingPoint(ctx, t, target, want.Box.Carry(was, b.boxOnScreen(target, target.Box)))
 		return err
 	})
-	if err == nil {
+	if err != nil {
+		b.sought = nil
+	} else {
 		if b.sought == nil {
 			b.sought = map[action.Point]outline{}
 		}

@@ -93,7 +93,7 @@ func (w typist) setPicker(ctx context.Context) error {
 	if w.text == "" && !w.replace {
 		return nil
 	}
-	if err := w.browser.keepChoice(ctx, w.field.element, strings.TrimSpace(w.text)); err != nil {
+	if err := w.browser.keep(ctx, w.field.element, textValue, strings.TrimSpace(w.text)); err != nil {
 		return err
 	}
 	unset, err := inspect[*nativeControl](ctx, w.field.frame, "setPicker", setting{w.start(), w.text})

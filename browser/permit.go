@@ -120,6 +120,8 @@ type suspect struct {
 	tab     *tab
 	// isWork is set for a write of an action. While isUnsure, its page may yet say otherwise.
 	isWork, isUnsure bool
+	// isBlocked is set if a dry run forbids it.
+	isBlocked bool
 }
 
 // detainLocked takes charge of a paused request if it may not simply go on.
@@ -138,18 +140,13 @@ func (b *Browser) detainLocked(session devtools.Session, e fetch.EventRequestPau
 	s.Name, s.Carries = b.nameWrite(e.Request.Method, address, isOwn), b.row.carriedIn(e, address)
 	isTelemetry := isTelemetry(address, isOwn) || e.Request.IsAdRelated
 	sendsForm := isDocument && deed.lasts() && deed.labelled && strings.HasPrefix(deed.form, e.Request.URL)
-	switch reads := onlyReads(e.Request.Method); {
-	case c.blocks && (!reads || s.Carries || sendsForm):
-		b.stopLocked(s, true)
-		return true
+	reads := onlyReads(e.Request.Method)
+	switch {
 	case e.RedirectedRequestID != "": // Its first hop has been judged.
-		return false
 	case reads:
 		// What follows a submit, such as a search for the new record, is no second one.
 		isFirst := deed.lasts() && deed.labelled && !deed.permitted && t.documents == deed.documents
-		if s.isWork = sendsForm || (isFirst && s.Carries && !isTelemetry); !s.isWork {
-			return false
-		}
+		s.isWork = sendsForm || (isFirst && s.Carries && !isTelemetry)
 	case isDocument:
 		s.isWork = s.Carries || (deed.lasts() && (isOwn || deed.labelled))
 	case s.Carries:
@@ -158,11 +155,15 @@ func (b *Browser) detainLocked(session devtools.Session, e fetch.EventRequestPau
 		s.isUnsure = deed.lasts()
 		s.isWork = deed.lasts() && !isTelemetry && (isOwn || deed.labelled)
 	}
-	if !s.isWork && !s.isUnsure {
+	switch s.isBlocked = c.blocks && (!reads || s.Carries || sendsForm); {
+	case s.isWork, s.isUnsure:
+		c.held++
+		go b.question(s)
+	case s.isBlocked:
+		b.stopLocked(s)
+	default:
 		return false
 	}
-	c.held++
-	go b.question(s)
 	return true
 }
 
@@ -179,7 +180,7 @@ func (b *Browser) question(s suspect) {
 		})
 	}
 	allowed, faults := true, []string(nil)
-	if s.isWork {
+	if s.isWork && !s.isBlocked {
 		c.asking.Lock()
 		defer c.asking.Unlock()
 		var permit func(Write) bool
@@ -194,13 +195,13 @@ func (b *Browser) question(s suspect) {
 		if c.held--; s.isWork {
 			c.released = time.Now()
 		}
-		if !allowed || c.blocks {
-			b.stopLocked(s, c.blocks)
+		if !allowed || s.isBlocked {
+			b.stopLocked(s)
 			b.noteWithheldLocked(s, faults)
 			return
 		}
 		if s.isWork {
-			b.submits.deed.wrote, b.submits.deed.permitted = true, true
+			b.submits.deed.permitted, b.submits.deed.noted = true, false
 			b.receipt.add(s)
 		}
 		devtools.Send(s.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: s.paused.RequestID, InterceptResponse: new(s.isWork)})
@@ -208,7 +209,10 @@ func (b *Browser) question(s suspect) {
 }
 
 func (b *Browser) noteWithheldLocked(s suspect, faults []string) {
-	b.receipt.withheld = s.Name + " was not sent"
+	if !s.isWork {
+		return
+	}
+	b.submits.deed.stopped, b.receipt.withheld = true, s.Name+" was not sent"
 	if len(faults) > 0 {
 		b.receipt.withheld += ": " + strings.Join(faults, "; ")
 		b.notifyLocked("%s.", b.receipt.withheld)
@@ -216,9 +220,8 @@ func (b *Browser) noteWithheldLocked(s suspect, faults []string) {
 }
 
 // stopLocked fails a request unsent. An aborted navigation leaves its form on the screen.
-func (b *Browser) stopLocked(s suspect, isDryRun bool) {
-	remember(&b.checkpoint.stopped, s.paused.NetworkID, isDryRun)
-	b.submits.deed.stopped = true
+func (b *Browser) stopLocked(s suspect) {
+	remember(&b.checkpoint.stopped, s.paused.NetworkID, s.isBlocked)
 	devtools.Send(s.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: s.paused.RequestID, ErrorReason: network.ErrorReasonAborted})
 }
 

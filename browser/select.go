@@ -60,11 +60,11 @@ func (b *Browser) choose(ctx context.Context, t *tab, a action.Select) error {
 		return b.typeText(ctx, t, action.Type{Point: &a.Point, Text: option.Label, Replace: true})
 	case "radio":
 		c.ID = option.ID
-		if err = b.keepChoice(ctx, e.sibling(c.ID), option.Label); err == nil && !option.Chosen {
+		if err = b.keep(ctx, e.sibling(c.ID), choiceValue, option.Label); err == nil && !option.Chosen {
 			err = b.flip(ctx, t, e.sibling(c.ID), toggle{Name: option.Label}, true)
 		}
 	default:
-		if err := b.keepChoice(ctx, e.sibling(c.ID), option.Label); err != nil {
+		if err := b.keep(ctx, e.sibling(c.ID), choiceValue, option.Label); err != nil {
 			return err
 		}
 		var stayed bool
@@ -110,7 +110,7 @@ func (l scriptedList) choose(ctx context.Context, label string) error {
 	case miss != nil:
 		return cmp.Or(l.restore(ctx, first), miss)
 	case option.Chosen:
-		return cmp.Or(l.restore(ctx, first), b.keepChoice(ctx, l.opener, option.Label))
+		return cmp.Or(l.restore(ctx, first), b.keep(ctx, l.opener, choiceValue, option.Label))
 	}
 	if option, err = l.click(ctx, option); err != nil {
 		return err
@@ -222,5 +222,5 @@ func (l scriptedList) confirm(ctx context.Context, option choice) error {
 		return refuse("the option %q was clicked, but the list shows %s", b.quote(option.Label, 100), b.nameOr(got.Shows, "nothing"))
 	}
 	b.noteEntry(l.opener, option.Label)
-	return b.keepChoice(ctx, l.opener, option.Label)
+	return b.keep(ctx, l.opener, choiceValue, option.Label)
 }

@@ -100,7 +100,7 @@ func (b *Browser) noteSentLocked() {
 	if d.enters || d.noted || b.current.dialog != nil || (!wrote && (!d.labelled || d.refused || d.stopped)) {
 		return
 	}
-	d.noted, b.row.password = wrote, b.row.password && !wrote
+	d.noted, b.row.password = true, b.row.password && !wrote
 	for _, v := range b.row.values {
 		v.sent = v.sent || v.tab == d.tab
 	}
@@ -179,7 +179,9 @@ func (b *Browser) writeStarted(t *tab, e network.EventRequestWillBeSent) {
 	if w == nil || !s.awaits(w) {
 		return
 	}
-	s.deed.wrote = s.deed.wrote || w.isSubmit
+	if w.isSubmit {
+		s.deed.wrote, s.deed.noted = true, false
+	}
 	// Of one request that fails again and again, the last failure says it all.
 	s.open = slices.DeleteFunc(s.open, func(old *write) bool {
 		return len(s.open) >= mostSubmits && (old.failure == "" || old.endpoint == w.endpoint)

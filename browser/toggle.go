@@ -32,7 +32,7 @@ func (b *Browser) set(ctx context.Context, t *tab, a action.Set) error {
 	case g == nil:
 		return refuse("not done: there is no checkbox, radio button or switch at that point; if it looks like one, click it")
 	}
-	switch err := b.keepChoice(ctx, e.sibling(g.ID), toggleStates[a.Checked]); {
+	switch err := b.keep(ctx, e.sibling(g.ID), choiceValue, toggleStates[a.Checked]); {
 	case err != nil:
 		return err
 	case g.is(a.Checked):

@@ -33,6 +33,8 @@ const (
 	slowly
 	// atOnce is like a paste, which editors neither indent nor complete.
 	atOnce
+	// byScript makes the events of all keys but the last within the page, in one round trip.
+	byScript
 )
 
 // typist enters one text into one field.
@@ -127,12 +129,12 @@ func (w typist) enter(ctx context.Context) error {
 	}
 	var kept *value
 	if w.field.Kind != relayField {
-		if kept, err = b.keepValue(ctx, w.field.element, w.text, before); err != nil {
+		if kept, err = b.keepValue(ctx, w.field.element, textValue, w.text, before); err != nil {
 			return err
 		}
 	}
 	first := w.firstPace(before)
-	got, err := w.attempt(ctx, before, first)
+	got, err := w.firstAttempt(ctx, before, first)
 	if err != nil {
 		return err
 	}
@@ -151,6 +153,22 @@ func (w typist) enter(ctx context.Context) error {
 		return &Refusal{Reason: fault, Altered: true}
 	}
 	return nil
+}
+
+// firstAttempt tries a user's data by script, which costs Chrome a fraction of what real keys do.
+// A field that makes anything else of it, as a mask does, gets real keys after all.
+func (w typist) firstAttempt(ctx context.Context, before contents, how pace) (outcome, error) {
+	isPlain := (w.field.Kind == lineField || w.field.Kind == areaField) && !before.Masked && (w.replace || before.Value == "")
+	if w.browser.entering && how == quickly && isPlain {
+		got, err := w.attempt(ctx, before, byScript)
+		if err != nil || got.verdict == exact || got.verdict == handedOn {
+			return got, err
+		}
+		if _, err := inspect[empty](ctx, w.field.frame, "rewindTyping", empty{}); err != nil {
+			return got, err
+		}
+	}
+	return w.attempt(ctx, before, how)
 }
 
 type typingStart struct {
@@ -264,11 +282,17 @@ func (w typist) deliver(ctx context.Context, how pace) error {
 	case w.secret:
 	case how == atOnce:
 		return insertText(w.tab, w.text).Err(ctx)
-	case how == quickly && len(characters) > mostKeyed:
+	case how != slowly && len(characters) > mostKeyed:
 		if err := insertText(w.tab, string(characters[:bulk])).Err(ctx); err != nil {
 			return err
 		}
 		characters = characters[bulk:]
+	}
+	if last := len(characters) - 1; how == byScript && last > 0 {
+		if err := w.keyByScript(ctx, characters[:last]); err != nil {
+			return err
+		}
+		characters = characters[last:]
 	}
 	return w.keyEach(ctx, string(characters), how)
 }
@@ -302,14 +326,31 @@ func (w typist) keyChunk(ctx context.Context, chunk []rune) error {
 	// Real keys go wherever the focus is by then, which the page can move into another host's
 	// frame. A script cannot leave the document that was checked.
 	if w.secret {
-		_, err := inspect[empty](ctx, w.field.frame, "keyPrivately", string(chunk))
-		return err
+		return w.keyByScript(ctx, chunk)
 	}
 	var sent devtools.Batch
 	for _, r := range chunk {
 		sent = append(sent, keyCharacter(w.tab, r)...)
 	}
 	return sent.Err(ctx)
+}
+
+func (w typist) keyByScript(ctx context.Context, characters []rune) error {
+	type stroke struct {
+		Key     string `json:"key"`
+		Code    string `json:"code"`
+		KeyCode int64  `json:"keyCode"`
+		Shift   bool   `json:"shiftKey"`
+	}
+	strokes := make([]stroke, len(characters))
+	for i, r := range characters {
+		strokes[i].Key = string(r)
+		if key := keyTable()[string(r)]; key != nil {
+			strokes[i] = stroke{string(r), key.Code, key.Windows, key.Shift}
+		}
+	}
+	_, err := inspect[empty](ctx, w.field.frame, "keyPrivately", strokes)
+	return err
 }
 
 // report tells of a field that shows something other than what was typed.

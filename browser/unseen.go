@@ -63,8 +63,7 @@ func (b *Browser) AimUnseen(ctx context.Context, a action.Action) error {
 	if err := b.Settle(ctx); err != nil {
 		return err
 	}
-	sought := b.sought
-	b.sought, b.aim = nil, aim{targets: map[action.Point]bool{}, taken: time.Now(), unseen: true, highlighted: b.aim.highlighted}
+	b.aim = aim{targets: map[action.Point]bool{}, taken: time.Now(), unseen: true, highlighted: b.aim.highlighted}
 	if _, answers := a.(action.Dialog); answers {
 		b.update(func() {
 			if open := b.current.dialog; open != nil {
@@ -80,7 +79,7 @@ func (b *Browser) AimUnseen(ctx context.Context, a action.Action) error {
 				return err
 			}
 			now.in = e
-			b.aim.targets[p] = now.isStill(sought[p])
+			b.aim.targets[p] = now.isStill(b.sought[p])
 		}
 		return nil
 	})

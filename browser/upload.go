@@ -100,7 +100,7 @@ func (b *Browser) attach(ctx context.Context, input *element, file givenFile) er
 	if err := b.carry(ctx, input.frame, file); err != nil {
 		return err
 	}
-	if err := b.keepChoice(ctx, input, file.name); err != nil {
+	if err := b.keep(ctx, input, fileValue, file.name); err != nil {
 		return err
 	}
 	outcome, err := inspect[string](ctx, input.frame, "attachFile", input.id)
@@ -127,7 +127,7 @@ func (b *Browser) dropFile(ctx context.Context, zone *element, at point, file gi
 	if err := b.carry(ctx, zone.frame, file); err != nil {
 		return err
 	}
-	if err := b.keepChoice(ctx, zone, file.name); err != nil {
+	if err := b.keep(ctx, zone, fileValue, file.name); err != nil {
 		return err
 	}
 	switch taken, err := inspect[bool](ctx, zone.frame, "dropFile", zone.place.inward(at)); {

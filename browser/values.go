@@ -88,14 +88,15 @@ func (b *Browser) Enter(ctx context.Context, a action.Action) error {
 
 // keepValue notes, during Enter, what a field is to hold. It comes before the entry wherever it
 // can, since a page may answer that by leaving.
-func (b *Browser) keepValue(ctx context.Context, field *element, want string, before contents) (*value, error) {
+func (b *Browser) keepValue(ctx context.Context, field *element, kind valueKind, want string, before contents) (*value, error) {
 	if !b.entering {
 		return nil, nil
 	}
 	type keeping struct {
-		ID     int    `json:"id"`
-		Serial int    `json:"serial"`
-		Want   string `json:"want"`
+		ID     int       `json:"id"`
+		Serial int       `json:"serial"`
+		Kind   valueKind `json:"kind"`
+		Want   string    `json:"want"`
 	}
 	v := &value{origin: field.frame.origin, before: before}
 	b.update(func() {
@@ -103,7 +104,7 @@ func (b *Browser) keepValue(ctx context.Context, field *element, want string, be
 		v.tab, v.Serial = b.current, b.row.lastSerial
 	})
 	var err error
-	if v.valueMark, err = inspect[valueMark](ctx, field.frame, "keepValue", keeping{field.id, v.Serial, want}); err != nil {
+	if v.valueMark, err = inspect[valueMark](ctx, field.frame, "keepValue", keeping{field.id, v.Serial, kind, want}); err != nil {
 		return nil, err
 	}
 	b.update(func() {
@@ -119,9 +120,9 @@ func (b *Browser) keepValue(ctx context.Context, field *element, want string, be
 	return v, nil
 }
 
-// keepChoice is keepValue for what is not typed key by key.
-func (b *Browser) keepChoice(ctx context.Context, field *element, want string) error {
-	_, err := b.keepValue(ctx, field, want, contents{})
+// keep is keepValue for what is not typed key by key.
+func (b *Browser) keep(ctx context.Context, field *element, kind valueKind, want string) error {
+	_, err := b.keepValue(ctx, field, kind, want, contents{})
 	return err
 }
 

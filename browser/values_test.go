@@ -188,3 +188,36 @@ func TestAFileIsFoundOnlyWithinItsFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestAMaskGetsTheKeysThatItNeeds(t *testing.T) {
+	v := openForm(t, serve(t, `<input style="--x:0;--y:0" onblur="record(value)"
+			onkeypress="if (event.isTrusted) value += event.key + (value.length == 2 ? '-' : ''); return false">
+		<input style="--x:0;--y:50" onkeydown="if (event.keyCode == 190) record('dot')">`))
+	v.enter(typeAt(100, 20, "5551234"), typeAt(100, 70, "1.5"))
+	v.wantFaults()
+	v.wantRecorded("555-1234", "dot")
+}
+
+func TestAScriptedListIsReadBack(t *testing.T) {
+	v := openForm(t, serve(t, `<div><div id=firm role=combobox aria-label=Firm style="--x:0;--y:0" onclick="list.hidden = false">None</div>
+		<ul id=list role=listbox hidden style="--x:0;--y:40" onclick="firm.textContent = event.target.textContent; hidden = true">
+		<li role=option>A1 Globex<li role=option>Globex</ul></div><input style="--x:300;--y:0" oninput="firm.textContent = 'A1 Globex'">`))
+	v.enter(selectAt(100, 20, "globex"))
+	v.wantFaults()
+	v.enter(typeAt(400, 20, "x"))
+	v.wantFaults(`"Firm" holds "A1 Globex", but "Globex" was entered`)
+}
+
+func TestAPopupsSubmitLeavesItsOpenersValuesToBeRead(t *testing.T) {
+	site := serve(t, `<input id=who aria-label=Name style="--x:0;--y:0"><button style="--x:0;--y:50" onclick="window.open('/firm')">Add</button>`)
+	site.Page("GET /firm", `<form method=post><input name=firm style="--x:0;--y:0"><button style="--x:0;--y:50">Save</button></form>`)
+	site.Page("POST /firm", `<script>opener.who.value = ''; close()</script>`)
+	v := openForm(t, site)
+	v.enter(typeAt(100, 20, "Ada"))
+	v.do(click(100, 70))
+	v.enter(typeAt(100, 20, "Globex"))
+	if reply := v.submit(submitAt(70)); reply.Writes != 1 || reply.Status != http.StatusOK {
+		t.Errorf("reply = %+v", reply)
+	}
+	v.wantFaults(`"Name" is empty, but "Ada" was entered`)
+}

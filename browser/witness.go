@@ -75,7 +75,7 @@ func (b *Browser) Aim(ctx context.Context, actions []action.Action) error {
 	b.stopGlimpsing()
 	b.aim.targets, b.aim.begun, b.aim.taken = map[action.Point]bool{}, false, time.Now()
 	b.aim.moving, b.aim.view, b.aim.unseen = match.Regions{}, b.seen.view(), false
-	b.view = b.aim.view
+	b.view, b.sought = b.aim.view, nil
 	var points []action.Point
 	for _, a := range actions {
 		points = append(points, pointsOf(a)...)

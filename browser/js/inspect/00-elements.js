@@ -122,6 +122,7 @@ function locate(element) {
 
 // Unlike every other point, that of `at` counts from the screen's corner, as Go has yet to learn the pan.
 fovea.at = ({ x, y }) => locate(elementAt(x + visualViewport.offsetLeft, y + visualViewport.offsetTop) ?? document.documentElement);
+fovea.askAt = async ({ name, ...point }) => ({ found: fovea.at(point), result: await fovea[name](point) });
 fovea.idAt = ({ x, y }) => identify(elementAt(x, y) ?? document.documentElement);
 fovea.root = () => locate(document.documentElement);
 fovea.focused = () => locate(focusedElement() ?? document.documentElement);

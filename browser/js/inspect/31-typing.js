@@ -86,13 +86,12 @@ fovea.rewindTyping = () => {
 };
 
 // keyPrivately types with no help from Chrome's keyboard, and so in this document only.
-fovea.keyPrivately = async (text) => {
-  for (const key of text) {
+fovea.keyPrivately = async (strokes) => {
+  for (const { key, keyCode, ...more } of strokes) {
     if (!followTyping()) return;
     const field = typing.fields.at(-1);
     const fire = (Type, name, details) => field.dispatchEvent(new Type(name, { bubbles: true, cancelable: true, composed: true, ...details }));
-    const fireKey = (name, keyCode, charCode = 0) => key < ' ' || fire(KeyboardEvent, name, { key, keyCode, which: keyCode, charCode });
-    const keyCode = /[a-z\d ]/i.test(key) ? key.toUpperCase().charCodeAt(0) : 0;
+    const fireKey = (name, keyCode, charCode = 0) => key < ' ' || fire(KeyboardEvent, name, { key, keyCode, which: keyCode, charCode, ...more });
     const isWanted = fireKey('keydown', keyCode) && fireKey('keypress', key.codePointAt(0), key.codePointAt(0)) &&
       fire(InputEvent, 'beforeinput', { inputType: 'insertText', data: key });
     if (isWanted && focusedElement() === field) document.execCommand('insertText', false, key);

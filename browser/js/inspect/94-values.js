@@ -29,19 +29,13 @@ function asPickerWrites(field, value) {
   return (field.type === 'datetime-local' && Object.assign(document.createElement('input'), { type: field.type, value }).value) || value;
 }
 
-function valueKind(field) {
-  if (field.type === 'file' || carrier) return 'file';
-  return (typing?.fields[0] === field || fieldKindOf(field) === 'picker') && !field.matches('select') ? 'text' : 'choice';
-}
-
-fovea.keepValue = ({ id, serial, want }) => {
+fovea.keepValue = ({ id, serial, kind, want }) => {
   const field = elementOf(id);
-  const kind = valueKind(field);
-  const isRadio = field.matches(RADIOS);
+  const isRadio = field.matches(RADIOS) && want !== 'unchecked';
   const group = isRadio && !field.name && closest(field, '[role=radiogroup]');
   const mark = {
     serial, kind,
-    want: isRadio && want !== 'unchecked' ? radioChoice(field).label : asPickerWrites(field, want),
+    want: isRadio ? radioChoice(field).label : asPickerWrites(field, want),
     form: formSignature(field),
     key: entryKey(group || field),
     name: fieldName(field),
@@ -49,8 +43,7 @@ fovea.keepValue = ({ id, serial, want }) => {
     decimal: decimalMark(),
   };
   // Fields of one name, as in the rows of a table, are told apart by their order.
-  const rank = isRadio ? 0 : namesakesOf(mark).indexOf(field);
-  if (rank > 0) mark.key += `\n${rank}`;
+  if (!isRadio) mark.key += `\n${Math.max(0, namesakesOf(mark).indexOf(field))}`;
   const previous = [...keptValues.values()].at(-1)?.field;
   keptValues.set(serial, {
     mark, field, original: true,
