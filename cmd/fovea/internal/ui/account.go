@@ -65,6 +65,7 @@ type accountView struct {
 	Model    string              `json:"model"`
 	KeyHome  keyHome             `json:"keyHome"`
 	Checks   []calibrate.Finding `json:"checks"`
+	Adopted  bool                `json:"adopted"`
 }
 
 // lock takes the account, which is loaded on first use because a keyring may have to be unlocked.
@@ -155,7 +156,8 @@ var inPageWords = strings.NewReplacer("--base-url", "the address", "another --mo
 	"stronger --model", "stronger model", ", --api and --model", " and the model's name", "--model ", "the model's name ",
 	" in the environment or in .env", "")
 
-// connect tests a model with real requests, and adopts it if it passes.
+// connect tests a model with real requests, and adopts it if the endpoint takes the key. One slip
+// in the other checks does not prove a model useless, so those only warn.
 func (a *account) connect(ctx context.Context, r connectRequest) (accountView, error) {
 	defer a.lock(ctx)()
 	if strings.TrimSpace(r.Endpoint) == "" || strings.TrimSpace(r.Model) == "" {
@@ -171,11 +173,12 @@ func (a *account) connect(ctx context.Context, r connectRequest) (accountView, e
 		config.Key, config.KeySetting, home = a.config.Key, a.config.KeySetting, a.home
 	}
 	checks, err := check(ctx, config)
-	if err == nil && !slices.ContainsFunc(checks, func(f calibrate.Finding) bool { return f.Verdict != calibrate.Passed }) {
+	accepted := slices.ContainsFunc(checks, func(f calibrate.Finding) bool { return f.Name == "key" && f.Verdict == calibrate.Passed })
+	if accepted {
 		err = a.adopt(ctx, config, home)
 	}
 	view := a.view()
-	view.Checks = checks
+	view.Checks, view.Adopted = checks, accepted
 	return view, err
 }
 

@@ -70,9 +70,10 @@ onSubmit(form, async ({ endpoint, model, key }) => {
   const tested = await call('account/connect', { endpoint, model, key }).finally(() => $('account-checks').replaceChildren());
   $('account-checks').append(...tested.checks.map(({ name, status, detail = 'not tried', cure }) =>
     checkedLine({ text: `${sentence(name)}: ${detail}`, status, note: cure })));
-  if (tested.checks.some(({ status }) => status !== 'ok')) return;
+  if (!tested.adopted) return;
   account = tested;
   showAccount();
+  if (tested.checks.some(({ status }) => status !== 'ok')) throw new Error('it is saved, but tasks are likely to fail with this model');
   $('account-next').focus();
 });
 

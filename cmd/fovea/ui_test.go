@@ -1,0 +1,131 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/model/modeltest"
+)
+
+const desk = `<button style="--x:0;--y:0" onclick="record('press'); textContent += '!'">Press</button>
+	<input style="--x:0;--y:100" onchange="record(value)">`
+
+var pressButton = modeltest.Click(100, 20)
+
+func TestANewcomerConnectsAModelThenSavesRunsReplaysAndDeletesATask(t *testing.T) {
+	t.Parallel()
+	u, site, model := newUser(t), serveSite(t, desk), newPuppet(t)
+	p := visit(t, u.serveUI())
+	p.sees("Connect a model")
+	p.chooses("provider", "Another")
+	p.enters("Address", model.url)
+	p.enters("Model", "gpt-6.1-terra")
+	p.enters("API key", "sk-of-the-test")
+	p.presses("\r")
+	model.isAsked().replies <- modeltest.Reply{Status: http.StatusUnauthorized}
+	p.sees("did not accept the API key")
+	p.clicks("Test and save")
+	model.isAsked().says(`{"code":"fovea"}`)
+	model.isAsked().says(`{"code":"unreadable"}`)
+	p.sees("kept for this launch only", "likely to fail")
+
+	p.clicks("Start a task")
+	p.enters("Task", "Press for {{guest}}")
+	p.enters("Start page", site.URL)
+	p.clicks("Save")
+	p.pastes("Greeting")
+	p.presses("\r")
+	p.clicks("Run Greeting")
+	p.enters("Guest", "<b>Zoë</b>")
+	p.presses("\r")
+	model.isAsked("Press for <b>Zoë</b>").says(`{"previous":"none","rationale":"<i>It is next.</i>","plan":["Press it","Report back"],"notes":null,"actions":[` +
+		string(action.Marshal(pressButton)) + `]}`)
+	model.isAsked()
+	p.do(chromedp.Reload())
+	p.sees("Working", "Press for <b>Zoë</b>", "<i>It is next.</i>", "Report back", "$0.0")
+	await[bool](p, "document.getElementById('stage-frame').naturalWidth === 1280 && document.getElementById('stage-pointer').checkVisibility()")
+	model.decides(answer("Pressed once."))
+	p.sees("Succeeded", "Pressed once.")
+	wantRecorded(t, site, "press")
+
+	p.clicks("Finish", "Report", "Past runs", "Replay Press for <b>Zoë</b>", "Replay")
+	p.sees("The recorded steps were repeated")
+	wantRecorded(t, site, "press", "press")
+
+	p.clicks("Past runs", "Delete Press for <b>Zoë</b>", "Delete")
+	await[bool](p, "document.getElementById('runs').children.length === 1")
+	if left, _ := filepath.Glob(u.path("state/fovea/runs/*")); len(left) != 1 {
+		t.Errorf("the runs are %q, want the replay alone", left)
+	}
+}
+
+func TestAPersonPausesTakesOverAnswersApprovesFollowsUpAndStops(t *testing.T) {
+	t.Parallel()
+	u, site, model := newUser(t), serveSite(t, desk), newPuppet(t)
+	p := visit(t, u.serveUI("--base-url", model.url))
+	p.runs("Work the desk", site.URL)
+	model.isAsked()
+	p.clicks("Pause")
+	p.sees("Pausing")
+	model.decides(pressButton)
+	p.sees("Paused")
+	wantRecorded(t, site)
+	p.clicks("Resume")
+
+	model.isAsked()
+	p.clicks("Take over")
+	p.sees("Pausing")
+	model.decides(pressButton) // This is dropped.
+	p.sees("You have the browser")
+	p.clicksOnScreen(100, 120)
+	p.presses("Hi!x" + kb.Backspace)
+	p.pastes(" 東京")
+	p.presses("\r" + kb.F6 + "\r")
+	model.isAsked("The person took over").decides(action.Ask{Question: "Which size?"})
+	wantRecorded(t, site, "press", "Hi! 東京")
+
+	p.sees("Which size?")
+	p.presses("large\r")
+	pay := pressButton
+	pay.Effect = action.Irreversible
+	model.isAsked(`answered: "large"`).decides(pay)
+	p.clicks("Approve")
+	model.isAsked().decides(pay)
+	p.clicks("Decline")
+	p.sees("An irreversible action was declined")
+	wantRecorded(t, site, "press", "Hi! 東京", "press")
+
+	p.presses("Again\r")
+	model.isAsked("Task: Again").decides(pressButton)
+	model.isAsked()
+	p.clicks("Stop")
+	p.sees("You stopped it")
+	wantRecorded(t, site, "press", "Hi! 東京", "press", "press")
+}
+
+func TestAFolderOfTestsIsChosenAndRun(t *testing.T) {
+	t.Parallel()
+	u, site, model := newUser(t), serveSite(t, desk), newPuppet(t)
+	must(t, os.Mkdir(u.path("work/checks"), 0o700))
+	u.write("checks/desk.yaml", fmt.Sprintf("url: %s\ntests:\n  - name: the button works\n    steps:\n      - do: press it\n", site.URL))
+	p := visit(t, u.serveUI("--base-url", model.url))
+	p.clicks("Tests", "checks")
+	p.sees("desk.yaml")
+	p.clicks("Run tests")
+	model.isAsked("press it").decides(pressButton)
+	model.isAsked().decides(answer(""))
+	p.sees("the button works", "1 recorded")
+	wantRecorded(t, site, "press")
+}
+
+func TestTheUIListensOnLoopbackOnly(t *testing.T) {
+	t.Parallel()
+	wantWords(t, newUser(t).run(exitBadInput, "ui", "--headless", "--listen", "0.0.0.0:0").stderr.String(), "is not loopback")
+}
