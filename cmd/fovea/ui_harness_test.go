@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -199,11 +198,4 @@ func serveSite(t *testing.T, page string) *sitetest.Site {
 	site := sitetest.Serve(page)
 	t.Cleanup(site.Close)
 	return site
-}
-
-func wantRecorded(t *testing.T, site *sitetest.Site, want ...string) {
-	t.Helper()
-	if got := site.Recorded(); !slices.Equal(got, want) {
-		t.Fatalf("the site recorded %q, want %q", got, want)
-	}
 }

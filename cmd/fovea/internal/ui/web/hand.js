@@ -54,13 +54,14 @@ input.addEventListener('wheel', (event) => {
   gesture({ kind: 'wheel', dx: event.deltaX, dy: event.deltaY, ...pointOf(event) });
 }, { passive: false });
 
-// chordOf returns nothing for a key that the field itself turns into text, such as a paste or an accent.
+const isCharacter = (text) => [...text].length === 1;
+
+// chordOf returns nothing for a key that the field itself turns into text, such as a letter or a paste.
 function chordOf(event) {
   const { key } = event;
   const isCommand = (event.ctrlKey || event.metaKey) && !event.getModifierState('AltGraph');
   if (event.isComposing || (isCommand && key.toLowerCase() === 'v')) return '';
-  if ([...key].length === 1 && !isCommand) return key;
-  if ([...key].length > 1 && !NAMED_KEYS.test(key)) return '';
+  if (isCharacter(key) ? !isCommand : !NAMED_KEYS.test(key)) return '';
   return [...modifiersOf(event), key === ' ' ? 'Space' : key].join('+');
 }
 
@@ -74,7 +75,8 @@ input.onkeydown = (event) => {
 
 function sendText(event) {
   if (event.isComposing || !input.value) return;
-  gesture({ kind: 'paste', text: input.value });
+  const isTyped = event.inputType === 'insertText' && isCharacter(input.value);
+  if (input.value !== '\n') gesture({ kind: isTyped ? 'key' : 'paste', text: input.value });
   input.value = '';
 }
 

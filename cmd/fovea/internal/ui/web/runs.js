@@ -63,7 +63,10 @@ async function load(before) {
   showIfEmpty();
 }
 
-export const showRuns = () => load('');
+export function showRuns() {
+  $('runs').replaceChildren(); // Rows from the last visit could shift under a click.
+  return load('');
+}
 
-$('runs-search').oninput = attempt(showRuns);
+$('runs-search').oninput = attempt(() => load(''));
 $('runs-more').onclick = attempt(() => load(oldest));
