@@ -146,6 +146,7 @@ func (d *Direct) Delegate(ctx context.Context, task string, schema *action.DataS
 	if err := d.Look(ctx); err != nil {
 		return history.Result{}, d.config.Browser.Secrets.RedactError(err)
 	}
+	d.browser.ForgetSubmits() // The caller has been told of its own.
 	d.expect(schema)
 	earlier := d.result
 	d.result, d.collected = history.Result{Steps: earlier.Steps}, map[string]bool{}

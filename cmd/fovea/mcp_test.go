@@ -255,7 +255,10 @@ func TestASecretWithoutAHostIsRefusedAtOnceSinceTheClientWouldChooseIt(t *testin
 
 func TestTheTypeScriptClientCanWorkAForm(t *testing.T) {
 	t.Parallel()
-	site := servePage(t, `<input id=field style="--x:0;--y:0"><button style="--x:0;--y:100" onclick="record(field.value)">Pay</button>`)
+	site := servePage(t, `<input id=field style="--x:0;--y:0">
+		<button style="--x:0;--y:100" onclick="record(field.value); fetch('/pay', {method: 'POST'})">Pay</button>`)
+	// The client's own failed submit must not count against the task that follows it.
+	site.Mux.HandleFunc("/pay", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
 	baseURL, _ := script(t, sayOrdered)
 	u := newUser(t)
 	self, err := os.Executable()
