@@ -14,7 +14,6 @@ import (
 	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/history"
-	"github.com/fovea-agent/fovea/history/report"
 )
 
 const (
@@ -89,7 +88,7 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 			}
 		}
 	}
-	if _, err := report.WriteSummary(dir, r.result.Summary()); err != nil && r.failure == nil {
+	if err := r.result.publish(files, options); err != nil && r.failure == nil {
 		r.failure, r.result.Status, r.result.Reason = err, history.Errored, err.Error()
 	}
 	return r.result, r.failure
