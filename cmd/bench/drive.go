@@ -52,6 +52,15 @@ type session struct {
 const secretName = "BENCH_PASSWORD"
 
 func (b *bench) begin(ctx context.Context, address string, answer script, flags ...string) (*session, error) {
+	return b.launch(ctx, answer, func(s *session) []string {
+		return append([]string{
+			"run", "Press the Go button until the lamp has shown each colour.", "--url", address, "--out", s.runDir(), "--max-steps", strconv.Itoa(1e6),
+		}, flags...)
+	})
+}
+
+// launch starts any command that asks a model.
+func (b *bench) launch(ctx context.Context, answer script, args func(*session) []string) (*session, error) {
 	scratch, err := os.MkdirTemp("", "fb")
 	if err != nil {
 		return nil, err
@@ -65,10 +74,7 @@ func (b *bench) begin(ctx context.Context, address string, answer script, flags 
 		s.replied = time.Now()
 		return reply
 	})
-	s.command = exec.CommandContext(ctx, b.binary, append([]string{
-		"run", "Press the Go button until the lamp has shown each colour.", "--url", address, "--base-url", s.endpoint.URL,
-		"--headless", "--json", "--out", s.runDir(), "--max-steps", strconv.Itoa(1e6),
-	}, flags...)...)
+	s.command = exec.CommandContext(ctx, b.binary, append(args(s), "--base-url", s.endpoint.URL, "--headless", "--json")...)
 	s.command.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "TMPDIR=" + scratch, "XDG_STATE_HOME=" + scratch,
 		secretName + "=correct horse 42",

@@ -35,6 +35,8 @@ var benchmarks = []benchmark{
 	{"replay", "A replayed step against a bare click and capture", (*bench).replay},
 	{"mutations", "Replays on pages that have changed", (*bench).mutations},
 	{"mcp", "A click through MCP against the same step in run", (*bench).mcp},
+	{"fill", "A sheet into a ten-field form", (*bench).fill},
+	{"kills", "A fill that is killed and resumed", (*bench).kills},
 	{"peers", "The same flows through Playwright MCP, Midscene and Magnitude", (*bench).peers},
 }
 
