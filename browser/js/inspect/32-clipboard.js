@@ -51,5 +51,6 @@ fovea.offerPaste = ({ text, html }) => {
 fovea.paste = (clipping) => {
   if (fovea.offerPaste(clipping)) return;
   const field = focusedElement();
-  document.execCommand('insertText', false, field?.matches('input') ? clipping.text.trim().replaceAll('\n', ' ') : clipping.text);
+  // As in Chrome, a one-line field drops the last line breaks, and keeps every space.
+  document.execCommand('insertText', false, field?.matches('input') ? clipping.text.replace(/[\r\n]+$/, '').replace(/\r?\n/g, ' ') : clipping.text);
 };
