@@ -18,8 +18,8 @@ import (
 const (
 	pagePolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; frame-src 'self'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
-	// filePolicy is for what a run left. It runs no script, and has an origin of its own.
-	filePolicy = "sandbox allow-downloads; default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; " +
+	// filePolicy is for what a run left. It runs no script, and loads nothing from elsewhere.
+	filePolicy = "sandbox allow-same-origin allow-downloads; default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 
 	longestRequest = 1 << 20

@@ -88,7 +88,7 @@ func (j *job) confirm(ctx context.Context, plan fill.Plan) (bool, error) {
 }
 
 func (j *job) noteRow(p fill.Progress) {
-	title := guard.Line(fmt.Sprintf("Row %d: %s", p.Row.Number, strings.Join(p.Row.Cells, ", ")), 60)
+	title := guard.Line(fmt.Sprintf("Row %d: %s", p.Row.Line, strings.Join(p.Row.Cells, ", ")), 60)
 	j.update(func(s *state) {
 		s.add(entry{Kind: "result", Title: title, Text: p.Outcome.Reason, Status: string(p.Outcome.Status), Dollars: p.Outcome.Usage.Dollars})
 		s.Done, s.Total, s.Usage, s.SecondsLeft = p.Done, p.Total, p.Usage, p.Left.Seconds()
@@ -97,7 +97,7 @@ func (j *job) noteRow(p fill.Progress) {
 
 // offerTheRest keeps the only worker from its next row until the person has decided.
 func (j *job) offerTheRest(ctx context.Context, p fill.Progress) {
-	text := fmt.Sprintf("Row %d is %s. Rows left: %d.", p.Row.Number, p.Outcome.Status, p.Total-p.Done)
+	text := fmt.Sprintf("Row %d is %s. Rows left: %d.", p.Row.Line, p.Outcome.Status, p.Total-p.Done)
 	if answer, _ := j.ask(ctx, prompt{Kind: theRest, Text: text}, nil); !answer.Yes { // It fails only once stopped.
 		j.update(func(s *state) { s.setWish(stop) })
 	}

@@ -194,7 +194,7 @@ func (j *job) lend(ctx context.Context, b *browser.Browser) error {
 	j.update(func(s *state) {
 		s.Lent, s.takeBack, s.gestures = true, takeBack, gestures
 		s.setWish(s.Wish) // It may have been withdrawn just now.
-		s.add(entry{Kind: "note", Title: "You took over. Nothing that you did is recorded."})
+		s.add(entry{Kind: "note", Title: "You took over. Your clicks and keys are not recorded."})
 	})
 	defer j.update(func(s *state) { s.Lent, s.Screen.Dialog, s.Screen.Refusal = false, nil, "" })
 	return b.Lend(ctx, gestures, func(view browser.View) { j.update(func(s *state) { s.show(view, nil) }) })

@@ -68,7 +68,8 @@ func (s *Server) openSheet(c sheetChoice) (*sheet.Sheet, error) {
 
 // preview is a sheet as it was read, or the Problem that keeps it from being read.
 type preview struct {
-	Columns  []string   `json:"columns"`
+	Columns []string `json:"columns"`
+	// Rows each begin with their number in the spreadsheet.
 	Rows     [][]string `json:"rows"`
 	Total    int        `json:"total"`
 	Notes    []string   `json:"notes"`
@@ -104,9 +105,9 @@ func (s *Server) previewSheet(_ context.Context, c sheetChoice) (preview, error)
 	}
 	p.Columns, p.Total, p.Notes, p.Workbook = read.Columns, len(read.Rows), read.Notes, read.Workbook
 	for _, row := range read.Rows[:min(len(read.Rows), previewRows)] {
-		cells := make([]string, len(row.Cells))
-		for i, cell := range row.Cells {
-			cells[i] = guard.Line(cell, longestCaption)
+		cells := []string{strconv.Itoa(row.Line)}
+		for _, cell := range row.Cells {
+			cells = append(cells, guard.Line(cell, longestCaption))
 		}
 		p.Rows = append(p.Rows, cells)
 	}

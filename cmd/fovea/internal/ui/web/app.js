@@ -11,7 +11,7 @@ import { showTests } from './tests.js';
 function showReport(name) {
   const folder = name ? `runs/${filePath(name)}` : 'output';
   $('report-back').href = name ? '#runs' : '#run';
-  $('view-report').append(el('iframe', { title: 'Report', sandbox: 'allow-downloads', src: address(`${folder}/report.html`) }));
+  $('view-report').append(el('iframe', { title: 'Report', sandbox: 'allow-same-origin allow-downloads', src: address(`${folder}/report.html`) }));
 }
 
 const views = { task: showTask, run: showRun, sheet: showSheet, tests: showTests, runs: showRuns, report: showReport, settings: showSettings };

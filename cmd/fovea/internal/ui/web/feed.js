@@ -20,12 +20,17 @@ function entryRow({ kind, number, title, text = '', status, lines, seconds, doll
 
 // The feed follows its end, unless the person has scrolled up to read.
 let follows = true;
+let lastTop = 0;
 
 export function followFeed() {
   if (follows) box.scrollTop = box.scrollHeight;
+  lastTop = box.scrollTop;
 }
 
-box.onscrollend = () => { follows = box.scrollHeight - box.scrollTop - box.clientHeight < 40; };
+box.onscroll = () => {
+  follows = box.scrollHeight - box.scrollTop - box.clientHeight < 8 || (follows && box.scrollTop >= lastTop);
+  lastTop = box.scrollTop;
+};
 new ResizeObserver(followFeed).observe(box);
 
 export function extendFeed({ fresh, entries }) {

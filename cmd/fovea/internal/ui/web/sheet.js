@@ -18,8 +18,8 @@ function fillList(list, first, names) {
 function drawTable({ columns, rows }) {
   $('sheet-table').replaceChildren(
     el('thead', {}, el('tr', {}, ...['Row', ...columns].map((name) => el('th', { scope: 'col' }, name)))),
-    el('tbody', {}, ...rows.map((cells, i) =>
-      el('tr', {}, el('th', { scope: 'row' }, String(i + 1)), ...cells.map((cell) => el('td', { title: cell }, cell))))));
+    el('tbody', {}, ...rows.map(([line, ...cells]) =>
+      el('tr', {}, el('th', { scope: 'row' }, line), ...cells.map((cell) => el('td', { title: cell }, cell))))));
 }
 
 async function read() {

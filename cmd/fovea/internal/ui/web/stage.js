@@ -1,5 +1,5 @@
 import { address } from './api.js';
-import { $, ask, el, setText } from './dom.js';
+import { $, ask, el } from './dom.js';
 import { gesture } from './hand.js';
 
 const frame = $('stage-frame');
@@ -49,7 +49,7 @@ export function drawStage(state) {
   $('stage').classList.toggle('lent', lent);
   $('stage-screen').hidden = !screen.number;
   $('stage-blank').hidden = screen.number > 0;
-  setText($('stage-blank'), state.working ? 'Starting the browser…' : 'No page was opened.');
+  $('view-run').classList.toggle('screenless', !screen.number && !state.working);
   if (screen.number) {
     $('stage-screen').style.setProperty('--ratio', screen.size.X / screen.size.Y);
     wanted = address(`frame?${state.job}.${screen.number}`);

@@ -1,0 +1,115 @@
+package ui
+
+import (
+	"errors"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/zalando/go-keyring"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/agent/model/modeltest"
+)
+
+const key = "sk-of-the-test"
+
+// provider takes any key but a wrong one, which it repeats. It sends on the keys that it was given.
+func provider(t *testing.T) (endpoint string, keys <-chan string) {
+	given := make(chan string, 20)
+	server := modeltest.Serve(func(request modeltest.Request) modeltest.Reply {
+		sent := strings.TrimSpace(strings.TrimPrefix(request.Header.Get("Authorization"), "Bearer"))
+		if given <- sent; strings.Contains(sent, "wrong") {
+			return modeltest.Reply{Status: http.StatusUnauthorized, Body: `{"error":{"message":"Bad key ` + sent + `"}}`}
+		}
+		return modeltest.Reply{Text: `{"code":"fovea"}`}
+	})
+	t.Cleanup(server.Close)
+	return server.URL, given
+}
+
+func (l *launch) connect(endpoint, key string) accountView {
+	l.Helper()
+	request := connectRequest{Endpoint: endpoint, Model: model.DefaultModel, Key: key}
+	return get[accountView](l, "account/connect", request)
+}
+
+// relaunch starts another server on the same state, and returns the model that its runs would have.
+func (l *launch) relaunch(given model.Config) (model.Config, bool) {
+	return start(l.T, Options{StateDir: l.server.options.StateDir, Config: agent.Config{Model: given}}).server.account.model(l.Context())
+}
+
+func TestAKeyOutlastsALaunchInTheKeyringAndNowhereElse(t *testing.T) {
+	keyring.MockInit()
+	endpoint, _ := provider(t)
+	l := start(t, Options{})
+	if view := l.connect(endpoint+"/", key); !view.Ready || view.KeyHome != inKeyring {
+		t.Fatalf("the account is %+v", view)
+	}
+	saved, err := os.ReadFile(filepath.Join(l.server.options.StateDir, "ui", "settings.json"))
+	must(t, err)
+	if told := post(l, "account", nothing{}).body; strings.Contains(string(saved)+told, key) {
+		t.Errorf("the key is in %s or %s", saved, told)
+	}
+	if config, ready := l.relaunch(model.Config{}); !ready || config.Key != key || config.BaseURL != endpoint {
+		t.Errorf("the next launch has %+v", config)
+	}
+	get[accountView](l, "account/forget", nothing{})
+	if config, ready := l.relaunch(model.Config{}); ready {
+		t.Errorf("after the key was forgotten, the next launch has %+v", config)
+	}
+}
+
+func TestAKeyGoesOnlyToItsOwnEndpoint(t *testing.T) {
+	keyring.MockInit()
+	own, _ := provider(t)
+	other, keys := provider(t)
+	l := start(t, Options{})
+	l.connect(own, key)
+	if config, _ := l.relaunch(model.Config{BaseURL: other}); config.Key != "" {
+		t.Error("--base-url took the stored key along")
+	}
+	fromEnvironment := start(t, Options{Config: agent.Config{Model: model.Config{BaseURL: own, Key: key}}})
+	if view := get[accountView](fromEnvironment, "account", nothing{}); !view.Ready {
+		t.Error("a key from the environment did not spare the first use")
+	}
+	fromEnvironment.connect(other, "")
+	l.connect(other, "")
+	for len(keys) > 0 {
+		if <-keys == key {
+			t.Error("the form took the key along")
+		}
+	}
+	if _, err := keyring.Get(keyringService, own); !errors.Is(err, keyring.ErrNotFound) {
+		t.Error("the key that is no longer used was left in the keyring")
+	}
+}
+
+func TestWithoutAKeyringAKeyLastsForOneLaunch(t *testing.T) {
+	keyring.MockInitWithError(errors.New("there is no keyring"))
+	endpoint, _ := provider(t)
+	l := start(t, Options{})
+	if view := l.connect(endpoint, key); !view.Ready || view.KeyHome != inMemory {
+		t.Errorf("the account is %+v", view)
+	}
+	if _, ready := l.relaunch(model.Config{}); ready {
+		t.Error("the next launch does not ask for the key")
+	}
+}
+
+func TestARefusedKeyIsNeitherKeptNorRepeated(t *testing.T) {
+	keyring.MockInit()
+	endpoint, _ := provider(t)
+	l := start(t, Options{})
+	l.connect(endpoint, key)
+	told := post(l, "account/connect", connectRequest{Endpoint: endpoint, Model: model.DefaultModel, Key: "sk-wrong"}).body
+	if !strings.Contains(told, "did not accept") || strings.Contains(told, "sk-wrong") {
+		t.Errorf("the page was told %s", told)
+	}
+	if config, _ := l.relaunch(model.Config{}); config.Key != key {
+		t.Errorf("the key that worked gave way to %q", config.Key)
+	}
+}
