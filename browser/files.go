@@ -89,7 +89,7 @@ func findIn(folder, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer root.Close() //nolint:errcheck // Nothing was written.
+	defer root.Close()
 	local := filepath.Clean(filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")))
 	path := filepath.Join(folder, local)
 	if _, err = root.Stat(local); err != nil {

@@ -219,6 +219,7 @@ func (b *Browser) followNavigation(t *tab, s devtools.Session) {
 				t.navigation = nil
 			}
 			t.documents++
+			t.loaded = t.loaded || e.Frame.URL != blankPage
 			t.requests.documentReplaced(e.Frame.LoaderID)
 			b.interruptLocked(t)
 			b.admitsSchemeLocked(e.Frame.UnreachableURL)

@@ -6,17 +6,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/target"
 
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
@@ -223,6 +219,12 @@ func (b *Browser) noteWithheldLocked(s suspect, faults []string) {
 func (b *Browser) stopLocked(s suspect) {
 	remember(&b.checkpoint.stopped, s.paused.NetworkID, s.isBlocked)
 	devtools.Send(s.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: s.paused.RequestID, ErrorReason: network.ErrorReasonAborted})
+	// A tab that was opened for the answer would never draw.
+	if t := s.tab; s.paused.ResourceType == network.ResourceTypeDocument && s.paused.FrameID == t.mainFrameID() &&
+		!t.loaded && t.opener != nil && t != b.submits.deed.tab {
+		t.navigation = &navigation{} // So that it is waited for until it has gone.
+		devtools.Send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id})
+	}
 }
 
 // timeLeft is what remains of a limit that began at start, and that begins anew with each permit.
@@ -249,43 +251,4 @@ func (b *Browser) within(ctx context.Context, limit time.Duration) (context.Cont
 		timer.Stop()
 		cancel(nil)
 	}
-}
-
-// carriedIn reports whether a request holds a text of the row. A body that Chrome does not show may.
-func (r *row) carriedIn(e fetch.EventRequestPaused, address *url.URL) bool {
-	if len(r.texts) == 0 {
-		return false
-	}
-	body := bodyOf(e.Request)
-	isScripted := e.ResourceType == network.ResourceTypeXHR || e.ResourceType == network.ResourceTypeFetch
-	inPath := slices.ContainsFunc(strings.Split(address.Path, "/"), func(part string) bool { return len(part) >= shortestTyped && slices.Contains(r.texts, part) })
-	return (e.Request.HasPostData && body == "") || (isScripted && inPath) || r.carriedBy(address.RawQuery) || r.carriedBy(body)
-}
-
-var jsonEscapes = regexp.MustCompile(`(\\u[0-9a-fA-F]{4}|\\["\\/nrt])+`)
-
-// spellingsOf returns a text as it was sent, and without the escapes of a URL or of JSON.
-func spellingsOf(sent string) []string {
-	decoded, _ := url.QueryUnescape(sent) // What is not URL-encoded is searched as it is.
-	return []string{sent, decoded, jsonEscapes.ReplaceAllStringFunc(sent, func(escapes string) (plain string) {
-		_ = json.Unmarshal([]byte(`"`+escapes+`"`), &plain) // The pattern admits only valid escapes.
-		return plain
-	})}
-}
-
-// holdsWord reports whether a short text stands by itself in a longer one. The shortest must be a
-// whole value, as they are found anywhere by chance.
-func holdsWord(text, word string) bool {
-	if len(word) < shortestTyped {
-		return word != "" && slices.ContainsFunc([]string{"=" + word + "&", strconv.Quote(word), "\r\n\r\n" + word + "\r\n"},
-			func(whole string) bool { return strings.Contains(text+"&", whole) })
-	}
-	for before, after, found := strings.Cut(text, word); found; before, after, found = strings.Cut(after, word) {
-		last, _ := utf8.DecodeLastRuneInString(before)
-		next, _ := utf8.DecodeRuneInString(after)
-		if !unicode.In(last, unicode.L, unicode.N) && !unicode.In(next, unicode.L, unicode.N) {
-			return true
-		}
-	}
-	return false
 }

@@ -89,6 +89,9 @@ func TestADryRunLetsNoWriteLeave(t *testing.T) {
 	}
 	v.look()
 	v.wantRecorded("heartbeat")
+	if len(v.screen.Tabs) != 1 {
+		t.Errorf("tabs = %v, want only the form's", v.screen.Tabs)
+	}
 	v.wantFailedSubmit("")
 }
 

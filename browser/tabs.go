@@ -42,6 +42,8 @@ type tab struct {
 	fault error
 	// closing is set while the page is asked whether it may be closed.
 	closing bool
+	// loaded is set once it has had a page other than the blank one.
+	loaded bool
 	// posted is set while the document is the answer to a POST.
 	posted        bool
 	dialogsInARow int

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/chromedp/cdproto/runtime"
 
@@ -109,7 +108,7 @@ func (b *Browser) keepValue(ctx context.Context, field *element, kind valueKind,
 	}
 	b.update(func() {
 		b.row.values = slices.DeleteFunc(b.row.values, func(old *value) bool {
-			return old.sharesField(v) && (old.Want == v.Want || !(v.Several || old.becameChips(before)))
+			return old.sharesField(v) && (old.Want == v.Want || (!v.Several && !old.becameChips(before)))
 		})
 		b.row.values = append(b.row.values, v)
 		if v.Kind != choiceValue {
@@ -301,16 +300,4 @@ func (b *Browser) faultsLocked(held map[*value]holding) (faults []string) {
 		}
 	}
 	return faults
-}
-
-// carriedBy reports whether a request's address or body holds a text of the row, even as a mask shaped it.
-func (r *row) carriedBy(sent string) bool {
-	readings := spellingsOf(sent)
-	bare := essence(strings.Join(readings, " "))
-	return slices.ContainsFunc(r.texts, func(text string) bool {
-		if core := essence(text); len(core) >= 2*shortestTyped {
-			return strings.Contains(bare, core)
-		}
-		return slices.ContainsFunc(readings, func(reading string) bool { return holdsWord(reading, text) })
-	})
 }
