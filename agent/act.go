@@ -116,6 +116,8 @@ func (r *run) perform(ctx context.Context, t *turn, a action.Action) error {
 		return r.askPerson(ctx, t, a)
 	case action.Collect:
 		return r.collect(t, a.Items)
+	case action.Call:
+		return r.call(ctx, t, a)
 	case action.Key:
 		// The model's keys were checked with its reply, but a Pilot's come from a file.
 		if chord, err := action.ParseChord(a.Keys); err != nil || !r.config.Keys.Allows(chord) {

@@ -1,5 +1,9 @@
 // Package agent does a task in a browser: it looks at the screen, asks a vision model what to
 // do, does that, and records the step, until the model is done or a limit is reached.
+//
+// [Run] does one task, and [Extract] returns its answer as a Go value. [Open] keeps one browser for
+// several tasks. [NewAction] adds an action, and [Config] has the callbacks. The other types are
+// what fovea's own commands are built on.
 package agent
 
 import (

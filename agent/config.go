@@ -52,6 +52,8 @@ type Config struct {
 	// KnownVerdict, if set, returns what a model has said already of a statement about this very
 	// screen, so that Session.Check need not ask again.
 	KnownVerdict func(statement string, screen browser.Screen) (Verdict, bool)
+	// Actions are the program's own, which the model is offered beside the browser's.
+	Actions []Action
 	// Schema describes the structured answer that a successful run must give.
 	Schema *action.DataSchema
 

@@ -67,6 +67,9 @@ func (s *Session) takeSeats() error {
 	for _, path := range c.Browser.Files {
 		menu.Files = append(menu.Files, filepath.Base(path))
 	}
+	for _, own := range c.Actions {
+		menu.Own = append(menu.Own, own.offer)
+	}
 	if c.Schema != nil {
 		menu.Data = c.Schema.Strict()
 	}

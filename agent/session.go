@@ -76,6 +76,9 @@ func newSession(title string, c Config) (*Session, error) {
 	if err := c.prepare(title); err != nil {
 		return nil, BadInput(err)
 	}
+	if err := checkActions(c.Actions); err != nil {
+		return nil, BadInput(err)
+	}
 	if len(c.Hint) > longestHint {
 		return nil, BadInput(fmt.Errorf("--hint has %d bytes, and at most %d fit: shorten it", len(c.Hint), longestHint))
 	}

@@ -154,12 +154,17 @@ type (
 	Ask struct {
 		Question string `json:"question" range:"1.."`
 	}
+	// Call runs one of the menu's Own actions.
+	Call struct {
+		Name  string          `json:"name"`
+		Input json.RawMessage `json:"input"`
+	}
 	// Done ends the task. Data is nil unless the menu has a schema for it and the model gave some.
 	Done struct {
 		Success  bool            `json:"success"`
 		Answer   string          `json:"answer"`
 		Evidence []Box           `json:"evidence" default:""`
-		Data     json.RawMessage `json:"data,omitempty" default:"null"`
+		Data     json.RawMessage `json:"data,omitempty" default:"null" only:"data"`
 		// Unused are the columns of a sheet that the form has no place for.
 		Unused []string `json:"unused,omitempty" default:"" only:"rows"`
 	}
@@ -192,6 +197,7 @@ var catalog = []declaration{
 	declare(Collect{}, "add what you read to the result").observing(),
 	declare(Wait{}, "ends early once the screen has changed; 60 at most"),
 	declare(Ask{}, "hand over to the person for a login, CAPTCHA or choice"),
+	declare(Call{}, "run one of the program's own actions; a notice gives its result once"),
 	declare(Done{}, "end the task; evidence boxes show the outcome. Counts only in a turn that changed nothing; copy or collect may come first").observing(),
 }
 
@@ -260,6 +266,9 @@ func (Wait) Type() string { return "wait" }
 
 // Type implements [Action].
 func (Ask) Type() string { return "ask" }
+
+// Type implements [Action].
+func (Call) Type() string { return "call" }
 
 // Type implements [Action].
 func (Done) Type() string { return "done" }

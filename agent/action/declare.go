@@ -55,7 +55,7 @@ func declared(name string) (declaration, bool) {
 //	default  what a missing or null value means; "" is the zero value, and "null" also
 //	         makes the field nullable in the schema. A field without it is required.
 //	unit     "place" is in the model's coordinates; "pixel" is always in screen pixels
-//	only     "rows" offers the field only for the rows of a sheet
+//	only     "rows" offers the field only for the rows of a sheet, and "data" only with Menu.Data
 //	bound    the struct field that takes a text with a {{Column}} in place of this one's value
 type field struct {
 	name        string
@@ -66,7 +66,7 @@ type field struct {
 	optional    bool
 	fallback    string
 	unit        string
-	rowsOnly    bool
+	only        string
 	bound       string
 }
 
@@ -99,7 +99,7 @@ func fieldsOf(t reflect.Type) []field {
 			continue
 		}
 		f := field{index: member.Index, typ: member.Type, unit: member.Tag.Get("unit")}
-		f.rowsOnly, f.bound = member.Tag.Get("only") == "rows", member.Tag.Get("bound")
+		f.only, f.bound = member.Tag.Get("only"), member.Tag.Get("bound")
 		f.name, _, _ = strings.Cut(member.Tag.Get("json"), ",")
 		f.fallback, f.optional = member.Tag.Lookup("default")
 		f.choices = strings.Fields(member.Tag.Get("enum"))

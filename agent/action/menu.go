@@ -25,11 +25,19 @@ type Menu struct {
 	Data json.RawMessage
 	// Rows is for the rows of a sheet: a value may be a {{Column}}, and done names the unused ones.
 	Rows bool
+	// Own are the actions that a program adds.
+	Own []Own
+}
+
+// Own is an action that a program adds, which the model runs with a Call.
+type Own struct {
+	Name, Help string
+	Input      *DataSchema
 }
 
 func (m Menu) offered() []declaration {
 	return slices.DeleteFunc(slices.Clone(catalog), func(d declaration) bool {
-		return d.name == Upload{}.Type() && len(m.Files) == 0
+		return d.name == Upload{}.Type() && len(m.Files) == 0 || d.name == Call{}.Type() && len(m.Own) == 0
 	})
 }
 
@@ -53,7 +61,7 @@ func (m Menu) aimFields(d declaration) []field {
 // ownFields returns an action's other fields.
 func (m Menu) ownFields(d declaration) []field {
 	return slices.DeleteFunc(slices.Clone(d.fields), func(f field) bool {
-		return f.typ == dataType && m.Data == nil || f.rowsOnly && !m.Rows
+		return f.only == "data" && m.Data == nil || f.only == "rows" && !m.Rows
 	})
 }
 
@@ -120,7 +128,14 @@ func (m Menu) actionSchema() object {
 	var branches []json.RawMessage
 	for _, d := range m.offered() {
 		tag := object{{"type", limited(ofType("string"), []string{d.name}).raw()}}
-		branches = append(branches, closedObject(append(tag, m.properties(m.fields(d))...)).raw())
+		if d.name != (Call{}).Type() {
+			branches = append(branches, closedObject(append(tag, m.properties(m.fields(d))...)).raw())
+			continue
+		}
+		for _, own := range m.Own {
+			name := limited(ofType("string"), []string{own.Name})
+			branches = append(branches, closedObject(append(tag[:1:1], member{"name", name.raw()}, member{"input", own.Input.Strict()})).raw())
+		}
 	}
 	return anyOf(branches)
 }
@@ -166,6 +181,9 @@ func (m Menu) Guide() string {
 	}
 	if len(m.Files) > 0 && !m.Rows {
 		fmt.Fprintf(&guide, "\nfile: one of %s", quotedList(m.Files))
+	}
+	for _, own := range m.Own {
+		fmt.Fprintf(&guide, "\ncall %q: %s. Its input: %s", own.Name, strings.TrimSuffix(own.Help, "."), own.Input.Strict())
 	}
 	if m.Data != nil {
 		fmt.Fprintf(&guide, "\ndata: null if the task failed, else as in this schema: %s", m.Data)

@@ -38,7 +38,7 @@ func (m Menu) Parse(reply string, screen Screen) (Decision, error) {
 		return Decision{}, err
 	}
 	var decision Decision
-	if err := (reader{m, screen}).fill(reflect.ValueOf(&decision).Elem(), decisionFields, o); err != nil {
+	if err := (reader{menu: m, screen: screen}).fill(reflect.ValueOf(&decision).Elem(), decisionFields, o); err != nil {
 		return Decision{}, err
 	}
 	return decision, nil
@@ -99,6 +99,8 @@ func checkNames(o object, fields []field) error {
 type reader struct {
 	menu   Menu
 	screen Screen
+	// stored is set for an action that a run has already checked against its own menu.
+	stored bool
 }
 
 func (r reader) actions(value json.RawMessage) ([]Action, error) {

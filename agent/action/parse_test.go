@@ -18,7 +18,40 @@ var (
 		FromScreen: func(x, y float64) (float64, float64) { return x / 2, y / 2 },
 	}
 	fullMenu = Menu{MaxActions: 3, Marks: true, Files: []string{"cv.pdf"}, Data: json.RawMessage(`{"type":["number","null"]}`)}
+	// rowMenu has the parts that fullMenu leaves out, to stay within Azure's limits.
+	rowMenu = Menu{Rows: true, Files: []string{"photos"}, Own: []Own{{Name: "stock", Help: "count the stock", Input: wholeNumber()}}}
 )
+
+func wholeNumber() *DataSchema {
+	schema, err := LoadDataSchema([]byte(`{"type":"integer"}`))
+	if err != nil {
+		panic(err)
+	}
+	return schema
+}
+
+func TestRowsAndOwnActionsAreOfferedOnlyOnRequest(t *testing.T) {
+	for text, want := range map[string]Action{
+		`{"type":"set","x":1,"y":2,"checked":"{{Active}}"}`:          Set{Point: Point{1, 2}, Bound: "{{Active}}"},
+		`{"type":"upload","x":1,"y":2,"file":"{{Photo}}"}`:           Upload{Point{1, 2}, "{{Photo}}"},
+		`{"type":"done","success":true,"answer":"","unused":["ID"]}`: Done{Success: true, Unused: []string{"ID"}},
+		`{"type":"call","name":"stock","input":7}`:                   Call{"stock", json.RawMessage("7")},
+	} {
+		decision, err := rowMenu.Parse(reply(text), pixels)
+		if err != nil || !reflect.DeepEqual(decision.Actions[0], want) {
+			t.Errorf("%s gave %#v, %v", text, decision.Actions, err)
+		}
+		if stored, err := Unmarshal(Marshal(want)); err != nil || !reflect.DeepEqual(stored, want) {
+			t.Errorf("%s read back as %#v, %v", text, stored, err)
+		}
+		if _, err := fullMenu.Parse(reply(text), pixels); err == nil {
+			t.Errorf("%s was taken without being offered", text)
+		}
+	}
+	if _, err := rowMenu.Parse(reply(`{"type":"call","name":"stock","input":"seven"}`), pixels); err == nil {
+		t.Error("an input of the wrong type was taken")
+	}
+}
 
 func reply(actions ...string) string { return `{"actions":[` + strings.Join(actions, ",") + `]}` }
 
@@ -87,8 +120,8 @@ func TestEveryActionIsParsedDescribedAndMarshalled(t *testing.T) {
 			t.Errorf("described as %s, want %s", got, example.text)
 		}
 	}
-	if len(seen) != len(catalog) {
-		t.Errorf("the examples cover %d of %d actions", len(seen), len(catalog))
+	if len(seen) != len(fullMenu.offered()) {
+		t.Errorf("the examples cover %d of %d actions", len(seen), len(fullMenu.offered()))
 	}
 }
 

@@ -105,5 +105,5 @@ func (m Menu) ParseCall(name string, arguments json.RawMessage, screen Screen) (
 			return nil, fmt.Errorf("the arguments cannot be read: %w", err)
 		}
 	}
-	return reader{m, screen}.action(callable[i], o)
+	return reader{menu: m, screen: screen}.action(callable[i], o)
 }

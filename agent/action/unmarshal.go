@@ -13,7 +13,7 @@ func Unmarshal(raw json.RawMessage) (Action, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reader{Menu{Data: json.RawMessage("{}"), Rows: true}, Screen{Size: image.Pt(math.MaxInt32, math.MaxInt32)}}
+	r := reader{menu: Menu{Data: json.RawMessage("{}"), Rows: true}, screen: Screen{Size: image.Pt(math.MaxInt32, math.MaxInt32)}, stored: true}
 	var asked struct{ Keys, File string }
 	if json.Unmarshal(raw, &asked) == nil {
 		chord, _ := ParseChord(asked.Keys) // Key.resolve reports a bad one.

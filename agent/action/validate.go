@@ -171,6 +171,21 @@ func (a *Upload) resolve(r reader) error {
 	return fmt.Errorf("the file %s was not given; the files are %s", excerpt(a.File), quotedList(r.menu.Files))
 }
 
+func (a *Call) resolve(r reader) (err error) {
+	var names []string
+	for _, own := range r.menu.Own {
+		if own.Name == a.Name {
+			a.Input, err = own.Input.Check(a.Input)
+			return err
+		}
+		names = append(names, own.Name)
+	}
+	if r.stored {
+		return nil
+	}
+	return fmt.Errorf("there is no action %s to call; the names are %s", excerpt(a.Name), quotedList(names))
+}
+
 // A clamper is an action whose excess is cut down rather than refused.
 type clamper interface {
 	clamp()

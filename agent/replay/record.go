@@ -177,6 +177,10 @@ func (r *recorder) addAction(a action.Action, marks []action.Landmark, frame str
 		r.steps = append(r.steps, step{Handover: "the run asked a person at this point"})
 		return nil
 	}
+	if call, calls := a.(action.Call); calls {
+		r.steps = append(r.steps, step{Handover: "the run went by the result of its program's action " + call.Name})
+		return nil
+	}
 	if len(marks) != targetCount(a) {
 		r.steps = append(r.steps, step{Handover: "the run could not note the target of its " + a.Type()})
 		return nil

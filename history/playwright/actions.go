@@ -66,6 +66,8 @@ func (s *spec) addAction(a action.Action, landmarks []action.Landmark) error {
 		s.add("await page.getByText(%s).nth(%d).evaluate((match) => match.scrollIntoView({ block: 'center' }));", s.text(a.Text), a.Nth-1)
 	case action.Ask:
 		return errors.New("a person took part in it")
+	case action.Call:
+		return errors.New("an action of its own program took part in it")
 	default:
 		s.navigate(a)
 	}

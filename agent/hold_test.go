@@ -1,0 +1,26 @@
+package agent
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/fovea-agent/fovea/history"
+)
+
+func TestATurnIsDroppedIfAPersonTookOverWhileTheModelThought(t *testing.T) {
+	tr := newTrial(t, counter)
+	holds := 0
+	tr.config.Hint = "The button counts."
+	tr.config.Hold = func(context.Context) (bool, error) {
+		holds++
+		return holds == 2, nil
+	}
+	tr.play(decide(press), decide(succeed))
+	tr.wantEnding(history.Success, "")
+	tr.wantRecorded()
+	tr.wantTold(1, "The person took over")
+	if told := tr.requests[0].Text(); !strings.Contains(told, tr.config.Hint) {
+		t.Errorf("the hint is missing from:\n%s", told)
+	}
+}
