@@ -65,8 +65,18 @@ func navigateWindow(ctx context.Context, conn *devtools.Conn, address string) (<
 	}
 	select {
 	case id := <-found:
-		return closed, devtools.Send(conn.Session(id), page.Navigate, page.NavigateParams{URL: address}).Err(ctx)
+		return closed, replacePage(ctx, conn.Session(id), address)
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
+}
+
+// replacePage navigates, and leaves no way back to the placeholder.
+func replacePage(ctx context.Context, s devtools.Session, address string) error {
+	devtools.On(s, page.FrameNavigated, func(e page.EventFrameNavigated) {
+		if e.Frame.URL == address {
+			devtools.Send(s, page.ResetNavigationHistory, empty{})
+		}
+	})
+	return devtools.Batch{devtools.Send(s, page.Enable, page.EnableParams{}), devtools.Send(s, page.Navigate, page.NavigateParams{URL: address})}.Err(ctx)
 }

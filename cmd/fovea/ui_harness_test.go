@@ -139,6 +139,15 @@ func (p *person) clicksOnScreen(x, y float64) {
 	p.do(chromedp.MouseClickXY(box.X+x*box.Width/1280, box.Y+y*box.Width/1280))
 }
 
+func (p *person) drops(file string) {
+	p.t.Helper()
+	drag := input.DispatchDragEventParams{X: 600, Y: 600, Data: &input.DragData{Items: []*input.DragDataItem{}, Files: []string{file}, DragOperationsMask: 1}}
+	for _, drag.Type = range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+		_, err := chromedp.Call(p.ctx, input.DispatchDragEvent, drag)
+		must(p.t, err)
+	}
+}
+
 func (p *person) runs(task, address string) {
 	p.t.Helper()
 	p.enters("Start page", address)

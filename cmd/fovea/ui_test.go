@@ -2,15 +2,18 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/fill/filltest"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 )
 
@@ -55,7 +58,9 @@ func TestANewcomerConnectsAModelThenSavesRunsReplaysAndDeletesATask(t *testing.T
 	p.sees("Succeeded", "Pressed once.")
 	wantRecorded(t, site, "press")
 
-	p.clicks("Finish", "Report", "Past runs", "Replay Press for <b>Zoë</b>", "Replay")
+	p.clicks("Finish", "Report")
+	await[bool](p, "document.querySelector('iframe')?.contentDocument.images[0]?.naturalWidth > 0")
+	p.clicks("Past runs", "Replay Press for <b>Zoë</b>", "Replay")
 	p.sees("The recorded steps were repeated")
 	wantRecorded(t, site, "press", "press")
 
@@ -123,6 +128,53 @@ func TestAFolderOfTestsIsChosenAndRun(t *testing.T) {
 	model.isAsked().decides(answer(""))
 	p.sees("the button works", "1 recorded")
 	wantRecorded(t, site, "press")
+}
+
+func TestASheetIsDroppedInTriedWithOneRowAndThenRun(t *testing.T) {
+	t.Parallel()
+	u, site, model, rows := newUser(t), filltest.Serve(filltest.Options{}), modeltest.Serve(filltest.Plain()), filltest.Rows(3)
+	t.Cleanup(site.Close)
+	t.Cleanup(model.Close)
+	rows[1]["Since"], rows[2]["Since"] = "01/02/2024", "03/04/2024"
+	must(t, filltest.WriteCSV(u.path("work/customers.csv"), rows))
+	rows[1]["Since"], rows[2]["Since"] = "2024-02-01", "2024-04-03"
+	wantSaved := func(n int) {
+		t.Helper()
+		if posts, _ := site.Counts(); posts != n {
+			t.Fatalf("the form was sent %d times, want %d", posts, n)
+		}
+		for i, saved := range site.Saved() {
+			must(t, rows[i].Mismatch(saved))
+		}
+	}
+
+	p := visit(t, u.serveUI("--base-url", model.URL))
+	p.sees("What should fovea do?")
+	p.drops(u.path("work/customers.csv"))
+	p.sees("could have the day or the month first")
+	p.chooses("dates", "Day")
+	p.sees("3 rows", "2024-02-01")
+	p.enters("Address of the form", site.URL)
+	p.enters("What to do with each row", "Add the customer")
+	p.clicks("Try one row")
+	p.sees("{{Email}}")
+	wantSaved(0)
+	p.clicks("Looks right")
+	p.sees("Rows left: 2")
+	wantSaved(1)
+	p.clicks("Stop here")
+	p.sees("You stopped it")
+	wantSaved(1)
+
+	p.clicks("Back to the sheet", "Try one row", "Looks right", "Run the rest")
+	p.sees("3 saved")
+	wantSaved(3)
+	reply, err := http.Get(await[string](p, "document.querySelector('a[download]')?.href"))
+	must(t, err)
+	defer reply.Body.Close()
+	if results, _ := io.ReadAll(reply.Body); strings.Count(string(results), ",saved,") != 3 {
+		t.Errorf("the results are:\n%s", results)
+	}
 }
 
 func TestTheUIListensOnLoopbackOnly(t *testing.T) {
