@@ -29,6 +29,8 @@ type View struct {
 
 // Dialog is a question that Chrome puts outside the page.
 type Dialog struct {
+	// Number tells a dialog from one just like it that came right before.
+	Number int `json:"number"`
 	// Kind is "alert", "confirm", "prompt", "beforeunload" or "login".
 	Kind    string `json:"kind"`
 	Origin  string `json:"origin"`
@@ -93,7 +95,7 @@ func (l *loan) refresh(ctx context.Context) error {
 	answers := read(l.Browser, func() bool {
 		if d := t.dialog; d != nil {
 			d.told = true
-			l.view.Dialog = &Dialog{Kind: string(d.kind), Origin: d.origin, Message: d.message, Suggestion: d.suggestion}
+			l.view.Dialog = &Dialog{Number: t.dialogsInARow, Kind: string(d.kind), Origin: d.origin, Message: d.message, Suggestion: d.suggestion}
 		}
 		return t.ready && t.navigation == nil && t.obstacle() == nil
 	})

@@ -59,8 +59,11 @@ func (b *bench) clickWatched(ctx context.Context, page string, clicks int) (step
 	var requests []modeltest.Request
 	var replied time.Time
 	asked := make(chan struct{})
+	unwatched, watch := context.WithCancel(ctx)
+	defer watch()
 	endpoint := modeltest.Serve(func(request modeltest.Request) modeltest.Reply {
 		steps, requests = append(steps, request.Received.Sub(replied)), append(requests, request)
+		<-unwatched.Done()
 		reply := pressUntil(clicks, len(requests)-1)
 		if replied = time.Now(); len(requests) > clicks {
 			close(asked)
@@ -86,6 +89,7 @@ func (b *bench) clickWatched(ctx context.Context, page string, clicks int) (step
 	if err := viewer.Load(ctx, address); err != nil {
 		return nil, err
 	}
+	watch()
 	select {
 	case <-asked:
 	case <-ctx.Done():

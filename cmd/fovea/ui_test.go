@@ -108,7 +108,7 @@ func TestAPersonPausesTakesOverAnswersApprovesFollowsUpAndStops(t *testing.T) {
 	wantRecorded(t, site, "press", "Hi! 東京", "press")
 
 	p.presses("Again\r")
-	model.isAsked("Task: Again").decides(pressButton)
+	model.isAsked("Task: Again", `before this one was "Work the desk"`).decides(pressButton)
 	model.isAsked()
 	p.clicks("Stop")
 	p.sees("You stopped it")

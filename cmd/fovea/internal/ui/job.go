@@ -90,7 +90,7 @@ func (s *Server) config(ctx context.Context, needsModel bool) (agent.Config, err
 	if config.Model, ready = s.account.model(ctx); needsModel && !ready {
 		return config, refuse("no model is connected yet; connect one in Settings")
 	}
-	config.Out, config.Frozen = history.NewDir(s.runsDir), !ready
+	config.Out = history.NewDir(s.runsDir)
 	return config, nil
 }
 

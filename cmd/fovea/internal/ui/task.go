@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	longestTask = 20_000
+	longestTask      = 20_000
+	longestReference = 1000
 	// mostCollected items are shown with an ending. The report has them all.
 	mostCollected = 50
 )
@@ -101,7 +102,8 @@ type sitting struct {
 	*job
 	config  agent.Config
 	session *agent.Session
-	// outcome and err are those of the last task.
+	// asked, outcome and err are those of the last task.
+	asked   string
 	outcome agent.Outcome
 	err     error
 	// collected counts what the task in hand has collected, of which items are the first.
@@ -111,7 +113,7 @@ type sitting struct {
 
 // run returns when ctx ends or the browser has gone. first has a Conclude only if it is a replay.
 func (t *sitting) run(ctx context.Context, first Replay) {
-	t.config = t.watched(t.config)
+	t.config, t.asked = t.watched(t.config), first.Task.Text
 	t.config.Person, t.config.OnStep = t.job, t.noteStep
 	t.work(ctx, func(ctx context.Context) (entry, []link) {
 		if t.session, t.err = agent.Open(ctx, first.Task.Text, t.config); t.err != nil {
@@ -144,11 +146,14 @@ func (t *sitting) followUp(ctx context.Context) bool {
 	if _, err := t.await(ctx, t.browser, func(s state) bool { return s.next != "" }); err != nil {
 		return false
 	}
-	var task agent.Task
+	before := t.asked
 	t.update(func(s *state) {
-		task.Text, s.next = s.next, ""
-		s.add(entry{Kind: "task", Title: task.Text})
+		t.asked, s.next = s.next, ""
+		s.add(entry{Kind: "task", Title: t.asked})
 	})
+	// The model remembers nothing of an earlier task, to which "the same for May" may refer.
+	task := agent.Task{Text: fmt.Sprintf("%s\n(For reference only, the task before this one was %q, and its answer %q.)",
+		t.asked, guard.Line(before, longestReference), guard.Line(t.outcome.Answer, longestReference))}
 	t.collected, t.items = 0, nil
 	t.work(ctx, func(ctx context.Context) (entry, []link) {
 		if err := t.session.Look(ctx); err != nil {
