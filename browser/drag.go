@@ -18,6 +18,9 @@ const (
 	nudge        = 3
 	fewestNudges = 3
 	mostNudges   = 10
+	// A stroke moves this far at a time, unless one of its legs would take too many frames.
+	strokeStep      = 6
+	mostStrokeMoves = 5
 	// A map flings on if it is let go within 50 ms of moving, and a touched page within 80 ms.
 	mouseRest  = 55 * time.Millisecond
 	fingerRest = 120 * time.Millisecond
@@ -42,6 +45,7 @@ type sweep struct {
 	tab      *tab
 	source   *element
 	from, to point
+	via      []point
 	byFinger bool
 	mayFling bool
 	// carried receives the data of an HTML5 drag, which Chrome hands to us in place of the system.
@@ -50,7 +54,10 @@ type sweep struct {
 
 func (b *Browser) drag(ctx context.Context, t *tab, a action.Drag) (err error) {
 	s := sweep{browser: b, tab: t, from: b.toPage(a.Point), to: b.toPage(action.Point{X: a.ToX, Y: a.ToY}), carried: make(chan *input.DragData, 1)}
-	if s.from == s.to {
+	for _, p := range a.Via {
+		s.via = append(s.via, b.toPage(p))
+	}
+	if s.from == s.to && len(s.via) == 0 {
 		return refuse("a drag must end somewhere other than it starts")
 	}
 	if s.source, err = b.elementAt(ctx, t, s.from); err != nil {
@@ -74,7 +81,11 @@ func (b *Browser) drag(ctx context.Context, t *tab, a action.Drag) (err error) {
 	defer interceptDrags(t, false)
 
 	err = s.press().Err(ctx)
-	if err == nil {
+	switch {
+	case err != nil:
+	case len(s.via) > 0 && !held.IsDraggable:
+		err = s.stroke(ctx)
+	default:
 		err = s.travel(ctx)
 	}
 	released := s.release()
@@ -93,7 +104,7 @@ func (s sweep) unshield() { ask[empty](s.source.frame, "unshield", empty{}) }
 
 // along returns the point at a distance from the start, but not past the end.
 func (s sweep) along(distance float64) point {
-	share := min(1, distance/s.length())
+	share := min(1, distance/max(s.length(), math.SmallestNonzeroFloat64))
 	return point{s.from.X + (s.to.X-s.from.X)*share, s.from.Y + (s.to.Y-s.from.Y)*share}
 }
 
@@ -136,6 +147,21 @@ func (s sweep) travel(ctx context.Context) error {
 		return s.browser.pause(ctx, fingerRest)
 	}
 	return s.browser.pause(ctx, mouseRest-time.Since(arrived))
+}
+
+// stroke passes every point, in moves short enough for a page that draws only where it is told.
+func (s sweep) stroke(ctx context.Context) error {
+	leg := s
+	for _, leg.to = range append(s.via, s.to) {
+		moves := min(math.Ceil(leg.length()/strokeStep), mostStrokeMoves)
+		for n := 1.0; n <= moves; n++ {
+			if _, err := s.step(ctx, leg.along(leg.length()*n/moves)); err != nil {
+				return err
+			}
+		}
+		leg.from = leg.to
+	}
+	return nil
 }
 
 func (s sweep) step(ctx context.Context, at point) (dragState, error) {

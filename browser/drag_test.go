@@ -86,3 +86,14 @@ func TestADragRestsBeforeItLetsGoSoThatAMapDoesNotFling(t *testing.T) {
 	v.do(dragFrom(100, 100, 400, 100))
 	v.wantRecorded("left at 400")
 }
+
+func TestAStrokePassesItsPointsWithTheButtonDown(t *testing.T) {
+	v := open(t, `<div id=pad style="position:fixed;inset:0"></div><script>
+		const passed = new Set;
+		pad.onmousemove = (e) => e.buttons && passed.add(e.clientX + ',' + e.clientY);
+		pad.onmouseup = (e) => record(pad.textContent = ['200,100', '200,200', '100,100'].every((p) => passed.has(p)) && passed.size > 6)</script>`)
+	loop := dragFrom(100, 100, 100, 100)
+	loop.Via = []action.Point{at(200, 100), at(200, 200)}
+	v.do(loop)
+	v.wantRecorded("true")
+}

@@ -24,6 +24,18 @@ type Point struct {
 // Pixel returns the nearest whole pixel.
 func (p Point) Pixel() image.Point { return image.Pt(int(math.Round(p.X)), int(math.Round(p.Y))) }
 
+// Stroke is a list of points. They are written as pairs, which cost a schema no properties.
+type Stroke []Point
+
+// MarshalJSON writes [[x,y],...].
+func (s Stroke) MarshalJSON() ([]byte, error) {
+	pairs := make([][2]float64, len(s))
+	for i, p := range s {
+		pairs[i] = [2]float64{p.X, p.Y}
+	}
+	return json.Marshal(pairs)
+}
+
 // Box is a rectangle on the screen, by its top left corner and its size.
 type Box struct {
 	X float64 `json:"x" unit:"place"`
@@ -67,6 +79,8 @@ type (
 		Point
 		ToX float64 `json:"to_x" unit:"place"`
 		ToY float64 `json:"to_y" unit:"place"`
+		// Via are the points that the pointer passes on its way.
+		Via Stroke `json:"via,omitempty" unit:"place" default:""`
 	}
 	// Scroll turns the wheel at a point.
 	Scroll struct {
@@ -175,7 +189,7 @@ type (
 var catalog = []declaration{
 	declare(Click{}, "click; count 2 is a double click"),
 	declare(Hover{}, "move the pointer there"),
-	declare(Drag{}, "press, move, release"),
+	declare(Drag{}, "press, move, release. via is empty, or the points of a curve to draw in one stroke"),
 	declare(Scroll{}, "wheel at the point, in screen pixels; positive is right or down"),
 	declare(Type{}, "click there and type at the end (null x,y: at the caret). replace clears it first; "+
 		"enter presses Enter after; newlines never send. ISO values set native date, time, colour and range fields"),

@@ -74,6 +74,7 @@ func (f field) nullable() bool { return f.fallback == "null" }
 
 var (
 	boxesType   = reflect.TypeFor[[]Box]()
+	strokeType  = reflect.TypeFor[Stroke]()
 	dataType    = reflect.TypeFor[json.RawMessage]()
 	actionsType = reflect.TypeFor[[]Action]()
 	effectType  = reflect.TypeFor[Effect]()

@@ -70,6 +70,9 @@ func Trace(a Action) (path []image.Point, boxes []image.Rectangle) {
 	}
 	switch a := a.(type) {
 	case Drag:
+		for _, p := range a.Via {
+			path = append(path, p.Pixel())
+		}
 		path = append(path, Point{a.ToX, a.ToY}.Pixel())
 	case Scroll:
 		path = append(path, Point{a.X + a.DX, a.Y + a.DY}.Pixel())
@@ -95,6 +98,9 @@ func Describe(a Action, fromScreen func(x, y float64) (float64, float64)) string
 	if drag, ok := a.(Drag); ok {
 		to := Point{drag.ToX, drag.ToY}.through(fromScreen)
 		words = append(words, "to", pair(to.X, ",", to.Y))
+		if len(drag.Via) > 0 {
+			words = append(words, fmt.Sprintf("via %d points", len(drag.Via)))
+		}
 	}
 	if box, ok := boxOf(a); ok {
 		box = box.through(fromScreen)

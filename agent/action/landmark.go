@@ -50,7 +50,11 @@ func WithPoints(a Action, points []Point) Action {
 	}
 	switch a := a.(type) {
 	case Drag:
-		return Drag{points[0], points[1].X, points[1].Y}
+		moved := Drag{Point: points[0], ToX: points[1].X, ToY: points[1].Y}
+		for _, p := range a.Via { // A stroke keeps its shape.
+			moved.Via = append(moved.Via, Point{p.X + moved.X - a.X, p.Y + moved.Y - a.Y})
+		}
+		return moved
 	case Type:
 		a.Point = &points[0]
 		return a

@@ -25,7 +25,7 @@ func TestAMovedActionKeepsTheRestAndReadsBack(t *testing.T) {
 	for _, c := range []struct{ from, want Action }{
 		{Upload{Point{1, 2}, "cv.pdf"}, Upload{Point{7, 8}, "cv.pdf"}},
 		{Type{Point: &Point{1, 2}, Text: "a", Effect: Submit}, Type{Point: &Point{7, 8}, Text: "a", Effect: Submit}},
-		{Drag{Point{1, 2}, 3, 4}, Drag{Point{7, 8}, 9, 10}},
+		{Drag{Point{1, 2}, 3, 4, nil}, Drag{Point{7, 8}, 9, 10, nil}},
 		{Scroll{Point{1, 2}, 0, 300}, Scroll{Point{1, 2}, 0, 300}},
 		{Key{"ctrl+p", NoEffect}, Key{"ctrl+p", NoEffect}},
 	} {

@@ -111,6 +111,8 @@ func (m Menu) fieldSchema(f field) json.RawMessage {
 		return schema.with("items", m.actionSchema().raw()).raw()
 	case boxesType:
 		return schema.with("items", closedObject(m.properties(boxFields)).raw()).raw()
+	case strokeType:
+		return schema.with("items", ofType("array").with("items", m.fieldSchema(boxFields[0])).raw()).raw()
 	case textsType:
 		return schema.with("items", limited(ofType("string"), f.choices).raw()).raw()
 	}
@@ -199,6 +201,8 @@ func (f field) signature() string {
 		return f.name
 	case f.typ == boxesType:
 		values = "[{x,y,w,h}]"
+	case f.typ == strokeType:
+		values = "[[x,y]]"
 	case f.typ == textsType && values == "":
 		values = "[text]"
 	case f.typ == textsType:

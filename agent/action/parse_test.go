@@ -67,7 +67,7 @@ var examples = []struct {
 		Click{Point{30, 40}, "right", 2, []string{"ctrl", "shift"}, NoEffect}, `click 30,40 right count=2 ctrl+shift`,
 	},
 	{`{"type":"hover","x":1279.8,"y":0}`, Hover{Point{1279, 0}}, `hover 1279,0`},
-	{`{"type":"drag","x":1,"y":2,"to_x":3,"to_y":4}`, Drag{Point{1, 2}, 3, 4}, `drag 1,2 to 3,4`},
+	{`{"type":"drag","x":1,"y":2,"to_x":3,"to_y":4}`, Drag{Point{1, 2}, 3, 4, nil}, `drag 1,2 to 3,4`},
 	{`{"type":"scroll","x":1,"y":2,"dy":-600}`, Scroll{Point{1, 2}, 0, -600}, `scroll 1,2 dy=-600`},
 	{`{"type":"scroll","x":1,"y":2,"dx":1e99}`, Scroll{Point{1, 2}, 1e7, 0}, `scroll 1,2 dx=10000000`},
 	{
@@ -132,11 +132,12 @@ func TestPlacesAreConvertedButScrollDistancesAreNot(t *testing.T) {
 		text string
 	}{
 		{`{"type":"scroll","x":10,"y":20,"dy":300}`, Scroll{Point{20, 40}, 0, 300}, "scroll 10,20 dy=300"},
-		{`{"type":"drag","x":1,"y":2,"to_x":3,"to_y":4}`, Drag{Point{2, 4}, 6, 8}, "drag 1,2 to 3,4"},
+		{`{"type":"drag","x":1,"y":2,"to_x":3,"to_y":4}`, Drag{Point{2, 4}, 6, 8, nil}, "drag 1,2 to 3,4"},
+		{`{"type":"drag","x":1,"y":2,"to_x":1,"to_y":2,"via":[[5,6]]}`, Drag{Point{2, 4}, 2, 4, []Point{{10, 12}}}, "drag 1,2 to 1,2 via 1 points"},
 		{`{"type":"zoom","x":0.25,"y":2,"w":3,"h":4}`, Zoom{Box{0.5, 4, 6, 8}}, "zoom 0.25,2 3x4"},
 	} {
 		got := parseOne(t, c.json, halved)
-		if text := Describe(got, halved.FromScreen); got != c.want || text != c.text {
+		if text := Describe(got, halved.FromScreen); !reflect.DeepEqual(got, c.want) || text != c.text {
 			t.Errorf("%s gave %#v, described as %s", c.json, got, text)
 		}
 	}
@@ -232,7 +233,7 @@ func TestEffectTargetAndTraceFollowTheAction(t *testing.T) {
 	}{
 		{Click{Point: Point{1, 2}, Effect: Submit}, Submit, false, []image.Point{{1, 2}}, nil},
 		{Type{}, NoEffect, false, nil, nil},
-		{Drag{Point{1, 2}, 3, 4}, NoEffect, false, []image.Point{{1, 2}, {3, 4}}, nil},
+		{Drag{Point{1, 2}, 3, 4, nil}, NoEffect, false, []image.Point{{1, 2}, {3, 4}}, nil},
 		{Scroll{Point{1, 2}, 0, 50}, NoEffect, false, []image.Point{{1, 2}, {1, 52}}, nil},
 		{Copy{Box: Box{1, 2, 3, 4}}, NoEffect, true, nil, []image.Rectangle{image.Rect(1, 2, 4, 6)}},
 		{Done{Evidence: []Box{{1, 2, 3, 4}}}, NoEffect, true, nil, []image.Rectangle{image.Rect(1, 2, 4, 6)}},

@@ -62,8 +62,9 @@ func (m Menu) Tools() []Tool {
 // argumentSchema names one type only, since many clients cannot take a list of them.
 func (m Menu) argumentSchema(f field) object {
 	schema := ofType(m.jsonType(f))
-	if f.typ == textsType {
-		return schema.with("items", limited(ofType("string"), f.choices).raw())
+	if f.kind() == reflect.Slice {
+		list, _ := parseObject(m.fieldSchema(f)) // It is our own.
+		return list
 	}
 	schema = limited(schema, f.choices)
 	if isNumber := f.kind() != reflect.String; isNumber && !math.IsInf(f.least, 0) {

@@ -12,6 +12,7 @@ import (
 
 const (
 	maxWaitSeconds = 60
+	maxStroke      = 200
 	maxScroll      = 10_000_000
 )
 
@@ -58,6 +59,8 @@ func (r reader) decode(f field, value json.RawMessage) (reflect.Value, error) {
 		return reflected(r.actions(value))
 	case f.typ == boxesType:
 		return reflect.ValueOf(r.evidence(value)), nil
+	case f.typ == strokeType:
+		return reflected(r.stroke(f, value))
 	case f.typ == dataType:
 		return reflect.ValueOf(value), nil
 	case f.typ == textsType:
@@ -71,6 +74,21 @@ func (r reader) decode(f field, value json.RawMessage) (reflect.Value, error) {
 }
 
 func reflected[T any](value T, err error) (reflect.Value, error) { return reflect.ValueOf(value), err }
+
+func (r reader) stroke(f field, value json.RawMessage) (stroke Stroke, err error) {
+	var pairs [][]float64
+	if json.Unmarshal(value, &pairs) != nil || len(pairs) > maxStroke || slices.ContainsFunc(pairs, func(p []float64) bool { return len(p) != 2 }) {
+		return nil, fmt.Errorf("%q must be a list of at most %d pairs [x,y]", f.name, maxStroke)
+	}
+	for _, pair := range pairs {
+		p, err := r.screen.point(Point{pair[0], pair[1]})
+		if err != nil {
+			return nil, err
+		}
+		stroke = append(stroke, p)
+	}
+	return stroke, nil
+}
 
 func (f field) flag(value json.RawMessage) (bool, error) {
 	var flag bool

@@ -45,7 +45,9 @@ func (s *spec) addAction(a action.Action, landmarks []action.Landmark) error {
 	case action.Drag:
 		s.point(t, "hover", "move", s.position(t)...)
 		s.add("await page.mouse.down();")
-		s.add("await page.mouse.move(%s, { steps: 12 });", s.coordinates(action.Point{X: a.ToX, Y: a.ToY}))
+		for _, p := range append(a.Via, action.Point{X: a.ToX, Y: a.ToY}) {
+			s.add("await page.mouse.move(%s, { steps: 12 });", s.coordinates(p))
+		}
 		s.add("await page.mouse.up();")
 	case action.Scroll:
 		s.add("await page.mouse.move(%s);", s.coordinates(a.Point))
