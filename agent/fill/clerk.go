@@ -186,7 +186,10 @@ func (w *worker) owing(s step, err error) error {
 	if !refused || (refusal.Stale && w.attempt.piloted != nil) {
 		return err
 	}
-	reason := fmt.Sprintf("%s: %s", s.Field, refusal.Reason)
+	reason := refusal.Reason
+	if !strings.Contains(reason, s.Field) {
+		reason = s.Field + ": " + reason
+	}
 	if _, uploads := s.Move.Action().(action.Upload); w.attempt.piloted != nil && (refusal.Altered || uploads) {
 		return &agent.Halt{Reason: reason}
 	}

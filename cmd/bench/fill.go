@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -103,9 +104,12 @@ func (o *office) audit(out string) (audit, error) {
 func (b *bench) fill(ctx context.Context) error {
 	const parts = 4
 	var fovea atomic.Pointer[session]
+	var mu sync.Mutex
 	var times []time.Time
 	var memory []int
 	o, err := newOffice(parts*b.times(250), func() {
+		mu.Lock()
+		defer mu.Unlock()
 		times, memory = append(times, time.Now()), append(memory, memoryOf(fovea.Load().command.Process.Pid, "VmRSS"))
 	})
 	if err != nil {
