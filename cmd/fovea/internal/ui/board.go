@@ -7,6 +7,7 @@ import (
 	"image"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 	"time"
 
@@ -102,6 +103,23 @@ type link struct {
 func (s *state) add(e entry) {
 	s.entries = append(s.entries[max(0, len(s.entries)-mostEntries+1):], e)
 	s.entered++
+}
+
+func (s *state) addStep(step history.Step) {
+	e := entry{
+		Kind: "step", Number: step.Number, Title: step.Rationale,
+		Seconds: (step.ModelMillis + step.ActionMillis) / 1000, Dollars: step.Usage.Dollars,
+	}
+	for _, act := range step.Acts {
+		e.Lines = append(e.Lines, line{Text: act.Text, Status: string(act.Outcome), Note: act.Error})
+	}
+	if len(step.Acts) == 0 {
+		e.Text = strings.Join(step.Notices, " ")
+	}
+	s.add(e)
+	if s.Usage = s.Usage.Plus(step.Usage); step.Plan != nil {
+		s.Plan = step.Plan
+	}
 }
 
 func (s *state) show(view browser.View, pointer *image.Point) {

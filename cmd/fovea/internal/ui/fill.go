@@ -1,8 +1,10 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"path/filepath"
 	"strings"
 
@@ -39,7 +41,7 @@ func (s *Server) startFill(ctx context.Context, r fillRequest) error {
 	config.Secrets, config.Out = secretsIn(r.Task, config.Secrets), ledger.DefaultDir(s.options.StateDir, read, rows)
 	return s.start(sheetJob, r.Name+": "+r.Task, func(ctx context.Context, j *job) {
 		config = j.watched(config)
-		config.Person = j
+		config.Person, config.OnStep = j, func(step history.Step) { j.update(func(s *state) { s.addStep(step) }) }
 		j.work(ctx, func(ctx context.Context) (entry, []link) {
 			return j.fill(ctx, fill.Job{Sheet: read, Task: r.Task, Config: config, Ledger: rows, Confirm: j.confirm}, r.Trial)
 		})
@@ -55,27 +57,26 @@ func (j *job) fill(ctx context.Context, work fill.Job, isTrial bool) (entry, []l
 		}
 	}
 	result, err := fill.Run(ctx, work)
-	if result.Report == "" {
+	if result.RunDir == "" {
 		return failure(ctx, err), nil
 	}
-	j.update(func(s *state) { s.dir, s.Usage = filepath.Dir(result.Report), result.Usage })
-	ending := entry{Status: string(result.Status), Title: result.Words()}
-	if result.Reason != ending.Title {
-		ending.Text = result.Reason
+	j.update(func(s *state) { s.dir, s.Usage = result.RunDir, result.Usage })
+	for _, warning := range result.Warnings {
+		work.Config.OnWarning(warning)
 	}
-	links := []link{{Label: "Report", File: history.ReportFile}}
+	links := reportLink(result.RunDir)
 	for _, path := range []string{result.Results, result.Workbook} {
 		if path != "" {
 			links = append(links, link{Label: filepath.Base(path), File: filepath.Base(path)})
 		}
 	}
-	return ending, links
+	return entry{Status: string(result.Status), Title: result.Words(), Text: result.Reason}, links
 }
 
 func (j *job) confirm(ctx context.Context, plan fill.Plan) (bool, error) {
 	p := prompt{Kind: mapping, Text: fmt.Sprintf("Rows to send: %d.", plan.Rows)}
 	if plan.Dollars != nil {
-		p.Text += fmt.Sprintf(" The model should cost about $%.2f.", *plan.Dollars)
+		p.Text += fmt.Sprintf(" The model should cost about $%.2f.", math.Ceil(100**plan.Dollars)/100)
 	}
 	for _, binding := range plan.Mapping {
 		p.Lines = append(p.Lines, line{Text: binding.Field, Note: binding.Value})
@@ -88,10 +89,10 @@ func (j *job) confirm(ctx context.Context, plan fill.Plan) (bool, error) {
 }
 
 func (j *job) noteRow(p fill.Progress) {
-	title := guard.Line(fmt.Sprintf("Row %d: %s", p.Row.Line, strings.Join(p.Row.Cells, ", ")), 60)
+	title := fmt.Sprintf("Row %d: %s", p.Row.Line, guard.Line(cmp.Or(p.Row.Cells...), 40))
 	j.update(func(s *state) {
 		s.add(entry{Kind: "result", Title: title, Text: p.Outcome.Reason, Status: string(p.Outcome.Status), Dollars: p.Outcome.Usage.Dollars})
-		s.Done, s.Total, s.Usage, s.SecondsLeft = p.Done, p.Total, p.Usage, p.Left.Seconds()
+		s.Done, s.Total, s.Usage, s.SecondsLeft, s.Plan = p.Done, p.Total, p.Usage, p.Left.Seconds(), nil
 	})
 }
 

@@ -166,27 +166,14 @@ func (t *sitting) followUp(ctx context.Context) bool {
 }
 
 func (t *sitting) noteStep(step history.Step) {
-	e := entry{
-		Kind: "step", Number: step.Number, Title: step.Rationale,
-		Seconds: (step.ModelMillis + step.ActionMillis) / 1000, Dollars: step.Usage.Dollars,
-	}
-	for _, act := range step.Acts {
-		e.Lines = append(e.Lines, line{Text: act.Text, Status: string(act.Outcome), Note: act.Error})
-	}
-	if len(step.Acts) == 0 {
-		e.Text = strings.Join(step.Notices, " ")
-	}
 	for _, item := range step.Collected {
 		if t.collected++; t.collected <= mostCollected {
 			t.items = append(t.items, line{Text: guard.Line(item.Text, longestCaption)})
 		}
 	}
 	t.update(func(s *state) {
-		s.add(e)
-		s.Done, s.Usage = step.Number, s.Usage.Plus(step.Usage)
-		if step.Plan != nil {
-			s.Plan = step.Plan
-		}
+		s.addStep(step)
+		s.Done = step.Number
 	})
 }
 

@@ -15,7 +15,7 @@ const kinds = {
 const prompts = {
   question: { title: 'fovea asks', yes: 'Send', hint: 'For a login or a CAPTCHA, take over, do it yourself, then send. The model reads your answer.' },
   approval: { title: 'This cannot be undone', yes: 'Approve', no: 'Decline', hint: 'If you decline, the run stops.' },
-  mapping: { title: 'Check before anything is sent', yes: 'Looks right', no: 'Stop' },
+  mapping: { title: 'Check before anything is sent', yes: 'Looks right', no: 'Send nothing' },
   rest: { title: 'One row is done', yes: 'Run the rest', no: 'Stop here', hint: 'You can run the rest later too. No row is sent twice.' },
 };
 
@@ -64,6 +64,7 @@ function drawHead() {
   setText($('run-title'), state.title);
   $('run-title').title = state.title;
   setText($('run-doing'), sentence(doing()));
+  $('run-doing').title = $('run-doing').textContent;
   setText($('run-unit'), kind.unit);
   setText($('run-done'), total ? `${done} of ${total}` : String(done));
   setText($('run-cost'), usage.cost_usd === null && usage.input_tokens ? 'unknown' : dollars(usage.cost_usd ?? 0));

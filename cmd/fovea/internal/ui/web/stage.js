@@ -56,7 +56,8 @@ export function drawStage(state) {
     loadFrame();
   }
   const { pointer, size } = screen;
-  Object.assign($('stage-pointer').style, pointer
+  // Beside a request for consent, the last place of the pointer would pass for the target.
+  Object.assign($('stage-pointer').style, pointer && state.prompt?.kind !== 'approval'
     ? { display: '', left: `${100 * pointer.X / size.X}%`, top: `${100 * pointer.Y / size.Y}%` }
     : { display: 'none' });
 
