@@ -131,6 +131,9 @@ func (t *sitting) run(ctx context.Context, first Replay) {
 	}
 	for !errors.Is(t.err, browser.ErrGone) && t.followUp(ctx) {
 	}
+	if t.asked != first.Task.Text { // The run bears the first task's name, and the last one's ending.
+		t.outcome.Reason = fmt.Sprintf("the follow-up %q ended so: %s", guard.Line(t.asked, longestCaption), t.outcome.Reason)
+	}
 	result, err := t.session.Close(t.outcome, t.err)
 	t.update(func(s *state) {
 		if err != nil && t.err == nil {
