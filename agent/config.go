@@ -94,6 +94,8 @@ type Config struct {
 	// Clerk, if set, makes each task a row of a sheet.
 	Clerk Clerk
 
+	// OnBrowser is given the run's browser once it has started. Only Person and Hold may use it.
+	OnBrowser func(*browser.Browser)
 	// OnScreen is given each look at the browser.
 	OnScreen func(browser.Screen)
 	// OnStep is called after each step has been recorded.

@@ -66,6 +66,7 @@ func (r *run) hold(ctx context.Context) (touched bool, err error) {
 	if touched, err = r.config.Hold(ctx); !touched || err != nil {
 		return false, err
 	}
+	r.touched = true
 	if err := r.Look(ctx); err != nil {
 		return false, err
 	}

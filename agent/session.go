@@ -33,8 +33,9 @@ type Session struct {
 	// screen is the latest look, and frame the path of its picture in the folder.
 	screen browser.Screen
 	frame  string
-	// problems wait for the next step that is recorded.
+	// problems, and that a person has touched the browser, wait for the next step that is recorded.
 	problems []history.Problem
+	touched  bool
 
 	// result holds the totals so far.
 	result    history.Result
@@ -99,7 +100,9 @@ func (s *Session) start(ctx context.Context) (err error) {
 	if s.browser, err = browser.Open(ctx, s.config.Browser); err != nil {
 		return err
 	}
-	s.browser.DecodeAhead(s.noModel == nil)
+	if s.browser.DecodeAhead(s.noModel == nil); s.config.OnBrowser != nil {
+		s.config.OnBrowser(s.browser)
+	}
 	if s.browser.SandboxOff() {
 		s.config.OnWarning("Chrome's sandbox is off, because fovea runs as root.")
 	}
@@ -157,6 +160,7 @@ func (s *Session) newStep(task, decider string) history.Step {
 
 func (s *Session) record(step history.Step) error {
 	step.Problems, s.problems = s.problems, nil
+	step.Touched, s.touched = s.touched, false
 	if err := s.folder.Append(step); err != nil {
 		return err
 	}

@@ -89,6 +89,9 @@ type Step struct {
 	After  string   `json:"after"`
 	Crops  []string `json:"crops,omitempty"`
 
+	// Touched means that a person worked in the browser before this step's actions.
+	Touched bool `json:"touched,omitempty"`
+
 	Previous  string   `json:"previous"`
 	Rationale string   `json:"rationale"`
 	Reasoning string   `json:"reasoning,omitempty"`

@@ -28,7 +28,7 @@ type Job struct {
 	Rate float64
 	// Confirm, if set, is asked once, before the first submit.
 	Confirm func(context.Context, Plan) (bool, error)
-	// OnProgress is called after each row, by one goroutine at a time.
+	// OnProgress is called after each row, by one goroutine at a time. No row begins or ends while it runs.
 	OnProgress func(Progress)
 }
 

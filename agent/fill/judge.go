@@ -55,36 +55,62 @@ func rejected(reply browser.Reply, said string) ledger.Outcome {
 
 // judge says what has become of the row. byModel means that the model had the last word in end.
 func (w *worker) judge(ctx context.Context, end agent.Outcome, byModel bool) (ledger.Outcome, error) {
-	t, said := w.attempt, cmp.Or(end.Answer, end.Reason)
-	sent := t.lastSend()
-	finished := end.Status == history.Success || end.Status == history.Unverified
-	halted := end.Cause != nil
-	switch {
-	case t.withheld && t.hasCells:
-		return ending(ledger.Pending, "dry run: filled and read back, not sent"), nil
-	case sent == nil && finished:
-		return ending(ledger.Failed, "not sent: the model reported success, but nothing was submitted"), nil
-	case sent == nil, !finished && !t.sentCells() && (!byModel || sent.reply.Held):
-		return ending(ledger.Failed, "not sent: %s", said), nil
-	case !finished && !turnedDown(sent.reply) && (sent.reply.Held && sent.enters() || halted && sent.overtaken):
-		return ending(ledger.Failed, "not sent in full, though an earlier step of it was: %s", said), nil
+	claimed := end.Status == history.Success || end.Status == history.Unverified
+	if outcome, known := w.attempt.unsent(end, claimed, byModel); known {
+		return outcome, nil
 	}
 	reply, references, saved, err := w.awaitSign(ctx, !byModel)
+	gaveUp := byModel && end.Status == history.Failed && end.Cause == nil
 	switch {
 	case err != nil:
 		return ledger.Outcome{}, err
-	case saved && end.Status != history.Unverified && (finished || !byModel || end.Answer == ""):
+	case saved && !gaveUp && end.Status != history.Unverified:
 		return ledger.Outcome{Status: ledger.Saved, Collected: references}, nil
-	case turnedDown(reply):
+	case turnedDown(reply) && byModel && claimed && reply.Failure == "" && reply.Writes > 0:
+		return w.settleDispute(ctx, reply)
+	case turnedDown(reply), gaveUp && reply.Failure == "" && reply.Held && len(reply.Lines) > 0:
 		return rejected(reply, end.Answer), nil
 	case reply.Failure != "" || end.Status == history.Unverified:
 		return ending(ledger.Unknown, "sent, but %s", cmp.Or(reply.Failure, end.Reason)), nil
-	case byModel && finished && !w.looksOtherwise(reply):
-		return w.learnSuccess(reply, t.shown)
-	case byModel && end.Status == history.Failed && !halted && reply.Held && len(reply.Lines) > 0:
-		return rejected(reply, said), nil
+	case reply.Writes == 0 && len(reply.Lines) == 0:
+		return ending(ledger.Unknown, "submitted, but no request was seen, and the page says nothing new"), nil
+	case byModel && claimed && !w.looksOtherwise(reply):
+		return w.learnSuccess(reply, w.attempt.shown)
 	}
-	return w.askAbout(ctx, reply, byModel && !finished)
+	return w.askAbout(ctx, reply, gaveUp)
+}
+
+// unsent returns the outcome of a row whose last submit is known not to have been made.
+func (t *attempt) unsent(end agent.Outcome, claimed, byModel bool) (_ ledger.Outcome, known bool) {
+	sent, said := t.lastSend(), cmp.Or(end.Answer, end.Reason)
+	_, halted := errors.AsType[*agent.Halt](end.Cause)
+	switch {
+	case t.withheld && t.hasCells:
+		return ending(ledger.Pending, "dry run: filled and read back, not sent"), true
+	case sent == nil && claimed:
+		return ending(ledger.Failed, "not sent: the model reported success, but nothing was submitted"), true
+	case sent == nil, !claimed && !t.sentCells() && (halted || sent.reply.Held):
+		return ending(ledger.Failed, "not sent: %s", said), true
+	case claimed, turnedDown(sent.reply):
+	case sent.reply.Held && sent.enters(), halted && (sent.overtaken || !byModel):
+		return ending(ledger.Failed, "not sent in full, though an earlier step of it was: %s", said), true
+	}
+	return ledger.Outcome{}, false
+}
+
+// settleDispute is for a reply that looks like an error, and that the model has called a success.
+// Some sites confirm in red. Two fresh looks must both side with the model.
+func (w *worker) settleDispute(ctx context.Context, reply browser.Reply) (ledger.Outcome, error) {
+	verdict, err := w.session.Check(ctx, rejectedStatement)
+	if err == nil && !verdict.Holds {
+		if verdict, err = w.session.Check(ctx, savedStatement); err == nil && verdict.Holds {
+			return w.learnSuccess(reply, w.attempt.shown)
+		}
+	}
+	if err != nil {
+		return ledger.Outcome{}, err
+	}
+	return rejected(reply, ""), nil
 }
 
 // awaitSign reads the last submit's reply until it is a known sign or plainly none.

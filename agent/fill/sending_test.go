@@ -45,7 +45,7 @@ func TestARejectedRowKeepsTheSitesReasonAndTheRunGoesOn(t *testing.T) {
 	d.wantSaved(rows[1], rows[4])
 	wantIn(t, results[2]["fovea_reason"], "“Customer 3” has no valid email")
 	wantIn(t, results[3]["fovea_reason"], "Name")
-	if wantCalls(t, result, 6); result.Status != history.Failed {
+	if wantCalls(t, result, 8); result.Status != history.Failed {
 		t.Errorf("the run ended as %s", result.Status)
 	}
 
@@ -54,6 +54,25 @@ func TestARejectedRowKeepsTheSitesReasonAndTheRunGoesOn(t *testing.T) {
 	d.job.Ledger.Retry = true
 	d.fill("saved saved saved rejected saved")
 	d.wantSaved(rows[0], rows[1], rows[2], rows[4])
+}
+
+func TestASiteThatConfirmsInRedIsBelievedOnlyWithItsRequest(t *testing.T) {
+	plain := filltest.Plain()
+	d := newDesk(t, filltest.Options{Extra: `<p id=said class=error></p><script>onsubmit = async (e) => {
+		e.preventDefault();
+		if (e.target.City.value) await fetch('/customers', {method: 'POST', body: new FormData(e.target)});
+		said.textContent = 'Thank you.' }</script>`,
+	}, func(request modeltest.Request) modeltest.Reply {
+		if strings.Contains(request.Text(), "confirms that it has saved") {
+			return modeltest.Reply{Text: `{"observed":"It says thanks.","holds":true,"evidence":[]}`}
+		}
+		return plain(request)
+	})
+	rows := filltest.Rows(3)
+	d.load(rows)
+	result, _ := d.fill("saved saved rejected")
+	d.wantSaved(rows[:2]...)
+	wantCalls(t, result, 5)
 }
 
 func TestTheModelCanNeitherAlterARejectedRowNorSendOneTwice(t *testing.T) {

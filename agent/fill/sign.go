@@ -29,6 +29,8 @@ type sign struct {
 	Beside []pattern `json:"beside,omitempty"`
 	// Held means that the form still holds the row then.
 	Held bool `json:"held,omitempty"`
+	// Wrote means that it follows a request, and so counts for nothing without one.
+	Wrote bool `json:"wrote,omitempty"`
 	// Late means that it shows only after the submit has been answered.
 	Late bool `json:"late,omitempty"`
 }
@@ -78,7 +80,7 @@ func learnSign(reply browser.Reply, row cells, shown pointers, known []sign) (s 
 		}
 	}
 	collects := slices.ContainsFunc(reply.Lines, shown.collects)
-	s.Held = reply.Held
+	s.Held, s.Wrote = reply.Held, reply.Writes > 0
 	for i, line := range reply.Lines {
 		telling := best > 0 && ranks[i] == best && len(s.Lines) < mostSignLines
 		kept := shown.collects(line) || (!collects && (telling || line.Tone == browser.Notice))
@@ -161,7 +163,7 @@ func (s sign) match(reply browser.Reply, row cells) (references []string, ok boo
 			return nil, false
 		}
 	}
-	return references, s.Held || !reply.Held
+	return references, (s.Held || !reply.Held) && (!s.Wrote || reply.Writes > 0)
 }
 
 // reader returns a function that tells whether a line fits, and gives its kept references.

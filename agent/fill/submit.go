@@ -170,11 +170,11 @@ func (w *worker) stop(s step, why error) error {
 // noteSend keeps a submit with what the site made of it. failure is the action's own.
 func (w *worker) noteSend(ctx context.Context, s step, logsIn, answered bool, failure error) error {
 	t := w.attempt
-	sent := &send{step: s, at: len(t.steps) - 1, hasCells: t.hasCells, reply: browser.Reply{Held: true}}
+	sent := &send{step: s, at: len(t.steps) - 1, hasCells: t.hasCells, reply: browser.Reply{Held: !answered}}
 	if !answered && t.piloted != nil {
 		return failure // A field's own check or autosave, which the journal knows of.
 	}
-	t.sends, t.loggedIn = append(t.sends, sent), logsIn
+	t.sends, t.loggedIn = append(t.sends, sent), logsIn && (answered || w.page() != s.Page)
 	if !answered {
 		return failure
 	}

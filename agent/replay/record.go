@@ -94,6 +94,9 @@ func (r *recorder) addTurn(turn history.Step) error {
 	if r.keepsReadings && turn.Task != "" {
 		return errors.New("the run holds several tasks; a test is repeated by fovea test")
 	}
+	if turn.Touched {
+		r.steps = append(r.steps, step{Handover: "a person took over at this point"})
+	}
 	acts := slices.DeleteFunc(turn.Acts, func(act history.Act) bool { return act.Outcome != history.Performed })
 	actions := make([]action.Action, len(acts))
 	for i, act := range acts {
