@@ -84,3 +84,11 @@ func TestSetClicksOnlyWhatIsInTheOtherState(t *testing.T) {
 	v.wantRefusal("no checkbox", setAt(600, 600, true))
 	v.wantRecorded("plain false", "styled true", "true")
 }
+
+func TestAListWhoseRoleIsOnTheClosedWidgetIsOpenedFirst(t *testing.T) {
+	v := open(t, `<div role=menu style="position:absolute;left:0;top:0;width:200px;height:40px" onclick="items.hidden = false">Access
+		<div id=items hidden style="position:absolute;top:40px" onclick="record(event.target.textContent); event.target.className = 'checked'">
+		<div role=option>Read</div><div role=option>Write</div></div></div>`)
+	v.do(selectAt(100, 20, "Write"))
+	v.wantRecorded("Write")
+}

@@ -367,7 +367,7 @@ func (w typist) report(ctx context.Context, got outcome) error {
 			b.notify("That editor's text could not be read back, so check it in the picture.")
 		}
 	case got.verdict == handedOn:
-		b.notify("The page took the text out of the field, or took the field away.")
+		b.notify("The page has taken the text, so the field is empty or gone.")
 	case got.verdict == reshaped:
 		b.notify("The field changed the form of what was typed%s.", shows)
 	case w.secret:

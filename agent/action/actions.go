@@ -192,9 +192,9 @@ var catalog = []declaration{
 	declare(Drag{}, "press, move, release. via is empty, or the points of a curve to draw in one stroke"),
 	declare(Scroll{}, "wheel at the point, in screen pixels; positive is right or down"),
 	declare(Type{}, "click there and type at the end (null x,y: at the caret). replace clears it first; "+
-		"enter presses Enter after; newlines never send. ISO values set native date, time, colour and range fields"),
+		"enter presses Enter after; newlines are typed, and never send. ISO values set native date, time, colour and range fields"),
 	declare(Key{}, "press one chord, such as ctrl+a or Escape"),
-	declare(Select{}, "pick by exact label in a native or scripted list or radio group; no need to open it first"),
+	declare(Select{}, "pick by exact label in a native or scripted list or radio group; no need to open it first, and a miss lists the choices"),
 	declare(Set{}, "leave a checkbox or switch in that state"),
 	declare(Upload{}, "attach a file; point at the button or drop zone"),
 	declare(Dialog{}, `answer an alert, confirm or prompt, or an HTTP login with text "user:password"`),

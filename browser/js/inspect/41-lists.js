@@ -28,9 +28,16 @@ let scripted = null;
 
 const showsAtAll = (element) => element.checkVisibility({ visibilityProperty: true });
 
+// Some libraries put the list's role on the whole widget, whose items are hidden until it is clicked.
+function isFolded(list) {
+  const items = list ? everywhere(LIST_ITEMS, list) : [];
+  return items.length > 0 && !items.some(showsAtAll);
+}
+
 function beginScripted(element) {
-  const inList = closest(element, OPTION_LISTS) ?? (closest(element, LIST_OPENERS) ? null : closest(element, 'li')?.parentElement);
-  const opener = inList ?? closest(element, LIST_OPENERS) ?? controlBehind(element);
+  const around = closest(element, OPTION_LISTS) ?? (closest(element, LIST_OPENERS) ? null : closest(element, 'li')?.parentElement);
+  const inList = isFolded(around) ? null : around;
+  const opener = around ?? closest(element, LIST_OPENERS) ?? controlBehind(element);
   const widget = inList ?? surroundings(opener);
   const isOpen = !!inList || opener.ariaExpanded === 'true';
   const shown = new WeakSet(isOpen ? [] : everywhere('*').filter(showsAtAll));
@@ -80,7 +87,8 @@ function scriptedItems() {
   return [];
 }
 
-const isMarkedChosen = (item) => item.ariaSelected === 'true' || item.ariaChecked === 'true';
+const isMarkedChosen = (item) => item.ariaSelected === 'true' || item.ariaChecked === 'true' ||
+  item.classList.contains('checked') || !!item.querySelector('input:checked');
 
 // widgetShows looks for a label in the widget, apart from its list.
 function widgetShows(label, items) {
