@@ -1,3 +1,5 @@
+//go:build unix
+
 package main
 
 import (
@@ -174,6 +176,34 @@ func TestASheetIsDroppedInTriedWithOneRowAndThenRun(t *testing.T) {
 	defer reply.Body.Close()
 	if results, _ := io.ReadAll(reply.Body); strings.Count(string(results), ",saved,") != 3 {
 		t.Errorf("the results are:\n%s", results)
+	}
+}
+
+func TestAPersonLogsInByHandWhenAFillAsks(t *testing.T) {
+	t.Parallel()
+	u, site, model := newUser(t), filltest.Serve(filltest.Options{LoginLasts: 10}), newPuppet(t)
+	t.Cleanup(site.Close)
+	must(t, filltest.WriteCSV(u.path("work/customers.csv"), filltest.Rows(1)))
+	p := visit(t, u.serveUI("--base-url", model.url))
+	p.sees("What should fovea do?")
+	p.drops(u.path("work/customers.csv"))
+	p.enters("Address of the form", site.URL)
+	p.enters("What to do with each row", "Add the customer")
+	p.clicks("Run all rows")
+	model.isAsked("/login").decides(action.Ask{Question: "Please log in."})
+	p.clicks("Take over")
+	p.sees("You have the browser")
+	p.clicksOnScreen(filltest.Field(1).X, filltest.Field(1).Y)
+	p.pastes(filltest.Password)
+	p.presses("\r")
+	p.clicks("Send")
+	model.isAsked("Done.").decides(filltest.Bind()...)
+	model.isAsked().decides(filltest.Save)
+	p.clicks("Looks right")
+	model.isAsked().decides(filltest.Confirmed)
+	p.sees("1 saved")
+	if posts, logins := site.Counts(); posts != 1 || logins != 1 {
+		t.Errorf("the site had %d posts and %d logins, want one of each", posts, logins)
 	}
 }
 

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"image"
@@ -20,9 +21,10 @@ const (
 	// mostEntries is how many of the latest entries are kept. The report has them all.
 	mostEntries    = 300
 	longestCaption = 300
-	// A viewer rests between two updates, so that drawing them takes little from the run.
-	watchingRest = 250 * time.Millisecond
-	workingRest  = 30 * time.Millisecond
+	// A viewer rests between two updates. While the job runs by itself it rests long, so that
+	// drawing them takes little from the job.
+	shortRest = 30 * time.Millisecond
+	longRest  = 500 * time.Millisecond
 )
 
 // state is all that the page shows of the job in hand, so a reload loses nothing. Its slices and
@@ -99,6 +101,8 @@ type link struct {
 	Label string `json:"label"`
 	File  string `json:"file"`
 }
+
+func (s *state) runsByItself() bool { return s.Working && s.Wish == goOn && s.Prompt == nil }
 
 func (s *state) add(e entry) {
 	s.entries = append(s.entries[max(0, len(s.entries)-mostEntries+1):], e)
@@ -195,17 +199,30 @@ func (b *board) serveEvents(w http.ResponseWriter, r *http.Request) {
 		if _, err := fmt.Fprintf(w, "data: %s\n\n", event); err != nil || http.NewResponseController(w).Flush() != nil {
 			return
 		}
-		told = now
-		rest := workingRest
-		if now.Working && !now.Held && !now.Lent && now.Prompt == nil {
-			rest = watchingRest
+		if told = now; !b.awaitNews(r.Context(), told, changed) {
+			return
 		}
-		rested := time.After(rest)
+	}
+}
+
+// awaitNews waits for a change, and then for the viewer's rest. It reports false if ctx ends first.
+func (b *board) awaitNews(ctx context.Context, told state, changed <-chan struct{}) bool {
+	short, long := time.After(shortRest), time.After(longRest)
+	select {
+	case <-changed:
+		<-short
+	case <-ctx.Done():
+		return false
+	}
+	for {
+		now, changed := b.peek()
+		if !told.runsByItself() || !now.runsByItself() {
+			return true
+		}
 		select {
 		case <-changed:
-			<-rested
-		case <-r.Context().Done():
-			return
+		case <-long:
+			return true
 		}
 	}
 }

@@ -129,7 +129,8 @@ func (t *sitting) run(ctx context.Context, first Replay) {
 	if t.session == nil {
 		return
 	}
-	for !errors.Is(t.err, browser.ErrGone) && t.followUp(ctx) {
+	for open := true; open && !errors.Is(t.err, browser.ErrGone); {
+		open = t.followUp(ctx)
 	}
 	if t.asked != first.Task.Text { // The run bears the first task's name, and the last one's ending.
 		t.outcome.Reason = fmt.Sprintf("the follow-up %q ended so: %s", guard.Line(t.asked, longestCaption), t.outcome.Reason)
