@@ -69,6 +69,9 @@ var disabledFeatures = []string{
 	// A prerendered page replaces the tab's target when it is shown.
 	"Prerender2",
 
+	// It builds a new frame and compositor for each page of one site. Sites stay apart without it.
+	"RenderDocument",
+
 	// Each starts a renderer that competes with the first page.
 	"InitialWebUI",
 	"SpareRendererForSitePerProcess",
