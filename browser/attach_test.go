@@ -4,6 +4,7 @@ package browser
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -25,7 +26,9 @@ import (
 func personsChrome(t *testing.T, downloads, page string) (address string) {
 	program, err := chrome.Find("")
 	must(t, err)
-	profile := t.TempDir()
+	profile, err := os.MkdirTemp("", "person") // A test's own folder may be too deep for Chrome's socket.
+	must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(profile) })
 	must(t, os.Mkdir(filepath.Join(profile, "Default"), 0o700))
 	must(t, os.WriteFile(filepath.Join(profile, "Default", "Preferences"), fmt.Appendf(nil, `{"download":{"default_directory":%q}}`, downloads), 0o600))
 	cmd := exec.Command(program, "--headless", "--disable-gpu", "--no-first-run", "--no-proxy-server", "--disable-background-networking",
@@ -35,6 +38,7 @@ func personsChrome(t *testing.T, downloads, page string) (address string) {
 		cmd.Args = append(cmd.Args, "--no-sandbox")
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Dir = profile
 	cmd.Env = append(os.Environ(), "TMPDIR="+profile)
 	log, err := cmd.StderrPipe()
 	must(t, err)
@@ -103,4 +107,19 @@ func TestAttachedWorkLeavesThePersonsChromeAlone(t *testing.T) {
 func TestAttachedWritesWaitForPermits(t *testing.T) {
 	t.Parallel()
 	checkEveryWriteWaits(openWith(t, Options{CDP: personsChrome(t, t.TempDir(), blankPage)}, inbox(t, waysToWrite...)))
+}
+
+func TestAContextInARunningChromeGetsItsCookiesAndKeepsItsDownloads(t *testing.T) {
+	pool, ours := newPool(t), t.TempDir()
+	pool.CopiesCookies = true
+	site, address := serve(t, ""), personsChrome(t, t.TempDir(), blankPage)
+	keepsLogin(site)
+	offerFiles(site)
+	openWith(t, Options{CDP: address}, site).do(action.Goto{URL: site.URL + "/in"})
+	v := openWith(t, Options{CDP: address, Pool: pool, DownloadDir: ours}, site)
+	v.do(action.Goto{URL: site.URL + "/who"}, action.Goto{URL: site.URL + "/file?name=a.zip&size=2"})
+	v.wantRecorded("cookie:user=ada storage:")
+	_, err := v.browser.Downloads(t.Context())
+	must(t, errors.Join(err, v.browser.Close()))
+	wantFiles(t, ours, "a.zip 2")
 }

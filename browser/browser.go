@@ -14,9 +14,9 @@ import (
 	"sync"
 	"time"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
 
 	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/browser/internal/chrome"
@@ -27,6 +27,8 @@ import (
 const (
 	// answerLimit is how long Chrome or a page may take over one command.
 	answerLimit = 10 * time.Second
+	// startLimit is how long it may take to get ready for a first page.
+	startLimit  = 3 * answerLimit
 	mostNotices = 12
 )
 
@@ -37,13 +39,15 @@ type limits struct {
 	file, files float64
 }
 
-// Browser is one Chrome and its tabs. Its methods are called one at a time, except Closed.
+// Browser is one Chrome, or one context of a Pool's, and its tabs. Its methods are called one at a time, except Closed.
 type Browser struct {
 	options Options
 	display display
-	chrome  *chrome.Chrome
+	chrome  *instance
 	root    devtools.Session
-	version string
+	// context is empty without a Pool.
+	context cdp.BrowserContextID
+	sockets *chrome.Sockets
 	gate    *gate.Gate
 	limits  limits
 	// closed is closed by the first call of end, whose reason gone then returns.
@@ -65,6 +69,10 @@ type Browser struct {
 	row        row
 	checkpoint checkpoint
 	receipt    receipt
+	// candidates are the blank tabs that appear in a running Chrome while we open one. Others may do so too.
+	candidates []target.EventAttachedToTarget
+	// frameIDs holds the frames that our tabs have had, with those that have no document yet or have gone.
+	frameIDs map[cdp.FrameID]bool
 	// chooser receives the file chooser that an upload is waiting for.
 	chooser *page.EventFileChooserOpened
 	// interrupt ends the operation in hand, when the page can no longer answer it.
@@ -106,15 +114,18 @@ func Open(ctx context.Context, options Options) (*Browser, error) {
 	b := &Browser{
 		options: options, display: display, limits: limits{answer: answerLimit, file: 1e9, files: 2e9},
 		closed: life.Done(), end: end, gone: func() error { return context.Cause(life) }, changed: make(chan struct{}),
+		downloads: downloads{running: map[string]*download{}},
 	}
 	if err := b.connect(ctx); err != nil {
 		b.closeGate()
 		return nil, err
 	}
-	b.root = b.chrome.Conn.Session("")
 	go func() {
-		<-b.chrome.Conn.Closed()
-		b.end(errKilled)
+		select {
+		case <-b.chrome.Conn.Closed():
+			b.end(errKilled)
+		case <-b.closed:
+		}
 	}()
 	if err := b.prepare(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("preparing Chrome: %w", err), b.Close())
@@ -122,39 +133,41 @@ func Open(ctx context.Context, options Options) (*Browser, error) {
 	return b, nil
 }
 
-func (b *Browser) connect(ctx context.Context) (err error) {
-	if b.options.CDP != "" {
-		b.chrome, err = chrome.Attach(ctx, b.options.CDP)
+func (b *Browser) connect(ctx context.Context) error {
+	proxy, err := b.openGate()
+	if err != nil {
 		return err
 	}
-	launch := b.options.launch(b.display)
-	if launch.ProxyServer, err = b.openGate(); err == nil {
-		b.chrome, err = chrome.Start(ctx, launch)
+	how := b.options.launch(b.display, proxy)
+	if b.options.Pool != nil {
+		return b.options.Pool.admit(ctx, b, how)
+	}
+	own, err := openInstance(ctx, how, false)
+	if err == nil {
+		own.join(b)
 	}
 	return err
 }
 
 func (b *Browser) prepare(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, 3*answerLimit)
+	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
-	version := devtools.Send(b.root, cdpbrowser.GetVersion, cdp.Empty{})
-	setUp := devtools.Batch{b.followDownloads(), b.followTabs()}
+	setUp := devtools.Batch{b.directDownloads()}
 	if !b.chrome.Attached && !b.options.ByHand {
-		setUp = append(setUp, b.intercept(b.root))
+		setUp = append(setUp, b.choosePatterns(b.root))
 	}
-	if err := setUp.Err(ctx); err != nil {
-		return err
+	err := setUp.Err(ctx)
+	if pool := b.options.Pool; err == nil && pool != nil && pool.CopiesCookies {
+		err = b.copyCookies(ctx)
 	}
-	if _, err := b.openTab(ctx); err != nil {
-		return err
+	if err == nil {
+		_, err = b.openTab(ctx)
 	}
-	about, err := version.Wait(ctx)
-	b.version = about.Product
 	return err
 }
 
 // Version names the browser, such as "Chrome/156.0.8078.73".
-func (b *Browser) Version() string { return b.version }
+func (b *Browser) Version() string { return b.chrome.about.Product }
 
 // SandboxOff reports whether Chrome runs without its sandbox, as it must for root.
 func (b *Browser) SandboxOff() bool { return b.chrome.SandboxOff }
@@ -162,14 +175,21 @@ func (b *Browser) SandboxOff() bool { return b.chrome.SandboxOff }
 // Closed is closed once Chrome, or the last of our tabs, has gone.
 func (b *Browser) Closed() <-chan struct{} { return b.closed }
 
-// Close ends Chrome and removes its fresh profile. Of an attached Chrome it closes only our tabs.
-func (b *Browser) Close() error {
+// Close ends Chrome and removes its fresh profile. Of a Pool's Chrome it ends only our context, and of
+// an attached one only our tabs.
+func (b *Browser) Close() (err error) {
 	b.stopGlimpsing()
 	b.cancelDownloads()
-	if b.chrome.Attached {
+	switch {
+	case b.chrome.isPooled:
+		b.closeContext()
+	case b.chrome.Attached:
 		b.closeOwnTabs()
+		fallthrough
+	default:
+		err = b.chrome.Stop()
 	}
-	err := b.chrome.Stop()
+	b.end(errKilled)
 	b.closeGate()
 	return errors.Join(err, b.sweepDownloads())
 }

@@ -13,6 +13,7 @@ import (
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 
+	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/browser/internal/savefile"
 )
@@ -30,6 +31,8 @@ const (
 type downloads struct {
 	running map[string]*download
 	saved   []string
+	// landing is the folder that we told Chrome to write to, if any. It may be on another machine.
+	landing string
 	// bytes is the size of the saved files, and of those being saved.
 	bytes  float64
 	latest time.Time
@@ -43,18 +46,21 @@ type download struct {
 	whole bool
 }
 
-// followDownloads has Chrome report downloads. Where they go can be set only for a whole profile,
-// so an attached Chrome keeps its own folder, and ours are moved out of that.
-func (b *Browser) followDownloads() devtools.Pending[empty] {
-	b.downloads.running = map[string]*download{}
-	on(b, b.root, cdpbrowser.DownloadWillBegin, b.downloadBegan)
-	on(b, b.root, cdpbrowser.DownloadProgress, b.downloadProgressed)
-	behavior := cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, EventsEnabled: new(true)}
+// directDownloads has Chrome report downloads. Where they go can be set only for a whole context, so
+// the profile of an attached Chrome keeps its own folder, and ours are taken from that.
+func (b *Browser) directDownloads() devtools.Pending[empty] {
+	behavior := cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: b.context, EventsEnabled: new(true),
+	}
 	switch {
-	case b.chrome.Attached:
+	case b.chrome.Attached && !b.chrome.isPooled:
 		behavior.Behavior = cdpbrowser.SetDownloadBehaviorBehaviorDefault
 	case b.options.DownloadDir != "":
-		behavior.Behavior, behavior.DownloadPath = cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName, b.stagingDir()
+		// Left to itself, a private context would ask where to save.
+		if b.downloads.landing = b.stagingDir(); b.chrome.Attached {
+			b.downloads.landing = chrome.TempPath(b.chrome.about.UserAgent)
+		}
+		behavior.Behavior, behavior.DownloadPath = cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName, b.downloads.landing
 	}
 	return devtools.Send(b.root, cdpbrowser.SetDownloadBehavior, behavior)
 }
@@ -64,7 +70,7 @@ func (b *Browser) stagingDir() string { return filepath.Join(b.options.DownloadD
 func (b *Browser) downloadBegan(e cdpbrowser.EventDownloadWillBegin) {
 	if t := b.tabShowing(e.FrameID); t != nil {
 		t.requests.navigationStarted(e.FrameID)
-	} else if b.chrome.Attached {
+	} else if b.chrome.Attached && !b.frameIDs[e.FrameID] {
 		return
 	}
 	all := &b.downloads
@@ -121,20 +127,7 @@ func (b *Browser) whyUnreachable() string {
 }
 
 func (b *Browser) saveDownload(e cdpbrowser.EventDownloadProgress, d *download) {
-	source := filepath.Join(b.stagingDir(), e.GUID)
-	var err error
-	if b.chrome.Attached {
-		// The path is a stranger's word, and may be of another machine.
-		source = e.FilePath
-		info, statErr := os.Lstat(source)
-		if statErr != nil || !info.Mode().IsRegular() || info.Size() != int64(e.ReceivedBytes) || info.ModTime().Before(d.began.Add(-answerLimit)) {
-			err = errors.New("the attached Chrome saved it where fovea cannot reach it")
-		}
-	}
-	var path string
-	if err == nil {
-		path, err = savefile.Move(source, b.options.DownloadDir, d.name)
-	}
+	path, err := b.takeDownload(e, d)
 	b.update(func() {
 		if err != nil {
 			b.endDownloadLocked(e.GUID, "failed: "+cmp.Or(b.whyUnreachable(), b.quote(err.Error(), 200)))
@@ -145,8 +138,51 @@ func (b *Browser) saveDownload(e cdpbrowser.EventDownloadProgress, d *download) 
 	})
 }
 
+// takeDownload brings a whole file into our folder, and returns its path.
+func (b *Browser) takeDownload(e cdpbrowser.EventDownloadProgress, d *download) (string, error) {
+	staged, size := filepath.Join(b.stagingDir(), e.GUID), int64(e.ReceivedBytes)
+	if b.chrome.Attached {
+		// The path is a stranger's word, and may be of another machine.
+		info, err := os.Lstat(e.FilePath)
+		if err == nil && info.Mode().IsRegular() && info.Size() == size && !info.ModTime().Before(d.began.Add(-answerLimit)) {
+			if path, err := savefile.Move(e.FilePath, b.options.DownloadDir, d.name); err == nil {
+				return path, nil
+			}
+		}
+		if staged, err = b.fetchDownload(e.FilePath, size); err != nil {
+			return "", fmt.Errorf("it could not be fetched from the attached Chrome: %w", err)
+		}
+	}
+	return savefile.Move(staged, b.options.DownloadDir, d.name)
+}
+
+// fetchDownload copies a file from Chrome's disk into the staging folder, and returns its path there.
+func (b *Browser) fetchDownload(remote string, size int64) (string, error) {
+	if err := os.MkdirAll(b.stagingDir(), 0o700); err != nil {
+		return "", err
+	}
+	file, err := os.CreateTemp(b.stagingDir(), "")
+	if err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go func() {
+		defer cancel()
+		_ = b.await(ctx, func() bool { return false }) // Until the Browser closes.
+	}()
+	if err := errors.Join(b.chrome.FetchFile(ctx, remote, size, file), file.Close()); err != nil {
+		return "", errors.Join(err, os.Remove(file.Name()))
+	}
+	return file.Name(), nil
+}
+
+func (b *Browser) abortDownload(id string) {
+	devtools.Send(b.root, cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: id, BrowserContextID: b.context})
+}
+
 func (b *Browser) cancelDownloadLocked(id, reason string) {
-	devtools.Send(b.root, cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: id})
+	b.abortDownload(id)
 	b.endDownloadLocked(id, "was cancelled: "+reason)
 }
 
@@ -194,6 +230,7 @@ func (b *Browser) sweepDownloads() error {
 	if b.options.DownloadDir == "" {
 		return nil
 	}
+	_ = os.RemoveAll(b.downloads.landing) // An attached Chrome's may be another user's.
 	return os.RemoveAll(b.stagingDir())
 }
 

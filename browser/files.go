@@ -2,10 +2,9 @@ package browser
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
-	"mime"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,11 +12,12 @@ import (
 
 	"github.com/chromedp/cdproto/dom"
 
+	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
 
-// largestSentFile bounds a file that has to travel inside one DevTools message.
-const largestSentFile = 32 << 20
+// largestSentFile bounds a file that an attached Chrome has to keep in its memory.
+const largestSentFile = 256 << 20
 
 // givenFile is one of Options.Files.
 type givenFile struct {
@@ -132,12 +132,6 @@ func (b *Browser) describeFiles() string {
 	return "These can be given with `upload`: " + strings.Join(names, ", ") + "."
 }
 
-type fileContent struct {
-	Name   string `json:"name"`
-	Type   string `json:"type"`
-	Base64 string `json:"base64"`
-}
-
 // carry brings a file into a document's js/inspect, out of the page's reach, and checks that
 // Chrome can read it.
 func (b *Browser) carry(ctx context.Context, f *frame, file givenFile) error {
@@ -145,12 +139,7 @@ func (b *Browser) carry(ctx context.Context, f *frame, file givenFile) error {
 	if err != nil {
 		return err
 	}
-	if b.chrome.Attached { // It may be on another machine, where the path means something else.
-		err = sendContent(ctx, f, file)
-	} else {
-		err = sendPath(ctx, &element{frame: f, id: id}, file)
-	}
-	if err != nil {
+	if err := b.send(ctx, &element{frame: f, id: id}, file); err != nil {
 		return err
 	}
 	switch size, err := inspect[int64](ctx, f, "carriedSize", empty{}); {
@@ -163,24 +152,21 @@ func (b *Browser) carry(ctx context.Context, f *frame, file givenFile) error {
 	return refuse("Chrome cannot read %q", file.name)
 }
 
-func sendPath(ctx context.Context, carrier *element, file givenFile) error {
+func (b *Browser) send(ctx context.Context, carrier *element, file givenFile) error {
 	defer carrier.frame.releaseHandles()
-	object, err := carrier.handle(ctx)
-	if err != nil {
+	input, err := carrier.handle(ctx)
+	switch {
+	case err != nil:
 		return err
-	}
-	return devtools.Send(carrier.frame.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: []string{file.path}, ObjectID: object}).Err(ctx)
-}
-
-func sendContent(ctx context.Context, f *frame, file givenFile) error {
-	if file.size > largestSentFile {
+	case !b.chrome.Attached: // That may be on another machine, where the path means something else.
+		return devtools.Send(carrier.frame.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: []string{file.path}, ObjectID: input}).Err(ctx)
+	case file.size > largestSentFile:
 		return refuse("%q is over %d MB, which is the most that can be uploaded with --cdp", file.name, largestSentFile>>20)
 	}
-	content, err := os.ReadFile(file.path)
+	content, err := os.Open(file.path)
 	if err != nil {
 		return refuse("%q can no longer be read: %v", file.name, errors.Unwrap(err))
 	}
-	kind, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(file.name)), ";")
-	_, err = inspect[empty](ctx, f, "loadCarrier", fileContent{Name: file.name, Type: kind, Base64: base64.StdEncoding.EncodeToString(content)})
-	return err
+	defer content.Close()
+	return chrome.SendFile(ctx, carrier.frame.session, input, file.name, io.LimitReader(content, file.size))
 }

@@ -86,6 +86,7 @@ func (b *Browser) followFrames(t *tab, s devtools.Session) {
 		}
 		devtools.Send(inner, runtime.RunIfWaitingForDebugger, empty{})
 	})
+	on(b, s, page.FrameAttached, func(e page.EventFrameAttached) { remember(&b.frameIDs, e.FrameID, true) })
 	on(b, s, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) {
 		maps.DeleteFunc(movedOut, func(_ cdp.FrameID, id target.SessionID) bool { return id == e.SessionID })
 		t.forget(b.chrome.Conn.Session(e.SessionID))

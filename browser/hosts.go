@@ -27,7 +27,7 @@ type reach struct {
 // openGate routes Chrome's connections through the host rules, if there are any, and returns
 // the address of the proxy that does it.
 func (b *Browser) openGate() (proxy string, err error) {
-	if !b.options.Hosts.Restricts() && b.options.Proxy == "" {
+	if b.options.CDP != "" || (!b.options.Hosts.Restricts() && b.options.Proxy == "") {
 		return "", nil
 	}
 	b.gate, err = gate.Open(b.options.Hosts, b.options.Proxy, func(host string, err error) {

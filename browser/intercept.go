@@ -6,6 +6,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
 
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
@@ -23,64 +24,89 @@ type challenge struct {
 // checksRequests reports whether the host rules fall to interception, for lack of a gate.
 func (b *Browser) checksRequests() bool { return b.chrome.Attached && b.options.Hosts.Restricts() }
 
-// intercept holds a session's requests for a look. A login challenge to any other request causes no
+// coverage is which requests are held for a look. A login challenge to any other request causes no
 // event at all. Each costs a round trip, so a page's many images and scripts go free if they can.
-// In our own Chrome the session is the browser's, which also sees a popup's first request.
-func (b *Browser) intercept(s devtools.Session) devtools.Pending[empty] {
-	on(b, s, fetch.RequestPaused, func(e fetch.EventRequestPaused) {
-		if e.ResponseStatusCode != 0 || e.ResponseErrorReason != "" {
-			b.answeredLocked(e)
-			devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
-			return
-		}
-		// In a running Chrome, the browser's session has the pages of our tabs, and theirs the rest.
-		isPage := e.ResourceType == network.ResourceTypeDocument && b.tabWhere(func(t *tab) bool { return t.mainFrameID() == e.FrameID }) != nil
-		isShared := b.chrome.Attached && s == b.root
-		if host := hostOf(e.Request.URL); b.checksRequests() && (!isShared || isPage) && strings.HasPrefix(e.Request.URL, "http") {
-			if err := b.options.Hosts.CheckNavigation(e.Request.URL); err != nil {
-				b.unreachedLocked(host, err)
-				devtools.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
-				return
-			}
-		}
-		if (b.chrome.Attached && isShared != isPage) || !b.detainLocked(s, e) {
-			devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
-		}
-	})
+type coverage int
+
+// Each includes those before it.
+const (
+	noRequests coverage = iota
+	pageRequests
+	dataRequests
+	writeRequests
+	allRequests
+)
+
+func (c coverage) enable(s devtools.Session) devtools.Pending[empty] {
+	patterns := []*fetch.RequestPattern{
+		{ResourceType: network.ResourceTypeDocument}, {ResourceType: network.ResourceTypeXHR}, {ResourceType: network.ResourceTypeFetch},
+	}
+	switch c {
+	case pageRequests:
+		return devtools.Send(s, fetch.Enable, fetch.EnableParams{Patterns: patterns[:1]})
+	case writeRequests:
+		patterns = append(patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypePing}, &fetch.RequestPattern{URLPattern: `*\?*`})
+	case allRequests:
+		patterns = []*fetch.RequestPattern{{URLPattern: "*"}}
+	}
+	return devtools.Send(s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(true)})
+}
+
+// intercept holds the requests of a tab, frame or worker of a running Chrome. In our own Chrome the
+// browser's session holds them all, and so also sees a popup's first.
+func (b *Browser) intercept(s devtools.Session) {
+	on(b, s, fetch.RequestPaused, func(e fetch.EventRequestPaused) { b.requestPaused(s, e) })
 	on(b, s, fetch.AuthRequired, func(e fetch.EventAuthRequired) { b.challenged(s, e) })
-	if b.checksRequests() && s != b.root {
+	if b.checksRequests() {
 		b.cutPrivateSockets(s)
 	}
-	return b.choosePatterns(s)
+	b.choosePatterns(s)
+}
+
+func (b *Browser) requestPaused(s devtools.Session, e fetch.EventRequestPaused) {
+	if e.ResponseStatusCode != 0 || e.ResponseErrorReason != "" {
+		b.answeredLocked(e)
+		devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+		return
+	}
+	// In a running Chrome, the browser's session has the pages of our tabs, and theirs the rest.
+	isPage := e.ResourceType == network.ResourceTypeDocument && b.tabWithID(target.ID(e.FrameID)) != nil
+	isShared := b.chrome.Attached && s == b.root
+	if host := hostOf(e.Request.URL); b.checksRequests() && (!isShared || isPage) && strings.HasPrefix(e.Request.URL, "http") {
+		if err := b.options.Hosts.CheckNavigation(e.Request.URL); err != nil {
+			b.unreachedLocked(host, err)
+			devtools.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
+			return
+		}
+	}
+	if (b.chrome.Attached && isShared != isPage) || !b.detainLocked(s, e) {
+		devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+	}
 }
 
 // choosePatterns tells Chrome which of a session's requests to hold.
 func (b *Browser) choosePatterns(s devtools.Session) devtools.Pending[empty] {
-	patterns := []*fetch.RequestPattern{
-		{ResourceType: network.ResourceTypeDocument}, {ResourceType: network.ResourceTypeXHR}, {ResourceType: network.ResourceTypeFetch},
-	}
+	need := dataRequests
 	switch {
 	case b.chrome.Attached && s == b.root: // It also sees the person's own tabs.
-		return devtools.Send(s, fetch.Enable, fetch.EnableParams{Patterns: patterns[:1]})
+		need = pageRequests
 	case b.checksRequests(), b.checkpoint.blocks:
-		patterns = []*fetch.RequestPattern{{URLPattern: "*"}}
+		need = allRequests
 	case b.checkpoint.isManned:
-		patterns = append(patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypePing}, &fetch.RequestPattern{URLPattern: `*\?*`})
+		need = writeRequests
 	}
-	return devtools.Send(s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(true)})
+	if s == b.root {
+		return b.chrome.cover(b, need)
+	}
+	return need.enable(s)
 }
 
 // manCheckpointLocked widens interception to every kind of write. Only the browser's session sees
 // a form that is sent to a new tab, so a running Chrome needs that one too.
 func (b *Browser) manCheckpointLocked() {
-	wasManned := b.checkpoint.isManned
 	b.checkpoint.isManned = true
-	switch {
-	case !b.chrome.Attached:
-		b.choosePatterns(b.root)
+	if b.choosePatterns(b.root); !b.chrome.Attached {
 		return
-	case !wasManned:
-		b.intercept(b.root)
 	}
 	for _, t := range b.tabs {
 		b.choosePatterns(t.session)

@@ -39,6 +39,8 @@ type Options struct {
 	ProfileDir string
 	// CDP is the DevTools address of a running Chrome to work in, in place of starting one.
 	CDP string
+	// Pool, if set, has the Chrome, in which the Browser is one private context.
+	Pool *Pool
 
 	// Hosts limits where requests may go.
 	Hosts *guard.Hosts
@@ -88,8 +90,11 @@ func (o Options) checkNetwork() error {
 	return errors.Join(problems...)
 }
 
-func (o Options) launch(d display) chrome.Options {
-	return chrome.Options{
-		Path: o.Chrome, Headless: o.Headless, Window: d.css.Add(chrome.WindowFrame), Locale: o.Locale, ProfileDir: o.ProfileDir,
+func (o Options) launch(d display, proxy string) launch {
+	if o.CDP != "" {
+		return launch{cdp: o.CDP}
 	}
+	return launch{Options: chrome.Options{
+		Path: o.Chrome, Headless: o.Headless, Window: d.css.Add(chrome.WindowFrame), Locale: o.Locale, ProfileDir: o.ProfileDir, ProxyServer: proxy,
+	}}
 }

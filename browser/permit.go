@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
 
@@ -185,7 +187,10 @@ func (b *Browser) question(s suspect) {
 				faults = b.faultsLocked(nil)
 			}
 		})
-		allowed = len(faults) == 0 && (permit == nil || permit(s.Write))
+		if permit != nil && len(faults) == 0 {
+			allowed, faults = b.askPermit(permit, s.Write)
+		}
+		allowed = allowed && len(faults) == 0
 	}
 	b.update(func() {
 		if c.held--; s.isWork {
@@ -202,6 +207,18 @@ func (b *Browser) question(s suspect) {
 		}
 		devtools.Send(s.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: s.paused.RequestID, InterceptResponse: new(s.isWork)})
 	})
+}
+
+// askPermit also sees to it that a permitted write gets a new connection. If one that was used before
+// is closed without an answer, Chrome sends the request again, below all interception.
+func (b *Browser) askPermit(permit func(Write) bool, w Write) (allowed bool, faults []string) {
+	if !permit(w) {
+		return false, nil
+	}
+	if err := b.sockets.CloseIdle(context.Background()); err != nil && !errors.Is(err, chrome.ErrNoSocketsPage) {
+		return false, []string{"Chrome could not give it a connection of its own (" + b.quote(err.Error(), 200) + ")"}
+	}
+	return true, nil
 }
 
 func (b *Browser) noteWithheldLocked(s suspect, faults []string) {

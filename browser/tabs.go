@@ -71,14 +71,6 @@ func (o opening) claims(info *target.Info) bool {
 	return o.expected() && info.OpenerID == "" && (info.URL == "" || info.URL == cmp.Or(o.address, blankPage))
 }
 
-// followTabs has Chrome hold each new tab until it is set up, so that its first script and
-// request are seen.
-func (b *Browser) followTabs() devtools.Pending[empty] {
-	on(b, b.root, target.AttachedToTarget, b.tabAttached)
-	on(b, b.root, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) { b.tabDetached(e.SessionID) })
-	return autoAttach(b.root, target.Filter{{Type: "page"}})
-}
-
 func autoAttach(s devtools.Session, kinds target.Filter) devtools.Pending[empty] {
 	return devtools.Send(s, target.SetAutoAttach, target.SetAutoAttachParams{
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: kinds,
@@ -97,16 +89,41 @@ func (b *Browser) tabShowing(id cdp.FrameID) *tab {
 	return b.tabWhere(func(t *tab) bool { return t.mainFrameID() == id || t.frames[id] != nil })
 }
 
+func (b *Browser) tabWithID(id target.ID) *tab {
+	return b.tabWhere(func(t *tab) bool { return t.id == id })
+}
+
 func (b *Browser) tabAttached(e target.EventAttachedToTarget) {
-	session, info := b.chrome.Conn.Session(e.SessionID), e.TargetInfo
-	opener := b.tabWhere(func(t *tab) bool { return t.id == info.OpenerID })
 	// A tab that was opened by us, or by a middle click, names no opener.
-	isOurs := opener != nil || b.opening.claims(info) || (!b.chrome.Attached && b.current != nil)
-	if !isOurs || info.Subtype != "" {
-		devtools.Send(session, runtime.RunIfWaitingForDebugger, empty{})
-		devtools.Send(b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
-		return
+	switch claimed := b.opening.claims(e.TargetInfo); {
+	case b.chrome.isPooled, b.tabWithID(e.TargetInfo.OpenerID) != nil:
+		b.adoptLocked(e)
+	case claimed && b.opening.byUs && b.chrome.Attached:
+		b.candidates = append(b.candidates, e)
+	case claimed, !b.chrome.Attached && b.current != nil:
+		b.adoptLocked(e)
+	default:
+		b.chrome.release(e)
 	}
+}
+
+// chooseCandidateLocked adopts the tab that Chrome made for us, and releases the other candidates.
+func (b *Browser) chooseCandidateLocked(ours target.ID) {
+	candidates := b.candidates
+	b.candidates = nil
+	for _, e := range candidates {
+		if e.TargetInfo.TargetID == ours {
+			b.adoptLocked(e)
+		} else {
+			b.chrome.release(e)
+		}
+	}
+}
+
+func (b *Browser) adoptLocked(e target.EventAttachedToTarget) {
+	session, info := b.chrome.Conn.Session(e.SessionID), e.TargetInfo
+	opener := b.tabWithID(info.OpenerID)
+	remember(&b.frameIDs, cdp.FrameID(info.TargetID), true)
 	if len(b.tabs) >= mostTabs && !b.opening.byUs {
 		b.opening = opening{}
 		b.notifyLocked("A new tab was closed at once, because %d are open. Close some with `close_tab`.", mostTabs)
@@ -192,14 +209,15 @@ func (b *Browser) focusLocked(t *tab) {
 // openTab opens a blank tab, which becomes the current one.
 func (b *Browser) openTab(ctx context.Context) (*tab, error) {
 	b.update(func() { b.opening = opening{until: time.Now().Add(answerLimit), byUs: true} })
-	created, err := devtools.Call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: blankPage})
+	created, err := devtools.Call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: blankPage, BrowserContextID: b.context})
+	b.update(func() { b.chooseCandidateLocked(created.TargetID) })
 	if err != nil {
 		return nil, err
 	}
 	var t *tab
 	var fault error
 	err = b.await(ctx, func() bool {
-		if t = b.tabWhere(func(t *tab) bool { return t.id == created.TargetID }); t != nil {
+		if t = b.tabWithID(created.TargetID); t != nil {
 			fault = t.fault
 		}
 		return t != nil && (t.ready || fault != nil)

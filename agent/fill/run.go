@@ -16,6 +16,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/fill/ledger"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -71,11 +72,19 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	// One worker has Chrome's own profile, and so all that a login keeps there.
+	chromes := &browser.Pool{CopiesCookies: true}
+	if r.workers > 1 {
+		r.job.Config.Browser.Pool = chromes
+	}
 	var workers sync.WaitGroup
 	for range r.workers {
 		workers.Go(func() { r.stopFor(r.work(ctx)) })
 	}
 	workers.Wait()
+	if err := chromes.Close(); err != nil {
+		r.warn(err.Error())
+	}
 	tally, err := r.ledger.Close()
 	return r.end(ctx, tally, err)
 }

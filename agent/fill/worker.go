@@ -25,7 +25,7 @@ const (
 	longestShownCell = 200
 )
 
-// worker enters one row at a time, in a browser of its own.
+// worker enters one row at a time, in a browser context of its own.
 type worker struct {
 	*run
 	session *agent.Session

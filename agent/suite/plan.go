@@ -83,7 +83,7 @@ func loadAll(paths []string, secrets []guard.Secret) ([]*File, error) {
 func (j *job) prepare(options Options) (err error) {
 	f, c := j.file, options.Config
 	c.Yes, c.Verify, c.Person = true, false, nil
-	c.Browser.ProfileDir, c.Browser.CDP = "", ""
+	c.Browser.ProfileDir = ""
 	c.Clock = cmp.Or(j.test.Clock, f.Clock, c.Clock)
 	c.Browser.Viewport = cmp.Or(image.Point(j.test.Viewport), image.Point(f.Viewport), c.Browser.Viewport)
 	if len(c.Allow) == 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -43,6 +44,7 @@ type Options struct {
 // runner is a Run in progress.
 type runner struct {
 	options Options
+	chromes browser.Pool
 	purse   purse
 	gates   map[string]*gate
 	warned  sync.Map
@@ -54,8 +56,8 @@ type runner struct {
 	halted  bool
 }
 
-// Run runs the tests in the given files and folders, each in a Chrome of its own, and leaves a
-// folder with a report.
+// Run runs the tests in the given files and folders, each in a fresh context of one Chrome, and
+// leaves a folder with a report.
 //
 // A test that fails or is cancelled through ctx is no error. An error matches agent.ErrInput, or
 // means that the browser, the model's endpoint or the disk failed. A Result with no RunDir is empty.
@@ -79,6 +81,9 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 	}
 	for _, batch := range bySite(jobs) {
 		r.runBatch(ctx, batch)
+	}
+	if err := r.chromes.Close(); err != nil {
+		r.warn(err.Error())
 	}
 	r.conclude(ctx)
 	if r.result.Status == history.Success && !options.Config.Frozen && options.Name == "" && options.Shard.Count <= 1 {
@@ -146,7 +151,7 @@ func (r *runner) runBatch(ctx context.Context, jobs []*job) {
 func (r *runner) newTrial(j *job, maxCost float64) *trial {
 	t := &trial{job: j, options: r.options, result: j.unplayed()}
 	t.result.Reason = ""
-	t.config.MaxCost = maxCost
+	t.config.MaxCost, t.config.Browser.Pool = maxCost, &r.chromes
 	t.config.Out = filepath.Join(r.result.RunDir, testsDir, slug(fmt.Sprintf("%03d %s", j.number+1, j.test.Name)))
 	t.config.OnWarning = r.warn
 	t.config.OnProgress = func(doing string) { r.progress(j.test.Name + ": " + doing) }

@@ -22,7 +22,7 @@ func (a *app) testCommand() *cobra.Command {
 	return a.wire(&cobra.Command{
 		Use:   "test FILE|DIR...",
 		Short: "Run tests written in plain words",
-		Long: `Run the tests in YAML files, each in a fresh Chrome. The model does a step once; after that
+		Long: `Run the tests in YAML files, each with fresh cookies. The model does a step once; after that
 the step is replayed from the recordings beside the file. --url replaces the origin of the
 files' url, and a window shows only with --headless=false.
 
@@ -41,7 +41,7 @@ files' url, and a window shows only with --headless=false.
 			return nil
 		},
 	}, a.test, settings.Task, settings.Tests, settings.Many, settings.Model, settings.Pictures, settings.Limits,
-		"chrome", "viewport", "zoom", "device", "locale", "proxy", "secret", "allow", "file", "out")
+		"chrome", "viewport", "zoom", "device", "locale", "proxy", "cdp", "secret", "allow", "file", "out")
 }
 
 func (a *app) test(ctx context.Context, config agent.Config, paths []string) (outcome, error) {

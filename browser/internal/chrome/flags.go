@@ -10,6 +10,14 @@ import (
 // a request for it fails inside Chrome.
 const nowhere = "data:,"
 
+const (
+	// NoWayOut is a proxy that nothing can connect to. It is the ProxyServer of a Chrome whose contexts
+	// each have their own.
+	NoWayOut = "socks5://127.0.0.1:0"
+	// BypassNothing is a proxy's bypass list. Loopback and link-local skip a proxy by default.
+	BypassNothing = "<-loopback>"
+)
+
 // commonFlags leave the popup blocker, site isolation and the repost prompt on.
 var commonFlags = []string{
 	"--remote-debugging-pipe",
@@ -106,7 +114,7 @@ func arguments(options Options, profileDir string, sandboxOff bool) []string {
 	if options.ProxyServer != "" {
 		args = append(args,
 			"--proxy-server="+options.ProxyServer,
-			"--proxy-bypass-list=<-loopback>", // Loopback and link-local skip a proxy by default.
+			"--proxy-bypass-list="+BypassNothing,
 			// UDP would go round the proxy. The headless shell knows only the last spelling.
 			"--disable-quic",
 			"--webrtc-ip-handling-policy=disable_non_proxied_udp",
