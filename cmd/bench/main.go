@@ -1,7 +1,7 @@
 // Command bench measures the built fovea binary, with a scripted model that answers at once. It
 // proves speed and plumbing, and says nothing of how well a model does a task.
 //
-//	go run ./cmd/bench [-fovea PATH] [-scale FACTOR] [BENCHMARK...]
+//	go run ./cmd/bench [-fovea PATH] [-scale FACTOR] [-chart FILE] [BENCHMARK...]
 //
 // One part needs a real model, and so runs only by name. It compares fovea's calls and tokens with
 // Midscene's:
@@ -35,20 +35,25 @@ var benchmarks = []benchmark{
 	{"replay", "A replayed step against a bare click and capture", (*bench).replay},
 	{"mutations", "Replays on pages that have changed", (*bench).mutations},
 	{"mcp", "A click through MCP against the same step in run", (*bench).mcp},
+	{"ui", "A step under the page, with a viewer, against the same step in run", (*bench).benchUI},
 	{"fill", "A sheet into a ten-field form", (*bench).fill},
 	{"kills", "A fill that is killed and resumed", (*bench).kills},
+	{"scale", "Tests on 1 to 16 workers, with a model that takes 2 s", (*bench).workers},
+	{"shards", "Four shards of test and of fill, merged", (*bench).shards},
 	{"peers", "The same flows through Playwright MCP, Midscene and Magnitude", (*bench).peers},
 }
 
 type bench struct {
 	binary string
 	scale  float64
+	chart  string
 }
 
 func main() {
 	var b bench
 	flag.StringVar(&b.binary, "fovea", "bin/fovea", "the binary to measure")
 	flag.Float64Var(&b.scale, "scale", 1, "multiplies every number of repeats")
+	flag.StringVar(&b.chart, "chart", "", "an SVG file for the chart of the scale benchmark")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := b.runNamed(ctx, flag.Args())
