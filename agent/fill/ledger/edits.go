@@ -24,7 +24,7 @@ func (c *census) markEdits() {
 		isSeen := who.was != nil && c.isLatest(who.was)
 		at = at.next(who.id, isSeen)
 		switch {
-		case who.was != nil && who.was.sent:
+		case who.wasSent():
 			continue
 		case isSeen && c.stillStands(who.was.Edits):
 			who.Edits = who.was.Edits

@@ -29,6 +29,8 @@ type identity struct {
 	was *pastRow
 }
 
+func (who identity) wasSent() bool { return who.was != nil && who.was.sent }
+
 // findKey returns the place of the key column, or -1 for no key, once its cells tell the rows apart.
 func findKey(s *sheet.Sheet, name string) (int, error) {
 	if name == "" {

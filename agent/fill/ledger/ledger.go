@@ -59,7 +59,7 @@ type Outcome struct {
 
 func newLedger(dir string, j *journal, c *census, o Options) *Ledger {
 	l := &Ledger{dir: dir, dryRun: o.DryRun, journal: j, taken: map[int]takenRow{}}
-	var unknown, refused, edited, repeated sample
+	var unknown, refused, edited, repeated, copied sample
 	saved := 0
 	for i, row := range c.sheet.Rows {
 		who := c.rows[i]
@@ -75,6 +75,8 @@ func newLedger(dir string, j *journal, c *census, o Options) *Ledger {
 			refused.add("line %d", row.Line)
 		case status != Unknown && who.Repeats != 0 && !o.Resend.Duplicates:
 			repeated.add("line %d repeats line %d", row.Line, who.Repeats)
+		case who.SentFrom != "" && !o.Resend.Duplicates:
+			copied.add("line %d from %s", row.Line, who.SentFrom)
 		case who.isEdit() && !o.Resend.Edited:
 			edited.add("line %d", row.Line)
 		default:
@@ -87,6 +89,7 @@ func newLedger(dir string, j *journal, c *census, o Options) *Ledger {
 	l.leaveOut(unknown, "Holding back %s that the site may or may not have: %s. Look there; --resend unknown sends such rows again.")
 	l.leaveOut(refused, "Skipping %s that failed or that the site rejected: %s. --retry takes such rows again.")
 	l.leaveOut(repeated, "Holding back %s equal to an earlier one: %s. --resend duplicates sends such rows too.")
+	l.leaveOut(copied, "Holding back %s that the fill of another sheet has sent: %s. --resend duplicates sends such rows again.")
 	l.leaveOut(edited, "Holding back %s that may have been sent in another form: %s. --resend edited sends such rows as new ones.")
 	return l
 }

@@ -75,6 +75,11 @@ func (op *opening) open() (*Ledger, error) {
 		return nil, err
 	}
 	c := takeCensus(op.sheet, op.key, op.options.Shard.Count, &op.past)
+	if op.isDefault {
+		if err := op.markSentElsewhere(c); err != nil {
+			return nil, err
+		}
+	}
 	head, err := op.describe(c)
 	if err != nil {
 		return nil, err

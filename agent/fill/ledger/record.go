@@ -82,6 +82,8 @@ type marks struct {
 	Shard int `json:"shard"`
 	// Repeats is the line of an earlier row with the same cells.
 	Repeats int `json:"repeats,omitempty"`
+	// SentFrom names another sheet whose fill has sent the same cells.
+	SentFrom string `json:"sent_from,omitempty"`
 	// Edits is a row that was sent and has left the sheet, and that this one seems to replace.
 	Edits rowID `json:"edits,omitzero"`
 	// Reported means that the sheet is the results of a fill, and says that the row was sent.
@@ -95,6 +97,8 @@ func (m marks) held() string {
 	var repeat, edit string
 	if m.Repeats != 0 {
 		repeat = fmt.Sprintf("it is the same as line %d; --resend duplicates sends it too", m.Repeats)
+	} else if m.SentFrom != "" {
+		repeat = fmt.Sprintf("it was sent from %s; --resend duplicates sends it again", m.SentFrom)
 	}
 	if m.Reported {
 		edit = "its " + statusColumn + " says that it was sent; --resend edited sends it as a new row"

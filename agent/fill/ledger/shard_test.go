@@ -116,6 +116,40 @@ func TestTheDefaultFolderFollowsTheNameTheTabAndTheURL(t *testing.T) {
 	}
 }
 
+func TestACopyUnderAnotherNameDoesNotSendItsRowsAgain(t *testing.T) {
+	t.Parallel()
+	state := t.TempDir()
+	sentOf := func(name, text string, o Options) (string, Tally) {
+		s := table(text)
+		s.Path = name
+		l, err := Open(DefaultDir(state, s, o), s, o)
+		must(t, err)
+		return send(t, l)
+	}
+	here := Options{URL: "https://a.example"}
+	sentOf("people.csv", people, here)
+	corrected := strings.Replace(people, "Rome", "Roma", 1) + " / Di,di@x,Graz"
+	for _, c := range []struct {
+		name, text string
+		options    Options
+		want       string
+	}{
+		{"people (1).csv", corrected, here, "Di,di@x,Graz"},
+		{"people (1).csv", corrected, here, ""},
+		{"next.csv", "Name,Email,City / Ann,ann@y,Oslo", here, "Ann,ann@y,Oslo"},
+		{"again.csv", "Name,Email,City / Cy,cy@x,Bern", Options{URL: here.URL, Resend: Resend{Duplicates: true}}, "Cy,cy@x,Bern"},
+		{"people.csv", "Name,Email,City / Cy,cy@x,Bern", Options{URL: "https://b.example"}, "Cy,cy@x,Bern"},
+	} {
+		sent, tally := sentOf(c.name, c.text, c.options)
+		if sent != c.want {
+			t.Errorf("%s sent %q, want %q", c.name, sent, c.want)
+		}
+		if c.text == corrected {
+			wantWords(t, column(t, tally.Results, "fovea_reason"), "sent from people.csv", "an edit")
+		}
+	}
+}
+
 func TestASheetSavedInAnotherFormatDoesNotStartAfresh(t *testing.T) {
 	t.Parallel()
 	state, workbook := t.TempDir(), table(people)
