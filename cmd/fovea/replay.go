@@ -13,6 +13,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/settings"
+	"github.com/fovea-agent/fovea/cmd/fovea/internal/ui"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -52,10 +53,7 @@ type replayOutcome struct {
 }
 
 func (a *app) replay(ctx context.Context, config agent.Config, dir string) (outcome, error) {
-	run, recording, err := openRecording(dir)
-	if err == nil {
-		err = inheritSetup(&config, run.Run, recording)
-	}
+	again, err := a.readyReplay(dir, &config)
 	if err != nil {
 		return nil, agent.BadInput(err)
 	}
@@ -68,32 +66,55 @@ func (a *app) replay(ctx context.Context, config agent.Config, dir string) (outc
 	if config.URL != "" {
 		a.display.Note("Replaying on " + config.URL)
 	}
-	session, err := agent.Open(ctx, run.Task, a.watched(config))
+	session, err := agent.Open(ctx, again.Task.Text, a.watched(config))
 	if err != nil {
 		return nil, err
 	}
-	end, err := session.Do(ctx, agent.Task{Text: run.Task, Pilot: recording.Pilot(nil, replay.Options{})})
-	healed := err == nil && end.Status == history.Success && end.Handover != ""
-	switch data := recordedData(recording); {
-	case err != nil || end.Status != history.Success:
-	case !healed:
-		end.Data = data
-		// The steps of a replay do not tell which screens its answer came from.
-		a.warnOf(recording.Save(filepath.Join(session.Dir(), recordingFile)))
-	case data != nil && config.Schema == nil:
-		a.display.Warn("The run gave data, which the model can do only with --schema, so the recording was not updated.")
-	default:
-		a.warnOf(updateRecording(run.RunDir, session.Dir()))
+	end, err := session.Do(ctx, again.Task)
+	if err == nil {
+		end = again.Conclude(end, session.Dir())
 	}
-	if healed {
-		end.Reason = fmt.Sprintf("healed: %s; then %s", end.Handover, end.Reason)
-	}
+	healed := end.Status == history.Success && end.Handover != ""
 	result, err := session.Close(end, err)
 	if err != nil {
 		return outcomeOfRun(result, err)
 	}
 	a.display.Ending(result)
 	return replayOutcome{runOutcome{result}, healed, end.Handover}, nil
+}
+
+// readyReplay makes a task of a past run, for the command and the window alike.
+func (a *app) readyReplay(dir string, config *agent.Config) (ui.Replay, error) {
+	run, recording, err := openRecording(dir)
+	if err == nil {
+		err = inheritSetup(config, run.Run, recording)
+	}
+	if err != nil {
+		return ui.Replay{}, err
+	}
+	task := agent.Task{Text: run.Task, Pilot: recording.Pilot(nil, replay.Options{})}
+	return ui.Replay{Task: task, Conclude: func(end agent.Outcome, newDir string) agent.Outcome {
+		return a.concludeReplay(end, recording, run.RunDir, newDir, config.Schema != nil)
+	}}, nil
+}
+
+// concludeReplay keeps the recording of a replay that succeeded, and completes its ending.
+func (a *app) concludeReplay(end agent.Outcome, recording *replay.Recording, oldDir, newDir string, hasSchema bool) agent.Outcome {
+	switch data := recordedData(recording); {
+	case end.Status != history.Success:
+		return end
+	case end.Handover == "":
+		end.Data = data
+		// The steps of a replay do not tell which screens its answer came from.
+		a.warnOf(recording.Save(filepath.Join(newDir, recordingFile)))
+		return end
+	case data != nil && !hasSchema:
+		a.display.Warn("The run gave data, which the model can do only with --schema, so the recording was not updated.")
+	default:
+		a.warnOf(updateRecording(oldDir, newDir))
+	}
+	end.Reason = fmt.Sprintf("healed: %s; then %s", end.Handover, end.Reason)
+	return end
 }
 
 // warnOf reports a recording that could not be kept, which does not undo the task's success.

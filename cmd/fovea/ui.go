@@ -3,17 +3,13 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/settings"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/ui"
-	"github.com/fovea-agent/fovea/history"
 )
 
 func (a *app) uiCommand() *cobra.Command {
@@ -75,37 +71,3 @@ func (a *app) ui(ctx context.Context, config agent.Config, _ []string) (outcome,
 type closedOutcome struct{ verdict }
 
 func (closedOutcome) text() string { return "" }
-
-// readyReplay is ui.Options.Replay.
-func (a *app) readyReplay(dir string, config *agent.Config) (ui.Replay, error) {
-	run, recording, err := openRecording(dir)
-	if err == nil {
-		err = inheritSetup(config, run.Run, recording)
-	}
-	if err != nil {
-		return ui.Replay{}, err
-	}
-	task := agent.Task{Text: run.Task, Pilot: recording.Pilot(nil, replay.Options{})}
-	return ui.Replay{Task: task, Conclude: func(end agent.Outcome, newDir string) agent.Outcome {
-		return a.concludeReplay(end, recording, run.RunDir, newDir, config.Schema != nil)
-	}}, nil
-}
-
-// concludeReplay keeps the recording of a replay that succeeded, and completes its ending.
-func (a *app) concludeReplay(end agent.Outcome, recording *replay.Recording, oldDir, newDir string, hasSchema bool) agent.Outcome {
-	switch data := recordedData(recording); {
-	case end.Status != history.Success:
-		return end
-	case end.Handover == "":
-		end.Data = data
-		// The steps of a replay do not tell which screens its answer came from.
-		a.warnOf(recording.Save(filepath.Join(newDir, recordingFile)))
-		return end
-	case data != nil && !hasSchema:
-		a.display.Warn("The run gave data, which the model can do only with --schema, so the recording was not updated.")
-	default:
-		a.warnOf(updateRecording(oldDir, newDir))
-	}
-	end.Reason = fmt.Sprintf("healed: %s; then %s", end.Handover, end.Reason)
-	return end
-}

@@ -116,15 +116,15 @@ func duration(text string) (time.Duration, error) {
 
 // age is a duration that may be in days. A bare number is refused, as seconds would delete too much.
 func age(text string) (time.Duration, error) {
-	hours, scale := text, time.Duration(1)
+	hours, scale := text, int64(1)
 	if days, inDays := strings.CutSuffix(text, "d"); inDays {
 		hours, scale = days+"h", 24
 	}
 	d, err := time.ParseDuration(hours)
-	if err != nil || d <= 0 || d > math.MaxInt64/scale {
+	if err != nil || d <= 0 || int64(d) > math.MaxInt64/scale {
 		return 0, errors.New("use an age with its unit, such as 30d or 12h")
 	}
-	return d * scale, nil
+	return time.Duration(int64(d) * scale), nil
 }
 
 // rate reads N, N/s, N/m or N/h as a number a minute.
