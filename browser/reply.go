@@ -48,6 +48,8 @@ type Line struct {
 	// Box is in screen pixels, and may lie out of view. It is empty for text that has gone.
 	Box  image.Rectangle
 	Tone Tone
+	// Listed is set for an item of a list, or a cell of a table.
+	Listed bool
 }
 
 // Reply is what came of a submit. It is not for a model.
@@ -128,9 +130,10 @@ func (b *Browser) answeredLocked(e fetch.EventRequestPaused) {
 
 // pageLine is a line as js/inspect reads it.
 type pageLine struct {
-	Text string `json:"text"`
-	Box  box    `json:"box"`
-	Tone Tone   `json:"tone"`
+	Text   string `json:"text"`
+	Box    box    `json:"box"`
+	Tone   Tone   `json:"tone"`
+	Listed bool   `json:"listed"`
 	// Renewed is set for text that was put there or shown after the mark, in the same document.
 	Renewed bool `json:"renewed"`
 	// Validation is set for a message of the browser's own.
@@ -272,7 +275,7 @@ func (b *Browser) newLinesLocked(now []finding[pageLine]) []Line {
 	told, seen := map[string]bool{}, map[string]int{}
 	add := func(line pageLine, at image.Rectangle) {
 		told[line.Text] = true
-		lines = append(lines, Line{Text: b.quote(line.Text, longestLine), Box: at, Tone: line.Tone})
+		lines = append(lines, Line{Text: b.quote(line.Text, longestLine), Box: at, Tone: line.Tone, Listed: line.Listed})
 	}
 	if open := b.current.dialog; open != nil {
 		add(pageLine{Text: open.message, Tone: Notice}, image.Rectangle{})

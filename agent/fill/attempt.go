@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/browser"
@@ -25,9 +26,9 @@ type attempt struct {
 	owed []debt
 	// readBack is what a pilot has found wrong with the form just before it aimed.
 	readBack []string
-	// faults are what the last read-back found wrong, if a submit has been refused for that.
-	faults []string
-	sends  []*send
+	// objections are what the model has been refused.
+	objections []string
+	sends      []*send
 	// marked is set if the page has been marked since the last send, whose reply is then final.
 	marked bool
 	// withheld is set once a dry run has come to its submit.
@@ -58,6 +59,8 @@ type send struct {
 	at       int
 	hasCells bool
 	reply    browser.Reply
+	// ledTo is the page that showed afterwards.
+	ledTo string
 	// overtaken is set once something new has been entered.
 	overtaken bool
 }
@@ -84,7 +87,7 @@ func (t *attempt) variablesFor(a action.Action, origin action.Variables) action.
 		return origin
 	}
 	for _, s := range slices.Backward(t.steps) {
-		if _, types := s.Move.Action().(action.Type); types && s.isBound() {
+		if _, types := s.Move.Action().(action.Type); types && s.takesFrom(t.row) {
 			if values, _ := s.values(t.row); len(values) == 1 {
 				return action.Variables{typedVariable: values[0], "url": origin["url"]}
 			}
@@ -100,30 +103,63 @@ func (t *attempt) variablesFor(a action.Action, origin action.Variables) action.
 func (t *attempt) objection(entry step) string {
 	for _, sent := range t.sends {
 		for _, earlier := range t.steps[:sent.at+1] {
-			if !sent.hasCells || !earlier.isBound() || !earlier.sameTarget(entry) || earlier.skips(t.row) {
-				continue
-			}
-			if !sent.reply.Held {
+			switch {
+			case !earlier.takesFrom(t.row) || !entry.redoes(earlier, t.row):
+			case !sent.reply.Held:
 				return "this row has been sent, and is not entered twice. End with done"
-			}
-			if !entry.keepsAllOf(earlier) {
+			case !entry.keepsAllOf(earlier, t.row):
 				return "a value is never altered to get it accepted. End with success false, and the site's reason"
 			}
 		}
 	}
 	for _, d := range t.owed {
-		if d.altered && d.sameTarget(entry) && !entry.keepsAllOf(d.step) {
+		if d.altered && d.sameTarget(entry) && !entry.keepsAllOf(d.step, t.row) {
 			return "a value is never altered to make it fit. Give the cell another shape, or end with success false"
 		}
 	}
 	return ""
 }
 
+// object refuses an action of the model's, and ends the row if it has been told so before.
+func (t *attempt) object(reason string) error {
+	if slices.Contains(t.objections, reason) {
+		return &agent.Halt{Reason: reason}
+	}
+	t.objections = append(t.objections, reason)
+	return refuse("%s", reason)
+}
+
+// redoes reports whether an entry goes into the field of an earlier one. A site may show its form
+// again at any address, so there a field of the same name is another only if it takes another column.
+func (s step) redoes(earlier step, row sheet.Row) bool {
+	if s.Page == earlier.Page || !s.Move.Target().Is(earlier.Move.Target()) {
+		return s.sameTarget(earlier)
+	}
+	columns := s.columns(row)
+	return overlap(columns, earlier.columns(row)) || len(columns) == 0 && s.Move.Target().Label != ""
+}
+
+func overlap(these, those []int) bool {
+	return slices.ContainsFunc(these, func(column int) bool { return slices.Contains(those, column) })
+}
+
 // keepsAllOf reports whether an entry takes at least as much of the cells as an earlier one.
-func (s step) keepsAllOf(earlier step) bool {
-	return s.text() == earlier.text() || !slices.ContainsFunc(earlier.value.Columns(), func(column int) bool {
+func (s step) keepsAllOf(earlier step, row sheet.Row) bool {
+	return s.text() == earlier.text() || !slices.ContainsFunc(earlier.columns(row), func(column int) bool {
 		return !s.value.Whole(column)
 	})
+}
+
+// formAt returns the page that an address stands for: a form that a submit has brought back, still
+// filled, is the same form.
+func (t *attempt) formAt(address string) string {
+	isNew := !slices.ContainsFunc(t.steps, func(s step) bool { return s.Page == address })
+	for _, sent := range t.sends {
+		if isNew && sent.reply.Held && sent.ledTo == address {
+			return sent.Page
+		}
+	}
+	return address
 }
 
 // repeats reports whether a submit would send again just what has been sent.
@@ -140,20 +176,24 @@ func (t *attempt) note(s step) {
 		sent.overtaken = sent.overtaken || isNew
 	}
 	t.owed = slices.DeleteFunc(t.owed, func(d debt) bool {
-		sameCell := slices.ContainsFunc(s.value.Columns(), func(column int) bool { return slices.Contains(d.value.Columns(), column) })
+		sameCell := overlap(s.columns(t.row), d.columns(t.row))
 		_, clicks := s.Move.Action().(action.Click)
 		return sameCell || (!d.altered && (d.sameTarget(s) || (clicks && !s.Submit)))
 	})
 	t.steps = append(t.steps, s)
 }
 
-// lesson returns the steps without the detours: submits that were turned down, and entries that a
-// later one replaced.
+// lesson returns the steps up to the last submit, without the detours: submits that were turned
+// down, and entries that a later one replaced.
 func (t *attempt) lesson() []step {
+	steps := t.steps
+	for len(steps) > 0 && !steps[len(steps)-1].Submit {
+		steps = steps[:len(steps)-1]
+	}
 	var kept []step
-	for i, s := range t.steps {
+	for i, s := range steps {
 		inVain := slices.ContainsFunc(t.sends, func(sent *send) bool { return sent.at == i && sent != t.lastSend() && turnedDown(sent.reply) })
-		if !inVain && !slices.ContainsFunc(t.steps[i+1:], s.replacedBy) {
+		if !inVain && !slices.ContainsFunc(steps[i+1:], s.replacedBy) {
 			kept = append(kept, s)
 		}
 	}

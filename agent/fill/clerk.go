@@ -11,7 +11,6 @@ import (
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/fill/binding"
-	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 )
@@ -96,7 +95,7 @@ func (w *worker) askPerson(ctx context.Context, a action.Ask, do func(action.Act
 func (w *worker) performStep(ctx context.Context, a action.Action, do func(action.Action) error) error {
 	t := w.attempt
 	if t.withheld {
-		return refuse(dryRunNotice)
+		return t.object(dryRunNotice)
 	}
 	s, err := w.stepFor(ctx, a)
 	if err != nil {
@@ -106,7 +105,7 @@ func (w *worker) performStep(ctx context.Context, a action.Action, do func(actio
 		return w.guard(ctx, s, func() error { return do(a) })
 	}
 	if objection := t.objection(s); objection != "" && t.piloted == nil {
-		return refuse("%s", objection)
+		return t.object(objection)
 	}
 	values, err := s.values(t.row)
 	switch {
@@ -116,7 +115,7 @@ func (w *worker) performStep(ctx context.Context, a action.Action, do func(actio
 		s.Submit = false
 		t.note(s)
 		return nil
-	case !s.isBound() && !isCell(s.text(), t.row):
+	case !s.takesFrom(t.row):
 		plain, _ := withValue(a, s.text()) // values has checked it.
 		return w.guard(ctx, s, func() error { return do(plain) })
 	case s.isBound() && w.secrets.Uses(s.text()):
@@ -124,11 +123,6 @@ func (w *worker) performStep(ctx context.Context, a action.Action, do func(actio
 	}
 	t.hasCells = true
 	return w.owing(s, w.guard(ctx, s, func() error { return w.enter(ctx, a, values) }))
-}
-
-// isCell reports whether the model has written out one of the row's values.
-func isCell(text string, row sheet.Row) bool {
-	return text != "" && slices.ContainsFunc(row.Cells, func(cell string) bool { return strings.EqualFold(text, cell) })
 }
 
 // stepFor returns the step that is being replayed, or makes one of the model's action.
@@ -148,7 +142,7 @@ func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err erro
 		return s, err
 	}
 	t.unrepeatable = t.unrepeatable || !repeatable
-	s.Page, s.Submit = w.page(), action.EffectOf(a) != action.NoEffect
+	s.Page, s.Submit = t.formAt(w.page()), action.EffectOf(a) != action.NoEffect
 	if s.value, err = w.source.Parse(s.text()); err != nil {
 		return s, refuse("%v", err)
 	}
@@ -191,6 +185,9 @@ func (w *worker) owing(s step, err error) error {
 		reason = s.Field + ": " + reason
 	}
 	if _, uploads := s.Move.Action().(action.Upload); w.attempt.piloted != nil && (refusal.Altered || uploads) {
+		return &agent.Halt{Reason: reason}
+	}
+	if !refusal.Stale && slices.ContainsFunc(w.attempt.owed, func(d debt) bool { return d.reason == reason && d.text() == s.text() }) {
 		return &agent.Halt{Reason: reason}
 	}
 	w.attempt.owed = append(w.attempt.owed, debt{step: s, reason: reason, altered: refusal.Altered})

@@ -38,7 +38,7 @@ func (w *worker) plan(steps []step) Plan {
 		if s.enters() && s.text() != "" {
 			plan.Mapping = append(plan.Mapping, Binding{Field: s.Field, Value: s.text()})
 		}
-		for _, column := range s.value.Columns() {
+		for _, column := range s.columns(w.attempt.row) {
 			bound[column] = true
 		}
 	}

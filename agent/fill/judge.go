@@ -34,10 +34,12 @@ func turnedDown(reply browser.Reply) bool {
 	return refused || (reply.Failure == "" && reply.Held && len(complaints(reply)) > 0)
 }
 
-func complaints(reply browser.Reply) []string {
+func complaints(reply browser.Reply) []string { return linesIn(reply, browser.Error) }
+
+func linesIn(reply browser.Reply, tone browser.Tone) []string {
 	var texts []string
 	for _, line := range reply.Lines {
-		if line.Tone == browser.Error {
+		if line.Tone == tone {
 			texts = append(texts, line.Text)
 		}
 	}
@@ -48,14 +50,24 @@ func ending(status ledger.Status, format string, args ...any) ledger.Outcome {
 	return ledger.Outcome{Status: status, Reason: guard.Line(fmt.Sprintf(format, args...), longestReason)}
 }
 
-// rejected gives the site's own words where it marks any as errors, and else the model's.
+// rejected gives the site's own words where it marks them or says little else, and else the model's.
 func rejected(reply browser.Reply, said string) ledger.Outcome {
-	return ending(ledger.Rejected, "%s", cmp.Or(strings.Join(complaints(reply), " "), said, reply.Failure))
+	words := complaints(reply)
+	if len(words) == 0 {
+		words = linesIn(reply, browser.Notice)
+	}
+	if len(words) == 0 && len(reply.Lines) <= mostSignLines {
+		words = linesIn(reply, browser.Plain)
+	}
+	return ending(ledger.Rejected, "%s", cmp.Or(strings.Join(words, " "), said, reply.Failure))
 }
 
 // judge says what has become of the row. byModel means that the model had the last word in end.
 func (w *worker) judge(ctx context.Context, end agent.Outcome, byModel bool) (ledger.Outcome, error) {
 	claimed := end.Status == history.Success || end.Status == history.Unverified
+	if t := w.attempt; claimed && t.lastSend() == nil && !t.withheld {
+		return w.judgeUnseenSubmit(ctx)
+	}
 	if outcome, known := w.attempt.unsent(end, claimed, byModel); known {
 		return outcome, nil
 	}
@@ -80,6 +92,17 @@ func (w *worker) judge(ctx context.Context, end agent.Outcome, byModel bool) (le
 	return w.askAbout(ctx, reply, gaveUp)
 }
 
+// judgeUnseenSubmit is for a success that the model reports without a submit. If the page answered
+// a click, the row may have left by a way that is not watched, such as a WebSocket.
+func (w *worker) judgeUnseenSubmit(ctx context.Context) (ledger.Outcome, error) {
+	if t := w.attempt; t.hasCells && t.marked {
+		if reply, err := w.browser.Reply(ctx); err != nil || len(reply.Lines) > 0 && !turnedDown(reply) && !w.job.Ledger.DryRun {
+			return ending(ledger.Unknown, "the model reported success, but no submit was seen"), err
+		}
+	}
+	return ending(ledger.Failed, "not sent: the model reported success, but nothing was submitted"), nil
+}
+
 // unsent returns the outcome of a row whose last submit is known not to have been made.
 func (t *attempt) unsent(end agent.Outcome, claimed, byModel bool) (_ ledger.Outcome, known bool) {
 	sent, said := t.lastSend(), cmp.Or(end.Answer, end.Reason)
@@ -87,8 +110,6 @@ func (t *attempt) unsent(end agent.Outcome, claimed, byModel bool) (_ ledger.Out
 	switch {
 	case t.withheld && t.hasCells:
 		return ending(ledger.Pending, "dry run: filled and read back, not sent"), true
-	case sent == nil && claimed:
-		return ending(ledger.Failed, "not sent: the model reported success, but nothing was submitted"), true
 	case sent == nil, !claimed && !t.sentCells() && (halted || sent.reply.Held):
 		return ending(ledger.Failed, "not sent: %s", said), true
 	case claimed, turnedDown(sent.reply):

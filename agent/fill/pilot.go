@@ -62,13 +62,14 @@ func (p *pilot) Next(ctx context.Context, _ *agent.Session, refusal error) (acti
 	return a, err
 }
 
-// firstFit aims the next step. A button before the first entry may be gone, as a cookie banner's
-// is after one row; then the step after it is aimed, if that can be done now.
+// firstFit aims the next step. A button or link before the first entry may be gone, as a cookie
+// banner's is after one row; then the step after it is aimed, if that can be done now.
 func (p *pilot) firstFit(ctx context.Context) (a action.Action, skipped int, err error) {
 	for i := p.next; ; i++ {
 		a, err = p.aim(ctx, p.steps[i])
 		_, clicks := p.steps[i].Move.Action().(action.Click)
-		mayBeGone := clicks && p.steps[i].Move.Target().Role == "button" && i+1 < len(p.steps) && !slices.ContainsFunc(p.steps[:i], step.enters)
+		role := p.steps[i].Move.Target().Role
+		mayBeGone := clicks && (role == "button" || role == "link") && i+1 < len(p.steps) && !slices.ContainsFunc(p.steps[:i], step.enters)
 		if !mayBeGone || !errors.Is(err, browser.ErrMissing) {
 			return a, i - p.next, err
 		}
@@ -87,6 +88,14 @@ func (p *pilot) aim(ctx context.Context, s step) (action.Action, error) {
 		}
 	}
 	return s.Move.Aim(ctx, w.session, t.variablesFor(s.Move.Action(), w.session.Variables(nil)))
+}
+
+// briefing is a Pilot that only tells the model why a replay of its row did not fit.
+type briefing struct{ misfit error }
+
+// Next implements agent.Pilot.
+func (b briefing) Next(context.Context, *agent.Session, error) (action.Action, error) {
+	return nil, &agent.Handover{Reason: "a step did not fit this row, which begins again on a fresh form: " + b.misfit.Error()}
 }
 
 // giveUp leaves a row to the model: on the spot if part of it has been sent, and else from the start.

@@ -1,6 +1,7 @@
 package fill
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,9 @@ type step struct {
 	Field string `json:"field,omitempty"`
 	// Submit is set if the model said so, or if it wrote to the site.
 	Submit bool `json:"submit,omitempty"`
+
+	// Binding stands for an entry's text where the model wrote a cell out.
+	Binding string `json:"binding,omitempty"`
 
 	// value is the text of an entry.
 	value binding.Template
@@ -68,7 +72,7 @@ func withValue(a action.Action, value string) (_ action.Action, err error) {
 
 func (s step) text() string {
 	text, _ := valueOf(s.Move.Action())
-	return text
+	return cmp.Or(s.Binding, text)
 }
 
 func (s step) enters() bool {
@@ -87,6 +91,23 @@ func (s step) mayEnd() bool {
 }
 
 func (s step) isBound() bool { return len(s.value.Columns()) > 0 }
+
+// columns returns those of a row that an entry is bound to, or whose cell it spells out.
+func (s step) columns(row sheet.Row) []int {
+	if s.isBound() {
+		return s.value.Columns()
+	}
+	var columns []int
+	for i, cell := range row.Cells {
+		if cell != "" && strings.EqualFold(s.text(), cell) {
+			columns = append(columns, i)
+		}
+	}
+	return columns
+}
+
+// takesFrom reports whether the step puts something of the row into the form.
+func (s step) takesFrom(row sheet.Row) bool { return len(s.columns(row)) > 0 && !s.skips(row) }
 
 // values returns what an entry puts in for a row: nothing for an empty cell.
 func (s step) values(row sheet.Row) ([]string, error) {
@@ -142,7 +163,7 @@ func (r *recipe) prepare(source *binding.Source, columns []string, given string)
 	for i, column := range columns {
 		r.recorded.Cells[i] = r.Row[column]
 		// An empty cell shows nothing of whether the form has a field for it.
-		r.free[i] = r.Row[column] != "" && slices.ContainsFunc(r.Unused, func(name string) bool { return sameName(name, column) })
+		r.free[i] = r.Row[column] != "" && r.callsUnused(column)
 	}
 	var constants []string
 	for i := range r.Steps {
@@ -163,6 +184,29 @@ func (r *recipe) prepare(source *binding.Source, columns []string, given string)
 		}
 	}
 	return nil
+}
+
+// bindWrittenOut binds the cells that the model has typed or picked as they are. A constant may
+// equal a cell by chance, so it binds none unless that gives each filled cell exactly one place.
+func (r *recipe) bindWrittenOut(columns []string, given string) {
+	steps := slices.Clone(r.Steps)
+	for i, cell := range r.recorded.Cells {
+		isBound := slices.ContainsFunc(steps, func(s step) bool { return slices.Contains(s.value.Columns(), i) })
+		if cell == "" || isBound || r.callsUnused(columns[i]) {
+			continue
+		}
+		spellsIt := func(s step) bool { return s.text() == cell && slices.Equal(s.columns(r.recorded), []int{i}) }
+		at := slices.IndexFunc(steps, spellsIt)
+		if at < 0 || slices.ContainsFunc(steps[at+1:], spellsIt) || strings.Contains(given, cell) {
+			return
+		}
+		steps[at].Binding = "{{" + columns[i] + "}}"
+	}
+	r.Steps = steps
+}
+
+func (r *recipe) callsUnused(column string) bool {
+	return slices.ContainsFunc(r.Unused, func(name string) bool { return sameName(name, column) })
 }
 
 func constantOf(s step) string {
@@ -256,12 +300,8 @@ func wordsOf(text string) []string {
 	return words
 }
 
-// essentials returns the steps that a replay needs: none after the last submit, and no scrolling
-// unless a target is found by its pixels.
+// essentials leaves out the scrolling, unless a target is found by its pixels.
 func essentials(steps []step) []step {
-	for len(steps) > 0 && !steps[len(steps)-1].Submit {
-		steps = steps[:len(steps)-1]
-	}
 	needsPictures := slices.ContainsFunc(steps, func(s step) bool { return s.Move.NeedsPicture() })
 	return slices.DeleteFunc(slices.Clone(steps), func(s step) bool {
 		_, scrolls := s.Move.Action().(action.Scroll)

@@ -133,8 +133,11 @@ func (r *run) warn(text string) {
 }
 
 func (r *run) prepare(learned *recipe) error {
-	return learned.prepare(r.source, r.job.Sheet.Columns, r.job.Task+"\n"+r.job.Config.Hint+"\n"+r.job.Config.URL)
+	return learned.prepare(r.source, r.job.Sheet.Columns, r.given())
 }
+
+// given is the text that the model's constants may come from.
+func (r *run) given() string { return r.job.Task + "\n" + r.job.Config.Hint + "\n" + r.job.Config.URL }
 
 func (r *run) cellsOf(row sheet.Row) cells {
 	named := make(cells, len(row.Cells))
@@ -250,13 +253,14 @@ func (r *run) finish(row sheet.Row, outcome ledger.Outcome, journaled bool) erro
 		}
 	}
 	progress := Progress{Done: r.done, Total: len(r.todo), Row: row, Outcome: outcome, ModelCalls: r.result.ModelCalls, Usage: r.result.Usage}
-	if r.done == 1 {
-		r.firstDone = time.Now()
-	} else {
+	if r.done > 1 {
 		progress.Left = time.Since(r.firstDone) / time.Duration(r.done-1) * time.Duration(len(r.todo)-r.done)
 	}
 	if r.job.OnProgress != nil {
 		r.job.OnProgress(progress)
+	}
+	if r.done == 1 {
+		r.firstDone = time.Now() // OnProgress may have waited for a person.
 	}
 	return err
 }

@@ -15,6 +15,8 @@ import (
 
 const (
 	mostSignLines = 3
+	// mostPlainLines are those of a sign in which none stands out.
+	mostPlainLines = 40
 	// shortestCode is the length from which a word in capitals may be a reference.
 	shortestCode = 5
 )
@@ -58,6 +60,10 @@ type pointers struct {
 	copied    []image.Rectangle
 }
 
+func (p pointers) pointsAt(line browser.Line) bool {
+	return slices.ContainsFunc(p.evidence, line.Box.Overlaps)
+}
+
 func (p pointers) collects(line browser.Line) bool {
 	return slices.ContainsFunc(p.copied, line.Box.Overlaps) || slices.ContainsFunc(p.collected, func(item string) bool {
 		return strings.Contains(line.Text, item)
@@ -72,22 +78,19 @@ func learnSign(reply browser.Reply, row cells, shown pointers, known []sign) (s 
 		return (hasDigit(word) && word != "0") || slices.Contains(shown.collected, word) || (isNew && isCode(word))
 	}
 	patterns := make([]pattern, len(reply.Lines))
-	best, ranks := 0, make([]int, len(reply.Lines))
 	for i, line := range reply.Lines {
-		if patterns[i] = patternOf(line.Text, row, varies); patterns[i].hasWords() {
-			ranks[i] = rank(line, shown)
-			best = max(best, ranks[i])
-		}
+		patterns[i] = patternOf(line.Text, row, varies)
 	}
+	telling := tellingLines(reply.Lines, patterns, row, shown)
 	collects := slices.ContainsFunc(reply.Lines, shown.collects)
 	s.Held, s.Wrote = reply.Held, reply.Writes > 0
 	for i, line := range reply.Lines {
-		telling := best > 0 && ranks[i] == best && len(s.Lines) < mostSignLines
-		kept := shown.collects(line) || (!collects && (telling || line.Tone == browser.Notice))
+		place := slices.Index(telling, i)
+		kept := shown.collects(line) || (!collects && (place >= 0 && place < mostSignLines || isNotice(line)))
 		for j, p := range patterns[i] {
 			patterns[i][j].Kept = kept && p.Reference > 0
 		}
-		if telling {
+		if place >= 0 {
 			s.Lines = append(s.Lines, patterns[i])
 		} else if kept || isMessage(line) {
 			s.Beside = append(s.Beside, patterns[i])
@@ -96,20 +99,51 @@ func learnSign(reply browser.Reply, row cells, shown pointers, known []sign) (s 
 	return s, len(s.Lines) > 0
 }
 
-// rank prefers what the model pointed at, and within that what the page marks as a message.
-func rank(line browser.Line, shown pointers) int {
-	points := 1
-	if slices.ContainsFunc(shown.evidence, line.Box.Overlaps) {
-		points += 2
+// tellingLines returns the places of the lines that a sign is made of: those that the model pointed
+// at, and among them those that the page marks as messages. With neither to go by, any line may be
+// the one that tells.
+func tellingLines(lines []browser.Line, patterns []pattern, row cells, shown pointers) []int {
+	record := ownRecord(lines, patterns, row)
+	var worded []int
+	for i, line := range lines {
+		if patterns[i].hasWords() && (record < 0 || !line.Listed) {
+			worded = append(worded, i)
+		}
 	}
-	if line.Tone == browser.Notice {
-		points++
+	most := mostPlainLines
+	for _, isBetter := range []func(browser.Line) bool{shown.pointsAt, isNotice} {
+		if better := slices.DeleteFunc(slices.Clone(worded), func(i int) bool { return !isBetter(lines[i]) }); len(better) > 0 {
+			worded, most = better, mostSignLines
+		}
 	}
-	return points
+	worded = worded[:min(len(worded), most)]
+	if record >= 0 && len(worded) > 0 {
+		return append(worded, record)
+	}
+	return worded
 }
 
+// ownRecord finds the row by its longest value in a list of records that has no message, or returns
+// -1. Such a list looks the same whether or not the row was saved, but for that line.
+func ownRecord(lines []browser.Line, patterns []pattern, row cells) int {
+	record, longest := -1, shortestEcho-1
+	for i, line := range lines {
+		if isNotice(line) && patterns[i].hasWords() {
+			return -1
+		}
+		for _, p := range patterns[i] {
+			if length := len(row[p.Column]); line.Listed && length > longest {
+				record, longest = i, length
+			}
+		}
+	}
+	return record
+}
+
+func isNotice(line browser.Line) bool { return line.Tone == browser.Notice }
+
 func isMessage(line browser.Line) bool {
-	return line.Tone == browser.Notice || line.Tone == browser.Error
+	return isNotice(line) || line.Tone == browser.Error
 }
 
 func patternOf(text string, row cells, varies func(word string) bool) pattern {

@@ -13,7 +13,10 @@ import (
 
 const dryRunNotice = "this is a dry run, so the submit was held back. The row counts as sent: end with done, success true"
 
-var errDryRun = errors.New("a dry run sends nothing")
+var (
+	errDryRun      = errors.New("a dry run sends nothing")
+	errSentAlready = errors.New("this has been sent already, and is not sent twice. End with done")
+)
 
 // gate decides on each write of the browser's, whatever its action was labelled.
 type gate struct {
@@ -122,7 +125,7 @@ func (w *worker) clearance(ctx context.Context, s step, mayEnd bool) (func() err
 		case len(faults) > 0:
 			return misentry(faults)
 		case repeats:
-			return refuse("this has been sent already, and is not sent twice. End with done")
+			return errSentAlready
 		case w.job.Ledger.DryRun:
 			return errDryRun
 		}
@@ -148,22 +151,24 @@ func (m misentry) Error() string { return strings.Join(m, "; ") }
 // stop returns what follows from a submit that was not let through.
 func (w *worker) stop(s step, why error) error {
 	t := w.attempt
-	faults, isMisentry := errors.AsType[misentry](why)
+	_, isMisentry := errors.AsType[misentry](why)
 	switch {
 	case errors.Is(why, errDryRun) && (s.Submit || t.hasCells):
 		s.Submit, t.withheld = true, true
 		if t.note(s); t.piloted != nil {
 			return &agent.Halt{Reason: why.Error()}
 		}
-		return refuse(dryRunNotice)
+		return t.object(dryRunNotice)
 	case errors.Is(why, errDryRun):
 		return refuse("that would write to the site, which a dry run does not. Go on without it")
+	case errors.Is(why, errSentAlready):
+		return t.object(why.Error())
 	case !isMisentry:
 		return why
-	case t.piloted != nil || slices.Equal(faults, t.faults):
+	case t.piloted != nil || slices.Contains(t.objections, why.Error()):
 		return &agent.Halt{Reason: why.Error()}
 	}
-	t.faults = faults
+	t.objections = append(t.objections, why.Error())
 	return refuse("not sent, since the form does not hold the row: %v. Enter that again, if another shape would help, or end with success false", why)
 }
 
@@ -186,6 +191,8 @@ func (w *worker) noteSend(ctx context.Context, s step, logsIn, answered bool, fa
 		t.sends = t.sends[:len(t.sends)-1]
 		return &agent.Halt{Reason: reply.Failure}
 	}
-	sent.reply, t.marked = reply, false
+	if sent.reply, t.marked = reply, false; t.piloted == nil {
+		sent.ledTo = w.page()
+	}
 	return failure
 }

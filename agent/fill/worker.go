@@ -43,13 +43,21 @@ type worker struct {
 }
 
 func (r *run) newWorker(ctx context.Context) (*worker, error) {
-	w, config := &worker{run: r, home: r.job.Config.URL}, r.job.Config
+	w, config := &worker{run: r, home: r.job.Config.URL, attempt: &attempt{}}, r.job.Config
 	config.Clerk, config.Out = w, history.NewDir(filepath.Join(r.ledger.Dir(), runsDir))
 	config.MaxCost /= float64(r.workers)
 	config.OnStep = func(step history.Step) {
 		if w.steps = step.Number; r.job.Config.OnStep != nil {
 			r.job.Config.OnStep(step)
 		}
+	}
+	config.OnProgress = func(doing string) {
+		if tell := r.job.Config.OnProgress; tell != nil && w.attempt.piloted == nil {
+			tell(doing)
+		}
+	}
+	if config.Hold != nil {
+		config.Hold = w.hold
 	}
 	var err error
 	if w.session, err = agent.Open(ctx, r.job.Task, config); err != nil {
@@ -58,6 +66,13 @@ func (r *run) newWorker(ctx context.Context) (*worker, error) {
 	w.browser = w.session.Browser()
 	w.browser.GuardWrites(w.gate.permit)
 	return w, nil
+}
+
+// hold keeps what a person has done by hand from being missed in later rows.
+func (w *worker) hold(ctx context.Context) (touched bool, err error) {
+	touched, err = w.job.Config.Hold(ctx)
+	w.attempt.unrepeatable = w.attempt.unrepeatable || touched
+	return touched, err
 }
 
 // close ends the browser. A run folder in which the model did nothing is not kept.
@@ -110,6 +125,7 @@ func (w *worker) fill(ctx context.Context, row sheet.Row) (ledger.Outcome, error
 // enterRow tries each recipe that serves the row, and then the model.
 func (w *worker) enterRow(ctx context.Context, row sheet.Row) (ledger.Outcome, error) {
 	var tried []*recipe
+	var misfit error
 	var release func()
 	for mayLogIn := true; ; {
 		r := w.book.recipeFor(row, tried)
@@ -126,10 +142,13 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (ledger.Outcome, e
 			return ledger.Outcome{}, err
 		}
 		p := &pilot{worker: w}
+		var first agent.Pilot
 		if r != nil {
-			p.steps = r.Steps
+			p.steps, first = r.Steps, p
+		} else if misfit != nil {
+			first = briefing{misfit}
 		}
-		end, err := w.play(ctx, row, p)
+		end, err := w.play(ctx, row, first)
 		if err != nil {
 			return ledger.Outcome{}, err
 		}
@@ -138,7 +157,7 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (ledger.Outcome, e
 		case mayLogIn && (expired || p.misfit != nil && !w.attempt.hasCells && w.book.read().Login != nil):
 			mayLogIn, w.home = false, w.job.Config.URL
 		case p.misfit != nil:
-			tried = append(tried, r)
+			tried, misfit = append(tried, r), p.misfit
 		default:
 			return w.conclude(ctx, end, r, len(tried) > 0)
 		}
@@ -158,13 +177,16 @@ func (w *worker) conclude(ctx context.Context, end agent.Outcome, r *recipe, aft
 	switch worked := outcome.Status == ledger.Saved || t.withheld; {
 	case err != nil:
 	case end.Status == history.NeedsInput, errors.Is(end.Cause, agent.ErrNoModel), errors.Is(end.Cause, agent.ErrOverBudget):
-		if err = (&stop{end.Status, end.Reason}); outcome.Status == ledger.Failed && !t.sentCells() {
+		if err = (&stop{end.Status, end.Reason}); errors.Is(end.Cause, agent.ErrNoModel) {
+			err = agent.BadInput(fmt.Errorf("the row on line %d needs the model: %w", t.row.Line, end.Cause))
+		}
+		if outcome.Status == ledger.Failed && !t.sentCells() {
 			outcome = ledger.Outcome{Status: ledger.Pending}
 		}
 	case !worked:
 	case byModel && !t.unrepeatable:
-		r = &recipe{Steps: t.lesson(), Row: w.cellsOf(t.row), Unused: t.unused}
-		if w.prepare(r) == nil && len(r.Steps) > 0 {
+		r = &recipe{Steps: t.lesson(), Row: w.cellsOf(t.row), Unused: t.unused, recorded: t.row}
+		if r.bindWrittenOut(w.job.Sheet.Columns, w.given()); w.prepare(r) == nil && len(r.Steps) > 0 {
 			outcome.Reason = cmp.Or(outcome.Reason, r.unaccounted(w.job.Sheet.Columns))
 			err = w.book.prefer(r)
 		}
@@ -176,13 +198,12 @@ func (w *worker) conclude(ctx context.Context, end agent.Outcome, r *recipe, aft
 	return outcome, err
 }
 
-// play does a row from the page that shows: by the pilot's steps or, without any, by the model.
-func (w *worker) play(ctx context.Context, row sheet.Row, p *pilot) (agent.Outcome, error) {
+// play does a row from the page that shows: by the pilot or, without one, by the model.
+func (w *worker) play(ctx context.Context, row sheet.Row, p agent.Pilot) (agent.Outcome, error) {
 	w.attempt = &attempt{row: row}
 	w.browser.ForgetEntries()
 	task := agent.Task{Text: w.describe(row), Pilot: p, Unseen: true, MayBeRejected: true}
-	if len(p.steps) == 0 {
-		task.Pilot = nil
+	if p == nil {
 		if err := w.session.Look(ctx); err != nil {
 			return agent.Outcome{}, err
 		}
@@ -204,7 +225,9 @@ func (w *worker) describe(row sheet.Row) string {
 func (w *worker) openForm(ctx context.Context, row sheet.Row) error {
 	w.attempt = &attempt{row: row}
 	w.gate.open(nil)
-	w.browser.BlockWrites(false)
+	if w.job.Ledger.DryRun {
+		w.browser.BlockWrites(false)
+	}
 	err := w.closeDialog(ctx, false)
 	for ; err == nil && w.tabs > 1; w.tabs-- {
 		err = w.leaveBy(ctx, action.CloseTab{Index: w.tabs})

@@ -54,6 +54,7 @@ const readableBlocks = (root) => flowOf(root).blocks.slice(0, MOST_LINES)
 const lineText = (block) => tidy(rawText(block)).slice(0, 4000);
 const isRenewed = (block) => !!hearing?.isMarked && block.pieces.some(({ node, text }) => /\S/.test(text) && hearing.shown.get(node) !== text);
 const describeLine = (block) => ({ text: lineText(block), tone: toneOf(block), renewed: isRenewed(block) });
+const isListed = (block) => !!closest(parentOf(block.pieces[0].node), 'td,li,[role=row],[role=listitem]');
 
 function lineBox({ pieces }) {
   const range = new Range();
@@ -124,5 +125,5 @@ function validationLines() {
 fovea.readLines = () => [
   ...validationLines().map((own) => ({ own })),
   ...readableBlocks(document.documentElement).map((block) =>
-    (block.pieces ? { own: { ...describeLine(block), box: lineBox(block) } } : partFor(block.element))),
+    (block.pieces ? { own: { ...describeLine(block), box: lineBox(block), listed: isListed(block) } } : partFor(block.element))),
 ];
