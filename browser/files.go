@@ -17,7 +17,7 @@ import (
 )
 
 // largestSentFile bounds a file that an attached Chrome has to keep in its memory.
-const largestSentFile = 256 << 20
+const largestSentFile = 100 << 20
 
 // givenFile is one of Options.Files.
 type givenFile struct {
@@ -168,5 +168,9 @@ func (b *Browser) send(ctx context.Context, carrier *element, file givenFile) er
 		return refuse("%q can no longer be read: %v", file.name, errors.Unwrap(err))
 	}
 	defer content.Close()
-	return chrome.SendFile(ctx, carrier.frame.session, input, file.name, io.LimitReader(content, file.size))
+	err = chrome.SendFile(ctx, carrier.frame.session, input, file.name, io.LimitReader(content, file.size))
+	if errors.Is(err, errNoAnswer) {
+		return refuse("%q did not reach the attached Chrome within %s; the connection is too slow for a file of its size", file.name, actionLimit)
+	}
+	return err
 }

@@ -55,7 +55,7 @@ func (s *Sockets) CloseIdle(ctx context.Context) error {
 	if err == nil {
 		err = s.ask(ctx)
 	}
-	if errors.Is(err, ErrNoSocketsPage) || errors.Is(err, errScript) || devtools.IsRefusal(err) {
+	if errors.Is(err, ErrNoSocketsPage) || errors.Is(err, errScript) {
 		s.closePage()
 		s.lasting = ErrNoSocketsPage
 		return s.lasting
@@ -64,7 +64,7 @@ func (s *Sockets) CloseIdle(ctx context.Context) error {
 }
 
 func (s *Sockets) ask(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, closeLimit)
+	ctx, cancel := context.WithTimeout(ctx, answerLimit)
 	defer cancel()
 	_, err := s.page.evaluate(ctx, idleScript)
 	return err
@@ -73,7 +73,9 @@ func (s *Sockets) ask(ctx context.Context) error {
 func (s *Sockets) openPage(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, answerLimit)
 	defer cancel()
-	if s.page, err = s.chrome.openBackstage(ctx, s.within); err != nil {
+	if s.page, err = s.chrome.openBackstage(ctx, s.within); devtools.IsRefusal(err) {
+		return ErrNoSocketsPage
+	} else if err != nil {
 		return err
 	}
 	loaded, err := devtools.Call(ctx, s.page.session, page.Navigate, page.NavigateParams{URL: socketsPage})
