@@ -50,12 +50,12 @@ func newGuestbook(tests int) (*guestbook, error) {
 	}
 	g := &guestbook{dir: dir, site: sitetest.Serve(`<input id=guest aria-label=Name style="--x:0;--y:50">
 		<button style="--x:0;--y:0" onclick="record(guest.value); this.textContent = 'Signed'">Sign</button>`)}
-	file := "url: " + g.site.URL + "\ntests:\n"
+	file := fmt.Appendf(nil, "url: %s\ntests:\n", g.site.URL)
 	for n := range tests {
 		g.guests = append(g.guests, fmt.Sprintf("guest %d", n+1))
-		file += fmt.Sprintf("  - name: %s\n    steps:\n      - do: Sign as %[1]s.\n", g.guests[n])
+		file = fmt.Appendf(file, "  - name: %s\n    steps:\n      - do: Sign as %[1]s.\n", g.guests[n])
 	}
-	return g, os.WriteFile(g.path("guests.yaml"), []byte(file), 0o600)
+	return g, os.WriteFile(g.path("guests.yaml"), file, 0o600)
 }
 
 func (g *guestbook) path(name string) string { return filepath.Join(g.dir, name) }

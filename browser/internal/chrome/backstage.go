@@ -37,7 +37,7 @@ func (c *Chrome) openBackstage(ctx context.Context, within cdp.BrowserContextID)
 	}
 	attached, err := devtools.Call(ctx, root, target.AttachToTarget, target.AttachToTargetParams{TargetID: created.TargetID, Flatten: new(true)})
 	if err != nil {
-		devtools.Send(root, target.CloseTarget, target.CloseTargetParams{TargetID: created.TargetID})
+		devtools.Send(root, target.CloseTarget, target.CloseTargetParams(created))
 		return nil, err
 	}
 	return &backstage{root: root, session: c.Conn.Session(attached.SessionID), id: created.TargetID}, nil
