@@ -18,17 +18,32 @@ var ErrDiskFull = errors.New("the disk is full")
 // ReplaceFile makes path a private file with what write produces. A reader sees the old
 // content or the new, never a part.
 func ReplaceFile(path string, write func(io.Writer) error) error {
+	return replace(path, func(draft *os.File) error {
+		buffer := bufio.NewWriter(draft)
+		if err := write(buffer); err != nil {
+			return err
+		}
+		return buffer.Flush()
+	})
+}
+
+// SaveFile is ReplaceFile for data that is at hand. It waits for the disk, so that not even a
+// power cut leaves a part.
+func SaveFile(path string, data []byte) error {
+	return replace(path, func(draft *os.File) error {
+		_, err := draft.Write(data)
+		return errors.Join(err, draft.Sync())
+	})
+}
+
+func replace(path string, write func(draft *os.File) error) error {
 	name := filepath.Base(path)
 	file, err := os.CreateTemp(filepath.Dir(path), "."+name+"-*")
 	if err != nil {
 		return writeError("write "+name, err)
 	}
-	buffer := bufio.NewWriter(file)
-	if err = write(buffer); err == nil {
-		err = buffer.Flush()
-	}
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = rename(file.Name(), path)
+	if err = errors.Join(write(file), file.Close()); err == nil {
+		err = Rename(file.Name(), path)
 	}
 	if err != nil {
 		return writeError("write "+name, errors.Join(err, os.Remove(file.Name())))
@@ -39,8 +54,9 @@ func ReplaceFile(path string, write func(io.Writer) error) error {
 // renameLimit is how long a reader, such as a virus scanner, may hold a rename up on Windows.
 const renameLimit = 2 * time.Second
 
-// rename waits out a reader, since Windows neither moves nor replaces a file that is open.
-func rename(from, to string) error {
+// Rename is os.Rename that waits out a reader, since Windows neither moves nor replaces a file
+// that is open.
+func Rename(from, to string) error {
 	const errorAccessDenied, errorSharingViolation = syscall.Errno(5), syscall.Errno(32)
 	for deadline := time.Now().Add(renameLimit); ; time.Sleep(renameLimit / 100) {
 		err := os.Rename(from, to)

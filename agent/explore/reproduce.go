@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -171,8 +170,5 @@ func saveMarked(path string, picture []byte, gestures []overlay.Gesture) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return history.ReplaceFile(path, func(w io.Writer) error {
-		_, err := w.Write(marked.JPEG)
-		return err
-	})
+	return history.SaveFile(path, marked.JPEG)
 }

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
@@ -162,27 +163,13 @@ func (c *Client) SaveProfile(p Profile) error {
 		MaxSide: o.MaxSide, MaxPixels: o.MaxPixels, Gain: o.Gain,
 	}}, "", "  ")
 	if err == nil {
-		err = replaceFile(c.config.profilePath(), append(data, '\n'))
+		err = os.MkdirAll(c.config.ProfileDir, 0o700)
+	}
+	if err == nil {
+		err = history.SaveFile(c.config.profilePath(), append(data, '\n'))
 	}
 	if err != nil {
 		return fmt.Errorf("save the profile of %s: %w", c.config.Model, err)
 	}
 	return nil
-}
-
-// replaceFile writes a private file, of which no reader sees a part.
-func replaceFile(name string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(name), ".draft-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name()) // After the rename there is nothing to remove.
-	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), name)
 }

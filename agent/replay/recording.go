@@ -198,10 +198,7 @@ func (r *Recording) Save(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return fmt.Errorf("cannot save the recording: %w", err)
 	}
-	return history.ReplaceFile(path, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
+	return history.SaveFile(path, data)
 }
 
 // encode gives each step a line, so that a diff shows which steps changed.
