@@ -12,6 +12,31 @@ import (
 	"github.com/fovea-agent/fovea/overlay"
 )
 
+// run is a task in progress.
+type run struct {
+	*Session
+	task          string
+	vars          action.Variables
+	pilot         Pilot
+	unseen        bool
+	startsBlank   bool
+	mayBeRejected bool
+	firstStep     int
+	handover      string
+	// refusal is why the last turn's action was refused, or nil.
+	refusal error
+	// steps counts the turns that were the model's, which are those that MaxSteps limits.
+	steps int
+	// turns counts all of the task's turns, since the model knows of no other task.
+	turns    int
+	window   *history.Window
+	progress progress
+	// before shows the last turn's actions on the screen that they were done to. It is nil if
+	// there is nothing to show.
+	before beforePicture
+	doubts int
+}
+
 // turn is one pass through the loop: a decision, its actions, and a look at the result.
 type turn struct {
 	history.Step

@@ -11,21 +11,34 @@ import (
 	"github.com/fovea-agent/fovea/history"
 )
 
-const longestTask = 20_000
+const (
+	longestTask = 20_000
+	longestHint = 8000
+)
 
 // prepare checks a task and its Config, and fills in the defaults and the guards. It starts nothing.
 func (c *Config) prepare(task string) error {
+	if err := checkTask(task); err != nil {
+		return err
+	}
+	if len(c.Hint) > longestHint {
+		return fmt.Errorf("--hint has %d bytes, and at most %d fit: shorten it", len(c.Hint), longestHint)
+	}
+	if err := errors.Join(c.applyDefaults(), c.armGuards(task), checkActions(c.Actions)); err != nil {
+		return err
+	}
+	c.Browser.Clock = c.Clock
+	return c.Browser.Check()
+}
+
+func checkTask(task string) error {
 	switch {
 	case strings.TrimSpace(task) == "":
 		return errors.New(`the task is empty: say what to do, as in fovea run "find the opening hours"`)
 	case len(task) > longestTask:
 		return fmt.Errorf("the task has %d bytes, and at most %d fit: shorten it", len(task), longestTask)
 	}
-	if err := errors.Join(c.applyDefaults(), c.armGuards(task)); err != nil {
-		return err
-	}
-	c.Browser.Clock = c.Clock
-	return c.Browser.Check()
+	return nil
 }
 
 // setup is what a run folder keeps of the Config, so that the run can be repeated.
@@ -86,11 +99,4 @@ func (c *Config) armGuards(task string) (err error) {
 	}
 	c.Browser.Secrets, err = guard.NewSecrets(c.Secrets, c.URL)
 	return err
-}
-
-func (s *Session) redact(text string) string { return s.config.Browser.Secrets.Redact(text) }
-
-// line makes text from a page or a model one inert, bounded line without secrets.
-func (s *Session) line(text string, limit int) string {
-	return guard.Line(s.redact(guard.Inert(text)), limit)
 }

@@ -2,21 +2,18 @@ package agent
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
 
+	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/report"
 )
 
-const (
-	mostProblems = 50
-	longestHint  = 8000
-)
+const mostProblems = 50
 
 // Session is one browser and one run folder, for one task or several in a row. Its methods are
 // called one at a time.
@@ -44,20 +41,6 @@ type Session struct {
 	dearestCall float64
 }
 
-// Outcome is how a task ended.
-type Outcome struct {
-	Status history.Status
-	Reason string
-	Answer string
-	Data   json.RawMessage
-	// The task's steps in the run folder are FirstStep to LastStep.
-	FirstStep, LastStep int
-	// Handover is why the task's Pilot gave way, or "" if it did not.
-	Handover string
-	// Cause is the error behind a task that was cut short, such as ErrOverBudget or a *Halt.
-	Cause error
-}
-
 // Open starts a browser on the start page, and a run folder under the given title. A model is
 // needed only once one is asked. Unless Open fails, the caller must call Close.
 func Open(ctx context.Context, title string, config Config) (*Session, error) {
@@ -76,12 +59,6 @@ func Open(ctx context.Context, title string, config Config) (*Session, error) {
 func newSession(title string, c Config) (*Session, error) {
 	if err := c.prepare(title); err != nil {
 		return nil, BadInput(err)
-	}
-	if err := checkActions(c.Actions); err != nil {
-		return nil, BadInput(err)
-	}
-	if len(c.Hint) > longestHint {
-		return nil, BadInput(fmt.Errorf("--hint has %d bytes, and at most %d fit: shorten it", len(c.Hint), longestHint))
 	}
 	s := &Session{config: c, started: time.Now(), collected: map[string]bool{}}
 	s.title = s.redact(strings.TrimSpace(title))
@@ -143,6 +120,13 @@ func (s *Session) Look(ctx context.Context) error {
 	}
 	s.frame, err = s.folder.SaveFrame(screen.Frame.Bytes())
 	return err
+}
+
+func (s *Session) redact(text string) string { return s.config.Browser.Secrets.Redact(text) }
+
+// line makes text from a page or a model one inert, bounded line without secrets.
+func (s *Session) line(text string, limit int) string {
+	return guard.Line(s.redact(guard.Inert(text)), limit)
 }
 
 // newStep begins the next step, on the current screen.

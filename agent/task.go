@@ -2,8 +2,6 @@ package agent
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/action"
@@ -25,69 +23,6 @@ type Task struct {
 	// must come from browser.Seek.
 	Unseen bool
 }
-
-// Pilot decides without a model, as a replay does. Its actions are guarded and recorded like
-// the model's, one a step, with history.Replayed as the step's model.
-type Pilot interface {
-	// Next returns an action for the session's current screen, and in the end an action.Done.
-	// It may Look again while it waits for a target. refusal is why its last action was refused,
-	// or nil. It gives the task up to the model by returning a *Handover.
-	Next(ctx context.Context, s *Session, refusal error) (action.Action, error)
-}
-
-// TargetChecker is a Pilot with the last word on its action's targets, which may have changed
-// while it looked or while a person was asked for consent.
-type TargetChecker interface {
-	// SameTargets reports whether these are the landmarks that the action from Next was meant for.
-	SameTargets(now []action.Landmark) bool
-}
-
-// Clerk stands between a Session and its browser while the rows of a sheet are entered. With one,
-// actions may hold {{Column}} in place of a value.
-type Clerk interface {
-	// Rules are added to the model's instructions.
-	Rules() string
-	// Perform is given each action, and passes to do what should really happen. It may return a
-	// *browser.Refusal for the model, or a *Halt.
-	Perform(ctx context.Context, a action.Action, do func(action.Action) error) error
-}
-
-// Halt is why a Clerk ends a task as failed.
-type Halt struct{ Reason string }
-
-func (h *Halt) Error() string { return h.Reason }
-
-// Handover is why a Pilot cannot go on.
-type Handover struct{ Reason string }
-
-func (h *Handover) Error() string { return h.Reason }
-
-// run is a task in progress.
-type run struct {
-	*Session
-	task          string
-	vars          action.Variables
-	pilot         Pilot
-	unseen        bool
-	startsBlank   bool
-	mayBeRejected bool
-	firstStep     int
-	handover      string
-	// refusal is why the last turn's action was refused, or nil.
-	refusal error
-	// steps counts the turns that were the model's, which are those that MaxSteps limits.
-	steps int
-	// turns counts all of the task's turns, since the model knows of no other task.
-	turns    int
-	window   *history.Window
-	progress progress
-	// before shows the last turn's actions on the screen that they were done to. It is nil if
-	// there is nothing to show.
-	before beforePicture
-	doubts int
-}
-
-var errTimeLimit = errors.New("time limit")
 
 // Do does a task, from the screen that the last one left. The limits on steps, failures and time
 // hold for each task, and the limit on cost for the Session. Errors are as for Run.
@@ -116,27 +51,4 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 // Variables returns a task's variables as landmarks use them, with the start page's origin.
 func (s *Session) Variables(given map[string]string) action.Variables {
 	return action.Variables(given).WithOrigin(s.config.URL)
-}
-
-func (s *Session) limitTime(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, s.config.Timeout, errTimeLimit)
-}
-
-// cutShort names an ending that came as an error. What is left is a real failure.
-func (s *Session) cutShort(ctx context.Context, err error) (Outcome, error) {
-	switch {
-	case errors.Is(context.Cause(ctx), errTimeLimit):
-		return stopped("the time limit of %s was reached (--timeout)", s.config.Timeout), nil
-	case ctx.Err() != nil:
-		return stopped("interrupted"), nil //nolint:nilerr // An interruption is an ending, not a failure.
-	case errors.Is(err, ErrOverBudget):
-		return stopped("%v", err), nil
-	case errors.Is(err, ErrNoModel), errors.As(err, new(*Halt)):
-		return Outcome{Status: history.Failed, Reason: err.Error()}, nil
-	}
-	return Outcome{Status: history.Errored, Reason: err.Error()}, err
-}
-
-func stopped(format string, args ...any) Outcome {
-	return Outcome{Status: history.Stopped, Reason: fmt.Sprintf(format, args...)}
 }

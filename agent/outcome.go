@@ -1,0 +1,49 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/fovea-agent/fovea/history"
+)
+
+// Outcome is how a task ended.
+type Outcome struct {
+	Status history.Status
+	Reason string
+	Answer string
+	Data   json.RawMessage
+	// The task's steps in the run folder are FirstStep to LastStep.
+	FirstStep, LastStep int
+	// Handover is why the task's Pilot gave way, or "" if it did not.
+	Handover string
+	// Cause is the error behind a task that was cut short, such as ErrOverBudget or a *Halt.
+	Cause error
+}
+
+var errTimeLimit = errors.New("time limit")
+
+func (s *Session) limitTime(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, s.config.Timeout, errTimeLimit)
+}
+
+// cutShort names an ending that came as an error. What is left is a real failure.
+func (s *Session) cutShort(ctx context.Context, err error) (Outcome, error) {
+	switch {
+	case errors.Is(context.Cause(ctx), errTimeLimit):
+		return stopped("the time limit of %s was reached (--timeout)", s.config.Timeout), nil
+	case ctx.Err() != nil:
+		return stopped("interrupted"), nil //nolint:nilerr // An interruption is an ending, not a failure.
+	case errors.Is(err, ErrOverBudget):
+		return stopped("%v", err), nil
+	case errors.Is(err, ErrNoModel), errors.As(err, new(*Halt)):
+		return Outcome{Status: history.Failed, Reason: err.Error()}, nil
+	}
+	return Outcome{Status: history.Errored, Reason: err.Error()}, err
+}
+
+func stopped(format string, args ...any) Outcome {
+	return Outcome{Status: history.Stopped, Reason: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,28 @@
+package agent
+
+import (
+	"context"
+
+	"github.com/fovea-agent/fovea/agent/action"
+)
+
+// Pilot decides without a model, as a replay does. Its actions are guarded and recorded like
+// the model's, one a step, with history.Replayed as the step's model.
+type Pilot interface {
+	// Next returns an action for the session's current screen, and in the end an action.Done.
+	// It may Look again while it waits for a target. refusal is why its last action was refused,
+	// or nil. It gives the task up to the model by returning a *Handover.
+	Next(ctx context.Context, s *Session, refusal error) (action.Action, error)
+}
+
+// TargetChecker is a Pilot with the last word on its action's targets, which may have changed
+// while it looked or while a person was asked for consent.
+type TargetChecker interface {
+	// SameTargets reports whether these are the landmarks that the action from Next was meant for.
+	SameTargets(now []action.Landmark) bool
+}
+
+// Handover is why a Pilot cannot go on.
+type Handover struct{ Reason string }
+
+func (h *Handover) Error() string { return h.Reason }
