@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -44,10 +43,7 @@ type Sight struct {
 }
 
 func callersSeat(c Config) *seat {
-	s := &seat{menu: action.Menu{Keys: c.Keys}}
-	for _, path := range c.Browser.Files {
-		s.menu.Files = append(s.menu.Files, filepath.Base(path))
-	}
+	s := &seat{menu: c.browserMenu()}
 	s.adopt(overlay.Optics{Style: overlay.DefaultStyle, Units: overlay.Pixels}, c)
 	return s
 }
@@ -84,7 +80,7 @@ func (d *Direct) Act(ctx context.Context, tool string, arguments json.RawMessage
 	t := &turn{Step: d.newStep(d.title, directModel), seat: d.caller, view: d.view()}
 	a, err := d.caller.menu.ParseCall(tool, arguments, d.screenFor(t.view))
 	if err != nil {
-		return Sight{}, BadInput(d.config.Browser.Secrets.RedactError(err))
+		return Sight{}, BadInput(d.redactError(err))
 	}
 	t.actions, t.Rationale = []action.Action{a}, fmt.Sprintf("The client acts on %q", d.line(t.URL, longestURL))
 
@@ -99,7 +95,7 @@ func (d *Direct) Act(ctx context.Context, tool string, arguments json.RawMessage
 		d.screen.Notices = t.Notices
 	}
 	if err = errors.Join(err, d.record(t.Step)); err != nil {
-		return Sight{}, d.config.Browser.Secrets.RedactError(err)
+		return Sight{}, d.redactError(err)
 	}
 	sight, err := d.Sight()
 	sight.Refused = t.Acts[0].Outcome != history.Performed
@@ -111,26 +107,19 @@ func (d *Direct) Act(ctx context.Context, tool string, arguments json.RawMessage
 
 // Sight draws the latest look. Each notice, close-up and download is in one Sight only.
 func (d *Direct) Sight() (Sight, error) {
-	sight, view := Sight{Text: d.describeNotices()}, d.view()
+	sight := Sight{Text: d.describeNotices()}
 	for _, path := range d.newDownloads() {
 		sight.Text += fmt.Sprintf("Downloaded: %q\n", path)
 	}
 	sight.Text += d.describeTabs()
 	var err error
-	if sight.Pictures, err = d.cropParts(view); err != nil {
-		return sight, err
-	}
+	sight.Pictures, err = d.screenParts(d.view())
 	d.screen.Notices, d.screen.Crops = nil, nil
-	now, err := view.After(d.screen.Frame, d.screen.Pointer, d.screen.Marks)
-	sight.Pictures = append(sight.Pictures, model.Part{Text: fmt.Sprintf("The screen now (%dx%d px):", view.Screen().X, view.Screen().Y), Picture: &now})
 	return sight, err
 }
 
-// newDownloads waits for none that is still running.
 func (d *Direct) newDownloads() []string {
-	now, cancel := context.WithCancel(context.Background())
-	cancel()
-	all, _ := d.browser.Downloads(now)
+	all := d.finishedDownloads()
 	fresh := all[d.downloads:]
 	d.downloads = len(all)
 	return fresh
@@ -139,12 +128,12 @@ func (d *Direct) newDownloads() []string {
 // Delegate has the model do a task, from the screen as it is now. schema may be nil. The Result,
 // and the limit on cost, count this task alone.
 func (d *Direct) Delegate(ctx context.Context, task string, schema *action.DataSchema) (history.Result, error) {
-	began, checked := time.Now(), d.config
-	if err := checked.prepare(task); err != nil {
+	began := time.Now()
+	if err := checkTask(task); err != nil {
 		return history.Result{}, BadInput(err)
 	}
 	if err := d.Look(ctx); err != nil {
-		return history.Result{}, d.config.Browser.Secrets.RedactError(err)
+		return history.Result{}, d.redactError(err)
 	}
 	d.browser.ForgetSubmits() // The caller has been told of its own.
 	d.expect(schema)
@@ -158,22 +147,15 @@ func (d *Direct) Delegate(ctx context.Context, task string, schema *action.DataS
 	own.Status, own.Reason, own.Answer, own.Data = end.Status, end.Reason, end.Answer, end.Data
 	own.Steps, own.Seconds = own.Steps-earlier.Steps, time.Since(began).Seconds()
 	own.Downloads, own.RunDir = d.newDownloads(), d.Dir()
-	if err != nil {
-		return own, d.config.Browser.Secrets.RedactError(err)
-	}
-	return own, nil
+	return own, d.redactError(err)
 }
 
 // expect sets the schema that the next task's data must fit.
 func (d *Direct) expect(schema *action.DataSchema) {
 	d.config.Schema = schema
 	for _, s := range []*seat{d.regular, d.stronger} {
-		if s == nil {
-			continue
+		if s != nil {
+			s.adopt(s.optics, d.config)
 		}
-		if s.menu.Data = nil; schema != nil {
-			s.menu.Data = schema.Strict()
-		}
-		s.adopt(s.optics, d.config)
 	}
 }

@@ -50,7 +50,7 @@ func (s *seat) render(prompt string) string {
 // question lays out a turn's request so that all but its tail repeats the last one.
 func (r *run) question(t *turn) (model.Question, error) {
 	q := model.Question{Instructions: t.seat.instructions, Stable: r.stableText(), SchemaName: "decision", Schema: t.seat.schema}
-	now, err := t.view.After(r.screen.Frame, r.screen.Pointer, r.screen.Marks)
+	screen, err := r.screenParts(t.view)
 	if err != nil {
 		return q, err
 	}
@@ -62,10 +62,19 @@ func (r *run) question(t *turn) (model.Question, error) {
 		}
 		q.Tail = append(q.Tail, model.Part{Text: "Before your last turn, with its actions drawn on:", Picture: &before})
 	}
-	crops, err := r.cropParts(t.view)
-	q.Tail = append(q.Tail, crops...)
-	q.Tail = append(q.Tail, model.Part{Text: fmt.Sprintf("The screen now (%dx%d px):", t.view.Screen().X, t.view.Screen().Y), Picture: &now})
-	return q, err
+	q.Tail = append(q.Tail, screen...)
+	return q, nil
+}
+
+// screenParts are the close-ups of the latest look, and then the screen that actions are aimed at.
+func (s *Session) screenParts(view overlay.View) ([]model.Part, error) {
+	crops, err := s.cropParts(view)
+	if err != nil {
+		return nil, err
+	}
+	now, err := view.After(s.screen.Frame, s.screen.Pointer, s.screen.Marks)
+	caption := fmt.Sprintf("The screen now (%dx%d px):", view.Screen().X, view.Screen().Y)
+	return append(crops, model.Part{Text: caption, Picture: &now}), err
 }
 
 func (s *Session) cropParts(view overlay.View) ([]model.Part, error) {

@@ -42,7 +42,8 @@ func newSeat(c Config, endpoint model.Config, menu action.Menu) (*seat, error) {
 	return s, nil
 }
 
-// adopt takes a profile's optics, apart from what the Config overrides.
+// adopt takes a profile's optics, apart from what the Config overrides, and words the instructions
+// and the schema to suit both.
 func (s *seat) adopt(optics overlay.Optics, c Config) {
 	if c.Overlay != nil {
 		optics.Style = *c.Overlay
@@ -51,10 +52,22 @@ func (s *seat) adopt(optics overlay.Optics, c Config) {
 	optics.Units = cmp.Or(c.Coords, optics.Units)
 	s.optics = optics
 	s.menu.Marks, s.menu.Fractional = optics.Style.Marks, optics.Units == overlay.Fractions
+	if s.menu.Data = nil; c.Schema != nil {
+		s.menu.Data = c.Schema.Strict()
+	}
 	s.instructions, s.schema = s.render("instructions.txt"), s.menu.Schema()
 	if c.Clerk != nil {
 		s.instructions += "\n" + c.Clerk.Rules()
 	}
+}
+
+// browserMenu offers the keys and the files that the Config allows.
+func (c *Config) browserMenu() action.Menu {
+	menu := action.Menu{Keys: c.Keys}
+	for _, path := range c.Browser.Files {
+		menu.Files = append(menu.Files, filepath.Base(path))
+	}
+	return menu
 }
 
 // takeSeats sets up the Config's models, without calling any.
@@ -63,15 +76,10 @@ func (s *Session) takeSeats() error {
 	if c.Frozen {
 		return errors.New("--frozen forbids it")
 	}
-	menu := action.Menu{MaxActions: c.MaxActions, Keys: c.Keys, Rows: c.Clerk != nil}
-	for _, path := range c.Browser.Files {
-		menu.Files = append(menu.Files, filepath.Base(path))
-	}
+	menu := c.browserMenu()
+	menu.MaxActions, menu.Rows = c.MaxActions, c.Clerk != nil
 	for _, own := range c.Actions {
 		menu.Own = append(menu.Own, own.offer)
-	}
-	if c.Schema != nil {
-		menu.Data = c.Schema.Strict()
 	}
 	regular, err := newSeat(c, c.Model, menu)
 	if err != nil {

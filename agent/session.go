@@ -124,6 +124,8 @@ func (s *Session) Look(ctx context.Context) error {
 
 func (s *Session) redact(text string) string { return s.config.Browser.Secrets.Redact(text) }
 
+func (s *Session) redactError(err error) error { return s.config.Browser.Secrets.RedactError(err) }
+
 // line makes text from a page or a model one inert, bounded line without secrets.
 func (s *Session) line(text string, limit int) string {
 	return guard.Line(s.redact(guard.Inert(text)), limit)
@@ -153,11 +155,17 @@ func (s *Session) record(step history.Step) error {
 	return nil
 }
 
-func (s *Session) closeBrowser() {
-	// A task that succeeded has waited for its downloads. Of any other, the whole files are kept.
+// finishedDownloads waits for none that is still running.
+func (s *Session) finishedDownloads() []string {
 	now, cancel := context.WithCancel(context.Background())
 	cancel()
-	s.result.Downloads, _ = s.browser.Downloads(now)
+	paths, _ := s.browser.Downloads(now) // The error tells of those that are not among them.
+	return paths
+}
+
+func (s *Session) closeBrowser() {
+	// A task that succeeded has waited for its downloads. Of any other, the whole files are kept.
+	s.result.Downloads = s.finishedDownloads()
 	if err := s.browser.Close(); err != nil {
 		s.config.OnWarning(err.Error())
 	}
@@ -170,7 +178,7 @@ func (s *Session) Close(end Outcome, failure error) (history.Result, error) {
 		s.closeBrowser()
 	}
 	if failure != nil {
-		failure = s.config.Browser.Secrets.RedactError(failure)
+		failure = s.redactError(failure)
 		end = Outcome{Status: history.Errored, Reason: failure.Error()}
 	}
 	result := s.result

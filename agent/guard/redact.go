@@ -68,8 +68,13 @@ func appendQuoted(to []byte, text string) []byte {
 	return to
 }
 
-// RedactError keeps an error's identity, and the secrets out of its text.
-func (s *Secrets) RedactError(err error) error { return redactedError{err, s.Redact(err.Error())} }
+// RedactError keeps an error's identity, and the secrets out of its text. It returns nil for nil.
+func (s *Secrets) RedactError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return redactedError{err, s.Redact(err.Error())}
+}
 
 type redactedError struct {
 	cause error
