@@ -16,8 +16,8 @@ var ErrOverBudget = errors.New("the next call could pass the cost limit")
 // ask puts a question to a model, unless its cost could take the run past its budget.
 func (s *Session) ask(ctx context.Context, asked *seat, question model.Question, step *history.Step) (model.Reply, error) {
 	if s.config.MaxCost > 0 {
-		next := max(dollars(asked.client.Estimate(question)), s.dearestCall)
-		if dollars(s.result.Usage)+next > s.config.MaxCost {
+		next := max(asked.client.Estimate(question).KnownDollars(), s.dearestCall)
+		if s.result.Usage.KnownDollars()+next > s.config.MaxCost {
 			return model.Reply{}, fmt.Errorf("%w of $%g (--max-cost)", ErrOverBudget, s.config.MaxCost)
 		}
 	}
@@ -33,14 +33,7 @@ func (s *Session) charge(step *history.Step, reply model.Reply) {
 	step.Usage = step.Usage.Plus(reply.Usage)
 	s.result.ModelCalls += reply.Calls
 	s.result.Usage = s.result.Usage.Plus(reply.Usage)
-	s.dearestCall = max(s.dearestCall, dollars(reply.Usage))
-}
-
-func dollars(u history.Usage) float64 {
-	if u.Dollars == nil {
-		return 0
-	}
-	return *u.Dollars
+	s.dearestCall = max(s.dearestCall, reply.Usage.KnownDollars())
 }
 
 func millisSince(start time.Time) float64 { return float64(time.Since(start).Microseconds()) / 1000 }

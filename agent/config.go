@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/fovea-agent/fovea/agent/action"
@@ -104,6 +105,17 @@ type Config struct {
 	OnProgress func(doing string)
 	// OnWarning is told what the person should know, such as that Chrome's sandbox is off.
 	OnWarning func(text string)
+}
+
+// WarnOnce returns an OnWarning for many Sessions to share, which passes each text on only once.
+// warn may be nil.
+func WarnOnce(warn func(text string)) func(text string) {
+	var said sync.Map
+	return func(text string) {
+		if _, again := said.LoadOrStore(text, true); !again && warn != nil {
+			warn(text)
+		}
+	}
 }
 
 // Person is whoever watches a run. An error means that nobody answered.

@@ -70,7 +70,7 @@ func TestTheCostLimitIsNeverPassed(t *testing.T) {
 	dear.Usage = modeltest.Usage{Input: 100_000, Cached: 10_000, Output: 1900} // $0.09 + $0.0005 + $0.0095
 	tr.play(dear)
 	tr.wantEnding(history.Stopped, "--max-cost")
-	if spent, step := dollars(tr.result.Usage), dollars(tr.steps()[0].Usage); spent < 0.2999 || spent > 0.3001 || step < 0.0999 || step > 0.1001 {
+	if spent, step := tr.result.Usage.KnownDollars(), tr.steps()[0].Usage.KnownDollars(); spent < 0.2999 || spent > 0.3001 || step < 0.0999 || step > 0.1001 {
 		t.Errorf("spent $%g, and $%g on the first step", spent, step)
 	}
 }

@@ -53,6 +53,14 @@ func (u Usage) Since(earlier Usage) Usage {
 	return u.Plus(negated)
 }
 
+// KnownDollars returns Dollars, or 0 if a price is unknown.
+func (u Usage) KnownDollars() float64 {
+	if u.Dollars == nil {
+		return 0
+	}
+	return *u.Dollars
+}
+
 // String describes u for people: "12,400 tokens in (9,100 cached), 310 out, $0.0051".
 func (u Usage) String() string {
 	if u.InputTokens == 0 && u.OutputTokens == 0 {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -39,16 +41,9 @@ func newBudget(c agent.Config) budget {
 // spent sets the totals.
 func (b *budget) spent(calls int, usage history.Usage) {
 	if calls > b.calls {
-		b.dearest = max(b.dearest, (dollars(usage)-dollars(b.usage))/float64(calls-b.calls))
+		b.dearest = max(b.dearest, (usage.KnownDollars()-b.usage.KnownDollars())/float64(calls-b.calls))
 	}
 	b.calls, b.usage = calls, usage
-}
-
-func dollars(u history.Usage) float64 {
-	if u.Dollars == nil {
-		return 0
-	}
-	return *u.Dollars
 }
 
 // callsLeft is how many more calls both the limit on calls and that on cost allow.
@@ -65,7 +60,7 @@ func (b *budget) dollarsLeft() float64 {
 	if b.maxCost == 0 {
 		return 0
 	}
-	return max(b.maxCost-dollars(b.usage), math.SmallestNonzeroFloat64)
+	return max(b.maxCost-b.usage.KnownDollars(), math.SmallestNonzeroFloat64)
 }
 
 // allow returns why a move that needs that many calls cannot begin, or nil.
@@ -74,7 +69,7 @@ func (b *budget) allow(calls int) error {
 	case time.Now().After(b.lastMove):
 		return b.outOfTime()
 	case b.maxCalls-b.calls < calls:
-		return cutShort(fmt.Sprintf("the limit of %s was reached (--max-steps)", count(b.maxCalls, "model call")))
+		return cutShort(fmt.Sprintf("the limit of %s was reached (--max-steps)", english.Plural(b.maxCalls, "model call", "")))
 	case b.callsLeft() < calls:
 		return b.outOfMoney()
 	}

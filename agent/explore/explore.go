@@ -13,6 +13,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/agent/model"
@@ -136,7 +138,7 @@ func (c *Config) prepare() (*guard.Hosts, error) {
 	if c.OnFlow == nil {
 		c.OnFlow = func(Flow) {}
 	}
-	c.OnWarning = warnOnce(c.OnWarning)
+	c.OnWarning = agent.WarnOnce(c.OnWarning)
 
 	var err error
 	if c.URL, err = guard.NormalizeURL(c.URL); err == nil {
@@ -150,17 +152,6 @@ func (c *Config) prepare() (*guard.Hosts, error) {
 	}
 	c.Allow = append(slices.Clone(c.Allow), hostOf(c.URL))
 	return guard.NewHosts(c.Allow, c.URL)
-}
-
-// warnOnce keeps each new browser from repeating what the last one said.
-func warnOnce(warn func(string)) func(string) {
-	said := map[string]bool{}
-	return func(text string) {
-		if warn != nil && !said[text] {
-			said[text] = true
-			warn(text)
-		}
-	}
 }
 
 // discard removes the folder of an exploration that never began, if it is empty.
@@ -274,9 +265,9 @@ func (e *explorer) conclude(cut cutShort, err error) {
 			untried++
 		}
 	}
-	r.Reason = fmt.Sprintf("%s in %s", count(len(r.Findings), "finding"), count(len(r.Flows)-untried, "flow"))
+	r.Reason = fmt.Sprintf("%s in %s", english.Plural(len(r.Findings), "finding", ""), english.Plural(len(r.Flows)-untried, "flow", ""))
 	if cut != "" {
-		r.Reason += fmt.Sprintf("; %s, with %s not tried", cut, count(untried, "flow"))
+		r.Reason += fmt.Sprintf("; %s, with %s not tried", cut, english.Plural(untried, "flow", ""))
 	}
 	switch {
 	case err != nil:
@@ -290,11 +281,4 @@ func (e *explorer) conclude(cut cutShort, err error) {
 	default:
 		r.Status = history.Success
 	}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

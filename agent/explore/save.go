@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/agent/suite"
@@ -34,7 +36,7 @@ func (e *explorer) saveTests(ctx context.Context) error {
 	replayed, untried, secondErr := e.rehearse(ctx, unchecked, false)
 	err = cmp.Or(err, secondErr)
 	if len(untried) > 0 {
-		e.config.OnWarning(count(len(untried), "test") + " had to be saved untried, and without checks")
+		e.config.OnWarning(english.Plural(len(untried), "test", "") + " had to be saved untried, and without checks")
 	}
 	kept := slices.Concat(checked, replayed, untried)
 	if len(kept) == 0 {

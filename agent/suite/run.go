@@ -47,7 +47,7 @@ type runner struct {
 	chromes browser.Pool
 	purse   purse
 	gates   map[string]*gate
-	warned  sync.Map
+	warn    func(string)
 
 	mu     sync.Mutex
 	result Result
@@ -72,7 +72,7 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 		return Result{}, agent.BadInput(fmt.Errorf("cannot create the folder for the report: %w; choose another with --out", err))
 	}
 	r := &runner{
-		options: options, gates: map[string]*gate{},
+		options: options, gates: map[string]*gate{}, warn: agent.WarnOnce(options.Config.OnWarning),
 		purse:  purse{limited: options.Config.MaxCost > 0, free: options.Config.MaxCost},
 		result: Result{Tests: []TestResult{}, RunDir: dir, title: strings.Join(paths, ", "), started: started},
 	}
@@ -214,12 +214,5 @@ func (r *runner) conclude(ctx context.Context) {
 func (r *runner) progress(doing string) {
 	if tell := r.options.Config.OnProgress; tell != nil {
 		tell(doing)
-	}
-}
-
-// warn says each thing once, however many tests find it.
-func (r *runner) warn(text string) {
-	if _, said := r.warned.LoadOrStore(text, true); !said && r.options.Config.OnWarning != nil {
-		r.options.Config.OnWarning(text)
 	}
 }
