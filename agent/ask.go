@@ -38,14 +38,6 @@ func (s *Session) charge(step *history.Step, reply model.Reply) {
 
 func millisSince(start time.Time) float64 { return float64(time.Since(start).Microseconds()) / 1000 }
 
-// isBadReply reports whether the model answered, but not with something usable. It may do
-// better when it is told so.
-func isBadReply(err error) bool {
-	failure, ok := errors.AsType[*model.Error](err)
-	return ok && (failure.Kind == model.Refused || failure.Kind == model.CutOff ||
-		failure.Kind == model.Empty || failure.Kind == model.Ambiguous)
-}
-
 func isOverflow(err error) bool {
 	failure, ok := errors.AsType[*model.Error](err)
 	return ok && failure.Kind == model.Overflow

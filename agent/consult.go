@@ -95,7 +95,7 @@ func (s *Session) inquire(ctx context.Context, asked *seat, q Inquiry, step *his
 	}
 	for range max(q.Attempts, 1) {
 		reply, err := s.ask(ctx, asked, question, step)
-		if err != nil && !isBadReply(err) {
+		if err != nil && !model.IsBadReply(err) {
 			return "", err
 		}
 		if !json.Valid([]byte(reply.Text)) {

@@ -35,7 +35,7 @@ func (r *run) askForActions(ctx context.Context, t *turn) error {
 	}
 	var decision action.Decision
 	switch failure, _ := errors.AsType[*model.Error](err); {
-	case isBadReply(err):
+	case model.IsBadReply(err):
 		err = errors.New(failure.Cause)
 	case err != nil:
 		return err

@@ -120,7 +120,7 @@ func (s *Session) calibrate(ctx context.Context, unknown *seat) error {
 	s.config.OnProgress("checking how " + client.Name() + " points")
 	profile, usage, err := calibrate.Quick(ctx, client)
 	s.charge(&history.Step{}, model.Reply{Usage: usage, Calls: 1})
-	if _, inconclusive := errors.AsType[*calibrate.InconclusiveError](err); inconclusive || isBadReply(err) {
+	if _, inconclusive := errors.AsType[*calibrate.InconclusiveError](err); inconclusive || model.IsBadReply(err) {
 		s.config.OnWarning(fmt.Sprintf("%s is taken to point in pixels: %v", client.Name(), err))
 		return nil
 	}

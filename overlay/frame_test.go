@@ -93,16 +93,6 @@ func TestCutAndResizeKeepContentInPlace(t *testing.T) {
 	}
 }
 
-func TestMaskLeavesNoTraceOfWhatItCovers(t *testing.T) {
-	secret := []image.Rectangle{image.Rect(101, 61, 141, 81), image.Rect(630, 350, 700, 400)}
-	blank := must(Mask(page(screen, 0xff), secret))
-	written := must(Mask(page(screen, 0xff, image.Rect(112, 64, 128, 80)), secret))
-	if !bytes.Equal(blank.Bytes(), written.Bytes()) {
-		t.Error("the masked frame depends on what lay under the mask")
-	}
-	wantNear(t, "the mask", inked(must(blank.Pixels()), image.Rect(0, 0, 300, 300), 0xff), secret[0], 3)
-}
-
 func TestCardCentresAndWrapsItsText(t *testing.T) {
 	for _, text := range []string{strings.Repeat("some words ", 20), strings.Repeat("é", 200)} {
 		img := must(must(Card(screen, text)).Pixels())

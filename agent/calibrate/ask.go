@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"strings"
 	"text/template"
 
@@ -89,7 +88,7 @@ func (e *examiner) shoot(ctx context.Context, q quiz) ([]shot, error) {
 		return nil, err
 	}
 	text, err := e.ask(ctx, question)
-	if err != nil && !badReply(err) {
+	if err != nil && !model.IsBadReply(err) {
 		return nil, err
 	}
 	return shotsIn(text, q.targets), nil
@@ -116,11 +115,4 @@ func shotsIn(text string, targets []control) []shot {
 		}
 	}
 	return shots
-}
-
-// badReply reports whether err is the model's doing, and not the endpoint's.
-func badReply(err error) bool {
-	failed, ok := errors.AsType[*model.Error](err)
-	return ok && (failed.Kind == model.Refused || failed.Kind == model.CutOff ||
-		failed.Kind == model.Empty || failed.Kind == model.Ambiguous)
 }

@@ -89,7 +89,7 @@ func (c *checkup) checkText(ctx context.Context) {
 		c.key.failWith(err)
 		return
 	}
-	if err != nil && !badReply(err) {
+	if err != nil && !model.IsBadReply(err) {
 		c.endpoint.failWith(err)
 		return
 	}

@@ -74,15 +74,15 @@ func (c *Client) Estimate(q Question) history.Usage {
 	for _, part := range q.Tail {
 		usage.InputTokens += ceilDiv(len(part.Text), bytesPerToken)
 		if part.Picture != nil {
-			usage.InputTokens += c.PictureTokens(part.Picture.Size)
+			usage.InputTokens += c.pictureTokens(part.Picture.Size)
 		}
 	}
 	usage.Dollars = c.Profile().Prices.dollars(usage)
 	return usage
 }
 
-// PictureTokens returns the input tokens that a picture of this size takes.
-func (c *Client) PictureTokens(size image.Point) int {
+// pictureTokens returns the input tokens that a picture of this size takes.
+func (c *Client) pictureTokens(size image.Point) int {
 	patches := ceilDiv(size.X, c.traits.Patch) * ceilDiv(size.Y, c.traits.Patch)
 	return int(math.Round(float64(patches) * c.traits.TokensPerPatch))
 }

@@ -69,7 +69,7 @@ func TestEstimateCountsTextSchemaAndPictures(t *testing.T) {
 func TestPictureTokensMatchTheDocumentedFigures(t *testing.T) {
 	for model, want := range map[string][2]int{DefaultModel: {1104, 1104}, "claude-sonnet-5": {1196, 1242}} {
 		c := mustNew(t, Config{Model: model, Key: testKey})
-		if got := [2]int{c.PictureTokens(image.Pt(1280, 720)), c.PictureTokens(image.Pt(1280, 736))}; got != want {
+		if got := [2]int{c.pictureTokens(image.Pt(1280, 720)), c.pictureTokens(image.Pt(1280, 736))}; got != want {
 			t.Errorf("%s: got %v, want %v", model, got, want)
 		}
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -42,6 +43,13 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Cause + "; " + e.Cure }
+
+// IsBadReply reports whether the model answered, but not with something usable. It may do better
+// when it is told so.
+func IsBadReply(err error) bool {
+	failed, ok := errors.AsType[*Error](err)
+	return ok && (failed.Kind == Refused || failed.Kind == CutOff || failed.Kind == Empty || failed.Kind == Ambiguous)
+}
 
 func (c *Client) explain(f *failure, calls int) *Error {
 	what, cure := c.describe(f)

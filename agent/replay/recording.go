@@ -28,9 +28,6 @@ const (
 	largestImage = 16 << 20 // pixels
 )
 
-// ErrUnreadable matches the error of a file that is damaged, too large or of a newer format.
-var ErrUnreadable = errors.New("the recording cannot be read")
-
 // Variables are the values that may differ between a recording and its replay, by name. Unless
 // it is given, "url" is the start page's origin, so that an address survives another port.
 type Variables = map[string]string
@@ -100,10 +97,6 @@ func (p picture) pixels() (*image.YCbCr, error) {
 	return frame.Pixels()
 }
 
-type unreadable struct{ error }
-
-func (u unreadable) Unwrap() []error { return []error{ErrUnreadable, u.error} }
-
 // Load reads a recording. The error for a missing file matches os.ErrNotExist.
 func Load(path string) (*Recording, error) {
 	data, err := readText(path)
@@ -111,21 +104,21 @@ func Load(path string) (*Recording, error) {
 		return nil, err
 	}
 	if len(data) > largestFile {
-		return nil, unreadable{fmt.Errorf("%s is over %d MB, which no recording is; delete it to record again", path, largestFile>>20)}
+		return nil, fmt.Errorf("%s is over %d MB, which no recording is; delete it to record again", path, largestFile>>20)
 	}
 	// The version is read by itself, because a later format may have changed any other field.
 	var version struct {
 		Format int `json:"format"`
 	}
 	if err = json.Unmarshal(data, &version); err == nil && version.Format > format {
-		return nil, unreadable{fmt.Errorf("%s is a newer recording: it has format %d, and this fovea reads up to format %d; update fovea", path, version.Format, format)}
+		return nil, fmt.Errorf("%s is a newer recording: it has format %d, and this fovea reads up to format %d; update fovea", path, version.Format, format)
 	}
 	var r Recording
 	if err == nil {
 		err = r.file.decode(data)
 	}
 	if err != nil {
-		return nil, unreadable{fmt.Errorf("the recording %s is damaged (%w); restore it, or delete it to record again", path, err)}
+		return nil, fmt.Errorf("the recording %s is damaged (%w); restore it, or delete it to record again", path, err)
 	}
 	return &r, nil
 }

@@ -71,11 +71,11 @@ func TestABadFileIsReportedWithItsCure(t *testing.T) {
 		"newer":             {`{"format":2,"steps":"other"}`, "update fovea"},
 		"oversized":         {good + strings.Repeat(" ", largestFile), "over 64 MB"},
 	} {
-		if _, err := Load(written(t, c.text)); !errors.Is(err, ErrUnreadable) || !strings.Contains(err.Error(), c.want) {
+		if _, err := Load(written(t, c.text)); err == nil || errors.Is(err, os.ErrNotExist) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: %v, want an error with %q", name, err, c.want)
 		}
 	}
-	if _, err := Load(filepath.Join(t.TempDir(), "none.json")); !errors.Is(err, os.ErrNotExist) || errors.Is(err, ErrUnreadable) {
+	if _, err := Load(filepath.Join(t.TempDir(), "none.json")); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("a missing file: %v", err)
 	}
 }
