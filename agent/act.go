@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/overlay"
 )
 
 const (
@@ -26,7 +28,7 @@ func (r *run) act(ctx context.Context, t *turn) error {
 	for _, a := range t.actions {
 		act := history.Act{
 			Action:  r.config.Browser.Secrets.RedactJSON(action.Marshal(a)),
-			Text:    r.line(action.Describe(a, t.view.FromScreen), longestActText),
+			Text:    r.describe(a, t.view),
 			Outcome: history.Skipped,
 		}
 		act.Path, act.Boxes = action.Trace(a)
@@ -59,6 +61,11 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		}
 	}
 	return nil
+}
+
+// describe keeps the spaces of a typed text, without which a model would think that it had mistyped.
+func (s *Session) describe(a action.Action, view overlay.View) string {
+	return guard.Cut(s.redact(guard.Inert(action.Describe(a, view.FromScreen))), longestActText)
 }
 
 func (r *run) aim(ctx context.Context, t *turn) error {

@@ -186,3 +186,12 @@ func TestAStartThatFailsLeavesNoRunFolder(t *testing.T) {
 		t.Errorf("the folder: %v; %d requests", err, len(tr.requests))
 	}
 }
+
+func TestAPastTurnShowsATypedTextWithItsSpaces(t *testing.T) {
+	tr := newTrial(t, `<input style="--x:0;--y:0">`)
+	tr.play(decide(action.Type{Point: &action.Point{X: 100, Y: 20}, Text: "AB  12"}), decide(succeed))
+	tr.wantEnding(history.Success, "")
+	if text := tr.requests[1].Text(); !strings.Contains(text, `Did: type 100,20 "AB  12"`) {
+		t.Errorf("the request's text is:\n%s", text)
+	}
+}

@@ -139,15 +139,18 @@ func section(label string, items []string, limit int) string {
 	return " | " + label + ": " + text
 }
 
-// clip returns s as one line of visible text, of at most limit bytes.
+// clip returns s as one line of visible text, of at most limit bytes. Spaces in a row stay, since
+// they may be part of a typed text.
 func clip(s string, limit int) string {
-	s = strings.Map(func(r rune) rune {
-		if unicode.IsGraphic(r) || unicode.IsSpace(r) {
+	s = strings.TrimSpace(strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsGraphic(r):
 			return r
 		}
 		return -1
-	}, s)
-	s = strings.Join(strings.Fields(s), " ")
+	}, s))
 	if len(s) <= limit {
 		return s
 	}

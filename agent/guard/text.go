@@ -25,19 +25,23 @@ func Inert(text string) string {
 	}, text)
 }
 
-// Line returns text as one inert line of at most limit characters, which ends in an ellipsis
-// if it was cut. Redact first: a secret that has been cut can no longer be recognised.
+// Line returns text as one inert line, which is Cut to limit characters. Redact first here too.
 func Line(text string, limit int) string {
+	return Cut(strings.Join(strings.Fields(Inert(strings.ReplaceAll(text, "\r", " "))), " "), limit)
+}
+
+// Cut returns at most limit characters of text, which end in an ellipsis if there were more.
+// Redact first: a secret that has been cut can no longer be recognised.
+func Cut(text string, limit int) string {
 	if limit <= 0 {
 		return ""
 	}
-	line := strings.Join(strings.Fields(Inert(strings.ReplaceAll(text, "\r", " "))), " ")
 	count, last := 0, 0
-	for i := range line {
+	for i := range text {
 		if count++; count > limit {
-			return line[:last] + "…"
+			return text[:last] + "…"
 		}
 		last = i
 	}
-	return line
+	return text
 }
