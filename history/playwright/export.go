@@ -70,6 +70,9 @@ func (s *spec) add(format string, args ...any) {
 }
 
 func (s *spec) addStep(step history.Step) error {
+	if step.Touched {
+		return fmt.Errorf("step %d cannot be exported: a person took over before it", step.Number)
+	}
 	if now := image.Pt(max(step.Tab, 1), max(step.Tabs, 1)); now != s.tab {
 		s.tab, s.UsesTabs = now, true
 		s.add("page = await tab(context, %d, %d);", now.X, now.Y)

@@ -109,3 +109,15 @@ func TestOnlyASuccessIsExported(t *testing.T) {
 		t.Errorf("error = %v", err)
 	}
 }
+
+func TestARunInWhichAPersonTookOverIsNotExported(t *testing.T) {
+	folder, err := history.Create(t.TempDir(), history.Run{Task: "sign in"})
+	must(t, err)
+	must(t, folder.Append(history.Step{Number: 1, Touched: true}))
+	must(t, folder.Finish(history.Result{Status: history.Success}))
+	run, err := history.Open(folder.Dir())
+	must(t, err)
+	if _, err := Export(run); err == nil || !strings.Contains(err.Error(), "a person took over") {
+		t.Errorf("error = %v", err)
+	}
+}
