@@ -27,7 +27,7 @@ type Act struct {
 	Error   string  `json:"error,omitempty"`
 	// Landmarks tell how to find its targets again.
 	Landmarks []action.Landmark `json:"landmarks,omitempty"`
-	// Path is where the pointer went: one point for a click, two for a drag or a scroll.
+	// Path is where the pointer went: one point for a click, two for a scroll, two or more for a drag.
 	Path []image.Point `json:"-"`
 	// Boxes are the regions that the action names, such as the evidence of done.
 	Boxes []image.Rectangle `json:"-"`

@@ -137,8 +137,8 @@ func (s scene) touched() (areas []image.Rectangle) {
 	}
 	for _, gesture := range s.gestures {
 		areas = append(areas, gesture.Boxes...)
-		for _, point := range gesture.Path {
-			areas = append(areas, image.Rectangle{Min: gesture.Path[0], Max: point}.Canon())
+		for i, point := range gesture.Path {
+			areas = append(areas, image.Rectangle{Min: gesture.Path[max(i-1, 0)], Max: point}.Canon())
 		}
 	}
 	return areas
