@@ -35,6 +35,7 @@ type Folder struct {
 	// madeDir means that dir did not exist before the run.
 	madeDir bool
 	seed    maphash.Seed
+	unlock  func()
 
 	mu    sync.Mutex
 	run   Run
@@ -89,8 +90,9 @@ func Create(dir string, run Run) (*Folder, error) {
 		return nil, fmt.Errorf("%w; choose another folder with --out", writeError("create the run folder", err))
 	}
 	run.Format, run.Status, run.RunDir = format, Running, dir
-	f := &Folder{dir: dir, madeDir: madeDir, seed: maphash.MakeSeed(), run: run, steps: steps}
+	f := &Folder{dir: dir, madeDir: madeDir, seed: maphash.MakeSeed(), unlock: lockRun(dir), run: run, steps: steps}
 	if err := f.writeRun(); err != nil {
+		f.unlock()
 		return nil, errors.Join(err, steps.Close())
 	}
 	return f, nil
@@ -105,7 +107,7 @@ func claim(dir string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	needed := []string{runFile, stepsFile, framesDir, DownloadsDir, ReportFile}
+	needed := []string{runFile, stepsFile, lockFile, framesDir, DownloadsDir, ReportFile}
 	for _, entry := range entries {
 		if slices.Contains(needed, strings.ToLower(entry.Name())) {
 			return nil, fs.ErrExist
@@ -166,6 +168,7 @@ func fill(file *os.File, data []byte) error {
 
 // Discard removes a run that never began, and nothing that was there before it.
 func (f *Folder) Discard() error {
+	f.unlock()
 	err := f.steps.Close()
 	for _, name := range []string{runFile, stepsFile, framesDir, DownloadsDir} {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(f.dir, name)))
@@ -197,6 +200,7 @@ func (f *Folder) Append(step Step) error {
 func (f *Folder) Finish(result Result) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	defer f.unlock()
 	f.run.Result = result
 	f.run.RunDir = f.dir
 	return errors.Join(f.writeRun(), writeError("save the steps", f.steps.Close()))

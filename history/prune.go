@@ -20,7 +20,7 @@ var (
 	// mereRecord matches the paths of the files that tell what a run did, in the folder of a run,
 	// of tests or of an exploration. A journal, or a test that was made from a run, is more than that.
 	mereRecord = regexp.MustCompile(`^((tests|runs)/[^/]+/([^/]+/)?)?` +
-		`(run\.json|steps\.jsonl|report\.html|recording\.json|run\.gif|frames/[^/]+\.jpg|downloads/[^/]+|` +
+		`(run\.json|run\.lock|steps\.jsonl|report\.html|recording\.json|run\.gif|frames/[^/]+\.jpg|downloads/[^/]+|` +
 		`(expected|actual|difference)(-message)?\.jpg)$` +
 		`|^(findings/[^/]+\.jpg|tests/results\.json|junit\.xml)$`)
 )
@@ -57,7 +57,7 @@ func OldRuns(parent string, before time.Time) ([]OldRun, error) {
 }
 
 func survey(dir string) OldRun {
-	old, runs, reported := OldRun{Dir: dir}, 0, false
+	old, runs, reported, killed := OldRun{Dir: dir}, 0, false, false
 	keep := func(reason string) {
 		if old.Keep == "" {
 			old.Keep = reason
@@ -79,11 +79,14 @@ func survey(dir string) OldRun {
 		case !info.Mode().IsRegular() || !mereRecord.MatchString(path):
 			keep("it also holds " + path)
 		case entry.Name() == runFile && !strings.HasSuffix(path, DownloadsDir+"/"+runFile):
-			run, err := readRun(filepath.Join(dir, filepath.Dir(path)))
+			runDir := filepath.Join(dir, filepath.Dir(path))
+			run, err := readRun(runDir)
 			if runs++; runs == 1 {
 				old.Task = run.Task
 			}
-			if run.Status == Running {
+			if run.Status == Running && wasKilled(runDir) {
+				killed = true
+			} else if run.Status == Running {
 				keep(notFinished)
 			}
 			return err
@@ -95,13 +98,13 @@ func survey(dir string) OldRun {
 		keep(err.Error())
 	case runs == 0:
 		keep("it holds no run")
-	case !reported: // Tests are live between their runs too, until their report is written.
+	case !reported && !killed: // Tests are live between their runs too, until their report is written.
 		keep(notFinished)
 	}
 	return old
 }
 
-const notFinished = "it has not finished: fovea is still running, or was killed"
+const notFinished = "it has not finished, and fovea may still be running"
 
 // Delete removes the folder, unless it must be kept or has changed since it was listed.
 func (old OldRun) Delete() error {

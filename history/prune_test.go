@@ -69,3 +69,33 @@ func TestARunThatIsRecentOrChangesMeanwhileStays(t *testing.T) {
 		t.Error("the run was deleted")
 	}
 }
+
+func TestAKilledRunCanBeDeletedAndALiveOneCannot(t *testing.T) {
+	for _, inside := range []string{".", "tests/001-cart"} {
+		parent := t.TempDir()
+		live, killed := NewDir(parent), NewDir(parent)
+		folder, err := Create(filepath.Join(live, inside), Run{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		// A kill leaves the same files, and no lock on them.
+		copied := filepath.Join(killed, inside)
+		run, err := os.ReadFile(filepath.Join(folder.Dir(), runFile))
+		err = errors.Join(err, os.MkdirAll(copied, 0o700), SaveFile(filepath.Join(copied, runFile), run), SaveFile(filepath.Join(copied, lockFile), nil))
+		old, listErr := OldRuns(parent, time.Now().Add(time.Hour))
+		if err = errors.Join(err, listErr); err != nil || len(old) != 2 {
+			t.Fatalf("listed %+v, error %v", old, err)
+		}
+		for _, run := range old {
+			if err := run.Delete(); (err == nil) != (run.Dir == killed) {
+				t.Errorf("%+v: error %v", run, err)
+			}
+		}
+		if err := folder.Finish(Result{Status: Success}); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := os.Stat(filepath.Join(folder.Dir(), lockFile)); err == nil {
+			t.Error("a finished run still has its lock file")
+		}
+	}
+}

@@ -23,7 +23,7 @@ func (a *app) pruneCommand() *cobra.Command {
 		Use:   "prune --older-than AGE",
 		Short: "Delete old runs from the state folder",
 		Long: `List the runs in the state folder that are older than AGE, and delete them with their downloads
-once you agree. A run that has not finished, a fill's journal and any folder that holds a file
+once you agree. A run that may still be going, a fill's journal and any folder that holds a file
 of yours are kept.`,
 		Example: "  fovea prune --older-than 30d",
 	}, a.prune, "older-than", "yes")
