@@ -64,7 +64,8 @@ func (b *Browser) Seek(ctx context.Context, want action.Landmark, was action.Poi
 // Vet reports why the element at a point is not one that a landmark describes, or nil if it is.
 func (b *Browser) Vet(ctx context.Context, want action.Landmark, at action.Point, vars action.Variables) error {
 	return b.consult(ctx, func(ctx context.Context, t *tab) error {
-		switch there, err := b.outlineAt(ctx, t, at); {
+		there, err := b.outlineAt(ctx, t, at)
+		switch {
 		case err != nil:
 			return err
 		case !b.landmarkOf(there, vars).Is(want):
@@ -72,6 +73,10 @@ func (b *Browser) Vet(ctx context.Context, want action.Landmark, at action.Point
 		case there.Disabled:
 			return ErrDisabled
 		}
+		if b.sought == nil {
+			b.sought = map[action.Point]outline{}
+		}
+		b.sought[at] = there // AimUnseen takes no other point.
 		return nil
 	})
 }

@@ -143,7 +143,7 @@ func (b *Browser) detainLocked(session devtools.Session, e fetch.EventRequestPau
 	case e.RedirectedRequestID != "": // Its first hop has been judged.
 	case reads:
 		// What follows a submit, such as a search for the new record, is no second one.
-		isFirst := deed.lasts() && deed.labelled && !deed.permitted && t.documents == deed.documents
+		isFirst := deed.lasts() && (deed.labelled || isDocument) && !deed.permitted && t.documents == deed.documents
 		s.isWork = sendsForm || (isFirst && s.Carries && !isTelemetry)
 	case isDocument:
 		s.isWork = s.Carries || (deed.lasts() && (isOwn || deed.labelled))
