@@ -20,6 +20,9 @@ var windowSize = image.Pt(1360, 840)
 // users of the machine can read a command line.
 const placeholderPage = "data:text/html,<title>fovea</title><meta name=color-scheme content='light dark'>"
 
+// HasDisplay reports whether Chrome could show a window.
+func HasDisplay() bool { return chrome.HasDisplay() }
+
 // ShowWindow shows a page of our own in a window without tabs or toolbar, on a fresh profile. It
 // returns once the person has closed the window or ctx has ended, and that Chrome has gone.
 // program is as Options.Chrome.

@@ -54,8 +54,9 @@ func (s *Sheet) normaliseDates(index int, given DateOrder) error {
 	}
 	if i := slices.IndexFunc(c.dates, func(d dated) bool { return d.shortYear && d.fits(orders[d.separator]) }); i >= 0 {
 		if given == "" {
-			return fmt.Errorf("%s does not show its century; write years in full, or pass --dates dmy or --dates mdy to read them as %d to %d "+
-				"(--dates none if they are no dates)", c.example(&c.dates[i]), firstShortYear, firstShortYear+99)
+			advice := fmt.Sprintf("write years in full, or pass --dates dmy or --dates mdy to read them as %d to %d (--dates none if they are no dates)",
+				firstShortYear, firstShortYear+99)
+			return ask(DatesOption, advice, "%s does not show its century", c.example(&c.dates[i]))
 		}
 		s.notef("column %q: two-digit years are read as %d to %d", name, firstShortYear, firstShortYear+99)
 	}
@@ -88,7 +89,8 @@ func (s *Sheet) checkSerials(index int) error {
 		case !serialDate().MatchString(text):
 			return nil
 		case err == nil:
-			err = fmt.Errorf("%q in row %d looks like a spreadsheet's count of days; format the column as dates (--dates none if they are no dates)", text, row.Line)
+			err = ask(DatesOption, "format the column as dates (--dates none if they are no dates)",
+				"%q in row %d looks like a spreadsheet's count of days", text, row.Line)
 		}
 	}
 	return err
@@ -155,14 +157,16 @@ func (c dateColumn) order(separator byte, given DateOrder) (DateOrder, error) {
 	}
 	switch {
 	case given == "" && len(proof) == 2:
-		return "", fmt.Errorf("%s has the day first, but %s the month; correct one, or pass --dates dmy or --dates mdy",
-			c.example(proof[DayFirst]), c.example(proof[MonthFirst]))
+		return "", ask(DatesOption, "correct one, or pass --dates dmy or --dates mdy",
+			"%s has the day first, but %s the month", c.example(proof[DayFirst]), c.example(proof[MonthFirst]))
 	case given == "" && len(proof) == 0 && doubtful != nil:
-		return "", fmt.Errorf("%s could have the day or the month first; pass --dates dmy or --dates mdy (--dates none if it is no date)", c.example(doubtful))
+		return "", ask(DatesOption, "pass --dates dmy or --dates mdy (--dates none if it is no date)",
+			"%s could have the day or the month first", c.example(doubtful))
 	case given == "", len(proof) == 1 && doubtful == nil:
 		return shown, nil
 	case len(proof) == 1 && shown != given && count[shown] > 1: // one alone may be a slip
-		return "", fmt.Errorf("%s and others do not fit --dates %s; pass --dates %s, or write the dates as 2024-12-31", c.example(proof[shown]), given, shown)
+		return "", ask(DatesOption, fmt.Sprintf("pass --dates %s, or write the dates as 2024-12-31", shown),
+			"%s and others do not fit --dates %s", c.example(proof[shown]), given)
 	}
 	return given, nil
 }

@@ -57,15 +57,15 @@ func decode(data []byte, name string) (string, error) {
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), data)
 	if err != nil {
-		return "", fmt.Errorf("it is not %s text; name its encoding with --encoding: %w", name, err)
+		return "", ask(EncodingOption, "name its encoding with --encoding", "it is not %s text (%v)", name, err)
 	}
 	text := strings.ReplaceAll(strings.ReplaceAll(string(decoded), "\r\n", "\n"), "\r", "\n")
 	if at := strings.IndexAny(text, "\x00\ufffd"); at >= 0 {
 		line := 1 + strings.Count(text[:at], "\n")
 		if text[at] == 0 {
-			return "", fmt.Errorf("line %d holds a NUL character; remove it, or pass --encoding utf-16le if the file is in UTF-16", line)
+			return "", ask(EncodingOption, "remove it, or pass --encoding utf-16le if the file is in UTF-16", "line %d holds a NUL character", line)
 		}
-		return "", fmt.Errorf("line %d is not %s text; save the file as CSV UTF-8, or name its encoding, as in --encoding windows-1252", line, name)
+		return "", ask(EncodingOption, "save the file as CSV UTF-8, or name its encoding, as in --encoding windows-1252", "line %d is not %s text", line, name)
 	}
 	return strings.TrimSuffix(text, "\x1a"), nil // old programs end a file with Ctrl-Z
 }

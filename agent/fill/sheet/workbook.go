@@ -125,7 +125,7 @@ func chooseWorksheet(sheets []worksheet, wanted string) (worksheet, error) {
 			i = slices.IndexFunc(sheets, func(w worksheet) bool { return strings.EqualFold(strings.TrimSpace(w.name), wanted) })
 		}
 		if i < 0 {
-			return worksheet{}, fmt.Errorf("it has no sheet %q; --sheet takes %s", wanted, listNames(sheets))
+			return worksheet{}, ask(SheetOption, "--sheet takes "+listNames(sheets), "it has no sheet %q", wanted)
 		}
 		return sheets[i], nil
 	}
@@ -137,7 +137,11 @@ func chooseWorksheet(sheets []worksheet, wanted string) (worksheet, error) {
 	case len(filled) == 0:
 		return worksheet{}, errors.New("it is empty")
 	}
-	return worksheet{}, fmt.Errorf("choose a sheet with --sheet: %s", listNames(filled))
+	question := ask(SheetOption, "choose a sheet with --sheet: "+listNames(filled), "it is not clear which sheet to read")
+	for _, w := range filled {
+		question.Sheets = append(question.Sheets, w.name)
+	}
+	return worksheet{}, question
 }
 
 func listNames(sheets []worksheet) string {
