@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -110,7 +109,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		a.display.Error(err)
 	}
 	// A reader that leaves early, as head does, has had what it wanted.
-	if a.printErr != nil && !errors.Is(a.printErr, syscall.EPIPE) {
+	if a.printErr != nil && !terminal.ReaderLeft(a.printErr) {
 		err = fmt.Errorf("the result could not be printed: %w", a.printErr)
 		a.display.Error(err)
 	}

@@ -10,13 +10,13 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"syscall"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/cmd/fovea/internal/terminal"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -86,7 +86,7 @@ func Serve(ctx context.Context, config agent.Config, version string, in io.ReadC
 	go func() { ended <- protocol.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out}) }()
 	select {
 	case err = <-ended:
-		if errors.Is(err, syscall.EPIPE) {
+		if terminal.ReaderLeft(err) {
 			err = nil // The client has left in the middle of an answer.
 		} else if err != nil {
 			err = fmt.Errorf("the connection to the client broke: %w", err)
