@@ -22,12 +22,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Long: `Write what a successful run did as a test for @playwright/test. The test goes to stdout, and to
 ` + exportedTest + ` in the run folder. It reads each secret from the environment variable of its name.`,
 		Example: "  fovea export runs/checkout > tests/checkout.spec.js",
-		Args: func(command *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return usageError(command, "give one run folder; they are under %s unless --out chose another", agent.StateDir())
-			}
-			return nil
-		},
+		Args:    oneRunFolder,
 	}, a.export)
 }
 

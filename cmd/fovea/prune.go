@@ -45,7 +45,7 @@ func countRuns(runs int, bytes int64) string {
 
 // prune goes on past a run that cannot be deleted.
 func (a *app) prune(ctx context.Context, config agent.Config, _ []string) (outcome, error) {
-	age := a.settings.Output().OlderThan
+	age := a.settings.OlderThan()
 	if age <= 0 {
 		return nil, agent.BadInput(errors.New("say how old a run must be to go, as in: fovea prune --older-than 30d"))
 	}

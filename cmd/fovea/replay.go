@@ -29,12 +29,7 @@ Where the screen no longer fits, the model takes over, and the recording in RUN 
 Only that needs a key. Secrets, files and consent are given again, as for the run itself.`,
 		Example: `  fovea replay runs/order
   fovea replay runs/order --url http://localhost:4000 --secret PASSWORD`,
-		Args: func(command *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return usageError(command, "give one run folder; they are under %s unless --out chose another", agent.StateDir())
-			}
-			return nil
-		},
+		Args: oneRunFolder,
 	}
 	return a.wire(command, func(ctx context.Context, config agent.Config, args []string) (outcome, error) {
 		// A start page from the environment or a file is meant for new tasks.

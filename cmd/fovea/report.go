@@ -45,7 +45,7 @@ With --out, the folders are all the shards of one fill or one run of tests, and 
 		var err error
 		// A folder from the environment or a file is meant for new runs.
 		switch flags := command.Flags(); {
-		case flags.Changed("out") && a.settings.Output().GIF:
+		case flags.Changed("out") && a.settings.GIF():
 			return nil, usageError(command, "--gif is for single runs, and --out for shards")
 		case flags.Changed("out"):
 			err = r.merge(dirs, config.Out)
@@ -99,7 +99,7 @@ func (r *reporter) rebuild(dir string) error {
 		return r.rebuildRun(dir)
 	case !ledger.Holds(dir) && !suite.Holds(dir):
 		return agent.BadInput(noRun)
-	case r.settings.Output().GIF:
+	case r.settings.GIF():
 		return agent.BadInput(fmt.Errorf("--gif is for single runs, and %s holds many; give one of the run folders in it", dir))
 	case ledger.Holds(dir):
 		return r.noteFill(ledger.Rebuild(dir))
@@ -113,7 +113,7 @@ func (r *reporter) rebuildRun(dir string) error {
 		return err
 	}
 	r.done.Reports = append(r.done.Reports, path)
-	if !r.settings.Output().GIF {
+	if !r.settings.GIF() {
 		return nil
 	}
 	if path, err = gif.Write(dir); err == nil {

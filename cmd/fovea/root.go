@@ -76,6 +76,13 @@ func (a *app) wire(command *cobra.Command, do work, settingNames ...string) *cob
 	return command
 }
 
+func oneRunFolder(command *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return usageError(command, "give one run folder; they are under %s unless --out chose another", agent.StateDir())
+	}
+	return nil
+}
+
 func usageError(command *cobra.Command, format string, args ...any) error {
 	return agent.BadInput(fmt.Errorf("%s; see \"%s --help\"", fmt.Sprintf(format, args...), command.CommandPath()))
 }

@@ -135,6 +135,6 @@ func (s *Settings) declare() {
 
 	group = Other
 	add("listen ADDR", userOnly, into(&s.listen, verbatim), "the loopback address of the window's server", "a free port")
-	add("gif", userOnly, into(&s.output.GIF, boolean), "also make an animation of the run", "")
-	add("older-than AGE", userOnly, into(&s.output.OlderThan, age), "the age of the runs to delete, such as 30d or 12h", "")
+	add("gif", userOnly, into(&s.gif, boolean), "also make an animation of the run", "")
+	add("older-than AGE", userOnly, into(&s.olderThan, age), "the age of the runs to delete, such as 30d or 12h", "")
 }

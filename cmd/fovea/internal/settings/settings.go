@@ -30,8 +30,10 @@ type Settings struct {
 	secrets []string
 	batch   Batch
 	fill    Fill
-	output  Leftovers
-	listen  string
+
+	listen    string
+	gif       bool
+	olderThan time.Duration
 
 	dotenv dotenv
 	// yaml holds the entries of fovea.yaml by the name of their setting.
@@ -53,12 +55,6 @@ type Fill struct {
 	Ledger ledger.Options
 	// Rate is in rows a minute.
 	Rate float64
-}
-
-// Leftovers holds the settings of the commands that work on past runs.
-type Leftovers struct {
-	GIF       bool
-	OlderThan time.Duration
 }
 
 // New returns the default settings.
@@ -118,8 +114,11 @@ func (s *Settings) Batch() Batch { return s.batch }
 // Fill returns the loaded settings of fill.
 func (s *Settings) Fill() Fill { return s.fill }
 
-// Output returns the loaded settings of report and prune.
-func (s *Settings) Output() Leftovers { return s.output }
+// GIF reports whether report is to make an animation.
+func (s *Settings) GIF() bool { return s.gif }
+
+// OlderThan returns the age of the runs to prune, or 0 if none was given.
+func (s *Settings) OlderThan() time.Duration { return s.olderThan }
 
 // Listen returns the address for the window's server, or "" for a free port.
 func (s *Settings) Listen() string { return s.listen }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/mattn/go-runewidth"
 
 	"github.com/fovea-agent/fovea/agent/fill"
@@ -87,13 +88,10 @@ func (p *Person) Confirm(ctx context.Context, plan fill.Plan) (bool, error) {
 		}
 		text.WriteString(p.display.paint(yellow, "Columns that are not used: ") + strings.Join(unused, ", ") + "\n")
 	}
-	cost, rows := "unknown for this model", "rows"
+	cost := "unknown for this model"
 	if plan.Dollars != nil {
 		cost = dollars(plan.Dollars)
 	}
-	if plan.Rows == 1 {
-		rows = "row"
-	}
-	fmt.Fprintf(&text, "Estimated cost: %s\nSend %d %s?", cost, plan.Rows, rows)
+	fmt.Fprintf(&text, "Estimated cost: %s\nSend %s?", cost, english.Plural(plan.Rows, "row", ""))
 	return p.agrees(ctx, text.String())
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -62,24 +64,20 @@ func (d *Display) Ending(result history.Result) {
 	if result.Reason != "" {
 		text.WriteString(": " + guard.Inert(result.Reason))
 	}
-	steps := "steps"
-	if result.Steps == 1 {
-		steps = "step"
-	}
-	fmt.Fprintf(&text, "\n%d %s in %s · %s\n", result.Steps, steps, seconds(result.Seconds), result.Usage)
+	fmt.Fprintf(&text, "\n%s in %s · %s\n", english.Plural(result.Steps, "step", ""), seconds(result.Seconds), result.Usage)
 	for _, path := range result.Downloads {
 		fmt.Fprintf(&text, "download: %s\n", guard.Inert(path))
 	}
-	// A full disk can leave a run without its report.
-	if report := filepath.Join(result.RunDir, history.ReportFile); exists(report) {
-		fmt.Fprintf(&text, "report: %s\n", guard.Inert(report))
-	}
-	d.print(text.String())
+	d.print(text.String() + reportLine(result.RunDir))
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+// reportLine is empty if dir has no report, as after a full disk.
+func reportLine(dir string) string {
+	path := filepath.Join(dir, history.ReportFile)
+	if _, err := os.Stat(path); err != nil {
+		return ""
+	}
+	return "report: " + guard.Inert(path) + "\n"
 }
 
 // Answer returns what a run found, for stdout: the answer, the data, then the collected items.

@@ -2,11 +2,11 @@ package terminal
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/fovea-agent/fovea/agent/guard"
-	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/report"
 )
 
@@ -38,13 +38,6 @@ func (d *Display) Entry(entry report.Entry) {
 // Totals prints what many runs took, and where the report in dir is.
 func (d *Display) Totals(summary report.Summary, dir string) {
 	d.Idle()
-	calls := "model calls"
-	if summary.ModelCalls == 1 {
-		calls = "model call"
-	}
-	text := fmt.Sprintf("\n%s · %d %s · %s\n", seconds(summary.Seconds), summary.ModelCalls, calls, summary.Usage)
-	if page := filepath.Join(dir, history.ReportFile); exists(page) {
-		text += "report: " + guard.Inert(page) + "\n"
-	}
-	d.print(text)
+	calls := english.Plural(summary.ModelCalls, "model call", "")
+	d.print(fmt.Sprintf("\n%s · %s · %s\n%s", seconds(summary.Seconds), calls, summary.Usage, reportLine(dir)))
 }
