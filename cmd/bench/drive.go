@@ -51,6 +51,11 @@ type session struct {
 
 const secretName = "BENCH_PASSWORD"
 
+// isolatedEnv has none of the user's settings or keys, and keeps a tool's files in scratch.
+func isolatedEnv(scratch string) []string {
+	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "TMPDIR=" + scratch, "XDG_STATE_HOME=" + scratch}
+}
+
 func (b *bench) begin(ctx context.Context, address string, answer script, flags ...string) (*session, error) {
 	return b.launch(ctx, answer, func(s *session) []string {
 		return append([]string{
@@ -75,10 +80,7 @@ func (b *bench) launch(ctx context.Context, answer script, args func(*session) [
 		return reply
 	})
 	s.command = exec.CommandContext(ctx, b.binary, append(args(s), "--base-url", s.endpoint.URL, "--headless", "--json")...)
-	s.command.Env = []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "TMPDIR=" + scratch, "XDG_STATE_HOME=" + scratch,
-		secretName + "=correct horse 42",
-	}
+	s.command.Env = append(isolatedEnv(scratch), secretName+"=correct horse 42")
 	s.command.Stdout, s.command.Stderr = &s.stdout, &s.stderr
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -161,7 +163,11 @@ func (b *bench) clickLamp(ctx context.Context, page string, clicks int, flags ..
 
 func lampHue(request modeltest.Request) string {
 	pictures := request.Pictures()
-	screen, err := jpeg.Decode(bytes.NewReader(pictures[len(pictures)-1]))
+	return lampHueIn(pictures[len(pictures)-1])
+}
+
+func lampHueIn(picture []byte) string {
+	screen, err := jpeg.Decode(bytes.NewReader(picture))
 	if err != nil {
 		return err.Error()
 	}

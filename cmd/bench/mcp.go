@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image/jpeg"
 	"io"
 	"os"
 	"os/exec"
@@ -70,7 +69,7 @@ func (b *bench) callClicks(ctx context.Context, page string, clicks int) (calls 
 	}
 	defer os.RemoveAll(scratch)
 	command := exec.CommandContext(ctx, b.binary, "mcp", "--headless")
-	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "TMPDIR=" + scratch, "XDG_STATE_HOME=" + scratch}
+	command.Env = isolatedEnv(scratch)
 	stdin, inErr := command.StdinPipe()
 	stdout, outErr := command.StdoutPipe()
 	if err := errors.Join(inErr, outErr, command.Start()); err != nil {
@@ -99,9 +98,8 @@ func (b *bench) callClicks(ctx context.Context, page string, clicks int) (calls 
 		screens, call = append(screens, screen.Data), &sdk.CallToolParams{Name: "click", Arguments: pressGo}
 	}
 	for n, screen := range screens {
-		picture, err := jpeg.Decode(bytes.NewReader(screen))
-		if err != nil || sitetest.Hue(picture, sitetest.Lamp.X, sitetest.Lamp.Y) != sitetest.LampHue(n) {
-			return nil, errors.Join(err, fmt.Errorf("the picture after click %d is stale", n))
+		if hue := lampHueIn(screen); hue != sitetest.LampHue(n) {
+			return nil, fmt.Errorf("the picture after click %d is stale: %s", n, hue)
 		}
 	}
 	return calls[1:], nil

@@ -87,11 +87,11 @@ func (t toolbox) job(dir, task, address string) peerJob {
 	return peerJob{Task: task, URL: address, Model: "scripted", Chrome: t.chrome, Viewport: peerViewport, dir: dir}
 }
 
-// command gives a tool none of the user's settings or keys. An interrupt lets it close its Chrome.
+// command ends a tool by an interrupt, which lets it close its Chrome.
 func (j peerJob) command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, program, args...)
 	command.Dir = j.dir
-	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "TMPDIR=" + j.dir, "XDG_STATE_HOME=" + j.dir}
+	command.Env = isolatedEnv(j.dir)
 	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
 	command.WaitDelay = 10 * time.Second
 	return command

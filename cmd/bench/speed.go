@@ -52,7 +52,7 @@ func (b *bench) step(ctx context.Context) error {
 			bare = append(bare, steps[1+warmUp:]...)
 		}
 		row(page.Name, millis(median(bare)), millis(median(plain)), ratio(median(plain), median(bare)),
-			millis(median(guarded)), fmt.Sprintf("%+.0f%%", 100*(float64(median(guarded))/float64(median(plain))-1)))
+			millis(median(guarded)), added(median(guarded), median(plain)))
 	}
 	return nil
 }

@@ -109,7 +109,7 @@ func (b *bench) serveUI(ctx context.Context, endpoint string) (address string, s
 		return "", nil, err
 	}
 	command := exec.CommandContext(ctx, b.binary, "ui", "--headless", "--base-url", endpoint, "--max-steps", "1000")
-	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "TMPDIR=" + scratch, "XDG_STATE_HOME=" + scratch}
+	command.Env = isolatedEnv(scratch)
 	stdout, err := command.StdoutPipe()
 	if err = errors.Join(err, command.Start()); err != nil {
 		return "", nil, errors.Join(err, os.RemoveAll(scratch))
