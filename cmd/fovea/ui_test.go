@@ -62,7 +62,9 @@ func TestANewcomerConnectsAModelThenSavesRunsReplaysAndDeletesATask(t *testing.T
 
 	p.clicks("Finish", "Report")
 	await[bool](p, "document.querySelector('iframe')?.contentDocument.images[0]?.naturalWidth > 0")
-	p.clicks("Past runs", "Replay Press for <b>Zoë</b>", "Replay")
+	p.clicks("Past runs")
+	await[bool](p, "document.getElementById('runs').innerText.includes('Pressed once.')")
+	p.clicks("Replay Press for <b>Zoë</b>", "Replay")
 	p.sees("The recorded steps were repeated")
 	wantRecorded(t, site, "press", "press")
 

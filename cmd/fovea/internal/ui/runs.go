@@ -39,6 +39,7 @@ type pastRun struct {
 	Task    string         `json:"task"`
 	URL     string         `json:"url"`
 	Status  history.Status `json:"status"`
+	Answer string `json:"answer"`
 	Started time.Time      `json:"started"`
 	Steps   int            `json:"steps"`
 	Seconds float64        `json:"seconds"`
@@ -66,7 +67,7 @@ func (s *Server) listRuns(ctx context.Context, r runsRequest) (runsPage, error) 
 		if page.More = len(page.Runs) == runsPerPage; page.More {
 			break
 		}
-		run.Task, run.InHand = guard.Line(run.Task, longestCaption), s.isInHand(dir)
+		run.Task, run.Answer, run.InHand = guard.Line(run.Task, longestCaption), guard.Line(run.Answer, longestCaption), s.isInHand(dir)
 		page.Runs = append(page.Runs, run)
 	}
 	return page, ctx.Err()
@@ -85,7 +86,7 @@ func describeRun(dir string) (past pastRun, isRun bool) {
 	name := filepath.Base(dir)
 	if run, err := readRun(dir); err == nil && run.Format > 0 {
 		return pastRun{
-			Name: name, Task: run.Task, URL: run.URL, Status: run.Status, Started: run.Started,
+			Name: name, Task: run.Task, URL: run.URL, Status: run.Status, Answer: run.Answer, Started: run.Started,
 			Steps: run.Steps, Seconds: run.Seconds, Dollars: run.Usage.Dollars,
 		}, true
 	}

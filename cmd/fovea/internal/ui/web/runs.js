@@ -41,10 +41,11 @@ function runRow(run) {
   const about = facts(when.format(new Date(run.started)), URL.parse(run.url)?.host,
     run.steps && count(run.steps, 'step'), run.seconds && duration(run.seconds), run.dollars && dollars(run.dollars));
   const status = run.inHand ? el('span', { className: 'pill', tone: 'busy' }, 'Open') : pill(run.status || 'report');
+  const answer = run.inHand ? 'Its answer and report are kept here once you press Finish.' : run.answer;
   const row = el('li', {},
     el('span', { className: 'status' }, status),
     el('a', { className: 'what', href: run.inHand ? '#run' : `#report/${encodeURIComponent(run.name)}` },
-      el('strong', {}, run.task), el('span', { className: 'hint' }, about)),
+      el('strong', {}, run.task), answer && el('span', { title: answer }, answer), el('span', { className: 'hint' }, about)),
     run.status === 'success' && el('button', { ariaLabel: `Replay ${run.task}`, onclick: () => replay(run) }, icon('again'), 'Replay'),
     !run.inHand && el('button', { className: 'quiet icon', title: 'Delete', ariaLabel: `Delete ${run.task}`, onclick: () => remove(run, row) }, icon('bin')));
   return row;
