@@ -80,7 +80,7 @@ func (s *Settings) declare() {
 	add("junit FILE", userOnly, into(&s.batch.JUnit, verbatim), "write the results as JUnit XML", "")
 
 	group = Many
-	add("workers N", filesToo, into(&s.batch.Workers, count), "work in N browsers at once", "1")
+	add("workers N", filesToo, into(&s.batch.Workers, count), "work on N tests or rows at once", "1")
 	add("shard I/N", userOnly, into(&s.batch.Shard, shard), "do only part I of N, such as 2/4", "")
 
 	group = Model
@@ -102,7 +102,7 @@ func (s *Settings) declare() {
 	add("locale TAG", filesToo, into(&b.Locale, verbatim), "the browser's language, such as de-DE", "")
 	add("proxy URL", userOnly, into(&b.Proxy, verbatim), "an http, https or socks5 proxy for pages", "")
 	add("profile NAME", userOnly, into(&b.ProfileDir, profileDir), "keep cookies and logins between runs, under this name", "")
-	add("cdp URL", userOnly, into(&b.CDP, verbatim), "work in a new tab of the running Chrome at this DevTools address", "")
+	add("cdp URL", userOnly, into(&b.CDP, verbatim), "work in the running Chrome at this DevTools address", "")
 
 	group = Pictures
 	add("overlay LIST", filesToo, intoPointer(&c.Overlay, overlay.ParseStyle), "any of grid,labels,pointer,marks, or none", "by model")
