@@ -205,7 +205,7 @@ var catalog = []declaration{
 	declare(Tab{}, "switch to a tab"),
 	declare(CloseTab{}, "close a tab"),
 	declare(Find{}, "scroll to the nth match in the page and highlight it"),
-	declare(Zoom{}, "see the box enlarged next turn").observing(),
+	declare(Zoom{}, "see the box enlarged next turn, as it is at this point of the turn").observing(),
 	declare(Copy{}, "put the box's exact content in the result; you are told only how many. "+
 		"whole takes the enclosing list or table, off screen too").observing(),
 	declare(Collect{}, "add what you read to the result").observing(),
