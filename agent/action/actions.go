@@ -211,7 +211,7 @@ var catalog = []declaration{
 	declare(Collect{}, "add what you read to the result").observing(),
 	declare(Wait{}, "ends early once the screen has changed; 60 at most"),
 	declare(Ask{}, "hand over to the person for a login, CAPTCHA or choice"),
-	declare(Call{}, "run one of the program's own actions; a notice gives its result once"),
+	declare(Call{}, "run one of the program's own actions; a notice gives its result"),
 	declare(Done{}, "end the task; evidence boxes show the outcome. Counts only in a turn that changed nothing; copy or collect may come first").observing(),
 }
 

@@ -106,6 +106,9 @@ func Describe(a Action, fromScreen func(x, y float64) (float64, float64)) string
 		box = box.through(fromScreen)
 		words = append(words, pair(box.X, ",", box.Y), pair(box.W, "x", box.H))
 	}
+	if call, isCall := a.(Call); isCall {
+		return strings.Join(append(words, excerpt(call.Name), excerpt(string(call.Input))), " ")
+	}
 	if set, isSet := a.(Set); isSet && set.Bound != "" {
 		return strings.Join(append(words, excerpt(set.Bound)), " ")
 	}

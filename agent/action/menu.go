@@ -188,7 +188,7 @@ func (m Menu) Guide() string {
 		fmt.Fprintf(&guide, "\ncall %q: %s. Its input: %s", own.Name, strings.TrimSuffix(own.Help, "."), own.Input.Strict())
 	}
 	if m.Data != nil {
-		fmt.Fprintf(&guide, "\ndata: null if the task failed, else as in this schema: %s", m.Data)
+		fmt.Fprintf(&guide, "\ndone's data: null if the task failed, else as in this schema: %s", m.Data)
 	}
 	return guide.String()
 }
