@@ -189,7 +189,7 @@ type (
 var catalog = []declaration{
 	declare(Click{}, "click; count 2 is a double click"),
 	declare(Hover{}, "move the pointer there"),
-	declare(Drag{}, "press, move, release. via is empty, or the points of a curve to draw in one stroke"),
+	declare(Drag{}, "press, move, release. via is empty, or the [x,y] points that one stroke passes, as in drawing"),
 	declare(Scroll{}, "wheel at the point, in screen pixels; positive is right or down"),
 	declare(Type{}, "click there and type at the end (null x,y: at the caret). replace clears it first; "+
 		"enter presses Enter after; newlines are typed, and never send. ISO values set native date, time, colour and range fields"),
