@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"syscall"
 
-	"github.com/fovea-agent/fovea/cmd/fovea/internal/settings"
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/terminal"
 )
 
@@ -25,7 +25,7 @@ func wasDoubleClicked() bool {
 	}
 	out, outErr := os.Stdout.Stat()
 	errs, errsErr := os.Stderr.Stat()
-	if outErr != nil || errsErr != nil || !settings.HasDisplay() || slices.ContainsFunc([]*os.File{os.Stdin, os.Stdout, os.Stderr}, terminal.IsTerminal) {
+	if outErr != nil || errsErr != nil || !browser.HasDisplay() || slices.ContainsFunc([]*os.File{os.Stdin, os.Stdout, os.Stderr}, terminal.IsTerminal) {
 		return false
 	}
 	goesTo := func(path string) bool {

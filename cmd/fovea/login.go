@@ -9,7 +9,6 @@ import (
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/browser"
-	"github.com/fovea-agent/fovea/cmd/fovea/internal/settings"
 )
 
 func (a *app) loginCommand() *cobra.Command {
@@ -40,7 +39,7 @@ func (a *app) login(ctx context.Context, config agent.Config, _ []string) (outco
 	if err := options.Check(); err != nil {
 		return nil, agent.BadInput(err)
 	}
-	if !settings.HasDisplay() {
+	if !browser.HasDisplay() {
 		return nil, agent.BadInput(errors.New("login needs a display for its window; run it on a desktop, or through ssh -X"))
 	}
 	for _, notice := range a.settings.Notices() {

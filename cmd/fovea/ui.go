@@ -46,7 +46,7 @@ func (a *app) ui(ctx context.Context, config agent.Config, _ []string) (outcome,
 	if err != nil {
 		return nil, err
 	}
-	if config.Browser.Headless || !settings.HasDisplay() {
+	if config.Browser.Headless || !browser.HasDisplay() {
 		a.print(uiOutcome{verdictOf(nil), server.URL()})
 		a.display.Note("Open that address, and keep it to yourself: whoever has it can act as you. Ctrl-C ends fovea.")
 		return nil, errors.Join(server.Serve(ctx), ctx.Err())

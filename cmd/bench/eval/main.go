@@ -110,12 +110,9 @@ func parse(args []string) (options, error) {
 		o.only = append(o.only, strings.Split(text, ",")...)
 		return nil
 	})
-	flags.Func("shard", "do only part `I/N`, such as 2/4", func(text string) error {
-		s := &o.shard
-		if _, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.Index, &s.Count); err != nil || s.Index < 1 || s.Index > s.Count {
-			return errors.New("use I/N with I from 1 to N")
-		}
-		return nil
+	flags.Func("shard", "do only part `I/N`, such as 2/4", func(text string) (err error) {
+		o.shard, err = suite.ParseShard(text)
+		return err
 	})
 	if err := flags.Parse(args); err != nil {
 		return o, err

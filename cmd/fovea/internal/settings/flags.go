@@ -10,6 +10,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/fill/ledger"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/agent/suite"
 	"github.com/fovea-agent/fovea/agent/written"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/overlay"
@@ -81,7 +82,7 @@ func (s *Settings) declare() {
 
 	group = Many
 	add("workers N", filesToo, into(&s.batch.Workers, count), "work on N tests or rows at once", "1")
-	add("shard I/N", userOnly, into(&s.batch.Shard, shard), "do only part I of N, such as 2/4", "")
+	add("shard I/N", userOnly, into(&s.batch.Shard, suite.ParseShard), "do only part I of N, such as 2/4", "")
 
 	group = Model
 	add("model NAME", filesToo, into(&m.Model, verbatim), "a vision model, or an Azure deployment", model.DefaultModel)

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +19,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/suite"
 	"github.com/fovea-agent/fovea/agent/written"
+	"github.com/fovea-agent/fovea/browser"
 )
 
 // Settings are those of one invocation. Attach them to a command, parse its flags, then Load.
@@ -60,18 +60,10 @@ type Fill struct {
 // New returns the default settings.
 func New() *Settings {
 	s := &Settings{batch: Batch{Workers: 1}}
-	s.config.Browser.Headless = !HasDisplay()
+	s.config.Browser.Headless = !browser.HasDisplay()
 	s.config.Model.ProfileDir = filepath.Join(agent.StateDir(), "models")
 	s.declare()
 	return s
-}
-
-// HasDisplay reports whether a window can be shown.
-func HasDisplay() bool {
-	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
-		return true
-	}
-	return os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
 }
 
 // Attach adds the named settings and groups to flags, with --headless and --json, which every

@@ -14,7 +14,6 @@ import (
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/action"
-	"github.com/fovea-agent/fovea/agent/suite"
 	"github.com/fovea-agent/fovea/agent/written"
 )
 
@@ -78,17 +77,6 @@ func count(text string) (int, error) {
 		return 0, errors.New("use a whole number of 1 or more")
 	}
 	return n, nil
-}
-
-// shard reads I/N.
-func shard(text string) (suite.Shard, error) {
-	first, second, _ := strings.Cut(text, "/")
-	index, indexErr := count(strings.TrimSpace(first))
-	total, totalErr := count(strings.TrimSpace(second))
-	if indexErr != nil || totalErr != nil || index > total {
-		return suite.Shard{}, errors.New("use I/N with I from 1 to N, such as 2/4")
-	}
-	return suite.Shard{Index: index, Count: total}, nil
 }
 
 func positive(text string) (float64, error) {

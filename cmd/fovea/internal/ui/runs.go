@@ -39,7 +39,7 @@ type pastRun struct {
 	Task    string         `json:"task"`
 	URL     string         `json:"url"`
 	Status  history.Status `json:"status"`
-	Answer string `json:"answer"`
+	Answer  string         `json:"answer"`
 	Started time.Time      `json:"started"`
 	Steps   int            `json:"steps"`
 	Seconds float64        `json:"seconds"`
