@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -54,16 +53,31 @@ type sheetChoice struct {
 	sheet.Options
 }
 
+// pageAdvice points to the page's own controls, in place of flags.
+var pageAdvice = map[sheet.Option]string{
+	sheet.SheetOption:    "choose a tab below",
+	sheet.EncodingOption: "choose its encoding below",
+	sheet.DatesOption:    "say below how to read its dates",
+}
+
+// openSheet words its errors for the page, which knows the file by its name alone.
 func (s *Server) openSheet(c sheetChoice) (*sheet.Sheet, error) {
 	path, err := s.sheetPath(c.Name)
 	if err != nil {
 		return nil, err
 	}
 	read, err := sheet.Read(path, c.Options)
-	if err != nil {
-		return nil, agent.BadInput(errors.New(strings.Replace(err.Error(), path, c.Name, 1)))
+	if err == nil {
+		return read, nil
 	}
-	return read, nil
+	problem := strings.Replace(err.Error(), path, c.Name, 1)
+	asked, isQuestion := errors.AsType[*sheet.Question](err)
+	if !isQuestion {
+		return nil, refuse("%s", problem)
+	}
+	return nil, agent.BadInput(&sheet.Question{
+		Option: asked.Option, Doubt: strings.TrimSuffix(problem, "; "+asked.Advice), Advice: pageAdvice[asked.Option], Sheets: asked.Sheets,
+	})
 }
 
 // preview is a sheet as it was read, or the Problem that keeps it from being read.
@@ -78,29 +92,24 @@ type preview struct {
 	Tabs    []string `json:"tabs"`
 	Problem string   `json:"problem"`
 	// Asks names the option that answers the Problem, if one does.
-	Asks string `json:"asks"`
+	Asks sheet.Option `json:"asks"`
 }
-
-// A sheet's error ends in advice, which names the flag that settles it.
-var (
-	flagAdvice = regexp.MustCompile(`[;:] [^;:]*?--(sheet|encoding|dates)\b.*$`)
-	quotedName = regexp.MustCompile(`"(\\.|[^"\\])*"`)
-	advice     = map[string]string{
-		"sheet": " has several tabs; choose one below", "encoding": "; choose its encoding below", "dates": "; say below how to read its dates",
-	}
-)
 
 func (s *Server) previewSheet(_ context.Context, c sheetChoice) (preview, error) {
 	var p preview
 	read, err := s.openSheet(c)
-	if c.Sheet == "" {
-		p.Tabs = tabsIn(err)
-	} else {
-		_, undecided := s.openSheet(sheetChoice{Name: c.Name})
-		p.Tabs = tabsIn(undecided)
+	undecided := err
+	if c.Sheet != "" {
+		_, undecided = s.openSheet(sheetChoice{Name: c.Name})
+	}
+	if asked, ok := errors.AsType[*sheet.Question](undecided); ok {
+		p.Tabs = asked.Sheets
+	}
+	if asked, ok := errors.AsType[*sheet.Question](err); ok {
+		p.Asks = asked.Option
 	}
 	if err != nil {
-		p.Problem, p.Asks = inPlace(err.Error())
+		p.Problem = err.Error()
 		return p, nil
 	}
 	p.Columns, p.Total, p.Notes, p.Workbook = read.Columns, len(read.Rows), read.Notes, read.Workbook
@@ -112,28 +121,4 @@ func (s *Server) previewSheet(_ context.Context, c sheetChoice) (preview, error)
 		p.Rows = append(p.Rows, cells)
 	}
 	return p, nil
-}
-
-// inPlace has a problem point to the page's own control, which it names, in place of a flag.
-func inPlace(problem string) (reworded, option string) {
-	at := flagAdvice.FindStringSubmatchIndex(problem)
-	if at == nil {
-		return problem, ""
-	}
-	option = problem[at[2]:at[3]]
-	return problem[:at[0]] + advice[option], option
-}
-
-// tabsIn returns the names that an error offers for --sheet.
-func tabsIn(err error) (tabs []string) {
-	if err == nil {
-		return nil
-	}
-	_, list, _ := strings.Cut(err.Error(), "--sheet: ")
-	for _, quoted := range quotedName.FindAllString(list, -1) {
-		if name, err := strconv.Unquote(quoted); err == nil {
-			tabs = append(tabs, name)
-		}
-	}
-	return tabs
 }

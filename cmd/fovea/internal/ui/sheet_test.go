@@ -23,8 +23,10 @@ func TestWhatASheetLeavesOpenIsAnsweredInPlace(t *testing.T) {
 
 	l := start(t, Options{})
 	for _, c := range []struct {
-		content, asks, want string
-		answer              sheet.Options
+		content string
+		asks    sheet.Option
+		want    string
+		answer  sheet.Options
 	}{
 		{"Joined\n01/02/2024\n", "dates", "2024-02-01", sheet.Options{Dates: sheet.DayFirst}},
 		{"Name\nZo\xeb\n", "encoding", "Zoë", sheet.Options{Encoding: "windows-1252"}},
@@ -39,6 +41,14 @@ func TestWhatASheetLeavesOpenIsAnsweredInPlace(t *testing.T) {
 		if len(read.Rows) != 1 || read.Rows[0][1] != c.want || c.asks == "sheet" && !slices.Equal(read.Tabs, []string{"Sheet1", c.want}) {
 			t.Errorf("want %q, got %+v", c.want, read)
 		}
+	}
+}
+
+func TestAHeaderThatReadsLikeAFlagDoesNotChangeTheQuestion(t *testing.T) {
+	l := start(t, Options{})
+	l.fetch(http.MethodPost, l.root+"/api/sheet/upload?name=list.csv", []byte("Date --encoding\n01/02/2024\n"))
+	if asked := get[preview](l, "sheet/read", sheetChoice{Name: "list.csv"}); asked.Asks != sheet.DatesOption || !strings.Contains(asked.Problem, "01/02/2024") {
+		t.Errorf("want a question about the date, got %+v", asked)
 	}
 }
 
