@@ -24,13 +24,17 @@ import (
 // personsChrome starts a Chrome with a debugging port, for which shop.test is on loopback and
 // no other name exists.
 func personsChrome(t *testing.T, downloads, page string) (address string) {
+	return chromeWithPreferences(t, fmt.Sprintf(`{"download":{"default_directory":%q}}`, downloads), page)
+}
+
+func chromeWithPreferences(t *testing.T, preferences, page string) (address string) {
 	program, err := chrome.Find("")
 	must(t, err)
 	profile, err := os.MkdirTemp("", "person") // A test's own folder may be too deep for Chrome's socket.
 	must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(profile) })
 	must(t, os.Mkdir(filepath.Join(profile, "Default"), 0o700))
-	must(t, os.WriteFile(filepath.Join(profile, "Default", "Preferences"), fmt.Appendf(nil, `{"download":{"default_directory":%q}}`, downloads), 0o600))
+	must(t, os.WriteFile(filepath.Join(profile, "Default", "Preferences"), []byte(preferences), 0o600))
 	cmd := exec.Command(program, "--headless", "--disable-gpu", "--no-first-run", "--no-proxy-server", "--disable-background-networking",
 		"--host-resolver-rules=MAP shop.test 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 		"--remote-debugging-port=0", "--user-data-dir="+profile, page)
@@ -107,6 +111,17 @@ func TestAttachedWorkLeavesThePersonsChromeAlone(t *testing.T) {
 func TestAttachedWritesWaitForPermits(t *testing.T) {
 	t.Parallel()
 	checkEveryWriteWaits(openWith(t, Options{CDP: personsChrome(t, t.TempDir(), blankPage)}, inbox(t, waysToWrite...)))
+}
+
+func TestAChromeThatCannotCloseItsIdleConnectionsWritesAndSaysThatItMayResend(t *testing.T) {
+	t.Parallel()
+	address := chromeWithPreferences(t, `{"policy":{"url_blocklist":["chrome://net-internals"]}}`, blankPage)
+	v := openWith(t, Options{CDP: address}, inbox(t, `fetch('/in/save', {method: 'POST'})`))
+	v.browser.GuardWrites(func(Write) bool { return true })
+	v.submit(asSubmit(nthButton(0)))
+	if v.wantRecorded("/in/save"); !v.browser.MayResend() {
+		t.Error("MayResend is false")
+	}
 }
 
 func TestAContextInARunningChromeGetsItsCookiesAndKeepsItsDownloads(t *testing.T) {

@@ -48,6 +48,8 @@ type checkpoint struct {
 	isWork map[network.RequestID]bool
 	// stopped holds the writes that were failed unsent: true for those of a dry run.
 	stopped map[network.RequestID]bool
+	// mayResend is set once a write has been permitted without a connection of its own.
+	mayResend bool
 }
 
 // remember adds to a map that must not grow for ever.
@@ -136,7 +138,7 @@ func (b *Browser) detainLocked(session devtools.Session, e fetch.EventRequestPau
 	isOwn, isDocument := t.isOnSite(e.FrameID, address.Hostname()), e.ResourceType == network.ResourceTypeDocument
 	s := suspect{session: session, paused: e, tab: t}
 	s.Name, s.Carries = b.nameWrite(e.Request.Method, address, isOwn), b.row.carriedIn(e, address)
-	isTelemetry := isTelemetry(address, isOwn) || e.Request.IsAdRelated
+	isTracking := isTelemetry(address, isOwn) || e.Request.IsAdRelated
 	sendsForm := isDocument && deed.lasts() && deed.labelled && strings.HasPrefix(deed.form, e.Request.URL)
 	reads := onlyReads(e.Request.Method)
 	switch {
@@ -144,14 +146,14 @@ func (b *Browser) detainLocked(session devtools.Session, e fetch.EventRequestPau
 	case reads:
 		// What follows a submit, such as a search for the new record, is no second one.
 		isFirst := deed.lasts() && (deed.labelled || isDocument) && !deed.permitted && t.documents == deed.documents
-		s.isWork = sendsForm || (isFirst && s.Carries && !isTelemetry)
+		s.isWork = sendsForm || (isFirst && s.Carries && !isTracking)
 	case isDocument:
 		s.isWork = s.Carries || (deed.lasts() && (isOwn || deed.labelled))
 	case s.Carries:
-		s.isWork = isOwn || !isTelemetry
+		s.isWork = isOwn || !isTracking
 	default:
 		s.isUnsure = deed.lasts()
-		s.isWork = deed.lasts() && !isTelemetry && (isOwn || deed.labelled)
+		s.isWork = deed.lasts() && !isTracking && (isOwn || deed.labelled)
 	}
 	switch s.isBlocked = c.blocks && (!reads || s.Carries || sendsForm); {
 	case s.isWork, s.isUnsure:
@@ -215,11 +217,18 @@ func (b *Browser) askPermit(permit func(Write) bool, w Write) (allowed bool, fau
 	if !permit(w) {
 		return false, nil
 	}
-	if err := b.sockets.CloseIdle(context.Background()); err != nil && !errors.Is(err, chrome.ErrNoSocketsPage) {
+	switch err := b.sockets.CloseIdle(context.Background()); {
+	case errors.Is(err, chrome.ErrNoSocketsPage):
+		b.update(func() { b.checkpoint.mayResend = true })
+	case err != nil:
 		return false, []string{"Chrome could not give it a connection of its own (" + b.quote(err.Error(), 200) + ")"}
 	}
 	return true, nil
 }
+
+// MayResend reports whether a write that GuardWrites permitted has left without a connection of its
+// own, because this Chrome does not open the page that closes the idle ones. The user should be warned.
+func (b *Browser) MayResend() bool { return read(b, func() bool { return b.checkpoint.mayResend }) }
 
 func (b *Browser) noteWithheldLocked(s suspect, faults []string) {
 	if !s.isWork {

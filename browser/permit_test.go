@@ -73,6 +73,9 @@ func checkEveryWriteWaits(v *visit) {
 		}
 	}
 	v.wantRecorded(want...)
+	if v.browser.MayResend() {
+		v.Error("a write got no connection of its own")
+	}
 }
 
 func TestEveryKindOfWriteWaitsForItsPermit(t *testing.T) {
