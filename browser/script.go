@@ -28,8 +28,6 @@ var (
 	clockScript string
 	//go:embed js/watch.js
 	watchScript string
-	//go:embed js/aside.js
-	asideScript string
 	//go:embed js/roots.js
 	rootsScript string
 	//go:embed js/inspect/*.js
@@ -50,9 +48,9 @@ var inspectScript = sync.OnceValue(func() string {
 // called by the page directly.
 func (b *Browser) pageScript() string {
 	if len(b.options.Secrets.Names()) > 0 {
-		return rootsScript + asideScript + watchScript
+		return rootsScript + watchScript
 	}
-	return asideScript + watchScript
+	return watchScript
 }
 
 func addScript(s devtools.Session, source, world string) devtools.Pending[page.AddScriptToEvaluateOnNewDocumentResult] {

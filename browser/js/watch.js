@@ -18,6 +18,7 @@
 
   // Pages and their fake clocks replace these later.
   const { Map, Set, WeakMap, WeakRef, Proxy, Error, Reflect, URL } = window;
+  const { userActivation } = navigator;
   const now = performance.now.bind(performance);
   const microtask = queueMicrotask.bind(window);
   const currentEvent = Object.getOwnPropertyDescriptor(window, 'event').get;
@@ -74,13 +75,18 @@
     if (typeof native === 'function') owner[name] = new Proxy(native, { apply: call });
   }
 
+  // DevTools reports the stack of each request, but not whether it is a beacon or comes from a timer
+  // that no input set. So those run through these functions, whose names Go looks for.
+  const foveaAside = (callback, self, args) => Reflect.apply(callback, self, args);
+  const foveaBeacon = (callback, self, args) => Reflect.apply(callback, self, args);
+
   // The stack's lines are the message, this function, the wrapper and the page's caller.
   const callSite = () => String(new Error().stack).split('\n', 4)[3] ?? '';
 
   function wrapScheduler(start, cancels, scheduled, describe) {
     wrap(window, start, (native, self, [callback, ...rest]) => {
       if (typeof callback !== 'function') return Reflect.apply(native, self, [callback, ...rest]);
-      const { patience, ...kind } = describe(rest[0]);
+      const { patience, isAside, ...kind } = describe(rest[0]);
       const work = begin(`${callSite()} ${kind.due}`, patience, { timer: true, ...kind });
       const id = Reflect.apply(native, self, [function (...args) {
         if (!kind.repeats) {
@@ -88,7 +94,7 @@
           pending.delete(work);
         }
         resume(work);
-        return Reflect.apply(callback, this, args);
+        return (isAside ? foveaAside : Reflect.apply)(callback, this, args);
       }, ...rest]);
       scheduled.set(id, work);
       return id;
@@ -102,10 +108,10 @@
   const timeouts = new Map(); // Timeouts and intervals share their ids.
   wrapScheduler('setTimeout', 'clearTimeout', timeouts, (delay) => {
     const due = +delay > 16 ? +delay : 0;
-    return { due, patience: due <= LONGEST_TIMER ? due + LONGEST_TIMER : 0 };
+    return { due, patience: due <= LONGEST_TIMER ? due + LONGEST_TIMER : 0, isAside: !userActivation.isActive };
   });
   wrapScheduler('setInterval', 'clearInterval', timeouts, (period) =>
-    ({ due: 0, repeats: true, patience: +period > SLOWEST_ANIMATED_INTERVAL ? 0 : LONGEST_LOOP }));
+    ({ due: 0, repeats: true, patience: +period > SLOWEST_ANIMATED_INTERVAL ? 0 : LONGEST_LOOP, isAside: !userActivation.isActive }));
   for (const name of ['AnimationFrame', 'IdleCallback']) {
     wrapScheduler(`request${name}`, `cancel${name}`, new Map(), () => ({ due: 0, patience: 200 }));
   }
@@ -134,9 +140,9 @@
   // A request is over with its headers, unless the page goes on to read the body.
   const requestOf = new WeakMap();
   wrap(window, 'fetch', (native, self, args) => {
-    const isBeacon = args[1]?.mode === 'no-cors';
-    const work = beginRequest(String(args[0]?.url ?? args[0]), !isBeacon);
-    return follow(Reflect.apply(native, self, args), work, (response) => requestOf.set(response, work));
+    const isBeacon = args.some((given) => given?.keepalive || given?.mode === 'no-cors');
+    const work = beginRequest(String(args[0]?.url ?? args[0]), args[1]?.mode !== 'no-cors');
+    return follow((isBeacon ? foveaBeacon : Reflect.apply)(native, self, args), work, (response) => requestOf.set(response, work));
   });
   for (const name of ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData']) {
     wrap(Response.prototype, name, (native, response, args) => {
@@ -192,6 +198,9 @@
     }
     return Reflect.apply(native, port, args);
   });
+
+  // The print preview stops the page, and cannot be answered through DevTools.
+  wrap(window, 'print', () => {});
 
   // since is when the action began. All that a new document does counts as the action's work.
   let since = 0;

@@ -23,11 +23,6 @@ function transferOf(files) {
   return transfer;
 }
 
-fovea.loadCarrier = ({ name, type, base64 }) => {
-  const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
-  carrier.files = transferOf([new File([bytes], name, { type })]).files;
-};
-
 // carriedSize is the size of the file as Chrome can read it, or -1.
 fovea.carriedSize = async () => {
   try {
