@@ -11,7 +11,8 @@ import (
 // mostEntries bounds how many of the latest entries are watched.
 const mostEntries = 60
 
-// entries is what has been put into forms.
+// entries is what any action has put into forms, kept only to notice that a form has lost some of
+// it. A row is the stricter account of what Enter was given.
 type entries struct {
 	watched []*entry
 }
@@ -51,9 +52,6 @@ const (
 	entryHeld fate = "held"
 	entryLost fate = "lost"
 )
-
-// noteUpload is called by upload once a file input has taken a file.
-func (b *Browser) noteUpload(input *element, name string) { b.noteEntry(input, name) }
 
 func (b *Browser) noteEntry(field *element, entered string) {
 	e := &entry{field: field, entered: entered, marking: new(ask[entryMark](field.frame, "markEntry", field.id))}

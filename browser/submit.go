@@ -63,8 +63,7 @@ func (d deed) lasts() bool {
 func (b *Browser) beginAction(a action.Action) {
 	b.update(func() {
 		b.noteSentLocked()
-		s := &b.submits
-		labelled := action.EffectOf(a) == action.Submit || action.EffectOf(a) == action.Irreversible
+		s, labelled := &b.submits, hasEffect(a)
 		switch a := a.(type) {
 		case action.Wait, action.Zoom, action.Copy, action.Find:
 			return

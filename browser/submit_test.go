@@ -167,11 +167,14 @@ func TestASubmitThatIsNeverAnsweredHasFailed(t *testing.T) {
 }
 
 func TestAThirdPartyCountsIfItIsSentWhatWasTyped(t *testing.T) {
-	v := openSite(t, shop(t, buttonsFor(`post('OTHER/forms?s=500', {body: new URLSearchParams({name: 'Ada King'})})`)))
-	v.forgetSubmits()
-	v.browser.beginAction(action.Type{Text: "Ada King"})
-	v.do(nthButton(0))
-	v.wantFailedSubmit("/forms answered 500")
+	v := openSite(t, shop(t, buttonsFor(`post('OTHER/forms?s=500', {body: new URLSearchParams({name: 'Ada King'})})`,
+		`post('OTHER/forms?s=500', {body: JSON.stringify({to: 'King & Sons\nLondon'})})`)))
+	for i, text := range []string{"Ada King", "King & Sons\nLondon"} {
+		v.forgetSubmits()
+		v.browser.beginAction(action.Type{Text: text})
+		v.do(nthButton(i))
+		v.wantFailedSubmit("/forms answered 500")
+	}
 }
 
 func TestTheAnswerToAFormIsNotReloaded(t *testing.T) {

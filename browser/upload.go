@@ -109,7 +109,7 @@ func (b *Browser) attach(ctx context.Context, input *element, file givenFile) er
 	}
 	switch outcome {
 	case "held":
-		b.noteUpload(input, file.name)
+		b.noteEntry(input, file.name)
 		b.notify("The file field now holds %q.", file.name)
 	case "emptied":
 		b.notify("The page took %q out of its file field. The picture should show whether it kept the file.", file.name)

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 )
 
-// The functions of aside.js through which the page's own timers run, and its beacons.
+// The functions of watch.js through which the page's own timers run, and its beacons.
 const (
 	asideFunction  = "foveaAside"
 	beaconFunction = "foveaBeacon"
@@ -136,7 +136,7 @@ func (b *Browser) nameWrite(method string, address *url.URL, isOwn bool) string 
 }
 
 // signatureOf names a request by its endpoint and the page's code that made it. aside is set for
-// one that aside.js knows to be no part of an action.
+// one that watch.js knows to be no part of an action.
 func signatureOf(endpoint string, e network.EventRequestWillBeSent) (signature string, aside, isBeacon bool) {
 	signature = endpoint
 	if e.Initiator == nil || e.Initiator.Stack == nil {
@@ -177,11 +177,9 @@ func fieldsOf(body string) []string {
 }
 
 func (b *Browser) carriesTyped(body string) bool {
-	plain := b.options.Secrets.Redact(body)
-	decoded, _ := url.QueryUnescape(plain) // What is not URL-encoded is searched as it is.
+	readings := spellingsOf(b.options.Secrets.Redact(body))
 	return slices.ContainsFunc(b.submits.typed, func(text string) bool {
-		quoted, _ := json.Marshal(text) // A string always can be.
-		return strings.Contains(plain, text) || strings.Contains(decoded, text) || strings.Contains(plain, string(quoted))
+		return slices.ContainsFunc(readings, func(reading string) bool { return strings.Contains(reading, text) })
 	})
 }
 
