@@ -115,7 +115,7 @@ func (w *worker) performStep(ctx context.Context, a action.Action, do func(actio
 		s.Submit = false
 		t.note(s)
 		return nil
-	case !s.takesFrom(t.row):
+	case !s.takesFrom(t.row), w.isGiven(s):
 		plain, _ := withValue(a, s.text()) // values has checked it.
 		return w.guard(ctx, s, func() error { return do(plain) })
 	case s.isBound() && w.secrets.Uses(s.text()):
@@ -123,6 +123,11 @@ func (w *worker) performStep(ctx context.Context, a action.Action, do func(actio
 	}
 	t.hasCells = true
 	return w.owing(s, w.guard(ctx, s, func() error { return w.enter(ctx, a, values) }))
+}
+
+// isGiven reports whether an entry is the task's own text, such as a user name that a cell happens to equal.
+func (w *worker) isGiven(s step) bool {
+	return !s.isBound() && len(s.text()) >= shortestEcho && strings.Contains(w.given(), s.text())
 }
 
 // stepFor returns the step that is being replayed, or makes one of the model's action.

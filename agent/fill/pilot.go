@@ -83,11 +83,25 @@ func (p *pilot) aim(ctx context.Context, s step) (action.Action, error) {
 		return s.Move.Action(), nil
 	}
 	if s.Move.NeedsPicture() {
+		if p.isInPlace(ctx, s) {
+			return s.Move.Action(), nil
+		}
 		if err := w.session.Look(ctx); err != nil {
 			return nil, err
 		}
 	}
 	return s.Move.Aim(ctx, w.session, t.variablesFor(s.Move.Action(), w.session.Variables(nil)))
+}
+
+// isInPlace reports whether a field without a label is where it was, under its name in the form.
+// Its pixels would not do, since they take in the recorded row's values in the fields around it.
+func (p *pilot) isInPlace(ctx context.Context, s step) bool {
+	b, a, target := p.worker.browser, s.Move.Action(), s.Move.Target()
+	isShared := slices.ContainsFunc(p.steps, func(other step) bool { return other.Field == s.Field && !other.sameTarget(s) })
+	if s.Field == "" || target.Label != "" || isShared || b.Settle(ctx) != nil || b.FieldName(ctx, a) != s.Field {
+		return false
+	}
+	return b.Vet(ctx, target, action.Points(a)[0], p.worker.session.Variables(nil)) == nil
 }
 
 // briefing is a Pilot that only tells the model why a replay of its row did not fit.

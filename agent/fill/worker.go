@@ -175,6 +175,8 @@ func (w *worker) conclude(ctx context.Context, end agent.Outcome, r *recipe, aft
 	}
 	outcome, err := w.judge(ctx, end, byModel)
 	switch worked := outcome.Status == ledger.Saved || t.withheld; {
+	case errors.Is(err, agent.ErrOverBudget):
+		err = &stop{history.Stopped, err.Error()}
 	case err != nil:
 	case end.Status == history.NeedsInput, errors.Is(end.Cause, agent.ErrNoModel), errors.Is(end.Cause, agent.ErrOverBudget):
 		if err = (&stop{end.Status, end.Reason}); errors.Is(end.Cause, agent.ErrNoModel) {
