@@ -82,8 +82,10 @@ func (w *worker) judge(ctx context.Context, end agent.Outcome, byModel bool) (le
 		return w.settleDispute(ctx, reply)
 	case turnedDown(reply), gaveUp && reply.Failure == "" && reply.Held && len(reply.Lines) > 0:
 		return rejected(reply, end.Answer), nil
-	case reply.Failure != "" || end.Status == history.Unverified:
-		return ending(ledger.Unknown, "sent, but %s", cmp.Or(reply.Failure, end.Reason)), nil
+	case reply.Failure != "":
+		return ending(ledger.Unknown, "sent, but %s", reply.Failure), nil
+	case end.Status == history.Unverified:
+		return ending(ledger.Unknown, "%s", end.Reason), nil
 	case reply.Writes == 0 && len(reply.Lines) == 0:
 		return ending(ledger.Unknown, "submitted, but no request was seen, and the page says nothing new"), nil
 	case byModel && claimed && !w.looksOtherwise(reply):

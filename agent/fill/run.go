@@ -158,7 +158,7 @@ func (r *run) work(ctx context.Context) (err error) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.result.Steps, r.result.Downloads = r.result.Steps+result.Steps, append(r.result.Downloads, result.Downloads...)
-		err = errors.Join(err, closing)
+		err = cmp.Or(err, closing)
 	}()
 	for {
 		row, more := r.take(ctx)

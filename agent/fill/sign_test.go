@@ -54,6 +54,15 @@ func TestASignIsWhatTheModelPointedAtWithNoOtherMessageBeside(t *testing.T) {
 	}
 }
 
+func TestASignInWhichNothingStandsOutIsAllOfItsLines(t *testing.T) {
+	learned, _ := learnSign(replyOf(browser.Plain, "Shop", "Home", "Result", "Thank you"), nil, pointers{}, nil)
+	for last, want := range map[string]bool{"Thank you": true, "Sorry": false} {
+		if _, saved := learned.match(replyOf(browser.Plain, "Shop", "Home", "Result", last), nil); saved != want {
+			t.Errorf("%s: saved is %t", last, saved)
+		}
+	}
+}
+
 func TestACodeOfLettersVariesOnceASecondOneIsConfirmed(t *testing.T) {
 	first, _ := learnSign(replyOf(browser.Notice, "BOOKED as KQWXYZ"), nil, pointers{}, nil)
 	second, _ := learnSign(replyOf(browser.Notice, "BOOKED as PLMNBV"), nil, pointers{}, []sign{first})

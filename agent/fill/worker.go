@@ -174,30 +174,44 @@ func (w *worker) conclude(ctx context.Context, end agent.Outcome, r *recipe, aft
 		return ledger.Outcome{}, context.Cause(ctx)
 	}
 	outcome, err := w.judge(ctx, end, byModel)
-	switch worked := outcome.Status == ledger.Saved || t.withheld; {
-	case errors.Is(err, agent.ErrOverBudget):
-		err = &stop{history.Stopped, err.Error()}
-	case err != nil:
-	case end.Status == history.NeedsInput, errors.Is(end.Cause, agent.ErrNoModel), errors.Is(end.Cause, agent.ErrOverBudget):
-		if err = (&stop{end.Status, end.Reason}); errors.Is(end.Cause, agent.ErrNoModel) {
-			err = agent.BadInput(fmt.Errorf("the row on line %d needs the model: %w", t.row.Line, end.Cause))
-		}
-		if outcome.Status == ledger.Failed && !t.sentCells() {
-			outcome = ledger.Outcome{Status: ledger.Pending}
-		}
-	case !worked:
-	case byModel && !t.unrepeatable:
-		r = &recipe{Steps: t.lesson(), Row: w.cellsOf(t.row), Unused: t.unused, recorded: t.row}
-		if r.bindWrittenOut(w.job.Sheet.Columns, w.given()); w.prepare(r) == nil && len(r.Steps) > 0 {
-			outcome.Reason = cmp.Or(outcome.Reason, r.unaccounted(w.job.Sheet.Columns))
-			err = w.book.prefer(r)
-		}
-	case !byModel:
+	switch {
+	case err != nil, outcome.Status != ledger.Saved && !t.withheld:
+	case byModel:
+		err = w.learn(&outcome)
+	default:
 		if w.replayed.Store(true); afterMisfit {
 			err = w.book.prefer(r)
 		}
 	}
+	if err = haltFor(end, err); err != nil && outcome.Status == ledger.Failed && !t.sentCells() {
+		outcome = ledger.Outcome{Status: ledger.Pending} // The row is not to blame.
+	}
 	return outcome, err
+}
+
+// learn keeps the model's way through the row, and notes in the outcome what that did not enter.
+func (w *worker) learn(outcome *ledger.Outcome) error {
+	t := w.attempt
+	r := &recipe{Steps: t.lesson(), Row: w.cellsOf(t.row), Unused: t.unused, recorded: t.row}
+	r.bindWrittenOut(w.job.Sheet.Columns, w.given())
+	if usable := !t.unrepeatable && len(r.Steps) > 0 && w.prepare(r) == nil; !usable {
+		return nil
+	}
+	outcome.Reason = cmp.Or(outcome.Reason, r.unaccounted(w.job.Sheet.Columns))
+	return w.book.prefer(r)
+}
+
+// haltFor returns why no row can follow one that ended so, or nil. failure came after that ending.
+func haltFor(end agent.Outcome, failure error) error {
+	switch cause := cmp.Or(failure, end.Cause); {
+	case errors.Is(cause, agent.ErrOverBudget):
+		return &stop{history.Stopped, cause.Error()}
+	case errors.Is(cause, agent.ErrNoModel):
+		return agent.BadInput(fmt.Errorf("a row has to be learned, and %w", cause))
+	case failure == nil && end.Status == history.NeedsInput:
+		return &stop{end.Status, end.Reason}
+	}
+	return failure
 }
 
 // play does a row from the page that shows: by the pilot or, without one, by the model.

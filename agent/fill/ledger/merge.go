@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/report"
 )
 
@@ -54,7 +55,7 @@ func Merge(dirs []string, out string) (Tally, error) {
 	if err := writeMerged(draft, ordered); err != nil {
 		return Tally{}, err
 	}
-	if err := errors.Join(os.Rename(draft, path), syncFolders(out)); err != nil {
+	if err := errors.Join(history.Rename(draft, path), syncFolders(out)); err != nil {
 		return Tally{}, fmt.Errorf("cannot write the journal: %w", err)
 	}
 	j, err := openJournal(path, out, os.O_RDONLY, nil)

@@ -1,0 +1,113 @@
+package fill_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/fill"
+	"github.com/fovea-agent/fovea/agent/fill/filltest"
+	"github.com/fovea-agent/fovea/agent/model/modeltest"
+)
+
+func named(names ...string) []filltest.Row {
+	var rows []filltest.Row
+	for _, name := range names {
+		rows = append(rows, filltest.Row{"Name": name})
+	}
+	return rows
+}
+
+func typed(field int, text string) action.Type {
+	return action.Type{Point: new(filltest.Field(field)), Text: text, Replace: true}
+}
+
+func TestAModelThatWritesValuesOutAndRepeatsItsTurnSendsEachRowOnce(t *testing.T) {
+	// The answer is an empty form, at the address that the last one was posted to.
+	d := newDesk(t, filltest.Options{OnSave: func(w http.ResponseWriter, _ values) bool {
+		_, _ = io.WriteString(w, `<!doctype html><form method=post enctype=multipart/form-data>
+			<input name=Name aria-label=Name style="position: absolute; left: 150px; top: 24px">
+			<button style="position: absolute; left: 80px; top: 424px">Save</button></form><p class=success style="margin: 99px">Added.`)
+		return true
+	}}, func(request modeltest.Request) modeltest.Reply {
+		if filltest.Turn(request) == 0 {
+			return modeltest.Reply{Text: `{"observed":"It says Added.","holds":true,"evidence":[]}`}
+		}
+		return modeltest.Decide(typed(0, "Ann"), filltest.Save, filltest.Confirmed)
+	})
+	rows := named("Ann", "Bob")
+	d.load(rows)
+	result, _ := d.fill("saved saved")
+	d.wantSaved(rows...)
+	wantCalls(t, result, 4)
+}
+
+func TestAListOfAllRecordsConfirmsOnlyARowThatItShows(t *testing.T) {
+	var d *desk
+	d = newDesk(t, filltest.Options{
+		Extra: `<a href="#" id=banner style="position: fixed; inset: 0" onclick="sessionStorage.seen = 1; remove()">Accept cookies</a>
+			<script>if (sessionStorage.seen) banner.remove()</script>`,
+		OnSave: func(w http.ResponseWriter, _ values) bool {
+			_, _ = io.WriteString(w, "<!doctype html><h1>Customers</h1><table>")
+			for _, saved := range d.site.Saved() {
+				if name := saved.Get("Name"); name != "Lost" {
+					_, _ = fmt.Fprintf(w, "<tr><td>%s<td>active", name)
+				}
+			}
+			return true
+		},
+	}, filltest.Script(turn{modeltest.Click(700, 300)}, turn{typed(0, "{{Name}}"), filltest.Save}, turn{action.Done{Success: true}}))
+	d.load(named("Ann", "Bob", "Lost"))
+	result, _ := d.fill("saved saved unknown")
+	wantCalls(t, result, 5)
+}
+
+func TestTheModelIsToldWhyAReplayDidNotFitAndNotAskedAgainAfterTheSameRefusal(t *testing.T) {
+	enter := turn{typed(0, "{{Name}}"), action.Select{Point: filltest.Field(7), Option: "{{Company}}"}, filltest.Save}
+	d := newDesk(t, filltest.Options{}, func(request modeltest.Request) modeltest.Reply {
+		if strings.Contains(request.Text(), `"Bob"`) {
+			return modeltest.Decide(enter...)
+		}
+		return filltest.Script(enter, turn{filltest.Confirmed})(request)
+	})
+	rows := named("Ann", "Bob")
+	rows[0]["Company"], rows[1]["Company"] = "Globex", "Ini"
+	d.load(rows)
+	result, _ := d.fill("saved failed")
+	wantCalls(t, result, 4)
+	wantIn(t, d.asked[2], `"Initech"`)
+}
+
+func TestARowThatAPersonTookOverIsNotLearnedSoTheNextNeedsAModel(t *testing.T) {
+	d := newDesk(t, filltest.Options{}, filltest.Script(turn{typed(0, "{{Name}}"), filltest.Save}, turn{filltest.Confirmed}))
+	holds := 0
+	d.job.Config.Hold = func(context.Context) (bool, error) {
+		holds++
+		return holds == 1, nil
+	}
+	d.load(named("Ann"))
+	d.fill("saved")
+
+	d.load(named("Ann", "Bob"))
+	d.job.Config.Frozen = true
+	result, err := fill.Run(t.Context(), d.job)
+	if !errors.Is(err, agent.ErrInput) || !errors.Is(err, agent.ErrNoModel) {
+		t.Errorf("got %v, want an input error for the missing model", err)
+	}
+	d.results(result, "saved pending")
+}
+
+func TestASuccessWithoutASubmitIsUnknownIfThePageAnswered(t *testing.T) {
+	d := newDesk(t, filltest.Options{Extra: `<p id=said></p><script>onsubmit = (e) => {
+		e.preventDefault();
+		if (e.target.Name.value == 'Ann') said.textContent = 'Thank you.' }</script>`,
+	}, filltest.Script(turn{typed(0, "{{Name}}"), unlabelled}, turn{filltest.Confirmed}))
+	d.load(named("Ann", "Bob"))
+	d.fill("unknown failed")
+}
