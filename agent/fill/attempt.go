@@ -99,8 +99,21 @@ func (t *attempt) variablesFor(a action.Action, origin action.Variables) action.
 	return origin
 }
 
-// objection returns why the model may not make an entry, or "".
-func (t *attempt) objection(entry step) string {
+// objection returns why the model may not make a step, or "".
+func (t *attempt) objection(s step) string {
+	switch s.Move.Action().(type) {
+	case action.Back, action.Forward, action.Reload:
+		if slices.ContainsFunc(t.sends, func(sent *send) bool { return sent.hasCells && !sent.enters() }) {
+			return "that could send the row a second time. Go on from this page, or end with done"
+		}
+	}
+	if s.enters() {
+		return t.objectionToEntry(s)
+	}
+	return ""
+}
+
+func (t *attempt) objectionToEntry(entry step) string {
 	for _, sent := range t.sends {
 		for _, earlier := range t.steps[:sent.at+1] {
 			switch {
@@ -130,13 +143,12 @@ func (t *attempt) object(reason string) error {
 }
 
 // redoes reports whether an entry goes into the field of an earlier one. A site may show its form
-// again at any address, so there a field of the same name is another only if it takes another column.
+// again at any address and among other texts, so a field of the same name counts too, unless it
+// takes another column.
 func (s step) redoes(earlier step, row sheet.Row) bool {
-	if s.Page == earlier.Page || !s.Move.Target().Is(earlier.Move.Target()) {
-		return s.sameTarget(earlier)
-	}
 	columns := s.columns(row)
-	return overlap(columns, earlier.columns(row)) || len(columns) == 0 && s.Move.Target().Label != ""
+	isConstant := len(columns) == 0 && s.Field != "" && !s.Move.Target().Twins
+	return s.sameTarget(earlier) || s.Field == earlier.Field && (isConstant || overlap(columns, earlier.columns(row)))
 }
 
 func overlap(these, those []int) bool {
@@ -160,11 +172,6 @@ func (t *attempt) formAt(address string) string {
 		}
 	}
 	return address
-}
-
-// repeats reports whether a submit would send again just what has been sent.
-func (t *attempt) repeats(submit step) bool {
-	return slices.ContainsFunc(t.sends, func(s *send) bool { return s.hasCells && s.reply.Held && !s.overtaken && s.sameTarget(submit) })
 }
 
 // note adds a step that has been done.

@@ -37,6 +37,8 @@ func (w *worker) Perform(ctx context.Context, a action.Action, do func(action.Ac
 	case action.Ask:
 		return w.askPerson(ctx, a, do)
 	case action.Zoom, action.Find, action.Wait:
+	case action.Click:
+		return w.click(ctx, a, do)
 	case action.Type:
 		return w.typeText(ctx, a, do)
 	default:
@@ -47,6 +49,20 @@ func (w *worker) Perform(ctx context.Context, a action.Action, do func(action.Ac
 
 func refuse(format string, args ...any) error {
 	return &browser.Refusal{Reason: fmt.Sprintf(format, args...)}
+}
+
+// click presses a button only once, since each press may send the form.
+func (w *worker) click(ctx context.Context, a action.Click, do func(action.Action) error) error {
+	if a.Count > 1 && w.attempt.piloted == nil {
+		targets, err := w.browser.Landmarks(ctx, a, nil)
+		if err != nil {
+			return err
+		}
+		if action.EffectOf(a) != action.NoEffect || len(targets) > 0 && targets[0].Role == "button" {
+			a.Count = 1
+		}
+	}
+	return w.performStep(ctx, a, do)
 }
 
 // typeText parts Enter from the text, so that the form is read back between the two.
@@ -101,11 +117,11 @@ func (w *worker) performStep(ctx context.Context, a action.Action, do func(actio
 	if err != nil {
 		return err
 	}
-	if !s.enters() {
-		return w.guard(ctx, s, func() error { return do(a) })
-	}
 	if objection := t.objection(s); objection != "" && t.piloted == nil {
 		return t.object(objection)
+	}
+	if !s.enters() {
+		return w.guard(ctx, s, func() error { return do(a) })
 	}
 	values, err := s.values(t.row)
 	switch {

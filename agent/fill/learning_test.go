@@ -39,19 +39,36 @@ func TestAModelThatWritesValuesOutAndRepeatsItsTurnSendsEachRowOnce(t *testing.T
 		if filltest.Turn(request) == 0 {
 			return modeltest.Reply{Text: `{"observed":"It says Added.","holds":true,"evidence":[]}`}
 		}
+		if filltest.Turn(request) == 2 {
+			return modeltest.Decide(action.Reload{})
+		}
 		return modeltest.Decide(typed(0, "Ann"), filltest.Save, filltest.Confirmed)
 	})
 	rows := named("Ann", "Bob")
 	d.load(rows)
 	result, _ := d.fill("saved saved")
 	d.wantSaved(rows...)
-	wantCalls(t, result, 4)
+	wantCalls(t, result, 5)
+}
+
+func TestNeitherADoubleClickNorASecondOneOnTheEmptiedFormSendsAgain(t *testing.T) {
+	twice := unlabelled
+	twice.Count = 2
+	d := newDesk(t, filltest.Options{Extra: `<p id=said class=success></p><script>onsubmit = async (e) => {
+		e.preventDefault();
+		await fetch('/customers', {method: 'POST', body: new FormData(e.target)});
+		e.target.reset();
+		said.textContent = 'Thank you.' }</script>`,
+	}, filltest.Script(turn{typed(0, "{{Name}}"), twice}, turn{filltest.Save}, turn{filltest.Confirmed}))
+	d.load(named("Ann", "Bob"))
+	d.fill("saved saved")
+	d.wantPosts(2)
 }
 
 func TestAListOfAllRecordsConfirmsOnlyARowThatItShows(t *testing.T) {
 	var d *desk
 	d = newDesk(t, filltest.Options{
-		Extra: `<a href="#" id=banner style="position: fixed; inset: 0" onclick="sessionStorage.seen = 1; remove()">Accept cookies</a>
+		Extra: `<a href="#" id=banner style="position: fixed; inset: 0" onclick="sessionStorage.seen = 1; this.remove()">Accept cookies</a>
 			<script>if (sessionStorage.seen) banner.remove()</script>`,
 		OnSave: func(w http.ResponseWriter, _ values) bool {
 			_, _ = io.WriteString(w, "<!doctype html><h1>Customers</h1><table>")
@@ -110,4 +127,25 @@ func TestASuccessWithoutASubmitIsUnknownIfThePageAnswered(t *testing.T) {
 	}, filltest.Script(turn{typed(0, "{{Name}}"), unlabelled}, turn{filltest.Confirmed}))
 	d.load(named("Ann", "Bob"))
 	d.fill("unknown failed")
+}
+
+func TestAFormWithoutLabelsThatSendsByGETIsReplayed(t *testing.T) {
+	d := newDesk(t, filltest.Options{}, filltest.Script(turn{typed(0, "{{Name}}"), typed(1, "{{Email}}"), unlabelled}, turn{filltest.Confirmed}))
+	got := make(chan string, 10)
+	d.site.Mux.HandleFunc("/bare", func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.RawQuery != "" {
+			got <- r.FormValue("a") + " " + r.FormValue("b")
+			_, _ = io.WriteString(w, "<!doctype html><p>Thank you.")
+			return
+		}
+		_, _ = io.WriteString(w, `<!doctype html><style>form * { position: absolute; left: 80px }</style>
+			<form><input name=a style="top: 24px"><input name=b style="top: 64px"><button style="top: 424px">Save</button></form>`)
+	})
+	d.job.Config.URL += "/bare"
+	d.load([]filltest.Row{{"Name": "Annabel Lee", "Email": "annabel@example.com"}, {"Name": "Bob", "Email": "b@example.com"}})
+	result, _ := d.fill("saved saved")
+	wantCalls(t, result, 2)
+	if len(got) != 2 || <-got != "Annabel Lee annabel@example.com" || <-got != "Bob b@example.com" {
+		t.Error("each row is to arrive once, and exact")
+	}
 }

@@ -118,7 +118,7 @@ func (w *worker) clearance(ctx context.Context, s step, mayEnd bool) (func() err
 			faults = append(faults, d.reason)
 		}
 	}
-	repeats := mayEnd && t.piloted == nil && t.repeats(s)
+	repeats := mayEnd && t.piloted == nil && w.repeats(ctx, s)
 	confirms, steps := s.Submit || (mayEnd && t.hasCells), slices.Clone(t.steps)
 	return sync.OnceValue(func() error {
 		switch {
@@ -136,6 +136,20 @@ func (w *worker) clearance(ctx context.Context, s step, mayEnd bool) (func() err
 		}
 		return w.journal(t.row)
 	}), nil
+}
+
+// repeats reports whether a step would submit a form again with nothing new in it. A later page
+// may have the same button, but not the same fields.
+func (w *worker) repeats(ctx context.Context, submit step) bool {
+	t := w.attempt
+	return slices.ContainsFunc(t.sends, func(sent *send) bool {
+		if !sent.hasCells || sent.overtaken || !sent.sameTarget(submit) {
+			return false
+		}
+		return sent.reply.Held || slices.ContainsFunc(t.steps[:sent.at], func(s step) bool {
+			return s.takesFrom(t.row) && w.shows(ctx, []step{s})
+		})
+	})
 }
 
 func (w *worker) readBack(ctx context.Context) (err error) {
