@@ -105,10 +105,10 @@ func (s *Server) previewSheet(_ context.Context, c sheetChoice) (preview, error)
 	if asked, ok := errors.AsType[*sheet.Question](undecided); ok {
 		p.Tabs = asked.Sheets
 	}
-	if asked, ok := errors.AsType[*sheet.Question](err); ok {
-		p.Asks = asked.Option
-	}
 	if err != nil {
+		if asked, ok := errors.AsType[*sheet.Question](err); ok {
+			p.Asks = asked.Option
+		}
 		p.Problem = err.Error()
 		return p, nil
 	}
