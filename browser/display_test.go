@@ -10,6 +10,7 @@ import (
 )
 
 func TestEveryActionFindsItsPixelOnAnyDisplay(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		options Options
 		pointer string

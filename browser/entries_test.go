@@ -16,7 +16,7 @@ func submitAt(y float64) action.Click {
 }
 
 func TestASubmitIsRefusedOnceAfterTheFormLostAValue(t *testing.T) {
-	v := open(t, `<form onsubmit="record('sent'); title++; return false"><input name=street aria-label=Street style="--x:0;--y:0">
+	v := openParallel(t, `<form onsubmit="record('sent'); title++; return false"><input name=street aria-label=Street style="--x:0;--y:0">
 		<select name=town style="--x:0;--y:50"><option><option>Bern</select><input type=checkbox name=gift style="--x:0;--y:100">
 		<button type=reset style="--x:0;--y:150" onclick="title++">Country</button><button style="--x:0;--y:200">Send</button></form>`)
 	v.wantRefusal(`"Elm Road" in "Street"; "Bern" in its field; "checked" in`,
@@ -40,7 +40,7 @@ func TestAFileIsMissedWhenTheFormComesBackWithoutIt(t *testing.T) {
 			site.Write(w, form(r.FormValue("title")))
 		}
 	})
-	v := openSite(t, site)
+	v := openSiteParallel(t, site)
 	v.browser.options.Files = []string{filepath.Join(t.TempDir(), "scan.txt")}
 	t.Cleanup(func() { v.browser.options.Files = nil })
 	must(t, os.WriteFile(v.browser.options.Files[0], []byte("scan"), 0o600))
@@ -55,7 +55,7 @@ func TestAFileIsMissedWhenTheFormComesBackWithoutIt(t *testing.T) {
 }
 
 func TestWhatAPageTakesOrTheModelChangesIsNoLoss(t *testing.T) {
-	v := open(t, `<div><b id=chips style="--x:300;--y:0"></b><input style="--x:0;--y:0" oninput="if (value.endsWith(',')) { chips.append(value); value = '' }"
+	v := openParallel(t, `<div><b id=chips style="--x:300;--y:0"></b><input style="--x:0;--y:0" oninput="if (value.endsWith(',')) { chips.append(value); value = '' }"
 		onblur="chips.append(value); value = ''"></div>
 		<input id=note style="--x:0;--y:50"><input id=extra style="--x:0;--y:100" onblur="remove()"><input type=checkbox style="--x:0;--y:150">
 		<input id=chat style="--x:0;--y:200"><button style="--x:0;--y:250" onclick="record(chips.textContent + chat.value); chat.value = ''; title++">Send</button>`)

@@ -54,7 +54,7 @@ func TestFindCentresEachVisibleMatchInReadingOrder(t *testing.T) {
 		host.attachShadow({mode: 'closed'}).innerHTML = '<p>red fox';
 		new MutationObserver(([change]) => change.attributeName === 'open' || record('changed')).observe(document.body, {subtree: true, childList: true, attributes: true})</script>`)
 	site.Page("/inner", `<p style="margin: 1000px 0" onclick="record('frame'); this.title++">red fox`)
-	v := openSite(t, site)
+	v := openSiteParallel(t, site)
 	for nth := 1; nth <= 5; nth++ {
 		v.do(findNth("red fox", nth))
 		v.wantNotice("Found " + string(rune('0'+nth)) + " of 5")
@@ -72,7 +72,7 @@ func TestFindCentresEachVisibleMatchInReadingOrder(t *testing.T) {
 }
 
 func TestFindCannotSpellOutASecret(t *testing.T) {
-	v := open(t, `<p>Your key is <b>tulip</b>-4711, so keep it.</p><input value="tulip-4711">`)
+	v := openParallel(t, `<p>Your key is <b>tulip</b>-4711, so keep it.</p><input value="tulip-4711">`)
 	lendSecret(v, "tulip-4711")
 	for _, guess := range []string{"key is t", "tul", "1, so"} {
 		v.do(findNth(guess, 1))
@@ -83,7 +83,7 @@ func TestFindCannotSpellOutASecret(t *testing.T) {
 }
 
 func TestAClickAfterAFindInTheSameTurnIsDropped(t *testing.T) {
-	v := open(t, `<button style="--x:0;--y:0">Top</button><p style="margin:2000px 0">far down</p><script>onclick = () => record('click')</script>`)
+	v := openParallel(t, `<button style="--x:0;--y:0">Top</button><p style="margin:2000px 0">far down</p><script>onclick = () => record('click')</script>`)
 	v.wantRefusal("earlier action", findNth("far down", 1), click(100, 20))
 	v.wantRecorded()
 }

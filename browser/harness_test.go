@@ -23,7 +23,10 @@ var sharedBrowser = sync.OnceValues(func() (*Browser, error) {
 	return b, err
 })
 
-var atExit []func() error
+// sharedPool serves those that run side by side.
+var sharedPool Pool
+
+var atExit = []func() error{sharedPool.Close}
 
 func TestMain(m *testing.M) {
 	code := m.Run()
@@ -67,6 +70,16 @@ func openSite(t *testing.T, site *sitetest.Site) *visit {
 	b.update(func() { b.notices = nil })
 	b.pointer = nil
 	return start(t, b, site)
+}
+
+// openParallel makes a test parallel, and shows a page in a context of its own. It is not for a test
+// in which a page's timer races one of the browser's limits, as a busy neighbour could decide that.
+func openParallel(t *testing.T, body string) *visit { return openSiteParallel(t, serve(t, body)) }
+
+func openSiteParallel(t *testing.T, site *sitetest.Site) *visit {
+	t.Helper()
+	t.Parallel()
+	return openWith(t, Options{Headless: true, Pool: &sharedPool}, site)
 }
 
 // openWith shows a site in a browser of its own.

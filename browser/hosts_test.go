@@ -24,6 +24,7 @@ func hostRules(t *testing.T, start string, allow ...string) *guard.Hosts {
 }
 
 func TestNothingReachesAHostThatIsNotAllowed(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<img src="OTHER/out"><link rel=prefetch href="OTHER/out"><iframe src="OTHER/out"></iframe>
 		<script>new WebSocket('OTHER/out'); new Worker(URL.createObjectURL(new Blob(["fetch('OTHER/out')"])))</script>`+
 		buttonsFor(`window.open('OTHER/out')`, `fetch('OTHER/out', {method: 'POST'})`, `location = '/hop'`))
@@ -91,6 +92,7 @@ func TestALinkStartsNoOtherProgram(t *testing.T) {
 }
 
 func TestProxyLocaleAndProfileHold(t *testing.T) {
+	t.Parallel()
 	const language = `<script>record([navigator.language, 1234.5.toLocaleString()].join(' '))</script>`
 	site := serve(t, language+`<iframe src="http://other.test/frame"></iframe>`)
 	site.Page("/frame", language)

@@ -46,7 +46,7 @@ func TestTheCommandsOfMacOSMakeTheSameEditsAsLinux(t *testing.T) {
 }
 
 func TestKeysMoveTheFocusAndSendAForm(t *testing.T) {
-	v := open(t, `<form onsubmit="record(a.value + ',' + b.value); title++; return false">
+	v := openParallel(t, `<form onsubmit="record(a.value + ',' + b.value); title++; return false">
 		<input id=a style="--x:0;--y:0"><input id=b style="--x:0;--y:50"><button hidden></button></form>`)
 	v.do(click(100, 20), chord("Tab"), chord("é"), chord("shift+Tab"), chord("shift+a"), chord("Space"), chord("Enter"))
 	v.wantRecorded("A ,é")
@@ -55,7 +55,7 @@ func TestKeysMoveTheFocusAndSendAForm(t *testing.T) {
 
 func TestTheClipboardIsTheBrowsersOwn(t *testing.T) {
 	// A script's own copy is the one way to fill Chrome's clipboard, which stands for the system's.
-	v := open(t, `<input id=a style="--x:0;--y:0" value="ours "><input id=b style="--x:0;--y:50"><input id=c style="--x:0;--y:100" value=theirs
+	v := openParallel(t, `<input id=a style="--x:0;--y:0" value="ours "><input id=b style="--x:0;--y:50"><input id=c style="--x:0;--y:100" value=theirs
 		onclick="select(); document.execCommand('copy')">`+reporter(`a.value + ',' + b.value`)+`<script>
 		oncut = onpaste = (e) => { e.isTrusted && record('the system clipboard was used') }</script>`)
 	v.browser.clipboard = clipping{}

@@ -17,7 +17,7 @@ func (v *visit) landmarkAt(x, y float64) action.Landmark {
 }
 
 func TestALocatorNamesOnlyWhatIsUnique(t *testing.T) {
-	v := open(t, `
+	v := openParallel(t, `
 		<button id=save style="--x:0;--y:0">Sa<b>ve</b><span aria-hidden=true>✓</span></button>
 		<label>Password <input type=password name=pw style="--x:0;--y:50" value=entered></label>
 		<ul><li>Mug 12<a href=/1 style="--x:0;--y:100">Edit</a><li>Mug 1<a href=/2 style="--x:0;--y:150">Edit</a></ul>
@@ -49,7 +49,7 @@ func TestAFingerprintLeavesOutIdsEnteredValuesAndTheRestOfAForm(t *testing.T) {
 }
 
 func TestTwinsAreFoundAmongManyNamesakes(t *testing.T) {
-	v := open(t, `<ul id=list style="margin:0;padding:0"></ul><script>
+	v := openParallel(t, `<ul id=list style="margin:0;padding:0"></ul><script>
 		list.innerHTML = [7, 100, ...Array(50).keys()].map((n) => '<li style="height:40px"><a href=/ style="padding:20px">Edit</a> Row ' + n).join('')</script>`)
 	if twin, single := v.landmarkAt(30, 10), v.landmarkAt(30, 50); !twin.Twins || single.Twins {
 		t.Errorf("row 7 shows twice and row 100 once, but got %+v and %+v", twin, single)

@@ -19,7 +19,7 @@ func TestEachMarkHitsOneThingThatCanBeClicked(t *testing.T) {
 		<button id=peeking style="--x:0;--y:300">Half covered</button><div style="--x:80;--y:300; background:#fff"></div>
 		<x-card id=closed style="--x:0;--y:400"></x-card><script>document.querySelector('x-card').attachShadow({mode: 'closed'}).innerHTML = '<button>In</button>'</script>`)
 	site.Page("/inner", listen+`<button id=framed style="--x:0;--y:0">Framed</button><button style="--x:0;--y:50">Covered</button>`)
-	v := openSite(t, site)
+	v := openSiteParallel(t, site)
 	v.browser.options.Marks = true
 	defer func() { v.browser.options.Marks = false }()
 	v.look()

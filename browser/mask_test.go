@@ -45,6 +45,7 @@ func (v *visit) wantMasked(what string, area image.Rectangle) {
 }
 
 func TestSecretsAreMaskedWhereverTheyShow(t *testing.T) {
+	t.Parallel()
 	const style = `<style>*, ::placeholder { color: red; font: bold 32px sans-serif } iframe { border: 0; height: 55px }</style>`
 	places := []string{
 		`SECRET`, `<b>Wm8&</b><i>Wm8</i> <u>Wm8</u>`, `<p style="text-transform: uppercase; margin: 0">wm8&wm8wm8</p>`, url.QueryEscape(maskedValue),
@@ -113,6 +114,7 @@ func TestSecretsAreMaskedWhereverTheyShow(t *testing.T) {
 }
 
 func TestWhatIsLeftOfAnEditedSecretStaysMasked(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<input style="--x:0;--y:0; color:#f00; font:bold 28px sans-serif" onkeyup="event.key == 'Backspace' && record(value)">`)
 	v := openWith(t, Options{Headless: true, Secrets: secretsFor(t, site)}, site)
 	v.do(typeAt(100, 20, "{{PASS}}"), chord("Backspace"))

@@ -48,6 +48,7 @@ func TestALongPageShowsAScrollbarAndScrollsAtOnce(t *testing.T) {
 }
 
 func TestAClickLandsOnThePixelChosenAtAnyZoom(t *testing.T) {
+	t.Parallel()
 	for _, zoom := range []float64{0.5, 1.25, 2, 3} {
 		t.Run(fmt.Sprint(zoom), func(t *testing.T) {
 			site := serve(t, `<div style="--x:300;--y:200; width:12px; height:12px; background:#00f" onclick="record(devicePixelRatio); this.title++"></div>`)

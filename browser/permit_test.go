@@ -79,11 +79,13 @@ func checkEveryWriteWaits(v *visit) {
 }
 
 func TestEveryKindOfWriteWaitsForItsPermit(t *testing.T) {
-	checkEveryWriteWaits(openForm(t, inbox(t, waysToWrite...)))
+	t.Parallel()
+	checkEveryWriteWaits(openWith(t, Options{Headless: true}, inbox(t, waysToWrite...)))
 }
 
 func TestADryRunLetsNoWriteLeave(t *testing.T) {
-	v := openForm(t, inbox(t, append([]string{`socket.send('{name: ' + f.value + '}'); socket.send('heartbeat')`}, waysToWrite...)...))
+	t.Parallel()
+	v := openWith(t, Options{Headless: true}, inbox(t, append([]string{`socket.send('{name: ' + f.value + '}'); socket.send('heartbeat')`}, waysToWrite...)...))
 	v.browser.BlockWrites(true)
 	v.enter(typeAt(400, 20, "Zoë Ash"))
 	v.press(nthButton(0))

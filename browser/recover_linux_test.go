@@ -23,12 +23,14 @@ func (v *visit) signalChrome(signal syscall.Signal) {
 }
 
 func TestAKilledChromeIsNamed(t *testing.T) {
+	t.Parallel()
 	v := openWith(t, Options{Headless: true}, serve(t, ""))
 	v.signalChrome(syscall.SIGKILL)
 	v.wantGone("killed")
 }
 
 func TestAStoppedChromeIsNamedEvenWithAFullPipe(t *testing.T) {
+	t.Parallel()
 	v := openWith(t, Options{Headless: true}, serve(t, ""))
 	v.shortenAnswerLimit(200 * time.Millisecond)
 	v.signalChrome(syscall.SIGSTOP)

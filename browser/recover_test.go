@@ -69,6 +69,7 @@ func TestAHungTabIsOpenedAgain(t *testing.T) {
 }
 
 func TestAClosedWindowIsNamed(t *testing.T) {
+	t.Parallel()
 	v := openWith(t, Options{Headless: true}, serve(t, ""))
 	devtools.Send(v.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: v.currentTab().id})
 	<-v.browser.Closed()
@@ -111,6 +112,7 @@ func (v *visit) putAnotherTabBefore(working *tab) {
 
 // Xvfb has no window manager, so only a headless window can be minimised here.
 func TestAMinimisedWindowGivesFreshPictures(t *testing.T) {
+	t.Parallel()
 	site := serve(t, "")
 	site.Page("/lamp", sitetest.Plain)
 	v := openWith(t, Options{Headless: true}, site)

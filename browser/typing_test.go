@@ -25,7 +25,7 @@ func reporter(expression string) string {
 var report = click(1100, 20)
 
 func TestTypingGivesThePageEachKeysEvents(t *testing.T) {
-	v := open(t, `<input id=f style="--x:0;--y:0">`+reporter(`seen.join()`)+`<script>const seen = [];
+	v := openParallel(t, `<input id=f style="--x:0;--y:0">`+reporter(`seen.join()`)+`<script>const seen = [];
 		for (const type of ['keydown', 'keypress', 'beforeinput', 'input', 'keyup']) f.addEventListener(type, (e) => seen.push(type + ' ' + (e.key ?? e.data)))</script>`)
 	v.do(typeAt(100, 20, "Ă"), report)
 	v.wantRecorded("keydown Ă,keypress Ă,beforeinput Ă,input Ă,keyup Ă")
@@ -34,7 +34,7 @@ func TestTypingGivesThePageEachKeysEvents(t *testing.T) {
 func TestTextInAnyScriptIsAppendedExactly(t *testing.T) {
 	text := "中文\u3000👩‍👩‍👧 e\u0301 <A&b> \"ß\""
 	long := strings.Repeat("0123456789", 100)
-	v := open(t, `<input id=f style="--x:0;--y:0" value="old "><input id=m type=email style="--x:0;--y:50" value="ada@">
+	v := openParallel(t, `<input id=f style="--x:0;--y:0" value="old "><input id=m type=email style="--x:0;--y:50" value="ada@">
 		<textarea id=a style="--x:0;--y:100">one
 two</textarea>`+reporter(`[f.value, m.value, a.value].join('|')`))
 	v.do(typeAt(5, 20, text), typeAt(5, 70, "example.com"), typeAt(5, 105, "\tx\n"+long), report)
@@ -45,7 +45,7 @@ two</textarea>`+reporter(`[f.value, m.value, a.value].join('|')`))
 }
 
 func TestWhatTakesNoTextIsRefusedUntouched(t *testing.T) {
-	v := open(t, `<body onclick="record('click')"><button style="--x:0;--y:0">Pay</button><a href=/next style="--x:0;--y:50">Next</a>
+	v := openParallel(t, `<body onclick="record('click')"><button style="--x:0;--y:0">Pay</button><a href=/next style="--x:0;--y:50">Next</a>
 		<input style="--x:0;--y:100" disabled aria-label=Total><label for=f style="--x:0;--y:150">Code</label><input id=f readonly style="--x:300;--y:0">`)
 	v.wantRefusal("a button", retypeAt(100, 20, "x"))
 	v.wantRefusal("a link", retypeAt(100, 70, "x"))
@@ -65,7 +65,7 @@ func TestALabelAWrapperAndACanvasTakeTyping(t *testing.T) {
 }
 
 func TestReplaceLeavesOnlyTheNewText(t *testing.T) {
-	v := open(t, `<input id=f style="--x:0;--y:0" value=old oninput="state = value"><script>let state = 'old'</script>
+	v := openParallel(t, `<input id=f style="--x:0;--y:0" value=old oninput="state = value"><script>let state = 'old'</script>
 		<div id=e contenteditable style="--x:0;--y:50; height:200px"><p>First <b>line</b></p><p>Second</p></div>`+reporter(`state + '|' + e.textContent`))
 	v.do(retypeAt(100, 20, ""), retypeAt(100, 70, "New words"), report)
 	v.do(retypeAt(100, 20, "new"), typeAt(5, 70, ", and more"), report)
@@ -73,7 +73,7 @@ func TestReplaceLeavesOnlyTheNewText(t *testing.T) {
 }
 
 func TestAMaskFillsFromItsFirstSlot(t *testing.T) {
-	v := open(t, `<input id=f style="--x:0;--y:0" onfocus="value ||= '__/__/____'">`+reporter(`f.value`)+`<script>
+	v := openParallel(t, `<input id=f style="--x:0;--y:0" onfocus="value ||= '__/__/____'">`+reporter(`f.value`)+`<script>
 		f.onbeforeinput = (e) => {
 			e.preventDefault();
 			const slot = f.value.indexOf('_', f.selectionStart);
@@ -95,7 +95,7 @@ func TestACodeFillsOneBoxADigit(t *testing.T) {
 }
 
 func TestLinesMakeOneDraftWhereEnterSends(t *testing.T) {
-	v := open(t, `<body onkeydown="if (event.key == 'Enter') { record(event.target.value ?? event.target.innerText); title++; return false }">
+	v := openParallel(t, `<body onkeydown="if (event.key == 'Enter') { record(event.target.value ?? event.target.innerText); title++; return false }">
 		<textarea style="--x:0;--y:0"></textarea><div contenteditable style="--x:0;--y:50; height:100px"></div><input style="--x:300;--y:0">`)
 	v.do(typeAt(100, 20, "a\nb\r\nc"), typeAt(100, 70, "d\ne\nf"), typeAt(400, 20, "g\nh\n"))
 	v.wantRecorded()
@@ -106,7 +106,7 @@ func TestLinesMakeOneDraftWhereEnterSends(t *testing.T) {
 }
 
 func TestAnEditorThatClosesBracketsEndsWithTheExactText(t *testing.T) {
-	v := open(t, `<textarea id=a style="--x:0;--y:0">go </textarea>`+reporter(`a.value`)+`<script>
+	v := openParallel(t, `<textarea id=a style="--x:0;--y:0">go </textarea>`+reporter(`a.value`)+`<script>
 		a.oninput = (e) => e.data == '(' && a.setRangeText(')', a.selectionEnd, a.selectionEnd, 'start')</script>`)
 	v.do(typeAt(100, 20, "f(g(x))"), report)
 	v.wantRecorded("go f(g(x))")
@@ -120,7 +120,7 @@ func TestAFieldThatDropsFastKeysIsTypedIntoSlowly(t *testing.T) {
 }
 
 func TestEnterIsHeldBackFromAFieldThatLostText(t *testing.T) {
-	v := open(t, `<form onsubmit="record('sent'); return false"><input maxlength=12 style="--x:0;--y:0"></form>
+	v := openParallel(t, `<form onsubmit="record('sent'); return false"><input maxlength=12 style="--x:0;--y:0"></form>
 		<input style="--x:0;--y:50" oninput="if (value.length == 2) other.focus()"><input id=other style="--x:0;--y:100" oninput="record('strayed')">`)
 	v.wantRefusal(`kept 12 of 15 characters; it shows "ABCDEFGHIJKL"; Enter was not pressed`,
 		action.Type{Point: new(at(100, 20)), Text: "ABCDEFGHIJKLMNO", Enter: true})
@@ -170,7 +170,7 @@ func TestFieldsWorkInASlowForeignFrameAndClosedShadowRootsAtAZoom(t *testing.T) 
 func TestFieldsWorkInAPopup(t *testing.T) {
 	site := serve(t, `<button style="--x:0;--y:0" onclick="window.open('/popup', '', 'width=400,height=300')">Open</button>`)
 	site.Page("/popup", `<body onchange="record(event.target.value)"><input style="--x:0;--y:0"><select style="--x:0;--y:50"><option>S<option>M</select>`)
-	v := openSite(t, site)
+	v := openSiteParallel(t, site)
 	v.do(click(100, 20))
 	v.do(typeAt(100, 20, "Ada"), click(100, 70))
 	v.wantNotice("native list")
@@ -179,7 +179,7 @@ func TestFieldsWorkInAPopup(t *testing.T) {
 }
 
 func TestTypingWithoutAPointGoesToTheCaret(t *testing.T) {
-	v := open(t, `<input style="--x:0;--y:0" value="ad" onblur="record(value)">
+	v := openParallel(t, `<input style="--x:0;--y:0" value="ad" onblur="record(value)">
 		<div style="--x:0;--y:100" contenteditable onblur="record(innerText)">ad</div>`)
 	v.do(click(190, 20), chord("ArrowLeft"), action.Type{Text: "bc"})
 	v.do(click(190, 110), chord("shift+ArrowLeft"), action.Type{Text: "bc"}, click(100, 20))

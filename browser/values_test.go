@@ -88,7 +88,7 @@ func TestOnlyAMasksPunctuationAndSpacingAreNoChange(t *testing.T) {
 }
 
 func TestEnterRefusesATextThatTheFieldAltersAtOnce(t *testing.T) {
-	v := openForm(t, serve(t, `<input aria-label=Code maxlength=4 style="--x:0;--y:0"><input aria-label=Town value=old style="--x:0;--y:50">
+	v := openSiteParallel(t, serve(t, `<input aria-label=Code maxlength=4 style="--x:0;--y:0"><input aria-label=Town value=old style="--x:0;--y:50">
 		<input aria-label=Name oninput="value = value.toUpperCase()" style="--x:0;--y:100">`))
 	want := []string{`"Code" cut "AB-123" short, to "AB-1" (4 of 6 characters)`, `"Town" holds "oldBern", but "Bern" was entered`, `"Name" holds "ADA", but "Ada" was entered`}
 	for i, text := range []string{"AB-123", "Bern", "Ada"} {
@@ -112,7 +112,7 @@ func TestEnterTypesASecretsNameAsItStands(t *testing.T) {
 }
 
 func TestValuesOfEveryKindThatStayAreNoFault(t *testing.T) {
-	v := openForm(t, serve(t, `<form onsubmit="record([...new FormData(this).values()].map((v) => v.name ?? v)); return false">
+	v := openSiteParallel(t, serve(t, `<form onsubmit="record([...new FormData(this).values()].map((v) => v.name ?? v)); return false">
 		<select name=firm style="--x:0;--y:0"><option>A1 Globex<option>Globex</select>
 		<select name=tags multiple style="--x:0;--y:50"><option>a<option>b<option>c</select>
 		<input name=gift type=checkbox checked style="--x:0;--y:100">
@@ -137,7 +137,7 @@ func TestReadBackFindsWhatChangedLaterOrOnBlur(t *testing.T) {
 		<label for=day>Day:</label><input id=day style="--x:0;--y:250" onblur="value = value.replace(/(..).(..)/, '$2/$1');
 			firm.selectedIndex = 1; gift.checked = true; note.value = ''; note.style.top = '3000px'; vat.disabled = true"></form>`)
 	site.Page("/inner", `<input aria-label=Price style="--x:0;--y:0" onchange="value = Math.round(value)">`)
-	v := openForm(t, site)
+	v := openSiteParallel(t, site)
 	v.enter(selectAt(100, 20, "Globex"), setAt(100, 70, false), typeAt(100, 120, "Hi"), typeAt(100, 170, "CH1"), typeAt(100, 220, "9.75"), typeAt(100, 270, "03/04/2024"))
 	v.wantFaults(`"Firm" holds "A1 Globex", but "Globex" was entered`, `"Gift" holds "checked", but "unchecked" was entered`,
 		`"Note" is empty, but "Hi" was entered`, `"VAT" was disabled or removed by the form, so it would not be sent`,
@@ -157,7 +157,7 @@ func TestAFormThatCameBackIsReadAgainAndOneThatWasAcceptedIsNot(t *testing.T) {
 	site.Mux.HandleFunc("/save", func(w http.ResponseWriter, r *http.Request) {
 		site.Write(w, form(strings.TrimPrefix(r.FormValue("title"), "Lease")))
 	})
-	v := openForm(t, site)
+	v := openSiteParallel(t, site)
 	v.lendFolder("scan.txt")
 	fragile := []action.Action{uploadAt(40, 60, "scan.txt"), typeAt(100, 120, "pin-code")}
 	v.enter(append(fragile, typeAt(100, 20, "L"))...)
@@ -190,7 +190,7 @@ func TestAFileIsFoundOnlyWithinItsFolder(t *testing.T) {
 }
 
 func TestAMaskGetsTheKeysThatItNeeds(t *testing.T) {
-	v := openForm(t, serve(t, `<input style="--x:0;--y:0" onblur="record(value)"
+	v := openSiteParallel(t, serve(t, `<input style="--x:0;--y:0" onblur="record(value)"
 			onkeypress="if (event.isTrusted) value += event.key + (value.length == 2 ? '-' : ''); return false">
 		<input style="--x:0;--y:50" onkeydown="if (event.keyCode == 190) record('dot')">`))
 	v.enter(typeAt(100, 20, "5551234"), typeAt(100, 70, "1.5"))
@@ -199,7 +199,7 @@ func TestAMaskGetsTheKeysThatItNeeds(t *testing.T) {
 }
 
 func TestAScriptedListIsReadBack(t *testing.T) {
-	v := openForm(t, serve(t, `<div><div id=firm role=combobox aria-label=Firm style="--x:0;--y:0" onclick="list.hidden = false">None</div>
+	v := openSiteParallel(t, serve(t, `<div><div id=firm role=combobox aria-label=Firm style="--x:0;--y:0" onclick="list.hidden = false">None</div>
 		<ul id=list role=listbox hidden style="--x:0;--y:40" onclick="firm.textContent = event.target.textContent; hidden = true">
 		<li role=option>A1 Globex<li role=option>Globex</ul></div><input style="--x:300;--y:0" oninput="firm.textContent = 'A1 Globex'">`))
 	v.enter(selectAt(100, 20, "globex"))
@@ -212,7 +212,7 @@ func TestAPopupsSubmitLeavesItsOpenersValuesToBeRead(t *testing.T) {
 	site := serve(t, `<input id=who aria-label=Name style="--x:0;--y:0"><button style="--x:0;--y:50" onclick="window.open('/firm')">Add</button>`)
 	site.Page("GET /firm", `<form method=post><input name=firm style="--x:0;--y:0"><button style="--x:0;--y:50">Save</button></form>`)
 	site.Page("POST /firm", `<script>opener.who.value = ''; close()</script>`)
-	v := openForm(t, site)
+	v := openSiteParallel(t, site)
 	v.enter(typeAt(100, 20, "Ada"))
 	v.do(click(100, 70))
 	v.enter(typeAt(100, 20, "Globex"))

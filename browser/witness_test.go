@@ -48,7 +48,7 @@ func TestAHarmlessChangeDoesNotStopAClick(t *testing.T) {
 }
 
 func TestACountdownIsClickedAtTheSecondAttempt(t *testing.T) {
-	v := open(t, `<button id=b style="--x:0;--y:0" onclick="record('skip')">Skip 9</button>
+	v := openParallel(t, `<button id=b style="--x:0;--y:0" onclick="record('skip')">Skip 9</button>
 		<script>whenReleased(() => { b.textContent = 'Skip 8'; whenReleased(() => b.textContent = 'Skip 7') })</script>`)
 	v.release()
 	v.wantRefusal("changed", click(100, 20))
@@ -66,7 +66,7 @@ func TestALaterActionIsDroppedWhenTheLayoutShiftsUnderIt(t *testing.T) {
 }
 
 func TestAButtonThatTheTurnEnabledIsClicked(t *testing.T) {
-	v := open(t, `<style>:disabled { pointer-events: none; opacity: .5 }</style>
+	v := openParallel(t, `<style>:disabled { pointer-events: none; opacity: .5 }</style>
 		<input type=checkbox style="--x:0;--y:0" onchange="send.disabled = false">
 		<div style="--x:0;--y:50"><button id=send disabled style="--x:0;--y:0" onclick="record('sent')">Send</button></div>`)
 	v.do(click(100, 20), click(100, 70))
@@ -74,14 +74,14 @@ func TestAButtonThatTheTurnEnabledIsClicked(t *testing.T) {
 }
 
 func TestAClickFollowsAButtonThatBlurPushesAway(t *testing.T) {
-	v := open(t, `<style>button, input, p { display:block; box-sizing:border-box; margin:0; width:200px; height:40px }</style>
+	v := openParallel(t, `<style>button, input, p { display:block; box-sizing:border-box; margin:0; width:200px; height:40px }</style>
 		<input onblur="hint.hidden = false"><div id=hint hidden><p>Looks fine</p></div><button onclick="record('sent')">Send</button>`)
 	v.do(click(100, 20), click(100, 60))
 	v.wantRecorded("sent")
 }
 
 func TestAFieldFarDownALongPageIsToldFromItsNeighbour(t *testing.T) {
-	v := open(t, `<style>input { display:block; box-sizing:border-box; width:200px; height:40px }</style><div id=list></div><script>
+	v := openParallel(t, `<style>input { display:block; box-sizing:border-box; width:200px; height:40px }</style><div id=list></div><script>
 		list.innerHTML = '<div><input onfocus="record(0)"></div>'.repeat(1000);
 		scrollTo(0, 20000);
 		whenReleased(() => scrollBy(0, 40))</script>`)
@@ -91,7 +91,7 @@ func TestAFieldFarDownALongPageIsToldFromItsNeighbour(t *testing.T) {
 }
 
 func TestAButtonThatTypingHasJustEnabledIsClicked(t *testing.T) {
-	v := open(t, `<style>:disabled { pointer-events: none; opacity: .5 }</style>
+	v := openParallel(t, `<style>:disabled { pointer-events: none; opacity: .5 }</style>
 		<input id=field style="--x:0;--y:0" oninput="send.disabled = !value">
 		<div style="--x:0;--y:50"><button id=send disabled style="--x:0;--y:0" onclick="record(field.value)">Send</button></div>`)
 	v.do(typeAt(100, 20, "hello"), click(100, 70))
