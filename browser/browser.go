@@ -39,7 +39,8 @@ type limits struct {
 	file, files float64
 }
 
-// Browser is one Chrome, or one context of a Pool's, and its tabs. Its methods are called one at a time, except Closed.
+// Browser is one Chrome, or one context of a Pool's, and its tabs. Its methods are called one at a
+// time, except Closed.
 type Browser struct {
 	options Options
 	display display
@@ -83,7 +84,7 @@ type Browser struct {
 	seen    picture
 	view    view
 	aim     aim
-	// sought holds what Seek has found since the last action, by the point that it returned.
+	// sought holds what Seek and Vet have found since the last action, by its point.
 	sought map[action.Point]outline
 	// entering is set during Enter.
 	entering     bool

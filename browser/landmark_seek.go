@@ -17,9 +17,9 @@ var (
 	ErrDisabled  = errors.New("its target is disabled")
 )
 
-// Seek waits for the last action's work, finds the one shown element that a landmark describes, and returns the place in it that
-// the point had in the landmark's box. One that the point does not reach is scrolled into view,
-// and is ErrCovered until the next Look or Seek.
+// Seek waits for the last action's work, finds the one shown element that a landmark describes, and
+// returns the place in it that the point had in the landmark's box. One that the point does not reach
+// is scrolled into view, and is ErrCovered until the next Look or Seek.
 func (b *Browser) Seek(ctx context.Context, want action.Landmark, was action.Point, vars action.Variables) (at action.Point, err error) {
 	if b.last.unsettled {
 		if err := b.Settle(ctx); err != nil {
@@ -53,12 +53,17 @@ func (b *Browser) Seek(ctx context.Context, want action.Landmark, was action.Poi
 	if err != nil {
 		b.sought = nil
 	} else {
-		if b.sought == nil {
-			b.sought = map[action.Point]outline{}
-		}
-		b.sought[at] = target
+		b.noteSought(at, target)
 	}
 	return at, err
+}
+
+// noteSought lets AimUnseen take a point, as it takes no other.
+func (b *Browser) noteSought(at action.Point, target outline) {
+	if b.sought == nil {
+		b.sought = map[action.Point]outline{}
+	}
+	b.sought[at] = target
 }
 
 // Vet reports why the element at a point is not one that a landmark describes, or nil if it is.
@@ -73,10 +78,7 @@ func (b *Browser) Vet(ctx context.Context, want action.Landmark, at action.Point
 		case there.Disabled:
 			return ErrDisabled
 		}
-		if b.sought == nil {
-			b.sought = map[action.Point]outline{}
-		}
-		b.sought[at] = there // AimUnseen takes no other point.
+		b.noteSought(at, there)
 		return nil
 	})
 }
