@@ -156,13 +156,13 @@ func (a album) write(screens []proof) error {
 	wanted := map[string]bool{}
 	for _, p := range picturesOf(screens) {
 		wanted[a.picturePath(p)] = true
-		if err := writeFile(a.picturePath(p), p.Bytes()); err != nil {
+		if err := history.SaveFile(a.picturePath(p), p.Bytes()); err != nil {
 			return err
 		}
 	}
 	index, err := json.MarshalIndent(albumIndex{albumFormat, screens}, "", "  ")
 	if err == nil {
-		err = writeFile(a.indexPath(), append(index, '\n'))
+		err = history.SaveFile(a.indexPath(), append(index, '\n'))
 	}
 	if err != nil {
 		return err
@@ -196,13 +196,6 @@ func (a album) otherPlatforms() []string {
 		}
 	}
 	return platforms
-}
-
-func writeFile(path string, data []byte) error {
-	return history.ReplaceFile(path, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
 }
 
 // picture is a frame, which an index names by its hash.

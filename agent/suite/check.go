@@ -23,7 +23,8 @@ const (
 	longestPath  = 2000
 )
 
-// event matches the notices that a statement can be about. The rest are advice to the model.
+// event matches the notices that a statement can be about. The rest are advice to the model. It goes
+// by package browser's wording, which a test holds it to.
 var event = regexp.MustCompile(`(?i)dialog (is open|asks)|login is needed|download|submit|did not load|was not opened`)
 
 // comparison is a view beside the proof that comes closest to it.

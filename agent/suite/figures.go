@@ -7,6 +7,7 @@ import (
 	"image/draw"
 	"path/filepath"
 
+	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
@@ -21,7 +22,7 @@ var (
 func (t *trial) show(name string, frame *overlay.Frame) error {
 	path := filepath.Join(t.session.Dir(), name+".jpg")
 	t.result.Pictures = append(t.result.Pictures, Picture{Name: name, Path: path})
-	return writeFile(path, frame.Bytes())
+	return history.SaveFile(path, frame.Bytes())
 }
 
 func (t *trial) showDifference(found comparison) error {

@@ -34,6 +34,20 @@ type stored struct {
 	Result
 }
 
+// claimDir takes out for a report, or a new folder if that has one already.
+func claimDir(out string) (string, error) {
+	dir, err := history.ClaimDir(out, testsDir)
+	if err != nil {
+		return "", agent.BadInput(fmt.Errorf("cannot create the folder for the report: %w; choose another with --out", err))
+	}
+	return dir, nil
+}
+
+// testDir is where a report's folder has the run of a test. number counts from 0.
+func testDir(dir string, number int, name string) string {
+	return filepath.Join(dir, testsDir, slug(fmt.Sprintf("%03d %s", number+1, name)))
+}
+
 // publish leaves the result and its report in the result's folder.
 func (r Result) publish(files []*File, options Options) error {
 	// A file's folder may differ from machine to machine.
@@ -126,12 +140,12 @@ func Merge(dirs []string, out string) (Result, error) {
 
 	all := join(shards)
 	var err error
-	if all.RunDir, err = history.ClaimDir(out, testsDir); err != nil {
-		return Result{}, agent.BadInput(fmt.Errorf("cannot create the folder for the report: %w; choose another with --out", err))
+	if all.RunDir, err = claimDir(out); err != nil {
+		return Result{}, err
 	}
 	for i := range all.Tests {
 		test := &all.Tests[i]
-		if err := test.copyTo(filepath.Join(all.RunDir, testsDir, slug(fmt.Sprintf("%03d %s", i+1, test.Name)))); err != nil {
+		if err := test.copyTo(testDir(all.RunDir, i, test.Name)); err != nil {
 			return Result{}, fmt.Errorf("cannot copy the run of %q: %w", test.Name, err)
 		}
 	}

@@ -3,8 +3,6 @@ package suite
 import (
 	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -67,9 +65,9 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 	if err != nil {
 		return Result{}, agent.BadInput(err)
 	}
-	dir, err := history.ClaimDir(agent.OutDir(options.Config.Out), testsDir)
+	dir, err := claimDir(agent.OutDir(options.Config.Out))
 	if err != nil {
-		return Result{}, agent.BadInput(fmt.Errorf("cannot create the folder for the report: %w; choose another with --out", err))
+		return Result{}, err
 	}
 	r := &runner{
 		options: options, gates: map[string]*gate{}, warn: agent.WarnOnce(options.Config.OnWarning),
@@ -152,7 +150,7 @@ func (r *runner) newTrial(j *job, maxCost float64) *trial {
 	t := &trial{job: j, options: r.options, result: j.unplayed()}
 	t.result.Reason = ""
 	t.config.MaxCost, t.config.Browser.Pool = maxCost, &r.chromes
-	t.config.Out = filepath.Join(r.result.RunDir, testsDir, slug(fmt.Sprintf("%03d %s", j.number+1, j.test.Name)))
+	t.config.Out = testDir(r.result.RunDir, j.number, j.test.Name)
 	t.config.OnWarning = r.warn
 	t.config.OnProgress = func(doing string) { r.progress(j.test.Name + ": " + doing) }
 	if len(j.setup) > 0 {
