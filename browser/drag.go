@@ -151,6 +151,10 @@ func (s sweep) travel(ctx context.Context) error {
 
 // stroke passes every point, in moves short enough for a page that draws only where it is told.
 func (s sweep) stroke(ctx context.Context) error {
+	// A page may begin its line at the first move, and not at the press.
+	if _, err := s.step(ctx, s.from); err != nil {
+		return err
+	}
 	leg := s
 	for _, leg.to = range append(s.via, s.to) {
 		moves := min(math.Ceil(leg.length()/strokeStep), mostStrokeMoves)

@@ -149,15 +149,24 @@ func (b *Browser) tellEveryDocument(command func(*frame) answer[empty]) {
 func (b *Browser) EnteredPassword() bool { return read(b, func() bool { return b.row.password }) }
 
 // FieldName returns what the page calls the target of an action, or "" if it does not say.
-func (b *Browser) FieldName(ctx context.Context, a action.Action) (name string) {
-	_ = b.consult(ctx, func(ctx context.Context, t *tab) error { // A page that cannot answer gives no name.
+func (b *Browser) FieldName(ctx context.Context, a action.Action) string {
+	return b.quote(b.askField(ctx, a, "fieldName"), 80)
+}
+
+// FieldValue returns what the target of an action holds: its text, its choice, or yes or no.
+func (b *Browser) FieldValue(ctx context.Context, a action.Action) string {
+	return b.askField(ctx, a, "fieldValue")
+}
+
+func (b *Browser) askField(ctx context.Context, a action.Action, function string) (text string) {
+	_ = b.consult(ctx, func(ctx context.Context, t *tab) error { // A page that cannot answer gives no text.
 		e, err := b.targetElement(ctx, t, a)
 		if err == nil {
-			name, err = inspect[string](ctx, e.frame, "fieldName", e.id)
+			text, err = inspect[string](ctx, e.frame, function, e.id)
 		}
 		return err
 	})
-	return b.quote(name, 80)
+	return text
 }
 
 func (b *Browser) followValues(s devtools.Session) {

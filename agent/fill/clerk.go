@@ -130,7 +130,7 @@ func (w *worker) performStep(ctx context.Context, a action.Action, do func(actio
 	case len(values) == 0:
 		s.Submit = false
 		t.note(s)
-		return nil
+		return w.undoCarryOver(ctx, s, a, do)
 	case !s.takesFrom(t.row), w.isGiven(s):
 		plain, _ := withValue(a, s.text()) // values has checked it.
 		return w.guard(ctx, s, func() error { return do(plain) })
@@ -138,6 +138,7 @@ func (w *worker) performStep(ctx context.Context, a action.Action, do func(actio
 		return refuse("a secret and a column cannot be typed in one action")
 	}
 	t.hasCells = true
+	w.remember(ctx, s, a, values)
 	return w.owing(s, w.guard(ctx, s, func() error { return w.enter(ctx, a, values) }))
 }
 

@@ -77,11 +77,15 @@ func (p *pilot) firstFit(ctx context.Context) (a action.Action, skipped int, err
 }
 
 func (p *pilot) aim(ctx context.Context, s step) (action.Action, error) {
-	w, t := p.worker, p.worker.attempt
-	if s.isBound() && s.skips(t.row) {
-		// Its field need not even be there. The clerk notes the step, and does nothing.
+	if s.isBound() && s.skips(p.worker.attempt.row) {
+		// Its field need not even be there.
 		return s.Move.Action(), nil
 	}
+	return p.locate(ctx, s)
+}
+
+func (p *pilot) locate(ctx context.Context, s step) (action.Action, error) {
+	w, t := p.worker, p.worker.attempt
 	if s.Move.NeedsPicture() {
 		if p.isInPlace(ctx, s) {
 			return s.Move.Action(), nil

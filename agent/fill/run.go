@@ -91,6 +91,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 
 func begin(job Job) (_ *run, err error) {
 	r := &run{job: job, started: time.Now(), learning: make(chan struct{}, 1)}
+	r.job.Config.OnWarning = agent.WarnOnce(job.Config.OnWarning)
 	if strings.TrimSpace(job.Task) == "" || job.Config.URL == "" {
 		return nil, agent.BadInput(errors.New(`fill needs the form's address and a task, as in --url https://example.com/new --task "register each person"`))
 	}
@@ -126,11 +127,7 @@ func begin(job Job) (_ *run, err error) {
 	return r, nil
 }
 
-func (r *run) warn(text string) {
-	if r.job.Config.OnWarning != nil {
-		r.job.Config.OnWarning(text)
-	}
-}
+func (r *run) warn(text string) { r.job.Config.OnWarning(text) }
 
 func (r *run) prepare(learned *recipe) error {
 	return learned.prepare(r.source, r.job.Sheet.Columns, r.given())
@@ -286,7 +283,7 @@ func (r *run) end(ctx context.Context, tally ledger.Tally, closing error) (Resul
 	case r.job.Ledger.DryRun:
 		result.Status, result.Reason = history.Success, "every row was filled and read back, and none was sent"
 	default:
-		result.Status, result.Reason = history.Success, "every row is saved"
+		result.Status, result.Reason = history.Success, "every selected row is saved"
 	}
 	return result, failure
 }

@@ -38,6 +38,8 @@ type worker struct {
 	// steps counts those in the session's run folder.
 	steps   int
 	attempt *attempt
+	// fields are those that earlier rows have gone into.
+	fields []*usedField
 	// journaled is set once the journal says that the row in hand is on its way.
 	journaled atomic.Bool
 }
@@ -97,7 +99,10 @@ func (w *worker) fill(ctx context.Context, row sheet.Row) (ledger.Outcome, error
 	calls, usage := w.session.Spent()
 	firstStep := w.steps + 1
 	outcome, err := w.enterRow(ctx, row)
-	w.gate.open(nil)
+	if w.gate.open(nil); w.browser.MayResend() {
+		w.warn("This Chrome does not open chrome://net-internals, so it may send a row twice if the site drops a connection. " +
+			"Check the site for doubles, or name a full Chrome without that policy with --chrome.")
+	}
 	if err == nil {
 		var screen browser.Screen
 		if screen, err = w.browser.Look(ctx); err == nil {

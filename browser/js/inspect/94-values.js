@@ -10,6 +10,14 @@ function fieldName(field) {
 }
 fovea.fieldName = (id) => fieldName(landmarkSubject(controlBehind(elementOf(id))));
 
+fovea.fieldValue = (id) => {
+  const radios = radioGroupNear(elementOf(id));
+  if (radios) return radios.filter(isTicked).map((radio) => radioChoice(radio).label).join();
+  const field = controlBehind(elementOf(id));
+  if (field.matches(TOGGLES)) return isTicked(field) ? 'yes' : 'no';
+  return field.matches('select') ? [...field.selectedOptions].map((option) => tidy(option.label)).join() : textIn(field);
+};
+
 function decimalMark() {
   try {
     return (0.5).toLocaleString(document.documentElement.lang || undefined).includes(',') ? ',' : '.';
