@@ -23,10 +23,10 @@ demo:
 	bin/fovea demo
 
 # Most packages start real Chromes. Two at a time fill each other's waits; more starve a small machine.
-# The slowest goes first.
+# The slowest go first, and lint does the vetting.
 test: widgets
 	@sh scripts/setup.sh test
-	go test -p 2 -timeout 10m ./browser ./...
+	go test -p 2 -vet=off -timeout 10m ./browser ./cmd/fovea ./agent/fill ./...
 
 widgets: $(WIDGETS)
 

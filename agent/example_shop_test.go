@@ -9,7 +9,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
-	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/browsertest"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
@@ -30,7 +30,7 @@ func shopConfig(turns ...action.Action) (_ agent.Config, closeShop func()) {
 	shop := sitetest.Serve(`<button style="--x:0;--y:0" onclick="document.title = 'Cart: ' + ++this.textContent">0</button>`)
 	var asked atomic.Int32
 	endpoint := modeltest.Serve(func(modeltest.Request) modeltest.Reply { return modeltest.Decide(turns[asked.Add(1)-1]) })
-	config := agent.Config{URL: shop.URL, Out: out, Model: model.Config{BaseURL: endpoint.URL}, Browser: browser.Options{Headless: true}}
+	config := agent.Config{URL: shop.URL, Out: out, Model: model.Config{BaseURL: endpoint.URL}, Browser: browsertest.Options()}
 	return config, func() {
 		endpoint.Close()
 		shop.Close()

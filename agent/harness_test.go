@@ -12,9 +12,12 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/browser/browsertest"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 	"github.com/fovea-agent/fovea/history"
 )
+
+func TestMain(m *testing.M) { browsertest.Main(m) }
 
 // counter is a page whose button, at 100,20, counts its clicks and records each.
 const counter = `<title>Counter</title><button style="--x:0;--y:0" onclick="record(++this.textContent)">0</button>`
@@ -45,7 +48,7 @@ func newTrial(t *testing.T, page string) *trial {
 	t.Cleanup(site.Close)
 	tr := &trial{T: t, site: site, task: "press the button", ctx: t.Context()}
 	tr.config = Config{URL: site.URL, Out: t.TempDir()}
-	tr.config.Browser.Headless = true
+	tr.config.Browser = browsertest.Options()
 	return tr
 }
 

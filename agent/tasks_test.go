@@ -15,7 +15,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
-	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/browsertest"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
 	"github.com/fovea-agent/fovea/testdata/tasks"
@@ -65,7 +65,7 @@ func TestScriptedDecisionsFinishEachTask(t *testing.T) {
 				Out:     t.ArtifactDir(),
 				Model:   model.Config{Model: "scripted", BaseURL: serveDecisions(t, task).URL},
 				Coords:  overlay.Pixels,
-				Browser: browser.Options{Headless: true},
+				Browser: browsertest.Options(),
 				Timeout: time.Minute,
 				OnStep: func(step history.Step) {
 					t.Logf("step %d, %.0f ms: %s %q", step.Number, step.ActionMillis, step.Rationale, step.Notices)

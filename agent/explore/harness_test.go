@@ -12,8 +12,11 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/browser/browsertest"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 )
+
+func TestMain(m *testing.M) { browsertest.Main(m) }
 
 var numberedStep = regexp.MustCompile(`(?m)^\d+\. (.*)$`)
 
@@ -43,7 +46,7 @@ func newTrial(t *testing.T, page string) *trial {
 	})
 	t.Cleanup(endpoint.Close)
 	tr.config.URL, tr.config.Out, tr.config.Model.BaseURL = tr.site.URL, t.TempDir(), endpoint.URL
-	tr.config.Browser.Headless = true
+	tr.config.Browser = browsertest.Options()
 	return tr
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/agent/suite"
-	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/browsertest"
 )
 
 func TestWorkingFlowsPassFrozenAtOnce(t *testing.T) {
@@ -32,7 +32,7 @@ func TestWorkingFlowsPassFrozenAtOnce(t *testing.T) {
 	tr.wantFlows(result, "one: worked", "save: worked", "send nothing: worked", "two: worked")
 
 	saves := len(tr.site.Recorded())
-	frozen := agent.Config{Frozen: true, Out: t.TempDir(), Browser: browser.Options{Headless: true}}
+	frozen := agent.Config{Frozen: true, Out: t.TempDir(), Browser: browsertest.Options()}
 	rerun, err := suite.Run(t.Context(), []string{result.TestFile}, suite.Options{Config: frozen, Workers: 2})
 	if err != nil {
 		t.Fatal(err)

@@ -18,8 +18,10 @@ import (
 	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
-	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/browsertest"
 )
+
+func TestMain(m *testing.M) { browsertest.Main(m) }
 
 type turn = []action.Action
 
@@ -46,7 +48,7 @@ func newDesk(t *testing.T, options filltest.Options, script func(modeltest.Reque
 	t.Cleanup(d.site.Close)
 	d.job = fill.Job{Task: "Add the customer.", Config: agent.Config{
 		URL: d.site.URL, Out: filepath.Join(t.TempDir(), "out"), Model: model.Config{BaseURL: endpoint.URL},
-		Browser: browser.Options{Headless: true, Chrome: os.Getenv("FOVEA_CHROME")},
+		Browser: browsertest.Options(),
 	}}
 	return d
 }

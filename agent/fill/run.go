@@ -75,7 +75,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	// One worker has Chrome's own profile, and so all that a login keeps there.
 	chromes := &browser.Pool{CopiesCookies: true}
 	if r.workers > 1 {
-		r.job.Config.Browser.Pool = chromes
+		r.job.Config.Browser.Pool = cmp.Or(job.Config.Browser.Pool, chromes)
 	}
 	var workers sync.WaitGroup
 	for range r.workers {

@@ -14,9 +14,12 @@ import (
 	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/browser/browsertest"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 	"github.com/fovea-agent/fovea/history"
 )
+
+func TestMain(m *testing.M) { browsertest.Main(m) }
 
 const password = "correct horse 42"
 
@@ -54,7 +57,7 @@ func newStage(t *testing.T) *stage {
 	secret, err := guard.ParseSecret("PASSWORD", func(string) (string, bool) { return password, true })
 	s.must(err)
 	config := agent.Config{URL: s.site.URL, Out: t.TempDir(), Secrets: []guard.Secret{secret}, Person: s}
-	config.Browser.Headless, config.Model.BaseURL = true, model.URL
+	config.Browser.Headless, config.Browser.Pool, config.Model.BaseURL = true, browsertest.Options().Pool, model.URL
 	s.session, err = agent.Open(t.Context(), "do it", config)
 	s.must(err)
 	t.Cleanup(func() {

@@ -9,6 +9,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/browsertest"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
@@ -43,7 +44,7 @@ func TestWhatTheBrowserSaysOfDialogsDownloadsAndFailuresIsAnEvent(t *testing.T) 
 	site.Mux.HandleFunc("/file", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Disposition", "attachment") })
 
 	ctx := t.Context()
-	b, err := browser.Open(ctx, browser.Options{Headless: true})
+	b, err := browser.Open(ctx, browsertest.Options())
 	must(t, err)
 	t.Cleanup(func() { must(t, b.Close()) })
 	must(t, b.Start(ctx, site.URL))

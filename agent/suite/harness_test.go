@@ -15,8 +15,11 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/browser/browsertest"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 )
+
+func TestMain(m *testing.M) { browsertest.Main(m) }
 
 // cart is a page whose button, at 100,20, adds to a badge. The page of a test goes after it.
 const cart = `<title>Shop</title>
@@ -53,7 +56,7 @@ func newShop(t *testing.T, file string) *shop {
 	t.Cleanup(endpoint.Close)
 	s.options = Options{Patience: 300 * time.Millisecond}
 	s.options.Config.Model.BaseURL = endpoint.URL
-	s.options.Config.Browser.Headless = true
+	s.options.Config.Browser = browsertest.Options()
 	return s
 }
 

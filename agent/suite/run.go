@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -149,7 +150,7 @@ func (r *runner) runBatch(ctx context.Context, jobs []*job) {
 func (r *runner) newTrial(j *job, maxCost float64) *trial {
 	t := &trial{job: j, options: r.options, result: j.unplayed()}
 	t.result.Reason = ""
-	t.config.MaxCost, t.config.Browser.Pool = maxCost, &r.chromes
+	t.config.MaxCost, t.config.Browser.Pool = maxCost, cmp.Or(t.config.Browser.Pool, &r.chromes)
 	t.config.Out = testDir(r.result.RunDir, j.number, j.test.Name)
 	t.config.OnWarning = r.warn
 	t.config.OnProgress = func(doing string) { r.progress(j.test.Name + ": " + doing) }
