@@ -69,7 +69,7 @@ func (s *Session) describe(a action.Action, view overlay.View) string {
 }
 
 func (r *run) aim(ctx context.Context, t *turn) error {
-	if t.unseen {
+	if t.seat == nil && (t.unseen || r.outdated) {
 		return r.browser.AimUnseen(ctx, t.actions[0])
 	}
 	return r.browser.Aim(ctx, t.actions)
@@ -92,7 +92,7 @@ func (r *run) noteTargets(ctx context.Context, a action.Action, act *history.Act
 	if act.Landmarks, err = r.browser.Landmarks(ctx, a, r.vars); err != nil {
 		return err
 	}
-	if checker, checks := r.pilot.(TargetChecker); checks && !checker.SameTargets(act.Landmarks) {
+	if checker, checks := r.pilot.(Replayer); checks && !checker.SameTargets(act.Landmarks) {
 		return &browser.Refusal{Reason: "not done: its target changed after the picture was taken", Stale: true}
 	}
 	return nil

@@ -113,7 +113,7 @@ func (r *run) decide(ctx context.Context) (*turn, error) {
 		if r.noModel != nil {
 			return nil, fmt.Errorf("%s, and %w", r.handover, r.errNoModel())
 		}
-		if r.unseen {
+		if r.unseen || r.outdated {
 			if err := r.Look(ctx); err != nil {
 				return nil, err
 			}
@@ -158,6 +158,10 @@ func (r *run) play(ctx context.Context, t *turn) error {
 	defer func() { t.ActionMillis = millisSince(acting) }()
 	if err := r.act(ctx, t); err != nil || t.unseen || (t.end != nil && !t.acted) {
 		return err
+	}
+	if replayer, replays := r.pilot.(Replayer); replays && t.failure == "" && replayer.GoesOnUnseen() {
+		r.before, r.outdated = nil, true
+		return nil
 	}
 	r.drawBefore(t)
 	r.browser.DecodeAhead(t.seat != nil)

@@ -15,11 +15,14 @@ type Pilot interface {
 	Next(ctx context.Context, s *Session, refusal error) (action.Action, error)
 }
 
-// TargetChecker is a Pilot with the last word on its action's targets, which may have changed
-// while it looked or while a person was asked for consent.
-type TargetChecker interface {
+// Replayer is a Pilot that knows its targets in advance.
+type Replayer interface {
 	// SameTargets reports whether these are the landmarks that the action from Next was meant for.
+	// They may have changed while it looked, or while a person was asked for consent.
 	SameTargets(now []action.Landmark) bool
+	// GoesOnUnseen reports whether the next action needs no picture of the one just done. Its
+	// points then come from browser.Seek.
+	GoesOnUnseen() bool
 }
 
 // Handover is why a Pilot cannot go on.

@@ -30,6 +30,8 @@ type Session struct {
 	// screen is the latest look, and frame the path of its picture in the folder.
 	screen browser.Screen
 	frame  string
+	// outdated is set once an action has been done that no look has followed.
+	outdated bool
 	// problems, and that a person has touched the browser, wait for the next step that is recorded.
 	problems []history.Problem
 	touched  bool
@@ -115,7 +117,7 @@ func (s *Session) Look(ctx context.Context) error {
 			s.problems = append(s.problems, history.Problem(problem))
 		}
 	}
-	if s.screen = screen; s.config.OnScreen != nil {
+	if s.screen, s.outdated = screen, false; s.config.OnScreen != nil {
 		s.config.OnScreen(screen)
 	}
 	s.frame, err = s.folder.SaveFrame(screen.Frame.Bytes())

@@ -181,8 +181,11 @@ func (u unaided) Next(ctx context.Context, s *agent.Session, refusal error) (act
 	return next, err
 }
 
-// SameTargets implements agent.TargetChecker, as a replay's Pilot does.
+// SameTargets implements agent.Replayer, as a replay's Pilot does.
 func (u unaided) SameTargets(now []action.Landmark) bool {
-	checker, checks := u.Pilot.(agent.TargetChecker)
+	checker, checks := u.Pilot.(agent.Replayer)
 	return !checks || checker.SameTargets(now)
 }
+
+// GoesOnUnseen implements agent.Replayer. A fault may show after any step.
+func (unaided) GoesOnUnseen() bool { return false }

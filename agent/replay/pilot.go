@@ -149,7 +149,29 @@ func (p *pilot) wait(ctx context.Context, s *agent.Session, a action.Wait) (acti
 	return nil, err
 }
 
-// SameTargets implements agent.TargetChecker.
+// GoesOnUnseen implements agent.Replayer. The fields of a form need no picture each, as they have
+// none in a model's turn.
+func (p *pilot) GoesOnUnseen() bool {
+	if p.last.Action == nil || p.next == len(p.Steps) || !p.last.fillsField() {
+		return false
+	}
+	next := p.Steps[p.next]
+	return next.Action != nil && len(action.Points(next.Action.Action)) > 0 && !slices.ContainsFunc(next.Targets, target.NeedsPixels)
+}
+
+func (s step) fillsField() bool {
+	switch a := s.Action.Action.(type) {
+	case action.Select, action.Set:
+		return true
+	case action.Type:
+		return !a.Enter && a.Effect == action.NoEffect
+	case action.Click:
+		return a.Effect == action.NoEffect && slices.Contains([]string{"checkbox", "radio"}, s.Targets[0].Role)
+	}
+	return false
+}
+
+// SameTargets implements agent.Replayer.
 func (p *pilot) SameTargets(now []action.Landmark) bool {
 	return slices.EqualFunc(p.last.Targets, now, func(t target, mark action.Landmark) bool {
 		return t.Is(mark) && (!mark.Twins || t.NeedsPixels() || len(action.Points(p.last.Action.Action)) == 0)
