@@ -14,6 +14,9 @@ import (
 	"github.com/fovea-agent/fovea/browser"
 )
 
+// mostFields bounds how many fields a worker remembers.
+const mostFields = 200
+
 // usedField is a field that a row has gone into. Some forms offer that value again for the next.
 type usedField struct {
 	step
@@ -33,7 +36,7 @@ func (w *worker) remember(ctx context.Context, s step, a action.Action, values [
 	f := w.usedField(s)
 	if f == nil {
 		f = &usedField{step: s, fresh: w.browser.FieldValue(ctx, a)}
-		w.fields = inFront(f, w.fields, mostRecipes)
+		w.fields = inFront(f, w.fields, mostFields)
 	}
 	f.last = strings.Join(values, ",")
 }
