@@ -21,6 +21,8 @@ type outline struct {
 	Lines    []box           `json:"lines"`
 	Disabled bool            `json:"disabled"`
 	Twins    bool            `json:"twins"`
+	Listed   bool            `json:"listed"`
+	Repeated bool            `json:"repeated"`
 	Locator  *action.Locator `json:"locator"`
 
 	// in is any element of the same document.
@@ -48,6 +50,7 @@ func (b *Browser) Landmarks(ctx context.Context, a action.Action, vars action.Va
 		for _, o := range outlines {
 			mark := b.landmarkOf(o, vars)
 			mark.Locator = b.locatorOf(ctx, o)
+			mark.Wording = action.Wording{Label: b.options.Secrets.Redact(o.Label), Row: b.options.Secrets.Redact(o.Row), Listed: o.Listed, Repeated: o.Repeated}
 			marks = append(marks, mark)
 		}
 		return err

@@ -19,6 +19,15 @@ type Landmark struct {
 	Box Box `json:"box,omitzero"`
 	// Locator is for exported tests. It holds page text, so recordings leave it out.
 	Locator *Locator `json:"locator,omitempty"`
+	// Wording is known only while the target is on the screen.
+	Wording Wording `json:"-"`
+}
+
+// Wording is a target in the page's own words, without secrets.
+type Wording struct {
+	Label, Row string
+	// Listed means that it lies in a record of a list or table, and Repeated that others have its label.
+	Listed, Repeated bool
 }
 
 // Is reports whether two landmarks have the same role, label and row.

@@ -73,3 +73,18 @@ func (v Variables) Fill(text string) string {
 	}
 	return strings.NewReplacer(pairs...).Replace(text)
 }
+
+// HoldsWord reports whether a word stands in a text by itself, and not as part of a longer one.
+func HoldsWord(text, word string) bool {
+	for from := 0; word != ""; {
+		at := strings.Index(text[from:], word)
+		if at < 0 {
+			break
+		}
+		if at += from; !splitsWord(text, at) && !splitsWord(text, at+len(word)) {
+			return true
+		}
+		from = at + 1
+	}
+	return false
+}

@@ -17,6 +17,10 @@ type attempt struct {
 	steps []step
 	// unrepeatable is set once something was done that no step can stand for.
 	unrepeatable bool
+	// choice is what the steps have shown of an existing record. The last one began on page, and aimedAt that.
+	choice  choice
+	page    *browser.PageText
+	aimedAt action.Wording
 	// piloted is the recorded step that is being replayed, or nil while the model decides.
 	piloted *step
 

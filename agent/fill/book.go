@@ -87,8 +87,9 @@ func (b *book) write(change func(*bookPages)) error {
 
 // recipeFor returns a recipe that serves the row and has not been tried, or nil.
 func (b *book) recipeFor(row sheet.Row, tried []*recipe) *recipe {
-	for _, r := range b.read().Recipes {
-		if !slices.Contains(tried, r) && r.serves(row) {
+	recipes := b.read().Recipes
+	for _, r := range recipes {
+		if !slices.Contains(tried, r) && r.serves(row) && r.choosesAlikeFor(row, recipes) {
 			return r
 		}
 	}

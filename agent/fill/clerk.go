@@ -101,7 +101,7 @@ func (w *worker) askPerson(ctx context.Context, a action.Ask, do func(action.Act
 	t := w.attempt
 	if !t.hasCells {
 		w.gate.open(nothingToClear)
-		t.steps, t.sends, t.loggedIn = nil, nil, true
+		t.steps, t.sends, t.choice, t.page, t.loggedIn = nil, nil, choice{}, nil, true
 		return do(a)
 	}
 	t.unrepeatable = true
@@ -174,6 +174,7 @@ func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err erro
 	if s.enters() {
 		s.Field = w.browser.FieldName(ctx, a)
 	}
+	w.examine(ctx, s, s.Move.Target().Wording, t.row)
 	return s, nil
 }
 

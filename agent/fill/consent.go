@@ -48,12 +48,14 @@ func (w *worker) plan(steps []step) Plan {
 		}
 	}
 	// The model does about one row for each way in which the other columns are filled or empty,
-	// and each takes one call more than this one has so far.
+	// and for each record that it has to find. Each takes one call more than this one has so far.
 	variants := map[string]bool{}
 	for _, row := range w.todo {
-		filled := make([]bool, len(bound))
+		filled := make([]string, len(bound))
 		for i, cell := range row.Cells {
-			filled[i] = !bound[i] && cell != ""
+			if filled[i] = fmt.Sprint(!bound[i] && cell != ""); slices.Contains(w.attempt.choice.Columns, w.job.Sheet.Columns[i]) {
+				filled[i] = cell
+			}
 		}
 		variants[fmt.Sprint(filled)] = true
 	}

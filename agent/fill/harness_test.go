@@ -19,6 +19,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/browsertest"
+	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
 func TestMain(m *testing.M) { browsertest.Main(m) }
@@ -30,6 +31,8 @@ type desk struct {
 	t    *testing.T
 	site *filltest.Site
 	job  fill.Job
+	// register stands in for site where rows update records.
+	register *sitetest.Site
 
 	mu    sync.Mutex
 	asked []string

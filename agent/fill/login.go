@@ -39,7 +39,7 @@ func (w *worker) endLogin() error {
 		return nil
 	}
 	t.login = append(t.login, t.lesson()...)
-	t.steps, t.sends = nil, nil
+	t.steps, t.sends, t.choice, t.page = nil, nil, choice{}, nil
 	w.browser.ForgetEntries()
 	if t.unrepeatable {
 		t.unrepeatable = false

@@ -20,6 +20,8 @@ type pilot struct {
 	worker *worker
 	steps  []step
 	logsIn bool
+	// unexamined is the recipe, if it was stored without its Choice.
+	unexamined *recipe
 
 	next, retries int
 	// misfit is why the page did not fit, while nothing of the row had been sent.
@@ -56,6 +58,9 @@ func (p *pilot) Next(ctx context.Context, _ *agent.Session, refusal error) (acti
 	})
 	if _, damaged := errors.AsType[*agent.Handover](err); damaged || replay.IsObstacle(err) {
 		return nil, p.giveUp(fmt.Errorf("step %d (%s) could not be repeated: %w", p.next+1, p.steps[p.next].Move.Action().Type(), err))
+	}
+	if err == nil && p.unexamined != nil && p.worker.choosesRecord(ctx, p.steps[p.next], a, p.unexamined.recorded) {
+		return nil, p.giveUp(errors.New("the learned steps may open another row's record"))
 	}
 	t.piloted = &p.steps[p.next]
 	p.next++

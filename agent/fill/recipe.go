@@ -152,6 +152,9 @@ type recipe struct {
 	Row    cells    `json:"row"`
 	Unused []string `json:"unused,omitempty"`
 
+	// Choice is nil in a recipe that was stored without one.
+	Choice *choice `json:"choice,omitempty"`
+
 	recorded sheet.Row
 	// free marks the columns in which a row may differ from the recorded one.
 	free []bool
@@ -176,6 +179,9 @@ func (r *recipe) prepare(source *binding.Source, columns []string, given string)
 			r.free[column] = true
 		}
 		constants = append(constants, constantOf(*s))
+	}
+	for i, column := range columns {
+		r.free[i] = r.free[i] && (r.Choice == nil || !slices.Contains(r.Choice.Columns, column))
 	}
 	// A constant that was made from a cell would be wrong for another value of it.
 	for _, constant := range constants {

@@ -149,7 +149,9 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (ledger.Outcome, e
 		p := &pilot{worker: w}
 		var first agent.Pilot
 		if r != nil {
-			p.steps, first = r.Steps, p
+			if p.steps, first = r.Steps, p; r.Choice == nil {
+				p.unexamined = r
+			}
 		} else if misfit != nil {
 			first = briefing{misfit}
 		}
@@ -197,7 +199,7 @@ func (w *worker) conclude(ctx context.Context, end agent.Outcome, r *recipe, aft
 // learn keeps the model's way through the row, and notes in the outcome what that did not enter.
 func (w *worker) learn(outcome *ledger.Outcome) error {
 	t := w.attempt
-	r := &recipe{Steps: t.lesson(), Row: w.cellsOf(t.row), Unused: t.unused, recorded: t.row}
+	r := &recipe{Steps: t.lesson(), Row: w.cellsOf(t.row), Unused: t.unused, Choice: new(t.choice), recorded: t.row}
 	r.bindWrittenOut(w.job.Sheet.Columns, w.given())
 	if usable := !t.unrepeatable && len(r.Steps) > 0 && w.prepare(r) == nil; !usable {
 		return nil

@@ -89,7 +89,7 @@ function describeLandmark(element) {
   const rivals = outline.label ? mayBeCalled(outline).filter((other) => other !== element) : [];
   const twins = inLikeRecords(rivals, element, record).some((other) => isTwin(other, outline));
   const hasNamesakeIn = (scope) => rivals.some((other) => (!scope || scope.contains(other)) && isCalled(other, outline));
-  return { ...outline, twins, locator: playwrightLocator(element, hasNamesakeIn) };
+  return { ...outline, twins, listed: isInList(element), repeated: hasNamesakeIn(null), locator: playwrightLocator(element, hasNamesakeIn) };
 }
 
 // Like `at`, landmarkAt counts from the screen's corner.

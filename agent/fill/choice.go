@@ -1,0 +1,216 @@
+package fill
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/browser"
+)
+
+// choice is what a row's steps show of having opened an existing record. No binding stands for such
+// a step, so its replay would put the next row into this row's record.
+type choice struct {
+	// Columns are those whose cell a step went by. The recipe serves no other value of them.
+	Columns []string `json:"columns,omitempty"`
+	// Steps are those that may have gone by any cell. See [recipe.choosesAlikeFor].
+	Steps []string `json:"steps,omitempty"`
+}
+
+// opensBlankForm matches the label of a control that starts a record.
+var opensBlankForm = regexp.MustCompile(`(?i)^[^\pL\pN]*(add|new|create|register)\b\D*$`)
+
+// choosesAlikeFor reports whether the recipe's choices are known to suit a row: for each cell in which
+// the row differs, the model has made the same choices for two rows that differed there.
+func (r *recipe) choosesAlikeFor(row sheet.Row, all []*recipe) bool {
+	if r.Choice == nil || len(r.Choice.Steps) == 0 {
+		return true
+	}
+	for i, cell := range r.recorded.Cells {
+		differs := func(other sheet.Row) bool { return !slices.Equal(wordsOf(other.Cells[i]), wordsOf(cell)) }
+		if differs(row) && !slices.ContainsFunc(all, func(other *recipe) bool {
+			return other.Choice != nil && slices.Equal(other.Choice.Steps, r.Choice.Steps) && differs(other.recorded)
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+// examine comes before each step of a row. It notes in the attempt's choice what the step aims at
+// and, until a cell has been entered, what the step before it has opened.
+func (w *worker) examine(ctx context.Context, s step, target action.Wording, row sheet.Row) {
+	t, e := w.attempt, examination{w.job.Sheet, row, &w.attempt.choice}
+	if !t.hasCells {
+		now := w.browser.PageText(ctx)
+		if t.page == nil || len(t.steps) == 0 {
+			e.startPage(now)
+		} else {
+			e.arrival(t.steps[len(t.steps)-1], t.aimedAt, *t.page, now)
+		}
+		t.page, t.aimedAt = &now, target
+	}
+	e.target(s, target, slices.DeleteFunc(slices.Clone(t.steps), func(s step) bool { return !s.takesFrom(t.row) }), t.row)
+}
+
+// choosesRecord examines a step of a recipe that has no Choice, which was learned on the given row.
+func (w *worker) choosesRecord(ctx context.Context, s step, aimed action.Action, learnedOn sheet.Row) bool {
+	var target action.Wording
+	if marks, _ := w.browser.Landmarks(ctx, aimed, nil); len(marks) > 0 { // The action meets any failure too.
+		target = marks[0].Wording
+	}
+	w.examine(ctx, s, target, learnedOn)
+	return len(w.attempt.choice.Steps)+len(w.attempt.choice.Columns) > 0
+}
+
+// examination adds to a choice what the page has in common with a row.
+type examination struct {
+	sheet  *sheet.Sheet
+	row    sheet.Row
+	choice *choice
+}
+
+// startPage finds a start page that is this row's own record. A form's defaults fit many rows.
+func (e examination) startPage(page browser.PageText) {
+	for _, text := range slices.Concat(page.Headings, page.Values, page.IDs, []string{unescaped(page.Address)}) {
+		for i, cell := range e.row.Cells {
+			if cell != "" && holdsAll(wordsOf(text), wordsOf(cell)) && e.rowsWith(i, wordsOf(cell)) == 1 {
+				e.fix(i)
+			}
+		}
+	}
+}
+
+// arrival judges a step by what it has brought to the page: a heading, a filled field, or an id.
+func (e examination) arrival(s step, target action.Wording, before, after browser.PageText) {
+	if _, types := s.Move.Action().(action.Type); types || isStart(target) {
+		return
+	}
+	gained := func(was, is []string) []string {
+		return slices.DeleteFunc(slices.Clone(is), func(text string) bool { return slices.Contains(was, text) })
+	}
+	address := strings.Join(gained(wordsOf(unescaped(before.Address)), wordsOf(unescaped(after.Address))), " ")
+	filled := slices.Concat(gained(before.Values, after.Values), gained(before.IDs, after.IDs))
+	if e.mentions(slices.Concat(filled, gained(before.Headings, after.Headings), []string{address})...) || len(filled) > 0 || hasDigit(address) {
+		e.doubt(s)
+	}
+}
+
+// target judges a step by what it aims at. entered are the steps that have put cells of filling into the page.
+func (e examination) target(s step, target action.Wording, entered []step, filling sheet.Row) {
+	isRecord := target.Listed && !isStart(target)
+	switch a := s.Move.Action().(type) {
+	case action.Goto:
+		if address, err := url.Parse(a.URL); err == nil && e.mentions(unescaped(address.RequestURI()+" "+address.Fragment)) {
+			e.doubt(s)
+		}
+		return
+	case action.Select:
+		if !s.isBound() && len(entered) == 0 && len(s.columns(e.row)) == 0 {
+			e.mentions(a.Option)
+		}
+	}
+	switch {
+	case s.enters():
+		// A field that each record of a list has is that record's.
+		if target.Repeated && isRecord && len(entered) == 0 {
+			e.mentions(target.Row)
+			e.doubt(s)
+		}
+	case len(entered) > 0:
+		e.pick(s, target, entered, filling)
+	case isRecord || target.Repeated:
+		e.mentions(target.Label, target.Row)
+		e.doubt(s)
+	case !isStart(target) && e.mentions(target.Label):
+		e.doubt(s)
+	}
+}
+
+// pick judges a press that follows an entry. It may pick one of the hits of a search for that cell.
+func (e examination) pick(s step, target action.Wording, entered []step, filling sheet.Row) {
+	last := entered[len(entered)-1]
+	values, _ := last.values(filling) // It has been entered.
+	typed := strings.Join(values, " ")
+	isHit := target.Listed && (target.Repeated || s.Move.Target().Role != "button" || holdsAll(wordsOf(target.Row), wordsOf(typed)))
+	if _, clicks := s.Move.Action().(action.Click); !clicks || !isHit {
+		return
+	}
+	// The target's fingerprint holds the typed text as a variable, so each row finds its own.
+	named := func(text string) bool { return action.Variables{typedVariable: typed}.Name(text) != text }
+	searched := last.columns(filling)
+	isBound := named(target.Label) || named(target.Row) && e.rowsWith(searched[0], wordsOf(filling.Cells[searched[0]])) == 1
+	if !isBound {
+		e.doubt(s)
+	}
+	for i := range e.row.Cells {
+		if isSearched := slices.Contains(searched, i); isSearched && !isBound && len(entered) == 1 || !isSearched && e.isIn(i, wordsOf(target.Label+" "+target.Row)) {
+			e.fix(i)
+		}
+	}
+}
+
+func isStart(target action.Wording) bool {
+	return !target.Repeated && opensBlankForm.MatchString(target.Label)
+}
+
+// mentions fixes each column whose cell one of the texts shows, and reports whether there is one.
+func (e examination) mentions(texts ...string) (found bool) {
+	for i := range e.row.Cells {
+		if slices.ContainsFunc(texts, func(text string) bool { return e.isIn(i, wordsOf(text)) }) {
+			e.fix(i)
+			found = true
+		}
+	}
+	return found
+}
+
+// isIn reports whether words show a cell: all of it in any order, or a word that most rows lack.
+func (e examination) isIn(column int, words []string) bool {
+	cell := wordsOf(e.row.Cells[column])
+	return len(cell) > 0 && holdsAll(words, cell) || slices.ContainsFunc(cell, func(word string) bool {
+		return len(word) >= shortestEcho && slices.Contains(words, word) && 2*e.rowsWith(column, []string{word}) <= len(e.sheet.Rows)
+	})
+}
+
+func (e examination) rowsWith(column int, words []string) (count int) {
+	for _, row := range e.sheet.Rows {
+		if holdsAll(wordsOf(row.Cells[column]), words) {
+			count++
+		}
+	}
+	return count
+}
+
+func (e examination) fix(column int) {
+	if name := e.sheet.Columns[column]; !slices.Contains(e.choice.Columns, name) {
+		e.choice.Columns = append(e.choice.Columns, name)
+	}
+}
+
+func (e examination) doubt(s step) {
+	target := s.Move.Target()
+	name := fmt.Sprint(s.Move.Action().Type(), " ", target.Role, " ", target.Label, " ", target.Row, " ", constantOf(s))
+	if target.NeedsPixels() {
+		name += fmt.Sprint(" ", target.Box)
+	}
+	if !slices.Contains(e.choice.Steps, name) {
+		e.choice.Steps = append(e.choice.Steps, name)
+	}
+}
+
+func holdsAll(words, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(words, word) })
+}
+
+func unescaped(address string) string {
+	if plain, err := url.QueryUnescape(address); err == nil {
+		return plain
+	}
+	return address
+}
