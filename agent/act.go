@@ -81,6 +81,9 @@ func (r *run) attempt(ctx context.Context, t *turn, a action.Action, act *histor
 			return err
 		}
 	}
+	if act.ReadFrom, r.confirmed = r.confirmed, nil; t.seat != nil {
+		act.ReadFrom = append(act.ReadFrom, r.sources.of(a, act.Landmarks, r.vars)...)
+	}
 	if r.config.Clerk == nil {
 		return r.perform(ctx, t, a)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/fovea-agent/fovea/agent/action"
@@ -33,8 +34,9 @@ type run struct {
 	progress progress
 	// before shows the last turn's actions on the screen that they were done to. It is nil if
 	// there is nothing to show.
-	before beforePicture
-	doubts int
+	before  beforePicture
+	doubts  int
+	sources sources
 }
 
 // turn is one pass through the loop: a decision, its actions, and a look at the result.
@@ -127,7 +129,14 @@ func (r *run) decide(ctx context.Context) (*turn, error) {
 	}
 	r.steps++
 	t := r.newTurn(s)
-	return t, r.askForActions(ctx, t)
+	// The page is read while the model thinks, which costs the turn no time.
+	var page browser.PageText
+	var reading sync.WaitGroup
+	reading.Go(func() { page = r.browser.PageText(ctx) })
+	err = r.askForActions(ctx, t)
+	reading.Wait()
+	r.sources.noteScreen(t.Number, page.Lines(r.vars), len(r.screen.Crops) > 0, t.Notes)
+	return t, err
 }
 
 func (r *run) newTurn(s *seat) *turn {

@@ -36,6 +36,8 @@ type Session struct {
 	problems []history.Problem
 	touched  bool
 
+	// confirmed are the screens that StillSays has found unchanged. They wait for the next action.
+	confirmed []history.Reading
 	// result holds the totals so far.
 	result    history.Result
 	collected map[string]bool

@@ -2,6 +2,8 @@ package agent
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/action"
@@ -33,6 +35,7 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 		Session: s, task: s.redact(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables), pilot: task.Pilot,
 		unseen: task.Unseen, mayBeRejected: task.MayBeRejected, window: history.NewWindow(s.config.History),
 	}
+	r.sources.given = strings.ToLower(strings.Join(append(slices.Collect(maps.Values(task.Variables)), r.task, s.config.Hint, s.config.URL), "\n"))
 	r.firstStep, r.startsBlank = s.result.Steps+1, s.screen.Tabs[s.screen.Current].URL == "about:blank"
 	end, err := r.loop(ctx)
 	if err != nil {

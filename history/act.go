@@ -27,10 +27,19 @@ type Act struct {
 	Error   string  `json:"error,omitempty"`
 	// Landmarks tell how to find its targets again.
 	Landmarks []action.Landmark `json:"landmarks,omitempty"`
+	// ReadFrom are the screens that showed a value of the action which the task did not give.
+	ReadFrom []Reading `json:"read_from,omitempty"`
 	// Path is where the pointer went: one point for a click, two for a scroll, two or more for a drag.
 	Path []image.Point `json:"-"`
 	// Boxes are the regions that the action names, such as the evidence of done.
 	Boxes []image.Rectangle `json:"-"`
+}
+
+// Reading is the screen on which a step began, as the source of a value.
+type Reading struct {
+	Step int `json:"step"`
+	// Text is a hash of all that the page said. It is empty if the value stood only in a picture.
+	Text string `json:"text,omitempty"`
 }
 
 // storedAct spells an Act's points and boxes the way a decision does.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -49,6 +50,7 @@ func (r *run) newWorker(ctx context.Context) (*worker, error) {
 	config.Clerk, config.Out = w, history.NewDir(filepath.Join(r.ledger.Dir(), runsDir))
 	config.MaxCost /= float64(r.workers)
 	config.OnStep = func(step history.Step) {
+		w.attempt.unrepeatable = w.attempt.unrepeatable || slices.ContainsFunc(step.Acts, typesWhatItRead)
 		if w.steps = step.Number; r.job.Config.OnStep != nil {
 			r.job.Config.OnStep(step)
 		}
@@ -68,6 +70,13 @@ func (r *run) newWorker(ctx context.Context) (*worker, error) {
 	w.browser = w.session.Browser()
 	w.browser.GuardWrites(w.gate.permit)
 	return w, nil
+}
+
+// typesWhatItRead reports whether the model typed a figure from the screen, which may be another for the next row.
+func typesWhatItRead(act history.Act) bool {
+	a, _ := action.Unmarshal(act.Action) // The loop has just written it.
+	typed, types := a.(action.Type)
+	return types && len(act.ReadFrom) > 0 && len(typed.Text) >= shortestEcho && hasDigit(typed.Text)
 }
 
 // hold keeps what a person has done by hand from being missed in later rows.

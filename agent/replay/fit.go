@@ -14,12 +14,13 @@ import (
 
 var (
 	errOtherScreen = errors.New("the screen differs from the one that the recorded run read from")
+	errOtherText   = errors.New("the recorded run took a value from this page, which now says something else")
 	errOtherFocus  = errors.New("the keyboard focus is somewhere else")
 	errOtherDialog = errors.New("that dialog is not open")
 	errFeatureless = errors.New("nothing tells its target from others like it")
 
 	obstacles = []error{
-		errOtherScreen, errOtherFocus, errOtherDialog, errFeatureless,
+		errOtherScreen, errOtherText, errOtherFocus, errOtherDialog, errFeatureless,
 		browser.ErrMissing, browser.ErrAmbiguous, browser.ErrCovered, browser.ErrDisabled, browser.ErrUnanswered,
 	}
 )
@@ -31,8 +32,14 @@ func IsObstacle(err error) bool {
 
 // fit returns a step's action as it must be on the current screen, or what stands in its way.
 func (p *pilot) fit(ctx context.Context, s *agent.Session, recorded step) (action.Action, error) {
-	if recorded.Screen != nil {
+	switch {
+	case recorded.Screen != nil:
 		return nil, compareScreen(s, recorded.Screen)
+	case recorded.Text == "":
+	case s.StillSays(ctx, recorded.Text, p.vars):
+		return nil, nil
+	default:
+		return nil, errOtherText
 	}
 	return aimAt(ctx, s, rewrite(recorded.Action.Action, p.vars, action.Variables.Fill), recorded.Targets, p.vars)
 }

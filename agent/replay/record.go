@@ -42,6 +42,8 @@ type recorder struct {
 
 	folder *os.Root
 	steps  []step
+	// readAt holds, by their steps, the screens from which a value was taken.
+	readAt map[int]history.Reading
 	// shown is the frame of the last step, if that is a screen.
 	shown string
 	// glimpsed means that the last turn showed the model something that came and went.
@@ -58,6 +60,8 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 	}
 	defer r.folder.Close()
 	r.steps, r.vars = []step{}, action.Variables(r.vars).WithOrigin(run.URL)
+	var turns []history.Step
+	r.readAt = map[int]history.Reading{}
 	for turn, err := range run.AllSteps() {
 		if err != nil {
 			return nil, err
@@ -65,6 +69,14 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 		if turn.Number < first || turn.Number > last {
 			continue
 		}
+		for _, act := range turn.Acts { // A refused action counts too, since its second try names no source.
+			for _, reading := range act.ReadFrom {
+				r.readAt[reading.Step] = reading
+			}
+		}
+		turns = append(turns, turn)
+	}
+	for _, turn := range turns {
 		if err := r.addTurn(turn); err != nil {
 			return nil, fmt.Errorf("step %d of %s cannot be replayed: %w", turn.Number, runDir, err)
 		}
@@ -76,7 +88,11 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 	} else if r.keepsReadings && (len(r.steps) == 0 || !is[action.Done](r.steps[len(r.steps)-1])) {
 		return nil, fmt.Errorf("the steps of %s do not reach the end of its task; run the task again", runDir)
 	}
-	recording := &Recording{file{Format: format, Steps: r.steps}}
+	// The oldest format that will do keeps a committed file from changing for no reason.
+	recording := &Recording{file{Format: 1, Steps: r.steps}}
+	if slices.ContainsFunc(r.steps, func(s step) bool { return s.Text != "" }) {
+		recording.file.Format = format
+	}
 	recording.file.Variables = namesIn(recording.Actions(), r.vars)
 	return recording, nil
 }
@@ -96,6 +112,11 @@ func (r *recorder) addTurn(turn history.Step) error {
 	}
 	if turn.Touched {
 		r.steps = append(r.steps, step{Handover: "a person took over at this point"})
+	}
+	if reading, read := r.readAt[turn.Number]; read && reading.Text != "" {
+		r.steps = append(r.steps, step{Text: reading.Text})
+	} else if read {
+		r.steps = append(r.steps, step{Handover: "the run took a value from a picture at this point, and it may be another now"})
 	}
 	acts := slices.DeleteFunc(turn.Acts, func(act history.Act) bool { return act.Outcome != history.Performed })
 	actions := make([]action.Action, len(acts))

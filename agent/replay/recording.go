@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	// format is the version of a recording's file.
-	format       = 1
+	// format is the latest version of a recording's file. Format 2 adds the "text" step.
+	format       = 2
 	largestFile  = 64 << 20
 	largestImage = 16 << 20 // pixels
 )
@@ -43,11 +43,12 @@ type file struct {
 	Steps     []step   `json:"steps"`
 }
 
-// step is one of an action, a screen that must show, or a reason why a model is needed.
+// step is one of an action, a screen that must show, a hash of the text that the page must have, or a reason why a model is needed.
 type step struct {
 	Action   *storedAction `json:"action,omitempty"`
 	Targets  []target      `json:"targets,omitempty"`
 	Screen   *picture      `json:"screen,omitempty"`
+	Text     string        `json:"text,omitempty"`
 	Handover string        `json:"handover,omitempty"`
 }
 
@@ -152,10 +153,10 @@ func (f *file) decode(data []byte) error {
 }
 
 func (s step) check() error {
-	kinds := slices.DeleteFunc([]bool{s.Action != nil, s.Screen != nil, s.Handover != ""}, func(is bool) bool { return !is })
+	kinds := slices.DeleteFunc([]bool{s.Action != nil, s.Screen != nil, s.Text != "", s.Handover != ""}, func(is bool) bool { return !is })
 	switch {
 	case len(kinds) != 1:
-		return errors.New(`it needs exactly one of "action", "screen" and "handover"`)
+		return errors.New(`it needs exactly one of "action", "screen", "text" and "handover"`)
 	case s.Action != nil && len(s.Targets) != targetCount(s.Action.Action):
 		return fmt.Errorf("it has %d targets, and its action takes %d", len(s.Targets), targetCount(s.Action.Action))
 	case slices.ContainsFunc(s.Targets, func(t target) bool { return t.Role == "" || (t.Patch != nil && t.Patch.JPEG == nil) }):
@@ -196,7 +197,7 @@ func (r *Recording) Save(path string) error {
 
 // encode gives each step a line, so that a diff shows which steps changed.
 func (r *Recording) encode() ([]byte, error) {
-	empty, err := json.Marshal(file{Format: format, Variables: r.file.Variables, Steps: []step{}})
+	empty, err := json.Marshal(file{Format: r.file.Format, Variables: r.file.Variables, Steps: []step{}})
 	if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func TestABadFileIsReportedWithItsCure(t *testing.T) {
 		"an unknown action": {strings.Replace(good, `"click"`, `"poke"`, 1), "poke"},
 		"no target":         {`{"format":1,"steps":[{"action":{"type":"hover","x":1,"y":1}}]}`, "step 1: it has 0 targets"},
 		"no picture":        {`{"format":1,"steps":[{"screen":"AAAA"}]}`, "damaged"},
-		"newer":             {`{"format":2,"steps":"other"}`, "update fovea"},
+		"newer":             {`{"format":3,"steps":"other"}`, "update fovea"},
 		"oversized":         {good + strings.Repeat(" ", largestFile), "over 64 MB"},
 	} {
 		if _, err := Load(written(t, c.text)); err == nil || errors.Is(err, os.ErrNotExist) || !strings.Contains(err.Error(), c.want) {

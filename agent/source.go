@@ -1,0 +1,188 @@
+package agent
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/history"
+)
+
+const (
+	// mostScreens bounds how many screens' texts are kept. A value from an older one is known by the notes.
+	mostScreens = 50
+	// shortestRead is the length from which a text is unlikely to stand on a page by chance.
+	shortestRead = 3
+)
+
+var (
+	placeholder = regexp.MustCompile(`\{\{.*?\}\}`)
+	// word keeps an id, a figure and a date in one piece.
+	word = regexp.MustCompile(`[\pL\pN]+(?:(?:[-_]|[.,:]\pN)[\pL\pN]*)*`)
+	// An id has three digits or more, and is no year, date, time or amount.
+	threeDigits = regexp.MustCompile(`(\pN.*){3}`)
+	measurement = regexp.MustCompile(`^((19|20)\d\d|\d{1,4}(-\d{1,2}){1,2}|\d+([.,:]\d+)+)$`)
+)
+
+// sources tells a value that the model has read from one that the task gave, or that it made up.
+// Only the last two kinds are right in every later run.
+type sources struct {
+	// given is the task and what goes with it, and then what the model has entered, in lower case.
+	given   string
+	screens []screenText
+	// notes holds the model's notes by their step.
+	notes map[int]string
+}
+
+// screenText is what a step's screen said, in lower case.
+type screenText struct {
+	history.Reading
+	text string
+	// hasCrops is set if the model was also shown pictures whose text is not known.
+	hasCrops bool
+}
+
+func hashOf(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:8])
+}
+
+// noteScreen takes in the screen that the model decided a step on, and the notes that it made there.
+func (s *sources) noteScreen(step int, text string, hasCrops bool, notes string) {
+	seen := screenText{history.Reading{Step: step, Text: hashOf(text)}, strings.ToLower(text), hasCrops}
+	s.screens = append(s.screens[max(0, len(s.screens)+1-mostScreens):], seen)
+	if s.notes == nil {
+		s.notes = map[int]string{}
+	}
+	if notes != "" {
+		s.notes[step] = strings.ToLower(notes)
+	}
+}
+
+// of returns the screens that an action's values were read from.
+func (s *sources) of(a action.Action, targets []action.Landmark, vars action.Variables) (readings []history.Reading) {
+	if len(s.screens) == 0 {
+		return nil
+	}
+	switch a := a.(type) {
+	case action.Type:
+		readings = s.ofText(vars.Name(a.Text), true)
+	case action.Find:
+		readings = s.ofText(vars.Name(a.Text), false)
+	case action.Goto:
+		readings = s.ofText(vars.Name(a.URL), false)
+	case action.Select:
+		readings = s.ofPick(vars.Name(a.Option))
+	case action.Dialog:
+		if a.Text != nil {
+			readings = s.ofText(vars.Name(*a.Text), true)
+		}
+	}
+	for _, target := range targets {
+		if words := target.Wording; words.Listed || words.Repeated {
+			readings = append(readings, s.ofPick(vars.Name(words.Row+" "+words.Label))...)
+		} else {
+			readings = append(readings, s.ofPick(vars.Name(words.Label))...)
+		}
+	}
+	slices.SortFunc(readings, func(a, b history.Reading) int { return a.Step - b.Step })
+	return slices.Compact(readings)
+}
+
+// newWords returns a text's words that are not given. A task may give a word within a longer one.
+func (s *sources) newWords(text string) []string {
+	return slices.DeleteFunc(word.FindAllString(strings.ToLower(placeholder.ReplaceAllString(text, " ")), -1), func(w string) bool {
+		return action.HoldsWord(s.given, w) || !hasDigit(w) && strings.Contains(s.given, w)
+	})
+}
+
+// ofText finds each word with a digit. In a value, it also finds words that one screen showed all of.
+func (s *sources) ofText(text string, isValue bool) (readings []history.Reading) {
+	words, last := s.newWords(text), s.screens[len(s.screens)-1]
+	for _, w := range words {
+		if !hasDigit(w) || len(w) < shortestRead && len(words) > 1 {
+			continue
+		}
+		found := s.where(func(seen screenText) bool {
+			// Most pages hold a single digit somewhere.
+			return action.HoldsWord(seen.text, w) && (len(w) > 1 || seen.Step == last.Step || strings.Contains(seen.text, "#"+w))
+		})
+		if len(found) == 0 && len(w) >= shortestRead {
+			found = s.inPictures(w)
+		}
+		readings = append(readings, found...)
+	}
+	if isValue && len(strings.Join(words, "")) >= shortestRead {
+		readings = append(readings, s.where(func(seen screenText) bool {
+			return !slices.ContainsFunc(words, func(w string) bool { return !action.HoldsWord(seen.text, w) })
+		})...)
+	}
+	if isValue {
+		s.given += "\n" + strings.Join(words, " ") // From now on, a page may only be repeating it.
+	}
+	return readings
+}
+
+// inPictures finds a word that no screen's text held: in the notes, or perhaps in this turn's crops.
+func (s *sources) inPictures(w string) (readings []history.Reading) {
+	last := s.screens[len(s.screens)-1]
+	for step, notes := range s.notes {
+		if step < last.Step && action.HoldsWord(notes, w) {
+			readings = append(readings, history.Reading{Step: step})
+		}
+	}
+	if last.hasCrops {
+		readings = append(readings, history.Reading{Step: last.Step})
+	}
+	return readings
+}
+
+// ofPick finds the ids in a target's words that a screen also gave in another line, as a receipt does.
+func (s *sources) ofPick(text string) (readings []history.Reading) {
+	own := word.FindAllString(strings.ToLower(text), -1)
+	for _, id := range s.newWords(text) {
+		if !threeDigits.MatchString(id) || measurement.MatchString(id) {
+			continue
+		}
+		readings = append(readings, s.where(func(seen screenText) bool {
+			return slices.ContainsFunc(strings.Split(seen.text, "\n"), func(line string) bool {
+				if !action.HoldsWord(line, id) {
+					return false
+				}
+				words := word.FindAllString(line, -1)
+				return !isSubset(words, own) && (len(own) == 1 && !strings.Contains(line, "\t") || !isSubset(own, words))
+			})
+		})...)
+	}
+	return readings
+}
+
+func (s *sources) where(shows func(screenText) bool) (readings []history.Reading) {
+	for _, seen := range s.screens {
+		if shows(seen) {
+			readings = append(readings, seen.Reading)
+		}
+	}
+	return readings
+}
+
+func isSubset(these, of []string) bool {
+	return !slices.ContainsFunc(these, func(w string) bool { return !slices.Contains(of, w) })
+}
+
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+
+// StillSays reports whether the page's text is that of a history.Reading. If so, the next action
+// keeps the Reading, so that a recording made from this run has it too.
+func (s *Session) StillSays(ctx context.Context, hash string, vars action.Variables) bool {
+	if s.browser.Settle(ctx) != nil || hashOf(s.browser.PageText(ctx).Lines(vars)) != hash {
+		return false
+	}
+	s.confirmed = append(s.confirmed, history.Reading{Step: s.result.Steps + 1, Text: hash})
+	return true
+}
