@@ -3,7 +3,7 @@ package agent
 import (
 	"context"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // Clerk stands between a Session and its browser while the rows of a sheet are entered. With one,

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/overlay"
 )
 

@@ -3,7 +3,7 @@ package agent
 import (
 	"context"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // Pilot decides without a model, as a replay does. Its actions are guarded and recorded like

@@ -4,7 +4,7 @@ import (
 	"context"
 	"runtime"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // clipping is what the Browser's own clipboard holds. The system's is never used.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 const (

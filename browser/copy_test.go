@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 func copyBox(what string, x, y, w, h float64) action.Copy {

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // actionLimit bounds one action, apart from what it waits for on purpose.

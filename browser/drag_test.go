@@ -3,7 +3,7 @@ package browser
 import (
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 func dragFrom(x, y, toX, toY float64) action.Drag {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // fieldKind is how an element takes text.

@@ -4,8 +4,8 @@ import (
 	"image"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent/action"
-	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/guard"
 )
 
 func findNth(text string, nth int) action.Find { return action.Find{Text: text, Nth: nth} }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/chromedp/cdproto/page"
 
-	"github.com/fovea-agent/fovea/agent/action"
-	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 func TestEditingChordsBecomeEachSystemsOwn(t *testing.T) {

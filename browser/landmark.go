@@ -7,7 +7,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // outline is what js/inspect says of a target. Its texts are the page's own.

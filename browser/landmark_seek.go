@@ -6,7 +6,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // The reasons why a landmark cannot be acted on just now, besides ErrUnanswered.

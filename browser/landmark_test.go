@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 func (v *visit) landmarkAt(x, y float64) action.Landmark {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/chromedp/cdproto/target"
 
-	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/overlay"
 )

@@ -4,7 +4,7 @@ import (
 	"image"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 func TestEachMarkHitsOneThingThatCanBeClicked(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // press clicks whatever is at a point now, and does not wait for what comes of it.

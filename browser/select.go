@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 const (

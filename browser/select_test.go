@@ -3,7 +3,7 @@ package browser
 import (
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 func selectAt(x, y float64, option string) action.Select {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 const greenPage = `<title>Green</title><body style="background:#0f0"><button style="--x:0;--y:0" onclick="record('second'); window.close()">Close</button>`

@@ -3,7 +3,7 @@ package browser
 import (
 	"context"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // toggle is a checkbox, a radio button or a switch.

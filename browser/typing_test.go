@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 func typeAt(x, y float64, text string) action.Type {

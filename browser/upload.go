@@ -6,7 +6,7 @@ import (
 
 	"github.com/chromedp/cdproto/page"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
 

@@ -6,7 +6,7 @@ import (
 	"image"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/overlay"
 	"github.com/fovea-agent/fovea/overlay/match"
 )

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"image"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // Outcome is what became of one action.

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/fill/binding"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // shortestEcho is the length from which one text is unlikely to be inside another by chance.

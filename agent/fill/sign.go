@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // Move is one recorded action with its targets, for a caller that keeps sequences of its own.

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 func button(label string, x, y int) string {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // spellings are the ways in which an address holds a value, by what follows the variable's name.

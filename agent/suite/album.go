@@ -15,7 +15,7 @@ import (
 	"sync"
 
 	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/agent/written"
+	"github.com/fovea-agent/fovea/agent/textfile"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
 )
@@ -56,7 +56,7 @@ func (a album) load() ([]proof, error) {
 }
 
 func (a album) read() ([]proof, error) {
-	text, err := written.Read(a.indexPath())
+	text, err := textfile.Read(a.indexPath())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

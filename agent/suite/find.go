@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent/written"
+	"github.com/fovea-agent/fovea/agent/textfile"
 )
 
 // Shard is part Index, from 1, of Count. The zero Shard is the whole.
@@ -93,7 +93,7 @@ func isTestFile(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	text, err := written.Read(path)
+	text, err := textfile.Read(path)
 	return err != nil && text == "" || looksLikeTests.MatchString(text)
 }
 

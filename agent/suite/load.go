@@ -12,9 +12,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/fovea-agent/fovea/agent/guard"
-	"github.com/fovea-agent/fovea/agent/written"
+	"github.com/fovea-agent/fovea/agent/textfile"
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/guard"
 )
 
 const (
@@ -33,7 +33,7 @@ var (
 // Load reads a test file. Its steps may use the named secrets as well as its own. The error for
 // a mistake names the file, the line and the key.
 func Load(path string, secrets ...string) (*File, error) {
-	text, err := written.Read(path)
+	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ type loader struct {
 }
 
 func parse(path, text string, secrets []string) (*File, error) {
-	roots, err := written.YAML(text)
+	roots, err := textfile.YAML(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not valid YAML (%w); indent with spaces, and put quotes around text that "+
 			"holds a colon or starts with a quote or {{", path, err)
@@ -298,7 +298,7 @@ func (f *File) checkUpload(name string) error {
 }
 
 func parseViewport(text string) (Viewport, error) {
-	size, err := written.Size(text)
+	size, err := textfile.Size(text)
 	if err != nil {
 		return Viewport{}, err
 	}

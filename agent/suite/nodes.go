@@ -8,13 +8,13 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/fovea-agent/fovea/agent/guard"
-	"github.com/fovea-agent/fovea/agent/written"
+	"github.com/fovea-agent/fovea/agent/textfile"
+	"github.com/fovea-agent/fovea/browser/guard"
 )
 
 const (
 	// mostRead bounds what aliases may make of a file, in bytes of text and nodeWeight a node.
-	mostRead   = 8 * written.MaxFileBytes
+	mostRead   = 8 * textfile.MaxFileBytes
 	nodeWeight = 16
 	longestKey = 60
 )
@@ -140,7 +140,7 @@ func suggest(misspelt string, names []string, format string) string {
 		choices[i] = fmt.Sprintf(format, name)
 	}
 	all := "there can be " + strings.Join(choices, ", ")
-	if meant := written.Closest(misspelt, names); meant != "" {
+	if meant := textfile.Closest(misspelt, names); meant != "" {
 		return "did you mean " + fmt.Sprintf(format, meant) + "? Here " + all
 	}
 	return "here " + all

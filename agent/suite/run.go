@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 )
 

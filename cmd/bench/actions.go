@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/baseline"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 )

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/agent/written"
+	"github.com/fovea-agent/fovea/agent/textfile"
 )
 
 // work is the body of a command. It may return an outcome together with an error.
@@ -115,7 +115,7 @@ func explainFlagError(command *cobra.Command, err error) error {
 	}
 	var names []string
 	command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	if meant := written.Closest(unknown.GetSpecifiedName(), names); meant != "" {
+	if meant := textfile.Closest(unknown.GetSpecifiedName(), names); meant != "" {
 		return agent.BadInput(fmt.Errorf("%w; did you mean --%s?", err, meant))
 	}
 	return usageError(command, "%v", err)

@@ -14,9 +14,9 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/fill/filltest"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 const desk = `<button style="--x:0;--y:0" onclick="record('press'); textContent += '!'">Press</button>

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent/action"
-	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/guard"
 )
 
 var placeholder = regexp.MustCompile(`\{\{([^{}]+)\}\}`)

@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
-	"github.com/fovea-agent/fovea/agent/written"
+	"github.com/fovea-agent/fovea/agent/textfile"
 )
 
 // Guide explains the syntax to a model.
@@ -137,7 +137,7 @@ func (s *Source) unknown(inside string) error {
 	if alike := s.folded[fold(name)]; len(alike) > 1 {
 		return fmt.Errorf("{{%s}} could be {{%s}} or {{%s}}; write the name exactly", name, s.sheet.Columns[alike[0]], s.sheet.Columns[alike[1]])
 	}
-	if nearest := written.Closest(name, slices.Concat(s.sheet.Columns, s.secrets)); nearest != "" {
+	if nearest := textfile.Closest(name, slices.Concat(s.sheet.Columns, s.secrets)); nearest != "" {
 		return fmt.Errorf("there is no column {{%s}}; did you mean {{%s}}?", name, nearest)
 	}
 	return fmt.Errorf("there is no column {{%s}}; the columns are %.2000s", name, "{{"+strings.Join(s.sheet.Columns, "}}, {{")+"}}")

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // Columns are the form's fields, from the top.

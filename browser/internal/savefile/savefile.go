@@ -12,7 +12,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser/guard"
 )
 
 // File systems take 255 bytes, which leaves room for a number.

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/fovea-agent/fovea/agent/written"
+	"github.com/fovea-agent/fovea/agent/textfile"
 )
 
 // The files that are read from the working folder.
@@ -37,7 +37,7 @@ type entry struct {
 	text string
 }
 
-// readOptional is written.Read for a file that need not exist. A folder counts as no file: Python
+// readOptional is textfile.Read for a file that need not exist. A folder counts as no file: Python
 // users often call their virtual environment .env.
 func readOptional(path string) (string, error) {
 	info, err := os.Stat(path)
@@ -47,5 +47,5 @@ func readOptional(path string) (string, error) {
 	case err == nil && !info.Mode().IsRegular():
 		return "", fmt.Errorf("%s is not a regular file; replace it, or run fovea in another folder", path)
 	}
-	return written.Read(path)
+	return textfile.Read(path)
 }

@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/agent/action"
 	"github.com/fovea-agent/fovea/agent/fill/ledger"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/suite"
-	"github.com/fovea-agent/fovea/agent/written"
+	"github.com/fovea-agent/fovea/agent/textfile"
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
@@ -58,7 +58,7 @@ func (s *Settings) declare() {
 
 	group = Task
 	add("url URL", filesToo, into(&c.URL, verbatim), "the start page; without one, run lets the model pick it", "")
-	add("hint FILE", userOnly, into(&c.Hint, written.Read), "standing notes about the site, for the model", "")
+	add("hint FILE", userOnly, into(&c.Hint, textfile.Read), "standing notes about the site, for the model", "")
 
 	f := &s.fill
 	group = Sheet
@@ -97,7 +97,7 @@ func (s *Settings) declare() {
 	group = Browser
 	add("chrome PATH", userOnly, into(&b.Chrome, verbatim), "Chrome, Chromium or Edge", "the one installed")
 	add("headless", filesToo, into(&b.Headless, boolean), "show no window", "on without a display")
-	add("viewport WxH", filesToo, into(&b.Viewport, written.Size), "the size of the screen", fmt.Sprintf("%dx%d", browser.DefaultViewport.X, browser.DefaultViewport.Y))
+	add("viewport WxH", filesToo, into(&b.Viewport, textfile.Size), "the size of the screen", fmt.Sprintf("%dx%d", browser.DefaultViewport.X, browser.DefaultViewport.Y))
 	add("zoom FACTOR", filesToo, into(&b.Zoom, positive), "enlarge pages, as Chrome's zoom does", "1")
 	add("device NAME", filesToo, into(&b.Device, verbatim), "emulate a phone or tablet, such as \"iPhone 15\"", "")
 	add("locale TAG", filesToo, into(&b.Locale, verbatim), "the browser's language, such as de-DE", "")

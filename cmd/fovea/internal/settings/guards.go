@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser/guard"
 )
 
 // readSecrets finds the value of each --secret.

@@ -18,7 +18,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/fill/ledger"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/suite"
-	"github.com/fovea-agent/fovea/agent/written"
+	"github.com/fovea-agent/fovea/agent/textfile"
 	"github.com/fovea-agent/fovea/browser"
 )
 
@@ -207,7 +207,7 @@ func (s *Settings) readDotenv() error {
 		if !strings.HasPrefix(strings.ToUpper(name), variablePrefix) || s.isSecret(name) {
 			continue
 		}
-		if meant := written.Closest(name, known); meant != "" && meant != name {
+		if meant := textfile.Closest(name, known); meant != "" && meant != name {
 			return fmt.Errorf("%s: no such setting; did you mean %s?", v.origin, meant)
 		}
 	}
@@ -229,13 +229,13 @@ func (s *Settings) readYAML() error {
 	}
 	s.yaml = map[string]entry{}
 	for _, e := range entries {
-		meant := written.Closest(e.name, known)
+		meant := textfile.Closest(e.name, known)
 		switch earlier, repeated := s.yaml[meant]; {
-		case strings.HasSuffix(written.Fold(e.name), "apikey"):
+		case strings.HasSuffix(textfile.Fold(e.name), "apikey"):
 			return fmt.Errorf("%s: keys do not go in this file, which is often committed; set %s in the environment or in %s", e.origin, foveaKey, dotenvFile)
 		case meant == "":
 			return fmt.Errorf("%s: no such setting; the keys are the flags that \"fovea run --help\" lists", e.origin)
-		case written.Fold(meant) != written.Fold(e.name):
+		case textfile.Fold(meant) != textfile.Fold(e.name):
 			return fmt.Errorf("%s: no such setting; did you mean %s?", e.origin, meant)
 		case repeated:
 			return fmt.Errorf("%s: line %d sets this too; keep one of them", e.origin, earlier.line)

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/agent/written"
+	"github.com/fovea-agent/fovea/agent/textfile"
 )
 
 // sources are the places that a setting can come from. Flags and env are split at spaces.
@@ -169,7 +169,7 @@ func TestAnErrorNamesItsSourceAndCureButNoSecret(t *testing.T) {
 		"nested":           {sources{yaml: "model:\n  name: x"}, []string{"line 1: model", "nested"}},
 		"no mapping":       {sources{yaml: "hunter2"}, []string{"line 1", "colon"}},
 		"broken YAML":      {sources{yaml: "model: *hunter2"}, []string{"not valid YAML"}},
-		"oversized":        {sources{yaml: strings.Repeat("#\n", written.MaxFileBytes)}, []string{"256 KiB"}},
+		"oversized":        {sources{yaml: strings.Repeat("#\n", textfile.MaxFileBytes)}, []string{"256 KiB"}},
 		"binary":           {sources{dotenv: "A=hunter2\x00"}, []string{"not text"}},
 		"unset secret":     {sources{flags: "--secret UNSET_PASSWORD@a.test"}, []string{"UNSET_PASSWORD"}},
 		"secret's value":   {sources{flags: "--secret PW=hunter2"}, []string{"--secret"}},

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser/guard"
 )
 
 func TestAFileCannotPickAProgramOrLoosenAGuard(t *testing.T) {

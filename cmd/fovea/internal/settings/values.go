@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/agent/action"
-	"github.com/fovea-agent/fovea/agent/written"
+	"github.com/fovea-agent/fovea/agent/textfile"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // setter checks a setting's text and stores its value. Its error gives the cure, and leaves it
@@ -149,7 +149,7 @@ func profileDir(name string) (string, error) {
 }
 
 func schemaFile(path string) (*action.DataSchema, error) {
-	text, err := written.Read(path)
+	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}

@@ -6,12 +6,12 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/fovea-agent/fovea/agent/written"
+	"github.com/fovea-agent/fovea/agent/textfile"
 )
 
 // parseYAML reads the keys of fovea.yaml in order. A list becomes comma text, as a flag takes it.
 func parseYAML(text string) ([]entry, error) {
-	roots, err := written.YAML(text)
+	roots, err := textfile.YAML(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not valid YAML (%w); write one setting a line, such as max-steps: 20", yamlFile, err)
 	}

@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser/guard"
 )
 
 // Person is whoever sits at the terminal. It implements agent.Person, and is safe for concurrent use.

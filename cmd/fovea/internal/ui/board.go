@@ -12,8 +12,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 )
 

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent/guard"
+	"github.com/fovea-agent/fovea/browser/guard"
 )
 
 func TestParametersAreFilledInOnceAndSecretsAreLeftAlone(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/agent/guard"
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 )
 

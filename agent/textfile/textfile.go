@@ -1,6 +1,6 @@
-// Package written reads what people write by hand: text and YAML from any editor, and names
+// Package textfile reads what people write by hand: text and YAML from any editor, and names
 // that may be misspelt.
-package written
+package textfile
 
 import (
 	"errors"

@@ -154,7 +154,7 @@ func docsTable() string {
 }
 
 func TestDocsTableIsCurrent(t *testing.T) {
-	const path, begin, end = "../../docs/actions.md", "<!-- go test ./agent/action -update writes this table -->\n", "<!-- end of table -->"
+	const path, begin, end = "../../docs/actions.md", "<!-- go test ./browser/action -update writes this table -->\n", "<!-- end of table -->"
 	page, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -169,6 +169,6 @@ func TestDocsTableIsCurrent(t *testing.T) {
 			t.Fatal(err)
 		}
 	case table != want:
-		t.Error("the table is stale; run go test ./agent/action -update")
+		t.Error("the table is stale; run go test ./browser/action -update")
 	}
 }
