@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // PageText is what the current tab says, frames included, without secrets. It is not for a model.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent/action"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 func TestAValueThatWasReadIsNotTypedAgainOnceThePageSaysAnother(t *testing.T) {
