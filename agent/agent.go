@@ -2,58 +2,58 @@
 // do, does that, and records the step, until the model is done or a limit is reached.
 //
 // [Run] does one task, and [Extract] returns its answer as a Go value. [Open] keeps one browser for
-// several tasks. [NewAction] adds an action, and [Config] has the callbacks. The other types are
-// what fovea's own commands are built on.
+// several tasks. [NewAction] adds an action, and [Config] has the options and the callbacks.
 package agent
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"path/filepath"
 
-	"github.com/adrg/xdg"
-
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history"
 )
 
-var (
-	// ErrInput matches every error that is due to the task or the Config.
-	ErrInput = errors.New("bad input")
-	// ErrNoModel matches the error of asking a model in a Session that is frozen or has no key.
-	ErrNoModel = errors.New("no model can be asked")
+// The types of a run.
+type (
+	Config     = engine.Config
+	BeforeSize = engine.BeforeSize
+	Person     = engine.Person
+	Action     = engine.Action
+	Session    = engine.Session
+	Task       = engine.Task
+	Outcome    = engine.Outcome
+	Direct     = engine.Direct
+	Sight      = engine.Sight
 )
 
-// StateDir is the folder for what fovea keeps between runs.
-func StateDir() string { return filepath.Join(xdg.StateHome, "fovea") }
+// The defaults of a Config.
+const (
+	DefaultMaxSteps    = engine.DefaultMaxSteps
+	DefaultMaxFailures = engine.DefaultMaxFailures
+	DefaultMaxActions  = engine.DefaultMaxActions
+	DefaultHistory     = engine.DefaultHistory
+	DefaultTimeout     = engine.DefaultTimeout
+	BeforeHalf         = engine.BeforeHalf
+)
 
-// OutDir returns out or, if that is empty, a fresh path among the runs in the state folder.
-func OutDir(out string) string { return cmp.Or(out, history.NewDir(filepath.Join(StateDir(), "runs"))) }
+// The errors, and what starts a run.
+var (
+	ErrInput   = engine.ErrInput
+	ErrNotDone = engine.ErrNotDone
+	BadInput   = engine.BadInput
+	StateDir   = engine.StateDir
+	OutDir     = engine.OutDir
+	Run        = engine.Run
+	Open       = engine.Open
+	OpenDirect = engine.OpenDirect
+	DirectMenu = engine.DirectMenu
+)
 
-// Run does a task in a Chrome of its own, and leaves a run folder with a report.
-//
-// A task that fails, meets a limit or is cancelled through ctx is no error: the Result names the
-// ending. An error means bad input, which is found before Chrome starts, or that the browser,
-// the model's endpoint or the disk failed.
-func Run(ctx context.Context, task string, config Config) (history.Result, error) {
-	s, err := newSession(task, config)
-	if err != nil {
-		return history.Result{Status: history.Errored, Reason: err.Error()}, err
-	}
-	if s.noModel != nil {
-		return s.Close(Outcome{}, BadInput(s.noModel))
-	}
-	ctx, cancel := s.limitTime(ctx)
-	defer cancel()
-	if err := s.start(ctx); err != nil {
-		return s.Close(s.cutShort(ctx, err))
-	}
-	return s.Close(s.Do(ctx, Task{Text: task}))
+// Extract is Run with its answer as a T.
+func Extract[T any](ctx context.Context, task string, config Config) (T, history.Result, error) {
+	return engine.Extract[T](ctx, task, config)
 }
 
-// BadInput returns err, with its own words, as an error that matches ErrInput.
-func BadInput(err error) error { return inputError{err} }
-
-type inputError struct{ error }
-
-func (e inputError) Unwrap() []error { return []error{ErrInput, e.error} }
+// NewAction makes an Action that takes a T.
+func NewAction[T any](name, help string, do func(ctx context.Context, input T) (string, error)) Action {
+	return engine.NewAction(name, help, do)
+}

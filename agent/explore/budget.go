@@ -7,7 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -34,7 +34,7 @@ type budget struct {
 	dearest float64
 }
 
-func newBudget(c agent.Config) budget {
+func newBudget(c engine.Config) budget {
 	return budget{maxCalls: c.MaxSteps, maxCost: c.MaxCost, timeout: c.Timeout, lastMove: time.Now().Add(c.Timeout - c.Timeout/windDownShare)}
 }
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser/guard"
@@ -28,7 +28,7 @@ const DefaultMaxCalls = 80
 // Config is an agent.Config whose URL is required, and whose MaxSteps, MaxCost and Timeout hold
 // for the whole exploration. MaxSteps counts model calls. No Person is ever asked.
 type Config struct {
-	agent.Config
+	engine.Config
 	// OnFlow, if set, is told of each flow that was tried.
 	OnFlow func(Flow)
 }
@@ -70,10 +70,10 @@ func Run(ctx context.Context, config Config) (Result, error) {
 		err = errInterrupted
 	case limited.Err() != nil:
 		err = e.budget.outOfTime()
-	case errors.Is(err, agent.ErrOverBudget):
+	case errors.Is(err, engine.ErrOverBudget):
 		err = e.budget.outOfMoney()
-	case errors.Is(err, agent.ErrNoModel):
-		err = agent.BadInput(err)
+	case errors.Is(err, engine.ErrNoModel):
+		err = engine.BadInput(err)
 	}
 	cut, isCut := errors.AsType[cutShort](err)
 	if isCut {
@@ -105,11 +105,11 @@ const errInterrupted cutShort = "interrupted"
 func newExplorer(c Config) (*explorer, error) {
 	hosts, err := c.prepare()
 	if err != nil {
-		return nil, agent.BadInput(err)
+		return nil, engine.BadInput(err)
 	}
 	secrets, err := guard.NewSecrets(c.Secrets, c.URL)
 	if err != nil {
-		return nil, agent.BadInput(err)
+		return nil, engine.BadInput(err)
 	}
 	e := &explorer{config: c, hosts: hosts, secrets: secrets, budget: newBudget(c.Config)}
 	e.result.Findings, e.result.Flows = []Finding{}, []Flow{}
@@ -118,7 +118,7 @@ func newExplorer(c Config) (*explorer, error) {
 }
 
 func makeFolder(out string) (string, error) {
-	dir, err := history.ClaimDir(agent.OutDir(out), runsDir, picturesDir, testFile, recordingsDir)
+	dir, err := history.ClaimDir(engine.OutDir(out), runsDir, picturesDir, testFile, recordingsDir)
 	if err != nil {
 		return "", fmt.Errorf("create the run folder: %w; choose another folder with --out", err)
 	}
@@ -133,12 +133,12 @@ func (c *Config) prepare() (*guard.Hosts, error) {
 	if c.MaxSteps < 0 || c.Timeout < 0 || !(c.MaxCost >= 0) {
 		return nil, errors.New("a limit is negative: give a positive one, or leave it out for the default")
 	}
-	c.MaxSteps, c.Timeout = cmp.Or(c.MaxSteps, DefaultMaxCalls), cmp.Or(c.Timeout, agent.DefaultTimeout)
+	c.MaxSteps, c.Timeout = cmp.Or(c.MaxSteps, DefaultMaxCalls), cmp.Or(c.Timeout, engine.DefaultTimeout)
 	c.Person, c.Verify, c.Check, c.Schema = nil, false, nil, nil
 	if c.OnFlow == nil {
 		c.OnFlow = func(Flow) {}
 	}
-	c.OnWarning = agent.WarnOnce(c.OnWarning)
+	c.OnWarning = engine.WarnOnce(c.OnWarning)
 
 	var err error
 	if c.URL, err = guard.NormalizeURL(c.URL); err == nil {

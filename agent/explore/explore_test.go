@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -144,7 +144,7 @@ func TestUnusableSurveyDoesNotPassForACleanSite(t *testing.T) {
 
 func TestBadInputIsRefusedBeforeAnythingIsWritten(t *testing.T) {
 	local := model.Config{BaseURL: "http://127.0.0.1:1/v1"}
-	for want, config := range map[string]agent.Config{
+	for want, config := range map[string]engine.Config{
 		"with --url": {Model: local},
 		"file":       {Model: local, URL: "file:///site/index.html"},
 		"no API key": {URL: "http://127.0.0.1:1"},
@@ -153,7 +153,7 @@ func TestBadInputIsRefusedBeforeAnythingIsWritten(t *testing.T) {
 	} {
 		config.Out = filepath.Join(t.TempDir(), "out")
 		_, err := Run(t.Context(), Config{Config: config})
-		if _, statErr := os.Stat(config.Out); !errors.Is(err, agent.ErrInput) || !strings.Contains(err.Error(), want) || statErr == nil {
+		if _, statErr := os.Stat(config.Out); !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), want) || statErr == nil {
 			t.Errorf("got %v, want bad input with %q and no folder", err, want)
 		}
 	}

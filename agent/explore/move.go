@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/overlay/match"
 )
@@ -96,10 +96,10 @@ type movePilot struct {
 	acted bool
 }
 
-func (p *movePilot) Next(_ context.Context, s *agent.Session, refusal error) (action.Action, error) {
+func (p *movePilot) Next(_ context.Context, s *engine.Session, refusal error) (action.Action, error) {
 	switch {
 	case refusal != nil:
-		return nil, &agent.Handover{Reason: refusal.Error()}
+		return nil, &engine.Handover{Reason: refusal.Error()}
 	case p.acted:
 		return action.Done{Success: true}, nil
 	}
@@ -115,7 +115,7 @@ func (p *movePilot) Next(_ context.Context, s *agent.Session, refusal error) (ac
 	}
 	middle := p.target.Min.Add(p.target.Max).Div(2)
 	if !match.SameAround(then, now, middle, match.Regions{}) {
-		return nil, &agent.Handover{Reason: "the target looks different now"}
+		return nil, &engine.Handover{Reason: "the target looks different now"}
 	}
 	return action.Click{Point: pointAt(middle), Button: "left", Count: 1, Effect: p.effect}, nil
 }

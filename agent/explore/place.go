@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
@@ -87,8 +87,8 @@ func (p *place) story() string {
 }
 
 // exhibits are the last screens on the way to the place.
-func (p *place) exhibits() ([]agent.Exhibit, error) {
-	var exhibits []agent.Exhibit
+func (p *place) exhibits() ([]engine.Exhibit, error) {
+	var exhibits []engine.Exhibit
 	path := p.path()
 	for i := max(0, len(path)-earlierScreens); i < len(path); i++ {
 		frame, err := overlay.NewFrame(path[i].move.from.picture)
@@ -96,7 +96,7 @@ func (p *place) exhibits() ([]agent.Exhibit, error) {
 			return nil, err
 		}
 		caption := fmt.Sprintf("The screen before step %d, with rings drawn where it acted:", i+1)
-		exhibits = append(exhibits, agent.Exhibit{Caption: caption, Frame: frame, Gestures: path[i].gestures})
+		exhibits = append(exhibits, engine.Exhibit{Caption: caption, Frame: frame, Gestures: path[i].gestures})
 	}
 	return exhibits, nil
 }

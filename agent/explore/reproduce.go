@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
 )
@@ -89,15 +89,15 @@ func (e *explorer) confirm(ctx context.Context, p *place, suspicions []suspicion
 	if err != nil {
 		return nil, err
 	}
-	areas := agent.Exhibit{Caption: "The screen now, with the areas outlined:", Frame: e.visit.Screen().Frame}
+	areas := engine.Exhibit{Caption: "The screen now, with the areas outlined:", Frame: e.visit.Screen().Frame}
 	for _, s := range suspicions {
 		areas.Gestures = append(areas.Gestures, s.outline())
 	}
 	var opinions []opinion
-	err = e.consult(ctx, "Judge the areas afresh", agent.Inquiry{
+	err = e.consult(ctx, "Judge the areas afresh", engine.Inquiry{
 		Instructions: confirmPrompt + "\n" + faultsPrompt, Text: fmt.Sprintf("%sAreas to judge: %d.", p.story(), len(suspicions)),
 		Exhibits: append(exhibits, areas), Name: "review", Schema: confirmSchema, Attempts: min(attempts, e.budget.callsLeft()),
-		Read: func(text []byte, _ agent.Locate) (string, bool) {
+		Read: func(text []byte, _ engine.Locate) (string, bool) {
 			var reply struct {
 				Areas []opinion `json:"areas"`
 			}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/suite"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
@@ -138,13 +138,13 @@ func (e *explorer) rehearse(ctx context.Context, drafts []draft, withChecks bool
 }
 
 // surveyedVerdict vouches for a check on the very screen about which a survey wrote it.
-func (e *explorer) surveyedVerdict(statement string, screen browser.Screen) (agent.Verdict, bool) {
+func (e *explorer) surveyedVerdict(statement string, screen browser.Screen) (engine.Verdict, bool) {
 	for _, p := range e.places {
 		if p.check != nil && p.check.statement == statement && p.looksLike(screen.Frame) {
-			return agent.Verdict{Holds: true, Observed: statement, Evidence: p.check.evidence}, true
+			return engine.Verdict{Holds: true, Observed: statement, Evidence: p.check.evidence}, true
 		}
 	}
-	return agent.Verdict{}, false
+	return engine.Verdict{}, false
 }
 
 // secretNamed is asked only for the names that fileOf wrote.

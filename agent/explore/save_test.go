@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/agent/suite"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -32,7 +32,7 @@ func TestWorkingFlowsPassFrozenAtOnce(t *testing.T) {
 	tr.wantFlows(result, "one: worked", "save: worked", "send nothing: worked", "two: worked")
 
 	saves := len(tr.site.Recorded())
-	frozen := agent.Config{Frozen: true, Out: t.TempDir(), Browser: browsertest.Options()}
+	frozen := engine.Config{Frozen: true, Out: t.TempDir(), Browser: browsertest.Options()}
 	rerun, err := suite.Run(t.Context(), []string{result.TestFile}, suite.Options{Config: frozen, Workers: 2})
 	if err != nil {
 		t.Fatal(err)

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
 )
@@ -65,10 +65,10 @@ func (e *explorer) survey(ctx context.Context, p *place) ([]suspicion, error) {
 		return nil, err
 	}
 	var seen []suspicion
-	err = e.consult(ctx, "Survey the screen", agent.Inquiry{
+	err = e.consult(ctx, "Survey the screen", engine.Inquiry{
 		Instructions: surveyPrompt + "\n" + faultsPrompt, Text: e.briefing(p), Exhibits: exhibits,
 		Name: "survey", Schema: surveySchema, Attempts: min(attempts, e.budget.callsLeft()-1),
-		Read: func(text []byte, locate agent.Locate) (string, bool) {
+		Read: func(text []byte, locate engine.Locate) (string, bool) {
 			var reply surveyReply
 			if json.Unmarshal(text, &reply) != nil || reply.Observed == "" {
 				return "", false
@@ -85,9 +85,9 @@ func (e *explorer) survey(ctx context.Context, p *place) ([]suspicion, error) {
 }
 
 // consult leaves a question without a usable answer at that: its Read has taken nothing in.
-func (e *explorer) consult(ctx context.Context, title string, q agent.Inquiry) error {
+func (e *explorer) consult(ctx context.Context, title string, q engine.Inquiry) error {
 	defer e.tally()
-	if err := e.visit.Consult(ctx, title, q); !errors.Is(err, agent.ErrNoAnswer) {
+	if err := e.visit.Consult(ctx, title, q); !errors.Is(err, engine.ErrNoAnswer) {
 		return err
 	}
 	return nil
@@ -128,7 +128,7 @@ func (e *explorer) fitsTest(text string) bool {
 
 func line(text string) string { return guard.Line(strings.TrimSpace(text), longestLine) }
 
-func (r surveyReply) suspicions(locate agent.Locate) []suspicion {
+func (r surveyReply) suspicions(locate engine.Locate) []suspicion {
 	var seen []suspicion
 	for _, fault := range r.Faults[:min(len(r.Faults), mostFaults)] {
 		s := suspicion{kind: fault.Kind, title: line(fault.Title), box: locate(fault.Box)}
@@ -139,7 +139,7 @@ func (r surveyReply) suspicions(locate agent.Locate) []suspicion {
 	return seen
 }
 
-func (r surveyReply) moves(from *place, locate agent.Locate) []*move {
+func (r surveyReply) moves(from *place, locate engine.Locate) []*move {
 	var moves []*move
 	for _, said := range r.Moves[:min(len(r.Moves), mostMoves)] {
 		m := &move{from: from, name: guard.Line(line(said.Name), longestName), do: line(said.Do), kind: said.Kind, effect: said.Effect, target: locate(said.Click)}

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -28,7 +28,7 @@ var moveRules string
 
 // visit is a fresh browser, and the place that it shows.
 type visit struct {
-	*agent.Session
+	*engine.Session
 	// at is nil if the screen is no known place.
 	at *place
 	// steps are those of the task in hand, and stop ends that task.
@@ -41,7 +41,7 @@ type visit struct {
 
 // leg is one task of a visit, and the screen that it left.
 type leg struct {
-	outcome agent.Outcome
+	outcome engine.Outcome
 	steps   []history.Step
 	screen  browser.Screen
 }
@@ -79,10 +79,10 @@ func (e *explorer) arrive(ctx context.Context, p *place) (leg, error) {
 		return leg{}, err
 	}
 	// This step takes the start page's problems, which would otherwise be blamed on the first move.
-	last, err := e.do(ctx, agent.Task{Text: "Open the start page", Pilot: stay{}})
+	last, err := e.do(ctx, engine.Task{Text: "Open the start page", Pilot: stay{}})
 	for _, on := range p.path() {
 		if err == nil && last.shortfall() == "" {
-			last, err = e.do(ctx, agent.Task{Text: on.move.do, Pilot: unaided{on.recording.Pilot(e.visit.Variables(nil), replay.Options{})}})
+			last, err = e.do(ctx, engine.Task{Text: on.move.do, Pilot: unaided{on.recording.Pilot(e.visit.Variables(nil), replay.Options{})}})
 		}
 	}
 	if err != nil {
@@ -97,7 +97,7 @@ func (e *explorer) arrive(ctx context.Context, p *place) (leg, error) {
 
 // perform makes a move in the open browser.
 func (e *explorer) perform(ctx context.Context, m *move) (leg, error) {
-	task := agent.Task{Text: m.do + "\n" + moveRules}
+	task := engine.Task{Text: m.do + "\n" + moveRules}
 	if !m.needsModel() {
 		task.Pilot = &movePilot{move: m}
 	}
@@ -108,7 +108,7 @@ func (e *explorer) perform(ctx context.Context, m *move) (leg, error) {
 	return last, cmp.Or(err, ctx.Err())
 }
 
-func (e *explorer) do(ctx context.Context, task agent.Task) (leg, error) {
+func (e *explorer) do(ctx context.Context, task engine.Task) (leg, error) {
 	v := e.visit
 	ctx, v.stop = context.WithCancel(ctx)
 	defer v.stop()
@@ -139,7 +139,7 @@ func (e *explorer) open(ctx context.Context) error {
 		}
 	}
 	var err error
-	if v.Session, err = agent.Open(ctx, "Explore "+c.URL, c); err != nil {
+	if v.Session, err = engine.Open(ctx, "Explore "+c.URL, c); err != nil {
 		return err
 	}
 	e.visit = v
@@ -158,7 +158,7 @@ func (e *explorer) leave() error {
 		return nil
 	}
 	e.tally()
-	_, err := e.visit.Close(agent.Outcome{Status: history.Stopped, Reason: "the exploration had no more to do in this browser"}, nil)
+	_, err := e.visit.Close(engine.Outcome{Status: history.Stopped, Reason: "the exploration had no more to do in this browser"}, nil)
 	e.visit = nil
 	return err
 }
@@ -166,26 +166,26 @@ func (e *explorer) leave() error {
 // stay is a Pilot that is done at once.
 type stay struct{}
 
-func (stay) Next(context.Context, *agent.Session, error) (action.Action, error) {
+func (stay) Next(context.Context, *engine.Session, error) (action.Action, error) {
 	return action.Done{Success: true}, nil
 }
 
 // unaided is a Pilot that fails where its own would hand over to the model.
-type unaided struct{ agent.Pilot }
+type unaided struct{ engine.Pilot }
 
-func (u unaided) Next(ctx context.Context, s *agent.Session, refusal error) (action.Action, error) {
+func (u unaided) Next(ctx context.Context, s *engine.Session, refusal error) (action.Action, error) {
 	next, err := u.Pilot.Next(ctx, s, refusal)
-	if handover, ok := errors.AsType[*agent.Handover](err); ok {
+	if handover, ok := errors.AsType[*engine.Handover](err); ok {
 		return nil, lostError(handover.Reason)
 	}
 	return next, err
 }
 
-// SameTargets implements agent.Replayer, as a replay's Pilot does.
+// SameTargets implements engine.Replayer, as a replay's Pilot does.
 func (u unaided) SameTargets(now []action.Landmark) bool {
-	checker, checks := u.Pilot.(agent.Replayer)
+	checker, checks := u.Pilot.(engine.Replayer)
 	return !checks || checker.SameTargets(now)
 }
 
-// GoesOnUnseen implements agent.Replayer. A fault may show after any step.
+// GoesOnUnseen implements engine.Replayer. A fault may show after any step.
 func (unaided) GoesOnUnseen() bool { return false }

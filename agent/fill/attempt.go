@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 )
@@ -140,7 +140,7 @@ func (t *attempt) objectionToEntry(entry step) string {
 // object refuses an action of the model's, and ends the row if it has been told so before.
 func (t *attempt) object(reason string) error {
 	if slices.Contains(t.objections, reason) {
-		return &agent.Halt{Reason: reason}
+		return &engine.Halt{Reason: reason}
 	}
 	t.objections = append(t.objections, reason)
 	return refuse("%s", reason)

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill/binding"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -82,7 +82,7 @@ func (w *worker) undoCarryOver(ctx context.Context, s step, a action.Action, do 
 		err = do(a)
 	}
 	if _, refused := errors.AsType[*browser.Refusal](err); refused {
-		return &agent.Halt{Reason: fmt.Sprintf("%s still holds an earlier row's value, and this row's cell is empty", s.Field)}
+		return &engine.Halt{Reason: fmt.Sprintf("%s still holds an earlier row's value, and this row's cell is empty", s.Field)}
 	}
 	return err
 }

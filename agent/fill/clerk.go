@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill/binding"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -18,10 +18,10 @@ import (
 //go:embed prompts/rules.txt
 var rules string
 
-// Rules implements agent.Clerk.
+// Rules implements engine.Clerk.
 func (*worker) Rules() string { return rules + "\n" + binding.Guide }
 
-// Perform implements agent.Clerk. The model's actions and replayed ones pass through it alike.
+// Perform implements engine.Clerk. The model's actions and replayed ones pass through it alike.
 func (w *worker) Perform(ctx context.Context, a action.Action, do func(action.Action) error) error {
 	t := w.attempt
 	switch a := a.(type) {
@@ -208,10 +208,10 @@ func (w *worker) owing(s step, err error) error {
 		reason = s.Field + ": " + reason
 	}
 	if _, uploads := s.Move.Action().(action.Upload); w.attempt.piloted != nil && (refusal.Altered || uploads) {
-		return &agent.Halt{Reason: reason}
+		return &engine.Halt{Reason: reason}
 	}
 	if !refusal.Stale && slices.ContainsFunc(w.attempt.owed, func(d debt) bool { return d.reason == reason && d.text() == s.text() }) {
-		return &agent.Halt{Reason: reason}
+		return &engine.Halt{Reason: reason}
 	}
 	w.attempt.owed = append(w.attempt.owed, debt{step: s, reason: reason, altered: refusal.Altered})
 	return err

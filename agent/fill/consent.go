@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -95,7 +95,7 @@ func (w *worker) checkFiles(steps []step) {
 
 // standingConsent asks a person once about irreversible actions, since every row repeats them.
 type standingConsent struct {
-	agent.Person
+	engine.Person
 	mu    sync.Mutex
 	given bool
 }

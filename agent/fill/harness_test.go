@@ -10,10 +10,10 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill"
 	"github.com/fovea-agent/fovea/agent/fill/filltest"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -49,7 +49,7 @@ func newDesk(t *testing.T, options filltest.Options, script func(modeltest.Reque
 	})
 	t.Cleanup(endpoint.Close)
 	t.Cleanup(d.site.Close)
-	d.job = fill.Job{Task: "Add the customer.", Config: agent.Config{
+	d.job = fill.Job{Task: "Add the customer.", Config: engine.Config{
 		URL: d.site.URL, Out: filepath.Join(t.TempDir(), "out"), Model: model.Config{BaseURL: endpoint.URL},
 		Browser: browsertest.Options(),
 	}}

@@ -7,9 +7,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill/ledger"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -20,7 +20,7 @@ type Job struct {
 	Task string
 	// Config needs a URL. Its Out is the folder to resume from, its limits on steps and time hold
 	// for each row, and its MaxCost is shared equally among the workers.
-	Config agent.Config
+	Config engine.Config
 	// Ledger chooses the rows. Run sets its Task and URL.
 	Ledger  ledger.Options
 	Workers int

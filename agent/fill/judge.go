@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
@@ -63,7 +63,7 @@ func rejected(reply browser.Reply, said string) ledger.Outcome {
 }
 
 // judge says what has become of the row. byModel means that the model had the last word in end.
-func (w *worker) judge(ctx context.Context, end agent.Outcome, byModel bool) (ledger.Outcome, error) {
+func (w *worker) judge(ctx context.Context, end engine.Outcome, byModel bool) (ledger.Outcome, error) {
 	claimed := end.Status == history.Success || end.Status == history.Unverified
 	if t := w.attempt; claimed && t.lastSend() == nil && !t.withheld {
 		return w.judgeUnseenSubmit(ctx)
@@ -106,9 +106,9 @@ func (w *worker) judgeUnseenSubmit(ctx context.Context) (ledger.Outcome, error) 
 }
 
 // unsent returns the outcome of a row whose last submit is known not to have been made.
-func (t *attempt) unsent(end agent.Outcome, claimed, byModel bool) (_ ledger.Outcome, known bool) {
+func (t *attempt) unsent(end engine.Outcome, claimed, byModel bool) (_ ledger.Outcome, known bool) {
 	sent, said := t.lastSend(), cmp.Or(end.Answer, end.Reason)
-	_, halted := errors.AsType[*agent.Halt](end.Cause)
+	_, halted := errors.AsType[*engine.Halt](end.Cause)
 	switch {
 	case t.withheld && t.hasCells:
 		return ending(ledger.Pending, "dry run: filled and read back, not sent"), true
@@ -175,7 +175,7 @@ func (w *worker) askAbout(ctx context.Context, reply browser.Reply, doubted bool
 	if err := w.session.Look(ctx); err != nil {
 		return ledger.Outcome{}, err
 	}
-	var verdict agent.Verdict
+	var verdict engine.Verdict
 	var err error
 	if !doubted {
 		if verdict, err = w.session.Check(ctx, savedStatement); err == nil && verdict.Holds {
@@ -187,7 +187,7 @@ func (w *worker) askAbout(ctx context.Context, reply browser.Reply, doubted bool
 			return rejected(reply, verdict.Observed), nil
 		}
 	}
-	if errors.Is(err, agent.ErrNoModel) {
+	if errors.Is(err, engine.ErrNoModel) {
 		verdict.Observed, err = err.Error(), nil
 	}
 	return ending(ledger.Unknown, "sent, but the site gave no sign of success. %s", verdict.Observed), err

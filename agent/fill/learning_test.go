@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill"
 	"github.com/fovea-agent/fovea/agent/fill/filltest"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/action"
 )
@@ -114,7 +114,7 @@ func TestARowThatAPersonTookOverIsNotLearnedSoTheNextNeedsAModel(t *testing.T) {
 	d.load(named("Ann", "Bob"))
 	d.job.Config.Frozen = true
 	result, err := fill.Run(t.Context(), d.job)
-	if !errors.Is(err, agent.ErrInput) || !errors.Is(err, agent.ErrNoModel) {
+	if !errors.Is(err, engine.ErrInput) || !errors.Is(err, engine.ErrNoModel) {
 		t.Errorf("got %v, want an input error for the missing model", err)
 	}
 	d.results(result, "saved pending")

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -28,8 +28,8 @@ type pilot struct {
 	misfit error
 }
 
-// Next implements agent.Pilot.
-func (p *pilot) Next(ctx context.Context, _ *agent.Session, refusal error) (action.Action, error) {
+// Next implements engine.Pilot.
+func (p *pilot) Next(ctx context.Context, _ *engine.Session, refusal error) (action.Action, error) {
 	t := p.worker.attempt
 	if refusal == nil {
 		p.retries = 0
@@ -56,7 +56,7 @@ func (p *pilot) Next(ctx context.Context, _ *agent.Session, refusal error) (acti
 		}
 		return err
 	})
-	if _, damaged := errors.AsType[*agent.Handover](err); damaged || replay.IsObstacle(err) {
+	if _, damaged := errors.AsType[*engine.Handover](err); damaged || replay.IsObstacle(err) {
 		return nil, p.giveUp(fmt.Errorf("step %d (%s) could not be repeated: %w", p.next+1, p.steps[p.next].Move.Action().Type(), err))
 	}
 	if err == nil && p.unexamined != nil && p.worker.choosesRecord(ctx, p.steps[p.next], a, p.unexamined.recorded) {
@@ -116,17 +116,17 @@ func (p *pilot) isInPlace(ctx context.Context, s step) bool {
 // briefing is a Pilot that only tells the model why a replay of its row did not fit.
 type briefing struct{ misfit error }
 
-// Next implements agent.Pilot.
-func (b briefing) Next(context.Context, *agent.Session, error) (action.Action, error) {
-	return nil, &agent.Handover{Reason: "a step did not fit this row, which begins again on a fresh form: " + b.misfit.Error()}
+// Next implements engine.Pilot.
+func (b briefing) Next(context.Context, *engine.Session, error) (action.Action, error) {
+	return nil, &engine.Handover{Reason: "a step did not fit this row, which begins again on a fresh form: " + b.misfit.Error()}
 }
 
 // giveUp leaves a row to the model: on the spot if part of it has been sent, and else from the start.
 func (p *pilot) giveUp(why error) error {
 	if t := p.worker.attempt; t.sentCells() && !p.logsIn {
 		t.piloted = nil
-		return &agent.Handover{Reason: why.Error()}
+		return &engine.Handover{Reason: why.Error()}
 	}
 	p.misfit = why
-	return &agent.Halt{Reason: why.Error()}
+	return &engine.Halt{Reason: why.Error()}
 }

@@ -11,10 +11,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill/binding"
 	"github.com/fovea-agent/fovea/agent/fill/ledger"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
@@ -91,27 +91,27 @@ func Run(ctx context.Context, job Job) (Result, error) {
 
 func begin(job Job) (_ *run, err error) {
 	r := &run{job: job, started: time.Now(), learning: make(chan struct{}, 1)}
-	r.job.Config.OnWarning = agent.WarnOnce(job.Config.OnWarning)
+	r.job.Config.OnWarning = engine.WarnOnce(job.Config.OnWarning)
 	if strings.TrimSpace(job.Task) == "" || job.Config.URL == "" {
-		return nil, agent.BadInput(errors.New(`fill needs the form's address and a task, as in --url https://example.com/new --task "register each person"`))
+		return nil, engine.BadInput(errors.New(`fill needs the form's address and a task, as in --url https://example.com/new --task "register each person"`))
 	}
 	if r.job.Config.URL, err = guard.NormalizeURL(job.Config.URL); err != nil {
-		return nil, agent.BadInput(fmt.Errorf("--url: %w", err))
+		return nil, engine.BadInput(fmt.Errorf("--url: %w", err))
 	}
 	if r.secrets, err = guard.NewSecrets(job.Config.Secrets, r.job.Config.URL); err != nil {
-		return nil, agent.BadInput(err)
+		return nil, engine.BadInput(err)
 	}
 	if r.source, err = binding.For(job.Sheet, r.secrets.Names()); err != nil {
-		return nil, agent.BadInput(err)
+		return nil, engine.BadInput(err)
 	}
 	options := job.Ledger
 	options.Task, options.URL = job.Task, r.job.Config.URL
-	if r.ledger, err = ledger.Open(cmp.Or(job.Config.Out, ledger.DefaultDir(agent.StateDir(), job.Sheet, options)), job.Sheet, options); err != nil {
+	if r.ledger, err = ledger.Open(cmp.Or(job.Config.Out, ledger.DefaultDir(engine.StateDir(), job.Sheet, options)), job.Sheet, options); err != nil {
 		return nil, err
 	}
 	if r.book, err = openBook(filepath.Join(r.ledger.Dir(), bookFile), job.Task+job.Config.Hint, r.prepare); err != nil {
 		_, _ = r.ledger.Close() // Nothing has been added to it.
-		return nil, agent.BadInput(err)
+		return nil, engine.BadInput(err)
 	}
 	if options.DryRun {
 		r.book.path = ""

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
 )
 
@@ -170,7 +170,7 @@ func (w *worker) stop(s step, why error) error {
 	case errors.Is(why, errDryRun) && (s.Submit || t.hasCells):
 		s.Submit, t.withheld = true, true
 		if t.note(s); t.piloted != nil {
-			return &agent.Halt{Reason: why.Error()}
+			return &engine.Halt{Reason: why.Error()}
 		}
 		return t.object(dryRunNotice)
 	case errors.Is(why, errDryRun):
@@ -180,7 +180,7 @@ func (w *worker) stop(s step, why error) error {
 	case !isMisentry:
 		return why
 	case t.piloted != nil || slices.Contains(t.objections, why.Error()):
-		return &agent.Halt{Reason: why.Error()}
+		return &engine.Halt{Reason: why.Error()}
 	}
 	t.objections = append(t.objections, why.Error())
 	return refuse("not sent, since the form does not hold the row: %v. Enter that again, if another shape would help, or end with success false", why)
@@ -203,7 +203,7 @@ func (w *worker) noteSend(ctx context.Context, s step, logsIn, answered bool, fa
 	}
 	if reply.Writes == 0 && reply.Failure != "" { // The browser has found a value changed at the last moment.
 		t.sends = t.sends[:len(t.sends)-1]
-		return &agent.Halt{Reason: reply.Failure}
+		return &engine.Halt{Reason: reply.Failure}
 	}
 	if sent.reply, t.marked = reply, false; t.piloted == nil {
 		sent.ledTo = w.page()

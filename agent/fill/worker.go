@@ -11,9 +11,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill/ledger"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
@@ -29,7 +29,7 @@ const (
 // worker enters one row at a time, in a browser context of its own.
 type worker struct {
 	*run
-	session *agent.Session
+	session *engine.Session
 	browser *browser.Browser
 	gate    gate
 	// home is the page on which a row begins: the start page, or where the login led.
@@ -64,7 +64,7 @@ func (r *run) newWorker(ctx context.Context) (*worker, error) {
 		config.Hold = w.hold
 	}
 	var err error
-	if w.session, err = agent.Open(ctx, r.job.Task, config); err != nil {
+	if w.session, err = engine.Open(ctx, r.job.Task, config); err != nil {
 		return nil, err
 	}
 	w.browser = w.session.Browser()
@@ -88,7 +88,7 @@ func (w *worker) hold(ctx context.Context) (touched bool, err error) {
 
 // close ends the browser. A run folder in which the model did nothing is not kept.
 func (w *worker) close() (history.Result, error) {
-	end := agent.Outcome{Status: history.Success, Reason: "these are the steps that the model decided; results.csv has each row's ending"}
+	end := engine.Outcome{Status: history.Success, Reason: "these are the steps that the model decided; results.csv has each row's ending"}
 	result, err := w.session.Close(end, nil)
 	if w.steps == 0 {
 		err = errors.Join(err, os.RemoveAll(w.session.Dir()))
@@ -156,7 +156,7 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (ledger.Outcome, e
 			return ledger.Outcome{}, err
 		}
 		p := &pilot{worker: w}
-		var first agent.Pilot
+		var first engine.Pilot
 		if r != nil {
 			if p.steps, first = r.Steps, p; r.Choice == nil {
 				p.unexamined = r
@@ -184,7 +184,7 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (ledger.Outcome, e
 }
 
 // conclude judges a row, and keeps what the model has shown. r is the recipe that began it, if any.
-func (w *worker) conclude(ctx context.Context, end agent.Outcome, r *recipe, afterMisfit bool) (ledger.Outcome, error) {
+func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, afterMisfit bool) (ledger.Outcome, error) {
 	t, byModel := w.attempt, r == nil || end.Handover != ""
 	if ctx.Err() != nil {
 		return ledger.Outcome{}, context.Cause(ctx)
@@ -218,12 +218,12 @@ func (w *worker) learn(outcome *ledger.Outcome) error {
 }
 
 // haltFor returns why no row can follow one that ended so, or nil. failure came after that ending.
-func haltFor(end agent.Outcome, failure error) error {
+func haltFor(end engine.Outcome, failure error) error {
 	switch cause := cmp.Or(failure, end.Cause); {
-	case errors.Is(cause, agent.ErrOverBudget):
+	case errors.Is(cause, engine.ErrOverBudget):
 		return &stop{history.Stopped, cause.Error()}
-	case errors.Is(cause, agent.ErrNoModel):
-		return agent.BadInput(fmt.Errorf("a row has to be learned, and %w", cause))
+	case errors.Is(cause, engine.ErrNoModel):
+		return engine.BadInput(fmt.Errorf("a row has to be learned, and %w", cause))
 	case failure == nil && end.Status == history.NeedsInput:
 		return &stop{end.Status, end.Reason}
 	}
@@ -231,13 +231,13 @@ func haltFor(end agent.Outcome, failure error) error {
 }
 
 // play does a row from the page that shows: by the pilot or, without one, by the model.
-func (w *worker) play(ctx context.Context, row sheet.Row, p agent.Pilot) (agent.Outcome, error) {
+func (w *worker) play(ctx context.Context, row sheet.Row, p engine.Pilot) (engine.Outcome, error) {
 	w.attempt = &attempt{row: row}
 	w.browser.ForgetEntries()
-	task := agent.Task{Text: w.describe(row), Pilot: p, Unseen: true, MayBeRejected: true}
+	task := engine.Task{Text: w.describe(row), Pilot: p, Unseen: true, MayBeRejected: true}
 	if p == nil {
 		if err := w.session.Look(ctx); err != nil {
-			return agent.Outcome{}, err
+			return engine.Outcome{}, err
 		}
 	}
 	return w.session.Do(ctx, task)

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/overlay/match"
@@ -31,7 +31,7 @@ func IsObstacle(err error) bool {
 }
 
 // fit returns a step's action as it must be on the current screen, or what stands in its way.
-func (p *pilot) fit(ctx context.Context, s *agent.Session, recorded step) (action.Action, error) {
+func (p *pilot) fit(ctx context.Context, s *engine.Session, recorded step) (action.Action, error) {
 	switch {
 	case recorded.Screen != nil:
 		return nil, compareScreen(s, recorded.Screen)
@@ -45,7 +45,7 @@ func (p *pilot) fit(ctx context.Context, s *agent.Session, recorded step) (actio
 }
 
 // aimAt moves an action to where its targets are now.
-func aimAt(ctx context.Context, s *agent.Session, a action.Action, targets []target, vars Variables) (action.Action, error) {
+func aimAt(ctx context.Context, s *engine.Session, a action.Action, targets []target, vars Variables) (action.Action, error) {
 	points := action.Points(a)
 	if len(points) == 0 && len(targets) > 0 {
 		return a, compareFocus(ctx, s, a, targets[0], vars)
@@ -64,7 +64,7 @@ func aimAt(ctx context.Context, s *agent.Session, a action.Action, targets []tar
 	return action.WithPoints(a, points), nil
 }
 
-func compareScreen(s *agent.Session, recorded *picture) error {
+func compareScreen(s *engine.Session, recorded *picture) error {
 	was, err := recorded.pixels()
 	if err != nil {
 		return damagedPicture(err)
@@ -77,11 +77,11 @@ func compareScreen(s *agent.Session, recorded *picture) error {
 }
 
 func damagedPicture(err error) error {
-	return &agent.Handover{Reason: fmt.Sprintf("a picture in the recording is damaged (%v)", err)}
+	return &engine.Handover{Reason: fmt.Sprintf("a picture in the recording is damaged (%v)", err)}
 }
 
 // compareFocus checks the target of an action without a point: the focus, or a dialog.
-func compareFocus(ctx context.Context, s *agent.Session, a action.Action, t target, vars Variables) error {
+func compareFocus(ctx context.Context, s *engine.Session, a action.Action, t target, vars Variables) error {
 	now, err := s.Browser().Landmarks(ctx, a, vars)
 	if err != nil || (len(now) == 1 && t.Is(now[0])) {
 		return err
@@ -93,7 +93,7 @@ func compareFocus(ctx context.Context, s *agent.Session, a action.Action, t targ
 }
 
 // seekPatch lets the pixels propose a point, and the fingerprint veto it.
-func seekPatch(ctx context.Context, s *agent.Session, t target, was action.Point, vars Variables) (action.Point, error) {
+func seekPatch(ctx context.Context, s *engine.Session, t target, was action.Point, vars Variables) (action.Point, error) {
 	if t.Patch == nil {
 		return was, errFeatureless
 	}

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/browsertest"
@@ -28,7 +28,7 @@ var click = modeltest.Click
 // stage is one browser, in which pages are shown in turn: first to a model, then to its recording.
 type stage struct {
 	*testing.T
-	session *agent.Session
+	session *engine.Session
 	site    *sitetest.Site
 	page    atomic.Pointer[string]
 	replies chan modeltest.Reply
@@ -56,12 +56,12 @@ func newStage(t *testing.T) *stage {
 	t.Cleanup(model.Close)
 	secret, err := guard.ParseSecret("PASSWORD", func(string) (string, bool) { return password, true })
 	s.must(err)
-	config := agent.Config{URL: s.site.URL, Out: t.TempDir(), Secrets: []guard.Secret{secret}, Person: s}
+	config := engine.Config{URL: s.site.URL, Out: t.TempDir(), Secrets: []guard.Secret{secret}, Person: s}
 	config.Browser.Headless, config.Browser.Pool, config.Model.BaseURL = true, browsertest.Options().Pool, model.URL
-	s.session, err = agent.Open(t.Context(), "do it", config)
+	s.session, err = engine.Open(t.Context(), "do it", config)
 	s.must(err)
 	t.Cleanup(func() {
-		_, err := s.session.Close(agent.Outcome{Status: history.Success}, nil)
+		_, err := s.session.Close(engine.Outcome{Status: history.Success}, nil)
 		s.must(err)
 	})
 	return s
@@ -96,12 +96,12 @@ func (s *stage) show(page string) {
 }
 
 // do has the model take one action a turn, and then end the task.
-func (s *stage) do(pilot agent.Pilot, actions ...action.Action) agent.Outcome {
+func (s *stage) do(pilot engine.Pilot, actions ...action.Action) engine.Outcome {
 	s.Helper()
 	for _, a := range actions {
 		s.replies <- modeltest.Decide(a)
 	}
-	end, err := s.session.Do(s.Context(), agent.Task{Text: "do it", Variables: s.vars, Pilot: pilot})
+	end, err := s.session.Do(s.Context(), engine.Task{Text: "do it", Variables: s.vars, Pilot: pilot})
 	if err != nil || end.Status != history.Success {
 		s.Fatalf("the task ended %s (%s): %v", end.Status, end.Reason, err)
 	}
@@ -132,7 +132,7 @@ type variation struct {
 	handover   string
 }
 
-func (s *stage) replay(recording *Recording, variations ...variation) (end agent.Outcome) {
+func (s *stage) replay(recording *Recording, variations ...variation) (end engine.Outcome) {
 	s.Helper()
 	for _, v := range variations {
 		s.show(v.page)

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/action"
 )
 
@@ -15,7 +15,7 @@ type Move struct{ step step }
 
 // NewMove notes the targets of an action that is about to be done on the session's screen. ok is
 // false if the page cannot say what they are.
-func NewMove(ctx context.Context, s *agent.Session, a action.Action, vars Variables) (m Move, ok bool, err error) {
+func NewMove(ctx context.Context, s *engine.Session, a action.Action, vars Variables) (m Move, ok bool, err error) {
 	marks, err := s.Browser().Landmarks(ctx, a, vars)
 	if err != nil {
 		return m, false, err
@@ -41,7 +41,7 @@ func (m Move) NeedsPicture() bool {
 }
 
 // Aim returns the action with its points where the targets are now, or what stands in its way.
-func (m Move) Aim(ctx context.Context, s *agent.Session, vars Variables) (action.Action, error) {
+func (m Move) Aim(ctx context.Context, s *engine.Session, vars Variables) (action.Action, error) {
 	return aimAt(ctx, s, m.Action(), m.step.Targets, vars)
 }
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 )
@@ -30,7 +30,7 @@ type Options struct {
 }
 
 // Pilot returns a pilot for one task, whose Variables must be these.
-func (r *Recording) Pilot(vars Variables, options Options) agent.Pilot {
+func (r *Recording) Pilot(vars Variables, options Options) engine.Pilot {
 	return &pilot{file: r.file, vars: vars, patience: cmp.Or(options.Patience, DefaultPatience)}
 }
 
@@ -47,12 +47,12 @@ type pilot struct {
 	grace time.Duration
 }
 
-// Next implements agent.Pilot.
-func (p *pilot) Next(ctx context.Context, s *agent.Session, refusal error) (action.Action, error) {
+// Next implements engine.Pilot.
+func (p *pilot) Next(ctx context.Context, s *engine.Session, refusal error) (action.Action, error) {
 	p.vars = s.Variables(p.vars)
 	for _, name := range p.Variables {
 		if _, given := p.vars[name]; !given {
-			return nil, &agent.Handover{Reason: fmt.Sprintf("the recording needs the variable %s, which is not given", name)}
+			return nil, &engine.Handover{Reason: fmt.Sprintf("the recording needs the variable %s, which is not given", name)}
 		}
 	}
 	if refusal == nil {
@@ -75,7 +75,7 @@ func (p *pilot) Next(ctx context.Context, s *agent.Session, refusal error) (acti
 // retry goes back to the last step if the page changed under it before anything was done.
 func (p *pilot) retry(refusal error) error {
 	if p.last.Action == nil {
-		return &agent.Handover{Reason: "the end of the recording was refused: " + refusal.Error()}
+		return &engine.Handover{Reason: "the end of the recording was refused: " + refusal.Error()}
 	}
 	refused, _ := errors.AsType[*browser.Refusal](refusal)
 	if p.retries++; refused == nil || !refused.Stale || p.retries > mostRetries {
@@ -87,15 +87,15 @@ func (p *pilot) retry(refusal error) error {
 
 func (p *pilot) handOver(at step, why error) error {
 	if at.Action == nil {
-		return &agent.Handover{Reason: why.Error()}
+		return &engine.Handover{Reason: why.Error()}
 	}
-	return &agent.Handover{Reason: fmt.Sprintf("recorded step %d (%s) could not be repeated: %v", p.next, at.Action.Type(), why)}
+	return &engine.Handover{Reason: fmt.Sprintf("recorded step %d (%s) could not be repeated: %v", p.next, at.Action.Type(), why)}
 }
 
 // play returns a step's action for the current screen, or nil if there is nothing to do.
-func (p *pilot) play(ctx context.Context, s *agent.Session, current step) (action.Action, error) {
+func (p *pilot) play(ctx context.Context, s *engine.Session, current step) (action.Action, error) {
 	if current.Handover != "" {
-		return nil, &agent.Handover{Reason: current.Handover}
+		return nil, &engine.Handover{Reason: current.Handover}
 	}
 	if is[action.Wait](current) {
 		return p.wait(ctx, s, current.Action.Action.(action.Wait))
@@ -135,7 +135,7 @@ func Await(ctx context.Context, patience time.Duration, try func(tries int) erro
 }
 
 // wait repeats a wait, unless what it was for is there already.
-func (p *pilot) wait(ctx context.Context, s *agent.Session, a action.Wait) (action.Action, error) {
+func (p *pilot) wait(ctx context.Context, s *engine.Session, a action.Wait) (action.Action, error) {
 	p.grace += time.Duration(a.Seconds * float64(time.Second))
 	later := p.Steps[p.next:]
 	i := slices.IndexFunc(later, func(s step) bool { return !is[action.Wait](s) })
@@ -149,7 +149,7 @@ func (p *pilot) wait(ctx context.Context, s *agent.Session, a action.Wait) (acti
 	return nil, err
 }
 
-// GoesOnUnseen implements agent.Replayer. The fields of a form need no picture each, as they have
+// GoesOnUnseen implements engine.Replayer. The fields of a form need no picture each, as they have
 // none in a model's turn.
 func (p *pilot) GoesOnUnseen() bool {
 	if p.last.Action == nil || p.next == len(p.Steps) || !p.last.fillsField() {
@@ -171,7 +171,7 @@ func (s step) fillsField() bool {
 	return false
 }
 
-// SameTargets implements agent.Replayer.
+// SameTargets implements engine.Replayer.
 func (p *pilot) SameTargets(now []action.Landmark) bool {
 	return slices.EqualFunc(p.last.Targets, now, func(t target, mark action.Landmark) bool {
 		return t.Is(mark) && (!mark.Twins || t.NeedsPixels() || len(action.Points(p.last.Action.Action)) == 0)

@@ -10,7 +10,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay/match"
@@ -26,7 +26,7 @@ const (
 // Record makes a recording of what a task did, from its steps in a run folder that may still be
 // open. It holds the actions that worked and nothing that was read, so its replay ends in success
 // as soon as they are through.
-func Record(runDir string, end agent.Outcome, vars Variables) (*Recording, error) {
+func Record(runDir string, end engine.Outcome, vars Variables) (*Recording, error) {
 	return (&recorder{vars: vars}).record(runDir, end.FirstStep, end.LastStep)
 }
 

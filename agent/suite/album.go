@@ -14,7 +14,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/textfile"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
@@ -120,7 +120,7 @@ func (a album) fill(p *picture) error {
 
 // add keeps a screen on which the model has just confirmed a statement: as what varies in a
 // screen that is there already if it can, and otherwise as a new one.
-func (a album) add(statement string, seen view, verdict agent.Verdict) error {
+func (a album) add(statement string, seen view, verdict engine.Verdict) error {
 	fresh := newProof(statement, seen, verdict)
 	albumsBusy.Lock()
 	defer albumsBusy.Unlock()

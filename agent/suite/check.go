@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/guard"
 )
 
@@ -50,19 +50,19 @@ func (t *trial) check(ctx context.Context, step placed, result *StepResult) erro
 	}
 	if found.matches() {
 		result.Status = Passed
-		return t.session.RecordCheck(statement, agent.Verdict{Holds: true, Observed: found.closest.Observed, Evidence: found.closest.Evidence})
+		return t.session.RecordCheck(statement, engine.Verdict{Holds: true, Observed: found.closest.Observed, Evidence: found.closest.Evidence})
 	}
 
 	isNewEachRun := strings.Contains(statement, t.vars[uniqueName])
 	why, cure := t.whyUnmatched(found, album, len(stored) > 0, isNewEachRun)
 	verdict, err := t.session.Check(ctx, statement)
 	switch {
-	case errors.Is(err, agent.ErrNoModel), errors.Is(err, agent.ErrOverBudget):
+	case errors.Is(err, engine.ErrNoModel), errors.Is(err, engine.ErrOverBudget):
 		if !t.config.Frozen {
 			cure = t.explain(err.Error())
 		}
 		result.fail(why + "; " + cure)
-		return errors.Join(t.session.RecordCheck(statement, agent.Verdict{Observed: result.Reason}), t.showDifference(found))
+		return errors.Join(t.session.RecordCheck(statement, engine.Verdict{Observed: result.Reason}), t.showDifference(found))
 	case err != nil:
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/report"
 )
@@ -38,7 +38,7 @@ type stored struct {
 func claimDir(out string) (string, error) {
 	dir, err := history.ClaimDir(out, testsDir)
 	if err != nil {
-		return "", agent.BadInput(fmt.Errorf("cannot create the folder for the report: %w; choose another with --out", err))
+		return "", engine.BadInput(fmt.Errorf("cannot create the folder for the report: %w; choose another with --out", err))
 	}
 	return dir, nil
 }
@@ -84,9 +84,9 @@ func readStored(dir string) (stored, error) {
 	}
 	switch {
 	case s.Format > resultsFormat:
-		return s, agent.BadInput(fmt.Errorf("%s has format %d, and this fovea reads only up to %d; update fovea", dir, s.Format, resultsFormat))
+		return s, engine.BadInput(fmt.Errorf("%s has format %d, and this fovea reads only up to %d; update fovea", dir, s.Format, resultsFormat))
 	case err != nil:
-		return s, agent.BadInput(fmt.Errorf("%s holds no results of fovea test: %w; if its run was killed, run it again", dir, err))
+		return s, engine.BadInput(fmt.Errorf("%s holds no results of fovea test: %w; if its run was killed, run it again", dir, err))
 	}
 	s.RunDir, s.title, s.started = dir, s.Title, s.Started
 	for i, test := range s.Tests {
@@ -130,11 +130,11 @@ func Merge(dirs []string, out string) (Result, error) {
 		}
 		shards, parts = append(shards, s), append(parts, report.Part{Dir: dir, Index: s.Shard, Count: s.Shards})
 		if s.Selection != shards[0].Selection {
-			return Result{}, agent.BadInput(fmt.Errorf("%s and %s are of different tests; give each shard the same files and --name", dirs[0], dir))
+			return Result{}, engine.BadInput(fmt.Errorf("%s and %s are of different tests; give each shard the same files and --name", dirs[0], dir))
 		}
 	}
 	if err := report.CheckParts(parts); err != nil {
-		return Result{}, agent.BadInput(err)
+		return Result{}, engine.BadInput(err)
 	}
 	slices.SortFunc(shards, func(a, b stored) int { return a.Shard - b.Shard })
 

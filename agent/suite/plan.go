@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
@@ -24,7 +24,7 @@ type job struct {
 	test Test
 	// number is its place among the tests that run, from 0.
 	number int
-	config agent.Config
+	config engine.Config
 	// home is the file's url, and page where the test's own steps begin. The browser starts at
 	// config.URL, which is home if there is a setup.
 	home, page string

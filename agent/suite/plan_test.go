@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -145,7 +145,7 @@ func TestADamagedOrNewerRecordingIsRefusedBeforeChromeStarts(t *testing.T) {
 			must(t, os.MkdirAll(filepath.Dir(path), 0o700))
 			must(t, os.WriteFile(path, []byte(text), 0o600))
 			result, err := Run(t.Context(), []string{dir}, Options{})
-			if wantError(t, err, "line 3", path, want); !errors.Is(err, agent.ErrInput) || result.RunDir != "" {
+			if wantError(t, err, "line 3", path, want); !errors.Is(err, engine.ErrInput) || result.RunDir != "" {
 				t.Errorf("%v is not taken for bad input", err)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/overlay/match"
 )
 
@@ -54,7 +54,7 @@ var (
 
 // newProof keeps the title and the path only if the verdict could rest on them, since they often
 // hold a number that is new in each run. One with no evidence on the screen rests on something else.
-func newProof(statement string, seen view, verdict agent.Verdict) proof {
+func newProof(statement string, seen view, verdict engine.Verdict) proof {
 	said := strings.ToLower(statement + "\n" + verdict.Observed)
 	restsOn := func(value string, topic *regexp.Regexp) bool {
 		return len(verdict.Evidence) == 0 || topic.MatchString(statement) || len(value) > 1 && strings.Contains(said, strings.ToLower(value))

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
@@ -30,8 +30,8 @@ func viewOf(t *testing.T, marks ...image.Rectangle) view {
 	return view{Picture: pictureOf(frame), Tabs: 1, Title: new("Orders"), Path: new("/orders/17"), Today: new("2026-03-01")}
 }
 
-func heldOn(evidence ...image.Rectangle) agent.Verdict {
-	return agent.Verdict{Holds: true, Evidence: evidence}
+func heldOn(evidence ...image.Rectangle) engine.Verdict {
+	return engine.Verdict{Holds: true, Evidence: evidence}
 }
 
 func newAlbum(t *testing.T) album {
@@ -50,7 +50,7 @@ func passes(t *testing.T, a album, statement string, seen view) bool {
 func TestOnlySmallChangesClearOfAllEvidenceComeToBeIgnored(t *testing.T) {
 	third := clock.Add(image.Pt(10, 0))
 	for name, c := range map[string]struct {
-		first, second agent.Verdict
+		first, second engine.Verdict
 		changed       []image.Rectangle
 		ignored       bool
 	}{
@@ -91,7 +91,7 @@ func TestWhatNoPictureShowsMustMatchWhereItCouldMatter(t *testing.T) {
 	day := func(v *view) { v.Today = new("2026-03-02") }
 	for _, c := range []struct {
 		statement string
-		verdict   agent.Verdict
+		verdict   engine.Verdict
 		change    func(*view)
 		want      bool
 	}{

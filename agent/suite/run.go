@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
@@ -26,7 +26,7 @@ type Options struct {
 	// Config is what each test's own is made from. Its URL replaces the origin of the files', its
 	// Out is the folder for the report and the runs, and its MaxCost is for all tests together.
 	// Its OnProgress and OnWarning are called by several tests at once.
-	Config agent.Config
+	Config engine.Config
 	// Secret finds the value of a secret that a file names. It is needed only if one does.
 	Secret func(name string) (guard.Secret, error)
 	// Name, if set, selects the tests whose name holds it, in either case.
@@ -64,14 +64,14 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 	started := time.Now()
 	files, jobs, err := plan(paths, options)
 	if err != nil {
-		return Result{}, agent.BadInput(err)
+		return Result{}, engine.BadInput(err)
 	}
-	dir, err := claimDir(agent.OutDir(options.Config.Out))
+	dir, err := claimDir(engine.OutDir(options.Config.Out))
 	if err != nil {
 		return Result{}, err
 	}
 	r := &runner{
-		options: options, gates: map[string]*gate{}, warn: agent.WarnOnce(options.Config.OnWarning),
+		options: options, gates: map[string]*gate{}, warn: engine.WarnOnce(options.Config.OnWarning),
 		purse:  purse{limited: options.Config.MaxCost > 0, free: options.Config.MaxCost},
 		result: Result{Tests: []TestResult{}, RunDir: dir, title: strings.Join(paths, ", "), started: started},
 	}
@@ -121,7 +121,7 @@ func (r *runner) runBatch(ctx context.Context, jobs []*job) {
 	server, err := first.site().start(ctx, first.home)
 	if err != nil {
 		if ctx.Err() == nil {
-			r.noteFailure(agent.BadInput(first.file.mistake("start", errors.New(first.secrets.Redact(err.Error())))))
+			r.noteFailure(engine.BadInput(first.file.mistake("start", errors.New(first.secrets.Redact(err.Error())))))
 		}
 		return
 	}
@@ -184,7 +184,7 @@ func (r *runner) noteFailure(err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	_, isEndpoint := errors.AsType[*model.Error](err)
-	r.halted = r.halted || isEndpoint || errors.Is(err, agent.ErrInput) || errors.Is(err, history.ErrDiskFull)
+	r.halted = r.halted || isEndpoint || errors.Is(err, engine.ErrInput) || errors.Is(err, history.ErrDiskFull)
 	if r.failure == nil {
 		r.failure = err
 	}

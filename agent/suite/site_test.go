@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 )
 
 // upOnceMade is an address that answers once the file "up" exists in dir.
@@ -53,8 +53,8 @@ func TestASiteThatAnswersIsNotStartedAgain(t *testing.T) {
 
 func TestASiteThatDiesShowsItsOutput(t *testing.T) {
 	dir := folderOf(t, map[string]string{"shop.yaml": "url: " + upOnceMade(t, t.TempDir()) + "\nstart: echo no database >&2; exit 4\n" + looksOnly})
-	result, err := Run(t.Context(), []string{dir}, Options{Config: agent.Config{Out: t.TempDir()}})
-	if wantError(t, err, "line 2: start", "exit status 4", "no database"); !errors.Is(err, agent.ErrInput) || result.Counts[Skipped] != 1 {
+	result, err := Run(t.Context(), []string{dir}, Options{Config: engine.Config{Out: t.TempDir()}})
+	if wantError(t, err, "line 2: start", "exit status 4", "no database"); !errors.Is(err, engine.ErrInput) || result.Counts[Skipped] != 1 {
 		t.Errorf("ended with %v and %v", err, result.Counts)
 	}
 }

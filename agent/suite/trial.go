@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
@@ -23,7 +23,7 @@ type trial struct {
 	options Options
 	// gate is that of the test's setup.
 	gate    *gate
-	session *agent.Session
+	session *engine.Session
 	result  TestResult
 	// unconfirmed are the recordings that the checks after them have yet to bear out.
 	unconfirmed []unconfirmed
@@ -42,11 +42,11 @@ func (t *trial) run(ctx context.Context) error {
 	defer func() { t.result.Seconds = time.Since(began).Seconds() }()
 	t.config.OnStep = t.noteStep
 	var err error
-	if t.session, err = agent.Open(ctx, t.test.Name, t.config); err != nil {
+	if t.session, err = engine.Open(ctx, t.test.Name, t.config); err != nil {
 		return t.conclude(ctx, err)
 	}
 	err = t.conclude(ctx, t.play(ctx))
-	ran, closeErr := t.session.Close(agent.Outcome{Status: t.result.Status.ending(), Reason: t.result.Reason}, nil)
+	ran, closeErr := t.session.Close(engine.Outcome{Status: t.result.Status.ending(), Reason: t.result.Reason}, nil)
 	t.result.ModelCalls, t.result.Usage, t.result.RunDir = ran.ModelCalls, ran.Usage, ran.RunDir
 	if closeErr != nil && err == nil {
 		t.result.Status, t.result.Reason, err = Errored, closeErr.Error(), closeErr
@@ -153,7 +153,7 @@ func (t *trial) do(ctx context.Context, step placed, result *StepResult) error {
 	if err != nil {
 		return err
 	}
-	task := agent.Task{Text: expand(step.Text, t.vars), Variables: t.replayVariables(step.Step), MayBeRejected: step.checked}
+	task := engine.Task{Text: expand(step.Text, t.vars), Variables: t.replayVariables(step.Step), MayBeRejected: step.checked}
 	if recording != nil {
 		task.Pilot = recording.Pilot(task.Variables, replay.Options{Patience: t.options.Patience})
 	} else if t.config.Frozen {
@@ -187,11 +187,11 @@ func (t *trial) do(ctx context.Context, step placed, result *StepResult) error {
 // showed since the last one. They often say why a target is missing.
 func (t *trial) failDo(result *StepResult, reason string) error {
 	result.fail(reason)
-	err := t.session.RecordCheck(fmt.Sprintf("%q is done", result.Text), agent.Verdict{Observed: reason})
+	err := t.session.RecordCheck(fmt.Sprintf("%q is done", result.Text), engine.Verdict{Observed: reason})
 	return errors.Join(err, t.show("actual", t.session.Screen().Frame))
 }
 
-func (t *trial) whyUndone(end agent.Outcome) string {
+func (t *trial) whyUndone(end engine.Outcome) string {
 	switch {
 	case t.config.Frozen && end.Handover != "":
 		return end.Handover + "; if the site was meant to change, " + t.howToRecord()
@@ -203,8 +203,8 @@ func (t *trial) whyUndone(end agent.Outcome) string {
 
 // explain puts the command's limit on cost in place of the test's share of it.
 func (t *trial) explain(reason string) string {
-	if strings.HasPrefix(reason, agent.ErrOverBudget.Error()) {
-		return fmt.Sprintf("%s: $%g for all tests together (--max-cost)", agent.ErrOverBudget, t.options.Config.MaxCost)
+	if strings.HasPrefix(reason, engine.ErrOverBudget.Error()) {
+		return fmt.Sprintf("%s: $%g for all tests together (--max-cost)", engine.ErrOverBudget, t.options.Config.MaxCost)
 	}
 	return reason
 }
@@ -215,7 +215,7 @@ func (t *trial) howToRecord() string {
 
 // visit goes from where the setup ended to the test's own page.
 func (t *trial) visit(ctx context.Context) error {
-	end, err := t.session.Do(ctx, agent.Task{Text: "open " + t.page, Pilot: &visitor{address: t.page}})
+	end, err := t.session.Do(ctx, engine.Task{Text: "open " + t.page, Pilot: &visitor{address: t.page}})
 	if err == nil && end.Status != history.Success {
 		err = fmt.Errorf("cannot open %s: %s", t.page, end.Reason)
 	}
@@ -228,7 +228,7 @@ type visitor struct {
 	asked   bool
 }
 
-func (v *visitor) Next(_ context.Context, _ *agent.Session, refusal error) (action.Action, error) {
+func (v *visitor) Next(_ context.Context, _ *engine.Session, refusal error) (action.Action, error) {
 	switch {
 	case !v.asked:
 		v.asked = true

@@ -13,8 +13,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 )
 
 // The names inside a ledger's folder.
@@ -84,7 +84,7 @@ func exists(path string) bool {
 // claim locks dir, which is a ledger's folder or becomes one.
 func claim(dir string) (*flock.Flock, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, agent.BadInput(fmt.Errorf("cannot create the folder for the results: %w; choose another with --out", err))
+		return nil, engine.BadInput(fmt.Errorf("cannot create the folder for the results: %w; choose another with --out", err))
 	}
 	// A fresh volume has a lost+found, and a file manager leaves hidden files.
 	entries, err := os.ReadDir(dir)
@@ -93,7 +93,7 @@ func claim(dir string) (*flock.Flock, error) {
 		err = fmt.Errorf("%s holds other files, and no %s of a fill; give --out a new or empty folder", dir, journalFile)
 	}
 	if err != nil {
-		return nil, agent.BadInput(err)
+		return nil, engine.BadInput(err)
 	}
 	return lock(dir)
 }
@@ -104,9 +104,9 @@ func lock(dir string) (*flock.Flock, error) {
 	held := flock.New(filepath.Join(dir, lockFile))
 	switch got, err := held.TryLock(); {
 	case err != nil:
-		return nil, agent.BadInput(fmt.Errorf("cannot lock the folder: %w", err))
+		return nil, engine.BadInput(fmt.Errorf("cannot lock the folder: %w", err))
 	case !got:
-		return nil, agent.BadInput(fmt.Errorf("%s %w; let that finish, or stop it", dir, errBusy))
+		return nil, engine.BadInput(fmt.Errorf("%s %w; let that finish, or stop it", dir, errBusy))
 	}
 	return held, nil
 }
@@ -115,7 +115,7 @@ func lock(dir string) (*flock.Flock, error) {
 func awaitTurn(dir string) (*flock.Flock, error) {
 	source := filepath.Dir(dir)
 	if err := os.MkdirAll(source, 0o700); err != nil {
-		return nil, agent.BadInput(fmt.Errorf("cannot create the folder for the results: %w; choose another with --out", err))
+		return nil, engine.BadInput(fmt.Errorf("cannot create the folder for the results: %w; choose another with --out", err))
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), openingTime)
 	defer cancel()
@@ -151,7 +151,7 @@ func checkOtherFormat(dir string) error {
 			continue
 		}
 		if parts, _ := partsOf(filepath.Join(filepath.Dir(source), other.Name())); len(parts) > 0 {
-			return agent.BadInput(fmt.Errorf("a sheet of this name was filled before, from another file format; "+
+			return engine.BadInput(fmt.Errorf("a sheet of this name was filled before, from another file format; "+
 				"resume that with --out %s, or start afresh with a new folder for --out", parts[0]))
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 )
 
 const people = "Name,Email,City / Ann,ann@x,Oslo / Bob,bob@x,Rome / Cy,cy@x,Bern"
@@ -117,7 +117,7 @@ func wantWords(t *testing.T, text string, words ...string) {
 
 func wantInputError(t *testing.T, err error, words ...string) {
 	t.Helper()
-	if !errors.Is(err, agent.ErrInput) {
+	if !errors.Is(err, engine.ErrInput) {
 		t.Fatalf("got %v, want an input error with %q", err, words)
 	}
 	wantWords(t, err.Error(), words...)

@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -71,7 +71,7 @@ func (s state) yieldsTo(later state) bool {
 func openJournal(path, home string, flag int, see func(*journal, record)) (*journal, error) {
 	file, err := os.OpenFile(path, flag, 0o600)
 	if err != nil {
-		return nil, agent.BadInput(fmt.Errorf("cannot open the journal: %w", err))
+		return nil, engine.BadInput(fmt.Errorf("cannot open the journal: %w", err))
 	}
 	j := &journal{file: file, home: home, states: map[rowID]state{}}
 	if err := j.read(see); err != nil {
@@ -92,14 +92,14 @@ func (j *journal) read(see func(*journal, record)) error {
 		var r record
 		isJSON := json.Unmarshal(line, &r) == nil
 		if r.Format > format {
-			return agent.BadInput(fmt.Errorf("%s has format %d, and this fovea reads only up to %d; update fovea", j.file.Name(), r.Format, format))
+			return engine.BadInput(fmt.Errorf("%s has format %d, and this fovea reads only up to %d; update fovea", j.file.Name(), r.Format, format))
 		}
 		switch {
 		case isJSON && j.continuesWith(line) && j.expects(r):
 		case isLast:
 			return nil // A kill tore the line, so nothing was sent after it.
 		default:
-			return agent.BadInput(fmt.Errorf("line %d of %s is damaged, so fovea cannot tell which rows were sent; "+
+			return engine.BadInput(fmt.Errorf("line %d of %s is damaged, so fovea cannot tell which rows were sent; "+
 				"restore the file, or fill only the rows that the site lacks, with another --out", number, j.file.Name()))
 		}
 		if j.note(r, line); see != nil {

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 )
 
 const mixed = "Name,Email / Ann,ann@x / Bob,bad / Cy,lost"
@@ -150,7 +150,7 @@ func TestAWriteErrorSticks(t *testing.T) {
 	l.journal.out.Reset(readOnly)
 	first := l.Sending(l.Todo()[0])
 	l.journal.out.Reset(working)
-	if second := l.Sending(l.Todo()[1]); first == nil || !errors.Is(second, first) || errors.Is(first, agent.ErrInput) {
+	if second := l.Sending(l.Todo()[1]); first == nil || !errors.Is(second, first) || errors.Is(first, engine.ErrInput) {
 		t.Fatalf("the errors are %v and %v", first, second)
 	}
 	if tally, err := l.Close(); err != nil || tally.Pending != 3 {

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/report"
 )
@@ -29,18 +29,18 @@ func Merge(dirs []string, out string) (Tally, error) {
 		shards, parts = append(shards, f), append(parts, report.Part{Dir: dir, Index: f.sheet.Shard, Count: f.sheet.Shards})
 	}
 	if err := report.CheckParts(parts); err != nil {
-		return Tally{}, agent.BadInput(err)
+		return Tally{}, engine.BadInput(err)
 	}
 	ordered := make([]*journal, len(shards))
 	for i, f := range shards {
 		if ordered[f.sheet.Shard-1] = f.journal; f.url != shards[0].url || !f.sheet.splitsLike(shards[0].sheet) {
-			return Tally{}, agent.BadInput(fmt.Errorf("%s and %s differ in their sheets, --url or --key; run each shard again with the same ones", dirs[0], dirs[i]))
+			return Tally{}, engine.BadInput(fmt.Errorf("%s and %s differ in their sheets, --url or --key; run each shard again with the same ones", dirs[0], dirs[i]))
 		}
 	}
 
 	out, err := filepath.Abs(out)
 	if err != nil {
-		return Tally{}, agent.BadInput(err)
+		return Tally{}, engine.BadInput(err)
 	}
 	held, err := claim(out)
 	if err != nil {
@@ -48,7 +48,7 @@ func Merge(dirs []string, out string) (Tally, error) {
 	}
 	defer held.Close()
 	if Holds(out) {
-		return Tally{}, agent.BadInput(fmt.Errorf("%s holds a fill already, whose journal must not be lost; give --out a new folder", out))
+		return Tally{}, engine.BadInput(fmt.Errorf("%s holds a fill already, whose journal must not be lost; give --out a new folder", out))
 	}
 	// A journal with only some of the shards would have the rest sent again, so it is named last.
 	draft, path := filepath.Join(out, "."+journalFile), filepath.Join(out, journalFile)
@@ -139,7 +139,7 @@ func (j *journal) addRows(shards []*journal) error {
 			}
 		}
 		if len(owned) != 1 {
-			return agent.BadInput(errors.New("the shards disagree on which of them has a row; run each again with the same sheet"))
+			return engine.BadInput(errors.New("the shards disagree on which of them has a row; run each again with the same sheet"))
 		}
 		owned[0].Shard = 1
 		j.add(record{Row: owned[0]})

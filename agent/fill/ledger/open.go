@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -26,7 +26,7 @@ func Open(dir string, s *sheet.Sheet, o Options) (*Ledger, error) {
 		dir, err = filepath.Abs(dir)
 	}
 	if err != nil {
-		return nil, agent.BadInput(err)
+		return nil, engine.BadInput(err)
 	}
 	op := &opening{dir: dir, sheet: s, options: o, key: key, past: past{rows: map[rowID]*pastRow{}}, isDefault: isDefault(dir, s, o)}
 	if op.isDefault {
@@ -85,7 +85,7 @@ func (op *opening) open() (*Ledger, error) {
 		return nil, err
 	}
 	if err := op.check(c, head); err != nil {
-		return nil, agent.BadInput(err)
+		return nil, engine.BadInput(err)
 	}
 	j, err := op.journalToWrite()
 	if err != nil {

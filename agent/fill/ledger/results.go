@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/report"
 )
@@ -94,11 +94,11 @@ type finished struct {
 func openFinished(dir string) (*finished, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
-		return nil, agent.BadInput(err)
+		return nil, engine.BadInput(err)
 	}
 	path := filepath.Join(dir, journalFile)
 	if !exists(path) {
-		return nil, agent.BadInput(fmt.Errorf("%s has no %s; give the folder of a fill that was no dry run", dir, journalFile))
+		return nil, engine.BadInput(fmt.Errorf("%s has no %s; give the folder of a fill that was no dry run", dir, journalFile))
 	}
 	held, err := lock(dir)
 	if err != nil {
@@ -106,7 +106,7 @@ func openFinished(dir string) (*finished, error) {
 	}
 	j, err := openJournal(path, dir, os.O_RDONLY, nil)
 	if err == nil && j.sheet == nil {
-		err = errors.Join(agent.BadInput(fmt.Errorf("the fill in %s ended before its first row; run it again", dir)), j.file.Close())
+		err = errors.Join(engine.BadInput(fmt.Errorf("the fill in %s ended before its first row; run it again", dir)), j.file.Close())
 	}
 	if err != nil {
 		return nil, errors.Join(err, held.Close())

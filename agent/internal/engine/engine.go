@@ -1,0 +1,55 @@
+// Package engine is the loop behind every job: it looks at the screen, has a decider pick actions,
+// does them under the guards, and records the step, until the task ends or a limit is reached.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+
+	"github.com/adrg/xdg"
+
+	"github.com/fovea-agent/fovea/history"
+)
+
+var (
+	// ErrInput matches every error that is due to the task or the Config.
+	ErrInput = errors.New("bad input")
+	// ErrNoModel matches the error of asking a model in a Session that is frozen or has no key.
+	ErrNoModel = errors.New("no model can be asked")
+)
+
+// StateDir is the folder for what fovea keeps between runs.
+func StateDir() string { return filepath.Join(xdg.StateHome, "fovea") }
+
+// OutDir returns out or, if that is empty, a fresh path among the runs in the state folder.
+func OutDir(out string) string { return cmp.Or(out, history.NewDir(filepath.Join(StateDir(), "runs"))) }
+
+// Run does a task in a Chrome of its own, and leaves a run folder with a report.
+//
+// A task that fails, meets a limit or is cancelled through ctx is no error: the Result names the
+// ending. An error means bad input, which is found before Chrome starts, or that the browser,
+// the model's endpoint or the disk failed.
+func Run(ctx context.Context, task string, config Config) (history.Result, error) {
+	s, err := newSession(task, config)
+	if err != nil {
+		return history.Result{Status: history.Errored, Reason: err.Error()}, err
+	}
+	if s.noModel != nil {
+		return s.Close(Outcome{}, BadInput(s.noModel))
+	}
+	ctx, cancel := s.limitTime(ctx)
+	defer cancel()
+	if err := s.start(ctx); err != nil {
+		return s.Close(s.cutShort(ctx, err))
+	}
+	return s.Close(s.Do(ctx, Task{Text: task}))
+}
+
+// BadInput returns err, with its own words, as an error that matches ErrInput.
+func BadInput(err error) error { return inputError{err} }
+
+type inputError struct{ error }
+
+func (e inputError) Unwrap() []error { return []error{ErrInput, e.error} }
