@@ -91,7 +91,7 @@ type (
 	// Type enters text at a point, or into the focused field if Point is nil.
 	Type struct {
 		*Point
-		Text    string `json:"text" range:"0..100000"`
+		Text    string `json:"text" range:"0..100000" text:"typed"`
 		Replace bool   `json:"replace" default:""`
 		Enter   bool   `json:"enter" default:""`
 		Effect  Effect `json:"effect" default:"none"`
@@ -104,29 +104,29 @@ type (
 	// Select picks an option by its label.
 	Select struct {
 		Point
-		Option string `json:"option"`
+		Option string `json:"option" text:"option"`
 	}
 	// Set leaves a checkbox or switch in a state. In a row of a sheet, "checked" may be a text with
 	// a {{Column}}, which is then in Bound.
 	Set struct {
 		Point
 		Checked bool   `json:"checked" bound:"Bound"`
-		Bound   string `json:"-"`
+		Bound   string `json:"-" text:"state"`
 	}
 	// Upload gives the page one of the user's files, named by its base name.
 	Upload struct {
 		Point
-		File string `json:"file"`
+		File string `json:"file" text:"file"`
 	}
 	// Dialog answers the open dialog.
 	Dialog struct {
 		Accept bool    `json:"accept"`
-		Text   *string `json:"text" range:"0..100000" default:"null"`
+		Text   *string `json:"text" range:"0..100000" default:"null" text:"typed"`
 		Effect Effect  `json:"effect" default:"none"`
 	}
 	// Goto opens an address.
 	Goto struct {
-		URL    string `json:"url" range:"1.."`
+		URL    string `json:"url" range:"1.." text:"address"`
 		NewTab bool   `json:"new_tab" default:""`
 	}
 	// Back goes to the previous page of the tab.
@@ -145,7 +145,7 @@ type (
 	}
 	// Find brings a match of some text into view.
 	Find struct {
-		Text string `json:"text" range:"1.."`
+		Text string `json:"text" range:"1.." text:"sought"`
 		Nth  int    `json:"nth" range:"1.." default:"1"`
 	}
 	// Zoom asks for an enlarged crop of a box.
@@ -185,34 +185,37 @@ type (
 )
 
 // catalog lists the actions in the order that the model and the docs show them, each with
-// the words that explain it to both.
+// its traits and the words that explain it to both.
 var catalog = []declaration{
-	declare(Click{}, "click; count 2 is a double click"),
-	declare(Hover{}, "move the pointer there"),
-	declare(Drag{}, "press, move, release. via is empty, or the [x,y] points that one stroke passes, as in drawing"),
-	declare(Scroll{}, "wheel at the point, in screen pixels; positive is right or down"),
-	declare(Type{}, "click there and type at the end (null x,y: at the caret). replace clears it first; "+
+	declare(Click{}, Presses, "click; count 2 is a double click"),
+	declare(Hover{}, Pointing, "move the pointer there"),
+	declare(Drag{}, Presses, "press, move, release. via is empty, or the [x,y] points that one stroke passes, as in drawing"),
+	declare(Scroll{}, Pointing, "wheel at the point, in screen pixels; positive is right or down"),
+	declare(Type{}, Presses|UsesKeyboard|Enters, "click there and type at the end (null x,y: at the caret). replace clears it first; "+
 		"enter presses Enter after; newlines are typed, and never send. ISO values set native date, time, colour and range fields"),
-	declare(Key{}, "press one chord, such as ctrl+a or Escape"),
-	declare(Select{}, "pick by exact label in a native or scripted list or radio group; no need to open it first, and a miss lists the choices"),
-	declare(Set{}, "leave a checkbox or switch in that state"),
-	declare(Upload{}, "attach a file; point at the button or drop zone"),
-	declare(Dialog{}, `answer an alert, confirm or prompt, or an HTTP login with text "user:password"`),
-	declare(Goto{}, "open an address"),
-	declare(Back{}, "previous page"),
-	declare(Forward{}, "next page"),
-	declare(Reload{}, "load again"),
-	declare(Tab{}, "switch to a tab"),
-	declare(CloseTab{}, "close a tab"),
-	declare(Find{}, "scroll to the nth match in the page and highlight it"),
-	declare(Zoom{}, "see the box enlarged next turn, as it is at this point of the turn").observing(),
-	declare(Copy{}, "put the box's exact content in the result; you are told only how many. "+
-		"whole takes the enclosing list or table, off screen too").observing(),
-	declare(Collect{}, "add what you read to the result").observing(),
-	declare(Wait{}, "ends early once the screen has changed; 60 at most"),
-	declare(Ask{}, "hand over to the person for a login, CAPTCHA or choice"),
-	declare(Call{}, "run one of the program's own actions; a notice gives its result"),
-	declare(Done{}, "end the task; evidence boxes show the outcome. Counts only in a turn that changed nothing; copy or collect may come first").observing(),
+	declare(Key{}, UsesKeyboard, "press one chord, such as ctrl+a or Escape"),
+	declare(Select{}, Presses|Enters|Picks, "pick by exact label in a native or scripted list or radio group; no need to open it first, and a miss lists the choices"),
+	declare(Set{}, Presses|Enters|Picks, "leave a checkbox or switch in that state"),
+	declare(Upload{}, Presses|Enters, "attach a file; point at the button or drop zone"),
+	declare(Dialog{}, AnswersDialog, `answer an alert, confirm or prompt, or an HTTP login with text "user:password"`),
+	declare(Goto{}, Navigates, "open an address"),
+	declare(Back{}, Navigates|Revisits, "previous page"),
+	declare(Forward{}, Navigates|Revisits, "next page"),
+	declare(Reload{}, Navigates|Revisits, "load again"),
+	declare(Tab{}, SwitchesTab, "switch to a tab"),
+	declare(CloseTab{}, 0, "close a tab"),
+	declare(Find{}, Waits, "scroll to the nth match in the page and highlight it"),
+	declare(Zoom{}, Looks|ReadsBox, "see the box enlarged next turn, as it is at this point of the turn").
+		asTool("see the box enlarged"),
+	declare(Copy{}, Looks|ReadsBox, "put the box's exact content in the result; you are told only how many. "+
+		"whole takes the enclosing list or table, off screen too").
+		asTool("return the box's exact content. whole takes the enclosing list or table, off screen too"),
+	declare(Collect{}, Looks|Reports|InLoop, "add what you read to the result"),
+	declare(Wait{}, Waits, "ends early once the screen has changed; 60 at most").
+		asTool("wait for the page to change; ends early once it has, and after 60 seconds at most"),
+	declare(Ask{}, InLoop, "hand over to the person for a login, CAPTCHA or choice"),
+	declare(Call{}, InLoop, "run one of the program's own actions; a notice gives its result"),
+	declare(Done{}, Looks|Reports|InLoop, "end the task; evidence boxes show the outcome. Counts only in a turn that changed nothing; copy or collect may come first"),
 }
 
 // Type implements [Action].

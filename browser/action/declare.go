@@ -13,27 +13,36 @@ import (
 type declaration struct {
 	name     string
 	help     string
-	observes bool
+	toolHelp string
+	traits   Trait
 	typ      reflect.Type
 	// point is the struct's embedded Point or *Point, or nil. Its x and y are not among
 	// fields, because a mark can stand in for them.
 	point  reflect.Type
 	fields []field
+	// textKind and textIndex are of the field that has a "text" tag, if one has.
+	textKind  TextKind
+	textIndex []int
 }
 
-func declare(a Action, help string) declaration {
-	d := declaration{name: a.Type(), help: help, typ: reflect.TypeOf(a)}
+func declare(a Action, traits Trait, help string) declaration {
+	d := declaration{name: a.Type(), traits: traits, help: help, toolHelp: help, typ: reflect.TypeOf(a)}
 	d.fields = fieldsOf(d.typ)
 	if point, ok := d.typ.FieldByName("Point"); ok {
 		d.point = point.Type
 		d.fields = slices.DeleteFunc(d.fields, func(f field) bool { return f.index[0] == point.Index[0] })
 	}
+	for _, member := range reflect.VisibleFields(d.typ) {
+		if kind := member.Tag.Get("text"); kind != "" {
+			d.textKind, d.textIndex = TextKind(kind), member.Index
+		}
+	}
 	return d
 }
 
-// observing marks an action that changes nothing on the page.
-func (d declaration) observing() declaration {
-	d.observes = true
+// asTool gives a Tool other words than help, which speaks of turns or of a run's result.
+func (d declaration) asTool(help string) declaration {
+	d.toolHelp = help
 	return d
 }
 
@@ -56,6 +65,7 @@ func declared(name string) (declaration, bool) {
 //	         makes the field nullable in the schema. A field without it is required.
 //	unit     "place" is in the model's coordinates; "pixel" is always in screen pixels
 //	only     "rows" offers the field only for the rows of a sheet, and "data" only with Menu.Data
+//	text     the field may hold a {{name}}, and is of this [TextKind]
 //	bound    the struct field that takes a text with a {{Column}} in place of this one's value
 type field struct {
 	name        string

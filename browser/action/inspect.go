@@ -36,12 +36,6 @@ func EffectOf(a Action) Effect {
 	return NoEffect
 }
 
-// Observes reports whether an action changes nothing on the page.
-func Observes(a Action) bool {
-	d, _ := declared(a.Type())
-	return d.observes
-}
-
 // Target returns the point where an action first touches the page, if it has one.
 func Target(a Action) (Point, bool) {
 	point := reflect.Indirect(reflect.ValueOf(a).FieldByName("Point"))
@@ -112,8 +106,7 @@ func Describe(a Action, fromScreen func(x, y float64) (float64, float64)) string
 	if set, isSet := a.(Set); isSet && set.Bound != "" {
 		return strings.Join(append(words, excerpt(set.Bound)), " ")
 	}
-	d, _ := declared(a.Type())
-	for _, f := range d.fields {
+	for _, f := range declarationOf(a).fields {
 		if word := f.describe(reflect.ValueOf(a).FieldByIndex(f.index)); word != "" {
 			words = append(words, word)
 		}

@@ -57,21 +57,15 @@ func WithPoints(a Action, points []Point) Action {
 	if len(points) == 0 {
 		return a
 	}
-	switch a := a.(type) {
-	case Drag:
+	if a, isDrag := a.(Drag); isDrag {
 		moved := Drag{Point: points[0], ToX: points[1].X, ToY: points[1].Y}
 		for _, p := range a.Via { // A stroke keeps its shape.
 			moved.Via = append(moved.Via, Point{p.X + moved.X - a.X, p.Y + moved.Y - a.Y})
 		}
 		return moved
-	case Type:
-		a.Point = &points[0]
-		return a
 	}
-	moved := reflect.New(reflect.TypeOf(a)).Elem()
-	moved.Set(reflect.ValueOf(a))
-	moved.FieldByName("Point").Set(reflect.ValueOf(points[0]))
-	return moved.Interface().(Action)
+	point, _ := reflect.TypeOf(a).FieldByName("Point")
+	return with(a, point.Index, points[0])
 }
 
 // Carry returns the pixel that lies in another box as p does in this one.

@@ -1,7 +1,6 @@
 package action
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,21 +19,8 @@ type Tool struct {
 	ReadOnly, Destructive bool
 }
 
-var (
-	// turnActions belong to a turn of the loop, and not to the browser.
-	turnActions = []string{Collect{}.Type(), Ask{}.Type(), Done{}.Type()}
-	// gentleActions change only what is in view.
-	gentleActions = []string{Hover{}.Type(), Scroll{}.Type(), Find{}.Type(), Tab{}.Type(), Wait{}.Type()}
-	// toolHelp replaces help that speaks of turns or of a run's result.
-	toolHelp = map[string]string{
-		Zoom{}.Type(): "see the box enlarged",
-		Copy{}.Type(): "return the box's exact content. whole takes the enclosing list or table, off screen too",
-		Wait{}.Type(): "wait for the page to change; ends early once it has, and after 60 seconds at most",
-	}
-)
-
 func (m Menu) callable() []declaration {
-	return slices.DeleteFunc(m.offered(), func(d declaration) bool { return slices.Contains(turnActions, d.name) })
+	return slices.DeleteFunc(m.offered(), func(d declaration) bool { return d.traits&InLoop != 0 && d.name != Call{}.Type() })
 }
 
 // Tools lists the menu's browser actions.
@@ -52,8 +38,8 @@ func (m Menu) Tools() []Tool {
 		schema := ofType("object").with("properties", properties.raw()).with("required", quotedList(required)).
 			with("additionalProperties", json.RawMessage("false"))
 		tools = append(tools, Tool{
-			Name: d.name, Description: cmp.Or(toolHelp[d.name], d.help), Schema: schema.raw(),
-			ReadOnly: d.observes, Destructive: !d.observes && !slices.Contains(gentleActions, d.name),
+			Name: d.name, Description: d.toolHelp, Schema: schema.raw(),
+			ReadOnly: d.traits&Looks != 0, Destructive: d.traits&(Looks|Waits|Pointing|SwitchesTab) == 0,
 		})
 	}
 	return tools

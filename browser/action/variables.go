@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 // shortestVariable is the length from which a value is unlikely to occur by chance.
@@ -37,6 +39,10 @@ func (v Variables) Name(text string) string {
 		return text
 	}
 	slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(v[b])-len(v[a]), cmp.Compare(a, b)) })
+	slotEnds := map[int]int{}
+	for s := range slot.All(text) {
+		slotEnds[s.Start] = s.End
+	}
 	var named strings.Builder
 	for at := 0; at < len(text); {
 		rest := text[at:]
@@ -44,16 +50,13 @@ func (v Variables) Name(text string) string {
 			return strings.HasPrefix(rest, v[name]) && !splitsWord(text, at) && !splitsWord(text, at+len(v[name]))
 		})
 		if found >= 0 {
-			named.WriteString("{{" + names[found] + "}}")
+			named.WriteString(slot.Of(names[found]))
 			at += len(v[names[found]])
 			continue
 		}
-		kept := 1
-		if strings.HasPrefix(rest, "{{") {
-			kept = max(kept, strings.Index(rest, "}}"))
-		}
-		named.WriteString(rest[:kept])
-		at += kept
+		end := max(at+1, slotEnds[at])
+		named.WriteString(text[at:end])
+		at = end
 	}
 	return named.String()
 }
@@ -67,11 +70,54 @@ func splitsWord(text string, at int) bool {
 
 // Fill puts each value in place of its {{name}}.
 func (v Variables) Fill(text string) string {
-	var pairs []string
-	for name, value := range v {
-		pairs = append(pairs, "{{"+name+"}}", value)
+	return slot.Replace(text, func(name string) (string, bool) {
+		value, known := v[name]
+		return value, known
+	})
+}
+
+// NameIn is Name for an action's text. In an address it also finds a value that is escaped, and
+// writes {{name|query}} or {{name|path}}.
+func (v Variables) NameIn(a Action) Action {
+	text, kind := TextOf(a)
+	return WithText(a, v.spelledFor(kind).Name(text))
+}
+
+// FillIn undoes NameIn.
+func (v Variables) FillIn(a Action) Action {
+	text, kind := TextOf(a)
+	return WithText(a, v.spelledFor(kind).Fill(text))
+}
+
+// UsedIn returns the sorted names of the variables that some actions hold.
+func (v Variables) UsedIn(actions ...Action) []string {
+	used := map[string]bool{}
+	for _, a := range actions {
+		text, kind := TextOf(a)
+		known := v.spelledFor(kind)
+		for s := range slot.All(text) {
+			if _, ok := known[s.Inside()]; ok {
+				used[s.Name] = true
+			}
+		}
 	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	return slices.Sorted(maps.Keys(used))
+}
+
+// spelledFor returns the slots that may stand in a kind of text.
+func (v Variables) spelledFor(kind TextKind) Variables {
+	switch kind {
+	case TypedText, OptionText, SoughtText:
+		return v
+	case AddressText:
+		all := Variables{}
+		for name, value := range v {
+			all[name], all[name+"|query"], all[name+"|path"] = value, url.QueryEscape(value), url.PathEscape(value)
+		}
+		return all
+	default:
+		return nil
+	}
 }
 
 // HoldsWord reports whether a word stands in a text by itself, and not as part of a longer one.
