@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
@@ -19,6 +18,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/browser/internal/gate"
@@ -28,8 +28,7 @@ const (
 	// answerLimit is how long Chrome or a page may take over one command.
 	answerLimit = 10 * time.Second
 	// startLimit is how long it may take to get ready for a first page.
-	startLimit  = 3 * answerLimit
-	mostNotices = 12
+	startLimit = 3 * answerLimit
 )
 
 // limits are the bounds that are too large for a test to reach.
@@ -62,7 +61,7 @@ type Browser struct {
 	tabs       []*tab
 	current    *tab
 	opening    opening
-	notices    []string
+	events     event.Log
 	problems   []Problem
 	submits    submits
 	downloads  downloads
@@ -247,14 +246,5 @@ func (b *Browser) pause(ctx context.Context, interval time.Duration) error {
 	}
 }
 
-// notify adds a notice to the next Screen.
-func (b *Browser) notify(format string, args ...any) {
-	b.update(func() { b.notifyLocked(format, args...) })
-}
-
-func (b *Browser) notifyLocked(format string, args ...any) {
-	text := fmt.Sprintf(format, args...)
-	if len(b.notices) < mostNotices && !slices.Contains(b.notices, text) {
-		b.notices = append(b.notices, text)
-	}
-}
+// notify adds an event to the next Screen.
+func (b *Browser) notify(e event.Event) { b.update(func() { b.events.Add(e) }) }

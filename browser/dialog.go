@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/overlay"
 )
@@ -63,26 +63,19 @@ func (b *Browser) openDialogLocked(t *tab, d *dialog) {
 		t.fault = errNagging
 	}
 	if t != b.current {
-		b.notifyLocked("Tab %d opened a dialog, and is now the current one.", slices.Index(b.tabs, t)+1)
+		b.events.Add(event.Event{Kind: event.TabHasDialog, Number: slices.Index(b.tabs, t) + 1})
 	}
 	// A dialog also stops the tabs that share its process, so it has to be dealt with first.
 	b.focusLocked(t)
 }
 
-// describeDialog returns the notice of an open dialog, which may be answered from then on.
-func (b *Browser) describeDialog(d *dialog) string {
-	const hint = "No picture can be taken behind it, so this one is old; answer it with `dialog`."
+// describeDialog returns the event of an open dialog, which may be answered from then on.
+func (b *Browser) describeDialog(d *dialog) event.Event {
 	d.told = true
-	switch d.kind {
-	case loginDialog:
-		return fmt.Sprintf("A login is needed: %s asks for HTTP authentication (%q). Answer with `dialog` and the text \"user:password\", or dismiss it.",
-			b.quote(d.origin, 100), b.quote(d.message, 100))
-	case page.DialogTypeBeforeunload:
-		return "A beforeunload dialog asks whether to leave this page and lose its changes. " + hint
-	case page.DialogTypePrompt:
-		return fmt.Sprintf("A prompt dialog is open: %q (default text %q). %s", b.quote(d.message, 500), b.quote(d.suggestion, 100), hint)
+	if d.kind == loginDialog {
+		return event.Event{Kind: event.Login, Subject: b.quote(d.origin, 100), Value: b.quote(d.message, 100)}
 	}
-	return fmt.Sprintf("A browser %s dialog is open: %q. %s", d.kind, b.quote(d.message, 500), hint)
+	return event.Event{Kind: event.Kind(d.kind), Subject: b.quote(d.message, 500), Value: b.quote(d.suggestion, 100)}
 }
 
 func (b *Browser) refuseBehindDialog(t *tab) error {

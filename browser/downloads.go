@@ -13,6 +13,7 @@ import (
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/browser/internal/savefile"
@@ -82,12 +83,8 @@ func (b *Browser) downloadBegan(e cdpbrowser.EventDownloadWillBegin) {
 	case len(all.saved)+len(all.running) > mostDownloads:
 		b.cancelDownloadLocked(e.GUID, fmt.Sprintf("a run may download %d files", mostDownloads))
 	default:
-		b.notifyLocked("%s", d.startNotice())
+		b.events.Add(event.Event{Kind: event.DownloadStarted, Subject: d.name})
 	}
-}
-
-func (d *download) startNotice() string {
-	return fmt.Sprintf("The download of %q has started, and goes on in the background.", d.name)
 }
 
 func (b *Browser) downloadProgressed(e cdpbrowser.EventDownloadProgress) {
@@ -103,11 +100,11 @@ func (b *Browser) downloadProgressed(e cdpbrowser.EventDownloadProgress) {
 	}
 	switch {
 	case d.size > b.limits.file:
-		b.cancelDownloadLocked(e.GUID, "a file may have at most "+sizeText(b.limits.file))
+		b.cancelDownloadLocked(e.GUID, "a file may have at most "+event.Size(b.limits.file))
 	case total > b.limits.files:
-		b.cancelDownloadLocked(e.GUID, "a run may download at most "+sizeText(b.limits.files))
+		b.cancelDownloadLocked(e.GUID, "a run may download at most "+event.Size(b.limits.files))
 	case e.State == cdpbrowser.DownloadProgressStateCanceled:
-		b.endDownloadLocked(e.GUID, "failed: "+cmp.Or(b.whyUnreachable(), "the connection broke, the site refused, or the disk is full"))
+		b.endDownloadLocked(e.GUID, event.Event{Kind: event.DownloadFailed, Detail: cmp.Or(b.whyUnreachable(), "the connection broke, the site refused, or the disk is full")})
 	case e.State == cdpbrowser.DownloadProgressStateCompleted:
 		d.whole = true
 		all.saving.Go(func() { b.saveDownload(e, d) })
@@ -130,11 +127,11 @@ func (b *Browser) saveDownload(e cdpbrowser.EventDownloadProgress, d *download) 
 	path, err := b.takeDownload(e, d)
 	b.update(func() {
 		if err != nil {
-			b.endDownloadLocked(e.GUID, "failed: "+cmp.Or(b.whyUnreachable(), b.quote(err.Error(), 200)))
+			b.endDownloadLocked(e.GUID, event.Event{Kind: event.DownloadFailed, Detail: cmp.Or(b.whyUnreachable(), b.quote(err.Error(), 200))})
 			return
 		}
 		b.downloads.saved, b.downloads.bytes = append(b.downloads.saved, path), b.downloads.bytes+d.size
-		b.endDownloadLocked(e.GUID, fmt.Sprintf("is complete: saved as %q (%s)", filepath.Base(path), sizeText(d.size)))
+		b.endDownloadLocked(e.GUID, event.Event{Kind: event.DownloadComplete, Value: filepath.Base(path), Number: int(d.size)})
 	})
 }
 
@@ -183,14 +180,15 @@ func (b *Browser) abortDownload(id string) {
 
 func (b *Browser) cancelDownloadLocked(id, reason string) {
 	b.abortDownload(id)
-	b.endDownloadLocked(id, "was cancelled: "+reason)
+	b.endDownloadLocked(id, event.Event{Kind: event.DownloadCancelled, Detail: reason})
 }
 
-func (b *Browser) endDownloadLocked(id, outcome string) {
+func (b *Browser) endDownloadLocked(id string, outcome event.Event) {
 	d := b.downloads.running[id]
 	delete(b.downloads.running, id)
-	b.notices = slices.DeleteFunc(b.notices, func(notice string) bool { return notice == d.startNotice() })
-	b.notifyLocked("The download of %q %s.", d.name, outcome)
+	outcome.Subject = d.name
+	b.events.Retract(event.DownloadStarted, d.name)
+	b.events.Add(outcome)
 }
 
 // busy reports whether a download is young enough for a picture to wait for it.
@@ -232,12 +230,4 @@ func (b *Browser) sweepDownloads() error {
 	}
 	_ = os.RemoveAll(b.downloads.landing) // An attached Chrome's may be another user's.
 	return os.RemoveAll(b.stagingDir())
-}
-
-func sizeText(bytes float64) string {
-	units := []string{"bytes", "kB", "MB", "GB"}
-	for ; bytes >= 1000 && len(units) > 1; units = units[1:] {
-		bytes /= 1000
-	}
-	return fmt.Sprintf("%.3g %s", bytes, units[0])
 }

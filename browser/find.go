@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 )
 
 type searchRequest struct {
@@ -51,7 +52,7 @@ func (b *Browser) find(ctx context.Context, t *tab, a action.Find) error {
 	case total == 0 && b.seen.pdf.isShown:
 		return refuse("find cannot search a PDF; scroll through it, or type a page number into its toolbar")
 	case total == 0:
-		b.notify("Found no %q in the text of this page.", b.quote(a.Text, 80))
+		b.notify(event.Event{Kind: event.NotFound, Subject: b.quote(a.Text, 80)})
 		return nil
 	case wanted.in == nil:
 		return refuse("there is no match %d of %q; the matches are 1 to %d", a.Nth, b.quote(a.Text, 80), total)
@@ -62,7 +63,7 @@ func (b *Browser) find(ctx context.Context, t *tab, a action.Find) error {
 		place, err = inspect[box](ctx, owner.frame, "centreFrame", boxInFrame{owner.id, place})
 	}
 	if err == nil {
-		b.notify("Found %d of %d for %q, highlighted in orange.", a.Nth, total, b.quote(a.Text, 80))
+		b.notify(event.Event{Kind: event.Found, Subject: b.quote(a.Text, 80), Number: a.Nth, Total: total})
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
@@ -67,7 +68,7 @@ func openSite(t *testing.T, site *sitetest.Site) *visit {
 	for _, tab := range old {
 		must(t, b.closeTab(t.Context(), tab))
 	}
-	b.update(func() { b.notices = nil })
+	b.update(func() { b.events.Take() })
 	b.pointer = nil
 	return start(t, b, site)
 }
@@ -157,8 +158,8 @@ func (v *visit) wantRecorded(want ...string) {
 
 func (v *visit) wantNotice(part string) {
 	v.Helper()
-	if !strings.Contains(strings.Join(v.screen.Notices, "\n"), part) {
-		v.Fatalf("notices = %q, want one with %q", v.screen.Notices, part)
+	if !strings.Contains(strings.Join(event.ForModel(v.screen.Events), "\n"), part) {
+		v.Fatalf("notices = %q, want one with %q", v.screen.Events, part)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chromedp/cdproto/runtime"
 
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/browser/internal/gate"
@@ -51,10 +52,8 @@ func (b *Browser) unreachedLocked(host string, err error) {
 		*r = reach{failures: map[string]error{}, named: map[string]bool{}}
 	}
 	r.failures[host] = err
-	// A page full of blocked advertisements must leave room for other notices.
-	if blocked, ok := errors.AsType[*guard.Blocked](err); ok && !r.named[host] && len(b.notices) < mostNotices/2 {
-		r.named[host] = true
-		b.notifyLocked("%s.", b.quote(blocked.Error(), 400))
+	if blocked, ok := errors.AsType[*guard.Blocked](err); ok && !r.named[host] {
+		r.named[host] = b.events.Add(event.Event{Kind: event.HostBlocked, Subject: b.quote(host, 260), Detail: b.quote(blocked.Error(), 400)})
 	}
 }
 
@@ -96,6 +95,6 @@ func (b *Browser) admitsSchemeLocked(address string) bool {
 	if address == "" || slices.Contains(pageSchemes, schemeOf(address)) {
 		return true
 	}
-	b.notifyLocked("%q was not opened: only http and https pages can be, and no other program is started.", b.quote(address, 100))
+	b.events.Add(event.Event{Kind: event.NotOpened, Subject: b.quote(address, 100)})
 	return false
 }

@@ -31,8 +31,8 @@ func TestNothingReachesAHostThatIsNotAllowed(t *testing.T) {
 	site.Mux.HandleFunc("/out", func(_ http.ResponseWriter, r *http.Request) { site.Record(r.Host) })
 	site.Mux.Handle("/hop", http.RedirectHandler(site.OtherURL()+"/out", http.StatusFound))
 	v := openWith(t, Options{Headless: true, Hosts: hostRules(t, site.URL, "127.0.0.1")}, site)
-	if v.wantNotice("--allow localhost"); len(v.screen.Notices) != 1 {
-		t.Fatalf("notices = %q", v.screen.Notices)
+	if v.wantNotice("--allow localhost"); len(v.screen.Events) != 1 {
+		t.Fatalf("notices = %q", v.screen.Events)
 	}
 	v.do(nthButton(0))
 	v.do(action.CloseTab{Index: 2})

@@ -8,13 +8,14 @@ import (
 
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
 // Screen is what a person would see of the browser. Its text is as the page gave it, so it is
-// neither bounded nor redacted, except for what Notices quote.
+// neither bounded nor redacted, except for what Events quote.
 type Screen struct {
 	Frame *overlay.Frame
 	// Tabs[Current] is the tab in the frame.
@@ -23,9 +24,9 @@ type Screen struct {
 	// Pointer is nil until the mouse has moved.
 	Pointer *image.Point
 	// Marks are the boxes of what can be clicked, if Options.Marks asks for them.
-	Marks   []image.Rectangle
-	Notices []string
-	Crops   []Crop
+	Marks  []image.Rectangle
+	Events []event.Event
+	Crops  []Crop
 	// Problems are those that came up since the last Screen.
 	Problems []Problem
 
@@ -78,10 +79,10 @@ func (b *Browser) Look(ctx context.Context) (Screen, error) {
 		return Screen{}, named(err)
 	}
 	b.update(func() {
-		screen.Notices, b.notices = b.notices, nil
+		screen.Events = b.events.Take()
 		screen.Problems, b.problems = b.problems, nil
 		if open := b.current.dialog; open != nil {
-			screen.Notices = append(screen.Notices, b.describeDialog(open))
+			screen.Events = append(screen.Events, b.describeDialog(open))
 		}
 	})
 	b.startGlimpsing()

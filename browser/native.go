@@ -4,11 +4,11 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"fmt"
 	"strings"
 
 	"github.com/chromedp/cdproto/runtime"
 
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
 
@@ -45,7 +45,7 @@ func (b *Browser) followNativeControls(_ *tab, s devtools.Session) {
 	on(b, s, runtime.BindingCalled, func(e runtime.EventBindingCalled) {
 		var control nativeControl
 		if e.Name == nativeBinding && json.Unmarshal([]byte(e.Payload), &control) == nil {
-			b.notifyLocked("%s", b.describeNative(control))
+			b.events.Add(b.describeNative(control))
 		}
 	})
 	devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: nativeBinding, ExecutionContextName: ownWorldName})
@@ -58,20 +58,17 @@ func (b *Browser) holdNativeControls(t *tab) {
 	askAll(b, t, func(f *frame) answer[empty] { return ask[empty](f, "holdNativeControls", empty{}) })
 }
 
-func (b *Browser) describeNative(c nativeControl) string {
-	name := b.nameOr(c.Name, "That")
+func (b *Browser) describeNative(c nativeControl) event.Event {
+	name, value := b.quote(c.Name, 80), b.quote(c.Value, 80)
 	switch c.Type {
 	case "menu":
-		return "The page has no menu of its own there, and Chrome's context menu cannot be used. " +
-			"A middle click opens a link in a new tab, and `key` copies and pastes."
+		return event.Event{Kind: event.NativeMenu}
 	case "select":
-		return fmt.Sprintf("%s is a native list, which does not open in pictures. Choose with `select` at that point. It is set to %s, and offers %s.",
-			name, b.nameOr(c.Value, "nothing"), b.listChoices(c.Choices))
+		return event.Event{Kind: event.NativeList, Subject: name, Value: value, Detail: b.listChoices(c.Choices)}
 	case "datalist":
-		return fmt.Sprintf("%s has suggestions that do not show in pictures: %s. Enter one with `select` or `type`.", name, b.listChoices(c.Choices))
+		return event.Event{Kind: event.NativeSuggestions, Subject: name, Detail: b.listChoices(c.Choices)}
 	}
-	return fmt.Sprintf("%s is a native %s field, whose picker does not open in pictures. It holds %s. Set it with `type` at that point, as %s.",
-		name, c.Type, b.nameOr(c.Value, "nothing"), b.wantedForm(c))
+	return event.Event{Kind: event.NativePicker, Subject: name, Value: value, InputType: c.Type, Detail: b.wantedForm(c)}
 }
 
 func (b *Browser) wantedForm(c nativeControl) string {

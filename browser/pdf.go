@@ -4,6 +4,8 @@ import (
 	"context"
 	_ "embed"
 	"time"
+
+	"github.com/fovea-agent/fovea/browser/event"
 )
 
 const (
@@ -49,8 +51,7 @@ func (b *Browser) announcePDF(ctx context.Context, t *tab) {
 			continue
 		}
 		if _, err := evaluate[empty](f.session, f.pageWorld, pdfScript).wait(ctx); err == nil {
-			b.notify("This is a PDF in Chrome's viewer. Scroll to read it; find and copy do not work in it. " +
-				"To save it, click the download arrow at the right of its toolbar.")
+			b.notify(event.Event{Kind: event.PDFShown})
 		}
 	}
 }

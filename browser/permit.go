@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
@@ -237,7 +238,7 @@ func (b *Browser) noteWithheldLocked(s suspect, faults []string) {
 	b.submits.deed.stopped, b.receipt.withheld = true, s.Name+" was not sent"
 	if len(faults) > 0 {
 		b.receipt.withheld += ": " + strings.Join(faults, "; ")
-		b.notifyLocked("%s.", b.receipt.withheld)
+		b.events.Add(event.Event{Kind: event.WriteWithheld, Subject: s.Name, Detail: strings.Join(faults, "; ")})
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/performance"
 
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/overlay"
@@ -143,7 +144,7 @@ func (b *Browser) settledPicture(ctx context.Context) (picture, error) {
 		case err != nil:
 			return picture{}, err
 		case before.Busy:
-			b.notify("The page is still busy, so the picture may be incomplete.")
+			b.notify(event.Event{Kind: event.StillBusy})
 			return p, nil
 		case after.Busy:
 		case after.Revision != before.Revision && retakes < mostRetakes:

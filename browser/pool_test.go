@@ -49,8 +49,8 @@ func TestBrowsersOfAPoolShareNothingButChrome(t *testing.T) {
 	v.do(action.Tab{Index: 1})
 	v.do(nthButton(3))
 	v.wantNotice("ours")
-	if other.look(); len(other.screen.Tabs) != 1 || len(other.screen.Notices)+len(other.screen.Problems) > 0 {
-		t.Errorf("the other has the tabs %v, the notices %q and the problems %v", other.screen.Tabs, other.screen.Notices, other.screen.Problems)
+	if other.look(); len(other.screen.Tabs) != 1 || len(other.screen.Events)+len(other.screen.Problems) > 0 {
+		t.Errorf("the other has the tabs %v, the notices %q and the problems %v", other.screen.Tabs, other.screen.Events, other.screen.Problems)
 	}
 	must(t, v.browser.Close())
 	other.do(action.Goto{URL: site.URL + "/who"})

@@ -17,8 +17,8 @@ func TestFaultsOfAPageAreProblemsAndNoNotices(t *testing.T) {
 	for _, problem := range v.screen.Problems {
 		got = append(got, problem.Kind+": "+problem.Text)
 	}
-	if want := []string{"console: no stock 3", "exception: ReferenceError: cart is not defined"}; !slices.Equal(got, want) || len(v.screen.Notices) > 0 {
-		t.Fatalf("problems = %q, notices = %q", got, v.screen.Notices)
+	if want := []string{"console: no stock 3", "exception: ReferenceError: cart is not defined"}; !slices.Equal(got, want) || len(v.screen.Events) > 0 {
+		t.Fatalf("problems = %q, notices = %q", got, v.screen.Events)
 	}
 }
 

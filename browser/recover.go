@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
 
@@ -43,10 +44,10 @@ func (b *Browser) recoverTab(ctx context.Context, t *tab, cause error) error {
 		return fmt.Errorf("%w again at %s, after %d recoveries; the page may be broken, or the machine short of memory",
 			cause, b.quote(address, 200), mostRecoveries)
 	case errors.Is(cause, errNagging), !mayOpen:
-		b.notify("The page at %s was closed because %v.", b.quote(address, 200), cause)
+		b.notify(event.Event{Kind: event.PageClosed, Subject: b.quote(address, 200), Detail: cause.Error()})
 		return nil
 	}
-	b.notify("The page was opened again because %v. What was not saved is lost, and no form was sent again.", cause)
+	b.notify(event.Event{Kind: event.PageReopened, Detail: cause.Error()})
 	err = b.load(ctx, read(b, func() *tab { return b.current }), address)
 	if _, refused := errors.AsType[*Refusal](err); refused {
 		return nil // The picture shows what came of it.

@@ -96,8 +96,8 @@ func workOutOfSight(v *visit, hide func(*tab)) {
 	hide(v.currentTab())
 	for clicks := 1; clicks <= 5; clicks++ {
 		v.do(click(100, 20))
-		if v.wantHue(sitetest.Lamp.X, sitetest.Lamp.Y, sitetest.LampHue(clicks)); len(v.screen.Notices) > 0 {
-			v.Fatalf("notices = %q", v.screen.Notices)
+		if v.wantHue(sitetest.Lamp.X, sitetest.Lamp.Y, sitetest.LampHue(clicks)); len(v.screen.Events) > 0 {
+			v.Fatalf("notices = %q", v.screen.Events)
 		}
 	}
 }

@@ -35,7 +35,7 @@ func TestFilesTravelToAndFromAChromeWithAnotherDisk(t *testing.T) {
 	must(t, err)
 	got, err := os.ReadFile(filepath.Join(ours, "down.bin"))
 	if err != nil || !bytes.Equal(got, content) {
-		t.Fatalf("%d other bytes came back, %v; notices = %q", len(got), err, v.screen.Notices)
+		t.Fatalf("%d other bytes came back, %v; notices = %q", len(got), err, v.screen.Events)
 	}
 	v.do(nthButton(2))
 	v.wantNotice("a file may have at most 3 MB")

@@ -3,12 +3,12 @@ package browser
 import (
 	"maps"
 	"net/url"
-	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
 
@@ -76,8 +76,8 @@ func (b *Browser) followRequests(t *tab, s devtools.Session) {
 		b.writeFailed(e)
 		if asked := r.documents[e.RequestID]; e.Type == network.ResourceTypeDocument && !e.Canceled && !asked.isEmbedded && t.navigation != nil {
 			r.failure = b.causeLocked(asked.host, e.ErrorText)
-			b.notices = slices.DeleteFunc(b.notices, func(notice string) bool { return notice == r.failure+"." })
-			b.notifyLocked("The page did not load: %s.", r.failure)
+			b.events.Retract(event.HostBlocked, asked.host)
+			b.events.Add(event.Event{Kind: event.LoadFailed, Detail: r.failure})
 		}
 	})
 	// The bodies of responses are never read, so Chrome need not keep them.

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
 
@@ -75,7 +76,7 @@ func (b *Browser) reportScroll(ctx context.Context, t *tab, under *element) erro
 		}
 		if moved := result.Moved; moved != nil {
 			scale := b.view.scale * e.place.Scale
-			b.notify("Scrolled %s.", strings.TrimSuffix(moved.Y.describe("down", "up", scale)+moved.X.describe("right", "left", scale), " and "))
+			b.notify(event.Event{Kind: event.Scrolled, Detail: strings.TrimSuffix(moved.Y.describe("down", "up", scale)+moved.X.describe("right", "left", scale), " and ")})
 			return nil
 		}
 		handled = handled || result.Handled
@@ -84,11 +85,11 @@ func (b *Browser) reportScroll(ctx context.Context, t *tab, under *element) erro
 	case err != nil:
 		return err
 	case handled:
-		b.notify("The page handled the wheel itself, as a map or an editor does, and may move by a fixed step however large dy is. To go far, drag its scrollbar or press PageDown.")
+		b.notify(event.Event{Kind: event.WheelHandled})
 	case now.Reacted:
-		b.notify("Scrolled 0 px, but the page changed, so it may have handled the wheel itself.")
+		b.notify(event.Event{Kind: event.WheelMaybeHandled})
 	default:
-		b.notify("Scrolled 0 px: nothing at that point can scroll further that way.")
+		b.notify(event.Event{Kind: event.NotScrolled})
 	}
 	return nil
 }

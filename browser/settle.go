@@ -5,6 +5,8 @@ import (
 	"errors"
 	"image"
 	"time"
+
+	"github.com/fovea-agent/fovea/browser/event"
 )
 
 const (
@@ -142,7 +144,7 @@ func (b *Browser) awaitDocument(ctx context.Context) error {
 	}
 	b.update(func() {
 		b.stopLoadingLocked(b.current)
-		b.notifyLocked("The server did not answer in %s, so loading was stopped. It may have received the request.", limit)
+		b.events.Add(event.Event{Kind: event.LoadTimedOut, Detail: limit.String()})
 	})
 	return nil
 }

@@ -29,8 +29,8 @@ func TestAPageThatNeverRestsIsNotWaitedFor(t *testing.T) {
 				time.Sleep(120 * time.Millisecond) // The page changes while the model thinks.
 				v.do(click(100, 20))
 				v.wantHue(sitetest.Lamp.X, sitetest.Lamp.Y, sitetest.LampHue(round))
-				if len(v.screen.Notices)+len(v.screen.Crops) > 0 {
-					t.Fatalf("notices %q and %d crops, want none", v.screen.Notices, len(v.screen.Crops))
+				if len(v.screen.Events)+len(v.screen.Crops) > 0 {
+					t.Fatalf("notices %q and %d crops, want none", v.screen.Events, len(v.screen.Crops))
 				}
 			}
 		})
@@ -41,8 +41,8 @@ func TestAFetchWhoseBodyIsNeverReadIsNotWaitedFor(t *testing.T) {
 	v := open(t, `<button style="--x:0;--y:0" onclick="fetch('/events').then(() => document.body.style.background = '#0f0')">Go</button>`)
 	v.do(click(100, 20))
 	v.wantHue(600, 400, "green")
-	if len(v.screen.Notices) > 0 {
-		t.Fatalf("notices = %q", v.screen.Notices)
+	if len(v.screen.Events) > 0 {
+		t.Fatalf("notices = %q", v.screen.Events)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 )
 
 const (
@@ -203,10 +204,8 @@ func (b *Browser) writeAnswered(e network.EventResponseReceived) {
 		if !w.repairs(old) {
 			return false
 		}
-		if i := slices.Index(b.notices, old.notice()); i >= 0 {
-			b.notices = slices.Delete(b.notices, i, i+1)
-		} else if old.failure != "" {
-			b.notifyLocked("%s has now been accepted.", w.name)
+		if old.failure != "" && !b.events.Retract(event.SubmitFailed, old.name) {
+			b.events.Add(event.Event{Kind: event.SubmitAccepted, Subject: w.name})
 		}
 		return true
 	})
@@ -237,7 +236,10 @@ func (b *Browser) failLocked(w *write, failure string) {
 		return
 	}
 	w.failure = failure
-	b.notifyLocked("%s", w.notice())
+	if w.status != 0 {
+		failure = ""
+	}
+	b.events.Add(event.Event{Kind: event.SubmitFailed, Subject: w.name, Status: w.status, Detail: failure})
 }
 
 // failUnansweredLocked fails the submits of a tab that is about to be cut off.

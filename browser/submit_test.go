@@ -147,8 +147,8 @@ func TestALaterSuccessPutsASubmitRight(t *testing.T) {
 		v.do(nthButton(i))
 		v.wantFailedSubmit(want)
 	}
-	if tries.Load() != 2 || len(v.screen.Notices) > 0 {
-		t.Fatalf("after %d tries of the site's own, the notices are %q", tries.Load(), v.screen.Notices)
+	if tries.Load() != 2 || len(v.screen.Events) > 0 {
+		t.Fatalf("after %d tries of the site's own, the notices are %q", tries.Load(), v.screen.Events)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
 
@@ -126,7 +127,7 @@ func (b *Browser) adoptLocked(e target.EventAttachedToTarget) {
 	remember(&b.frameIDs, cdp.FrameID(info.TargetID), true)
 	if len(b.tabs) >= mostTabs && !b.opening.byUs {
 		b.opening = opening{}
-		b.notifyLocked("A new tab was closed at once, because %d are open. Close some with `close_tab`.", mostTabs)
+		b.events.Add(event.Event{Kind: event.TooManyTabs, Number: mostTabs})
 		devtools.Send(session, runtime.RunIfWaitingForDebugger, empty{})
 		devtools.Send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: info.TargetID})
 		return
@@ -140,7 +141,7 @@ func (b *Browser) adoptLocked(e target.EventAttachedToTarget) {
 	}
 	b.tabs = append(b.tabs, t)
 	if !b.opening.byUs {
-		b.notifyLocked("A new tab opened and is now the current one (tab %d).", len(b.tabs))
+		b.events.Add(event.Event{Kind: event.TabOpened, Number: len(b.tabs)})
 		// An opener starts its popup's navigation only after this. Other tabs have begun theirs.
 		if info.CanAccessOpener {
 			t.requests.expectNavigation(t.mainFrameID())
@@ -196,7 +197,7 @@ func (b *Browser) tabDetached(id target.SessionID) {
 			next = t.opener
 		}
 		b.focusLocked(next)
-		b.notifyLocked("The tab closed, and tab %d is now the current one.", slices.Index(b.tabs, next)+1)
+		b.events.Add(event.Event{Kind: event.TabClosed, Number: slices.Index(b.tabs, next) + 1})
 	}
 }
 

@@ -31,8 +31,8 @@ func TestANewTabBecomesCurrent(t *testing.T) {
 			v.do(c.press)
 			v.wantNotice("new tab")
 			v.wantHue(1200, 700, "green")
-			if len(v.screen.Tabs) != 2 || v.screen.Current != 1 || len(v.screen.Notices) != 1 {
-				t.Fatalf("tabs = %v, current %d, notices %q", v.screen.Tabs, v.screen.Current, v.screen.Notices)
+			if len(v.screen.Tabs) != 2 || v.screen.Current != 1 || len(v.screen.Events) != 1 {
+				t.Fatalf("tabs = %v, current %d, notices %q", v.screen.Tabs, v.screen.Current, v.screen.Events)
 			}
 		})
 	}
@@ -92,8 +92,8 @@ func TestNavigationsThatLeadToNoNewPageEnd(t *testing.T) {
 	v.do(action.Back{})
 	v.wantHue(100, 700, "white")
 	v.do(action.Goto{URL: site.URL + "/#end"})
-	if len(v.screen.Notices) > 0 || !strings.HasSuffix(v.screen.Tabs[0].URL, "#end") {
-		t.Fatalf("notices = %q, tabs = %v", v.screen.Notices, v.screen.Tabs)
+	if len(v.screen.Events) > 0 || !strings.HasSuffix(v.screen.Tabs[0].URL, "#end") {
+		t.Fatalf("notices = %q, tabs = %v", v.screen.Events, v.screen.Tabs)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
 
@@ -102,7 +103,7 @@ func (b *Browser) fitText(text string, f field) string {
 		return r
 	}, text)
 	if strings.Contains(text, "\n") && (f.Kind == lineField || f.Kind == keySurface || f.IsTerminal) {
-		b.notify("That field takes one line, so line breaks were left out. Only `enter` presses Enter.")
+		b.notify(event.Event{Kind: event.LineBreaksDropped})
 		return strings.ReplaceAll(strings.Trim(text, "\n"), "\n", " ")
 	}
 	return text
@@ -116,7 +117,7 @@ func (w typist) enter(ctx context.Context) error {
 		if w.secret {
 			return refuse("nothing was typed: a secret goes only into a text field")
 		}
-		w.browser.notify("The keys went to something that is no text field, so they could not be read back.")
+		w.browser.notify(event.Event{Kind: event.KeysNotRead})
 		return w.keyEach(ctx, w.text, quickly)
 	}
 	before, err := inspect[contents](ctx, w.field.frame, "beginTyping", w.start())
@@ -356,20 +357,21 @@ func (w typist) keyByScript(ctx context.Context, characters []rune) error {
 // report tells of a field that shows something other than what was typed.
 func (w typist) report(ctx context.Context, got outcome) error {
 	b := w.browser
-	shows := ""
+	value, shows := "", ""
 	if !got.after.Private && w.field.Kind == lineField {
-		shows = `; it shows "` + b.quote(got.after.Value, 200) + `"`
+		value = b.quote(got.after.Value, 200)
+		shows = `; it shows "` + value + `"`
 	}
 	switch {
 	case got.verdict == exact:
 	case w.field.Kind == relayField:
 		if !got.showsLastLine() {
-			b.notify("That editor's text could not be read back, so check it in the picture.")
+			b.notify(event.Event{Kind: event.EditorNotRead})
 		}
 	case got.verdict == handedOn:
-		b.notify("The page has taken the text, so the field is empty or gone.")
+		b.notify(event.Event{Kind: event.TextTaken})
 	case got.verdict == reshaped:
-		b.notify("The field changed the form of what was typed%s.", shows)
+		b.notify(event.Event{Kind: event.TextReshaped, Value: value})
 	case w.secret:
 		// Part of a secret would not be recognised, and so not masked.
 		if _, err := inspect[empty](ctx, w.field.frame, "rewindTyping", empty{}); err != nil {

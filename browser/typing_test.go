@@ -39,8 +39,8 @@ func TestTextInAnyScriptIsAppendedExactly(t *testing.T) {
 two</textarea>`+reporter(`[f.value, m.value, a.value].join('|')`))
 	v.do(typeAt(5, 20, text), typeAt(5, 70, "example.com"), typeAt(5, 105, "\tx\n"+long), report)
 	v.wantRecorded("old " + text + "|ada@example.com|one\ntwo\tx\n" + long)
-	if len(v.screen.Notices) > 0 {
-		t.Fatalf("notices = %q", v.screen.Notices)
+	if len(v.screen.Events) > 0 {
+		t.Fatalf("notices = %q", v.screen.Events)
 	}
 }
 
@@ -184,7 +184,7 @@ func TestTypingWithoutAPointGoesToTheCaret(t *testing.T) {
 	v.do(click(190, 20), chord("ArrowLeft"), action.Type{Text: "bc"})
 	v.do(click(190, 110), chord("shift+ArrowLeft"), action.Type{Text: "bc"}, click(100, 20))
 	v.wantRecorded("abcd", "abc")
-	if len(v.screen.Notices) > 0 {
-		t.Fatalf("notices = %q", v.screen.Notices)
+	if len(v.screen.Events) > 0 {
+		t.Fatalf("notices = %q", v.screen.Events)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
 
@@ -27,7 +28,7 @@ func (b *Browser) followFileChoosers(_ *tab, s devtools.Session) {
 			*b.chooser = e
 			return
 		}
-		b.notifyLocked("The page asks for a file, and no picker opens. %s", b.describeFiles())
+		b.events.Add(event.Event{Kind: event.FileAsked, Detail: b.describeFiles()})
 	})
 	devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 }
@@ -110,9 +111,9 @@ func (b *Browser) attach(ctx context.Context, input *element, file givenFile) er
 	switch outcome {
 	case "held":
 		b.noteEntry(input, file.name)
-		b.notify("The file field now holds %q.", file.name)
+		b.notify(event.Event{Kind: event.FileAttached, Subject: file.name})
 	case "emptied":
-		b.notify("The page took %q out of its file field. The picture should show whether it kept the file.", file.name)
+		b.notify(event.Event{Kind: event.FileTaken, Subject: file.name})
 	case "disabled":
 		return refuse("not done: that file field is disabled")
 	case "folder":
@@ -136,6 +137,6 @@ func (b *Browser) dropFile(ctx context.Context, zone *element, at point, file gi
 	case !taken:
 		return refuse("nothing was uploaded: that point was clicked, but it has no file field and takes no dropped file")
 	}
-	b.notify("Dropped %q there. The picture should show whether the page kept it.", file.name)
+	b.notify(event.Event{Kind: event.FileDropped, Subject: file.name})
 	return nil
 }

@@ -125,7 +125,7 @@ func TestAnUploadThroughAButtonIsNotAlsoReportedAsARequestForAFile(t *testing.T)
 	v.browser.options.Files = []string{file}
 	defer func() { v.browser.options.Files = nil }()
 	v.do(action.Upload{Point: at(100, 20), File: "note.txt"})
-	if v.wantRecorded("note.txt"); len(v.screen.Notices) != 1 {
-		t.Fatalf("notices = %q", v.screen.Notices)
+	if v.wantRecorded("note.txt"); len(v.screen.Events) != 1 {
+		t.Fatalf("notices = %q", v.screen.Events)
 	}
 }

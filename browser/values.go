@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
 
@@ -125,13 +126,13 @@ func (b *Browser) keep(ctx context.Context, field *element, kind valueKind, want
 	return err
 }
 
-// ForgetEntries starts a new row. It also forgets failed submits, typed text and pending notices.
+// ForgetEntries starts a new row. It also forgets failed submits, typed text and pending events.
 func (b *Browser) ForgetEntries() {
 	b.stopGlimpsing()
 	b.entries, b.glimpses.frames, b.crops = entries{}, nil, nil
 	b.update(func() {
 		b.row = row{lastSerial: b.row.lastSerial}
-		b.submits, b.notices, b.problems = submits{routine: b.submits.routine}, nil, nil
+		b.submits, b.events, b.problems = submits{routine: b.submits.routine}, event.Log{}, nil
 		b.receipt = receipt{told: b.receipt.told}
 	})
 	b.tellEveryDocument(func(f *frame) answer[empty] { return ask[empty](f, "forgetValues", empty{}) })

@@ -51,10 +51,6 @@ type write struct {
 	failure string
 }
 
-func (w *write) notice() string {
-	return fmt.Sprintf("%s %s: this submit did not go through, whatever the page shows.", w.name, w.failure)
-}
-
 // repairs reports whether the success of w puts an earlier submit right.
 func (w *write) repairs(old *write) bool {
 	hasItsFields := !slices.ContainsFunc(old.fields, func(name string) bool { return !slices.Contains(w.fields, name) })

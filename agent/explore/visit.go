@@ -66,7 +66,7 @@ func (l leg) shortfall() string {
 func (l leg) url() string { return l.screen.Tabs[l.screen.Current].URL }
 
 // silent reports whether the frame is all that there is to know of the screen.
-func (l leg) silent() bool { return len(l.screen.Notices)+len(l.screen.Crops) == 0 }
+func (l leg) silent() bool { return len(l.screen.Events)+len(l.screen.Crops) == 0 }
 
 // lostError says that the recorded steps no longer lead to a place.
 type lostError string

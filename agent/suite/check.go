@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -22,10 +21,6 @@ const (
 	longestTitle = 300
 	longestPath  = 2000
 )
-
-// event matches the notices that a statement can be about. The rest are advice to the model. It goes
-// by package browser's wording, which a test holds it to.
-var event = regexp.MustCompile(`(?i)dialog (is open|asks)|login is needed|download|submit|did not load|was not opened`)
 
 // comparison is a view beside the proof that comes closest to it.
 type comparison struct {
@@ -160,8 +155,8 @@ func (t *trial) view(earlier view) view {
 			v.Vanished = append(v.Vanished, pictureOf(crop.Frame))
 		}
 	}
-	for _, notice := range screen.Notices {
-		if text := t.lasting(notice, longestPath); event.MatchString(text) && !slices.Contains(v.Events, text) {
+	for _, e := range screen.Events {
+		if text := t.lasting(e.ForModel(), longestPath); e.Kind.IsFact() && !slices.Contains(v.Events, text) {
 			v.Events = append(v.Events, text)
 		}
 	}

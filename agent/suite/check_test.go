@@ -10,6 +10,7 @@ import (
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/browsertest"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
@@ -50,17 +51,17 @@ func TestWhatTheBrowserSaysOfDialogsDownloadsAndFailuresIsAnEvent(t *testing.T) 
 	must(t, b.Start(ctx, site.URL))
 	_, err = b.Look(ctx)
 	must(t, err)
-	noticesOf := func(a action.Action) []string {
+	noticesOf := func(a action.Action) []event.Event {
 		must(t, b.Aim(ctx, []action.Action{a}))
 		_, err := b.Do(ctx, a)
 		must(t, err)
 		screen, err := b.Look(ctx)
 		must(t, err)
-		return screen.Notices
+		return screen.Events
 	}
 	for i, c := range cases {
 		notices := noticesOf(modeltest.Click(100, float64(50*i+20)))
-		if len(notices) == 0 || slices.ContainsFunc(notices, event.MatchString) != c.isEvent {
+		if len(notices) == 0 || slices.ContainsFunc(notices, func(e event.Event) bool { return e.Kind.IsFact() }) != c.isEvent {
 			t.Errorf("%s: notices = %q, want an event: %t", c.script, notices, c.isEvent)
 		}
 		if c.blocks {

@@ -92,7 +92,7 @@ func (d *Direct) Act(ctx context.Context, tool string, arguments json.RawMessage
 	err = (&run{Session: d.Session, vars: d.Variables(nil)}).play(ctx, t)
 	if t.end != nil {
 		t.Notices = append(t.Notices, t.end.Reason)
-		d.screen.Notices = t.Notices
+		d.notices = t.Notices
 	}
 	if err = errors.Join(err, d.record(t.Step)); err != nil {
 		return Sight{}, d.redactError(err)
@@ -114,7 +114,7 @@ func (d *Direct) Sight() (Sight, error) {
 	sight.Text += d.describeTabs()
 	var err error
 	sight.Pictures, err = d.screenParts(d.view())
-	d.screen.Notices, d.screen.Crops = nil, nil
+	d.notices, d.screen.Crops = nil, nil
 	return sight, err
 }
 

@@ -97,7 +97,7 @@ func (r *run) hold(ctx context.Context) (touched bool, err error) {
 	if err := r.Look(ctx); err != nil {
 		return false, err
 	}
-	r.screen.Notices, r.before, r.progress = append(r.screen.Notices, touchedNotice), nil, progress{}
+	r.notices, r.before, r.progress = append(r.notices, touchedNotice), nil, progress{}
 	return true, nil
 }
 
@@ -120,7 +120,7 @@ func (r *run) decide(ctx context.Context) (*turn, error) {
 				return nil, err
 			}
 		}
-		r.screen.Notices = append(r.screen.Notices, "The turns so far repeated an earlier run. That stopped because "+
+		r.notices = append(r.notices, "The turns so far repeated an earlier run. That stopped because "+
 			r.handover+". Go on from this screen, and do nothing twice.")
 	}
 	s, err := r.seatFor(ctx, r.progress.struggling())
@@ -154,7 +154,7 @@ func (r *run) play(ctx context.Context, t *turn) error {
 	if t.failure != "" {
 		// The same screen is put to the model again. Whatever changes meanwhile, Aim finds out.
 		t.Notices = []string{t.failure}
-		r.screen.Notices = append(r.progress.withoutRejection(r.screen.Notices), t.failure)
+		r.notices = append(r.progress.withoutRejection(r.notices), t.failure)
 		r.progress.noteRejection(t.failure)
 		return nil
 	}
@@ -177,11 +177,11 @@ func (r *run) play(ctx context.Context, t *turn) error {
 	if err := r.Look(ctx); err != nil {
 		return err
 	}
-	t.Notices = append(t.Notices, r.screen.Notices...)
+	t.Notices = append(t.Notices, r.notices...)
 	if t.seat != nil {
 		t.Notices = append(t.Notices, r.progress.noteTurn(t, r.screen.Changed())...)
 	}
-	t.After, r.screen.Notices = r.frame, t.Notices
+	t.After, r.notices = r.frame, t.Notices
 	for _, crop := range r.screen.Crops {
 		path, err := r.folder.SaveFrame(crop.Frame.Bytes())
 		if err != nil {

@@ -125,7 +125,7 @@ func (r *run) describeState() string {
 
 func (s *Session) describeNotices() string {
 	var text strings.Builder
-	for _, notice := range s.screen.Notices {
+	for _, notice := range s.notices {
 		text.WriteString("Notice: " + notice + "\n")
 	}
 	return text.String()

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/report"
@@ -29,7 +30,9 @@ type Session struct {
 
 	// screen is the latest look, and frame the path of its picture in the folder.
 	screen browser.Screen
-	frame  string
+	// notices are what the model is told with that screen.
+	notices []string
+	frame   string
 	// outdated is set once an action has been done that no look has followed.
 	outdated bool
 	// problems, and that a person has touched the browser, wait for the next step that is recorded.
@@ -111,8 +114,9 @@ func (s *Session) Look(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for i, notice := range screen.Notices {
-		screen.Notices[i] = s.line(notice, longestNotice)
+	s.notices = event.ForModel(screen.Events)
+	for i, notice := range s.notices {
+		s.notices[i] = s.line(notice, longestNotice)
 	}
 	for _, problem := range screen.Problems {
 		if len(s.problems) < mostProblems {

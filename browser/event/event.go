@@ -1,0 +1,88 @@
+// Package event declares what can happen in a browser that no picture shows. An Event is data, to
+// be stored and compared; words.go is the one place where it becomes a sentence.
+package event
+
+// Event is one thing that happened. Its texts are bounded, on one line, and hold no secret. Each
+// kind's comment says which fields it uses.
+type Event struct {
+	Kind Kind `json:"kind"`
+	// Subject is what it happened to, as the page or the user names that.
+	Subject string `json:"subject,omitempty"`
+	// Status is that of an HTTP answer.
+	Status int `json:"status,omitempty"`
+	// Value is a second text of the page's, such as what a field holds.
+	Value string `json:"value,omitempty"`
+	// InputType is that of a native field, such as "date".
+	InputType string `json:"input_type,omitempty"`
+	Number    int    `json:"number,omitempty"`
+	Total     int    `json:"total,omitempty"`
+	// Detail is a cause or a list in fovea's own words, which may change between releases.
+	Detail string `json:"detail,omitempty"`
+}
+
+// Kind is a type of event. The names are stored, and never change.
+type Kind string
+
+// The kinds that a statement can be about.
+const (
+	Alert        Kind = "alert"        // Subject is the message.
+	Confirm      Kind = "confirm"      // Subject is the message.
+	Prompt       Kind = "prompt"       // Subject is the message, and Value the default text.
+	BeforeUnload Kind = "beforeunload" // The page asks whether it may be left.
+	Login        Kind = "login"        // Subject is the origin, and Value its realm.
+
+	DownloadStarted   Kind = "download_started"   // Subject is the file's name.
+	DownloadComplete  Kind = "download_complete"  // Subject was saved under the name Value, with Number bytes.
+	DownloadFailed    Kind = "download_failed"    // Subject, for the cause Detail.
+	DownloadCancelled Kind = "download_cancelled" // Subject, for the cause Detail.
+
+	SubmitFailed Kind = "submit_failed" // Subject is a method and a path. Status is 0 if Detail says why none came.
+	LoadFailed   Kind = "load_failed"   // Detail is the cause.
+	LoadTimedOut Kind = "load_timeout"  // Detail is the limit.
+	NotOpened    Kind = "not_opened"    // Subject is an address that is no web page.
+)
+
+// The kinds that only help to choose the next action.
+const (
+	SubmitAccepted Kind = "submit_accepted" // Subject had failed, and has been put right.
+	WriteWithheld  Kind = "write_withheld"  // Subject, for the faults in Detail.
+	HostBlocked    Kind = "host_blocked"    // Subject is the host, and Detail the rule's own sentence.
+
+	TabOpened    Kind = "tab_opened"     // Number is the current tab, from 1.
+	TabClosed    Kind = "tab_closed"     // the same
+	TabHasDialog Kind = "tab_has_dialog" // the same
+	TooManyTabs  Kind = "too_many_tabs"  // Number are open.
+	PageClosed   Kind = "page_closed"    // Subject is the address, and Detail the cause.
+	PageReopened Kind = "page_reopened"  // Detail is the cause.
+	StillBusy    Kind = "still_busy"
+	PDFShown     Kind = "pdf_shown"
+
+	Found    Kind = "found"     // Match Number of Total for the text Subject.
+	NotFound Kind = "not_found" // Subject is the text.
+
+	Scrolled          Kind = "scrolled" // Detail says how far.
+	NotScrolled       Kind = "not_scrolled"
+	WheelHandled      Kind = "wheel_handled"
+	WheelMaybeHandled Kind = "wheel_maybe_handled"
+
+	NativeMenu        Kind = "native_menu"
+	NativeList        Kind = "native_list"        // Subject is its name, Value its choice, and Detail lists the choices.
+	NativeSuggestions Kind = "native_suggestions" // Subject is the field's name, and Detail lists them.
+	NativePicker      Kind = "native_picker"      // Subject is its name, Value what it holds, and Detail what its InputType takes.
+
+	LineBreaksDropped Kind = "line_breaks_dropped"
+	KeysNotRead       Kind = "keys_not_read"
+	EditorNotRead     Kind = "editor_not_read"
+	TextTaken         Kind = "text_taken"
+	TextReshaped      Kind = "text_reshaped" // Value is what the field shows, if that may be told.
+	TextAltered       Kind = "text_altered"  // the same
+
+	FileAsked    Kind = "file_asked"    // Detail says which files can be given.
+	FileAttached Kind = "file_attached" // Subject is the file's name.
+	FileTaken    Kind = "file_taken"    // the same
+	FileDropped  Kind = "file_dropped"  // the same
+)
+
+// IsFact reports whether a statement can be about events of the kind. Those are never dropped for
+// lack of room.
+func (k Kind) IsFact() bool { return declarations[k].isFact }

@@ -1,0 +1,55 @@
+package event
+
+import "slices"
+
+// mostAdvice bounds the events of one Screen that are no facts.
+const mostAdvice = 12
+
+// Log gathers events until they are taken. The zero value is empty.
+type Log struct {
+	events []Event
+	has    map[Event]bool
+	advice int
+}
+
+// Add appends an event unless the log has it, and reports whether it has it now. A page full of
+// blocked advertisements leaves half the room to other advice.
+func (l *Log) Add(e Event) bool {
+	switch {
+	case l.has[e]:
+		return true
+	case e.Kind.IsFact():
+	case l.advice >= mostAdvice, e.Kind == HostBlocked && l.advice >= mostAdvice/2:
+		return false
+	default:
+		l.advice++
+	}
+	if l.has == nil {
+		l.has = map[Event]bool{}
+	}
+	l.events, l.has[e] = append(l.events, e), true
+	return true
+}
+
+// Retract removes the events of a kind about a subject, and reports whether there were any.
+func (l *Log) Retract(kind Kind, subject string) (found bool) {
+	l.events = slices.DeleteFunc(l.events, func(e Event) bool {
+		if e.Kind != kind || e.Subject != subject {
+			return false
+		}
+		if !kind.IsFact() {
+			l.advice--
+		}
+		delete(l.has, e)
+		found = true
+		return true
+	})
+	return found
+}
+
+// Take returns the events in their order, and empties the log.
+func (l *Log) Take() []Event {
+	events := l.events
+	*l = Log{}
+	return events
+}
