@@ -1,13 +1,14 @@
 GOLANGCI_VERSION := 2.15.0
 GOLANGCI := bin/golangci-lint
 WIDGETS := testdata/widgets/node_modules/.package-lock.json
+JS_LINTERS := scripts/lint/node_modules/.package-lock.json
 # Go leaves testdata out of ./...
 PACKAGES := ./... ./testdata/tasks ./testdata/tasks/try
 
 # The systems that dist builds for.
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build dist demo test widgets lint bench
+.PHONY: build dist demo test widgets lint lint-js bench
 
 build:
 	@sh scripts/setup.sh go
@@ -30,9 +31,9 @@ test: widgets
 
 widgets: $(WIDGETS)
 
-$(WIDGETS): testdata/widgets/package-lock.json
+$(WIDGETS) $(JS_LINTERS): %/node_modules/.package-lock.json: %/package-lock.json
 	@sh scripts/setup.sh npm
-	cd testdata/widgets && npm ci --ignore-scripts --no-audit --no-fund
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 
 lint:
 	@sh scripts/setup.sh go
@@ -43,6 +44,9 @@ lint:
 		echo "Building golangci-lint $(GOLANGCI_VERSION) into bin/"; \
 		GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION); }
 	$(GOLANGCI) run --allow-parallel-runners $(PACKAGES)
+
+lint-js: $(JS_LINTERS)
+	node scripts/lint/lint.js
 
 bench: build
 	go run ./cmd/bench

@@ -5,7 +5,7 @@
 #   setup.sh go     Go
 #   setup.sh demo   also a browser
 #   setup.sh test   also, on Linux, Xvfb and the fonts that test pages are laid out in
-#   setup.sh npm    Go and npm, which fetches the widgets that tests work on
+#   setup.sh npm    Go and npm, which fetches the JavaScript linters and the widgets that tests work on
 set -eu
 
 target=${1:?usage: setup.sh go|demo|test|npm}

@@ -1,6 +1,6 @@
 // Stops the page's calendar at one moment, so that dates look the same in every run. Timers and
 // animations go on, since they measure time by other means.
-(moment) => {
+(/** @type {number} */ moment) => {
   const NativeDate = Date;
   NativeDate.now = () => moment;
   window.Date = new Proxy(NativeDate, {

@@ -3,10 +3,10 @@
 for (const { prototype } of [HTMLInputElement, HTMLSelectElement]) {
   if (!prototype.showPicker) continue;
   prototype.showPicker = new Proxy(prototype.showPicker, {
-    apply(native, control, args) {
+    apply(native, /** @type {HTMLInputElement | HTMLSelectElement} */ control, args) {
       const mayOpen = control.type === 'file' ||
         (control.isConnected ? control : window).dispatchEvent(new Event('fovea-picker', { cancelable: true, composed: true }));
-      if (mayOpen) Reflect.apply(native, control, args);
+      if (mayOpen) Reflect.apply(native, /** @type {HTMLInputElement | HTMLSelectElement} */ control, args);
     },
   });
 }

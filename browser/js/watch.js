@@ -3,7 +3,8 @@
 (() => {
   const KEY = Symbol.for('fovea');
   // A popup's first document inherits the window of the blank one before it.
-  if (window[KEY]) return window[KEY].observe(document);
+  const inherited = /** @type {Marked<Watcher>} */ (/** @type {Window} */ (window))[KEY];
+  if (inherited) return inherited.observe(document);
 
   const LONGEST_TIMER = 1000;
   const DEEPEST_TIMERS = 4;
@@ -21,24 +22,33 @@
   const { userActivation } = navigator;
   const now = performance.now.bind(performance);
   const microtask = queueMicrotask.bind(window);
-  const currentEvent = Object.getOwnPropertyDescriptor(window, 'event').get;
+  const currentEvent = /** @type {() => Event | undefined} */ (Object.getOwnPropertyDescriptor(window, 'event')?.get);
   const nativeThen = Promise.prototype.then;
+  /** @type {<T>(promise: Promise<T>, ...handlers: [(value: T) => T, (error: unknown) => never]) => Promise<T>} */
   const then = (promise, ...handlers) => Reflect.apply(nativeThen, promise, handlers);
 
   // A chain is all that follows from one input event. The rest belongs to the background,
   // where work counts from the first time that its call site or address was seen.
+  /** @returns {Chain} */
   const newChain = () => ({ born: now(), firstSeen: new Map() });
+  /** @type {Cause} */
   const background = { chain: newChain(), timers: 0, loopEnd: null };
+  /** @type {Set<Work>} */
   const pending = new Set();
+  /** @type {Input | null} */
   let lastInput = null;
+  /** @type {Cause | null} */
   let running = null;
 
   // Listeners on a request or a port run in the order added, so ours cannot come first.
+  /** @type {WeakMap<EventTarget, Work>} */
   const workOn = new WeakMap();
-  const eventTarget = () => Reflect.apply(currentEvent, window, [])?.target;
+  // Outside an event it is undefined, which a WeakMap takes as a key that it lacks.
+  const eventTarget = () => /** @type {EventTarget} */ (Reflect.apply(currentEvent, window, [])?.target);
   const cause = () => running ?? workOn.get(eventTarget()) ?? (lastInput?.event.eventPhase ? lastInput : background);
 
   // resume makes work the cause of the current callback and of the promise jobs that follow it.
+  /** @param {Cause} work */
   function resume(work) {
     const turn = (running = { ...work });
     let hops = 32;
@@ -51,6 +61,7 @@
   }
 
   // begin records work, and has fovea wait for it for up to patience milliseconds.
+  /** @param {string} site @param {number} patience @param {{timer?: boolean, repeats?: boolean, due?: number}} [kind] */
   function begin(site, patience, { timer = false, repeats = false, due = 0 } = {}) {
     const from = cause();
     const { chain, timers, loopEnd } = from;
@@ -60,35 +71,40 @@
     if (!earlier) chain.firstSeen.set(site, { started, from });
     const first = earlier?.started ?? started;
     const inBackground = chain === background.chain;
-    const work = { chain, born: inBackground ? first : chain.born, timers: timers + (due > 0), loopEnd };
+    const work = { chain, born: inBackground ? first : chain.born, timers: due > 0 ? timers + 1 : timers, loopEnd, until: started + patience };
     if (repeats || (timer && earlier && (earlier.from !== from || started - first > FRAME))) {
       work.loopEnd ??= inBackground ? 0 : first + LONGEST_LOOP;
     }
     const worthWaiting = work.loopEnd === null ? work.timers <= DEEPEST_TIMERS : started + due <= work.loopEnd;
-    work.until = repeats ? work.loopEnd : started + patience;
+    if (repeats) work.until = /** @type {number} */ (work.loopEnd);
     if (worthWaiting && patience > 0) pending.add(work);
     return work;
   }
 
+  /** @type {Wrap} */
   function wrap(owner, name, call) {
     const native = owner?.[name];
-    if (typeof native === 'function') owner[name] = new Proxy(native, { apply: call });
+    if (owner && typeof native === 'function') owner[name] = new Proxy(native, /** @type {ProxyHandler<typeof native>} */ ({ apply: /** @type {Function} */ (call) }));
   }
 
   // DevTools reports the stack of each request, but not whether it is a beacon or comes from a timer
   // that no input set. So those run through these functions, whose names Go looks for.
+  /** @param {Function} callback @param {unknown} self @param {unknown[]} args */
   const foveaAside = (callback, self, args) => Reflect.apply(callback, self, args);
+  /** @param {Function} callback @param {unknown} self @param {unknown[]} args */
   const foveaBeacon = (callback, self, args) => Reflect.apply(callback, self, args);
 
   // The stack's lines are the message, this function, the wrapper and the page's caller.
   const callSite = () => String(new Error().stack).split('\n', 4)[3] ?? '';
 
+  /** @param {Starter} start @param {Canceller} cancels @param {Map<unknown, Work>} scheduled @param {(delay: number) => Schedule} describe */
   function wrapScheduler(start, cancels, scheduled, describe) {
     wrap(window, start, (native, self, [callback, ...rest]) => {
       if (typeof callback !== 'function') return Reflect.apply(native, self, [callback, ...rest]);
-      const { patience, isAside, ...kind } = describe(rest[0]);
+      const { patience, isAside, ...kind } = describe(/** @type {number} */ (rest[0]));
       const work = begin(`${callSite()} ${kind.due}`, patience, { timer: true, ...kind });
-      const id = Reflect.apply(native, self, [function (...args) {
+      /** @type {number} */
+      const id = Reflect.apply(native, self, [/** @this {unknown} @param {unknown[]} args */ function (...args) {
         if (!kind.repeats) {
           scheduled.delete(id);
           pending.delete(work);
@@ -100,11 +116,13 @@
       return id;
     });
     wrap(window, cancels, (native, self, args) => {
-      pending.delete(scheduled.get(args[0]));
+      const work = scheduled.get(args[0]);
+      if (work) pending.delete(work);
       scheduled.delete(args[0]);
       return Reflect.apply(native, self, args);
     });
   }
+  /** @type {Map<unknown, Work>} */
   const timeouts = new Map(); // Timeouts and intervals share their ids.
   wrapScheduler('setTimeout', 'clearTimeout', timeouts, (delay) => {
     const due = +delay > 16 ? +delay : 0;
@@ -112,10 +130,11 @@
   });
   wrapScheduler('setInterval', 'clearInterval', timeouts, (period) =>
     ({ due: 0, repeats: true, patience: +period > SLOWEST_ANIMATED_INTERVAL ? 0 : LONGEST_LOOP, isAside: !userActivation.isActive }));
-  for (const name of ['AnimationFrame', 'IdleCallback']) {
+  for (const name of /** @type {const} */ (['AnimationFrame', 'IdleCallback'])) {
     wrapScheduler(`request${name}`, `cancel${name}`, new Map(), () => ({ due: 0, patience: 200 }));
   }
 
+  /** @template T @param {Promise<T>} promise @param {Work} work @param {(value: T) => void} [onValue] */
   function follow(promise, work, onValue) {
     const end = () => {
       pending.delete(work);
@@ -131,6 +150,7 @@
     });
   }
 
+  /** @param {string} address */
   function beginRequest(address, awaited = true) {
     const url = URL.parse?.(address, document.baseURI);
     const patience = cause().chain === background.chain ? LONGEST_LOAD_REQUEST : LONGEST_REQUEST;
@@ -138,13 +158,14 @@
   }
 
   // A request is over with its headers, unless the page goes on to read the body.
+  /** @type {WeakMap<Response, Work>} */
   const requestOf = new WeakMap();
   wrap(window, 'fetch', (native, self, args) => {
-    const isBeacon = args.some((given) => given?.keepalive || given?.mode === 'no-cors');
-    const work = beginRequest(String(args[0]?.url ?? args[0]), args[1]?.mode !== 'no-cors');
-    return follow((isBeacon ? foveaBeacon : Reflect.apply)(native, self, args), work, (response) => requestOf.set(response, work));
+    const isBeacon = /** @type {(RequestInit | undefined)[]} */ (args).some((given) => given?.keepalive || given?.mode === 'no-cors');
+    const work = beginRequest(String(/** @type {Request} */ (args[0])?.url ?? args[0]), args[1]?.mode !== 'no-cors');
+    return follow((isBeacon ? foveaBeacon : Reflect.apply)(native, self, args), work, (/** @type {Response} */ response) => requestOf.set(response, work));
   });
-  for (const name of ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData']) {
+  for (const name of /** @type {const} */ (['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData'])) {
     wrap(Response.prototype, name, (native, response, args) => {
       const request = requestOf.get(response);
       const work = request ? { ...request } : begin('body', LONGEST_REPLY);
@@ -155,35 +176,40 @@
   wrap(ReadableStreamDefaultReader.prototype, 'read', (native, reader, args) =>
     follow(Reflect.apply(native, reader, args), begin('stream', LONGEST_REPLY, { timer: true })));
 
+  /** @type {WeakMap<XMLHttpRequest, string>} */
   const addressOf = new WeakMap();
   wrap(XMLHttpRequest.prototype, 'open', (native, request, args) => {
     addressOf.set(request, String(args[1]));
     return Reflect.apply(native, request, args);
   });
   wrap(XMLHttpRequest.prototype, 'send', (native, request, args) => {
-    const work = beginRequest(addressOf.get(request));
+    const work = beginRequest(addressOf.get(request) ?? '');
     workOn.set(request, work);
     request.addEventListener('loadend', () => pending.delete(work), { once: true });
     return Reflect.apply(native, request, args);
   });
 
   // A message to a socket or a worker is waited for until the page has reacted to an answer.
+  /** @type {Set<Question>} */
   const questions = new Set();
-  for (const [type, name] of [[window.WebSocket, 'send'], [window.Worker, 'postMessage']]) {
-    wrap(type?.prototype, name, (native, channel, args) => {
-      if (cause().chain !== background.chain) {
-        const question = { channel, work: begin(name, LONGEST_REPLY), answered: false };
-        questions.add(question);
-        channel.addEventListener('message', () => (question.answered = true), { once: true });
-      }
-      return Reflect.apply(native, channel, args);
-    });
-  }
+  /** @type {(site: string) => (native: Function, channel: EventTarget, args: unknown[]) => unknown} */
+  const asking = (site) => (native, channel, args) => {
+    if (cause().chain !== background.chain) {
+      const question = { channel, work: begin(site, LONGEST_REPLY), answered: false };
+      questions.add(question);
+      channel.addEventListener('message', () => (question.answered = true), { once: true });
+    }
+    return Reflect.apply(native, channel, args);
+  };
+  wrap(window.WebSocket?.prototype, 'send', asking('send'));
+  wrap(window.Worker?.prototype, 'postMessage', asking('postMessage'));
 
   // Frameworks such as React yield by posting to a channel of their own.
+  /** @type {WeakMap<MessagePort, MessagePort>} */
   const otherPort = new WeakMap();
   window.MessageChannel = new Proxy(MessageChannel, {
     construct(native, args, target) {
+      /** @type {MessageChannel} */
       const channel = Reflect.construct(native, args, target);
       otherPort.set(channel.port1, channel.port2).set(channel.port2, channel.port1);
       return channel;
@@ -209,21 +235,25 @@
   let lastShift = -Infinity;
   let lastAmbientChange = -Infinity;
   let scrolls = 0;
+  /** @type {number[]} */
   let markedScroll = [];
   let scrollingUntil = 0;
+  /** @type {WeakMap<EventTarget, Past>} */
   const pastOf = new WeakMap();
 
   // isAmbient reports whether a change has nothing to do with the action. One that nothing
   // explains is ambient if its node had changed twice with no input between, as a ticker does.
+  /** @param {Past} past */
   function isAmbient(past) {
     const { chain, loopEnd } = cause();
     if (loopEnd !== null && loopEnd < now()) return true;
     if (chain !== background.chain) return chain.born < since;
     if (past.input === lastInput) past.restlessSince ??= now();
     past.input = lastInput;
-    return past.restlessSince < since;
+    return past.restlessSince !== undefined && past.restlessSince < since;
   }
 
+  /** @param {EventTarget} node */
   function noteChange(node) {
     const past = pastOf.get(node) ?? {};
     pastOf.set(node, past);
@@ -243,19 +273,22 @@
   const mutations = new MutationObserver((records) => {
     for (const node of new Set(records.map((r) => r.target))) if (noteChange(node)) lastShift = now();
   });
+  /** @type {Set<WeakRef<Document | ShadowRoot>>} */
   const roots = new Set();
+  /** @type {Watcher['observe']} */
   function observe(root) {
     roots.add(new WeakRef(root));
     mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
     for (const type of ['input', 'toggle', 'invalid', 'select']) {
-      root.addEventListener(type, (event) => noteChange(event.target), true);
+      root.addEventListener(type, (event) => noteChange(/** @type {Node} */ (event.target)), true);
     }
-    root.addEventListener('focusin', ({ target }) => {
+    root.addEventListener('focusin', (event) => {
+      const target = /** @type {Node & Partial<HTMLElement>} */ (event.target);
       if (target.isContentEditable || target.matches?.('input,textarea,select')) noteChange(target);
     }, true);
     root.addEventListener('scroll', (event) => {
       scrolls++;
-      if (noteChange(event.target)) scrollingUntil = now() + SCROLL_REST;
+      if (noteChange(/** @type {Node} */ (event.target))) scrollingUntil = now() + SCROLL_REST;
     }, { capture: true, passive: true });
     root.addEventListener('scrollend', () => (scrollingUntil = 0), { capture: true, passive: true });
   }
@@ -290,12 +323,14 @@
     return all.filter((animation) => animation.playState === 'running');
   }
 
+  /** @param {Animation & Partial<CSSTransition>} animation */
   function isAwaited(animation) {
-    const { target } = animation.effect;
-    const remaining = animation.effect.getComputedTiming().endTime - animation.currentTime;
-    const isOlder = animation.startTime !== null && animation.startTime < since - FRAME;
+    const effect = /** @type {KeyframeEffect} */ (animation.effect);
+    const { target } = effect;
+    const remaining = /** @type {number} */ (effect.getComputedTiming().endTime) - /** @type {number} */ (animation.currentTime);
+    const isOlder = animation.startTime !== null && /** @type {number} */ (animation.startTime) < since - FRAME;
     // An element that a ticker keeps setting in motion, such as a progress bar, never comes to rest.
-    const isDriven = pastOf.get(target)?.ambient || pastOf.get(target?.parentNode)?.ambient;
+    const isDriven = target && (pastOf.get(target)?.ambient || (target.parentNode && pastOf.get(target.parentNode)?.ambient));
     if (!(remaining <= LONGEST_ANIMATION) || isOlder || isDriven) return false;
     if (!COSMETIC.test(animation.transitionProperty ?? '')) return now() < Math.max(since, lastChange) + LONGEST_ANIMATION + FRAME;
     animation.finish();
@@ -330,5 +365,5 @@
     };
   }
 
-  Object.defineProperty(window, KEY, { value: { mark, probe, observe } });
+  Object.defineProperty(window, KEY, { value: /** @satisfies {Watcher} */ ({ mark, probe, observe }) });
 })();

@@ -6,9 +6,11 @@ const CONTROLS = `a[href],button,input,select,textarea,summary,label,[onclick],[
 const MEDIA = 'canvas,video,img,svg,object,embed';
 const MOST_CONTROLS = 400;
 
+/** @param {Elem} element */
 const takesText = (element) => element.isContentEditable || element.matches('input,textarea');
 
 // labelOf is what a person would call the element. It leaves out what they can enter into it.
+/** @param {Elem} element */
 function labelOf(element) {
   const isControl = element.matches(CONTROLS);
   const showsOwnText = isControl ? !takesText(element) && !element.matches('select,[role=combobox]') : !element.firstElementChild;
@@ -16,12 +18,13 @@ function labelOf(element) {
     element.localName,
     ...['role', 'type', 'name', 'aria-label', 'placeholder', 'href'].map((name) => element.getAttribute(name)),
     element.matches('input[type=button],input[type=submit],input[type=radio]') ? element.value : '',
-    (element.matches('img') ? element : isControl && element.querySelector('img'))?.src?.slice(-200),
+    (element.matches('img') ? element : isControl ? element.querySelector('img') : null)?.src?.slice(-200),
     showsOwnText ? element.textContent.slice(0, 400) : '',
   ].join('|'));
 }
 
 // rowOf is the text that tells a control from others with the same label.
+/** @param {Elem} element */
 function rowOf(element) {
   const own = tidy(element.textContent);
   const row = closest(element, 'tr,li,[role=row],[role=listitem]');
@@ -32,6 +35,7 @@ function rowOf(element) {
   return '';
 }
 
+/** @param {Elem} element */
 function paintOf(element) {
   const { backgroundColor, backgroundImage } = getComputedStyle(element);
   return `${backgroundColor} ${backgroundImage.slice(0, 200)} ${element.checked}`;
@@ -42,6 +46,7 @@ const LIST_ENDS = 8;
 const MOST_DETOURS = 300;
 
 // likelyChildren returns an element's children or, of a long list, its ends and the part at the screen.
+/** @param {ParentNode} parent */
 function likelyChildren(parent) {
   const { children } = parent;
   if (children.length <= LONG_LIST) return children;
@@ -62,10 +67,11 @@ function likelyChildren(parent) {
 // every picture. Only a few detours look for what is fixed inside something that has scrolled
 // away. A control that it misses is judged by its pixels.
 function controlsAtScreen() {
-  const found = [];
-  const away = [];
+  const found = /** @type {Placed[]} */ ([]);
+  const away = /** @type {Elem[]} */ ([]);
   const [width, height] = [innerWidth, innerHeight];
   let detours = 0;
+  /** @param {ParentNode} parent */
   function visitChildren(parent) {
     for (const element of likelyChildren(parent)) {
       const box = element.getBoundingClientRect();
@@ -78,8 +84,10 @@ function controlsAtScreen() {
       else if (box.height) away.push(element);
     }
   }
+  /** @param {Elem} element */
   function enter(element) {
-    if (shadowOf(element)) visitChildren(shadowOf(element));
+    const shadow = shadowOf(element);
+    if (shadow) visitChildren(shadow);
     visitChildren(element);
   }
   visitChildren(document);
@@ -104,19 +112,22 @@ function visibleControls() {
   return found;
 }
 
+/** @type {{controls: Pictured[], focus: Elem | null}} */
 let pictured = { controls: [], focus: null };
 
 fovea.remember = () => {
+  /** @type {Pictured[]} */
   const controls = visibleControls().map((seen) => ({ ...seen, label: labelOf(seen.element), paint: paintOf(seen.element) }));
   for (const twins of Map.groupBy(controls, (seen) => seen.label).values()) {
     if (twins.length > 1) twins.forEach((seen) => (seen.row = rowOf(seen.element)));
   }
   pictured = { controls, focus: focusedElement() };
   // The viewer's innermost frame gets its height once the pages are laid out.
-  const sizer = document.body?.firstElementChild;
+  const sizer = /** @type {HTMLElement | null} */ (document.body?.firstElementChild);
   return { isPDF: isPDF(), hasPDFPages: !!sizer?.matches('#sizer:has(+ embed)') && sizer.offsetHeight > 0 };
 };
 
+/** @param {number} x @param {number} y */
 function subjectAt(x, y) {
   const top = elementAt(x, y) ?? document.documentElement;
   const passive = pictured.controls.find(({ element, box }) => holds(box, x, y) && element !== top && contains(top, element) &&
@@ -125,10 +136,12 @@ function subjectAt(x, y) {
 }
 
 // A page that redraws itself replaces an element by an equal one, which counts as the same.
+/** @param {Elem} element @param {Noted} was */
 const isStill = (element, was) => (element === was.element || !was.element?.isConnected) &&
   labelOf(element) === was.label && (was.row === undefined || rowOf(element) === was.row);
 
 // verdictOn compares the subject with the last picture. Unknown leaves it to the pixels.
+/** @param {Elem} subject @param {number} x @param {number} y */
 function verdictOn(subject, x, y) {
   const there = pictured.controls.filter(({ element, box }) => holds(box, x, y) &&
     (!element.isConnected || element.getClientRects().length < 2 || [...element.getClientRects()].some((line) => holds(line, x, y))));
@@ -142,6 +155,7 @@ function verdictOn(subject, x, y) {
   return alone && was.paint === paintOf(subject) && !subject.querySelector('canvas,video') ? 'same' : 'unknown';
 }
 
+/** @type {Map<string, Noted>} */
 const noted = new Map();
 
 // note keeps the subject at a point for `confirm`, and says how it compares with the picture.
@@ -149,21 +163,21 @@ fovea.note = ({ x, y }) => {
   const subject = subjectAt(x, y);
   const label = labelOf(subject);
   const hasTwins = pictured.controls.some((seen) => seen.label === label && seen.row !== undefined);
-  if (noted.size > 100) noted.delete(noted.keys().next().value);
+  if (noted.size > 100) noted.delete(must(noted.keys().next().value));
   noted.delete(`${x} ${y}`);
   noted.set(`${x} ${y}`, { element: subject, label, row: hasTwins ? rowOf(subject) : undefined });
   const animations = document.getAnimations().filter((animation) => animation.playState === 'running' &&
-    animation.effect.target && holds(animation.effect.target.getBoundingClientRect(), x, y));
+    animation.effect?.target && holds(animation.effect.target.getBoundingClientRect(), x, y));
   return {
     id: identify(subject),
     gist: `${label} ${hasTwins ? rowOf(subject) : ''}`.replace(/\d+/g, '0'),
     verdict: verdictOn(subject, x, y),
     live: animations.length > 0 || document.elementsFromPoint(x, y).concat(subject).some((element) => element.matches(MEDIA)),
-    arriving: animations.some((animation) => animation.effect.getComputedTiming().endTime < Infinity),
+    arriving: animations.some((animation) => Number(animation.effect?.getComputedTiming().endTime) < Infinity),
   };
 };
 
-fovea.confirm = ({ x, y }) => noted.has(`${x} ${y}`) && isStill(subjectAt(x, y), noted.get(`${x} ${y}`));
+fovea.confirm = ({ x, y }) => noted.has(`${x} ${y}`) && isStill(subjectAt(x, y), must(noted.get(`${x} ${y}`)));
 
 fovea.focusAsPictured = () => focusedElement() === pictured.focus || !pictured.focus?.isConnected;
 

@@ -6,41 +6,52 @@ const TOGGLES = 'input[type=checkbox],input[type=radio],[role=checkbox],[role=ra
 const LIST_OPENERS = '[role=combobox],[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded]';
 
 // secretFields were given a secret. Whatever they hold later may be part of one.
+/** @type {WeakSet<Elem>} */
 const secretFields = new WeakSet();
+/** @param {Elem} field */
 const isPrivateField = (field) => secretFields.has(field) || field.type === 'password';
 
 // frontedFields leads from a button to the native field whose picker it asked for.
+/** @type {WeakMap<Elem, Elem>} */
 const frontedFields = new WeakMap();
 
 // pressedElement is what the last press of a mouse button landed on.
+/** @type {Elem | null} */
 let pressedElement = null;
 
+/** @param {Elem} control */
 const isSwitchedOff = (control) => control.matches(':disabled') || !!closest(control, '[aria-disabled=true]');
 
 // wordsOf is an element's text without that of the controls in it.
+/** @param {Maybe<Node>} element */
 function wordsOf(element) {
-  const text = (node) => (node.nodeType === Node.TEXT_NODE ? node.data
-    : node.matches?.('select,textarea,datalist,script,style') ? '' : [...node.childNodes].map(text).join(''));
+  /** @param {Node} node @returns {string} */
+  const text = (node) => (isTextNode(node) ? node.data
+    : isElement(node) && node.matches('select,textarea,datalist,script,style') ? '' : [...node.childNodes].map(text).join(''));
   return tidy(element && text(element));
 }
 
 // captionOf is what the page calls a control.
+/** @param {Elem} control */
 function captionOf(control) {
   const named = (control.getAttribute('aria-labelledby') ?? '').split(' ').map((id) => control.getRootNode().getElementById?.(id));
   return wordsOf(control.labels?.[0]) || tidy(control.ariaLabel) || tidy(named.map(wordsOf).join(' ')) || tidy(control.placeholder);
 }
 
 // controlBehind follows a label, or a button that opens a picker, to its control.
+/** @param {Elem} element @returns {Elem} */
 function controlBehind(element) {
   const control = closest(element, CONTROLS);
   return frontedFields.get(control ?? element) ?? (control?.matches('label') ? control.control : control) ?? element;
 }
 
+/** @param {Elem} element */
 function editingHost(element) {
   while (element.isContentEditable && element.parentElement?.isContentEditable) element = element.parentElement;
   return element;
 }
 
+/** @param {Elem} element @returns {FieldKind} */
 function fieldKindOf(element) {
   if (element.matches(PICKER_FIELDS)) return 'picker';
   if (element.matches('input')) return LINE_TYPES.has(element.type) ? 'line' : 'none';
@@ -49,11 +60,12 @@ function fieldKindOf(element) {
   // An editor hides its textarea: behind its text, under a tiny parent, or by making it tiny itself.
   const { parentElement: parent } = element;
   const isClipped = parent && parent.clientHeight < 4 && getComputedStyle(parent).overflow === 'hidden';
-  const isHidden = isClipped || element.offsetWidth < 4 || !isShown(element) || getComputedStyle(element).zIndex < 0;
+  const isHidden = isClipped || element.offsetWidth < 4 || !isShown(element) || +getComputedStyle(element).zIndex < 0;
   return isHidden || element.matches('.inputarea') ? 'relay' : 'area';
 }
 
 // obstacleOf says what an element is, if that rules out typing.
+/** @param {Elem} element @param {FieldKind} kind */
 function obstacleOf(element, kind) {
   if (kind !== 'none') {
     if (isSwitchedOff(element)) return 'a disabled field';
@@ -67,6 +79,7 @@ function obstacleOf(element, kind) {
   return element.matches('button,input,summary,[role=button],[role=tab],[role^=menuitem],[role=option]') ? 'a button, not a text field' : '';
 }
 
+/** @param {Elem} element */
 function describeField(element, kind = fieldKindOf(element)) {
   return {
     id: identify(editingHost(element)),
@@ -79,13 +92,14 @@ function describeField(element, kind = fieldKindOf(element)) {
 }
 
 fovea.fieldAt = (id) => {
-  const field = describeField(controlBehind(elementOf(id)));
+  const field = describeField(controlBehind(must(elementOf(id))));
   // A code editor lays a read-only textarea of its own under the caret.
   return field.kind === 'relay' ? { ...field, obstacle: '' } : field;
 };
 
 fovea.focusedField = (id) => {
-  const focus = frontedFields.get(elementOf(id)) ?? elementOf(id);
+  const element = must(elementOf(id));
+  const focus = frontedFields.get(element) ?? element;
   const listensItself = focus === document.body ? pressedElement?.matches('canvas')
     : focus.matches('canvas,[role=application],[role=textbox]') || (focus.tabIndex >= 0 && focus.hasAttribute('tabindex') && !focus.matches(CONTROLS));
   const field = describeField(focus);
@@ -93,20 +107,23 @@ fovea.focusedField = (id) => {
 };
 
 // editorText reads an editor as a person counts its lines. innerText doubles the breaks of paragraphs.
+/** @param {Elem} editor */
 function editorText(editor) {
   let text = '';
   let lineEnded = false;
+  /** @param {string} more */
   const add = (more) => {
     text += (lineEnded ? '\n' : '') + more;
     lineEnded = false;
   };
+  /** @param {Node} node */
   const visit = (node) => {
-    if (node.nodeType === Node.TEXT_NODE) {
-      if (node.data.trim() || !node.data.includes('\n') || getComputedStyle(node.parentElement).whiteSpaceCollapse !== 'collapse') add(node.data);
-    } else if (node.localName === 'br') {
+    if (isTextNode(node)) {
+      if (node.data.trim() || !node.data.includes('\n') || getComputedStyle(must(node.parentElement)).whiteSpaceCollapse !== 'collapse') add(node.data);
+    } else if (isElement(node) && node.localName === 'br') {
       add('');
       lineEnded = true;
-    } else if (node.nodeType === Node.ELEMENT_NODE && !node.matches('[aria-hidden=true],[data-slate-placeholder]')) {
+    } else if (isElement(node) && !node.matches('[aria-hidden=true],[data-slate-placeholder]')) {
       const { display } = getComputedStyle(node);
       if (display === 'none') return;
       const isBlock = !display.startsWith('inline') && display !== 'contents';
@@ -121,20 +138,24 @@ function editorText(editor) {
 
 // A mask shows its slots as in "+1 (___) ___" or "dd/mm/yyyy".
 const OPEN_SLOTS = /^[^\p{L}_]*(?=_[^\p{L}\p{N}]*$)|^(?=(?:[dmy]{2,4}\W){2}[dmy]{2,4}$)/iu;
+/** @param {Elem} field */
 const firstSlotOf = (field) => (field.matches('input') && field.value.length > 2 ? field.value.match(OPEN_SLOTS)?.[0].length : undefined);
 
+/** @param {Elem} field */
 const textIn = (field) => field.editContext?.text ?? (field.isContentEditable ? editorText(field) : field.value ?? '');
 
 // enteredText leaves out a mask's open slots.
-const enteredText = (field) => (firstSlotOf(field) === undefined ? textIn(field) : field.value.slice(0, firstSlotOf(field)).replace(/^\W+$/, ''));
+/** @param {Elem} field */
+const enteredText = (field) => (firstSlotOf(field) === undefined ? textIn(field) : must(field.value).slice(0, firstSlotOf(field)).replace(/^\W+$/, ''));
 
 // surroundings is the widest element around a control, a few levels up, that holds no other field.
+/** @param {Elem} control */
 function surroundings(control) {
   let around = control;
   for (let level = 0; level < 4; level++) {
     const parent = parentOf(around);
     if (!parent || parent === document.body) break;
-    const others = [...parent.querySelectorAll('input,select,textarea,[role=combobox]')];
+    const others = /** @type {HTMLElement[]} */ ([...parent.querySelectorAll('input,select,textarea,[role=combobox]')]);
     if (others.some((other) => !contains(control, other) && !contains(other, control) && other.offsetWidth > 4 && isShown(other))) break;
     around = parent;
   }
@@ -142,6 +163,7 @@ function surroundings(control) {
 }
 
 // announce fires what Chrome does when a person has picked a value.
+/** @param {Elem} control */
 function announce(control) {
   control.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   control.dispatchEvent(new Event('change', { bubbles: true }));

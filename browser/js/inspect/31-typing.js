@@ -1,7 +1,9 @@
 // One text on its way into a field, or into the boxes of a code.
+/** @type {Typing | null} */
 let typing = null;
 
 // continuesIn reports whether a field is the next part of one that is full.
+/** @param {Elem} full @param {HTMLInputElement} next */
 function continuesIn(full, next) {
   const isFull = full.value?.length === full.maxLength || full.value?.length === 1;
   const near = [1, 2, 3].reduce((at) => parentOf(at) ?? at, full);
@@ -11,13 +13,14 @@ function continuesIn(full, next) {
 
 // followTyping reports whether keys still go where they are meant to.
 function followTyping() {
-  const { fields, secret } = typing;
+  const { fields, secret } = must(typing);
+  const last = must(fields.at(-1));
   const focus = focusedElement();
-  if (focus === fields.at(-1)) return true;
+  if (focus === last) return true;
   if (!focus || fields.includes(focus)) return false;
   // A page that redraws itself puts an equal field in the place of ours.
-  if (!fields.at(-1).isConnected && labelOf(focus) === labelOf(fields.at(-1))) fields.pop();
-  else if (continuesIn(fields.at(-1), focus)) focus.select();
+  if (!last.isConnected && labelOf(focus) === labelOf(last)) fields.pop();
+  else if (focus.matches('input') && continuesIn(last, focus)) focus.select();
   else return false;
   fields.push(focus);
   if (secret) secretFields.add(focus);
@@ -34,17 +37,19 @@ for (const type of ['keydown', 'beforeinput']) {
   }, true);
 }
 
-function placeCaret(field, replace) {
-  if (!['line', 'area'].includes(fieldKindOf(field))) return;
+/** @param {Elem} element @param {boolean} replace */
+function placeCaret(element, replace) {
+  if (!['line', 'area'].includes(fieldKindOf(element))) return;
+  const field = /** @type {HTMLInputElement | HTMLTextAreaElement} */ (element);
   const slot = firstSlotOf(field);
   if (replace && enteredText(field) || field.maxLength === 1) field.select();
   else if (slot !== undefined && field.selectionStart !== null) field.setSelectionRange(slot, slot);
   // setSelectionRange is not allowed in email and number fields.
-  else getSelection().modify('move', 'forward', 'documentboundary');
+  else must(getSelection()).modify('move', 'forward', 'documentboundary');
 }
 
 function readTyping() {
-  const { fields } = typing;
+  const { fields } = must(typing);
   return {
     value: fields.map(enteredText).join(''),
     beside: surroundings(fields[0]).textContent.slice(-20000),
@@ -56,12 +61,12 @@ function readTyping() {
 
 fovea.readTyping = () => {
   followTyping();
-  typing.underWay = false;
+  must(typing).underWay = false;
   return readTyping();
 };
 
 fovea.beginTyping = ({ id, replace, secret, atCaret }) => {
-  const field = elementOf(id);
+  const field = must(elementOf(id));
   if (secret) secretFields.add(field);
   typing = { fields: [field], replace, secret, original: enteredText(field), underWay: fieldKindOf(field) !== 'relay' };
   if (!atCaret || !typing.original) placeCaret(field, replace);
@@ -69,6 +74,7 @@ fovea.beginTyping = ({ id, replace, secret, atCaret }) => {
   return field.maxLength === 1 ? { ...before, value: '' } : before;
 };
 
+/** @param {Elem} field @param {string} text */
 function overwrite(field, text) {
   field.focus();
   if (enteredText(field) === text) return;
@@ -78,19 +84,22 @@ function overwrite(field, text) {
 
 // rewindTyping undoes an attempt.
 fovea.rewindTyping = () => {
-  const [field, ...later] = typing.fields;
+  const attempt = must(typing);
+  const [field, ...later] = attempt.fields;
   later.forEach((box) => overwrite(box, ''));
-  overwrite(field, typing.replace ? '' : typing.original);
-  Object.assign(typing, { fields: [field], underWay: true });
-  placeCaret(field, typing.replace);
+  overwrite(field, attempt.replace ? '' : attempt.original);
+  Object.assign(attempt, { fields: [field], underWay: true });
+  placeCaret(field, attempt.replace);
 };
 
 // keyPrivately types with no help from Chrome's keyboard, and so in this document only.
 fovea.keyPrivately = async (strokes) => {
   for (const { key, keyCode, ...more } of strokes) {
     if (!followTyping()) return;
-    const field = typing.fields.at(-1);
+    const field = must(typing?.fields.at(-1));
+    /** @param {typeof KeyboardEvent | typeof InputEvent} Type @param {string} name @param {KeyboardEventInit & InputEventInit} details */
     const fire = (Type, name, details) => field.dispatchEvent(new Type(name, { bubbles: true, cancelable: true, composed: true, ...details }));
+    /** @param {string} name @param {number | undefined} keyCode */
     const fireKey = (name, keyCode, charCode = 0) => key < ' ' || fire(KeyboardEvent, name, { key, keyCode, which: keyCode, charCode, ...more });
     const isWanted = fireKey('keydown', keyCode) && fireKey('keypress', key.codePointAt(0), key.codePointAt(0)) &&
       fire(InputEvent, 'beforeinput', { inputType: 'insertText', data: key });

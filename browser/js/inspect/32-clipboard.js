@@ -1,4 +1,5 @@
 // Copy, cut and paste with data that Go keeps, in place of the system's clipboard.
+/** @type {KeyboardEvent | null} */
 let lastKeyDown = null;
 addEventListener('keydown', (event) => (lastKeyDown = event), true);
 fovea.keyWasTaken = () => !!lastKeyDown?.defaultPrevented;
@@ -8,21 +9,23 @@ addEventListener('mouseup', (event) => {
   if (event.button === 1 && isDriven()) event.preventDefault();
 }, true);
 
+/** @param {Elem} field */
 const isWritable = (field) => ['line', 'area', 'rich', 'relay'].includes(fieldKindOf(field)) && !field.readOnly;
-fovea.isInFocusedField = (id) => isWritable(focusedElement()) && contains(focusedElement(), elementOf(id));
+fovea.isInFocusedField = (id) => isWritable(must(focusedElement())) && contains(focusedElement(), elementOf(id));
 
 const currentSelection = () => focusedElement()?.getRootNode().getSelection?.() ?? getSelection();
 
 fovea.aroundSelection = () => {
   const focus = focusedElement() ?? document.documentElement;
   const selection = currentSelection();
-  const ends = focus.matches('input,textarea') ? [] : [selection.anchorNode, selection.focusNode];
+  const ends = focus.matches('input,textarea') ? [] : [must(selection).anchorNode, must(selection).focusNode];
   const texts = ends.map((node) => (node?.nodeType === Node.TEXT_NODE ? node.parentNode : node)?.textContent);
   return { value: [textIn(focus), selection, ...texts].join('\n'), private: isPrivateField(focus) };
 };
 
 // offerClipboard fires a clipboard event, and reports whether the page dealt with it. Some
 // terminals only keep it from going further.
+/** @param {string} type @param {DataTransfer} clipboardData */
 function offerClipboard(type, clipboardData) {
   const target = focusedElement() ?? document.documentElement;
   let wentThrough = false;
@@ -36,7 +39,7 @@ function offerClipboard(type, clipboardData) {
 fovea.clip = (type) => {
   const data = new DataTransfer();
   if (offerClipboard(type, data)) return { text: data.getData('text/plain'), html: data.getData('text/html') };
-  const text = currentSelection().toString();
+  const text = must(currentSelection()).toString();
   if (type === 'cut' && text) document.execCommand('delete');
   return { text, html: '' };
 };

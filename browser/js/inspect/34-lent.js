@@ -1,5 +1,6 @@
 // A native list opens outside the page, where no forwarded click reaches it. While a person has
 // the browser, lists are drawn by the page.
+/** @type {CSSStyleSheet | null} */
 let lentSheet = null;
 
 fovea.drawListsInPage = (wanted) => {

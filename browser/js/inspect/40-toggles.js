@@ -1,18 +1,21 @@
 // Checkboxes, radio buttons and switches, and where a click reaches one.
+/** @param {Elem} toggle */
 const isTicked = (toggle) => (toggle.matches('input') ? toggle.checked : (toggle.ariaChecked ?? toggle.ariaPressed) === 'true');
 
 // toggleNear finds the toggle that an element is, labels or styles.
+/** @param {Elem} element */
 function toggleNear(element) {
   const control = closest(element, TOGGLES) ?? closest(element, 'label')?.control ?? controlBehind(element);
   if (control.matches(TOGGLES)) return control;
   if (control.matches('a[href],button,input,select,textarea')) return null;
-  for (let at = element, level = 0; at && at !== document.body && level < 3; at = parentOf(at), level++) {
+  for (let at = /** @type {Maybe<Elem>} */ (element), level = 0; at && at !== document.body && level < 3; at = parentOf(at), level++) {
     const toggles = everywhere(TOGGLES, at);
     if (toggles.length) return toggles.length === 1 ? toggles[0] : null;
   }
   return null;
 }
 
+/** @param {Elem | null} toggle */
 const describeToggle = (toggle) => toggle && {
   id: identify(toggle),
   name: captionOf(toggle) || wordsOf(toggle),
@@ -22,16 +25,18 @@ const describeToggle = (toggle) => toggle && {
   isRadio: toggle.matches('[type=radio],[role$=radio]'),
 };
 
-fovea.toggleNear = (id) => describeToggle(toggleNear(elementOf(id)));
-fovea.toggle = (id) => (elementOf(id)?.isConnected ? describeToggle(elementOf(id)) : null);
+fovea.toggleNear = (id) => describeToggle(toggleNear(must(elementOf(id))));
+fovea.toggle = (id) => (elementOf(id)?.isConnected ? describeToggle(must(elementOf(id))) : null);
 
 // facesOf lists what can be clicked for a control. A styled one hides behind a label or a neighbour.
+/** @param {Elem} control */
 function facesOf(control) {
   const stand = control.matches('input') ? [control.nextElementSibling, parentOf(control)] : [];
-  return [control, ...control.labels ?? [], ...stand].filter((face) => face && face !== document.body && face.checkVisibility());
+  return [control, ...control.labels ?? [], ...stand].filter((face) => face !== null).filter((face) => face !== document.body && face.checkVisibility());
 }
 
 // spotOn returns a point where a click lands on a face, and on no link or other control in it.
+/** @param {Elem} face @param {Elem} control */
 function spotOn(face, control) {
   for (const { left, top, width, height } of face.getClientRects()) {
     for (const x of [left + width / 2, left + Math.min(6, width / 4), left + width - Math.min(6, width / 4)]) {
@@ -47,7 +52,8 @@ function spotOn(face, control) {
 // reach returns a point at which to click a control, after scrolling to it if that is asked for.
 fovea.reach = async ({ id, scroll }) => {
   const control = elementOf(id);
-  for (const face of control?.isConnected ? facesOf(control) : []) {
+  if (!control?.isConnected) return null;
+  for (const face of facesOf(control)) {
     if (scroll) {
       face.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
       // The documents around this one follow a frame later.

@@ -2,7 +2,9 @@
 const ENTRY_FIELDS = 'input:not([type=hidden]),select,textarea';
 
 // watchedEntries are the fields that have not been changed on purpose since their entry.
+/** @type {Set<Elem>} */
 const watchedEntries = new Set();
+/** @type {WeakSet<Elem>} */
 const markedEntries = new WeakSet();
 
 for (const type of ['input', 'click']) {
@@ -18,30 +20,35 @@ for (const type of ['input', 'click']) {
   }, true);
 }
 
+/** @param {Elem} field */
 function entryKind(field) {
   if (field.type === 'file' || field.type === 'password') return 'fragile';
   return ['line', 'area', 'rich'].includes(fieldKindOf(field)) ? 'text' : 'choice';
 }
 
+/** @param {Elem} field */
 function entryState(field) {
   if (field.matches(TOGGLES)) return String(isTicked(field));
   if (field.matches('select')) return [...field.selectedOptions].map((option) => option.label).join('\n');
-  if (field.type === 'file') return field.files[0]?.name ?? '';
+  if (field.type === 'file') return field.files?.[0]?.name ?? '';
   return (fieldKindOf(field) === 'none' ? wordsOf(field) : enteredText(field)).trim().slice(0, 200);
 }
 
 // formSignature knows a form by its first fields, as its address may change when it comes back.
+/** @param {Elem} element */
 function formSignature(element) {
   const form = element.form ?? closest(element, 'form');
-  return form ? `form ${[...form.querySelectorAll(ENTRY_FIELDS)].slice(0, 3).map((field) => field.name)}` : '';
+  return form ? `form ${[...form.querySelectorAll(ENTRY_FIELDS)].slice(0, 3).map((/** @type {Elem} */ field) => field.name)}` : '';
 }
 
+/** @param {Elem} field */
 function entryKey(field) {
   const name = field.name || field.id || (field.matches(ENTRY_FIELDS) && captionOf(field)) || `${performance.timeOrigin} ${identify(field)}`;
   return [field.localName, name, field.type === 'checkbox' ? field.value : ''].join('|');
 }
 
 // echoesOf counts a text in the page, where a chip, a sent message or an attachment repeats it.
+/** @param {string} text @param {Elem} field */
 function echoesOf(text, field) {
   const start = text.split(/[,;\n]/)[0].toLowerCase();
   // A short text is found anywhere by chance.
@@ -49,10 +56,10 @@ function echoesOf(text, field) {
   return start && !field.isContentEditable ? scope.textContent.toLowerCase().split(start).length - 1 : 0;
 }
 
-fovea.placeInForm = (id) => ({ form: formSignature(elementOf(id)), key: entryKey(elementOf(id)) });
+fovea.placeInForm = (id) => ({ form: formSignature(must(elementOf(id))), key: entryKey(must(elementOf(id))) });
 
 fovea.markEntry = (id) => {
-  const field = elementOf(id);
+  const field = must(elementOf(id));
   const state = entryState(field);
   watchedEntries.add(field);
   markedEntries.add(field);
@@ -68,8 +75,9 @@ fovea.markEntry = (id) => {
   };
 };
 
+/** @param {EntryMark} mark */
 function findEntry(mark) {
-  const original = mark.document === performance.timeOrigin && elementOf(mark.id);
+  const original = mark.document === performance.timeOrigin ? elementOf(mark.id) : null;
   if (original?.isConnected) return original;
   const equals = everywhere(ENTRY_FIELDS).filter((field) => entryKey(field) === mark.key && formSignature(field) === mark.form);
   const field = equals.find((equal) => equal.type === 'radio' && equal.checked) ?? equals[0];
@@ -78,11 +86,12 @@ function findEntry(mark) {
   return field;
 }
 
+/** @param {EntryMark} mark */
 function entryFate(mark) {
   const field = mark.state && findEntry(mark);
   if (!field || !watchedEntries.has(field) || field.disabled || field.matches('[type=search],[role=searchbox]')) return '';
   // Styled file inputs, checkboxes and lists hide the real one.
-  const isGone = !(mark.kind === 'text' ? field : parentOf(field)).checkVisibility();
+  const isGone = !(mark.kind === 'text' ? field : must(parentOf(field))).checkVisibility();
   if (isGone || fieldKindOf(field) === 'relay') return '';
   const state = entryState(field);
   if (mark.kind === 'choice') return state === mark.state ? 'held' : 'lost';

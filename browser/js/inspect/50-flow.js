@@ -4,6 +4,7 @@ const FRAME_TAGS = new Set(FRAMES.split(','));
 const INLINE = /^(inline|contents|ruby|math)/;
 
 // isTuckedAway recognises a collapsed panel, and text that is meant for screen readers alone.
+/** @param {Elem} element @param {CSSStyleDeclaration} style */
 const isTuckedAway = (element, style) => element !== document.body && element !== document.documentElement &&
   ((style.overflowX !== 'visible' && Math.min(element.clientWidth, element.clientHeight) <= 1) ||
     (style.position === 'absolute' && parseFloat(style.left) <= -9000));
@@ -11,24 +12,31 @@ const isTuckedAway = (element, style) => element !== document.body && element !=
 // flowOf lists the shown elements in reading order, and the blocks of text. A block is pieces,
 // each a node with its text and style, or else it is a frame. With `searching` it also holds
 // what Ctrl+F sees: the values of fields, and what is folded away until it is found.
+/** @param {Maybe<Elem>} root */
 function flowOf(root, searching = false) {
+  /** @type {Flow} */
   const flow = { elements: [], blocks: [] };
+  /** @type {TextBlock | null} */
   let block = null;
+  /** @param {Text | Elem} node @param {string} text @param {CSSStyleDeclaration} style @param {Elem} owner */
   function add(node, text, style, owner) {
     if (!block && !/\S/.test(text)) return;
     if (!block) flow.blocks.push(block = { element: owner, pieces: [] });
     block.pieces.push({ node, text, style });
   }
+  /** @param {Elem} element @param {CSSStyleDeclaration} style @param {Elem} owner */
   function visitChildren(element, style, owner) {
+    /** @param {Node} node */
     const visitNode = (node) => {
-      if (node.nodeType === Node.ELEMENT_NODE) visit(node, owner);
-      else if (node.nodeType === Node.TEXT_NODE && style.visibility === 'visible') add(node, node.data, style, owner);
+      if (isElement(node)) visit(node, owner);
+      else if (isTextNode(node) && style.visibility === 'visible') add(node, node.data, style, owner);
     };
     const assigned = element.assignedNodes?.();
     if (assigned?.length) assigned.forEach(visitNode);
     else if (!searching && element.localName === 'details' && !element.open) element.querySelectorAll(':scope > summary').forEach(visitNode);
     else for (let node = (shadowOf(element) ?? element).firstChild; node; node = node.nextSibling) visitNode(node);
   }
+  /** @param {Elem} element @param {Elem} owner */
   function visit(element, owner) {
     const tag = element.localName;
     if (TEXTLESS.has(tag)) return;
@@ -45,7 +53,7 @@ function flowOf(root, searching = false) {
       add(element, '\n', style, owner);
     } else if (tag !== 'input' && tag !== 'textarea') {
       visitChildren(element, style, isBlock ? element : owner);
-    } else if (searching && style.visibility === 'visible' && /^(text|search|email|url|tel|number|submit|button)/.test(element.type)) {
+    } else if (searching && style.visibility === 'visible' && /^(text|search|email|url|tel|number|submit|button)/.test(must(element.type))) {
       add(element, ` ${element.value} `, style, owner);
     }
     if (isBlock) block = null;
@@ -54,11 +62,17 @@ function flowOf(root, searching = false) {
   return flow;
 }
 
+/** @param {TextBlock} block */
 const rawText = (block) => block.pieces.map((piece) => piece.text).join('');
 
+/** @param {Block} block @returns {block is TextBlock} */
+const isTextBlock = (block) => !!block.pieces;
+
 // patternOf matches a text in any case, with any white space and either kind of quotation mark.
+/** @param {string} text */
 const patternOf = (text) => new RegExp(text.trim().replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+')
   .replace(/['‘’]/g, "['‘’]").replace(/["“”]/g, '["“”]'), 'giu');
 
 // partFor is how an embedded frame is passed to Go, which asks it the same question.
+/** @param {Elem} frame */
 const partFor = (frame) => ({ frame: locate(frame) });

@@ -1,16 +1,19 @@
 // Ctrl+F, which Chrome does not offer to DevTools.
 const HIGHLIGHT = 'fovea-found';
+/** @type {CSSStyleSheet | undefined} */
 let highlightSheet;
+/** @type {Match[]} */
 let matches = [];
 
 // matchesIn searches a run of blocks. A secret is blanked first, or it could be guessed letter by letter.
+/** @param {TextBlock[]} blocks @param {string} text @param {string[]} secrets */
 function matchesIn(blocks, text, secrets) {
+  /** @type {SearchedPiece[]} */
   const pieces = [];
   let haystack = '';
   for (const block of blocks) {
     for (const piece of block.pieces) {
-      piece.start = haystack.length;
-      pieces.push(piece);
+      pieces.push(Object.assign(piece, { start: haystack.length }));
       haystack += piece.text;
     }
     haystack += '\n';
@@ -21,7 +24,9 @@ function matchesIn(blocks, text, secrets) {
 
 // search counts the matches between this document's frames, and keeps them for showMatch.
 fovea.search = ({ text, secrets }) => {
+  /** @type {ReturnType<Fovea['search']>} */
   const parts = [];
+  /** @type {TextBlock[]} */
   let run = [];
   matches = [];
   function endRun() {
@@ -43,20 +48,22 @@ fovea.search = ({ text, secrets }) => {
 };
 
 // rangesOf has a range for each node of a match, as one range cannot leave its shadow root.
+/** @param {Match} match */
 const rangesOf = ({ pieces, from, to }) => pieces.filter(({ start, text }) => start < to && start + text.length > from)
   .map(({ node, start, text }) => {
     const range = new Range();
     range.selectNode(node);
-    if (node.nodeType === Node.TEXT_NODE) {
+    if (isTextNode(node)) {
       range.setStart(node, Math.min(Math.max(from - start, 0), node.length));
       range.setEnd(node, Math.min(to - start, text.length, node.length));
     }
     return { node, range };
   });
 
+/** @param {Text | Elem} node */
 function unfold(node) {
   for (let inner = node, at = parentOf(node); at; inner = at, at = parentOf(at)) {
-    if (at.localName === 'details' && inner.localName !== 'summary') at.open = true;
+    if (at.localName === 'details' && !(isElement(inner) && inner.localName === 'summary')) at.open = true;
     if (at.hidden === 'until-found') {
       at.dispatchEvent(new Event('beforematch', { bubbles: true }));
       at.hidden = false;
@@ -66,7 +73,9 @@ function unfold(node) {
 
 // centre scrolls every area around an element until the measured box is in its middle. Sideways
 // it scrolls only for what is out of view. It returns where the box ends up.
+/** @param {Elem | null} element @param {() => DOMRect} measure */
 function centre(element, measure) {
+  /** @param {Elem | Window} area @param {DOMRect} view */
   function scroll(area, view) {
     const { x, y, width, height } = measure();
     const isInView = x >= view.left && x + width <= view.right;
@@ -94,19 +103,19 @@ fovea.showMatch = (index) => {
   }
   for (const { node } of found) {
     unfold(node);
-    const sheets = node.getRootNode().adoptedStyleSheets;
+    const sheets = /** @type {Document | ShadowRoot} */ (node.getRootNode()).adoptedStyleSheets;
     if (!sheets.includes(highlightSheet)) sheets.push(highlightSheet);
   }
   CSS.highlights.set(HIGHLIGHT, new Highlight(...found.map(({ range }) => range)));
   const [{ node, range }] = found;
   // Only this pans a phone's screen within a wider page. From a frame it would race with centreFrame.
-  if (window === top) parentOf(node).scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  if (window === top) must(parentOf(node)).scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
   return centre(parentOf(node), () => range.getBoundingClientRect());
 };
 
 // centreFrame centres a box of a frame's own document.
-fovea.centreFrame = ({ id, box }) => centre(elementOf(id), () => {
-  const { x, y, scale } = portal(elementOf(id));
+fovea.centreFrame = ({ id, box }) => centre(must(elementOf(id)), () => {
+  const { x, y, scale } = portal(must(elementOf(id)));
   return new DOMRect(x + box.x * scale, y + box.y * scale, box.w * scale, box.h * scale);
 });
 

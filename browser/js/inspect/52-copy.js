@@ -5,28 +5,33 @@ const CELLS = 'td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowhe
 
 // covers is true if a box holds the middle of a rectangle's height, or lies within that height,
 // and does more than graze its side.
+/** @param {DOMRect} box @param {DOMRect} rect */
 function covers(box, rect) {
   const shared = overlap(box, rect);
   return !!shared && shared.height >= Math.min(rect.height, box.height) / 2 && shared.width >= Math.min(rect.width / 2, box.width / 2, 24);
 }
 
 // showsIn is true if the part of a rectangle within a box is neither clipped nor painted over.
+/** @param {DOMRect} box @param {DOMRect} rect @param {Elem} element */
 function showsIn(box, rect, element) {
   if (!covers(box, rect)) return false;
-  const { x, y } = middleOf(overlap(box, rect));
-  while (getComputedStyle(element).display === 'contents') element = parentOf(element);
-  for (const above of element.getRootNode().elementsFromPoint(x, y)) {
+  const { x, y } = middleOf(must(overlap(box, rect)));
+  while (getComputedStyle(element).display === 'contents') element = must(parentOf(element));
+  for (const above of /** @type {Document | ShadowRoot} */ (element.getRootNode()).elementsFromPoint(x, y)) {
     if (contains(element, above)) return true;
     if (!contains(above, element) && getComputedStyle(above).backgroundColor !== 'rgba(0, 0, 0, 0)') return false;
   }
   return getComputedStyle(element).pointerEvents === 'none';
 }
 
+/** @param {DOMRect} box @param {Elem} element */
 const isInBox = (box, element) => [...element.getClientRects()].some((rect) => showsIn(box, rect, element));
 
+/** @type {Range | undefined} */
 let ruler;
 
 // coveredLinesOf lists the rectangles of a text node, from an offset on.
+/** @param {Text} node */
 function coveredLinesOf(node, offset = 0) {
   ruler ??= new Range();
   ruler.setStart(node, offset);
@@ -35,6 +40,7 @@ function coveredLinesOf(node, offset = 0) {
 }
 
 // offsetBelow finds the first character of a text node whose line has its middle below y.
+/** @param {Text} node @param {number} y */
 function offsetBelow(node, y) {
   let [low, high] = [0, node.length];
   while (low < high) {
@@ -47,11 +53,12 @@ function offsetBelow(node, y) {
 }
 
 // coveredSpan returns the offsets of a block's raw text between which its covered lines lie.
+/** @param {TextBlock} block @param {DOMRect} box */
 function coveredSpan(block, box) {
   const { top, bottom } = block.element.getBoundingClientRect();
   if (top > box.bottom || (bottom < box.top && top + block.element.scrollHeight < box.top)) return null;
   const seen = block.pieces.flatMap(({ node }) =>
-    (node.nodeType === Node.TEXT_NODE ? coveredLinesOf(node).filter((line) => showsIn(box, line, parentOf(node))) : []));
+    (isTextNode(node) ? coveredLinesOf(node).filter((line) => showsIn(box, line, must(parentOf(node)))) : []));
   if (!seen.length) return null;
   // Lines that are set close overlap, but never as far as this.
   const above = Math.min(...seen.map((line) => line.top + line.height / 8));
@@ -59,7 +66,7 @@ function coveredSpan(block, box) {
   const span = { from: Infinity, to: 0 };
   let start = 0;
   for (const { node, text } of block.pieces) {
-    const [from, to] = node.nodeType === Node.TEXT_NODE ? [offsetBelow(node, above), offsetBelow(node, below)] : [0, 0];
+    const [from, to] = isTextNode(node) ? [offsetBelow(node, above), offsetBelow(node, below)] : [0, 0];
     if (from < to) Object.assign(span, { from: Math.min(span.from, start + from), to: start + to });
     start += text.length;
   }
@@ -67,6 +74,7 @@ function coveredSpan(block, box) {
 }
 
 // uncut widens a span over any secret that it would cut, since only a whole one can be redacted.
+/** @param {TextBlock} block @param {Span} span @param {string[]} secrets */
 function uncut(block, { from, to }, secrets) {
   for (const found of secrets.flatMap((secret) => [...rawText(block).matchAll(patternOf(secret))])) {
     const end = found.index + found[0].length;
@@ -75,7 +83,9 @@ function uncut(block, { from, to }, secrets) {
   return { from, to };
 }
 
+/** @type {Partial<Record<string, RegExp>>} */
 const COLLAPSIBLE = { collapse: /[ \t\r\n]+/g, 'preserve-breaks': /[ \t]+/g };
+/** @type {Partial<Record<string, (text: string) => string>>} */
 const TRANSFORMS = {
   uppercase: (text) => text.toUpperCase(),
   lowercase: (text) => text.toLowerCase(),
@@ -83,28 +93,36 @@ const TRANSFORMS = {
 };
 
 // shownText is a span of a block as innerText would give it. NUL marks a space that may collapse.
+/** @param {TextBlock} block @param {Span} span */
 function shownText(block, { from, to } = { from: 0, to: Infinity }) {
   let start = 0;
   return block.pieces.map(({ node, text, style }) => {
     const part = text.slice(Math.max(from - start, 0), Math.max(to - start, 0));
     start += text.length;
-    const spaces = node.nodeType === Node.TEXT_NODE && COLLAPSIBLE[style.whiteSpaceCollapse];
+    const spaces = isTextNode(node) && COLLAPSIBLE[style.whiteSpaceCollapse];
     const spaced = spaces ? part.replace(spaces, '\0') : part;
     return TRANSFORMS[style.textTransform]?.(spaced) ?? spaced;
   }).join('').replace(/\0+/g, '\0').replace(/\0?\n\0?/g, '\n').replace(/^[\0\n]+|[\0\n]+$/g, '').replaceAll('\0', ' ');
 }
 
 // Each copier returns a function from an entry of the flow to its item, if it gives one.
+/** @param {Flow} flow @param {DOMRect} box @param {CopyRequest} request @returns {Copier} */
 function textCopier({ blocks }, box, { whole, secrets }) {
-  const spans = new Map(blocks.filter((block) => block.pieces).map((block) => [block, coveredSpan(block, box)]).filter(([, span]) => span));
-  if (!whole) return (block) => spans.has(block) && shownText(block, uncut(block, spans.get(block), secrets ?? []));
+  const spans = /** @type {Map<Block, Span>} */ (new Map());
+  for (const block of blocks.filter(isTextBlock)) {
+    const span = coveredSpan(block, box);
+    if (span) spans.set(block, span);
+  }
+  if (!whole) return (block) => block.pieces && spans.has(block) && shownText(block, uncut(block, must(spans.get(block)), secrets ?? []));
   const { runs, strays } = runsAround([...spans.keys()].map((block) => block.element));
-  return (block) => (isWithin(runs, block.element) || (spans.has(block) && strays.includes(block.element))) && shownText(block);
+  return (block) => block.pieces && (isWithin(runs, block.element) || (spans.has(block) && strays.includes(block.element))) && shownText(block);
 }
 
 // An SVG link's href is an object.
-const addressOf = (link) => URL.parse(link.href.baseVal ?? link.href, link.baseURI)?.href ?? '';
+/** @param {Elem & {href?: string | SVGAnimatedString}} link */
+const addressOf = (link) => URL.parse(typeof link.href === 'string' ? link.href : must(link.href).baseVal, link.baseURI)?.href ?? '';
 
+/** @param {Flow} flow @param {DOMRect} box @param {CopyRequest} request @returns {Copier} */
 function linkCopier({ elements }, box, { whole }) {
   const links = new Set(elements.filter((element) => element.matches('a:any-link') && /^https?:/.test(addressOf(element))));
   // A link around a floating or positioned child has no area of its own.
@@ -114,6 +132,7 @@ function linkCopier({ elements }, box, { whole }) {
     (strays.includes(element) || (isWithin(runs, element) && getComputedStyle(element).visibility === 'visible')) && addressOf(element);
 }
 
+/** @param {Flow} flow @param {DOMRect} box @param {CopyRequest} request @returns {Copier} */
 function rowCopier({ elements }, box, { whole }) {
   const all = elements.filter((element) => element.matches(CELLS));
   const touched = all.filter((cell) => isInBox(box, cell));
@@ -121,7 +140,8 @@ function rowCopier({ elements }, box, { whole }) {
   const covered = touched.filter((cell) => !cell.querySelector(CELLS) || !touched.some((inner) => inner !== cell && contains(cell, inner)));
   const tables = new Set(covered.map((cell) => closest(cell, TABLES)));
   const rows = Map.groupBy(whole ? all.filter((cell) => tables.has(closest(cell, TABLES))) : covered, (cell) => closest(cell, ROWS));
-  const cellText = (cell) => flowOf(cell).blocks.filter((block) => block.pieces).map((block) => shownText(block)).join(' ').replace(/[\t\n]+/g, ' ');
+  /** @param {Elem} cell */
+  const cellText = (cell) => flowOf(cell).blocks.filter(isTextBlock).map((block) => shownText(block)).join(' ').replace(/[\t\n]+/g, ' ');
   return ({ element }) => rows.get(element)?.map(cellText).join('\t');
 }
 

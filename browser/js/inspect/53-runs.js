@@ -5,9 +5,11 @@ const PROSE = 'p,pre,blockquote,h1,h2,h3,h4,h5,h6';
 const NEVER_CARDS = `${PROSE},${FURNITURE},${ROWS},${CELLS},li,tbody,section,main,aside,header,footer,body`;
 
 // Later classes tend to be states, such as "odd" or "selected".
+/** @param {Elem} element */
 const shapeOf = (element) => [element, element.firstElementChild].map((at) => `${at?.localName}.${at?.classList[0]}`).join();
 
 // cardsLike returns an element with its like siblings, if there are enough to make a run.
+/** @param {Elem} element */
 function cardsLike(element) {
   if (element.matches(NEVER_CARDS) || !element.parentNode) return null;
   if (getComputedStyle(element).display === 'inline' && !element.matches('a')) return null;
@@ -17,10 +19,12 @@ function cardsLike(element) {
 }
 
 // candidateRuns lists the runs around the samples, each with the samples that it holds.
+/** @param {Elem[]} samples */
 function candidateRuns(samples) {
+  /** @type {Map<Elem, Run | null>} */
   const runOf = new Map();
   for (const sample of samples) {
-    for (let at = sample; at; at = parentOf(at)) {
+    for (let at = /** @type {Maybe<Elem>} */ (sample); at; at = parentOf(at)) {
       if (!runOf.has(at)) {
         const members = at.matches(COPIED_LISTS) ? [at] : cardsLike(at);
         const run = members && { members, samples: new Set(), touched: new Set() };
@@ -31,21 +35,25 @@ function candidateRuns(samples) {
     }
   }
   // One tall card is more likely a part of the layout, and one paragraph is meant by itself.
-  return [...new Set(runOf.values())].filter((run) => run && (run.members[0].matches(COPIED_LISTS) || run.touched.size > 1 ||
-    ([...run.touched][0].offsetHeight < innerHeight / 2 && ![...run.samples].every((sample) => sample.matches('p,pre,blockquote')))));
+  return [...new Set(runOf.values())].filter((run) => run !== null).filter((run) => run.members[0].matches(COPIED_LISTS) || run.touched.size > 1 ||
+    (Number([...run.touched][0].offsetHeight) < innerHeight / 2 && ![...run.samples].every((sample) => sample.matches('p,pre,blockquote'))));
 }
 
 // runsAround returns the members of the runs that hold the samples, and the samples in no run.
 // The page's navigation counts only if nothing else was sampled.
+/** @param {Elem[]} sampled */
 function runsAround(sampled) {
   const content = sampled.filter((sample) => !closest(sample, FURNITURE));
   let strays = content.length ? content : sampled;
   const candidates = candidateRuns(strays);
   // A table around the table that holds most of the samples only lays out the page.
+  /** @param {Run} run */
   const isLayout = (run) => run.members[0].matches(TABLES) && candidates.some((inner) => inner !== run &&
     inner.members[0].matches(TABLES) && contains(run.members[0], inner.members[0]) && inner.samples.size * 2 > run.samples.size);
   // Links side by side are a run of their own only where there is no other.
+  /** @param {Run} run */
   const weight = (run) => (getComputedStyle(run.members[0]).display === 'inline' ? 0 : run.samples.size);
+  /** @type {Set<Elem>} */
   const runs = new Set();
   // Of runs with the same samples the innermost came first, and the sort is stable.
   for (const run of candidates.filter((run) => !isLayout(run)).sort((a, b) => weight(b) - weight(a))) {
@@ -56,6 +64,7 @@ function runsAround(sampled) {
   return { runs, strays };
 }
 
+/** @param {Set<Elem>} members @param {Elem | null} element */
 function isWithin(members, element) {
   while (element && !members.has(element)) element = parentOf(element);
   return !!element;

@@ -6,8 +6,9 @@ let tap = Promise.resolve();
 // on a page that can be zoomed by a double tap. A page that cancels the touch gets none.
 fovea.expectTap = () => {
   const over = new AbortController();
-  tap = new Promise((resolve) => {
+  tap = new Promise((/** @type {(value?: void) => void} */ resolve) => {
     const options = { capture: true, passive: true, signal: over.signal };
+    /** @param {Event} event @param {(event: Event) => boolean} isLast */
     const after = (event, isLast) => setTimeout(() => isLast(event) && resolve());
     for (const type of ['touchstart', 'touchend']) addEventListener(type, (event) => after(event, (touch) => touch.defaultPrevented), options);
     addEventListener('click', (event) => after(event, () => true), options);
@@ -17,9 +18,11 @@ fovea.expectTap = () => {
 
 fovea.tapped = () => tap;
 
+/** @type {DragEvent | null} */
 let dragStart = null;
 addEventListener('dragstart', (event) => (dragStart = event), true);
 
+/** @type {Animation[]} */
 let shields = [];
 
 // grasp precedes a drag. DevTools gives no element the capture of the mouse, so the document's
@@ -35,5 +38,5 @@ fovea.unshield = () => shields.splice(0).forEach((shield) => shield.cancel());
 
 fovea.dragState = () => ({
   carries: !!dragStart?.isTrusted && !dragStart.defaultPrevented,
-  selects: getSelection().type === 'Range',
+  selects: must(getSelection()).type === 'Range',
 });

@@ -4,11 +4,14 @@ const PAGE_PARTS = 'html,body,main,nav,[role=main],[role=navigation],[role=menub
 const MANY_NAMESAKES = 20;
 
 // landmarkSubject is the control that an element is part of, or else the element.
+/** @param {Elem} top */
 const landmarkSubject = (top) => (top.matches(PAINTED) ? top : closest(top, NAMED_CONTROLS) ?? closest(top, 'svg') ?? top);
 
+/** @param {Elem} around @param {ElemTest} isSkipped */
 const saysMore = (around, isSkipped) => phrasesIn(around, 0, isSkipped).length > 0;
 
 // isCardOf recognises one of several like blocks, each with an element like this one.
+/** @param {Elem} around @param {Elem} element */
 function isCardOf(around, element) {
   const [before, after] = [around.previousElementSibling, around.nextElementSibling];
   return !around.matches(NEVER_CARDS) && [before, after, before?.previousElementSibling, after?.nextElementSibling]
@@ -17,7 +20,9 @@ function isCardOf(around, element) {
 
 // recordAround returns the table row, list item or card that an element belongs to, or null.
 // A card with none like it is the widest block that is short and is no form or part of the page.
+/** @param {Elem} element */
 function recordAround(element) {
+  /** @param {Elem} node */
   const isOwn = (node) => node === element;
   let found = null;
   let widening = true;
@@ -39,16 +44,21 @@ function recordAround(element) {
   return found;
 }
 
+/** @param {Elem | null} record */
 const rowWording = (record) => (record ? timeless(wordingOf(record)) : '');
 
+/** @param {string} role */
 const holdersOfRole = (role) => everywhere(selectorForRole(role));
+/** @param {Elem} element @param {string} role */
 const isLandmark = (element, role) => roleOrTag(element) === role && isOnView(element) && landmarkSubject(element) === element;
 
 // isNamedOtherwise tells whether an element's label may hold more than its text. It runs for every link.
+/** @param {Elem} element */
 const isNamedOtherwise = (element) => element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') ||
   (element.firstElementChild && element.querySelector('img,slot')) || (element.localName !== 'a' && element.matches(VALUE_HOLDERS));
 
 // mayBeCalled lists the elements that could have a role and a label. Naming each would take too long.
+/** @param {Outline} outline */
 function mayBeCalled({ role, label }) {
   const words = label.replaceAll(SOME_TIME, ' ').split(' ');
   return holdersOfRole(role).filter((element) => {
@@ -58,22 +68,26 @@ function mayBeCalled({ role, label }) {
   });
 }
 
+/** @param {Elem} element @param {Outline} outline */
 const isCalled = (element, { role, label }) => landmarkLabel(element) === label && isLandmark(element, role);
 
 // inLikeRecords narrows a long list of namesakes to those whose surroundings could read the same.
+/** @param {Elem[]} namesakes @param {Elem} element @param {Elem | null} record */
 function inLikeRecords(namesakes, element, record) {
   if (!record?.contains(element) || namesakes.length < MANY_NAMESAKES) return namesakes;
   const text = record.textContent;
   const phrases = phrasesIn(record, LONGEST_CAPTION).filter((phrase) => text.includes(phrase) && timeless(phrase) === phrase);
-  return namesakes.filter((other) => {
-    for (let at = element; other && at !== record; at = at.parentElement) other = other.parentElement;
+  return namesakes.filter((/** @type {Elem | null} */ other) => {
+    for (let at = element; other && at !== record; at = must(at.parentElement)) other = other.parentElement;
     const around = other?.textContent ?? '';
     return phrases.every((phrase) => around.includes(phrase));
   });
 }
 
+/** @param {Elem} element @param {Outline} outline */
 const isTwin = (element, outline) => isCalled(element, outline) && rowWording(recordAround(element)) === outline.row;
 
+/** @param {Elem} element @returns {Outline} */
 function outlineOf(element, record = recordAround(element)) {
   return {
     id: identify(element), role: roleOrTag(element), label: landmarkLabel(element), row: rowWording(record),
@@ -83,22 +97,24 @@ function outlineOf(element, record = recordAround(element)) {
   };
 }
 
+/** @param {Elem} element */
 function describeLandmark(element) {
   const record = recordAround(element);
   const outline = outlineOf(element, record);
   const rivals = outline.label ? mayBeCalled(outline).filter((other) => other !== element) : [];
   const twins = inLikeRecords(rivals, element, record).some((other) => isTwin(other, outline));
+  /** @type {NamesakeTest} */
   const hasNamesakeIn = (scope) => rivals.some((other) => (!scope || scope.contains(other)) && isCalled(other, outline));
   return { ...outline, twins, listed: isInList(element), repeated: hasNamesakeIn(null), locator: playwrightLocator(element, hasNamesakeIn) };
 }
 
 // Like `at`, landmarkAt counts from the screen's corner.
 fovea.landmarkAt = ({ x, y }) =>
-  describeLandmark(landmarkSubject(elementAt(x + visualViewport.offsetLeft, y + visualViewport.offsetTop) ?? document.documentElement));
+  describeLandmark(landmarkSubject(elementAt(x + visual.offsetLeft, y + visual.offsetTop) ?? document.documentElement));
 
 // noteLandmark is `note` for a point that was found by its landmark.
 fovea.noteLandmark = ({ x, y }) => {
-  const at = { x: x + visualViewport.offsetLeft, y: y + visualViewport.offsetTop };
+  const at = { x: x + visual.offsetLeft, y: y + visual.offsetTop };
   fovea.note({ x, y });
   return outlineOf(landmarkSubject(elementAt(at.x, at.y) ?? document.documentElement));
 };
@@ -120,6 +136,6 @@ fovea.labelsInRole = (role) => [
   ...everywhere(FRAMES).filter(isOnView).map(partFor),
 ];
 
-fovea.outlines = (ids) => ids.map(elementOf).filter((element) => element?.isConnected).map((element) => outlineOf(element));
+fovea.outlines = (ids) => ids.map(elementOf).flatMap((element) => (element?.isConnected ? outlineOf(element) : []));
 
 fovea.bringIntoView = (id) => elementOf(id)?.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });

@@ -7,21 +7,25 @@ const MOST_LINES = 5000;
 const MOST_HEARINGS = 300;
 
 // hearing lasts from a mark to the next, and knows the text nodes that showed at its start.
+/** @type {Hearing | null} */
 let hearing = null;
 
+/** @param {string} colour */
 function isRed(colour) {
-  const [red, green, blue] = colour.startsWith('rgb') ? colour.match(/[\d.]+/g).map(Number) : [];
+  const [red, green, blue] = colour.startsWith('rgb') ? must(colour.match(/[\d.]+/g)).map(Number) : [];
   if (red !== undefined) return red >= 130 && green < red * 0.45 && blue < red * 0.55;
-  const [, chroma, hue] = colour.startsWith('oklch') ? colour.match(/[\d.]+/g).map(Number) : [];
+  const [, chroma, hue] = colour.startsWith('oklch') ? must(colour.match(/[\d.]+/g)).map(Number) : [];
   return chroma > 0.12 && hue > 10 && hue < 35;
 }
 
+/** @param {Elem} element */
 function describesInvalid(element) {
   const id = element.id && CSS.escape(element.id);
   return !!id && !!element.getRootNode().querySelector(`[aria-invalid=true]:is([aria-describedby~=${id}],[aria-errormessage~=${id}])`);
 }
 
 // toneOf goes by the nearest mark around a block's longest piece. A mark on a whole form or page is none.
+/** @param {TextBlock} block */
 function toneOf(block) {
   const main = block.pieces.reduce((a, b) => (b.text.trim().length > a.text.trim().length ? b : a));
   let tone = PLAIN_TONE;
@@ -39,36 +43,44 @@ function toneOf(block) {
   return tone !== HEADING_TONE && isRed(main.style.color) ? ERROR_TONE : tone;
 }
 
+/** @param {Piece} piece */
 function isReadable({ node }) {
   let element = parentOf(node);
   if (!element || element.isContentEditable || closest(element, '[role=textbox],[role=combobox]')) return false;
-  while (parentOf(element) && getComputedStyle(element).display === 'contents') element = parentOf(element);
+  while (parentOf(element) && getComputedStyle(element).display === 'contents') element = must(parentOf(element));
   return isShown(element);
 }
 
 // readableBlocks is flowOf without what was entered, and what is transparent.
+/** @param {Elem} root */
 const readableBlocks = (root) => flowOf(root).blocks.slice(0, MOST_LINES)
   .map((block) => (block.pieces ? { ...block, pieces: block.pieces.filter(isReadable) } : block))
   .filter((block) => !block.pieces || /\S/.test(rawText(block)));
 
+/** @param {TextBlock} block */
 const lineText = (block) => tidy(rawText(block)).slice(0, 4000);
-const isRenewed = (block) => !!hearing?.isMarked && block.pieces.some(({ node, text }) => /\S/.test(text) && hearing.shown.get(node) !== text);
+/** @param {TextBlock} block */
+const isRenewed = (block) => !!hearing?.isMarked && block.pieces.some(({ node, text }) => /\S/.test(text) && hearing?.shown.get(node) !== text);
+/** @param {TextBlock} block */
 const describeLine = (block) => ({ text: lineText(block), tone: toneOf(block), renewed: isRenewed(block) });
+/** @param {TextBlock} block */
 const isListed = (block) => !!closest(parentOf(block.pieces[0].node), 'td,li,[role=row],[role=listitem]');
 
+/** @param {TextBlock} block */
 function lineBox({ pieces }) {
   const range = new Range();
   range.setStartBefore(pieces[0].node);
-  range.setEndAfter(pieces.findLast(({ node }) => node.getRootNode() === pieces[0].node.getRootNode()).node);
+  range.setEndAfter(must(pieces.findLast(({ node }) => node.getRootNode() === pieces[0].node.getRootNode())).node);
   return plainBox(range.getBoundingClientRect());
 }
 
 // hear tells Go of the text that has appeared in some elements, and notes what has been hidden there.
+/** @param {(Elem | null)[]} elements */
 function hear(elements) {
   for (const element of new Set(elements)) {
     if (!hearing || !element?.isConnected || hearing.count++ > MOST_HEARINGS) continue;
-    const blocks = readableBlocks(element).filter((block) => block.pieces);
-    const lines = blocks.filter((block) => !hearing.isMarked || isRenewed(block)).map(describeLine);
+    const blocks = readableBlocks(element).filter(isTextBlock);
+    const lines = blocks.filter((block) => !hearing?.isMarked || isRenewed(block)).map(describeLine);
     if (lines.length) globalThis.reportLines(JSON.stringify(lines));
     const walker = !isShown(element) && document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
     while (walker && walker.nextNode()) hearing.shown.delete(walker.currentNode);
@@ -76,8 +88,9 @@ function hear(elements) {
 }
 
 // blockAround is the element whose line a changed node is part of.
+/** @param {Node} node */
 function blockAround(node) {
-  let element = node.nodeType === Node.ELEMENT_NODE ? node : parentOf(node);
+  let element = isElement(node) ? node : parentOf(node);
   while (element?.isConnected && parentOf(element) && INLINE.test(getComputedStyle(element).display)) element = parentOf(element);
   return element;
 }
@@ -88,21 +101,23 @@ function stopHearing() {
   hearing = null;
 }
 
+/** @param {boolean} isMarked */
 function startHearing(isMarked) {
   stopHearing();
+  /** @param {MutationRecord} record */
   const changed = (record) => (record.type === 'childList' ? [...record.addedNodes] : [record.target]);
   const observer = new MutationObserver((records) => hear(records.flatMap(changed).slice(0, MOST_HEARINGS).map(blockAround)));
   hearing = { isMarked, observer, over: new AbortController(), shown: new WeakMap(), invalid: new Set(), count: 0 };
   observer.observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ['class', 'style', 'hidden', 'open'] });
   const options = { capture: true, signal: hearing.over.signal };
   for (const type of ['transitionend', 'animationend', 'toggle']) addEventListener(type, (event) => hear([blockAround(targetOf(event))]), options);
-  addEventListener('invalid', (event) => hearing.invalid.add(targetOf(event)), options);
+  addEventListener('invalid', (event) => hearing?.invalid.add(targetOf(event)), options);
 }
 
 fovea.markLines = () => {
   startHearing(true);
   return readableBlocks(document.documentElement).map((block) => {
-    for (const { node, text } of block.pieces ?? []) hearing.shown.set(node, text);
+    for (const { node, text } of block.pieces ?? []) hearing?.shown.set(node, text);
     return block.pieces ? { own: { text: lineText(block) } } : partFor(block.element);
   });
 };
@@ -115,8 +130,9 @@ fovea.overhearLines = () => {
 
 // validationLines are the browser's own objections. It shows them by focusing the first such field.
 function validationLines() {
+  const focus = focusedElement();
   const fields = [...hearing?.invalid ?? []].filter((field) => field.validationMessage);
-  return fields.includes(focusedElement()) || fields.some((field) => !isShown(field)) ? fields.map((field) => ({
+  return fields.some((field) => field === focus || !isShown(field)) ? fields.map((field) => ({
     text: [fieldName(field), field.validationMessage].filter(Boolean).join(': '),
     tone: ERROR_TONE, box: plainBox(field.getBoundingClientRect()), validation: true,
   })) : [];

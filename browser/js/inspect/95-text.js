@@ -6,7 +6,8 @@ const TEXT_FIELDS = 'textarea,input:not([type=button],[type=submit],[type=reset]
   '[type=password],[type=checkbox],[type=radio],[type=range],[type=color],[type=file])';
 const RECORD_ID = /(^|[^a-z])(id|key|pk|uuid)\]?$|[a-z]I[dD]$/;
 
-/** isInList reports whether an element lies in one of a list's records. @param {Element} element */
+// isInList reports whether an element lies in one of a list's records.
+/** @param {Elem} element */
 function isInList(element) {
   if (closest(element, MENUS)) return false;
   for (let at = parentOf(element); at && !at.matches(PAGE_PARTS); at = parentOf(at)) {
@@ -20,13 +21,13 @@ fovea.pageText = () => {
   const all = everywhere('*');
   const shown = (/** @type {string} */ selector) => all.filter((element) => element.matches(selector) && isOnView(element));
   const inShadows = all.flatMap((element) => [...shadowOf(element)?.children ?? []]).filter(isOnView);
-  const ids = all.filter((element) => element.matches('input[type=hidden]') && RECORD_ID.test(element.name));
+  const ids = all.filter((element) => element.matches('input[type=hidden]') && RECORD_ID.test(must(element.name)));
   const own = {
-    text: [document.title, ...[document.body, ...inShadows].map((element) => element?.innerText)].join('\n').slice(0, LONGEST_PAGE_TEXT),
+    text: [document.title, ...[document.body, ...inShadows].map((/** @type {Elem | null} */ element) => element?.innerText)].join('\n').slice(0, LONGEST_PAGE_TEXT),
     address: location.pathname + location.search + location.hash,
     headings: shown('h1,h2,h3,h4,legend,[role=heading]').map((heading) => wordingOf(heading)),
-    values: shown(TEXT_FIELDS).map((field) => field.value.slice(0, LONGEST_WORDING)).filter(Boolean),
-    ids: ids.map((field) => field.value.slice(0, LONGEST_CAPTION)).filter(Boolean),
+    values: shown(TEXT_FIELDS).map((field) => must(field.value).slice(0, LONGEST_WORDING)).filter(Boolean),
+    ids: ids.map((field) => must(field.value).slice(0, LONGEST_CAPTION)).filter(Boolean),
   };
   return [{ own }, ...shown(FRAMES).map(partFor)];
 };

@@ -1,0 +1,43 @@
+// Shapes of the scripts that run in the page's own world.
+
+/** The window, with what the scripts leave on it under a symbol. */
+type Marked<T> = Window & Record<symbol, T | undefined>;
+
+/** What Go calls in watch.js, and what watch.js calls when it runs in a window again. */
+interface Watcher {
+  mark: () => void;
+  probe: () => { busy: boolean; reacted: boolean; shifted: boolean; restless: boolean; animating: boolean; revision: number; scrolls: number; scale: number };
+  observe: (root: Document | ShadowRoot) => void;
+}
+
+interface Chain { born: number; firstSeen: Map<string, { started: number; from: Cause }> }
+interface Cause { chain: Chain; timers: number; loopEnd: number | null }
+interface Input extends Cause { event: Event }
+interface Work extends Cause { born: number; until: number }
+interface Schedule { due: number; patience: number; repeats?: boolean; isAside?: boolean }
+interface Question { channel: EventTarget; work: Work; answered: boolean }
+/** What is known of a node's earlier changes. */
+interface Past { input?: Input | null; restlessSince?: number; ambient?: boolean }
+
+type Method = (...args: never[]) => unknown;
+/** Replaces a method, if the owner has it, by a call that gets the native one. */
+type Wrap = <Owner, Name extends keyof Owner>(
+  owner: Owner | undefined, name: Name,
+  call: (native: Extract<Owner[Name], Method>, self: Owner, args: Parameters<Extract<Owner[Name], Method>>) => unknown,
+) => void;
+type Starter = 'setTimeout' | 'setInterval' | 'requestAnimationFrame' | 'requestIdleCallback';
+type Canceller = 'clearTimeout' | 'clearInterval' | 'cancelAnimationFrame' | 'cancelIdleCallback';
+
+// The two ways in which Chrome's PDF viewer saves a file.
+interface SaveOptions { suggestedName: string }
+interface Window {
+  showSaveFilePicker: (options: SaveOptions) => Promise<{
+    createWritable: () => Promise<{ write: (part: BlobPart) => Promise<unknown>; close: () => Promise<void> }>;
+  }>;
+}
+interface EntryWriter { write(whole: Blob): void; onwriteend?: () => void }
+declare const chrome: {
+  fileSystem?: {
+    chooseEntry: (options: SaveOptions, chosen: (entry: { createWriter: (created: (writer: EntryWriter) => void) => void }) => void) => void;
+  };
+};
