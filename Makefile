@@ -35,7 +35,7 @@ $(WIDGETS) $(JS_LINTERS): %/node_modules/.package-lock.json: %/package-lock.json
 	@sh scripts/setup.sh npm
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 
-lint:
+lint: lint-js
 	@sh scripts/setup.sh go
 	@unformatted=$$("$$(go env GOROOT)/bin/gofmt" -l .) && test -z "$$unformatted" || \
 		{ echo "Run gofmt -w on:" $$unformatted; exit 1; }

@@ -14,5 +14,9 @@ export default [
   // They run inside one strict function, so their names may shadow the window's.
   { files: ['browser/js/inspect/*'], languageOptions: { sourceType: 'module' } },
   { files: ['browser/js/pdf.js'], languageOptions: { globals: given('chrome') } },
-  { files: ['scripts/**'], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ['cmd/fovea/internal/ui/web/*'], languageOptions: { globals: globals.browser } },
+  { files: ['cmd/fovea/testdata/control.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
+  { files: ['cmd/fovea/testdata/mcp_client.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },
+  { files: ['cmd/bench/eval/miniwob/*'], languageOptions: { sourceType: 'script', globals: { ...globals.browser, ...given('core') } } },
+  { files: ['cmd/bench/peers/*', 'scripts/**'], languageOptions: { globals: globals.nodeBuiltin } },
 ];

@@ -1,6 +1,7 @@
 // Does one job as Magnitude's quick start shows, and prints the result in fovea's shape.
 import { startBrowserAgent } from 'magnitude-core';
 
+/** @type {PeerJob} */
 const { task, url, chrome, viewport, baseUrl, model } = JSON.parse(process.argv[2]);
 const agent = await startBrowserAgent({
   url,
@@ -10,7 +11,7 @@ const agent = await startBrowserAgent({
 });
 const result = await agent.act(task).then(
   () => ({ status: 'success' }),
-  (error) => ({ status: 'failed', reason: error.message }),
+  (/** @type {Error} */ error) => ({ status: 'failed', reason: error.message }),
 );
 await agent.stop();
 console.log(JSON.stringify(result));

@@ -3,6 +3,7 @@
 import { PlaywrightAgent } from '@midscene/web/playwright/agent';
 import { chromium } from 'playwright';
 
+/** @type {PeerJob} */
 const { task, url, chrome, viewport, cache } = JSON.parse(process.argv[2]);
 const browser = await chromium.launch({ executablePath: chrome });
 const page = await browser.newPage({ viewport });
@@ -10,7 +11,7 @@ await page.goto(url);
 const agent = new PlaywrightAgent(page, cache ? { cache: { id: 'flow' } } : {});
 const result = await agent.aiAct(task).then(
   (answer) => ({ status: 'success', answer }),
-  (error) => ({ status: 'failed', reason: error.message }),
+  (/** @type {Error} */ error) => ({ status: 'failed', reason: error.message }),
 );
 await agent.destroy();
 await browser.close();

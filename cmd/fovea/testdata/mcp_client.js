@@ -2,27 +2,31 @@
 const assert = require('node:assert/strict');
 const { Client } = require('@modelcontextprotocol/sdk/client/index.js');
 const { StdioClientTransport } = require('@modelcontextprotocol/sdk/client/stdio.js');
-const { ElicitRequestSchema } = require('@modelcontextprotocol/sdk/types.js');
+const { CallToolResultSchema, ElicitRequestSchema } = require('@modelcontextprotocol/sdk/types.js');
 
-async function main(url, cwd, command, ...args) {
+/** @param {string[]} argv */
+async function main([url, cwd, command, ...args]) {
   const client = new Client({ name: 'test', version: '1' }, { capabilities: { elicitation: {} } });
-  const questions = [], faults = [], progress = [];
+  /** @type {[string[], string[], unknown[]]} */
+  const [questions, faults, progress] = [[], [], []];
   client.onerror = error => faults.push(error.message);
   client.setRequestHandler(ElicitRequestSchema, ({ params }) => {
     questions.push(params.message);
     return { action: 'accept', content: {} };
   });
-  await client.connect(new StdioClientTransport({ command, args, cwd, env: process.env }));
+  await client.connect(new StdioClientTransport({ command, args, cwd, env: /** @type {Record<string, string>} */ (process.env) }));
+  /** @param {string} name @param {Record<string, unknown>} [given] @param {Parameters<typeof client.callTool>[2]} [options] */
   const call = async (name, given, options) => {
-    const result = await client.callTool({ name, arguments: given }, undefined, options);
-    assert.ok(!result.isError, result.content[0].text);
-    assert.equal(Buffer.from(result.content.at(-1).data, 'base64').toString('hex', 0, 2), 'ffd8');
+    const result = CallToolResultSchema.parse(await client.callTool({ name, arguments: given }, undefined, options));
+    const [first, last] = [result.content[0], result.content.at(-1)];
+    assert.ok(!result.isError, first.type === 'text' ? first.text : first.type);
+    assert.equal(last?.type === 'image' && Buffer.from(last.data, 'base64').toString('hex', 0, 2), 'ffd8');
     return result;
   };
   try {
     const tools = Object.fromEntries((await client.listTools()).tools.map(tool => [tool.name, tool]));
     assert.deepEqual(tools.click.inputSchema.required, ['x', 'y']);
-    assert.ok(tools.click.annotations.destructiveHint && tools.look.annotations.readOnlyHint && !tools.upload);
+    assert.ok(tools.click.annotations?.destructiveHint && tools.look.annotations?.readOnlyHint && !tools.upload);
 
     await call('look');
     await call('goto', { url });
@@ -31,7 +35,7 @@ async function main(url, cwd, command, ...args) {
     assert.match(questions.join(), /click 100,120/);
 
     const { structuredContent } = await call('run_task', { task: 'say what you did' }, { onprogress: note => progress.push(note) });
-    assert.equal(structuredContent.answer, 'Ordered.');
+    assert.equal(structuredContent?.answer, 'Ordered.');
     assert.ok(progress.length > 0);
     // The SDK handles a result before a notification that came in the same read, and then disowns that.
     assert.deepEqual(faults.filter(fault => !fault.includes('progress notification for an unknown token')), []);
@@ -40,4 +44,4 @@ async function main(url, cwd, command, ...args) {
   }
 }
 
-main(...process.argv.slice(2));
+main(process.argv.slice(2));

@@ -1,6 +1,7 @@
 // Runs straight after MiniWoB++'s core.js, and is called with the seed.
-(seed => {
+((/** @type {number} */ seed) => {
   // Synchronous, so that the server knows before anything else can happen.
+  /** @param {string} path @param {number | string} value */
   const report = (path, value) => {
     const request = new XMLHttpRequest();
     request.open('POST', path, false);
@@ -29,6 +30,6 @@
     core.startEpisodeReal();
     // Some pages add the expected answer's fields to their utterance.
     const said = core.getUtterance();
-    report('/utterance', said.utterance ?? said);
+    report('/utterance', typeof said === 'string' ? said : said.utterance);
   }));
 })

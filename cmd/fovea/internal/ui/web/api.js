@@ -1,10 +1,13 @@
 // Every path lies below the launch's token, as this script's own does.
 const root = new URL('..', import.meta.url);
 
+/** @param {string} path */
 export const address = (path) => new URL(path, root).href;
 
+/** @param {string} name */
 export const filePath = (name) => name.split('/').map(encodeURIComponent).join('/');
 
+/** @param {string} path @param {BodyInit} body @returns {Promise<unknown>} */
 export async function send(path, body) {
   const response = await fetch(address(`api/${path}`), { method: 'POST', body }).catch(() => {
     throw new Error('fovea cannot be reached; it may have stopped');
@@ -14,4 +17,5 @@ export async function send(path, body) {
   return answer;
 }
 
-export const call = (path, request = {}) => send(path, JSON.stringify(request));
+/** @template {keyof Calls} Path @param {Path} path @param {Calls[Path][0]} [request] */
+export const call = (path, request) => /** @type {Promise<Calls[Path][1]>} */ (send(path, JSON.stringify(request ?? {})));

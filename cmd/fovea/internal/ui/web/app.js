@@ -8,12 +8,14 @@ import { showTask } from './task.js';
 import { showTests } from './tests.js';
 
 // showReport shows a past run's report or, without a name, that of the latest job.
+/** @param {string} name */
 function showReport(name) {
   const folder = name ? `runs/${filePath(name)}` : 'output';
   $('report-back').href = name ? '#runs' : '#run';
   $('view-report').append(el('iframe', { title: 'Report', sandbox: 'allow-same-origin allow-downloads', src: address(`${folder}/report.html`) }));
 }
 
+/** @type {Record<string, (argument: string) => unknown>} */
 const views = { task: showTask, run: showRun, sheet: showSheet, tests: showTests, runs: showRuns, report: showReport, settings: showSettings };
 
 const route = attempt(async () => {
@@ -21,13 +23,13 @@ const route = attempt(async () => {
   const name = Object.hasOwn(views, wanted) ? wanted : 'task';
   const view = $(`view-${name}`);
   document.querySelector('iframe')?.remove();
-  for (const other of document.querySelectorAll('main > section')) other.hidden = other !== view;
-  for (const link of document.querySelectorAll('nav a')) link.ariaCurrent = link.hash === `#${name}` ? 'page' : null;
-  (view.querySelector('[data-focus]') ?? view.querySelector('h1')).focus();
+  for (const other of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('main > section'))) other.hidden = other !== view;
+  for (const link of /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll('nav a'))) link.ariaCurrent = link.hash === `#${name}` ? 'page' : null;
+  /** @type {HTMLElement} */ (view.querySelector('[data-focus]') ?? view.querySelector('h1')).focus();
   await views[name](decodeURIComponent(argument));
 });
 
-document.querySelectorAll('form[data-kept]').forEach(keep);
+for (const form of document.forms) if (form.hasAttribute('data-kept')) keep(form);
 const [account, state] = await Promise.all([loadAccount(), firstState]);
 if (!location.hash && state.job) history.replaceState(null, '', '#run');
 if (!location.hash && !account.ready) history.replaceState(null, '', '#settings');

@@ -5,8 +5,10 @@ const MOST_ENTRIES = 300;
 const box = $('feed-box');
 const feed = $('feed');
 
+/** @param {string} className @param {string} text */
 const paragraph = (className, text) => text && el('p', { className }, text);
 
+/** @param {Entry} entry */
 function entryRow({ kind, number, title, text = '', status, lines, seconds, dollars: cost }) {
   return el('li', { className: `entry ${kind}`, tone: toneOf(status) },
     number && el('span', { className: 'number', ariaLabel: `Step ${number}` }, String(number)),
@@ -33,6 +35,7 @@ box.onscroll = () => {
 };
 new ResizeObserver(followFeed).observe(box);
 
+/** @param {State} state */
 export function extendFeed({ fresh, entries }) {
   if (fresh) {
     feed.replaceChildren();
@@ -40,6 +43,6 @@ export function extendFeed({ fresh, entries }) {
   }
   if (!entries?.length) return;
   feed.append(...entries.map(entryRow));
-  while (feed.childElementCount > MOST_ENTRIES) feed.firstChild.remove();
+  while (feed.childElementCount > MOST_ENTRIES) feed.firstChild?.remove();
   followFeed();
 }

@@ -12,6 +12,7 @@ const kinds = {
   sheet: { unit: 'Rows', home: '#sheet', again: 'Back to the sheet' },
 };
 
+/** @type {Record<Prompt['kind'], {title: string, yes: string, no?: string, hint?: string}>} */
 const prompts = {
   question: { title: 'fovea asks', yes: 'Send', hint: 'For a login or a CAPTCHA, take over, do it yourself, then send. The model reads your answer.' },
   approval: { title: 'This cannot be undone', yes: 'Approve', no: 'Decline', hint: 'If you decline, the run stops.' },
@@ -19,9 +20,11 @@ const prompts = {
   rest: { title: 'One row is done', yes: 'Run the rest', no: 'Stop here', hint: 'You can run the rest later too. No row is sent twice.' },
 };
 
-let state = { job: 0 };
+// Nothing else is read of a state without a job.
+let state = /** @type {State} */ ({ job: 0 });
 
 // start asks for a job, and goes to it unless something is missing first.
+/** @template {keyof Jobs} Path @param {Path} path @param {Calls[Path][0]} request @returns {Promise<Started>} */
 export async function start(path, request) {
   const answer = await call(path, request);
   if (!answer.missing) location.hash = '#run';
@@ -74,20 +77,22 @@ function drawHead() {
   const isPaused = wish === 'pause';
   const isTaken = wish === 'takeover';
   Object.assign($('run-pause'), { hidden: !working || isTaken, disabled: wish === 'stop' });
-  setText($('run-pause').lastChild, isPaused ? 'Resume' : 'Pause');
-  $('run-pause').querySelector('use').setAttribute('href', isPaused ? '#i-play' : '#i-pause');
+  setText(/** @type {Text} */ ($('run-pause').lastChild), isPaused ? 'Resume' : 'Pause');
+  $('run-pause').querySelector('use')?.setAttribute('href', isPaused ? '#i-play' : '#i-pause');
   Object.assign($('run-takeover'), { hidden: !open, className: isTaken ? 'primary' : '', disabled: wish === 'stop' || state.prompt?.kind === 'approval' });
-  setText($('run-takeover').lastChild, isTaken ? 'Hand back' : 'Take over');
+  setText(/** @type {Text} */ ($('run-takeover').lastChild), isTaken ? 'Hand back' : 'Take over');
   $('run-stop').hidden = !working;
   $('run-finish').hidden = working || !open;
   Object.assign($('run-again'), { hidden: working || open, href: kind.home, textContent: kind.again });
 }
 
+/** @param {State['plan']} plan */
 function drawPlan(plan) {
   $('plan').hidden = !plan?.length;
-  $('plan').lastChild.replaceChildren(...(plan ?? []).map((step) => el('li', {}, step)));
+  $('plan').lastElementChild?.replaceChildren(...(plan ?? []).map((step) => el('li', {}, step)));
 }
 
+/** @param {State['links']} links */
 function drawLinks(links) {
   $('run-links').hidden = !links?.length;
   $('run-links').replaceChildren(...(links ?? []).map(({ label, file }) => (file === 'report.html'
@@ -95,6 +100,7 @@ function drawLinks(links) {
     : el('a', { className: 'button', href: address(`output/${filePath(file)}`), download: '' }, icon('down'), label))));
 }
 
+/** @param {State['prompt']} prompt */
 function drawPrompt(prompt) {
   const form = $('prompt');
   form.hidden = !prompt;
@@ -111,8 +117,10 @@ function drawPrompt(prompt) {
   (no ? form : form.elements.answer).focus();
 }
 
+/** @param {State} next */
 function draw(next) {
   const last = state;
+  /** @param {keyof State} name */
   const changed = (name) => next.fresh || JSON.stringify(next[name]) !== JSON.stringify(last[name]);
   state = next;
   $('nav-run').hidden = !state.job;
@@ -125,12 +133,12 @@ function draw(next) {
   if (changed('prompt')) drawPrompt(state.prompt);
   $('follow-up').hidden = state.working || !state.open;
   // A control that has gone leaves the keyboard at the next thing to do.
-  const hasLostFocus = document.activeElement === document.body || !document.activeElement.checkVisibility();
+  const hasLostFocus = document.activeElement === document.body || !document.activeElement?.checkVisibility();
   if (last.working && !state.working && !state.lent && state.open) $('follow-up').elements.task.focus();
   else if (hasLostFocus) $('run-title').focus();
 }
 
-export const firstState = new Promise((resolve) => {
+export const firstState = new Promise((/** @type {(first: State) => void} */ resolve) => {
   const events = new EventSource(address('events'));
   events.onerror = () => { $('offline').hidden = false; };
   events.onmessage = ({ data }) => {
@@ -145,11 +153,12 @@ export const firstState = new Promise((resolve) => {
 
 export const showRun = followFeed;
 
-const wish = attempt(async (wanted) => {
+const wish = attempt(async (/** @type {Wish} */ wanted) => {
   await gesturesSent();
   await call('wish', { wish: wanted });
 });
 
+/** @param {boolean} yes @param {string} [text] */
 async function reply(yes, text) {
   await gesturesSent();
   await call('reply', { id: state.prompt?.id, yes, text });

@@ -15,6 +15,7 @@ function showIfEmpty() {
     : 'No runs yet. Each one is kept here with its pictures, until you delete it.';
 }
 
+/** @param {PastRun} run @param {HTMLElement} row */
 async function remove(run, row) {
   const warning = run.status === 'running' ? ' It never finished, so another fovea may still be working on it.' : '';
   const deleted = await ask({
@@ -25,11 +26,12 @@ async function remove(run, row) {
     accept: () => call('runs/delete', { name: run.name }),
   });
   if (!deleted) return;
-  ((row.nextSibling ?? row.previousSibling)?.querySelector('a') ?? $('runs-search')).focus();
+  ((row.nextElementSibling ?? row.previousElementSibling)?.querySelector('a') ?? $('runs-search')).focus();
   row.remove();
   showIfEmpty();
 }
 
+/** @param {PastRun} run */
 const replay = (run) => ask({
   title: 'Replay this run?',
   text: `“${run.task}”\n\nIts steps are done again on the real site, with whatever they send or buy.`,
@@ -37,11 +39,13 @@ const replay = (run) => ask({
   accept: () => start('runs/replay', { name: run.name }),
 });
 
+/** @param {PastRun} run */
 function runRow(run) {
   const about = facts(when.format(new Date(run.started)), URL.parse(run.url)?.host,
     run.steps && count(run.steps, 'step'), run.seconds && duration(run.seconds), run.dollars && dollars(run.dollars));
   const status = run.inHand ? el('span', { className: 'pill', tone: 'busy' }, 'Open') : pill(run.status || 'report');
   const answer = run.inHand ? 'Its answer and report are kept here once you press Finish.' : run.answer;
+  /** @type {HTMLElement} */
   const row = el('li', {},
     el('span', { className: 'status' }, status),
     el('a', { className: 'what', href: run.inHand ? '#run' : `#report/${encodeURIComponent(run.name)}` },
@@ -51,6 +55,7 @@ function runRow(run) {
   return row;
 }
 
+/** @param {string} before */
 async function load(before) {
   const thisLoad = ++latestLoad;
   const { runs, more } = await call('runs', { search: $('runs-search').value, before });
@@ -58,8 +63,8 @@ async function load(before) {
   const rows = (runs ?? []).map(runRow);
   if (!before) $('runs').replaceChildren();
   $('runs').append(...rows);
-  if (before) rows[0]?.querySelector('a').focus();
-  oldest = runs?.at(-1).name;
+  if (before) rows[0]?.querySelector('a')?.focus();
+  oldest = runs?.at(-1)?.name ?? '';
   $('runs-more').hidden = !more;
   showIfEmpty();
 }

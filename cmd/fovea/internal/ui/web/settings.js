@@ -23,6 +23,7 @@ const keyHomes = {
 
 const form = $('account-form');
 const fields = form.elements;
+/** @type {Account} */
 let account;
 
 function showKeyHome() {
@@ -31,6 +32,7 @@ function showKeyHome() {
   fields.key.placeholder = home ? '••••••••••••' : '';
 }
 
+/** @param {Pick<Account, 'endpoint' | 'model'>} chosen */
 function showProvider({ endpoint, model }) {
   const provider = providers[fields.provider.selectedIndex];
   $('account-endpoint').hidden = Boolean(provider.isFixed);
@@ -44,7 +46,7 @@ function showAccount() {
   $('settings-title').textContent = account.ready ? 'Your model' : 'Connect a model';
   $('account-next').textContent = account.ready ? 'Start a task' : 'Not now';
   $('account-forget').hidden = !['keyring', 'launch'].includes(account.keyHome);
-  fields.provider.value = (providers.find(({ endpoint }) => endpoint === account.endpoint) ?? providers.at(-1)).name;
+  fields.provider.value = (providers.find(({ endpoint }) => endpoint === account.endpoint) ?? providers[providers.length - 1]).name;
   showProvider(account);
 }
 
@@ -88,7 +90,7 @@ $('account-forget').onclick = () => ask({
   },
 });
 
-for (const choice of $('theme').elements) {
+for (const choice of $('theme').querySelectorAll('input')) {
   choice.checked = choice.value === document.documentElement.dataset.theme;
   choice.onchange = attempt(() => {
     document.documentElement.dataset.theme = choice.value;

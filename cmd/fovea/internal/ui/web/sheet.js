@@ -1,5 +1,5 @@
 import { call, send } from './api.js';
-import { $, el, onSubmit, sentence } from './dom.js';
+import { $, el, messageOf, onSubmit, sentence, valuesOf } from './dom.js';
 import { count, facts } from './format.js';
 import { start } from './run.js';
 
@@ -7,14 +7,16 @@ const drop = $('sheet-drop');
 const options = $('sheet-options');
 const form = $('sheet-form');
 
-const chosen = () => ({ name: sessionStorage.getItem('sheet'), ...Object.fromEntries(new FormData(options)) });
+const chosen = () => ({ name: sessionStorage.getItem('sheet'), ...valuesOf(options) });
 
+/** @param {HTMLSelectElement} list @param {string} first @param {string[]} names */
 function fillList(list, first, names) {
   const choice = list.value;
   list.replaceChildren(new Option(first, ''), ...names.map((name) => new Option(name, name)));
   list.value = names.includes(choice) ? choice : '';
 }
 
+/** @param {Preview} sheet */
 function drawTable({ columns, rows }) {
   $('sheet-table').replaceChildren(
     el('thead', {}, el('tr', {}, ...['Row', ...columns].map((name) => el('th', { scope: 'col' }, name)))),
@@ -30,12 +32,13 @@ async function read() {
   $('sheet-name').textContent = request.name;
   $('sheet-about').textContent = facts(size, 'drop or choose another');
   $('sheet-problem').textContent = sentence(sheet.problem);
-  $('sheet-tab-field').hidden = !(sheet.tabs?.length > 1);
-  $('sheet-encoding-field').hidden = sheet.workbook || sheet.tabs?.length > 0;
-  fillList(options.elements.sheet, 'Choose a tab', sheet.tabs ?? []);
+  const tabs = sheet.tabs ?? [];
+  $('sheet-tab-field').hidden = tabs.length < 2;
+  $('sheet-encoding-field').hidden = sheet.workbook || tabs.length > 0;
+  fillList(options.elements.sheet, 'Choose a tab', tabs);
   options.hidden = false;
-  for (const list of options.elements) list.ariaInvalid = String(list.name === sheet.asks);
-  options.elements[sheet.asks]?.focus();
+  for (const list of options.querySelectorAll('select')) list.ariaInvalid = String(list.name === sheet.asks);
+  if (sheet.asks) options.elements[sheet.asks].focus();
   $('sheet-read').hidden = Boolean(sheet.problem);
   if (sheet.problem) return;
   drawTable(sheet);
@@ -44,12 +47,13 @@ async function read() {
   fillList(form.elements.key, 'None: all its cells do', sheet.columns);
 }
 
-const showingFailure = (work) => (...args) => work(...args).catch(({ message }) => {
-  $('sheet-problem').textContent = sentence(message);
+/** @type {<Args extends unknown[]>(work: (...args: Args) => Promise<unknown>) => (...args: Args) => Promise<unknown>} */
+const showingFailure = (work) => (...args) => work(...args).catch((error) => {
+  $('sheet-problem').textContent = sentence(messageOf(error));
   $('sheet-read').hidden = true;
 });
 
-const take = showingFailure(async (file) => {
+const take = showingFailure(async (/** @type {File | undefined} */ file) => {
   if (!file) return;
   await send(`sheet/upload?name=${encodeURIComponent(file.name)}`, file);
   sessionStorage.setItem('sheet', file.name);
@@ -60,13 +64,14 @@ const take = showingFailure(async (file) => {
 export const showSheet = showingFailure(async () => chosen().name && read());
 
 options.onchange = showSheet;
-$('sheet-file').onchange = async ({ target }) => {
-  await take(target.files[0]);
-  target.value = ''; // The same file may be chosen again after an edit.
+$('sheet-file').onchange = async () => {
+  await take($('sheet-file').files?.[0]);
+  $('sheet-file').value = ''; // The same file may be chosen again after an edit.
 };
 
 // A file can be dropped anywhere in the window, which would otherwise leave the page for it.
-const holdsFile = (event) => event.dataTransfer.types.includes('Files');
+/** @param {DragEvent} event */
+const holdsFile = (event) => event.dataTransfer?.types.includes('Files');
 addEventListener('dragover', (event) => {
   if (!holdsFile(event)) return;
   event.preventDefault();
@@ -77,9 +82,9 @@ addEventListener('drop', async (event) => {
   if (!holdsFile(event)) return;
   event.preventDefault();
   drop.classList.remove('over');
-  await take(event.dataTransfer.files[0]);
+  await take(event.dataTransfer?.files[0]);
   location.hash = '#sheet';
 });
 
 onSubmit(form, ({ url, task, key, retry }, button) =>
-  start('sheet/fill', { ...chosen(), url, task, key, retry: Boolean(retry), trial: button.value === 'one' }));
+  start('sheet/fill', { ...chosen(), url, task, key, retry: Boolean(retry), trial: button?.value === 'one' }));

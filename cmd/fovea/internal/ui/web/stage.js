@@ -4,6 +4,7 @@ import { gesture } from './hand.js';
 
 const frame = $('stage-frame');
 const addressField = $('stage-address');
+/** @type {{screen: Partial<Shown>, lent?: boolean}} */
 let last = { screen: {} };
 let wanted = '';
 let isLoading = false;
@@ -20,18 +21,21 @@ frame.onload = frame.onerror = () => {
   loadFrame();
 };
 
+/** @param {Shown} screen @param {boolean} lent */
 function drawTabs({ tabs, current }, lent) {
-  $('stage-tabs').hidden = !(tabs?.length > 1);
+  $('stage-tabs').hidden = !tabs || tabs.length < 2;
   $('stage-tabs').replaceChildren(...(tabs ?? []).map(({ Title }, i) =>
     el('button', { ariaCurrent: String(i === current), disabled: !lent, onclick: () => gesture({ kind: 'tab', count: i + 1 }) }, Title)));
 }
 
+/** @type {Partial<Record<string, (dialog: PageDialog) => Partial<Question>>>} */
 const dialogs = {
   prompt: ({ suggestion }) => ({ fields: [{ label: 'Your answer', value: suggestion, required: false }] }),
   login: () => ({ yes: 'Sign in', fields: [{ label: 'User name' }, { label: 'Password', type: 'password', required: false }] }),
   beforeunload: () => ({ yes: 'Leave', text: 'Leave this page? Your changes may not be saved.' }),
 };
 
+/** @param {PageDialog} dialog */
 async function answerDialog(dialog) {
   const accepted = await ask({
     title: `${URL.parse(dialog.origin)?.host ?? 'The page'} asks`,
@@ -43,15 +47,17 @@ async function answerDialog(dialog) {
   if (!accepted) gesture({ kind: 'answer', accept: false });
 }
 
+/** @param {State} state */
 export function drawStage(state) {
   const { screen, lent } = state;
+  /** @param {keyof Shown} name */
   const changed = (name) => lent !== last.lent || JSON.stringify(screen[name]) !== JSON.stringify(last.screen[name]);
   $('stage').classList.toggle('lent', lent);
   $('stage-screen').hidden = !screen.number;
   $('stage-blank').hidden = screen.number > 0;
   $('view-run').classList.toggle('screenless', !screen.number && !state.working);
   if (screen.number) {
-    $('stage-screen').style.setProperty('--ratio', screen.size.X / screen.size.Y);
+    $('stage-screen').style.setProperty('--ratio', String(screen.size.X / screen.size.Y));
     wanted = address(`frame?${state.job}.${screen.number}`);
     loadFrame();
   }

@@ -1,5 +1,5 @@
 import { call } from './api.js';
-import { $, ask, attempt, el, icon, onSubmit, sentence, submitOnEnter } from './dom.js';
+import { $, ask, attempt, el, icon, onSubmit, sentence, submitOnEnter, valuesOf } from './dom.js';
 import { facts } from './format.js';
 import { start } from './run.js';
 
@@ -8,6 +8,7 @@ const form = $('task-form');
 let edited = '';
 
 // run starts a task, and first asks for the values of its parameters.
+/** @param {{name?: string, task: string, url: string}} wanted */
 async function run({ name, task, url }) {
   const { missing } = await start('task', { task, url });
   if (!missing) return;
@@ -20,6 +21,7 @@ async function run({ name, task, url }) {
   });
 }
 
+/** @param {SavedTask} saved */
 function edit({ name, task, url }) {
   edited = name;
   form.elements.task.value = task;
@@ -27,6 +29,7 @@ function edit({ name, task, url }) {
   form.elements.task.focus();
 }
 
+/** @param {SavedTask} saved */
 const remove = ({ name }) => ask({
   title: 'Delete this saved task?',
   text: name,
@@ -35,28 +38,30 @@ const remove = ({ name }) => ask({
   accept: async () => list(await call('saved/remove', { name })),
 });
 
+/** @param {SavedTask} saved */
 const savedRow = (saved) => el('li', {},
   el('div', { className: 'what' }, el('strong', {}, saved.name), el('span', { className: 'hint' }, facts(saved.task, saved.url))),
   el('button', { ariaLabel: `Run ${saved.name}`, onclick: attempt(() => run(saved)) }, icon('play'), 'Run'),
   el('button', { className: 'quiet icon', title: 'Edit', ariaLabel: `Edit ${saved.name}`, onclick: () => edit(saved) }, icon('pen')),
   el('button', { className: 'quiet icon', title: 'Delete', ariaLabel: `Delete ${saved.name}`, onclick: () => remove(saved) }, icon('bin')));
 
+/** @param {SavedTask[] | null} tasks */
 function list(tasks) {
   $('saved').replaceChildren(...(tasks ?? []).map(savedRow));
-  $('saved-none').hidden = tasks?.length > 0;
+  $('saved-none').hidden = Boolean(tasks?.length);
 }
 
 export const showTask = async () => list(await call('saved'));
 
 submitOnEnter(form.elements.task);
-onSubmit(form, run);
+onSubmit(form, ({ task, url }) => run({ task, url }));
 $('task-save').onclick = () => form.reportValidity() && ask({
   title: 'Save this task',
   fields: [{ label: 'Name', value: edited }],
   yes: 'Save',
   async accept([name]) {
     // Under another name it is a new task, and the one that it came from stays.
-    list(await call('saved/add', { ...Object.fromEntries(new FormData(form)), name, replaces: name === edited ? name : '' }));
+    list(await call('saved/add', { ...valuesOf(form), name, replaces: name === edited ? name : '' }));
     edited = '';
   },
 });

@@ -5,12 +5,13 @@ import { start } from './run.js';
 const form = $('tests-form');
 const picker = $('tests-folder');
 
-const choose = attempt(async (path) => {
+const choose = attempt(async (/** @type {string} */ path) => {
   form.elements.path.value = path;
   await showTests();
   (picker.querySelector('button') ?? form.elements.path).focus();
 });
 
+/** @param {string} mark @param {string} name @param {string} path */
 const choice = (mark, name, path) => el('li', {}, el('button', { type: 'button', onclick: () => choose(path) }, icon(mark), name));
 
 export async function showTests() {

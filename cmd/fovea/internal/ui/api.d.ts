@@ -1,0 +1,67 @@
+// What web/ exchanges with this package as JSON. An empty list from Go may be null.
+
+type Wish = '' | 'pause' | 'takeover' | 'stop';
+interface Line { text: string; status?: string; note?: string }
+interface Link { label: string; file: string }
+interface Prompt { id: string; kind: 'question' | 'approval' | 'mapping' | 'rest'; text: string; lines: Line[] | null }
+interface Entry { kind: string; number?: number; title: string; text?: string; status?: string; lines?: Line[]; seconds?: number; dollars?: number }
+interface PageDialog { number: number; kind: string; origin: string; message: string; suggestion: string }
+interface Shown {
+  number: number; size: { X: number; Y: number }; pointer: { X: number; Y: number } | null;
+  tabs: { Title: string; URL: string }[] | null; current: number; dialog: PageDialog | null; refusal: string;
+}
+
+/** An event of the stream. With `fresh`, its entries replace the earlier ones. */
+interface State {
+  job: number; kind: 'task' | 'replay' | 'tests' | 'sheet'; title: string; status: string; doing: string;
+  working: boolean; open: boolean; wish: Wish; held: boolean; lent: boolean;
+  prompt: Prompt | null; plan: string[] | null; links: Link[] | null; screen: Shown;
+  done: number; total: number; seconds: number; secondsLeft: number; since: string;
+  usage: { input_tokens: number; cost_usd: number | null };
+  fresh: boolean; entries: Entry[] | null;
+}
+
+interface Gesture {
+  kind: 'move' | 'press' | 'release' | 'wheel' | 'key' | 'paste' | 'tab' | 'answer' | 'back' | 'visit';
+  x?: number; y?: number; dx?: number; dy?: number; button?: string; count?: number; modifiers?: string[]; text?: string; accept?: boolean;
+}
+
+interface Account { ready: boolean; endpoint: string; model: string; keyHome: '' | 'keyring' | 'launch' | 'environment' }
+interface Finding { name: string; status: string; detail?: string; cure?: string }
+interface SavedTask { name: string; task: string; url: string }
+interface PastRun extends SavedTask { status: string; answer: string; started: string; steps: number; seconds: number; dollars: number | null; inHand: boolean }
+interface SheetChoice { name: string | null; sheet?: string; encoding?: string; dates?: string }
+/** With a problem, it has no columns and no rows. */
+interface Preview {
+  columns: string[]; rows: string[][]; total: number; notes: string[] | null; workbook: boolean; tabs: string[] | null;
+  problem: string; asks: '' | 'sheet' | 'encoding' | 'dates';
+}
+
+/** The answer to a request for a job, which has not started if values are missing. */
+interface Started { missing?: string[] | null }
+interface Jobs {
+  'task': [{ task: string; url: string; values?: Record<string, string> }, Started];
+  'runs/replay': [{ name: string }, Started];
+  'tests': [{ path: string; url: string; frozen: boolean }, Started];
+  'sheet/fill': [SheetChoice & { url: string; task: string; key: string; retry: boolean; trial: boolean }, Started];
+}
+
+/** Each path below api/, with its request and its answer. */
+interface Calls extends Jobs {
+  'account': [never, Account];
+  'account/connect': [{ endpoint: string; model: string; key: string }, Account & { checks: Finding[]; adopted: boolean }];
+  'account/forget': [never, Account];
+  'theme': [{ theme: string }, unknown];
+  'follow-up': [{ task: string }, unknown];
+  'wish': [{ wish: Wish }, unknown];
+  'reply': [{ id?: string; yes: boolean; text?: string }, unknown];
+  'gestures': [Gesture[], unknown];
+  'finish': [never, unknown];
+  'saved': [never, SavedTask[] | null];
+  'saved/add': [Partial<SavedTask> & { replaces: string }, SavedTask[] | null];
+  'saved/remove': [{ name: string }, SavedTask[] | null];
+  'runs': [{ search: string; before: string }, { runs: PastRun[] | null; more: boolean }];
+  'runs/delete': [{ name: string }, unknown];
+  'folder': [{ path: string }, { path: string; parent: string; items: { name: string; path: string; isFile: boolean }[] | null }];
+  'sheet/read': [SheetChoice, Preview];
+}

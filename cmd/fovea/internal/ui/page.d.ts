@@ -1,0 +1,32 @@
+// The elements of web/index.html, and what web/dom.js takes.
+
+type FormOf<Fields> = HTMLFormElement & { readonly elements: Fields };
+
+/** The elements that are used as more than an HTMLElement, by id. */
+interface ElementsByID {
+  'account-form': FormOf<{ provider: HTMLSelectElement; model: HTMLInputElement; endpoint: HTMLInputElement; key: HTMLInputElement }>;
+  'dialog': HTMLDialogElement;
+  'follow-up': FormOf<{ task: HTMLTextAreaElement }>;
+  'prompt': FormOf<{ answer: HTMLInputElement }>;
+  'report-back': HTMLAnchorElement;
+  'runs-search': HTMLInputElement;
+  'sheet-file': HTMLInputElement;
+  'sheet-form': FormOf<{ key: HTMLSelectElement }>;
+  'sheet-options': FormOf<{ sheet: HTMLSelectElement; encoding: HTMLSelectElement; dates: HTMLSelectElement }>;
+  'stage-address': HTMLInputElement;
+  'stage-frame': HTMLImageElement;
+  'stage-input': HTMLTextAreaElement;
+  'task-form': FormOf<{ task: HTMLTextAreaElement; url: HTMLInputElement }>;
+  'tests-form': FormOf<{ path: HTMLInputElement }>;
+}
+type ElementByID<ID> = ID extends keyof ElementsByID ? ElementsByID[ID] : HTMLElement;
+
+/** What is false, such as the result of `&&`, is left out. */
+type Child = Node | string | false | 0 | null | undefined;
+type Properties<Tag extends keyof HTMLElementTagNameMap> = Partial<Omit<HTMLElementTagNameMap[Tag], 'sandbox'>> & { tone?: string; sandbox?: string };
+
+interface Question {
+  title: string; text?: string; yes: string; isDangerous?: boolean;
+  fields?: { label: string; value?: string; type?: string; required?: boolean }[];
+  accept: (values: string[]) => unknown;
+}
