@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 // format is the version of the folder's layout. New fields do not raise it.
@@ -87,7 +89,7 @@ func Create(dir string, run Run) (*Folder, error) {
 		steps, err = claim(dir)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w; choose another folder with --out", writeError("create the run folder", err))
+		return nil, fmt.Errorf("%w; choose another folder with --out", disk.WriteError("create the run folder", err))
 	}
 	run.Format, run.Status, run.RunDir = format, Running, dir
 	f := &Folder{dir: dir, madeDir: madeDir, seed: maphash.MakeSeed(), unlock: lockRun(dir), run: run, steps: steps}
@@ -152,7 +154,7 @@ func (f *Folder) SaveFrame(jpeg []byte) (string, error) {
 		err = fill(file, jpeg)
 	}
 	if err != nil {
-		return "", writeError("save a frame", err)
+		return "", disk.WriteError("save a frame", err)
 	}
 	return name, nil
 }
@@ -190,7 +192,7 @@ func (f *Folder) Append(step Step) error {
 	// What a failed write leaves has no newline: readers ignore it, and the next step covers it.
 	n, err := f.steps.WriteAt(append(line, '\n'), f.size)
 	if err != nil {
-		return writeError(fmt.Sprintf("save step %d", step.Number), err)
+		return disk.WriteError(fmt.Sprintf("save step %d", step.Number), err)
 	}
 	f.size += int64(n)
 	return nil
@@ -203,11 +205,11 @@ func (f *Folder) Finish(result Result) error {
 	defer f.unlock()
 	f.run.Result = result
 	f.run.RunDir = f.dir
-	return errors.Join(f.writeRun(), writeError("save the steps", f.steps.Close()))
+	return errors.Join(f.writeRun(), disk.WriteError("save the steps", f.steps.Close()))
 }
 
 func (f *Folder) writeRun() error {
-	return ReplaceFile(filepath.Join(f.dir, runFile), func(w io.Writer) error {
+	return disk.Replace(filepath.Join(f.dir, runFile), func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(f.run)

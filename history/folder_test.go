@@ -16,6 +16,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 func check(t *testing.T, err error) {
@@ -156,8 +158,8 @@ func TestFullDiskIsNamedAndLeavesTheOldFile(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "file")
 	check(t, os.WriteFile(path, []byte("old"), 0o600))
-	err := ReplaceFile(path, func(io.Writer) error { return &fs.PathError{Op: "write", Path: path, Err: syscall.ENOSPC} })
-	if !errors.Is(err, ErrDiskFull) {
+	err := disk.Replace(path, func(io.Writer) error { return &fs.PathError{Op: "write", Path: path, Err: syscall.ENOSPC} })
+	if !errors.Is(err, disk.ErrFull) {
 		t.Errorf("got %v", err)
 	}
 	content, _ := os.ReadFile(path)

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 // leave makes a run with a step's frame and the given files, and returns its folder.
@@ -81,7 +83,7 @@ func TestAKilledRunCanBeDeletedAndALiveOneCannot(t *testing.T) {
 		// A kill leaves the same files, and no lock on them.
 		copied := filepath.Join(killed, inside)
 		run, err := os.ReadFile(filepath.Join(folder.Dir(), runFile))
-		err = errors.Join(err, os.MkdirAll(copied, 0o700), SaveFile(filepath.Join(copied, runFile), run), SaveFile(filepath.Join(copied, lockFile), nil))
+		err = errors.Join(err, os.MkdirAll(copied, 0o700), disk.Save(filepath.Join(copied, runFile), run), disk.Save(filepath.Join(copied, lockFile), nil))
 		old, listErr := OldRuns(parent, time.Now().Add(time.Hour))
 		if err = errors.Join(err, listErr); err != nil || len(old) != 2 {
 			t.Fatalf("listed %+v, error %v", old, err)

@@ -6,10 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 // Record is a run folder, read back. RunDir is where the folder is now.
@@ -55,26 +58,12 @@ func Open(dir string) (*Record, error) {
 }
 
 func readRun(dir string) (Run, error) {
-	path := filepath.Join(dir, runFile)
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return Run{}, fmt.Errorf("%s is not a run folder; give the folder that holds %s: %w", dir, runFile, err)
-	}
-	// The version is read by itself, because a later format may have changed any other field.
-	var version struct {
-		Format int `json:"format"`
-	}
-	if json.Unmarshal(data, &version) != nil || version.Format < 1 {
-		return Run{}, fmt.Errorf("%s is not a run folder: its %s was not written by fovea", dir, runFile)
-	}
-	if version.Format > format {
-		return Run{}, fmt.Errorf("%s has format %d, and this fovea reads up to format %d; update fovea", dir, version.Format, format)
-	}
 	var run Run
-	if err := json.Unmarshal(data, &run); err != nil {
-		return Run{}, fmt.Errorf("%s is damaged: %w", path, err)
+	err := disk.Format{Latest: format, Cure: "give the folder of a run"}.Read(filepath.Join(dir, runFile), &run)
+	if _, isUnread := errors.AsType[*fs.PathError](err); isUnread {
+		err = fmt.Errorf("%s is not a run folder; give the folder that holds %s: %w", dir, runFile, err)
 	}
-	return run, nil
+	return run, err
 }
 
 // count adds a step to the totals of a run that began at started.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
@@ -170,5 +171,5 @@ func saveMarked(path string, picture []byte, gestures []overlay.Gesture) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return history.SaveFile(path, marked.JPEG)
+	return disk.Save(path, marked.JPEG)
 }

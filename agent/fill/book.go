@@ -3,7 +3,6 @@ package fill
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -11,7 +10,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/browser"
-	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 const (
@@ -44,19 +43,13 @@ type bookPages struct {
 // and one that does not fit is left out.
 func openBook(path, task string, prepare func(*recipe) error) (*book, error) {
 	b := &book{path: path, pages: bookPages{Format: bookFormat, Task: task}}
-	data, err := os.ReadFile(path)
-	if errors.Is(err, os.ErrNotExist) {
-		return b, nil
-	}
 	var stored bookPages
-	if err == nil {
-		err = json.Unmarshal(data, &stored)
-	}
+	err := disk.Format{Latest: bookFormat, Cure: "delete it, and the form is learned again"}.Read(path, &stored)
 	switch {
-	case stored.Format > bookFormat:
-		return nil, fmt.Errorf("%s has format %d, and this fovea reads up to format %d; update fovea", path, stored.Format, bookFormat)
+	case errors.Is(err, os.ErrNotExist):
+		return b, nil
 	case err != nil:
-		return nil, fmt.Errorf("%s cannot be read (%w); delete it, and the form is learned again", path, err)
+		return nil, err
 	case stored.Task != task:
 		return b, nil
 	}
@@ -82,7 +75,7 @@ func (b *book) write(change func(*bookPages)) error {
 	if change(&b.pages); b.path == "" {
 		return nil
 	}
-	return history.ReplaceFile(b.path, func(w io.Writer) error { return json.NewEncoder(w).Encode(b.pages) })
+	return disk.Replace(b.path, func(w io.Writer) error { return json.NewEncoder(w).Encode(b.pages) })
 }
 
 // recipeFor returns a recipe that serves the row and has not been tried, or nil.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/fill"
 	"github.com/fovea-agent/fovea/agent/fill/filltest"
-	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -136,7 +136,7 @@ func TestNoRowGoesIntoAnotherRowsRecord(t *testing.T) {
 func TestARecipeStoredWithoutItsChoiceOpensNoOtherRowsRecord(t *testing.T) {
 	d := register{item: `<td><a href=/record/N style="--x:0;--y:TOP">NAME</a>`, open: clickItem}.serve(t)
 	whole := d.job
-	d.job.Ledger.Rows, _ = ledger.ParseRange("1")
+	d.job.Ledger.Rows, _ = journal.ParseRange("1")
 	if _, err := fill.Run(t.Context(), d.job); err != nil {
 		t.Fatal(err)
 	}

@@ -7,7 +7,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent/fill/ledger"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history"
@@ -22,7 +21,7 @@ type Job struct {
 	// for each row, and its MaxCost is shared equally among the workers.
 	Config engine.Config
 	// Ledger chooses the rows. Run sets its Task and URL.
-	Ledger  ledger.Options
+	Ledger  Options
 	Workers int
 	// Rate is the most rows that start in a minute. Zero means no limit.
 	Rate float64
@@ -49,7 +48,7 @@ type Binding struct{ Field, Value string }
 type Progress struct {
 	Done, Total int
 	Row         sheet.Row
-	Outcome     ledger.Outcome
+	Outcome     Outcome
 	// ModelCalls and Usage are those of all rows so far.
 	ModelCalls int
 	Usage      history.Usage
@@ -59,5 +58,5 @@ type Progress struct {
 // Result is how a job ended, and what has become of the sheet's rows in all runs so far.
 type Result struct {
 	history.Result
-	ledger.Tally
+	Tally
 }

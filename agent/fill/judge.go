@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
@@ -46,12 +46,12 @@ func linesIn(reply browser.Reply, tone browser.Tone) []string {
 	return texts
 }
 
-func ending(status ledger.Status, format string, args ...any) ledger.Outcome {
-	return ledger.Outcome{Status: status, Reason: guard.Line(fmt.Sprintf(format, args...), longestReason)}
+func ending(status journal.Status, format string, args ...any) journal.Outcome {
+	return journal.Outcome{Status: status, Reason: guard.Line(fmt.Sprintf(format, args...), longestReason)}
 }
 
 // rejected gives the site's own words where it marks them or says little else, and else the model's.
-func rejected(reply browser.Reply, said string) ledger.Outcome {
+func rejected(reply browser.Reply, said string) journal.Outcome {
 	words := complaints(reply)
 	if len(words) == 0 {
 		words = linesIn(reply, browser.Notice)
@@ -59,11 +59,11 @@ func rejected(reply browser.Reply, said string) ledger.Outcome {
 	if len(words) == 0 && len(reply.Lines) <= mostSignLines {
 		words = linesIn(reply, browser.Plain)
 	}
-	return ending(ledger.Rejected, "%s", cmp.Or(strings.Join(words, " "), said, reply.Failure))
+	return ending(journal.Rejected, "%s", cmp.Or(strings.Join(words, " "), said, reply.Failure))
 }
 
 // judge says what has become of the row. byModel means that the model had the last word in end.
-func (w *worker) judge(ctx context.Context, end engine.Outcome, byModel bool) (ledger.Outcome, error) {
+func (w *worker) judge(ctx context.Context, end engine.Outcome, byModel bool) (journal.Outcome, error) {
 	claimed := end.Status == history.Success || end.Status == history.Unverified
 	if t := w.attempt; claimed && t.lastSend() == nil && !t.withheld {
 		return w.judgeUnseenSubmit(ctx)
@@ -75,19 +75,19 @@ func (w *worker) judge(ctx context.Context, end engine.Outcome, byModel bool) (l
 	gaveUp := byModel && end.Status == history.Failed && end.Cause == nil
 	switch {
 	case err != nil:
-		return ledger.Outcome{}, err
+		return journal.Outcome{}, err
 	case saved && !gaveUp && end.Status != history.Unverified:
-		return ledger.Outcome{Status: ledger.Saved, Collected: references}, nil
+		return journal.Outcome{Status: journal.Saved, Collected: references}, nil
 	case turnedDown(reply) && byModel && claimed && reply.Failure == "" && reply.Writes > 0:
 		return w.settleDispute(ctx, reply)
 	case turnedDown(reply), gaveUp && reply.Failure == "" && reply.Held && len(reply.Lines) > 0:
 		return rejected(reply, end.Answer), nil
 	case reply.Failure != "":
-		return ending(ledger.Unknown, "sent, but %s", reply.Failure), nil
+		return ending(journal.Unknown, "sent, but %s", reply.Failure), nil
 	case end.Status == history.Unverified:
-		return ending(ledger.Unknown, "%s", end.Reason), nil
+		return ending(journal.Unknown, "%s", end.Reason), nil
 	case reply.Writes == 0 && len(reply.Lines) == 0:
-		return ending(ledger.Unknown, "submitted, but no request was seen, and the page says nothing new"), nil
+		return ending(journal.Unknown, "submitted, but no request was seen, and the page says nothing new"), nil
 	case byModel && claimed && !w.looksOtherwise(reply):
 		return w.learnSuccess(reply, w.attempt.shown)
 	}
@@ -96,34 +96,34 @@ func (w *worker) judge(ctx context.Context, end engine.Outcome, byModel bool) (l
 
 // judgeUnseenSubmit is for a success that the model reports without a submit. If the page answered
 // a click, the row may have left by a way that is not watched, such as a WebSocket.
-func (w *worker) judgeUnseenSubmit(ctx context.Context) (ledger.Outcome, error) {
+func (w *worker) judgeUnseenSubmit(ctx context.Context) (journal.Outcome, error) {
 	if t := w.attempt; t.hasCells && t.marked {
 		if reply, err := w.browser.Reply(ctx); err != nil || len(reply.Lines) > 0 && !turnedDown(reply) && !w.job.Ledger.DryRun {
-			return ending(ledger.Unknown, "the model reported success, but no submit was seen"), err
+			return ending(journal.Unknown, "the model reported success, but no submit was seen"), err
 		}
 	}
-	return ending(ledger.Failed, "not sent: the model reported success, but nothing was submitted"), nil
+	return ending(journal.Failed, "not sent: the model reported success, but nothing was submitted"), nil
 }
 
 // unsent returns the outcome of a row whose last submit is known not to have been made.
-func (t *attempt) unsent(end engine.Outcome, claimed, byModel bool) (_ ledger.Outcome, known bool) {
+func (t *attempt) unsent(end engine.Outcome, claimed, byModel bool) (_ journal.Outcome, known bool) {
 	sent, said := t.lastSend(), cmp.Or(end.Answer, end.Reason)
 	_, halted := errors.AsType[*engine.Halt](end.Cause)
 	switch {
 	case t.withheld && t.hasCells:
-		return ending(ledger.Pending, "dry run: filled and read back, not sent"), true
+		return ending(journal.Pending, "dry run: filled and read back, not sent"), true
 	case sent == nil, !claimed && !t.sentCells() && (halted || sent.reply.Held):
-		return ending(ledger.Failed, "not sent: %s", said), true
+		return ending(journal.Failed, "not sent: %s", said), true
 	case claimed, turnedDown(sent.reply):
 	case sent.reply.Held && sent.enters(), halted && (sent.overtaken || !byModel):
-		return ending(ledger.Failed, "not sent in full, though an earlier step of it was: %s", said), true
+		return ending(journal.Failed, "not sent in full, though an earlier step of it was: %s", said), true
 	}
-	return ledger.Outcome{}, false
+	return journal.Outcome{}, false
 }
 
 // settleDispute is for a reply that looks like an error, and that the model has called a success.
 // Some sites confirm in red. Two fresh looks must both side with the model.
-func (w *worker) settleDispute(ctx context.Context, reply browser.Reply) (ledger.Outcome, error) {
+func (w *worker) settleDispute(ctx context.Context, reply browser.Reply) (journal.Outcome, error) {
 	verdict, err := w.session.Check(ctx, rejectedStatement)
 	if err == nil && !verdict.Holds {
 		if verdict, err = w.session.Check(ctx, savedStatement); err == nil && verdict.Holds {
@@ -131,7 +131,7 @@ func (w *worker) settleDispute(ctx context.Context, reply browser.Reply) (ledger
 		}
 	}
 	if err != nil {
-		return ledger.Outcome{}, err
+		return journal.Outcome{}, err
 	}
 	return rejected(reply, ""), nil
 }
@@ -171,9 +171,9 @@ func (w *worker) looksOtherwise(reply browser.Reply) bool {
 
 // askAbout has the model judge a reply that is no known sign. doubted means that it has not found
 // a success there already.
-func (w *worker) askAbout(ctx context.Context, reply browser.Reply, doubted bool) (ledger.Outcome, error) {
+func (w *worker) askAbout(ctx context.Context, reply browser.Reply, doubted bool) (journal.Outcome, error) {
 	if err := w.session.Look(ctx); err != nil {
-		return ledger.Outcome{}, err
+		return journal.Outcome{}, err
 	}
 	var verdict engine.Verdict
 	var err error
@@ -190,13 +190,13 @@ func (w *worker) askAbout(ctx context.Context, reply browser.Reply, doubted bool
 	if errors.Is(err, engine.ErrNoModel) {
 		verdict.Observed, err = err.Error(), nil
 	}
-	return ending(ledger.Unknown, "sent, but the site gave no sign of success. %s", verdict.Observed), err
+	return ending(journal.Unknown, "sent, but the site gave no sign of success. %s", verdict.Observed), err
 }
 
 // learnSuccess takes a reply that the model has seen to be a success as a sign for later rows.
-func (w *worker) learnSuccess(reply browser.Reply, shown pointers) (ledger.Outcome, error) {
+func (w *worker) learnSuccess(reply browser.Reply, shown pointers) (journal.Outcome, error) {
 	t, row := w.attempt, w.cellsOf(w.attempt.row)
-	outcome := ledger.Outcome{Status: ledger.Saved, Collected: shown.collected}
+	outcome := journal.Outcome{Status: journal.Saved, Collected: shown.collected}
 	if t.marked {
 		shown.evidence, shown.copied = nil, nil // They are on a later screen.
 	}

@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
@@ -54,7 +54,7 @@ func (w *worker) retract(row sheet.Row) error {
 	if !w.journaled.Swap(false) {
 		return nil
 	}
-	return w.ledger.Finish(row, ledger.Outcome{Status: ledger.Pending})
+	return w.run.journal.Finish(row, journal.Outcome{Status: journal.Pending})
 }
 
 // logIn replays the login if its page shows, and reports whether it went through.

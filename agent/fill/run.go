@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent/fill/binding"
-	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/fill/internal/binding"
+	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
@@ -31,7 +31,7 @@ const (
 // run is a Job in progress.
 type run struct {
 	job     Job
-	ledger  *ledger.Ledger
+	journal *journal.Journal
 	book    *book
 	source  *binding.Source
 	secrets *guard.Secrets
@@ -85,7 +85,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	if err := chromes.Close(); err != nil {
 		r.warn(err.Error())
 	}
-	tally, err := r.ledger.Close()
+	tally, err := r.journal.Close()
 	return r.end(ctx, tally, err)
 }
 
@@ -106,11 +106,11 @@ func begin(job Job) (_ *run, err error) {
 	}
 	options := job.Ledger
 	options.Task, options.URL = job.Task, r.job.Config.URL
-	if r.ledger, err = ledger.Open(cmp.Or(job.Config.Out, ledger.DefaultDir(engine.StateDir(), job.Sheet, options)), job.Sheet, options); err != nil {
+	if r.journal, err = journal.Open(cmp.Or(job.Config.Out, journal.DefaultDir(engine.StateDir(), job.Sheet, options)), job.Sheet, options); err != nil {
 		return nil, err
 	}
-	if r.book, err = openBook(filepath.Join(r.ledger.Dir(), bookFile), job.Task+job.Config.Hint, r.prepare); err != nil {
-		_, _ = r.ledger.Close() // Nothing has been added to it.
+	if r.book, err = openBook(filepath.Join(r.journal.Dir(), bookFile), job.Task+job.Config.Hint, r.prepare); err != nil {
+		_, _ = r.journal.Close() // Nothing has been added to it.
 		return nil, engine.BadInput(err)
 	}
 	if options.DryRun {
@@ -119,9 +119,9 @@ func begin(job Job) (_ *run, err error) {
 	if job.Config.Person != nil {
 		r.job.Config.Person = &standingConsent{Person: job.Config.Person}
 	}
-	r.todo = r.ledger.Todo()
+	r.todo = r.journal.Todo()
 	r.workers = min(max(job.Workers, 1), len(r.todo))
-	for _, note := range r.ledger.Notes() {
+	for _, note := range r.journal.Notes() {
 		r.warn(note)
 	}
 	return r, nil
@@ -225,12 +225,12 @@ func (r *run) stopFor(why error) {
 }
 
 // finish records a row's outcome, and applies the stop rule.
-func (r *run) finish(row sheet.Row, outcome ledger.Outcome, journaled bool) error {
+func (r *run) finish(row sheet.Row, outcome journal.Outcome, journaled bool) error {
 	// A row that was only begun keeps what earlier runs have said of it.
-	untouched := outcome.Status == ledger.Pending && outcome.Reason == ""
+	untouched := outcome.Status == journal.Pending && outcome.Reason == ""
 	var err error
 	if !untouched || journaled {
-		err = r.ledger.Finish(row, outcome)
+		err = r.journal.Finish(row, outcome)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -239,9 +239,9 @@ func (r *run) finish(row sheet.Row, outcome ledger.Outcome, journaled bool) erro
 		return err
 	}
 	switch r.done++; {
-	case outcome.Status == ledger.Saved, outcome.Status == ledger.Pending:
+	case outcome.Status == journal.Saved, outcome.Status == journal.Pending:
 		r.failures = 0
-	case outcome.Status == ledger.Rejected && r.job.Ledger.Retry:
+	case outcome.Status == journal.Rejected && r.job.Ledger.Retry:
 		r.unsaved++ // Such rows come together now, and say nothing of the site's health.
 	default:
 		r.unsaved++
@@ -262,10 +262,10 @@ func (r *run) finish(row sheet.Row, outcome ledger.Outcome, journaled bool) erro
 	return err
 }
 
-// end names the ending of the whole run. closing is the ledger's error.
-func (r *run) end(ctx context.Context, tally ledger.Tally, closing error) (Result, error) {
+// end names the ending of the whole run. closing is the journal's error.
+func (r *run) end(ctx context.Context, tally journal.Tally, closing error) (Result, error) {
 	result := Result{Result: r.result, Tally: tally}
-	result.RunDir, result.Seconds = r.ledger.Dir(), time.Since(r.started).Seconds()
+	result.RunDir, result.Seconds = r.journal.Dir(), time.Since(r.started).Seconds()
 	stopped, isStop := errors.AsType[*stop](r.halt)
 	failure := closing
 	if !isStop && ctx.Err() == nil {

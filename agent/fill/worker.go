@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
@@ -47,7 +47,7 @@ type worker struct {
 
 func (r *run) newWorker(ctx context.Context) (*worker, error) {
 	w, config := &worker{run: r, home: r.job.Config.URL, attempt: &attempt{}}, r.job.Config
-	config.Clerk, config.Out = w, history.NewDir(filepath.Join(r.ledger.Dir(), runsDir))
+	config.Clerk, config.Out = w, history.NewDir(filepath.Join(r.journal.Dir(), runsDir))
 	config.MaxCost /= float64(r.workers)
 	config.OnStep = func(step history.Step) {
 		w.attempt.unrepeatable = w.attempt.unrepeatable || slices.ContainsFunc(step.Acts, typesWhatItRead)
@@ -97,13 +97,13 @@ func (w *worker) close() (history.Result, error) {
 }
 
 func (w *worker) journal(row sheet.Row) error {
-	err := w.ledger.Sending(row)
+	err := w.run.journal.Sending(row)
 	w.journaled.Store(err == nil || w.journaled.Load())
 	return err
 }
 
 // fill enters a row. With an error, the outcome says what is known of it.
-func (w *worker) fill(ctx context.Context, row sheet.Row) (ledger.Outcome, error) {
+func (w *worker) fill(ctx context.Context, row sheet.Row) (journal.Outcome, error) {
 	w.journaled.Store(false)
 	calls, usage := w.session.Spent()
 	firstStep := w.steps + 1
@@ -124,9 +124,9 @@ func (w *worker) fill(ctx context.Context, row sheet.Row) (ledger.Outcome, error
 	switch {
 	case outcome.Status != "":
 	case w.journaled.Load():
-		outcome = ending(ledger.Unknown, "cut off between its submit and the confirmation")
+		outcome = ending(journal.Unknown, "cut off between its submit and the confirmation")
 	default:
-		outcome.Status = ledger.Pending
+		outcome.Status = journal.Pending
 	}
 	callsNow, usageNow := w.session.Spent()
 	outcome.ModelCalls, outcome.Usage = callsNow-calls, usageNow.Since(usage)
@@ -137,7 +137,7 @@ func (w *worker) fill(ctx context.Context, row sheet.Row) (ledger.Outcome, error
 }
 
 // enterRow tries each recipe that serves the row, and then the model.
-func (w *worker) enterRow(ctx context.Context, row sheet.Row) (ledger.Outcome, error) {
+func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, error) {
 	var tried []*recipe
 	var misfit error
 	var release func()
@@ -147,13 +147,13 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (ledger.Outcome, e
 			// Another worker may be learning just what this row needs.
 			var err error
 			if release, err = w.turnToLearn(ctx); err != nil {
-				return ledger.Outcome{}, err
+				return journal.Outcome{}, err
 			}
 			defer release()
 			continue
 		}
 		if err := w.openForm(ctx, row); err != nil {
-			return ledger.Outcome{}, err
+			return journal.Outcome{}, err
 		}
 		p := &pilot{worker: w}
 		var first engine.Pilot
@@ -166,7 +166,7 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (ledger.Outcome, e
 		}
 		end, err := w.play(ctx, row, first)
 		if err != nil {
-			return ledger.Outcome{}, err
+			return journal.Outcome{}, err
 		}
 		sent := w.attempt.lastSend()
 		switch expired := sent != nil && len(w.attempt.sends) == 1 && w.bounced(sent.reply); {
@@ -178,20 +178,20 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (ledger.Outcome, e
 			return w.conclude(ctx, end, r, len(tried) > 0)
 		}
 		if err := w.retract(row); err != nil {
-			return ledger.Outcome{}, err
+			return journal.Outcome{}, err
 		}
 	}
 }
 
 // conclude judges a row, and keeps what the model has shown. r is the recipe that began it, if any.
-func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, afterMisfit bool) (ledger.Outcome, error) {
+func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, afterMisfit bool) (journal.Outcome, error) {
 	t, byModel := w.attempt, r == nil || end.Handover != ""
 	if ctx.Err() != nil {
-		return ledger.Outcome{}, context.Cause(ctx)
+		return journal.Outcome{}, context.Cause(ctx)
 	}
 	outcome, err := w.judge(ctx, end, byModel)
 	switch {
-	case err != nil, outcome.Status != ledger.Saved && !t.withheld:
+	case err != nil, outcome.Status != journal.Saved && !t.withheld:
 	case byModel:
 		err = w.learn(&outcome)
 	default:
@@ -199,14 +199,14 @@ func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, af
 			err = w.book.prefer(r)
 		}
 	}
-	if err = haltFor(end, err); err != nil && outcome.Status == ledger.Failed && !t.sentCells() {
-		outcome = ledger.Outcome{Status: ledger.Pending} // The row is not to blame.
+	if err = haltFor(end, err); err != nil && outcome.Status == journal.Failed && !t.sentCells() {
+		outcome = journal.Outcome{Status: journal.Pending} // The row is not to blame.
 	}
 	return outcome, err
 }
 
 // learn keeps the model's way through the row, and notes in the outcome what that did not enter.
-func (w *worker) learn(outcome *ledger.Outcome) error {
+func (w *worker) learn(outcome *journal.Outcome) error {
 	t := w.attempt
 	r := &recipe{Steps: t.lesson(), Row: w.cellsOf(t.row), Unused: t.unused, Choice: new(t.choice), recorded: t.row}
 	r.bindWrittenOut(w.job.Sheet.Columns, w.given())

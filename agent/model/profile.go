@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
@@ -166,7 +166,7 @@ func (c *Client) SaveProfile(p Profile) error {
 		err = os.MkdirAll(c.config.ProfileDir, 0o700)
 	}
 	if err == nil {
-		err = history.SaveFile(c.config.profilePath(), append(data, '\n'))
+		err = disk.Save(c.config.profilePath(), append(data, '\n'))
 	}
 	if err != nil {
 		return fmt.Errorf("save the profile of %s: %w", c.config.Model, err)

@@ -8,16 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/fovea-agent/fovea/browser/action"
-	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
@@ -98,51 +94,20 @@ func (p picture) pixels() (*image.YCbCr, error) {
 	return frame.Pixels()
 }
 
+var fileFormat = disk.Format{Latest: format, Strict: true, MaxBytes: largestFile, Cure: "restore it, or delete it to record again"}
+
 // Load reads a recording. The error for a missing file matches os.ErrNotExist.
 func Load(path string) (*Recording, error) {
-	data, err := readText(path)
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > largestFile {
-		return nil, fmt.Errorf("%s is over %d MB, which no recording is; delete it to record again", path, largestFile>>20)
-	}
-	// The version is read by itself, because a later format may have changed any other field.
-	var version struct {
-		Format int `json:"format"`
-	}
-	if err = json.Unmarshal(data, &version); err == nil && version.Format > format {
-		return nil, fmt.Errorf("%s is a newer recording: it has format %d, and this fovea reads up to format %d; update fovea", path, version.Format, format)
-	}
 	var r Recording
-	if err == nil {
-		err = r.file.decode(data)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the recording %s is damaged (%w); restore it, or delete it to record again", path, err)
+	if err := fileFormat.Read(path, &r.file, r.file.check); err != nil {
+		return nil, err
 	}
 	return &r, nil
 }
 
-// readText stops one byte past the largest file.
-func readText(path string) ([]byte, error) {
-	opened, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer opened.Close()
-	return io.ReadAll(io.LimitReader(transform.NewReader(opened, unicode.BOMOverride(transform.Nop)), largestFile+1))
-}
-
-func (f *file) decode(data []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	// A misspelt "row" would otherwise be a check that is silently lost.
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(f); err != nil {
-		return err
-	}
-	if f.Format < 1 || f.Steps == nil {
-		return errors.New(`it lacks "format" or "steps"`)
+func (f *file) check() error {
+	if f.Steps == nil {
+		return errors.New(`it lacks "steps"`)
 	}
 	for i, s := range f.Steps {
 		if err := s.check(); err != nil {
@@ -192,7 +157,7 @@ func (r *Recording) Save(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return fmt.Errorf("cannot save the recording: %w", err)
 	}
-	return history.SaveFile(path, data)
+	return disk.Save(path, data)
 }
 
 // encode gives each step a line, so that a diff shows which steps changed.

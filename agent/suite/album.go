@@ -15,8 +15,7 @@ import (
 	"sync"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
-	"github.com/fovea-agent/fovea/agent/textfile"
-	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
@@ -55,37 +54,21 @@ func (a album) load() ([]proof, error) {
 	return a.read()
 }
 
+var indexFormat = disk.Format{Latest: albumFormat, Strict: true, MaxBytes: 1 << 20, Cure: "restore it, or delete it to record again"}
+
 func (a album) read() ([]proof, error) {
-	text, err := textfile.Read(a.indexPath())
+	var index albumIndex
+	err := indexFormat.Read(a.indexPath(), &index, func() error { return a.complete(&index) })
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	// The version is read by itself, because a later format may have changed any other field.
-	var version struct {
-		Format int `json:"format"`
-	}
-	if json.Unmarshal([]byte(text), &version) == nil && version.Format > albumFormat {
-		return nil, fmt.Errorf("%s is a newer recording: it has format %d, and this fovea reads up to format %d; update fovea",
-			a.indexPath(), version.Format, albumFormat)
-	}
-	var index albumIndex
-	if err == nil {
-		err = a.decode(text, &index)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the recording %s is damaged (%w); restore it, or delete it to record again", a.indexPath(), err)
-	}
-	return index.Screens, nil
+	return index.Screens, err
 }
 
-func (a album) decode(text string, index *albumIndex) error {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(index); err != nil {
-		return err
-	}
-	if index.Format < 1 || len(index.Screens) == 0 {
-		return errors.New(`it lacks "format" or "screens"`)
+// complete adds to an index what its file does not hold.
+func (a album) complete(index *albumIndex) error {
+	if len(index.Screens) == 0 {
+		return errors.New(`it lacks "screens"`)
 	}
 	for _, p := range picturesOf(index.Screens) {
 		if err := a.fill(p); err != nil {
@@ -156,13 +139,13 @@ func (a album) write(screens []proof) error {
 	wanted := map[string]bool{}
 	for _, p := range picturesOf(screens) {
 		wanted[a.picturePath(p)] = true
-		if err := history.SaveFile(a.picturePath(p), p.Bytes()); err != nil {
+		if err := disk.Save(a.picturePath(p), p.Bytes()); err != nil {
 			return err
 		}
 	}
 	index, err := json.MarshalIndent(albumIndex{albumFormat, screens}, "", "  ")
 	if err == nil {
-		err = history.SaveFile(a.indexPath(), append(index, '\n'))
+		err = disk.Save(a.indexPath(), append(index, '\n'))
 	}
 	if err != nil {
 		return err

@@ -7,7 +7,7 @@ import (
 	"image/draw"
 	"path/filepath"
 
-	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
@@ -22,7 +22,7 @@ var (
 func (t *trial) show(name string, frame *overlay.Frame) error {
 	path := filepath.Join(t.session.Dir(), name+".jpg")
 	t.result.Pictures = append(t.result.Pictures, Picture{Name: name, Path: path})
-	return history.SaveFile(path, frame.Bytes())
+	return disk.Save(path, frame.Bytes())
 }
 
 func (t *trial) showDifference(found comparison) error {

@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 // File is a test file.
@@ -103,7 +103,7 @@ func (f *File) Save() error {
 	if _, err := parse(f.Path, text.String(), nil); err != nil {
 		return err
 	}
-	return history.ReplaceFile(f.Path, func(w io.Writer) error {
+	return disk.Replace(f.Path, func(w io.Writer) error {
 		_, err := text.WriteTo(w)
 		return err
 	})

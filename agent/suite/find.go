@@ -2,37 +2,20 @@ package suite
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent/shard"
 	"github.com/fovea-agent/fovea/agent/textfile"
 )
 
 // Shard is part Index, from 1, of Count. The zero Shard is the whole.
-type Shard struct{ Index, Count int }
-
-// ParseShard reads I/N.
-func ParseShard(text string) (Shard, error) {
-	first, second, _ := strings.Cut(text, "/")
-	index, indexErr := strconv.Atoi(strings.TrimSpace(first))
-	count, countErr := strconv.Atoi(strings.TrimSpace(second))
-	if indexErr != nil || countErr != nil || index < 1 || index > count {
-		return Shard{}, errors.New("use I/N with I from 1 to N, such as 2/4")
-	}
-	return Shard{index, count}, nil
-}
-
-// Holds reports whether the shard has the item at a position, counted from 0.
-func (s Shard) Holds(position int) bool {
-	return s.Count == 0 || position%s.Count == s.Index-1
-}
+type Shard = shard.Shard
 
 // A folder holds other programs' YAML too. A test file has a list of tests, or steps like ours.
 var looksLikeTests = regexp.MustCompile(`(?m)^["']?tests["']?\s*:\s*(?:#.*\s*)*(?:[-\[]|\z)|^\s*-\s+(?:do|check):\s+\S`)

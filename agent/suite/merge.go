@@ -13,7 +13,9 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/agent/shard"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 	"github.com/fovea-agent/fovea/history/report"
 )
 
@@ -61,7 +63,7 @@ func (r Result) publish(files []*File, options Options) error {
 }
 
 func (s stored) write() error {
-	err := history.ReplaceFile(filepath.Join(s.RunDir, resultsFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
+	err := disk.Replace(filepath.Join(s.RunDir, resultsFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
 	_, reportErr := report.WriteSummary(s.RunDir, s.Summary())
 	return errors.Join(err, reportErr)
 }
@@ -75,18 +77,15 @@ func Holds(dir string) bool {
 // readStored reads the results in dir, and points their paths to where the folder is now.
 func readStored(dir string) (stored, error) {
 	var s stored
-	text, err := os.ReadFile(filepath.Join(dir, resultsFile))
+	dir, err := filepath.Abs(dir)
 	if err == nil {
-		err = json.Unmarshal(text, &s)
+		err = disk.Format{Latest: resultsFormat, Cure: "run the tests again"}.Read(filepath.Join(dir, resultsFile), &s)
 	}
-	if err == nil {
-		dir, err = filepath.Abs(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%s holds no results of fovea test: %w; if its run was killed, run it again", dir, err)
 	}
-	switch {
-	case s.Format > resultsFormat:
-		return s, engine.BadInput(fmt.Errorf("%s has format %d, and this fovea reads only up to %d; update fovea", dir, s.Format, resultsFormat))
-	case err != nil:
-		return s, engine.BadInput(fmt.Errorf("%s holds no results of fovea test: %w; if its run was killed, run it again", dir, err))
+	if err != nil {
+		return s, engine.BadInput(err)
 	}
 	s.RunDir, s.title, s.started = dir, s.Title, s.Started
 	for i, test := range s.Tests {
@@ -122,18 +121,18 @@ func Rebuild(dir string) (Result, error) {
 // Run, it overwrites nothing: the Result names the folder that it took.
 func Merge(dirs []string, out string) (Result, error) {
 	var shards []stored
-	var parts []report.Part
+	var parts []shard.Part
 	for _, dir := range dirs {
 		s, err := readStored(dir)
 		if err != nil {
 			return Result{}, err
 		}
-		shards, parts = append(shards, s), append(parts, report.Part{Dir: dir, Index: s.Shard, Count: s.Shards})
+		shards, parts = append(shards, s), append(parts, shard.Part{Dir: dir, Shard: Shard{Index: s.Shard, Count: s.Shards}})
 		if s.Selection != shards[0].Selection {
 			return Result{}, engine.BadInput(fmt.Errorf("%s and %s are of different tests; give each shard the same files and --name", dirs[0], dir))
 		}
 	}
-	if err := report.CheckParts(parts); err != nil {
+	if err := shard.CheckParts(parts); err != nil {
 		return Result{}, engine.BadInput(err)
 	}
 	slices.SortFunc(shards, func(a, b stored) int { return a.Shard - b.Shard })

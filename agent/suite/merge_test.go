@@ -21,7 +21,7 @@ func shardFolders(t *testing.T, name string) []string {
 	for index := 1; index <= 3; index++ {
 		dir, err := history.ClaimDir(filepath.Join(t.TempDir(), "out"), testsDir)
 		must(t, err)
-		shard, result := Shard{index, 3}, Result{Status: history.Success, RunDir: dir}
+		shard, result := Shard{Index: index, Count: 3}, Result{Status: history.Success, RunDir: dir}
 		for i, test := range file.Tests {
 			if !shard.Holds(i) {
 				continue

@@ -59,7 +59,7 @@ func TestShardsHoldEachTestOnceInWhateverOrderFilesAreNamed(t *testing.T) {
 		var all []string
 		for index := 1; index <= count; index++ {
 			slices.Reverse(paths)
-			all = append(all, planned(t, Options{Shard: Shard{index, count}}, paths...)...)
+			all = append(all, planned(t, Options{Shard: Shard{Index: index, Count: count}}, paths...)...)
 		}
 		if slices.Sort(all); strings.Join(all, "") != "12345" {
 			t.Errorf("%d shards hold %q", count, all)

@@ -14,6 +14,7 @@ import (
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 const (
@@ -184,7 +185,7 @@ func (r *runner) noteFailure(err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	_, isEndpoint := errors.AsType[*model.Error](err)
-	r.halted = r.halted || isEndpoint || errors.Is(err, engine.ErrInput) || errors.Is(err, history.ErrDiskFull)
+	r.halted = r.halted || isEndpoint || errors.Is(err, engine.ErrInput) || errors.Is(err, disk.ErrFull)
 	if r.failure == nil {
 		r.failure = err
 	}

@@ -153,7 +153,7 @@ func TestOnlyAWholePassingRunPrunes(t *testing.T) {
 	}
 	s.options.Name = "EMPTY"
 	s.run(Recorded)
-	s.options.Name, s.options.Shard = "", Shard{2, 2}
+	s.options.Name, s.options.Shard = "", Shard{Index: 2, Count: 2}
 	s.run()
 	if s.countRecordings("do-") != 1 {
 		t.Fatal("a part of the tests pruned")

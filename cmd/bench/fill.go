@@ -16,8 +16,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/fovea-agent/fovea/agent/fill"
 	"github.com/fovea-agent/fovea/agent/fill/filltest"
-	"github.com/fovea-agent/fovea/agent/fill/ledger"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -82,17 +82,17 @@ func (o *office) audit(out string) (audit, error) {
 	}
 	column := slices.Index(results[0], "fovea_status")
 	for i, row := range o.rows {
-		forms, status := arrived[row["Name"]], ledger.Status(results[i+1][column])
+		forms, status := arrived[row["Name"]], fill.Status(results[i+1][column])
 		switch {
 		case results[i+1][0] != row["Name"]:
 			return found, fmt.Errorf("line %d of results.csv is not %s", i+2, row["Name"])
 		case len(forms) == 1 && row.Mismatch(forms[0]) != nil:
 			return found, row.Mismatch(forms[0])
-		case len(forms) == 1 && status == ledger.Saved:
+		case len(forms) == 1 && status == fill.Saved:
 			found.saved++
-		case len(forms) == 1 && status == ledger.Unknown:
+		case len(forms) == 1 && status == fill.Unknown:
 			found.unknownArrived++
-		case len(forms) == 0 && status == ledger.Unknown:
+		case len(forms) == 0 && status == fill.Unknown:
 			found.unknownLost++
 		default:
 			return found, fmt.Errorf("%s arrived %d times, and is %s: %s", row["Name"], len(forms), status, results[i+1][column+1])

@@ -10,7 +10,8 @@ import (
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
-	"github.com/fovea-agent/fovea/history/playwright"
+	"github.com/fovea-agent/fovea/history/disk"
+	"github.com/fovea-agent/fovea/history/export"
 )
 
 const exportedTest = "run.spec.js"
@@ -40,12 +41,12 @@ func (a *app) export(_ context.Context, _ agent.Config, args []string) (outcome,
 	if err != nil {
 		return nil, agent.BadInput(err)
 	}
-	source, err := playwright.Export(run)
+	source, err := export.Playwright(run)
 	if err != nil {
 		return nil, agent.BadInput(err)
 	}
 	path := filepath.Join(run.RunDir, exportedTest)
-	err = history.ReplaceFile(path, func(w io.Writer) error {
+	err = disk.Replace(path, func(w io.Writer) error {
 		_, err := io.WriteString(w, source)
 		return err
 	})

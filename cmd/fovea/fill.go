@@ -11,7 +11,6 @@ import (
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill"
-	"github.com/fovea-agent/fovea/agent/fill/ledger"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/settings"
@@ -89,7 +88,7 @@ func (a *app) fillJob(config agent.Config, path string) (fill.Job, error) {
 	job := fill.Job{
 		Sheet: rows, Task: chosen.Task, Config: config, Ledger: chosen.Ledger, Workers: batch.Workers, Rate: chosen.Rate, OnProgress: a.display.Row,
 	}
-	job.Ledger.Shard = ledger.Shard(batch.Shard)
+	job.Ledger.Shard = batch.Shard
 	if person := a.person(); person != nil {
 		if job.Config.Person = person; !config.Yes {
 			job.Confirm = person.Confirm
@@ -106,6 +105,6 @@ func (f fillOutcome) text() string {
 
 func (f fillOutcome) succeeded() bool { return f.Status == history.Success }
 
-func resultFiles(tally ledger.Tally) []string {
+func resultFiles(tally fill.Tally) []string {
 	return slices.DeleteFunc([]string{tally.Results, tally.Workbook}, func(path string) bool { return path == "" })
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/fill"
 	"github.com/fovea-agent/fovea/agent/suite"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
@@ -97,12 +97,12 @@ func (r *reporter) rebuild(dir string) error {
 	switch {
 	case noRun == nil:
 		return r.rebuildRun(dir)
-	case !ledger.Holds(dir) && !suite.Holds(dir):
+	case !fill.Holds(dir) && !suite.Holds(dir):
 		return agent.BadInput(noRun)
 	case r.settings.GIF():
 		return agent.BadInput(fmt.Errorf("--gif is for single runs, and %s holds many; give one of the run folders in it", dir))
-	case ledger.Holds(dir):
-		return r.noteFill(ledger.Rebuild(dir))
+	case fill.Holds(dir):
+		return r.noteFill(fill.Rebuild(dir))
 	}
 	return r.noteTests(suite.Rebuild(dir))
 }
@@ -124,13 +124,13 @@ func (r *reporter) rebuildRun(dir string) error {
 
 func (r *reporter) merge(dirs []string, out string) error {
 	junit := r.settings.Batch().JUnit
-	switch isFill := slices.ContainsFunc(dirs, ledger.Holds); {
+	switch isFill := slices.ContainsFunc(dirs, fill.Holds); {
 	case out == "":
 		return agent.BadInput(errors.New("--out is empty; name the folder for the merged shards"))
 	case isFill && junit != "":
 		return agent.BadInput(errors.New("--junit is for tests; the results of a fill are a sheet"))
 	case isFill:
-		return r.noteFill(ledger.Merge(dirs, out))
+		return r.noteFill(fill.Merge(dirs, out))
 	}
 	if err := checkJUnitPath(junit); err != nil {
 		return agent.BadInput(err)
@@ -147,7 +147,7 @@ func (r *reporter) merge(dirs []string, out string) error {
 	return nil
 }
 
-func (r *reporter) noteFill(tally ledger.Tally, err error) error {
+func (r *reporter) noteFill(tally fill.Tally, err error) error {
 	if err != nil {
 		return err
 	}

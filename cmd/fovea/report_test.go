@@ -5,7 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/fill"
+	"github.com/fovea-agent/fovea/agent/fill/filltest"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 )
 
@@ -16,12 +17,7 @@ func TestReportRebuildsAndMergesTheShardsOfAFill(t *testing.T) {
 	people, err := sheet.Read(u.path("work/people.csv"), sheet.Options{})
 	must(t, err)
 	for i, dir := range []string{"a", "b"} {
-		l, err := ledger.Open(u.path("work/"+dir), people, ledger.Options{Shard: ledger.Shard{Index: i + 1, Count: 2}})
-		must(t, err)
-		for _, row := range l.Todo() {
-			must(t, l.Finish(row, ledger.Outcome{Status: ledger.Saved}))
-		}
-		tally, err := l.Close()
+		tally, err := filltest.SaveAll(u.path("work/"+dir), people, fill.Shard{Index: i + 1, Count: 2})
 		must(t, err)
 		must(t, os.Remove(tally.Results))
 	}

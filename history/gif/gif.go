@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
@@ -60,7 +61,7 @@ func Write(runDir string) (path string, err error) {
 		return "", err
 	}
 	path = filepath.Join(record.RunDir, history.AnimationFile)
-	if err := history.ReplaceFile(path, func(w io.Writer) error { return gif.EncodeAll(w, &f.reel.GIF) }); err != nil {
+	if err := disk.Replace(path, func(w io.Writer) error { return gif.EncodeAll(w, &f.reel.GIF) }); err != nil {
 		return "", err
 	}
 	return path, nil

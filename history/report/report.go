@@ -24,6 +24,7 @@ import (
 	"golang.org/x/text/message"
 
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 var (
@@ -67,7 +68,7 @@ func Write(dir string) (string, error) {
 	}
 	defer folder.Close()
 	path := filepath.Join(record.RunDir, history.ReportFile)
-	err = history.ReplaceFile(path, func(w io.Writer) error {
+	err = disk.Replace(path, func(w io.Writer) error {
 		p := &page{Record: record, folder: folder}
 		err := pages().ExecuteTemplate(w, "report.html.tmpl", p)
 		return errors.Join(err, p.readErr)

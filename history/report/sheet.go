@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 const (
@@ -103,7 +104,7 @@ func clip(text string, bytes int) string {
 func WriteSheet(dir string, sheet Sheet) (string, error) {
 	file := filepath.Join(dir, history.ReportFile)
 	sheet.Groups = slices.DeleteFunc(slices.Clone(sheet.Groups), func(g RowGroup) bool { return g.Count == 0 })
-	err := history.ReplaceFile(file, func(w io.Writer) error {
+	err := disk.Replace(file, func(w io.Writer) error {
 		return pages().ExecuteTemplate(w, "sheet.html.tmpl", sheetPage{sheet})
 	})
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 // Summary is the result of many runs, such as tests or the findings on a site. Its text is
@@ -97,7 +98,7 @@ func WriteSummary(dir string, summary Summary) (string, error) {
 	}
 	defer folder.Close()
 	path := filepath.Join(dir, history.ReportFile)
-	err = history.ReplaceFile(path, func(w io.Writer) error {
+	err = disk.Replace(path, func(w io.Writer) error {
 		return pages().ExecuteTemplate(w, "summary.html.tmpl", summaryPage{summary, folder})
 	})
 	if err != nil {

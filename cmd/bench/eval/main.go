@@ -14,7 +14,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/fovea-agent/fovea/agent/suite"
+	"github.com/fovea-agent/fovea/agent/shard"
 	"github.com/fovea-agent/fovea/cmd/bench/eval/miniwob"
 	"github.com/fovea-agent/fovea/cmd/bench/eval/sites"
 	"github.com/fovea-agent/fovea/cmd/bench/eval/trial"
@@ -41,7 +41,7 @@ type options struct {
 	fovea, out string
 	foveaFlags []string
 	only       []string
-	shard      suite.Shard
+	shard      shard.Shard
 	seed       int
 	check      bool
 }
@@ -111,7 +111,7 @@ func parse(args []string) (options, error) {
 		return nil
 	})
 	flags.Func("shard", "do only part `I/N`, such as 2/4", func(text string) (err error) {
-		o.shard, err = suite.ParseShard(text)
+		o.shard, err = shard.Parse(text)
 		return err
 	})
 	if err := flags.Parse(args); err != nil {

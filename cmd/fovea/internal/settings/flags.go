@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/fill"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/model"
-	"github.com/fovea-agent/fovea/agent/suite"
+	"github.com/fovea-agent/fovea/agent/shard"
 	"github.com/fovea-agent/fovea/agent/textfile"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -69,11 +69,11 @@ func (s *Settings) declare() {
 
 	group = Rows
 	add("task TEXT", userOnly, into(&f.Task, verbatim), "what to do with each row", "")
-	add("rows LIST", userOnly, into(&f.Ledger.Rows, ledger.ParseRange), "do only these rows, such as 1-10,15", "")
+	add("rows LIST", userOnly, into(&f.Ledger.Rows, fill.ParseRange), "do only these rows, such as 1-10,15", "")
 	add("rate N", filesToo, into(&f.Rate, rate), "start at most N rows a minute; 2/s and 100/h work too", "")
 	add("dry-run", userOnly, into(&f.Ledger.DryRun, boolean), "fill the form, and let no submit leave the browser", "")
 	add("retry", userOnly, into(&f.Ledger.Retry, boolean), "take the failed and rejected rows again", "")
-	add("resend LIST", userOnly, into(&f.Ledger.Resend, ledger.ParseResend), "send held rows too: unknown, edited, duplicates", "")
+	add("resend LIST", userOnly, into(&f.Ledger.Resend, fill.ParseResend), "send held rows too: unknown, edited, duplicates", "")
 
 	group = Tests
 	add("frozen", filesToo, into(&c.Frozen, boolean), "call no model and change no recording, as in CI", "")
@@ -82,7 +82,7 @@ func (s *Settings) declare() {
 
 	group = Many
 	add("workers N", filesToo, into(&s.batch.Workers, count), "work on N tests or rows at once", "1")
-	add("shard I/N", userOnly, into(&s.batch.Shard, suite.ParseShard), "do only part I of N, such as 2/4", "")
+	add("shard I/N", userOnly, into(&s.batch.Shard, shard.Parse), "do only part I of N, such as 2/4", "")
 
 	group = Model
 	add("model NAME", filesToo, into(&m.Model, verbatim), "a vision model, or an Azure deployment", model.DefaultModel)

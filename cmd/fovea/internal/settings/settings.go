@@ -15,9 +15,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/agent/fill/ledger"
+	"github.com/fovea-agent/fovea/agent/fill"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
-	"github.com/fovea-agent/fovea/agent/suite"
+	"github.com/fovea-agent/fovea/agent/shard"
 	"github.com/fovea-agent/fovea/agent/textfile"
 	"github.com/fovea-agent/fovea/browser"
 )
@@ -43,7 +43,7 @@ type Settings struct {
 // Batch holds the settings of the groups Many and Tests, apart from Config.Frozen.
 type Batch struct {
 	Workers int
-	Shard   suite.Shard
+	Shard   shard.Shard
 	// Name selects tests, and JUnit is the file for their results.
 	Name, JUnit string
 }
@@ -52,7 +52,7 @@ type Batch struct {
 type Fill struct {
 	Task   string
 	Sheet  sheet.Options
-	Ledger ledger.Options
+	Ledger fill.Options
 	// Rate is in rows a minute.
 	Rate float64
 }

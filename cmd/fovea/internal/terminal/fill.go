@@ -10,7 +10,6 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/fovea-agent/fovea/agent/fill"
-	"github.com/fovea-agent/fovea/agent/fill/ledger"
 )
 
 const (
@@ -23,7 +22,7 @@ const (
 
 // Row tells of a row that has ended: why, unless it was saved, and how far the fill has come.
 func (d *Display) Row(p fill.Progress) {
-	if o := p.Outcome; o.Status != ledger.Saved {
+	if o := p.Outcome; o.Status != fill.Saved {
 		label := o.Status.Label()
 		d.print(fmt.Sprintf("%s line %d: %s\n", d.paint(toneStyles[label.Tone], fmt.Sprintf("%-8s", label.Text)), p.Row.Line, line(o.Reason)))
 	}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/agent/fill"
-	"github.com/fovea-agent/fovea/agent/fill/ledger"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -18,9 +17,9 @@ func TestALogHasEachUnsavedRowAndLittleProgress(t *testing.T) {
 		var out strings.Builder
 		display := New(&out)
 		for done := 1; done <= 20; done++ {
-			p := fill.Progress{Done: done, Total: 200, Row: sheet.Row{Line: done + 1}, Outcome: ledger.Outcome{Status: ledger.Saved}, Left: 3 * time.Minute}
+			p := fill.Progress{Done: done, Total: 200, Row: sheet.Row{Line: done + 1}, Outcome: fill.Outcome{Status: fill.Saved}, Left: 3 * time.Minute}
 			if done == 7 {
-				p.Outcome = ledger.Outcome{Status: ledger.Rejected, Reason: "Enter a date."}
+				p.Outcome = fill.Outcome{Status: fill.Rejected, Reason: "Enter a date."}
 			}
 			display.Row(p)
 			time.Sleep(time.Second)
@@ -35,7 +34,7 @@ func TestTheBarStaysWhileARowIsWorkedOn(t *testing.T) {
 	var out strings.Builder
 	display := &Display{out: &out, width: func() int { return 100 }}
 	display.Row(fill.Progress{
-		Done: 50, Total: 200, Outcome: ledger.Outcome{Status: ledger.Saved}, Left: 75 * time.Minute, ModelCalls: 3, Usage: history.Usage{Dollars: new(0.04)},
+		Done: 50, Total: 200, Outcome: fill.Outcome{Status: fill.Saved}, Left: 75 * time.Minute, ModelCalls: 3, Usage: history.Usage{Dollars: new(0.04)},
 	})
 	display.Doing("typing")
 	display.Idle()

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/fill"
-	"github.com/fovea-agent/fovea/agent/fill/ledger"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
@@ -38,8 +37,8 @@ func (s *Server) startFill(ctx context.Context, r fillRequest) error {
 	if config.URL, err = startPage(r.URL); err != nil {
 		return err
 	}
-	rows := ledger.Options{Key: r.Key, Retry: r.Retry, URL: config.URL}
-	config.Secrets, config.Out = secretsIn(r.Task, config.Secrets), ledger.DefaultDir(s.options.StateDir, read, rows)
+	rows := fill.Options{Key: r.Key, Retry: r.Retry, URL: config.URL}
+	config.Secrets, config.Out = secretsIn(r.Task, config.Secrets), fill.DefaultDir(s.options.StateDir, read, rows)
 	return s.start(sheetJob, r.Name+": "+r.Task, func(ctx context.Context, j *job) {
 		config = j.watched(config)
 		person := &rowHelper{job: j}

@@ -13,7 +13,7 @@ import (
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/browser/guard"
-	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 const (
@@ -36,7 +36,7 @@ func (s *Server) uploadSheet(w http.ResponseWriter, r *http.Request) {
 		err = os.MkdirAll(s.sheetsDir, 0o700)
 	}
 	if err == nil {
-		err = history.ReplaceFile(path, func(file io.Writer) error {
+		err = disk.Replace(path, func(file io.Writer) error {
 			_, err := io.Copy(file, http.MaxBytesReader(w, r.Body, largestSheet))
 			return err
 		})

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 // store is a value in a JSON file. It is read anew each time, since another window may have changed it.
@@ -45,7 +45,7 @@ func (s *store[T]) change(edit func(*T)) (T, error) {
 	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
 		return value, err
 	}
-	return value, history.ReplaceFile(s.path, func(w io.Writer) error {
+	return value, disk.Replace(s.path, func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(value)

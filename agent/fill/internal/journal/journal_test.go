@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"errors"
@@ -143,13 +143,13 @@ func TestAJournalOfFormat1AlwaysResumes(t *testing.T) {
 func TestAWriteErrorSticks(t *testing.T) {
 	t.Parallel()
 	l := open(t, t.TempDir(), people, Options{})
-	working := l.journal.file
+	working := l.log.file
 	readOnly, err := os.Open(working.Name())
 	must(t, err)
 	defer readOnly.Close()
-	l.journal.out.Reset(readOnly)
+	l.log.out.Reset(readOnly)
 	first := l.Sending(l.Todo()[0])
-	l.journal.out.Reset(working)
+	l.log.out.Reset(working)
 	if second := l.Sending(l.Todo()[1]); first == nil || !errors.Is(second, first) || errors.Is(first, engine.ErrInput) {
 		t.Fatalf("the errors are %v and %v", first, second)
 	}
@@ -262,9 +262,9 @@ func BenchmarkResume(b *testing.B) {
 				dir := b.TempDir()
 				l := open(b, dir, numbered(rows), Options{})
 				for _, taken := range l.taken {
-					l.journal.add(record{Attempt: &attemptRecord{ID: taken.id, Turn: 1, Status: Saved}})
+					l.log.add(record{Attempt: &attemptRecord{ID: taken.id, Turn: 1, Status: Saved}})
 				}
-				must(b, l.journal.commit())
+				must(b, l.log.commit())
 				kill(b, l)
 				b.StartTimer()
 				l, err := Open(dir, edited, Options{})

@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"crypto/sha256"
@@ -11,13 +11,14 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/agent/shard"
 	"github.com/fovea-agent/fovea/history"
 )
 
 // Open locks dir, reads what earlier runs left there, and records the sheet. Errors that the user
 // can mend match agent.ErrInput. The caller must call Close.
-func Open(dir string, s *sheet.Sheet, o Options) (*Ledger, error) {
-	o.Shard = o.Shard.orWhole()
+func Open(dir string, s *sheet.Sheet, o Options) (*Journal, error) {
+	o.Shard = o.Shard.OrWhole()
 	key, err := findKey(s, o.Key)
 	if err == nil && o.Rows.spans != nil && !slices.ContainsFunc(s.Rows, func(row sheet.Row) bool { return o.Rows.holds(row.Number) }) {
 		err = fmt.Errorf("--rows selects nothing: the sheet has %s", count(len(s.Rows), "row"))
@@ -44,8 +45,8 @@ func Open(dir string, s *sheet.Sheet, o Options) (*Ledger, error) {
 		return nil, err
 	}
 	l, err := op.open()
-	for _, j := range op.past.journals {
-		if err != nil || j != l.journal {
+	for _, j := range op.past.logs {
+		if err != nil || j != l.log {
 			j.file.Close()
 		}
 	}
@@ -66,15 +67,15 @@ type opening struct {
 
 	past past
 	// own is the folder's real journal, or nil, and running are those of the shards at work.
-	own     *journal
-	running []*journal
+	own     *logFile
+	running []*logFile
 }
 
-func (op *opening) open() (*Ledger, error) {
-	if err := op.readJournals(); err != nil {
+func (op *opening) open() (*Journal, error) {
+	if err := op.readLogs(); err != nil {
 		return nil, err
 	}
-	c := takeCensus(op.sheet, op.key, op.options.Shard.Count, &op.past)
+	c := matchRows(op.sheet, op.key, op.options.Shard.Count, &op.past)
 	if op.isDefault {
 		if err := op.markSentElsewhere(c); err != nil {
 			return nil, err
@@ -87,7 +88,7 @@ func (op *opening) open() (*Ledger, error) {
 	if err := op.check(c, head); err != nil {
 		return nil, engine.BadInput(err)
 	}
-	j, err := op.journalToWrite()
+	j, err := op.logToWrite()
 	if err != nil {
 		return nil, err
 	}
@@ -99,10 +100,10 @@ func (op *opening) open() (*Ledger, error) {
 			return nil, fmt.Errorf("cannot clear away a dry run: %w", err)
 		}
 	}
-	return newLedger(op.dir, j, c, op.options), nil
+	return newJournal(op.dir, j, c, op.options), nil
 }
 
-func (op *opening) readJournals() error {
+func (op *opening) readLogs() error {
 	if op.isDefault {
 		parts, err := partsOf(filepath.Dir(op.dir))
 		if err != nil {
@@ -144,7 +145,7 @@ func (op *opening) readPart(dir string) error {
 }
 
 // describe returns the record that a copy of the sheet would begin with.
-func (op *opening) describe(c *census) (*sheetRecord, error) {
+func (op *opening) describe(c *matching) (*sheetRecord, error) {
 	s, o := op.sheet, op.options
 	head := &sheetRecord{
 		File: filepath.Base(s.Path), Tab: s.Name, Workbook: s.Workbook, Separator: s.Separator, Columns: s.Columns,
@@ -179,7 +180,7 @@ func (s *sheetRecord) splitsLike(other *sheetRecord) bool {
 }
 
 // check refuses a run that could send a row for the second time.
-func (op *opening) check(c *census, head *sheetRecord) error {
+func (op *opening) check(c *matching, head *sheetRecord) error {
 	for _, j := range op.running {
 		if !j.sheet.splitsLike(head) {
 			return fmt.Errorf("the fill in %s is still running, with another sheet, --key or number of shards; let it finish, or stop it", j.home)
@@ -203,14 +204,14 @@ func (op *opening) check(c *census, head *sheetRecord) error {
 }
 
 // checkShard is for a folder that cannot see what the other shards have sent. Each row must stay in its shard.
-func (op *opening) checkShard(c *census, before, now *sheetRecord) error {
+func (op *opening) checkShard(c *matching, before, now *sheetRecord) error {
 	const cure = `merge the shards' folders with "fovea report DIR... --out ALL", and go on with --out ALL and no --shard`
 	switch {
-	case before.shard() == whole && now.shard() != whole:
+	case before.shard() == shard.Whole && now.shard() != shard.Whole:
 		return fmt.Errorf("%s was filled without --shard, and other shards would not know what it has sent; go on without --shard", op.dir)
 	case before.shard() != now.shard():
-		return fmt.Errorf("%s was filled %s; give each shard a folder of its own, or %s", op.dir, before.shard().phrase(), cure)
-	case now.shard() == whole:
+		return fmt.Errorf("%s was filled with --shard %s; give each shard a folder of its own, or %s", op.dir, before.shard(), cure)
+	case now.shard() == shard.Whole:
 		return nil
 	case before.Key != now.Key:
 		return fmt.Errorf("another --key would move rows to shards that do not know what was sent; keep it, or %s", cure)
@@ -227,8 +228,8 @@ func (op *opening) checkShard(c *census, before, now *sheetRecord) error {
 	return nil
 }
 
-// journalToWrite returns the real journal, or for a dry run an empty one beside it.
-func (op *opening) journalToWrite() (*journal, error) {
+// logToWrite returns the real journal, or for a dry run an empty one beside it.
+func (op *opening) logToWrite() (*logFile, error) {
 	switch {
 	case op.options.DryRun && op.own != nil:
 		home := filepath.Join(op.dir, dryDir)
@@ -245,7 +246,7 @@ func (op *opening) journalToWrite() (*journal, error) {
 }
 
 // record adds to j whatever it lacks to give this shard's results by itself.
-func (op *opening) record(j *journal, c *census, head *sheetRecord) error {
+func (op *opening) record(j *logFile, c *matching, head *sheetRecord) error {
 	if err := j.begin(op.options.URL); err != nil {
 		return err
 	}

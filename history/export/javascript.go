@@ -1,4 +1,4 @@
-package playwright
+package export
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"context"
@@ -17,7 +17,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 )
 
-// The names inside a ledger's folder.
+// The names inside a journal's folder.
 const (
 	journalFile  = "journal.jsonl"
 	lockFile     = ".lock"
@@ -47,8 +47,8 @@ func DefaultDir(stateDir string, s *sheet.Sheet, o Options) string {
 	if s.Workbook {
 		source = folderName(s.Name, "")
 	}
-	if shard := o.Shard.orWhole(); shard != whole {
-		part = fmt.Sprintf("%s%d-of-%d", partPrefix, shard.Index, shard.Count)
+	if o.Shard.Count > 1 {
+		part = fmt.Sprintf("%s%d-of-%d", partPrefix, o.Shard.Index, o.Shard.Count)
 	}
 	return filepath.Join(stateDir, "fills", fillName(s, o), source, part)
 }
@@ -81,7 +81,7 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// claim locks dir, which is a ledger's folder or becomes one.
+// claim locks dir, which is a journal's folder or becomes one.
 func claim(dir string) (*flock.Flock, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, engine.BadInput(fmt.Errorf("cannot create the folder for the results: %w; choose another with --out", err))

@@ -1,6 +1,6 @@
-// Package ledger remembers what became of each row of a sheet, so that a fill can be resumed and
-// no row is sent twice. Its folder holds an append-only journal, and the results derived from that.
-package ledger
+// Package journal remembers what became of each row of a sheet, so that a fill can be resumed and
+// no row is sent twice. Its folder holds an append-only file of records, and the results derived from that.
+package journal
 
 import (
 	"errors"
@@ -15,13 +15,14 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 // cutOff is the reason of a row until its answer is recorded.
 const cutOff = "it was sent, and the run ended before the site's answer"
 
-// Ledger is the locked folder of a fill.
-type Ledger struct {
+// Journal is the locked folder of a fill.
+type Journal struct {
 	dir    string
 	lock   *flock.Flock
 	dryRun bool
@@ -32,8 +33,8 @@ type Ledger struct {
 	// leftOut counts the rows that were selected, are not saved, and are not in todo either.
 	leftOut int
 
-	mu      sync.Mutex
-	journal *journal
+	mu  sync.Mutex
+	log *logFile
 }
 
 type takenRow struct {
@@ -57,8 +58,8 @@ type Outcome struct {
 	Step int
 }
 
-func newLedger(dir string, j *journal, c *census, o Options) *Ledger {
-	l := &Ledger{dir: dir, dryRun: o.DryRun, journal: j, taken: map[int]takenRow{}}
+func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
+	l := &Journal{dir: dir, dryRun: o.DryRun, log: j, taken: map[int]takenRow{}}
 	var unknown, refused, edited, repeated, copied sample
 	saved := 0
 	for i, row := range c.sheet.Rows {
@@ -94,7 +95,7 @@ func newLedger(dir string, j *journal, c *census, o Options) *Ledger {
 	return l
 }
 
-func (l *Ledger) leaveOut(rows sample, note string) {
+func (l *Journal) leaveOut(rows sample, note string) {
 	if l.leftOut += rows.count; rows.count > 0 {
 		l.notes = append(l.notes, fmt.Sprintf(note, count(rows.count, "row"), rows))
 	}
@@ -108,26 +109,26 @@ func count(n int, thing string) string {
 }
 
 // Dir returns the folder's absolute path.
-func (l *Ledger) Dir() string { return l.dir }
+func (l *Journal) Dir() string { return l.dir }
 
 // Todo returns the rows that this run is to send, in the sheet's order.
-func (l *Ledger) Todo() []sheet.Row { return l.todo }
+func (l *Journal) Todo() []sheet.Row { return l.todo }
 
 // Notes says in a few sentences which of the selected rows are not in Todo, and why.
-func (l *Ledger) Notes() []string { return l.notes }
+func (l *Journal) Notes() []string { return l.notes }
 
 // Sending records on the disk that a row of Todo is about to be submitted. The row is Unknown
 // until Finish. After an error it must not be submitted, and no later call succeeds.
 // It is safe for concurrent use.
-func (l *Ledger) Sending(row sheet.Row) error {
+func (l *Journal) Sending(row sheet.Row) error {
 	return l.record(row, attemptRecord{Status: Unknown, Reason: cutOff})
 }
 
 // Finish records how the attempt at a row of Todo ended. It is safe for concurrent use.
-func (l *Ledger) Finish(row sheet.Row, o Outcome) error {
+func (l *Journal) Finish(row sheet.Row, o Outcome) error {
 	attempt := attemptRecord{
 		Status: o.Status, Reason: o.Reason, Collected: o.Collected, ModelCalls: o.ModelCalls, Usage: o.Usage,
-		Run: rebase(o.Run, l.dir, l.journal.home), Step: o.Step,
+		Run: rebase(o.Run, l.dir, l.log.home), Step: o.Step,
 	}
 	taken, isTaken := l.taken[row.Number]
 	if taken.inDoubt && (o.Status == Pending || o.Status == Failed) {
@@ -136,14 +137,14 @@ func (l *Ledger) Finish(row sheet.Row, o Outcome) error {
 	// A picture that cannot be written must not cost the record that the row is saved.
 	var pictureErr error
 	if isTaken && len(o.Picture) > 0 {
-		if pictureErr = savePicture(l.journal.home, taken.id, o.Picture); pictureErr == nil {
+		if pictureErr = savePicture(l.log.home, taken.id, o.Picture); pictureErr == nil {
 			attempt.Picture = taken.id.picture()
 		}
 	}
 	return errors.Join(l.record(row, attempt), pictureErr)
 }
 
-func (l *Ledger) record(row sheet.Row, attempt attemptRecord) error {
+func (l *Journal) record(row sheet.Row, attempt attemptRecord) error {
 	taken, isTaken := l.taken[row.Number]
 	if !isTaken || !attempt.Status.isValid() {
 		return fmt.Errorf("the row on line %d cannot become %q in this run", row.Line, attempt.Status)
@@ -153,13 +154,13 @@ func (l *Ledger) record(row sheet.Row, attempt attemptRecord) error {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	last := l.journal.states[taken.id]
+	last := l.log.states[taken.id]
 	if last.status == Saved {
 		return fmt.Errorf("the row on line %d is saved already", row.Line)
 	}
 	attempt.ID, attempt.Turn, attempt.Time = taken.id, last.turn+1, time.Now().Truncate(time.Millisecond)
-	l.journal.add(record{Attempt: &attempt})
-	return l.journal.commit()
+	l.log.add(record{Attempt: &attempt})
+	return l.log.commit()
 }
 
 func savePicture(home string, id rowID, jpeg []byte) error {
@@ -167,7 +168,7 @@ func savePicture(home string, id rowID, jpeg []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return fmt.Errorf("cannot save a row's picture: %w", err)
 	}
-	return history.ReplaceFile(path, func(w io.Writer) error {
+	return disk.Replace(path, func(w io.Writer) error {
 		_, err := w.Write(jpeg)
 		return err
 	})
@@ -175,16 +176,16 @@ func savePicture(home string, id rowID, jpeg []byte) error {
 
 // Close writes the results and the report, and releases the folder. The counts are right even if
 // it returns an error for a file that could not be written.
-func (l *Ledger) Close() (Tally, error) {
+func (l *Journal) Close() (Tally, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	defer l.lock.Close()
-	j := l.journal
+	j := l.log
 	defer j.file.Close()
 	if j.broken != nil {
 		// Only the disk knows which of the last records it took.
 		var err error
-		if j, err = openJournal(j.file.Name(), j.home, os.O_RDONLY, nil); err != nil {
+		if j, err = openLog(j.file.Name(), j.home, os.O_RDONLY, nil); err != nil {
 			return Tally{}, err
 		}
 		defer j.file.Close()

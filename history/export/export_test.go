@@ -1,4 +1,4 @@
-package playwright
+package export
 
 import (
 	"fmt"
@@ -77,7 +77,7 @@ func TestAnExportedRunDoesTheSameUnderPlaywrightOnAShiftedPage(t *testing.T) {
 	run, err := history.Open(result.RunDir)
 	must(t, err)
 
-	source, err := Export(run)
+	source, err := Playwright(run)
 	must(t, err)
 	if strings.Contains(source, "orchard") || !strings.Contains(source, `getByRole("button", { name: "Send", exact: true })`) {
 		t.Errorf("want no secret, and a role locator, in:\n%s", source)
@@ -105,7 +105,7 @@ func runPlaywright(t *testing.T, dir, source string, environment ...string) {
 
 func TestOnlyASuccessIsExported(t *testing.T) {
 	run := &history.Record{Run: history.Run{Result: history.Result{Status: history.Unverified}}}
-	if _, err := Export(run); err == nil || !strings.Contains(err.Error(), "unverified") {
+	if _, err := Playwright(run); err == nil || !strings.Contains(err.Error(), "unverified") {
 		t.Errorf("error = %v", err)
 	}
 }
@@ -117,7 +117,7 @@ func TestARunInWhichAPersonTookOverIsNotExported(t *testing.T) {
 	must(t, folder.Finish(history.Result{Status: history.Success}))
 	run, err := history.Open(folder.Dir())
 	must(t, err)
-	if _, err := Export(run); err == nil || !strings.Contains(err.Error(), "a person took over") {
+	if _, err := Playwright(run); err == nil || !strings.Contains(err.Error(), "a person took over") {
 		t.Errorf("error = %v", err)
 	}
 }

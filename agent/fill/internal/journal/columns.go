@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"hash/maphash"

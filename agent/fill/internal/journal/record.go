@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"encoding/hex"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fovea-agent/fovea/agent/shard"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -65,7 +66,7 @@ type sheetRecord struct {
 	Rows      int      `json:"rows"`
 }
 
-func (s *sheetRecord) shard() Shard { return Shard{s.Shard, s.Shards} }
+func (s *sheetRecord) shard() shard.Shard { return shard.Shard{Index: s.Shard, Count: s.Shards} }
 
 // rowRecord is a row of the sheet. Those of other shards are there too, since an edit can move a row.
 type rowRecord struct {

@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"cmp"
@@ -9,8 +9,8 @@ import (
 
 // past is every row that some journals have seen. Cells are held as hashes.
 type past struct {
-	journals []*journal
-	rows     map[rowID]*pastRow
+	logs []*logFile
+	rows map[rowID]*pastRow
 	// latest is the newest copy of the sheet, or nil.
 	latest *sheetRecord
 	// reading are the rows so far of a copy that may turn out to be torn.
@@ -49,15 +49,15 @@ func hashCells(cells []string) []uint64 {
 }
 
 // open reads one more journal.
-func (p *past) open(path, home string, flag int) (*journal, error) {
-	j, err := openJournal(path, home, flag, p.see)
+func (p *past) open(path, home string, flag int) (*logFile, error) {
+	j, err := openLog(path, home, flag, p.see)
 	if err == nil {
-		p.journals = append(p.journals, j)
+		p.logs = append(p.logs, j)
 	}
 	return j, err
 }
 
-func (p *past) see(j *journal, r record) {
+func (p *past) see(j *logFile, r record) {
 	switch {
 	case r.Sheet != nil:
 		p.reading = nil
@@ -81,9 +81,9 @@ func (p *past) see(j *journal, r record) {
 }
 
 // stateOf returns a row's last attempt and the journal that has it, which is nil if there was none.
-func (p *past) stateOf(id rowID) (state, *journal) {
-	last, source := state{status: Pending}, (*journal)(nil)
-	for _, j := range p.journals {
+func (p *past) stateOf(id rowID) (state, *logFile) {
+	last, source := state{status: Pending}, (*logFile)(nil)
+	for _, j := range p.logs {
 		if s, tried := j.states[id]; tried && last.yieldsTo(s) {
 			last, source = s, j
 		}

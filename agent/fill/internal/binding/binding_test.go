@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent/fill/binding"
+	"github.com/fovea-agent/fovea/agent/fill/internal/binding"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 )
 

@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"os"
@@ -8,13 +8,14 @@ import (
 	"testing"
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/shard"
 )
 
 // fillShards runs three shards, each in a folder of its own, and returns those and what each sent.
 func fillShards(t *testing.T, text, key string) (dirs, sent []string) {
 	for index := 1; index <= 3; index++ {
 		dir := t.TempDir()
-		rows, _ := send(t, open(t, dir, text, Options{Key: key, Shard: Shard{index, 3}}))
+		rows, _ := send(t, open(t, dir, text, Options{Key: key, Shard: shard.Shard{Index: index, Count: 3}}))
 		dirs, sent = append(dirs, dir), append(sent, rows)
 	}
 	return dirs, sent
@@ -72,8 +73,8 @@ func TestMergeNamesAShardThatIsMissingDoubledOrForeign(t *testing.T) {
 func TestAChosenFolderRefusesWhatMovesRowsBetweenShards(t *testing.T) {
 	t.Parallel()
 	dirs, _ := fillShards(t, people, "")
-	dir, first := dirs[0], Options{Shard: Shard{1, 3}}
-	wantRefusal(t, dir, people, Options{Shard: Shard{1, 2}}, "was filled with --shard 1/3")
+	dir, first := dirs[0], Options{Shard: shard.Shard{Index: 1, Count: 3}}
+	wantRefusal(t, dir, people, Options{Shard: shard.Shard{Index: 1, Count: 2}}, "was filled with --shard 1/3")
 	wantRefusal(t, dir, people, Options{}, "merge the shards")
 	wantRefusal(t, dir, people, Options{Shard: first.Shard, Key: "Email"}, "another --key")
 	wantRefusal(t, dir, strings.Replace(people, "Rome", "Roma", 1), first, "rows or columns have changed")
@@ -82,7 +83,7 @@ func TestAChosenFolderRefusesWhatMovesRowsBetweenShards(t *testing.T) {
 
 	dirs, _ = fillShards(t, people, "Email")
 	for i, dir := range dirs {
-		wantSent(t, dir, strings.Replace(people, "Rome", "Roma", 1), Options{Key: "Email", Shard: Shard{i + 1, 3}}, "")
+		wantSent(t, dir, strings.Replace(people, "Rome", "Roma", 1), Options{Key: "Email", Shard: shard.Shard{Index: i + 1, Count: 3}}, "")
 	}
 }
 
@@ -90,7 +91,7 @@ func TestDefaultFoldersRunSideBySideOnlyOnOneSplitOfOneSheet(t *testing.T) {
 	t.Parallel()
 	state := t.TempDir()
 	dirOf := func(o Options) string { return DefaultDir(state, table(people), o) }
-	first, second := Options{Shard: Shard{1, 2}}, Options{Shard: Shard{2, 2}}
+	first, second := Options{Shard: shard.Shard{Index: 1, Count: 2}}, Options{Shard: shard.Shard{Index: 2, Count: 2}}
 	running := open(t, dirOf(first), people, first)
 	wantRefusal(t, dirOf(Options{}), people, Options{}, "is still running")
 	wantRefusal(t, dirOf(second), strings.Replace(people, "Rome", "Roma", 1), second, "is still running")

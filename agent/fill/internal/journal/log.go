@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"bufio"
@@ -18,6 +18,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 // Each line opens with a checksum of its rest and of all the lines before it, so that a line
@@ -27,8 +28,8 @@ const (
 	sumLength = len(`{"sum":"00000000",`)
 )
 
-// journal is an open file of records, and what they add up to.
-type journal struct {
+// logFile is an open file of records, and what they add up to.
+type logFile struct {
 	file *os.File
 	// home is the folder of the results.
 	home string
@@ -67,20 +68,20 @@ func (s state) yieldsTo(later state) bool {
 	return s.status != Saved && (later.status == Saved || later.turn >= s.turn)
 }
 
-// openJournal reads a journal, and shows each record to see, which may be nil.
-func openJournal(path, home string, flag int, see func(*journal, record)) (*journal, error) {
+// openLog reads a journal, and shows each record to see, which may be nil.
+func openLog(path, home string, flag int, see func(*logFile, record)) (*logFile, error) {
 	file, err := os.OpenFile(path, flag, 0o600)
 	if err != nil {
 		return nil, engine.BadInput(fmt.Errorf("cannot open the journal: %w", err))
 	}
-	j := &journal{file: file, home: home, states: map[rowID]state{}}
+	j := &logFile{file: file, home: home, states: map[rowID]state{}}
 	if err := j.read(see); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return j, nil
 }
 
-func (j *journal) read(see func(*journal, record)) error {
+func (j *logFile) read(see func(*logFile, record)) error {
 	lines := bufio.NewReaderSize(j.file, 1<<16)
 	for number := 1; ; number++ {
 		line, err := lines.ReadBytes('\n')
@@ -91,8 +92,8 @@ func (j *journal) read(see func(*journal, record)) error {
 		line = bytes.TrimSuffix(line, []byte("\n"))
 		var r record
 		isJSON := json.Unmarshal(line, &r) == nil
-		if r.Format > format {
-			return engine.BadInput(fmt.Errorf("%s has format %d, and this fovea reads only up to %d; update fovea", j.file.Name(), r.Format, format))
+		if err := (disk.Format{Latest: format}).Check(j.file.Name(), r.Format); err != nil {
+			return engine.BadInput(err)
 		}
 		switch {
 		case isJSON && j.continuesWith(line) && j.expects(r):
@@ -111,13 +112,13 @@ func (j *journal) read(see func(*journal, record)) error {
 	}
 }
 
-func (j *journal) sumWith(body []byte) uint32 { return crc32.Update(j.sum, crc32.IEEETable, body) }
+func (j *logFile) sumWith(body []byte) uint32 { return crc32.Update(j.sum, crc32.IEEETable, body) }
 
-func (j *journal) continuesWith(line []byte) bool {
+func (j *logFile) continuesWith(line []byte) bool {
 	return len(line) > sumLength && bytes.HasPrefix(line, fmt.Appendf(nil, sumFormat, j.sumWith(line[sumLength:])))
 }
 
-func (j *journal) expects(r record) bool {
+func (j *logFile) expects(r record) bool {
 	switch {
 	case j.size == 0:
 		return r.Format > 0 && r == record{Format: r.Format, URL: r.URL}
@@ -130,7 +131,7 @@ func (j *journal) expects(r record) bool {
 }
 
 // note takes account of the next line, which comes without its newline.
-func (j *journal) note(r record, line []byte) {
+func (j *logFile) note(r record, line []byte) {
 	at := j.size
 	j.size, j.sum = at+int64(len(line))+1, j.sumWith(line[sumLength:])
 	switch {
@@ -153,7 +154,7 @@ func (j *journal) note(r record, line []byte) {
 }
 
 // begin readies the journal for more records. It cuts off a torn line.
-func (j *journal) begin(url string) error {
+func (j *logFile) begin(url string) error {
 	info, err := j.file.Stat()
 	if err != nil {
 		return j.fail(err)
@@ -193,7 +194,7 @@ func syncFolders(dir string) error {
 }
 
 // add appends a record. Only after commit is it sure to be on the disk, or an error known.
-func (j *journal) add(r record) {
+func (j *logFile) add(r record) {
 	text, err := json.Marshal(r)
 	if j.fail(err) != nil {
 		return
@@ -204,7 +205,7 @@ func (j *journal) add(r record) {
 	}
 }
 
-func (j *journal) commit() error {
+func (j *logFile) commit() error {
 	if j.broken != nil || j.fail(j.out.Flush()) != nil {
 		return j.broken
 	}
@@ -212,7 +213,7 @@ func (j *journal) commit() error {
 }
 
 // fail returns the first write error there has been. After one, the file's end is in doubt.
-func (j *journal) fail(err error) error {
+func (j *logFile) fail(err error) error {
 	if j.broken == nil && err != nil {
 		j.broken = fmt.Errorf("cannot write the journal: %w; mend that, and run the command again", err)
 	}
@@ -220,7 +221,7 @@ func (j *journal) fail(err error) error {
 }
 
 // records streams the journal again from an offset.
-func (j *journal) records(from int64) iter.Seq2[record, error] {
+func (j *logFile) records(from int64) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
 		lines := bufio.NewReaderSize(io.NewSectionReader(j.file, from, math.MaxInt64-from), 1<<16)
 		for at := from; at < j.size; {
@@ -237,7 +238,7 @@ func (j *journal) records(from int64) iter.Seq2[record, error] {
 }
 
 // rows streams the rows of the last copy of the sheet.
-func (j *journal) rows() iter.Seq2[*rowRecord, error] {
+func (j *logFile) rows() iter.Seq2[*rowRecord, error] {
 	return func(yield func(*rowRecord, error) bool) {
 		for r, err := range j.records(j.rowsAt) {
 			if r.Row == nil && err == nil || !yield(r.Row, err) {
@@ -248,7 +249,7 @@ func (j *journal) rows() iter.Seq2[*rowRecord, error] {
 }
 
 // attempt returns a row's last attempt, which is Pending if there was none.
-func (j *journal) attempt(id rowID) (attemptRecord, error) {
+func (j *logFile) attempt(id rowID) (attemptRecord, error) {
 	s, tried := j.states[id]
 	r := record{Attempt: &attemptRecord{ID: id, Status: Pending}}
 	if !tried {

@@ -1,5 +1,5 @@
-// Package playwright turns a run into a test for @playwright/test.
-package playwright
+// Package export turns a run into a test for @playwright/test.
+package export
 
 import (
 	"cmp"
@@ -39,8 +39,8 @@ type spec struct {
 	tab image.Point
 }
 
-// Export returns the source of a test that repeats what a successful run did.
-func Export(run *history.Record) (string, error) {
+// Playwright returns the source of a test that repeats what a successful run did.
+func Playwright(run *history.Record) (string, error) {
 	if run.Status != history.Success {
 		return "", fmt.Errorf("the run ended as %s, and only one that succeeded makes a test", run.Status)
 	}

@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/fovea-agent/fovea/agent/shard"
 )
 
 // Options say how rows are known, and which of them a run takes.
@@ -13,7 +15,7 @@ type Options struct {
 	// Key names the column that tells the rows apart. Without it, a row is known by all its cells.
 	Key   string
 	Rows  Range
-	Shard Shard
+	Shard shard.Shard
 	// Retry takes the failed and the rejected rows again.
 	Retry  bool
 	Resend Resend
@@ -53,26 +55,6 @@ func ParseRange(text string) (Range, error) {
 
 func (r Range) holds(number int) bool {
 	return r.spans == nil || slices.ContainsFunc(r.spans, func(s span) bool { return s.first <= number && number <= s.last })
-}
-
-// Shard is part Index, from 1, of Count. The zero Shard is the whole.
-type Shard struct{ Index, Count int }
-
-var whole = Shard{1, 1}
-
-func (s Shard) orWhole() Shard {
-	if s.Count <= 1 {
-		return whole
-	}
-	return s
-}
-
-// phrase completes "was run".
-func (s Shard) phrase() string {
-	if s == whole {
-		return "without --shard"
-	}
-	return fmt.Sprintf("with --shard %d/%d", s.Index, s.Count)
 }
 
 // Resend names the kinds of row that are sent although the site may have them.

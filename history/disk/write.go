@@ -1,4 +1,6 @@
-package history
+// Package disk writes a file whole or not at all, and reads the versioned JSON files that fovea
+// stores. It is for fovea's own use, and no promise to other programs.
+package disk
 
 import (
 	"bufio"
@@ -12,12 +14,12 @@ import (
 	"time"
 )
 
-// ErrDiskFull is wrapped by the error of any write that failed for lack of space.
-var ErrDiskFull = errors.New("the disk is full")
+// ErrFull is wrapped by the error of any write that failed for lack of space.
+var ErrFull = errors.New("the disk is full")
 
-// ReplaceFile makes path a private file with what write produces. A reader sees the old
+// Replace makes path a private file with what write produces. A reader sees the old
 // content or the new, never a part.
-func ReplaceFile(path string, write func(io.Writer) error) error {
+func Replace(path string, write func(io.Writer) error) error {
 	return replace(path, func(draft *os.File) error {
 		buffer := bufio.NewWriter(draft)
 		if err := write(buffer); err != nil {
@@ -27,9 +29,9 @@ func ReplaceFile(path string, write func(io.Writer) error) error {
 	})
 }
 
-// SaveFile is ReplaceFile for data that is at hand. It waits for the disk, so that not even a
+// Save is Replace for data that is at hand. It waits for the disk, so that not even a
 // power cut leaves a part.
-func SaveFile(path string, data []byte) error {
+func Save(path string, data []byte) error {
 	return replace(path, func(draft *os.File) error {
 		_, err := draft.Write(data)
 		return errors.Join(err, draft.Sync())
@@ -40,13 +42,13 @@ func replace(path string, write func(draft *os.File) error) error {
 	name := filepath.Base(path)
 	file, err := os.CreateTemp(filepath.Dir(path), "."+name+"-*")
 	if err != nil {
-		return writeError("write "+name, err)
+		return WriteError("write "+name, err)
 	}
 	if err = errors.Join(write(file), file.Close()); err == nil {
 		err = Rename(file.Name(), path)
 	}
 	if err != nil {
-		return writeError("write "+name, errors.Join(err, os.Remove(file.Name())))
+		return WriteError("write "+name, errors.Join(err, os.Remove(file.Name())))
 	}
 	return nil
 }
@@ -69,13 +71,13 @@ func Rename(from, to string) error {
 	}
 }
 
-// writeError says what could not be done, and names a full disk. It returns nil for nil.
-func writeError(what string, err error) error {
+// WriteError says what could not be done, and names a full disk. It returns nil for nil.
+func WriteError(what string, err error) error {
 	switch {
 	case err == nil:
 		return nil
 	case diskFull(err):
-		return fmt.Errorf("cannot %s: %w (%w); free some space", what, ErrDiskFull, err)
+		return fmt.Errorf("cannot %s: %w (%w); free some space", what, ErrFull, err)
 	default:
 		return fmt.Errorf("cannot %s: %w", what, err)
 	}

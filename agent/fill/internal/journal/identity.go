@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"cmp"
@@ -11,8 +11,8 @@ import (
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 )
 
-// census is the sheet in hand, with who each row is.
-type census struct {
+// matching is the sheet in hand, with who each row is.
+type matching struct {
 	sheet *sheet.Sheet
 	past  *past
 	// key is the place of the key column, or -1.
@@ -61,9 +61,9 @@ func findKey(s *sheet.Sheet, name string) (int, error) {
 	return key, nil
 }
 
-// takeCensus finds each row of s in the past, or names it anew.
-func takeCensus(s *sheet.Sheet, key, shards int, p *past) *census {
-	c := &census{sheet: s, past: p, key: key, rows: make([]identity, len(s.Rows))}
+// matchRows finds each row of s in the past, or names it anew.
+func matchRows(s *sheet.Sheet, key, shards int, p *past) *matching {
+	c := &matching{sheet: s, past: p, key: key, rows: make([]identity, len(s.Rows))}
 	for _, rows := range p.bySheet() {
 		c.earlier = append(c.earlier, align(rows, s, key))
 	}
@@ -79,7 +79,7 @@ func takeCensus(s *sheet.Sheet, key, shards int, p *past) *census {
 }
 
 // recognise pairs the rows that are still strangers with equal past rows, one to one.
-func (c *census) recognise(a *alignment, sent bool) {
+func (c *matching) recognise(a *alignment, sent bool) {
 	if a.doubtful || len(a.now) == 0 {
 		return
 	}
@@ -102,7 +102,7 @@ func (c *census) recognise(a *alignment, sent bool) {
 }
 
 // name gives each row its id and its shard, and marks the duplicates.
-func (c *census) name(shards int) {
+func (c *matching) name(shards int) {
 	type firstOfKind struct{ line, serial int }
 	kinds := make(map[rowID]firstOfKind, len(c.rows))
 	hash := contentHasher(c.sheet.Columns)

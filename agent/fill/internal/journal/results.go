@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"errors"
@@ -14,7 +14,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
-	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 	"github.com/fovea-agent/fovea/history/report"
 )
 
@@ -82,12 +82,12 @@ func Rebuild(dir string) (Tally, error) {
 		return Tally{}, err
 	}
 	defer f.close()
-	return publish(f.journal)
+	return publish(f.logFile)
 }
 
 // finished is the locked folder of a fill that no longer runs.
 type finished struct {
-	*journal
+	*logFile
 	lock io.Closer
 }
 
@@ -104,7 +104,7 @@ func openFinished(dir string) (*finished, error) {
 	if err != nil {
 		return nil, err
 	}
-	j, err := openJournal(path, dir, os.O_RDONLY, nil)
+	j, err := openLog(path, dir, os.O_RDONLY, nil)
 	if err == nil && j.sheet == nil {
 		err = errors.Join(engine.BadInput(fmt.Errorf("the fill in %s ended before its first row; run it again", dir)), j.file.Close())
 	}
@@ -129,7 +129,7 @@ type result struct {
 }
 
 // results streams this shard's rows. An error ends them, and is left in failure.
-func (j *journal) results(failure *error) iter.Seq[result] {
+func (j *logFile) results(failure *error) iter.Seq[result] {
 	return func(yield func(result) bool) {
 		columns := dataColumns(j.sheet.Columns)
 		for row, err := range j.rows() {
@@ -168,7 +168,7 @@ func pick(cells []string, places []int) []string {
 }
 
 // publish derives the results and the report from a journal. A file that fails does not cost the others.
-func publish(j *journal) (Tally, error) {
+func publish(j *logFile) (Tally, error) {
 	var t Tally
 	names := pick(j.sheet.Columns, dataColumns(j.sheet.Columns))
 	page := report.Sheet{Title: j.sheet.Task, Source: j.source(), URL: j.url, Updated: j.updated, ModelCalls: j.modelCalls, Usage: j.usage}
@@ -209,7 +209,7 @@ func publish(j *journal) (Tally, error) {
 }
 
 // source says in a few words where the rows are from.
-func (j *journal) source() string {
+func (j *logFile) source() string {
 	parts := []string{j.sheet.File}
 	if j.sheet.Workbook {
 		parts = append(parts, j.sheet.Tab)
@@ -225,7 +225,7 @@ func (j *journal) source() string {
 
 // replace writes a file of results and returns its path. Windows lets nobody replace a file that
 // Excel has open, so the results then go beside it.
-func (t *Tally) replace(j *journal, name string, write func(io.Writer, iter.Seq[[]string]) error) (string, error) {
+func (t *Tally) replace(j *logFile, name string, write func(io.Writer, iter.Seq[[]string]) error) (string, error) {
 	content := func(w io.Writer) error {
 		var readErr error
 		err := write(w, func(yield func([]string) bool) {
@@ -242,10 +242,10 @@ func (t *Tally) replace(j *journal, name string, write func(io.Writer, iter.Seq[
 		return errors.Join(err, readErr)
 	}
 	path := filepath.Join(j.home, name)
-	err := history.ReplaceFile(path, content)
+	err := disk.Replace(path, content)
 	if _, isHeld := errors.AsType[*os.LinkError](err); isHeld {
 		path = filepath.Join(j.home, strings.Replace(name, ".", time.Now().Format("-2006-01-02-150405."), 1))
-		if err = history.ReplaceFile(path, content); err == nil {
+		if err = disk.Replace(path, content); err == nil {
 			t.Warnings = append(t.Warnings, fmt.Sprintf("%s could not be replaced, perhaps because it is open, so it is out of date. The results are in %s.", name, path))
 		}
 	}

@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"encoding/csv"
@@ -25,7 +25,7 @@ func table(text string) *sheet.Sheet {
 	return s
 }
 
-func open(t testing.TB, dir, text string, o Options) *Ledger {
+func open(t testing.TB, dir, text string, o Options) *Journal {
 	t.Helper()
 	l, err := Open(dir, table(text), o)
 	must(t, err)
@@ -34,7 +34,7 @@ func open(t testing.TB, dir, text string, o Options) *Ledger {
 
 // send does each row of Todo, and returns them as table takes them. The site rejects a row with
 // "bad" in it, and never answers one with "lost".
-func send(t testing.TB, l *Ledger) (string, Tally) {
+func send(t testing.TB, l *Journal) (string, Tally) {
 	t.Helper()
 	var sent []string
 	for _, row := range l.Todo() {
@@ -63,8 +63,8 @@ func wantSent(t *testing.T, dir, text string, o Options, want string) Tally {
 }
 
 // kill leaves the folder as the end of the process would.
-func kill(t testing.TB, l *Ledger) {
-	must(t, errors.Join(l.journal.file.Close(), l.lock.Close()))
+func kill(t testing.TB, l *Journal) {
+	must(t, errors.Join(l.log.file.Close(), l.lock.Close()))
 }
 
 // column returns a column of a results file, parted by " / ".

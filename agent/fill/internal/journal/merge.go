@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"errors"
@@ -8,15 +8,15 @@ import (
 	"path/filepath"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
-	"github.com/fovea-agent/fovea/history"
-	"github.com/fovea-agent/fovea/history/report"
+	"github.com/fovea-agent/fovea/agent/shard"
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 // Merge joins the folders of all the shards of a fill into out, which is then the folder of the
 // whole fill: it has each row once, with its picture, and can be resumed without --shard.
 func Merge(dirs []string, out string) (Tally, error) {
 	var shards []*finished
-	var parts []report.Part
+	var parts []shard.Part
 	for _, dir := range dirs {
 		f, err := openFinished(dir)
 		if errors.Is(err, errBusy) {
@@ -26,14 +26,14 @@ func Merge(dirs []string, out string) (Tally, error) {
 			return Tally{}, err
 		}
 		defer f.close()
-		shards, parts = append(shards, f), append(parts, report.Part{Dir: dir, Index: f.sheet.Shard, Count: f.sheet.Shards})
+		shards, parts = append(shards, f), append(parts, shard.Part{Dir: dir, Shard: f.sheet.shard()})
 	}
-	if err := report.CheckParts(parts); err != nil {
+	if err := shard.CheckParts(parts); err != nil {
 		return Tally{}, engine.BadInput(err)
 	}
-	ordered := make([]*journal, len(shards))
+	ordered := make([]*logFile, len(shards))
 	for i, f := range shards {
-		if ordered[f.sheet.Shard-1] = f.journal; f.url != shards[0].url || !f.sheet.splitsLike(shards[0].sheet) {
+		if ordered[f.sheet.Shard-1] = f.logFile; f.url != shards[0].url || !f.sheet.splitsLike(shards[0].sheet) {
 			return Tally{}, engine.BadInput(fmt.Errorf("%s and %s differ in their sheets, --url or --key; run each shard again with the same ones", dirs[0], dirs[i]))
 		}
 	}
@@ -55,10 +55,10 @@ func Merge(dirs []string, out string) (Tally, error) {
 	if err := writeMerged(draft, ordered); err != nil {
 		return Tally{}, err
 	}
-	if err := errors.Join(history.Rename(draft, path), syncFolders(out)); err != nil {
+	if err := errors.Join(disk.Rename(draft, path), syncFolders(out)); err != nil {
 		return Tally{}, fmt.Errorf("cannot write the journal: %w", err)
 	}
-	j, err := openJournal(path, out, os.O_RDONLY, nil)
+	j, err := openLog(path, out, os.O_RDONLY, nil)
 	if err != nil {
 		return Tally{}, err
 	}
@@ -66,8 +66,8 @@ func Merge(dirs []string, out string) (Tally, error) {
 	return publish(j)
 }
 
-func writeMerged(path string, shards []*journal) error {
-	j, err := openJournal(path, filepath.Dir(path), os.O_RDWR|os.O_CREATE|os.O_TRUNC, nil)
+func writeMerged(path string, shards []*logFile) error {
+	j, err := openLog(path, filepath.Dir(path), os.O_RDWR|os.O_CREATE|os.O_TRUNC, nil)
 	if err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func writeMerged(path string, shards []*journal) error {
 }
 
 // absorb copies a shard's records, also those of rows that have left the sheet, and its pictures.
-func (j *journal) absorb(shard *journal) error {
+func (j *logFile) absorb(shard *logFile) error {
 	// The folder may be a stranger's, and a link in it must not bring in a file from elsewhere.
 	folder, err := os.OpenRoot(shard.home)
 	if err != nil {
@@ -120,7 +120,7 @@ func (j *journal) absorb(shard *journal) error {
 }
 
 // addRows takes each row of the sheet from the shard that it belongs to, which knows it best.
-func (j *journal) addRows(shards []*journal) error {
+func (j *logFile) addRows(shards []*logFile) error {
 	var nexts []func() (*rowRecord, error, bool)
 	for _, shard := range shards {
 		next, stop := iter.Pull2(shard.rows())

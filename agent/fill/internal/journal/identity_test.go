@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/fovea-agent/fovea/agent/shard"
 )
 
 func TestAChangedSheetResumesRightly(t *testing.T) {
@@ -134,7 +136,7 @@ func TestNoPersonIsSentTwiceOrForgottenWhateverHappens(t *testing.T) {
 			o.Shard.Count = 1 + random.IntN(3)
 			o.Shard.Index = 1 + random.IntN(o.Shard.Count)
 			if round == 11 {
-				o.Shard = Shard{}
+				o.Shard = shard.Shard{}
 			}
 			l := open(t, DefaultDir(state, table(text()), o), text(), o)
 			for _, row := range l.Todo() {

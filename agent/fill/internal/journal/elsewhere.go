@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"encoding/json"
@@ -10,7 +10,7 @@ import (
 
 // markSentElsewhere finds the rows that the default folder of another sheet has sent to the same
 // start page. A copy under a new name has a new folder, and would send them all again.
-func (op *opening) markSentElsewhere(c *census) error {
+func (op *opening) markSentElsewhere(c *matching) error {
 	own := filepath.Dir(op.dir)
 	fills := filepath.Dir(filepath.Dir(own))
 	sources, _ := fs.Glob(os.DirFS(fills), "*/*") // The pattern is valid.
@@ -18,7 +18,7 @@ func (op *opening) markSentElsewhere(c *census) error {
 		if source = filepath.Join(fills, source); source == own {
 			continue
 		}
-		other, err := op.censusIn(source)
+		other, err := op.matchIn(source)
 		if err != nil {
 			return err
 		}
@@ -39,8 +39,8 @@ func (op *opening) markSentElsewhere(c *census) error {
 	return nil
 }
 
-// censusIn says who the sheet's rows are to the parts of another source that have the same start page.
-func (op *opening) censusIn(source string) ([]identity, error) {
+// matchIn says who the sheet's rows are to the parts of another source that have the same start page.
+func (op *opening) matchIn(source string) ([]identity, error) {
 	p := past{rows: map[rowID]*pastRow{}}
 	parts, _ := partsOf(source) // What is no folder has no parts.
 	for _, part := range parts {
@@ -55,7 +55,7 @@ func (op *opening) censusIn(source string) ([]identity, error) {
 	if p.latest == nil {
 		return nil, nil
 	}
-	return takeCensus(op.sheet, op.key, 1, &p).rows, nil
+	return matchRows(op.sheet, op.key, 1, &p).rows, nil
 }
 
 // startPageOf reads only a journal's first line. It returns "" if there is none.

@@ -1,4 +1,4 @@
-package ledger
+package journal
 
 import (
 	"cmp"
@@ -11,7 +11,7 @@ const maxCandidates = 4
 // markEdits finds the rows that seem to replace a row that was sent and has left the sheet.
 // Where it cannot be sure, it takes a row for an edit: that costs a flag, and the other error
 // would enter a record twice.
-func (c *census) markEdits() {
+func (c *matching) markEdits() {
 	var searches []*search
 	for _, a := range c.earlier {
 		searches = append(searches, c.newSearch(a))
@@ -40,11 +40,11 @@ func (c *census) markEdits() {
 	}
 }
 
-func (c *census) isLatest(row *pastRow) bool { return row.sheet.Version == c.past.latest.Version }
+func (c *matching) isLatest(row *pastRow) bool { return row.sheet.Version == c.past.latest.Version }
 
 // stillStands reports whether an earlier finding that a row edits original is to be kept. It is not
 // if the original has come back, or if the key can now tell.
-func (c *census) stillStands(original rowID) bool {
+func (c *matching) stillStands(original rowID) bool {
 	row := c.past.rows[original]
 	if row == nil {
 		return original != rowID{} // Another shard's journal knew it.
@@ -54,7 +54,7 @@ func (c *census) stillStands(original rowID) bool {
 
 // sentAs returns the sent row that a row which has gone stands for: itself, the one that it was
 // an edit of, or none.
-func (c *census) sentAs(row *pastRow) rowID {
+func (c *matching) sentAs(row *pastRow) rowID {
 	switch {
 	case row.sent:
 		return row.id
@@ -112,7 +112,7 @@ func (l likeness) beats(other likeness) bool {
 
 // search finds look-alikes among the rows of one earlier sheet that have gone.
 type search struct {
-	*census
+	*matching
 	*alignment
 	gone []*pastRow
 	// index is sorted. With a key it has the keys of gone, and else their clues.
@@ -128,8 +128,8 @@ type posting struct {
 	row int
 }
 
-func (c *census) newSearch(a *alignment) *search {
-	s := &search{census: c, alignment: a, byPlace: map[place]*pastRow{}}
+func (c *matching) newSearch(a *alignment) *search {
+	s := &search{matching: c, alignment: a, byPlace: map[place]*pastRow{}}
 	var at place
 	var unsent []*pastRow
 	for _, row := range a.rows {

@@ -1,0 +1,54 @@
+package fill
+
+import (
+	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/shard"
+)
+
+type (
+	// Options say how rows are known (Key), and which of them a run takes (Rows, Shard, Retry,
+	// Resend, DryRun). Each field is the flag of that name.
+	Options = journal.Options
+	// Range selects rows by their number. The zero Range is every row.
+	Range = journal.Range
+	// Resend names the kinds of held row that are sent all the same: Unknown, Edited, Duplicates.
+	Resend = journal.Resend
+	// Shard is part Index, from 1, of Count. The zero Shard is the whole.
+	Shard = shard.Shard
+	// Status is what became of a row.
+	Status = journal.Status
+	// Outcome is how an attempt at a row ended: its Status and Reason, and what it Collected.
+	Outcome = journal.Outcome
+	// Tally counts the rows of a folder by their status, over all its runs, and names its files.
+	Tally = journal.Tally
+)
+
+// The statuses, as docs/resuming.md explains them.
+const (
+	Saved    = journal.Saved
+	Rejected = journal.Rejected
+	Failed   = journal.Failed
+	Unknown  = journal.Unknown
+	Pending  = journal.Pending
+)
+
+// ParseRange reads a list such as "1-10,15,20-". The empty text is every row.
+func ParseRange(text string) (Range, error) { return journal.ParseRange(text) }
+
+// ParseResend reads a list such as "unknown,edited".
+func ParseResend(text string) (Resend, error) { return journal.ParseResend(text) }
+
+// DefaultDir returns the folder in which the same job finds its journal again.
+func DefaultDir(stateDir string, s *sheet.Sheet, o Options) string {
+	return journal.DefaultDir(stateDir, s, o)
+}
+
+// Holds reports whether dir is the folder of a fill.
+func Holds(dir string) bool { return journal.Holds(dir) }
+
+// Rebuild writes the results and the report of the fill in dir again, from its journal alone.
+func Rebuild(dir string) (Tally, error) { return journal.Rebuild(dir) }
+
+// Merge joins the folders of all the shards of a fill into out, which can be resumed as one fill.
+func Merge(dirs []string, out string) (Tally, error) { return journal.Merge(dirs, out) }
