@@ -149,5 +149,5 @@ func (e *explorer) surveyedVerdict(statement string, screen browser.Screen) (eng
 
 // secretNamed is asked only for the names that fileOf wrote.
 func (e *explorer) secretNamed(name string) (guard.Secret, error) {
-	return e.config.Secrets[slices.IndexFunc(e.config.Secrets, func(s guard.Secret) bool { return s.String() == "{{"+name+"}}" })], nil
+	return e.config.Secrets[slices.IndexFunc(e.config.Secrets, func(s guard.Secret) bool { return s.Name() == name })], nil
 }

@@ -6,13 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 // Bounds on what is kept of a survey.
@@ -33,8 +33,6 @@ var (
 	faultsPrompt string
 	//go:embed prompts/survey.json
 	surveySchema json.RawMessage
-
-	placeholder = regexp.MustCompile(`\{\{.*?\}\}`)
 )
 
 // surveyReply follows prompts/survey.json.
@@ -97,7 +95,7 @@ func (e *explorer) consult(ctx context.Context, title string, q engine.Inquiry) 
 func (e *explorer) briefing(p *place) string {
 	var text strings.Builder
 	if names := e.secrets.Names(); len(names) > 0 {
-		fmt.Fprintf(&text, "Secrets, for logging in. Write them in a move exactly so: {{%s}}\n", strings.Join(names, "}}, {{"))
+		fmt.Fprintf(&text, "Secrets, for logging in. Write them in a move exactly so: %s\n", slot.List(names))
 	}
 	if len(e.proposed) > 0 {
 		text.WriteString("Proposed already:\n")
@@ -121,9 +119,7 @@ func (e *explorer) briefing(p *place) string {
 
 // fitsTest reports whether a test file would take text as it is meant.
 func (e *explorer) fitsTest(text string) bool {
-	return !slices.ContainsFunc(placeholder.FindAllString(text, -1), func(found string) bool {
-		return !slices.Contains(e.secrets.Names(), strings.Trim(found, "{}"))
-	})
+	return !slices.ContainsFunc(slot.Names(text), func(name string) bool { return !slices.Contains(e.secrets.Names(), name) })
 }
 
 func line(text string) string { return guard.Line(strings.TrimSpace(text), longestLine) }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 const (
@@ -21,8 +22,8 @@ const (
 	shortestCode = 5
 )
 
-// token is a column's placeholder, or a word with the punctuation inside it.
-var token = regexp.MustCompile(`\{\{\d+\}\}|[\pL\pN]+(?:[-_./:,][\pL\pN]+)*|\S`)
+// token is a word with the punctuation inside it, or a mark.
+var token = regexp.MustCompile(`[\pL\pN]+(?:[-_./:,][\pL\pN]+)*|\S`)
 
 // sign is how a site says that it has saved a row.
 type sign struct {
@@ -154,16 +155,23 @@ func patternOf(text string, row cells, varies func(word string) bool) pattern {
 		columns = append(columns, column)
 	}
 	var p pattern
-	for _, word := range token.FindAllString(numbered.Name(strings.ReplaceAll(oneLine(text), "{{", "{ {")), -1) {
-		switch number, err := strconv.Atoi(strings.Trim(word, "{}")); {
-		case strings.HasPrefix(word, "{{") && err == nil:
-			p = append(p, piece{Column: columns[number]})
-		case varies(word):
-			p = append(p, piece{Reference: len(word)})
-		default:
-			p = append(p, piece{Word: word})
+	addWords := func(text string) {
+		for _, word := range token.FindAllString(text, -1) {
+			if varies(word) {
+				p = append(p, piece{Reference: len(word)})
+			} else {
+				p = append(p, piece{Word: word})
+			}
 		}
 	}
+	named, done := numbered.Name(strings.ReplaceAll(oneLine(text), "{{", "{ {")), 0
+	for at := range slot.All(named) {
+		if number, err := strconv.Atoi(at.Name); err == nil && numbered[at.Name] != "" {
+			addWords(named[done:at.Start])
+			p, done = append(p, piece{Column: columns[number]}), at.End
+		}
+	}
+	addWords(named[done:])
 	return p
 }
 

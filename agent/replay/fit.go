@@ -41,7 +41,7 @@ func (p *pilot) fit(ctx context.Context, s *engine.Session, recorded step) (acti
 	default:
 		return nil, errOtherText
 	}
-	return aimAt(ctx, s, rewrite(recorded.Action.Action, p.vars, action.Variables.Fill), recorded.Targets, p.vars)
+	return aimAt(ctx, s, action.Variables(p.vars).FillIn(recorded.Action.Action), recorded.Targets, p.vars)
 }
 
 // aimAt moves an action to where its targets are now.

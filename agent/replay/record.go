@@ -93,7 +93,7 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 	if slices.ContainsFunc(r.steps, func(s step) bool { return s.Text != "" }) {
 		recording.file.Format = format
 	}
-	recording.file.Variables = namesIn(recording.Actions(), r.vars)
+	recording.file.Variables = action.Variables(r.vars).UsedIn(recording.Actions()...)
 	return recording, nil
 }
 
@@ -209,7 +209,7 @@ func (r *recorder) addAction(a action.Action, marks []action.Landmark, frame str
 		r.steps = append(r.steps, step{Handover: "the run could not note the target of its " + a.Type()})
 		return nil
 	}
-	s, err := newStep(rewrite(a, r.vars, action.Variables.Name), marks, func() ([]byte, error) { return r.folder.ReadFile(frame) })
+	s, err := newStep(action.Variables(r.vars).NameIn(a), marks, func() ([]byte, error) { return r.folder.ReadFile(frame) })
 	r.steps = append(r.steps, s)
 	return err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 const (
@@ -34,7 +35,7 @@ func (c comparison) matches() bool { return c.closest != nil && c.isNone() }
 
 // check passes on a screen that matches a proof, and leaves any other to the model, once.
 func (t *trial) check(ctx context.Context, step placed, result *StepResult) error {
-	statement, album := expand(step.Text, t.vars), t.albumOf(step)
+	statement, album := t.vars.Fill(step.Text), t.albumOf(step)
 	stored, err := album.load()
 	if err != nil {
 		return err
@@ -145,7 +146,7 @@ func closest(proofs []proof, seen view) (comparison, error) {
 func (t *trial) view(earlier view) view {
 	screen := t.session.Screen()
 	page := screen.Tabs[screen.Current]
-	address := strings.TrimPrefix(t.lasting(page.URL, longestPath), "{{"+originName+"}}")
+	address := strings.TrimPrefix(t.lasting(page.URL, longestPath), slot.Of(originName))
 	v := view{
 		Picture: pictureOf(screen.Frame), Vanished: earlier.Vanished, Events: earlier.Events, Tabs: len(screen.Tabs),
 		Title: new(t.lasting(page.Title, longestTitle)), Path: &address, Today: new(cmp.Or(t.config.Clock, time.Now()).Format(time.DateOnly)),
@@ -167,6 +168,6 @@ func (t *trial) view(earlier view) view {
 func (t *trial) lasting(text string, limit int) string {
 	origin := t.vars[originName]
 	_, host, _ := strings.Cut(origin, "://") // Chrome titles a page without a title by this.
-	general := strings.NewReplacer(origin, "{{"+originName+"}}", host, "{{"+originName+"}}", t.vars[uniqueName], "{{"+uniqueName+"}}")
+	general := strings.NewReplacer(origin, slot.Of(originName), host, slot.Of(originName), t.vars[uniqueName], slot.Of(uniqueName))
 	return guard.Line(general.Replace(t.secrets.Redact(text)), limit)
 }

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // The recordings of shop.yaml are laid out as shop.fovea/TEST/STEP.json for a do, and as
@@ -70,7 +72,7 @@ func (f *File) place(folder string, steps []Step, test Test) []placed {
 	var all []placed
 	seen := map[Step]int{}
 	for _, step := range steps {
-		wording := Step{Kind: step.Kind, Text: expand(strings.TrimSpace(step.Text), fixed)}
+		wording := Step{Kind: step.Kind, Text: action.Variables(fixed).Fill(strings.TrimSpace(step.Text))}
 		name := key(string(wording.Kind), wording.Text, seen[wording])
 		all = append(all, placed{Step: step, stem: filepath.Join(f.recordingsDir(), folder, name)})
 		seen[wording]++

@@ -15,6 +15,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/textfile"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 const (
@@ -264,7 +265,7 @@ func checkStartPage(text string) error {
 }
 
 func checkTestPage(text string) error {
-	address, err := url.Parse(placeholder.ReplaceAllString(text, "x"))
+	address, err := url.Parse(slot.Blank(text, "x"))
 	if err != nil || address.IsAbs() && address.Scheme != "http" && address.Scheme != "https" {
 		return errors.New("write a path such as /cart, or a whole address that starts with http:// or https://")
 	}

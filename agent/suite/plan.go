@@ -15,6 +15,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
 )
 
@@ -28,7 +29,7 @@ type job struct {
 	// home is the file's url, and page where the test's own steps begin. The browser starts at
 	// config.URL, which is home if there is a setup.
 	home, page string
-	vars       map[string]string
+	vars       action.Variables
 	secrets    *guard.Secrets
 	setup      []placed
 	steps      []placed
@@ -70,7 +71,7 @@ func loadAll(paths []string, secrets []guard.Secret) ([]*File, error) {
 	}
 	var names []string
 	for _, secret := range secrets {
-		names = append(names, nameOf(secret.String()))
+		names = append(names, secret.Name())
 	}
 	var files []*File
 	for _, path := range paths {
@@ -133,7 +134,7 @@ func (j *job) locate(override string) error {
 	}
 	page := site
 	if j.test.URL != "" {
-		if page, err = site.Parse(expand(j.test.URL, vars)); err != nil {
+		if page, err = site.Parse(vars.Fill(j.test.URL)); err != nil {
 			return err
 		}
 		page = rebase(page, filed, elsewhere)

@@ -119,7 +119,7 @@ type Picture struct {
 func (j *job) unplayed() TestResult {
 	result := TestResult{File: j.file.Path, Line: j.test.Line, Name: j.test.Name, Status: Skipped, Reason: "it was not started"}
 	for _, step := range slices.Concat(j.setup, j.steps) {
-		text := j.secrets.Redact(expand(step.Text, j.vars))
+		text := j.secrets.Redact(j.vars.Fill(step.Text))
 		result.Steps = append(result.Steps, StepResult{Kind: step.Kind, Text: text, Line: step.Line, Setup: step.setup, Status: Skipped})
 	}
 	return result

@@ -153,7 +153,7 @@ func (t *trial) do(ctx context.Context, step placed, result *StepResult) error {
 	if err != nil {
 		return err
 	}
-	task := engine.Task{Text: expand(step.Text, t.vars), Variables: t.replayVariables(step.Step), MayBeRejected: step.checked}
+	task := engine.Task{Text: t.vars.Fill(step.Text), Variables: t.replayVariables(step.Step), MayBeRejected: step.checked}
 	if recording != nil {
 		task.Pilot = recording.Pilot(task.Variables, replay.Options{Patience: t.options.Patience})
 	} else if t.config.Frozen {

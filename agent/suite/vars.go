@@ -7,8 +7,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 // The variables that every test has.
@@ -24,32 +26,34 @@ const (
 
 var (
 	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	// placeholder also matches {{ name }}, which no name has spaces for, so that it is reported.
-	placeholder = regexp.MustCompile(`\{\{ *[\pL\pN_.-]+ *\}\}`)
+	// nameLike also matches " name ", which no name has spaces for, so that it is reported.
+	nameLike = regexp.MustCompile(`^ *[\pL\pN_.-]+ *$`)
 )
 
-func nameOf(placeholder string) string { return strings.Trim(placeholder, "{}") }
-
+// namesIn leaves out the slots that are meant as text, such as {{7*7}}.
 func namesIn(text string) []string {
-	names := placeholder.FindAllString(text, -1)
-	for i, found := range names {
-		names[i] = nameOf(found)
-	}
-	return names
+	return slices.DeleteFunc(slot.Names(text), func(name string) bool { return !nameLike.MatchString(name) })
 }
 
-// expand leaves a secret's placeholder as it is.
-func expand(text string, vars map[string]string) string {
-	return placeholder.ReplaceAllStringFunc(text, func(found string) string {
-		if value, ok := vars[nameOf(found)]; ok {
-			return value
+// joinedSlots returns each run of slots together with the letters and digits that touch them.
+func joinedSlots(text string) []string {
+	inWord := func(r rune) bool { return unicode.In(r, unicode.Upper, unicode.Lower, unicode.Digit) }
+	var words []string
+	start, end := 0, -1
+	for s := range slot.All(text) {
+		if !identifier.MatchString(s.Inside()) {
+			continue
 		}
-		return found
-	})
+		if s.Start == end {
+			words = words[:len(words)-1]
+		} else {
+			start = len(strings.TrimRightFunc(text[:s.Start], inWord))
+		}
+		end = len(text) - len(strings.TrimLeftFunc(text[s.End:], inWord))
+		words = append(words, text[start:end])
+	}
+	return words
 }
-
-// word matches placeholders together with the letters and digits that touch them.
-var word = regexp.MustCompile(`(?:[\p{Lu}\p{Ll}\p{Nd}]|\{\{\w+\}\})+`)
 
 // replayVariables returns the values that a step's recording may follow: those that the step
 // names, and those that are new in each run. Any other could only match by chance. A replay
@@ -57,22 +61,22 @@ var word = regexp.MustCompile(`(?:[\p{Lu}\p{Ll}\p{Nd}]|\{\{\w+\}\})+`)
 func (j *job) replayVariables(step Step) map[string]string {
 	followed := map[string]string{originName: j.vars[originName]}
 	add := func(text string, isOwn bool) {
-		for _, found := range word.FindAllString(text, -1) {
-			value := expand(found, j.vars)
+		for _, found := range joinedSlots(text) {
+			value := j.vars.Fill(found)
 			if value == found || !isOwn && !strings.Contains(value, j.vars[uniqueName]) {
 				continue
 			}
-			if _, isVariable := j.vars[nameOf(found)]; isVariable {
-				followed[nameOf(found)] = value
-			} else {
-				followed["word_"+hash([]byte(found))] = value
+			name := slot.Names(found)[0]
+			if slot.Of(name) != found {
+				name = "word_" + hash([]byte(found))
 			}
+			followed[name] = value
 		}
 	}
 	add(step.Text, true)
-	add(strings.Join(placeholder.FindAllString(step.Text, -1), " "), true)
+	add(slot.List(namesIn(step.Text)), true)
 	for name := range j.vars {
-		add("{{"+name+"}} "+j.file.Vars[name]+" "+j.test.Vars[name], false)
+		add(slot.Of(name)+" "+j.file.Vars[name]+" "+j.test.Vars[name], false)
 	}
 	for _, other := range slices.Concat(j.file.Setup, j.test.Steps) {
 		add(other.Text, false)
@@ -102,12 +106,12 @@ func newUnique() string {
 type variableError struct{ name, cause string }
 
 // variables returns the values of a test's variables, with those that they use written out.
-func (f *File) variables(test Test, origin, unique string) (map[string]string, *variableError) {
+func (f *File) variables(test Test, origin, unique string) (action.Variables, *variableError) {
 	raw := map[string]string{}
 	maps.Copy(raw, f.Vars)
 	maps.Copy(raw, test.Vars)
 	names := slices.Sorted(maps.Keys(raw))
-	vars := map[string]string{originName: origin, uniqueName: unique}
+	vars := action.Variables{originName: origin, uniqueName: unique}
 
 	var resolve func(name string, within []string) *variableError
 	resolve = func(name string, within []string) *variableError {
@@ -130,7 +134,7 @@ func (f *File) variables(test Test, origin, unique string) (map[string]string, *
 		if size > longestText {
 			return &variableError{name, fmt.Sprintf("the value has more than %d bytes; shorten it", longestText)}
 		}
-		vars[name] = expand(raw[name], vars)
+		vars[name] = vars.Fill(raw[name])
 		return nil
 	}
 	for _, name := range names {

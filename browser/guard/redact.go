@@ -18,9 +18,9 @@ func (s *Secrets) Redact(text string) string {
 	// Placeholders are passed over, as a value may well occur in its own name.
 	var redacted strings.Builder
 	done := 0
-	for _, at := range s.placeholders(text) {
-		redacted.WriteString(s.finder.replace(text[done:at[0]]) + text[at[0]:at[1]])
-		done = at[1]
+	for _, at := range s.slots(text) {
+		redacted.WriteString(s.finder.replace(text[done:at.Start]) + text[at.Start:at.End])
+		done = at.End
 	}
 	return redacted.String() + s.finder.replace(text[done:])
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/pquerna/otp"
 	"github.com/pquerna/otp/totp"
+
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 const maxSecretBytes = 16 << 10
@@ -83,7 +85,10 @@ func code(key *otp.Key, now time.Time) (string, error) {
 }
 
 // String returns the placeholder, so that printing a Secret shows no value.
-func (s Secret) String() string { return "{{" + s.name + "}}" }
+func (s Secret) String() string { return slot.Of(s.name) }
+
+// Name returns the name of its environment variable.
+func (s Secret) Name() string { return s.name }
 
 // GoString is String, for the %#v verb.
 func (s Secret) GoString() string { return s.String() }

@@ -8,12 +8,11 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
-var (
-	placeholder   = regexp.MustCompile(`\{\{\w+\}\}`)
-	percentEscape = regexp.MustCompile(`%[0-9A-F]{2}`)
-)
+var percentEscape = regexp.MustCompile(`%[0-9A-F]{2}`)
 
 // Secrets are the secrets of a run, each bound to its hosts. They are safe for concurrent use,
 // and a nil *Secrets holds none.
@@ -65,12 +64,12 @@ func (s *Secrets) Names() []string {
 }
 
 // Uses reports whether text holds a secret's placeholder.
-func (s *Secrets) Uses(text string) bool { return len(s.placeholders(text)) > 0 }
+func (s *Secrets) Uses(text string) bool { return len(s.slots(text)) > 0 }
 
-// placeholders returns the start and end of each {{NAME}} that stands for a secret.
-func (s *Secrets) placeholders(text string) [][]int {
-	return slices.DeleteFunc(placeholder.FindAllStringIndex(text, -1), func(at []int) bool {
-		return !slices.ContainsFunc(s.all(), func(secret Secret) bool { return secret.name == text[at[0]+2:at[1]-2] })
+// slots returns each {{NAME}} that stands for a secret.
+func (s *Secrets) slots(text string) []slot.Slot {
+	return slices.DeleteFunc(slices.Collect(slot.All(text)), func(at slot.Slot) bool {
+		return !slices.ContainsFunc(s.all(), func(secret Secret) bool { return secret.name == at.Inside() })
 	})
 }
 
@@ -80,8 +79,8 @@ func (s *Secrets) placeholders(text string) [][]int {
 func (s *Secrets) Expand(text, frameURL string, now time.Time) (string, error) {
 	var expanded strings.Builder
 	done := 0
-	for _, at := range s.placeholders(text) {
-		secret, err := s.release(text[at[0]:at[1]], frameURL)
+	for _, at := range s.slots(text) {
+		secret, err := s.release(at.Name, frameURL)
 		if err != nil {
 			return "", err
 		}
@@ -89,13 +88,14 @@ func (s *Secrets) Expand(text, frameURL string, now time.Time) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("making a code for %s: %w", secret, err)
 		}
-		expanded.WriteString(text[done:at[0]] + value)
-		done = at[1]
+		expanded.WriteString(text[done:at.Start] + value)
+		done = at.End
 	}
 	return expanded.String() + text[done:], nil
 }
 
-func (s *Secrets) release(placeholder, frameURL string) (Secret, error) {
+func (s *Secrets) release(name, frameURL string) (Secret, error) {
+	placeholder := slot.Of(name)
 	scheme, host, err := webHost(frameURL)
 	if err != nil {
 		return Secret{}, fmt.Errorf("%s was not typed: the field is not in an http or https page", placeholder)
@@ -103,7 +103,7 @@ func (s *Secrets) release(placeholder, frameURL string) (Secret, error) {
 	var hosts []string
 	for _, secret := range s.secrets {
 		switch {
-		case secret.String() != placeholder:
+		case secret.name != name:
 		case !secret.host.matches(host):
 			hosts = append(hosts, string(secret.host))
 		case s.httpsOnly && scheme != "https":
@@ -113,7 +113,7 @@ func (s *Secrets) release(placeholder, frameURL string) (Secret, error) {
 		}
 	}
 	return Secret{}, fmt.Errorf("%s was not typed: it is only for %s, and this field is on %s; to permit it, add --secret %s@%[3]s",
-		placeholder, strings.Join(hosts, " and "), host, strings.Trim(placeholder, "{}"))
+		placeholder, strings.Join(hosts, " and "), host, name)
 }
 
 // Spellings returns the plain and URL-encoded forms of every value, longest first, for

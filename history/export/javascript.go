@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/browser/slot"
 )
-
-var placeholder = regexp.MustCompile(`\{\{([^{}]+)\}\}`)
 
 // quote returns a string literal. Every JSON string is one.
 func quote(text string) string {
@@ -27,10 +25,10 @@ func quote(text string) string {
 func (s *spec) text(text string) string {
 	var terms []string
 	rest := 0
-	for _, at := range placeholder.FindAllStringSubmatchIndex(text, -1) {
-		if name := text[at[2]:at[3]]; slices.Contains(s.setup.Secrets, name) {
-			terms = append(terms, quote(text[rest:at[0]]), "secret("+quote(name)+")")
-			rest, s.UsesSecrets = at[1], true
+	for at := range slot.All(text) {
+		if name := at.Inside(); slices.Contains(s.setup.Secrets, name) {
+			terms = append(terms, quote(text[rest:at.Start]), "secret("+quote(name)+")")
+			rest, s.UsesSecrets = at.End, true
 		}
 	}
 	terms = slices.DeleteFunc(append(terms, quote(text[rest:])), func(term string) bool { return term == `""` })

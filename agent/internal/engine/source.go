@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/slot"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -21,7 +22,6 @@ const (
 )
 
 var (
-	placeholder = regexp.MustCompile(`\{\{.*?\}\}`)
 	// word keeps an id, a figure and a date in one piece.
 	word = regexp.MustCompile(`[\pL\pN]+(?:(?:[-_]|[.,:]\pN)[\pL\pN]*)*`)
 	// An id has three digits or more, and is no year, date, time or amount.
@@ -96,7 +96,7 @@ func (s *sources) of(a action.Action, targets []action.Landmark, vars action.Var
 
 // newWords returns a text's words that are not given. A task may give a word within a longer one.
 func (s *sources) newWords(text string) []string {
-	return slices.DeleteFunc(word.FindAllString(strings.ToLower(placeholder.ReplaceAllString(text, " ")), -1), func(w string) bool {
+	return slices.DeleteFunc(word.FindAllString(strings.ToLower(slot.Blank(text, " ")), -1), func(w string) bool {
 		return action.HoldsWord(s.given, w) || !hasDigit(w) && strings.Contains(s.given, w)
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/textfile"
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 // Guide explains the syntax to a model.
@@ -66,71 +67,69 @@ func (s *Source) Parse(text string) (Template, error) {
 
 func (s *Source) parse(text string) (Template, error) {
 	var t Template
-	var literal strings.Builder
-	for {
-		before, inside, found := strings.Cut(text, "{{")
-		literal.WriteString(before)
-		if !found {
-			t.tail = literal.String()
-			return t, nil
+	done := 0
+	for at := range slot.AllKnowing(text, s.nameLength) {
+		// Braces just before a slot are text, as in {{{Name}}}.
+		if err := checkClosed(strings.TrimRight(text[done:at.Start], "{")); err != nil {
+			return t, err
 		}
-		column, rest, known := s.cutColumn(inside)
-		if !known {
-			name, after, closed := strings.Cut(inside, "}}")
-			switch {
-			case closed && slices.Contains(s.secrets, strings.TrimSpace(name)):
-				literal.WriteString("{{" + strings.TrimSpace(name) + "}}")
-				text = after
-			case strings.HasPrefix(inside, "{"):
-				literal.WriteString("{")
-				text = "{" + inside
-			case !closed:
-				return t, fmt.Errorf("{{%.40s lacks its closing }}", inside)
-			default:
-				return t, s.unknown(name)
-			}
+		t.tail, done = t.tail+text[done:at.Start], at.End
+		column, known := s.column(at.Name)
+		if secret := strings.TrimSpace(at.Inside()); !known && slices.Contains(s.secrets, secret) {
+			t.tail += slot.Of(secret)
 			continue
+		} else if !known {
+			return t, s.unknown(strings.TrimSpace(at.Name))
 		}
-		shapes, after, closed := strings.Cut(rest, "}}")
-		if !closed {
-			return t, fmt.Errorf("{{%.40s lacks its closing }}", inside)
-		}
-		b, err := s.bind(column, shapes)
+		b, err := s.bind(column, at.Shape)
 		if err != nil {
-			return t, fmt.Errorf("{{%s%s}}: %w", b.name, shapes, err)
+			return t, fmt.Errorf("%s: %w", slot.Of(b.name+at.Shape), err)
 		}
 		if b.several && slices.ContainsFunc(t.bindings, func(b binding) bool { return b.several }) {
 			return t, errEachTwice
 		}
-		b.before = literal.String()
-		literal.Reset()
+		b.before, t.tail = t.tail, ""
 		t.bindings = append(t.bindings, b)
-		text = after
 	}
+	t.tail += text[done:]
+	return t, checkClosed(text[done:])
 }
 
-// cutColumn finds the column whose name begins text and is followed by | or }}. A name may hold
-// those characters itself, so the longest wins.
-func (s *Source) cutColumn(text string) (column int, rest string, found bool) {
+// checkClosed is for the text between slots.
+func checkClosed(text string) error {
+	if _, inside, opens := strings.Cut(text, "{{"); opens {
+		return fmt.Errorf("{{%.40s lacks its closing }}, or a column's name", inside)
+	}
+	return nil
+}
+
+// nameLength measures the column's name that begins text and is followed by | or }}. A name may
+// hold those characters itself, so the longest wins.
+func (s *Source) nameLength(text string) int {
 	const extraSpaces = 32
 	for end := min(len(text)-1, s.longest+extraSpaces); end > 0; end-- {
 		if text[end] != '|' && !strings.HasPrefix(text[end:], "}}") {
 			continue
 		}
-		name := strings.TrimSpace(text[:end])
-		alike := s.folded[fold(name)]
-		for _, column := range alike {
-			if len(alike) == 1 || s.sheet.Columns[column] == name {
-				return column, text[end:], true
-			}
+		if _, known := s.column(text[:end]); known {
+			return end
 		}
 	}
-	return 0, "", false
+	return 0
 }
 
-func (s *Source) unknown(inside string) error {
-	name, _, _ := strings.Cut(inside, "|")
-	name = strings.TrimSpace(name)
+// column forgives case and spaces, unless that leaves a choice.
+func (s *Source) column(name string) (column int, known bool) {
+	alike := s.folded[fold(name)]
+	for _, column := range alike {
+		if len(alike) == 1 || s.sheet.Columns[column] == strings.TrimSpace(name) {
+			return column, true
+		}
+	}
+	return 0, false
+}
+
+func (s *Source) unknown(name string) error {
 	if slices.Contains(s.secrets, name) {
 		return fmt.Errorf("a secret takes no shape; write {{%s}}", name)
 	}
@@ -140,5 +139,5 @@ func (s *Source) unknown(inside string) error {
 	if nearest := textfile.Closest(name, slices.Concat(s.sheet.Columns, s.secrets)); nearest != "" {
 		return fmt.Errorf("there is no column {{%s}}; did you mean {{%s}}?", name, nearest)
 	}
-	return fmt.Errorf("there is no column {{%s}}; the columns are %.2000s", name, "{{"+strings.Join(s.sheet.Columns, "}}, {{")+"}}")
+	return fmt.Errorf("there is no column {{%s}}; the columns are %.2000s", name, slot.List(s.sheet.Columns))
 }

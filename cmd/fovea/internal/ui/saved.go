@@ -9,22 +9,23 @@ import (
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
-var parameter = regexp.MustCompile(`\{\{([\pL\pN_][\pL\pN_ -]{0,39})\}\}`)
+// parameterName is what a slot holds if the person is to be asked for its value. Any other is text.
+var parameterName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ -]{0,39}$`)
 
 // filled returns a task and its start page with the values in place, and the parameters that have
 // none. A secret is no parameter: it stays as it is, for the browser to fill in.
 func (r taskRequest) filled(secrets []guard.Secret) (task, address string, missing []string) {
 	plain, escaped := action.Variables{}, action.Variables{}
-	for _, match := range parameter.FindAllStringSubmatch(r.Task+"\n"+r.URL, -1) {
-		name := match[1]
+	for _, name := range slot.Names(r.Task + "\n" + r.URL) {
 		value, given := r.Values[name]
 		switch {
-		case len(secretsIn(match[0], secrets)) > 0, slices.Contains(missing, name):
+		case !parameterName.MatchString(name), len(secretsIn(slot.Of(name), secrets)) > 0, slices.Contains(missing, name):
 		case !given:
 			missing = append(missing, name)
-		case strings.HasPrefix(r.URL, match[0]): // It is the site itself.
+		case strings.HasPrefix(r.URL, slot.Of(name)): // It is the site itself.
 			plain[name], escaped[name] = value, value
 		default:
 			plain[name], escaped[name] = value, strings.ReplaceAll(url.QueryEscape(value), "+", "%20")

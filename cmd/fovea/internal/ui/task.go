@@ -9,6 +9,7 @@ import (
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/browser/slot"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -89,7 +90,7 @@ func (s *Server) startReplay(ctx context.Context, r runName) error {
 	if err != nil {
 		return agent.BadInput(err)
 	}
-	config.URL, config.Secrets = "", secretsIn("{{"+strings.Join(run.Setup.Secrets, "}}{{")+"}}", config.Secrets)
+	config.URL, config.Secrets = "", secretsIn(slot.List(run.Setup.Secrets), config.Secrets)
 	replay, err := s.options.Replay(dir, &config)
 	if err != nil {
 		return agent.BadInput(err)
