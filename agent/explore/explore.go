@@ -48,8 +48,8 @@ type explorer struct {
 	places []*place
 	// proposed holds every move, and waiting those that are still to be tried.
 	proposed, waiting []*move
-	// settled holds the suspicions that need no second look, and reported those that are findings.
-	settled, reported []suspicion
+	// settled holds the candidates that need no second look, and reported those that are findings.
+	settled, reported []candidate
 	result            Result
 }
 
@@ -235,13 +235,13 @@ func (e *explorer) try(ctx context.Context, m *move) (Flow, error) {
 
 // examine looks for faults at the place that the open browser has just reached, and for moves
 // from it.
-func (e *explorer) examine(ctx context.Context, p *place, arrival leg) error {
+func (e *explorer) examine(ctx context.Context, p *place, arrival taskRun) error {
 	p.url, p.picture = e.secrets.Redact(arrival.url()), arrival.screen.Frame.Bytes()
 	p.twin = e.twinOf(p, arrival)
 	e.places = append(e.places, p)
 	e.warnOfBlocked(arrival)
 
-	var seen []suspicion
+	var seen []candidate
 	switch {
 	case p.twin == nil:
 		var err error
@@ -251,9 +251,9 @@ func (e *explorer) examine(ctx context.Context, p *place, arrival leg) error {
 	case p.twin != p.move.from:
 		p.check = p.twin.check
 	case p.move.kind != scrollMove:
-		seen = []suspicion{{kind: DeadControl, title: "Nothing happens on: " + p.move.do, box: p.move.target}}
+		seen = []candidate{{kind: DeadControl, title: "Nothing happens on: " + p.move.do, box: p.move.target}}
 	}
-	return e.reproduce(ctx, p, e.suspicions(p, arrival, seen))
+	return e.reproduce(ctx, p, e.candidates(p, arrival, seen))
 }
 
 func (e *explorer) conclude(cut cutShort, err error) {

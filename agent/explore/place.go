@@ -74,8 +74,8 @@ func (p *place) steps() []string {
 	return steps
 }
 
-// story tells a model how the place was reached.
-func (p *place) story() string {
+// describePath tells a model how the place was reached.
+func (p *place) describePath() string {
 	if p.move == nil {
 		return "This is the start page. No step has been taken.\n"
 	}
@@ -103,7 +103,7 @@ func (p *place) exhibits() ([]engine.Exhibit, error) {
 
 // twinOf returns a surveyed place that looks just like p, or nil. What came of entering something
 // is always news, and so is whatever a notice or a passing message tells.
-func (e *explorer) twinOf(p *place, arrival leg) *place {
+func (e *explorer) twinOf(p *place, arrival taskRun) *place {
 	if p.move == nil || p.move.needsModel() || (p.move.kind != scrollMove && !arrival.silent()) {
 		return nil
 	}

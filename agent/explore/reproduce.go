@@ -31,20 +31,20 @@ var (
 	confirmSchema json.RawMessage
 )
 
-// opinion follows an area's entry in prompts/confirm.json.
-type opinion struct {
+// confirmation follows an area's entry in prompts/confirm.json.
+type confirmation struct {
 	Observed string `json:"observed"`
 	Fault    Kind   `json:"fault"`
 }
 
-// reproduce goes to a place again in a fresh browser, and makes a finding of each suspicion that
+// reproduce goes to a place again in a fresh browser, and makes a finding of each candidate that
 // shows again.
-func (e *explorer) reproduce(ctx context.Context, p *place, suspicions []suspicion) error {
-	if len(suspicions) == 0 {
+func (e *explorer) reproduce(ctx context.Context, p *place, candidates []candidate) error {
+	if len(candidates) == 0 {
 		return nil
 	}
 	before := len(e.reported)
-	defer func() { e.result.Unconfirmed += len(suspicions) - (len(e.reported) - before) }()
+	defer func() { e.result.Unconfirmed += len(candidates) - (len(e.reported) - before) }()
 	arrival, err := e.arrive(ctx, p)
 	if _, lost := errors.AsType[lostError](err); lost {
 		return nil
@@ -52,8 +52,8 @@ func (e *explorer) reproduce(ctx context.Context, p *place, suspicions []suspici
 		return err
 	}
 	again := e.problems(p, arrival)
-	var visible []suspicion
-	for _, s := range suspicions {
+	var visible []candidate
+	for _, s := range candidates {
 		if s.isVisible() {
 			visible = append(visible, s)
 		} else if i := slices.IndexFunc(again, s.repeats); i >= 0 {
@@ -75,15 +75,15 @@ func (e *explorer) reproduce(ctx context.Context, p *place, suspicions []suspici
 }
 
 // agrees allows for the two kinds that an eye cannot always tell apart.
-func (o opinion) agrees(suspected Kind) bool {
+func (o confirmation) agrees(suspected Kind) bool {
 	hidden := []Kind{Covered, Clipped}
 	return o.Fault == suspected || (slices.Contains(hidden, o.Fault) && slices.Contains(hidden, suspected))
 }
 
 // confirm has a fresh request judge each suspected area. It is told where to look, but not what
 // was seen there. There are no opinions if it was not asked, or gave no usable answer.
-func (e *explorer) confirm(ctx context.Context, p *place, suspicions []suspicion) ([]opinion, error) {
-	if len(suspicions) == 0 || e.budget.callsLeft() < 1 {
+func (e *explorer) confirm(ctx context.Context, p *place, candidates []candidate) ([]confirmation, error) {
+	if len(candidates) == 0 || e.budget.callsLeft() < 1 {
 		return nil, nil
 	}
 	exhibits, err := p.exhibits()
@@ -91,18 +91,18 @@ func (e *explorer) confirm(ctx context.Context, p *place, suspicions []suspicion
 		return nil, err
 	}
 	areas := engine.Exhibit{Caption: "The screen now, with the areas outlined:", Frame: e.visit.Screen().Frame}
-	for _, s := range suspicions {
+	for _, s := range candidates {
 		areas.Gestures = append(areas.Gestures, s.outline())
 	}
-	var opinions []opinion
+	var opinions []confirmation
 	err = e.consult(ctx, "Judge the areas afresh", engine.Inquiry{
-		Instructions: confirmPrompt + "\n" + faultsPrompt, Text: fmt.Sprintf("%sAreas to judge: %d.", p.story(), len(suspicions)),
+		Instructions: confirmPrompt + "\n" + faultsPrompt, Text: fmt.Sprintf("%sAreas to judge: %d.", p.describePath(), len(candidates)),
 		Exhibits: append(exhibits, areas), Name: "review", Schema: confirmSchema, Attempts: min(attempts, e.budget.callsLeft()),
 		Read: func(text []byte, _ engine.Locate) (string, bool) {
 			var reply struct {
-				Areas []opinion `json:"areas"`
+				Areas []confirmation `json:"areas"`
 			}
-			if json.Unmarshal(text, &reply) != nil || len(reply.Areas) != len(suspicions) {
+			if json.Unmarshal(text, &reply) != nil || len(reply.Areas) != len(candidates) {
 				return "", false
 			}
 			opinions = reply.Areas
@@ -116,12 +116,12 @@ func (e *explorer) confirm(ctx context.Context, p *place, suspicions []suspicion
 	return opinions, err
 }
 
-func (s suspicion) outline() overlay.Gesture {
+func (s candidate) outline() overlay.Gesture {
 	return overlay.Gesture{Boxes: []image.Rectangle{s.box.Inset(-markMargin)}, Numbered: true}
 }
 
-// report makes a finding of a suspicion that has shown again on a leg of the open browser.
-func (e *explorer) report(p *place, arrival leg, s suspicion, detail string) error {
+// report makes a finding of a candidate that has shown again on a taskRun of the open browser.
+func (e *explorer) report(p *place, arrival taskRun, s candidate, detail string) error {
 	finding := Finding{Kind: s.kind, Title: s.title, Detail: detail, URL: p.url, Steps: p.steps(), RunDir: e.visit.Dir()}
 	add := func(name string, picture []byte, gestures ...overlay.Gesture) error {
 		path := filepath.Join(e.result.RunDir, picturesDir, fmt.Sprintf("%d-%s.jpg", len(e.reported)+1, name))
@@ -150,7 +150,7 @@ func (e *explorer) report(p *place, arrival leg, s suspicion, detail string) err
 }
 
 // cause returns the last step that pointed at something before the fault showed, or nil.
-func (s suspicion) cause(arrival leg) *history.Step {
+func (s candidate) cause(arrival taskRun) *history.Step {
 	for _, step := range slices.Backward(arrival.steps) {
 		if (s.isVisible() || step.Number <= s.step.Number) && len(gesturesOf(step)) > 0 {
 			return &step

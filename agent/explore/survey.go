@@ -57,21 +57,21 @@ type surveyReply struct {
 
 // survey has the model look a place over. It keeps the moves and the check, and returns what
 // looked wrong.
-func (e *explorer) survey(ctx context.Context, p *place) ([]suspicion, error) {
+func (e *explorer) survey(ctx context.Context, p *place) ([]candidate, error) {
 	exhibits, err := p.exhibits()
 	if err != nil {
 		return nil, err
 	}
-	var seen []suspicion
+	var seen []candidate
 	err = e.consult(ctx, "Survey the screen", engine.Inquiry{
-		Instructions: surveyPrompt + "\n" + faultsPrompt, Text: e.briefing(p), Exhibits: exhibits,
+		Instructions: surveyPrompt + "\n" + faultsPrompt, Text: e.surveyText(p), Exhibits: exhibits,
 		Name: "survey", Schema: surveySchema, Attempts: min(attempts, e.budget.callsLeft()-1),
 		Read: func(text []byte, locate engine.Locate) (string, bool) {
 			var reply surveyReply
 			if json.Unmarshal(text, &reply) != nil || reply.Observed == "" {
 				return "", false
 			}
-			p.surveyed, seen = true, reply.suspicions(locate)
+			p.surveyed, seen = true, reply.candidates(locate)
 			if statement := line(reply.Check); statement != "" && e.fitsTest(statement) {
 				p.check = &check{statement, locate.All(reply.Evidence)}
 			}
@@ -91,8 +91,8 @@ func (e *explorer) consult(ctx context.Context, title string, q engine.Inquiry) 
 	return nil
 }
 
-// briefing holds only what a model has written itself, and so no text of a page.
-func (e *explorer) briefing(p *place) string {
+// surveyText holds only what a model has written itself, and so no text of a page.
+func (e *explorer) surveyText(p *place) string {
 	var text strings.Builder
 	if names := e.secrets.Names(); len(names) > 0 {
 		fmt.Fprintf(&text, "Secrets, for logging in. Write them in a move exactly so: %s\n", slot.List(names))
@@ -110,7 +110,7 @@ func (e *explorer) briefing(p *place) string {
 			fmt.Fprintf(&text, "Known already (%s): %s\n", known.kind, known.title)
 		}
 	}
-	text.WriteString(p.story())
+	text.WriteString(p.describePath())
 	if p.move != nil && p.move.kind == badInputMove {
 		text.WriteString("The last step's input was bad on purpose.\n")
 	}
@@ -124,10 +124,10 @@ func (e *explorer) fitsTest(text string) bool {
 
 func line(text string) string { return guard.Line(strings.TrimSpace(text), longestLine) }
 
-func (r surveyReply) suspicions(locate engine.Locate) []suspicion {
-	var seen []suspicion
+func (r surveyReply) candidates(locate engine.Locate) []candidate {
+	var seen []candidate
 	for _, fault := range r.Faults[:min(len(r.Faults), mostFaults)] {
-		s := suspicion{kind: fault.Kind, title: line(fault.Title), box: locate(fault.Box)}
+		s := candidate{kind: fault.Kind, title: line(fault.Title), box: locate(fault.Box)}
 		if slices.Contains(visibleKinds, s.kind) && s.title != "" && !s.box.Empty() {
 			seen = append(seen, s)
 		}

@@ -39,8 +39,8 @@ type visit struct {
 	earlierUsage history.Usage
 }
 
-// leg is one task of a visit, and the screen that it left.
-type leg struct {
+// taskRun is one task of a visit, and the screen that it left.
+type taskRun struct {
 	outcome engine.Outcome
 	steps   []history.Step
 	screen  browser.Screen
@@ -49,7 +49,7 @@ type leg struct {
 // shortfall says why the task was not carried out, or is "". A submit that the site refused was
 // carried out. An action that the browser refused last was not, whatever the model says: the
 // screen would be judged by a step that never happened.
-func (l leg) shortfall() string {
+func (l taskRun) shortfall() string {
 	if l.outcome.Status != history.Success && l.outcome.Status != history.Unverified {
 		return cmp.Or(l.outcome.Answer, l.outcome.Reason)
 	}
@@ -63,20 +63,20 @@ func (l leg) shortfall() string {
 	return ""
 }
 
-func (l leg) url() string { return l.screen.Tabs[l.screen.Current].URL }
+func (l taskRun) url() string { return l.screen.Tabs[l.screen.Current].URL }
 
 // silent reports whether the frame is all that there is to know of the screen.
-func (l leg) silent() bool { return len(l.screen.Events)+len(l.screen.Crops) == 0 }
+func (l taskRun) silent() bool { return len(l.screen.Events)+len(l.screen.Crops) == 0 }
 
 // lostError says that the recorded steps no longer lead to a place.
 type lostError string
 
 func (l lostError) Error() string { return "its earlier steps could not be repeated: " + string(l) }
 
-// arrive replays the way to a place in a fresh browser, with no model. It returns the last leg.
-func (e *explorer) arrive(ctx context.Context, p *place) (leg, error) {
+// arrive replays the way to a place in a fresh browser, with no model. It returns the last taskRun.
+func (e *explorer) arrive(ctx context.Context, p *place) (taskRun, error) {
 	if err := e.open(ctx); err != nil {
-		return leg{}, err
+		return taskRun{}, err
 	}
 	// This step takes the start page's problems, which would otherwise be blamed on the first move.
 	last, err := e.do(ctx, engine.Task{Text: "Open the start page", Pilot: stay{}})
@@ -96,7 +96,7 @@ func (e *explorer) arrive(ctx context.Context, p *place) (leg, error) {
 }
 
 // perform makes a move in the open browser.
-func (e *explorer) perform(ctx context.Context, m *move) (leg, error) {
+func (e *explorer) perform(ctx context.Context, m *move) (taskRun, error) {
 	task := engine.Task{Text: m.do + "\n" + moveRules}
 	if !m.needsModel() {
 		task.Pilot = &movePilot{move: m}
@@ -108,7 +108,7 @@ func (e *explorer) perform(ctx context.Context, m *move) (leg, error) {
 	return last, cmp.Or(err, ctx.Err())
 }
 
-func (e *explorer) do(ctx context.Context, task engine.Task) (leg, error) {
+func (e *explorer) do(ctx context.Context, task engine.Task) (taskRun, error) {
 	v := e.visit
 	ctx, v.stop = context.WithCancel(ctx)
 	defer v.stop()
@@ -116,7 +116,7 @@ func (e *explorer) do(ctx context.Context, task engine.Task) (leg, error) {
 	task.MayBeRejected = true
 	outcome, err := v.Do(ctx, task)
 	e.tally()
-	return leg{outcome, v.steps, v.Screen()}, err
+	return taskRun{outcome, v.steps, v.Screen()}, err
 }
 
 // open replaces the open browser by a fresh one on the start page.

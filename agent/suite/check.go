@@ -23,20 +23,20 @@ const (
 	longestPath  = 2000
 )
 
-// comparison is a view beside the proof that comes closest to it.
+// comparison is a view beside the baseline that comes closest to it.
 type comparison struct {
 	seen view
-	// closest is nil if there is no proof.
-	closest *proof
+	// closest is nil if there is no baseline.
+	closest *baseline
 	difference
 }
 
 func (c comparison) matches() bool { return c.closest != nil && c.isNone() }
 
-// check passes on a screen that matches a proof, and leaves any other to the model, once.
-func (t *trial) check(ctx context.Context, step placed, result *StepResult) error {
-	statement, album := t.vars.Fill(step.Text), t.albumOf(step)
-	stored, err := album.load()
+// check passes on a screen that matches a baseline, and leaves any other to the model, once.
+func (t *testRun) check(ctx context.Context, step placed, result *StepResult) error {
+	statement, store := t.vars.Fill(step.Text), t.storeOf(step)
+	stored, err := store.load()
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (t *trial) check(ctx context.Context, step placed, result *StepResult) erro
 	}
 
 	isNewEachRun := strings.Contains(statement, t.vars[uniqueName])
-	why, cure := t.whyUnmatched(found, album, len(stored) > 0, isNewEachRun)
+	why, cure := t.whyUnmatched(found, store, len(stored) > 0, isNewEachRun)
 	verdict, err := t.session.Check(ctx, statement)
 	switch {
 	case errors.Is(err, engine.ErrNoModel), errors.Is(err, engine.ErrOverBudget):
@@ -71,12 +71,12 @@ func (t *trial) check(ctx context.Context, step placed, result *StepResult) erro
 		return nil
 	}
 	result.Status = Recorded
-	return album.add(statement, found.seen, verdict)
+	return store.add(statement, found.seen, verdict)
 }
 
 // whyUnmatched says why a check needs the model, and what to do where none may be asked.
-func (t *trial) whyUnmatched(found comparison, album album, hasOthers, isNewEachRun bool) (why, cure string) {
-	switch others := album.otherPlatforms(); {
+func (t *testRun) whyUnmatched(found comparison, store baselineStore, hasOthers, isNewEachRun bool) (why, cure string) {
+	switch others := store.otherPlatforms(); {
 	case isNewEachRun:
 		return "the statement holds {{unique}}, so no picture can prove it", "word it without that value, or run without --frozen"
 	case found.closest != nil:
@@ -84,20 +84,20 @@ func (t *trial) whyUnmatched(found comparison, album album, hasOthers, isNewEach
 	case hasOthers:
 		why = "the check has no picture for these values of its variables"
 	case len(others) > 0:
-		why = fmt.Sprintf("the check has no picture for %s, only for %s", album.platform, strings.Join(others, " and "))
+		why = fmt.Sprintf("the check has no picture for %s, only for %s", store.platform, strings.Join(others, " and "))
 	default:
-		why = "the check has no picture for " + album.platform
+		why = "the check has no picture for " + store.platform
 	}
 	return why, "to record one on this platform, " + t.howToRecord()
 }
 
 // awaitMatch looks again while the screen may only be late.
-func (t *trial) awaitMatch(ctx context.Context, proofs []proof) (comparison, error) {
+func (t *testRun) awaitMatch(ctx context.Context, baselines []baseline) (comparison, error) {
 	began := time.Now()
 	var found comparison
 	for {
 		var err error
-		found, err = closest(proofs, t.view(found.seen))
+		found, err = closest(baselines, t.view(found.seen))
 		if err != nil || found.closest == nil || found.matches() || time.Since(began) >= t.patienceFor(found) {
 			return found, err
 		}
@@ -114,7 +114,7 @@ func (t *trial) awaitMatch(ctx context.Context, proofs []proof) (comparison, err
 
 // patienceFor is short where waiting could take from the model what it needs: it is shown the
 // latest look alone, and a message may not last.
-func (t *trial) patienceFor(found comparison) time.Duration {
+func (t *testRun) patienceFor(found comparison) time.Duration {
 	patience := cmp.Or(t.options.Patience, defaultPatience)
 	switch evidence := found.closest.Evidence; {
 	case t.config.Frozen:
@@ -127,15 +127,15 @@ func (t *trial) patienceFor(found comparison) time.Duration {
 	return patience
 }
 
-func closest(proofs []proof, seen view) (comparison, error) {
+func closest(baselines []baseline, seen view) (comparison, error) {
 	best := comparison{seen: seen}
-	for i := range proofs {
-		d, err := proofs[i].compare(seen)
+	for i := range baselines {
+		d, err := baselines[i].compare(seen)
 		if err != nil {
 			return best, err
 		}
 		if best.closest == nil || d.isNone() || d.regions.Area() < best.regions.Area() {
-			best.closest, best.difference = &proofs[i], d
+			best.closest, best.difference = &baselines[i], d
 		}
 	}
 	return best, nil
@@ -143,7 +143,7 @@ func closest(proofs []proof, seen view) (comparison, error) {
 
 // view returns the latest look, with what came and went in an earlier view of the same check, so
 // that looking again cannot make an error message go unnoticed.
-func (t *trial) view(earlier view) view {
+func (t *testRun) view(earlier view) view {
 	screen := t.session.Screen()
 	page := screen.Tabs[screen.Current]
 	address := strings.TrimPrefix(t.lasting(page.URL, longestPath), slot.Of(originName))
@@ -165,7 +165,7 @@ func (t *trial) view(earlier view) view {
 }
 
 // lasting makes a page's text fit to commit, and the same in the next run.
-func (t *trial) lasting(text string, limit int) string {
+func (t *testRun) lasting(text string, limit int) string {
 	origin := t.vars[originName]
 	_, host, _ := strings.Cut(origin, "://") // Chrome titles a page without a title by this.
 	general := strings.NewReplacer(origin, slot.Of(originName), host, slot.Of(originName), t.vars[uniqueName], slot.Of(uniqueName))

@@ -19,13 +19,13 @@ var (
 )
 
 // show puts a picture of a failure beside the test's run.
-func (t *trial) show(name string, frame *overlay.Frame) error {
+func (t *testRun) show(name string, frame *overlay.Frame) error {
 	path := filepath.Join(t.session.Dir(), name+".jpg")
 	t.result.Pictures = append(t.result.Pictures, Picture{Name: name, Path: path})
 	return disk.Save(path, frame.Bytes())
 }
 
-func (t *trial) showDifference(found comparison) error {
+func (t *testRun) showDifference(found comparison) error {
 	actual := found.seen.Picture.Frame
 	if found.closest == nil {
 		return t.show("actual", actual)
@@ -44,7 +44,7 @@ func (t *trial) showDifference(found comparison) error {
 	return t.show("difference", marked)
 }
 
-func (t *trial) showMessage(name string, v view) error {
+func (t *testRun) showMessage(name string, v view) error {
 	if len(v.Vanished) == 0 {
 		return nil
 	}

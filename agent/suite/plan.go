@@ -205,7 +205,7 @@ func (j *job) checkRecordings() error {
 		if step.Kind == Do {
 			_, err = loadRecording(step)
 		} else {
-			_, err = j.albumOf(step).load()
+			_, err = j.storeOf(step).load()
 		}
 		if err != nil {
 			return mistakeAt(j.file.Path, step.Line, string(step.Kind), err)
@@ -223,6 +223,6 @@ func loadRecording(step placed) (*replay.Recording, error) {
 	return recording, err
 }
 
-func (j *job) albumOf(step placed) album {
-	return album{stem: step.stem, platform: j.platform, shared: step.setup}
+func (j *job) storeOf(step placed) baselineStore {
+	return baselineStore{stem: step.stem, platform: j.platform, shared: step.setup}
 }

@@ -141,7 +141,7 @@ func TestADamagedOrNewerRecordingIsRefusedBeforeChromeStarts(t *testing.T) {
 			dir := folderOf(t, map[string]string{"shop.yaml": testsNamed("a")})
 			_, jobs, err := plan([]string{dir}, Options{})
 			must(t, err)
-			path := []string{jobs[0].steps[0].recordingPath(), jobs[0].albumOf(jobs[0].steps[1]).indexPath()}[step]
+			path := []string{jobs[0].steps[0].recordingPath(), jobs[0].storeOf(jobs[0].steps[1]).indexPath()}[step]
 			must(t, os.MkdirAll(filepath.Dir(path), 0o700))
 			must(t, os.WriteFile(path, []byte(text), 0o600))
 			result, err := Run(t.Context(), []string{dir}, Options{})

@@ -43,11 +43,11 @@ type Options struct {
 
 // runner is a Run in progress.
 type runner struct {
-	options Options
-	chromes browser.Pool
-	purse   purse
-	gates   map[string]*gate
-	warn    func(string)
+	options    Options
+	chromes    browser.Pool
+	purse      purse
+	setupLocks map[string]*setupLock
+	warn       func(string)
 
 	mu     sync.Mutex
 	result Result
@@ -72,7 +72,7 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 		return Result{}, err
 	}
 	r := &runner{
-		options: options, gates: map[string]*gate{}, warn: engine.WarnOnce(options.Config.OnWarning),
+		options: options, setupLocks: map[string]*setupLock{}, warn: engine.WarnOnce(options.Config.OnWarning),
 		purse:  purse{limited: options.Config.MaxCost > 0, free: options.Config.MaxCost},
 		result: Result{Tests: []TestResult{}, RunDir: dir, title: strings.Join(paths, ", "), started: started},
 	}
@@ -140,7 +140,7 @@ func (r *runner) runBatch(ctx context.Context, jobs []*job) {
 			return
 		}
 		idle := cap(workers) - len(workers) + 1
-		t := r.newTrial(j, r.purse.take(min(idle, len(jobs)-i)))
+		t := r.newTestRun(j, r.purse.take(min(idle, len(jobs)-i)))
 		running.Go(func() {
 			r.finish(t, t.run(ctx))
 			<-workers
@@ -148,8 +148,8 @@ func (r *runner) runBatch(ctx context.Context, jobs []*job) {
 	}
 }
 
-func (r *runner) newTrial(j *job, maxCost float64) *trial {
-	t := &trial{job: j, options: r.options, result: j.unplayed()}
+func (r *runner) newTestRun(j *job, maxCost float64) *testRun {
+	t := &testRun{job: j, options: r.options, result: j.unplayed()}
 	t.result.Reason = ""
 	t.config.MaxCost, t.config.Browser.Pool = maxCost, cmp.Or(t.config.Browser.Pool, &r.chromes)
 	t.config.Out = testDir(r.result.RunDir, j.number, j.test.Name)
@@ -161,15 +161,15 @@ func (r *runner) newTrial(j *job, maxCost float64) *trial {
 			stems = append(stems, step.stem)
 		}
 		setup := strings.Join(stems, "\n")
-		if r.gates[setup] == nil {
-			r.gates[setup] = newGate()
+		if r.setupLocks[setup] == nil {
+			r.setupLocks[setup] = newSetupLock()
 		}
-		t.gate = r.gates[setup]
+		t.setupLock = r.setupLocks[setup]
 	}
 	return t
 }
 
-func (r *runner) finish(t *trial, err error) {
+func (r *runner) finish(t *testRun, err error) {
 	r.purse.settle(t.config.MaxCost, t.result.Usage.Dollars)
 	if err != nil {
 		r.noteFailure(t.secrets.RedactError(err))

@@ -6,25 +6,27 @@ import (
 	"sync"
 )
 
-// gate lets one test at a time do a setup until it has worked, and so is recorded. After that,
+// setupLock lets one test at a time do a setup until it has worked, and so is recorded. After that,
 // tests do it side by side.
-type gate struct{ turn, open chan struct{} }
+type setupLock struct{ turn, open chan struct{} }
 
-func newGate() *gate { return &gate{turn: make(chan struct{}, 1), open: make(chan struct{})} }
+func newSetupLock() *setupLock {
+	return &setupLock{turn: make(chan struct{}, 1), open: make(chan struct{})}
+}
 
-func (g *gate) pass(ctx context.Context, setup func() error) error {
+func (l *setupLock) pass(ctx context.Context, setup func() error) error {
 	select {
 	case <-ctx.Done():
 		return context.Cause(ctx)
-	case <-g.open:
+	case <-l.open:
 		return setup()
-	case g.turn <- struct{}{}:
+	case l.turn <- struct{}{}:
 	}
 	err := setup()
 	if err == nil {
-		close(g.open) // The turn stays taken, so nobody comes here again.
+		close(l.open) // The turn stays taken, so nobody comes here again.
 	} else {
-		<-g.turn
+		<-l.turn
 	}
 	return err
 }

@@ -61,7 +61,7 @@ func (s *state) setWish(w wish) {
 	}
 }
 
-func (b *board) wish(_ context.Context, r struct{ Wish wish }) error {
+func (b *stateStore) wish(_ context.Context, r struct{ Wish wish }) error {
 	return b.try(func(s *state) error {
 		switch {
 		case s.Wish == stop:
@@ -79,7 +79,7 @@ func (b *board) wish(_ context.Context, r struct{ Wish wish }) error {
 	})
 }
 
-func (b *board) reply(_ context.Context, r reply) error {
+func (b *stateStore) reply(_ context.Context, r reply) error {
 	return b.try(func(s *state) error {
 		if s.Prompt == nil || s.Prompt.ID != r.ID {
 			return refuse("that question is no longer open")
@@ -91,7 +91,7 @@ func (b *board) reply(_ context.Context, r reply) error {
 	})
 }
 
-func (b *board) followUp(_ context.Context, r struct{ Task string }) error {
+func (b *stateStore) followUp(_ context.Context, r struct{ Task string }) error {
 	if err := checkTask(r.Task); err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (b *board) followUp(_ context.Context, r struct{ Task string }) error {
 	})
 }
 
-func (b *board) gesture(ctx context.Context, gestures []browser.Gesture) error {
+func (b *stateStore) gesture(ctx context.Context, gestures []browser.Gesture) error {
 	for len(gestures) > 0 {
 		now, changed := b.peek()
 		if !now.Lent {

@@ -29,7 +29,7 @@ const mostGestures = 64
 
 // job is the one thing that the server runs. It is the agent.Person of its runs.
 type job struct {
-	*board
+	*stateStore
 	// browser is set while there is one that the person can take over.
 	browser *browser.Browser
 	end     context.CancelFunc
@@ -40,7 +40,7 @@ type job struct {
 func (s *Server) start(k kind, title string, run func(context.Context, *job)) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if now, _ := s.board.peek(); now.Working {
+	if now, _ := s.stateStore.peek(); now.Working {
 		return refuse("fovea is still working on %q; let that end, or stop it", guard.Line(now.Title, 60))
 	}
 	s.job.close()
@@ -48,7 +48,7 @@ func (s *Server) start(k kind, title string, run func(context.Context, *job)) er
 		return err
 	}
 	ctx, end := context.WithCancel(s.life)
-	j := &job{board: s.board, end: end, ended: make(chan struct{})}
+	j := &job{stateStore: s.stateStore, end: end, ended: make(chan struct{})}
 	j.update(func(now *state) {
 		*now = state{Job: now.Job + 1, Kind: k, Title: title, Working: true, Since: time.Now()}
 	})
@@ -76,7 +76,7 @@ func (s *Server) closeJob() {
 
 // finish closes the browser that a task has left open.
 func (s *Server) finish(context.Context, nothing) error {
-	if now, _ := s.board.peek(); now.Working {
+	if now, _ := s.stateStore.peek(); now.Working {
 		return refuse("stop the task first")
 	}
 	s.closeJob()
@@ -99,7 +99,7 @@ func secretsIn(task string, all []guard.Secret) []guard.Secret {
 	return slices.DeleteFunc(slices.Clone(all), func(secret guard.Secret) bool { return !strings.Contains(task, secret.String()) })
 }
 
-// watched has a run show on the board, and obey it.
+// watched has a run show on the stateStore, and obey it.
 func (j *job) watched(config agent.Config) agent.Config {
 	config.Hold = j.hold
 	config.OnProgress = func(doing string) { j.update(func(s *state) { s.Doing = doing }) }

@@ -102,7 +102,7 @@ func describeRun(dir string) (past pastRun, isRun bool) {
 }
 
 func (s *Server) isInHand(dir string) bool {
-	now, _ := s.board.peek()
+	now, _ := s.stateStore.peek()
 	return (now.Working || now.Open) && now.dir == dir
 }
 
@@ -132,7 +132,7 @@ func (s *Server) deleteRun(_ context.Context, r runName) error {
 	if err != nil {
 		return err
 	}
-	s.board.update(func(now *state) {
+	s.stateStore.update(func(now *state) {
 		if now.dir == dir {
 			now.Links = nil
 		}
@@ -155,7 +155,7 @@ func (s *Server) serveRunFile(w http.ResponseWriter, r *http.Request) {
 
 // serveOutput serves the folder of the latest job.
 func (s *Server) serveOutput(w http.ResponseWriter, r *http.Request) {
-	now, _ := s.board.peek()
+	now, _ := s.stateStore.peek()
 	serveFile(w, r, now.dir, r.PathValue("file"))
 }
 

@@ -51,13 +51,13 @@ type Replay struct {
 
 // Server is one launch of the page.
 type Server struct {
-	options  Options
-	listener net.Listener
-	token    string
-	board    *board
-	account  *account
-	tasks    *store[[]savedTask]
-	runsDir  string
+	options    Options
+	listener   net.Listener
+	token      string
+	stateStore *stateStore
+	account    *account
+	tasks      *store[[]savedTask]
+	runsDir    string
 	// sheetsDir is this launch's own, and is made when it is needed.
 	sheetsDir string
 
@@ -82,7 +82,7 @@ func Listen(options Options) (*Server, error) {
 	options.Config.Browser.Headless = true // The page is its window.
 	own := filepath.Join(options.StateDir, "ui")
 	return &Server{
-		options: options, listener: listener, token: rand.Text(), board: newBoard(), runsDir: filepath.Join(options.StateDir, "runs"),
+		options: options, listener: listener, token: rand.Text(), stateStore: newStateStore(), runsDir: filepath.Join(options.StateDir, "runs"),
 		account:   &account{given: options.Config.Model, saved: &store[preferences]{path: filepath.Join(own, "settings.json")}},
 		sheetsDir: history.NewDir(filepath.Join(own, "sheets")),
 		tasks:     &store[[]savedTask]{path: filepath.Join(own, "tasks.json")},
@@ -137,8 +137,8 @@ func (s *Server) routes() http.Handler {
 		_ = page.Execute(w, struct{ Root, Theme string }{"/" + s.token, s.account.theme()}) // Only a reader that has left fails it.
 	})
 	mux.HandleFunc("GET /web/{name}", serveAsset)
-	mux.HandleFunc("GET /events", s.board.serveEvents)
-	mux.HandleFunc("GET /frame", s.board.serveFrame)
+	mux.HandleFunc("GET /events", s.stateStore.serveEvents)
+	mux.HandleFunc("GET /frame", s.stateStore.serveFrame)
 	mux.HandleFunc("GET /runs/{name}/{file...}", s.serveRunFile)
 	mux.HandleFunc("GET /output/{file...}", s.serveOutput)
 
@@ -147,10 +147,10 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("POST /api/account/forget", call(s.account.forget))
 	mux.Handle("POST /api/theme", order(s.account.setTheme))
 	mux.Handle("POST /api/task", call(s.startTask))
-	mux.Handle("POST /api/follow-up", order(s.board.followUp))
-	mux.Handle("POST /api/wish", order(s.board.wish))
-	mux.Handle("POST /api/reply", order(s.board.reply))
-	mux.Handle("POST /api/gestures", order(s.board.gesture))
+	mux.Handle("POST /api/follow-up", order(s.stateStore.followUp))
+	mux.Handle("POST /api/wish", order(s.stateStore.wish))
+	mux.Handle("POST /api/reply", order(s.stateStore.reply))
+	mux.Handle("POST /api/gestures", order(s.stateStore.gesture))
 	mux.Handle("POST /api/finish", order(s.finish))
 	mux.Handle("POST /api/saved", call(s.listSaved))
 	mux.Handle("POST /api/saved/add", call(s.save))

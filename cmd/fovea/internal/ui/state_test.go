@@ -15,7 +15,7 @@ func TestAViewerThatFallsBehindGetsTheLatestEntriesOnce(t *testing.T) {
 	defer events.Body.Close()
 	const all = 50 * mostEntries
 	for n := range all {
-		l.server.board.update(func(s *state) { s.add(entry{Number: n + 1}) })
+		l.server.stateStore.update(func(s *state) { s.add(entry{Number: n + 1}) })
 	}
 	lines := bufio.NewReader(events.Body)
 	for last := 0; last < all; {

@@ -16,8 +16,8 @@ import (
 // failure matches how Chrome words a request that got an error status, or no answer.
 var failure = regexp.MustCompile(`status of (\d{3})|^net::ERR_`)
 
-// suspicion is a fault that has shown once.
-type suspicion struct {
+// candidate is a fault that has shown once.
+type candidate struct {
 	kind  Kind
 	title string
 	// box is where it shows on the screen. One that the browser reported may have none.
@@ -28,11 +28,11 @@ type suspicion struct {
 	step *history.Step
 }
 
-func (s suspicion) isVisible() bool { return s.step == nil }
+func (s candidate) isVisible() bool { return s.step == nil }
 
-// repeats reports whether two suspicions are of one fault. Pages of one section tend to share a
+// repeats reports whether two candidates are of one fault. Pages of one section tend to share a
 // layout, and so its faults.
-func (s suspicion) repeats(other suspicion) bool {
+func (s candidate) repeats(other candidate) bool {
 	if s.kind != other.kind || s.isVisible() != other.isVisible() {
 		return false
 	}
@@ -42,14 +42,14 @@ func (s suspicion) repeats(other suspicion) bool {
 
 func area(r image.Rectangle) int { return r.Dx() * r.Dy() }
 
-// suspicions joins what the browser reported on the way to a place with what a model saw there.
+// candidates joins what the browser reported on the way to a place with what a model saw there.
 // Each fault comes once, and none that is settled.
-func (e *explorer) suspicions(p *place, arrival leg, seen []suspicion) []suspicion {
+func (e *explorer) candidates(p *place, arrival taskRun, seen []candidate) []candidate {
 	reported := e.problems(p, arrival)
 	all := slices.Clone(reported)
 	for _, s := range seen {
 		s.section, _, _ = strings.Cut(strings.TrimPrefix(parse(p.url).Path, "/"), "/")
-		explains := func(r suspicion) bool { return r.explains(s) }
+		explains := func(r candidate) bool { return r.explains(s) }
 		switch cause := slices.IndexFunc(reported, explains); {
 		case cause < 0 && !e.rulesOut(s.kind, p, arrival):
 			all = append(all, s)
@@ -57,7 +57,7 @@ func (e *explorer) suspicions(p *place, arrival leg, seen []suspicion) []suspici
 			all[cause].box = s.box // Of several causes, none is known to be the one at this place.
 		}
 	}
-	var fresh []suspicion
+	var fresh []candidate
 	for _, s := range all {
 		if !slices.ContainsFunc(e.settled, s.repeats) && !slices.ContainsFunc(fresh, s.repeats) {
 			fresh = append(fresh, s)
@@ -67,7 +67,7 @@ func (e *explorer) suspicions(p *place, arrival leg, seen []suspicion) []suspici
 }
 
 // rulesOut reports whether the browser knows better than a model that saw such a fault.
-func (e *explorer) rulesOut(kind Kind, p *place, arrival leg) bool {
+func (e *explorer) rulesOut(kind Kind, p *place, arrival taskRun) bool {
 	blocked := len(e.blockedOn(arrival)) > 0
 	switch kind {
 	case DeadControl:
@@ -80,7 +80,7 @@ func (e *explorer) rulesOut(kind Kind, p *place, arrival leg) bool {
 }
 
 // explains reports whether what the browser reported is the cause of what a model saw.
-func (s suspicion) explains(seen suspicion) bool {
+func (s candidate) explains(seen candidate) bool {
 	switch seen.kind {
 	case BrokenPicture:
 		return s.kind == BrokenPicture
@@ -93,27 +93,27 @@ func (s suspicion) explains(seen suspicion) bool {
 	}
 }
 
-// problems returns the faults of the site's own host that the browser reported on a leg.
-func (e *explorer) problems(p *place, arrival leg) []suspicion {
+// problems returns the faults of the site's own host that the browser reported on a taskRun.
+func (e *explorer) problems(p *place, arrival taskRun) []candidate {
 	badInput := p.move != nil && p.move.kind == badInputMove
-	var found []suspicion
+	var found []candidate
 	for _, step := range arrival.steps {
 		for _, problem := range step.Problems {
 			if problem.URL != "" && hostOf(problem.URL) != hostOf(e.config.URL) {
 				continue
 			}
 			if kind, title := classify(problem, p.url, badInput); kind != "" {
-				found = append(found, suspicion{kind: kind, title: line(title), step: &step})
+				found = append(found, candidate{kind: kind, title: line(title), step: &step})
 			}
 		}
 	}
 	// A script may have failed for want of what fovea kept from it.
 	if len(e.blockedOn(arrival)) > 0 {
-		found = slices.DeleteFunc(found, func(s suspicion) bool { return s.kind == Exception || s.kind == ConsoleError })
+		found = slices.DeleteFunc(found, func(s candidate) bool { return s.kind == Exception || s.kind == ConsoleError })
 	}
 	// Sites log the exceptions and failures that are reported by themselves.
-	if slices.ContainsFunc(found, func(s suspicion) bool { return s.kind == Exception || s.kind == FailedRequest }) {
-		found = slices.DeleteFunc(found, func(s suspicion) bool { return s.kind == ConsoleError })
+	if slices.ContainsFunc(found, func(s candidate) bool { return s.kind == Exception || s.kind == FailedRequest }) {
+		found = slices.DeleteFunc(found, func(s candidate) bool { return s.kind == ConsoleError })
 	}
 	return found
 }
@@ -147,8 +147,8 @@ func classify(problem history.Problem, page string, badInput bool) (kind Kind, t
 	return FailedRequest, title
 }
 
-// blockedOn returns why requests of a leg were kept from other hosts.
-func (e *explorer) blockedOn(arrival leg) []error {
+// blockedOn returns why requests of a taskRun were kept from other hosts.
+func (e *explorer) blockedOn(arrival taskRun) []error {
 	var reasons []error
 	for _, step := range arrival.steps {
 		for _, problem := range step.Problems {
@@ -161,7 +161,7 @@ func (e *explorer) blockedOn(arrival leg) []error {
 }
 
 // warnOfBlocked tells the person that the site is explored without some of its parts.
-func (e *explorer) warnOfBlocked(arrival leg) {
+func (e *explorer) warnOfBlocked(arrival taskRun) {
 	for _, reason := range e.blockedOn(arrival) {
 		e.config.OnWarning(reason.Error())
 	}

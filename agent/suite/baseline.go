@@ -27,7 +27,7 @@ type view struct {
 	// Events are the notices of what no picture shows.
 	Events []string `json:"events,omitempty"`
 	Tabs   int      `json:"tabs"`
-	// In a proof, these are nil unless the statement could rest on them.
+	// In a baseline, these are nil unless the statement could rest on them.
 	Title *string `json:"title,omitempty"`
 	Path  *string `json:"path,omitempty"`
 	Today *string `json:"today,omitempty"`
@@ -36,8 +36,8 @@ type view struct {
 // isFleeting reports whether looking again would lose something.
 func (v view) isFleeting() bool { return len(v.Vanished)+len(v.Events) > 0 }
 
-// proof is a view on which a statement held.
-type proof struct {
+// baseline is a view on which a statement held.
+type baseline struct {
 	Statement string `json:"statement"`
 	Observed  string `json:"observed"`
 	view
@@ -52,9 +52,9 @@ var (
 	aboutToday = regexp.MustCompile(`(?i)\b(today|tomorrow|yesterday|(this|next|last|current) (date|day|week|month|year))\b`)
 )
 
-// newProof keeps the title and the path only if the verdict could rest on them, since they often
+// newBaseline keeps the title and the path only if the verdict could rest on them, since they often
 // hold a number that is new in each run. One with no evidence on the screen rests on something else.
-func newProof(statement string, seen view, verdict engine.Verdict) proof {
+func newBaseline(statement string, seen view, verdict engine.Verdict) baseline {
 	said := strings.ToLower(statement + "\n" + verdict.Observed)
 	restsOn := func(value string, topic *regexp.Regexp) bool {
 		return len(verdict.Evidence) == 0 || topic.MatchString(statement) || len(value) > 1 && strings.Contains(said, strings.ToLower(value))
@@ -68,10 +68,10 @@ func newProof(statement string, seen view, verdict engine.Verdict) proof {
 	if !aboutToday.MatchString(statement) {
 		seen.Today = nil
 	}
-	return proof{Statement: statement, Observed: verdict.Observed, view: seen, Evidence: verdict.Evidence}
+	return baseline{Statement: statement, Observed: verdict.Observed, view: seen, Evidence: verdict.Evidence}
 }
 
-// difference is how a view differs from a proof. The zero value is a match.
+// difference is how a view differs from a baseline. The zero value is a match.
 type difference struct {
 	regions match.Regions
 	// other names a difference that the picture does not show.
@@ -84,7 +84,7 @@ func (d difference) String() string {
 	return cmp.Or(d.other, "the screen differs from the one on which the check held")
 }
 
-func (p *proof) compare(now view) (d difference, err error) {
+func (p *baseline) compare(now view) (d difference, err error) {
 	if d.other, err = p.compareRest(now); err != nil {
 		return d, err
 	}
@@ -95,7 +95,7 @@ func (p *proof) compare(now view) (d difference, err error) {
 }
 
 // compareRest names the first difference outside the picture, or returns "".
-func (p *proof) compareRest(now view) (string, error) {
+func (p *baseline) compareRest(now view) (string, error) {
 	for _, fact := range []struct {
 		name     string
 		was, now *string
@@ -145,9 +145,9 @@ func isCaret(a, b *image.YCbCr, area image.Rectangle) bool {
 	return match.OnlyCaret(a.SubImage(area).(*image.YCbCr), b.SubImage(area).(*image.YCbCr))
 }
 
-// learn takes the differences from another proof of the statement, made of the view seen, as
+// learn takes the differences from another baseline of the statement, made of the view seen, as
 // regions that vary, if they are small and clear of the evidence of both. It reports whether it did.
-func (p *proof) learn(fresh proof, seen view) (bool, error) {
+func (p *baseline) learn(fresh baseline, seen view) (bool, error) {
 	size := p.Picture.Size()
 	if len(p.Evidence) == 0 || len(fresh.Evidence) == 0 || fresh.Picture.Size() != size {
 		return false, nil

@@ -20,45 +20,45 @@ import (
 )
 
 const (
-	// albumFormat is the version of an album's index.
-	albumFormat = 1
+	// storeFormat is the version of a store's index.
+	storeFormat = 1
 	// mostVariants is how many screens are kept for one statement on one platform.
 	mostVariants   = 3
 	largestPicture = 16 << 20
 )
 
-// album holds the screens on which a check held, on one platform: an index, and its pictures.
-type album struct {
+// baselineStore holds the screens on which a check held, on one platform: an index, and its pictures.
+type baselineStore struct {
 	stem, platform string
 	// shared is set for a step of the setup, which each test may expand to another statement.
 	shared bool
 }
 
-type albumIndex struct {
-	Format  int     `json:"format"`
-	Screens []proof `json:"screens"`
+type storeIndex struct {
+	Format  int        `json:"format"`
+	Screens []baseline `json:"screens"`
 }
 
-// albumsBusy keeps tests that share a setup from reading an album that another is changing.
-var albumsBusy sync.RWMutex
+// storesBusy keeps tests that share a setup from reading a store that another is changing.
+var storesBusy sync.RWMutex
 
-func (a album) prefix() string    { return a.stem + "." + a.platform + "." }
-func (a album) indexPath() string { return a.prefix() + "json" }
+func (s baselineStore) prefix() string    { return s.stem + "." + s.platform + "." }
+func (s baselineStore) indexPath() string { return s.prefix() + "json" }
 
-func (a album) picturePath(p *picture) string { return a.prefix() + p.hash + ".jpg" }
+func (s baselineStore) picturePath(p *picture) string { return s.prefix() + p.hash + ".jpg" }
 
 // load returns the screens, newest first.
-func (a album) load() ([]proof, error) {
-	albumsBusy.RLock()
-	defer albumsBusy.RUnlock()
-	return a.read()
+func (s baselineStore) load() ([]baseline, error) {
+	storesBusy.RLock()
+	defer storesBusy.RUnlock()
+	return s.read()
 }
 
-var indexFormat = disk.Format{Latest: albumFormat, Strict: true, MaxBytes: 1 << 20, Cure: "restore it, or delete it to record again"}
+var indexFormat = disk.Format{Latest: storeFormat, Strict: true, MaxBytes: 1 << 20, Cure: "restore it, or delete it to record again"}
 
-func (a album) read() ([]proof, error) {
-	var index albumIndex
-	err := indexFormat.Read(a.indexPath(), &index, func() error { return a.complete(&index) })
+func (s baselineStore) read() ([]baseline, error) {
+	var index storeIndex
+	err := indexFormat.Read(s.indexPath(), &index, func() error { return s.complete(&index) })
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -66,12 +66,12 @@ func (a album) read() ([]proof, error) {
 }
 
 // complete adds to an index what its file does not hold.
-func (a album) complete(index *albumIndex) error {
+func (s baselineStore) complete(index *storeIndex) error {
 	if len(index.Screens) == 0 {
 		return errors.New(`it lacks "screens"`)
 	}
 	for _, p := range picturesOf(index.Screens) {
-		if err := a.fill(p); err != nil {
+		if err := s.fill(p); err != nil {
 			return err
 		}
 	}
@@ -81,11 +81,11 @@ func (a album) complete(index *albumIndex) error {
 var hashText = regexp.MustCompile(`^[0-9a-f]+$`)
 
 // fill reads the file of a picture that an index names.
-func (a album) fill(p *picture) error {
+func (s baselineStore) fill(p *picture) error {
 	if p == nil || !hashText.MatchString(p.hash) {
 		return errors.New("a picture has no proper name")
 	}
-	file, err := os.Open(a.picturePath(p))
+	file, err := os.Open(s.picturePath(p))
 	if err != nil {
 		return err
 	}
@@ -103,11 +103,11 @@ func (a album) fill(p *picture) error {
 
 // add keeps a screen on which the model has just confirmed a statement: as what varies in a
 // screen that is there already if it can, and otherwise as a new one.
-func (a album) add(statement string, seen view, verdict engine.Verdict) error {
-	fresh := newProof(statement, seen, verdict)
-	albumsBusy.Lock()
-	defer albumsBusy.Unlock()
-	all, err := a.read()
+func (s baselineStore) add(statement string, seen view, verdict engine.Verdict) error {
+	fresh := newBaseline(statement, seen, verdict)
+	storesBusy.Lock()
+	defer storesBusy.Unlock()
+	all, err := s.read()
 	if err != nil {
 		return err
 	}
@@ -119,39 +119,39 @@ func (a album) add(statement string, seen view, verdict engine.Verdict) error {
 		}
 	}
 	if !learnt {
-		screens = append([]proof{fresh}, screens[:min(len(screens), mostVariants-1)]...)
+		screens = append([]baseline{fresh}, screens[:min(len(screens), mostVariants-1)]...)
 	}
-	if a.shared {
-		screens = append(screens, slices.DeleteFunc(all, func(p proof) bool { return p.Statement == statement })...)
+	if s.shared {
+		screens = append(screens, slices.DeleteFunc(all, func(p baseline) bool { return p.Statement == statement })...)
 	}
-	return a.write(screens)
+	return s.write(screens)
 }
 
-func about(statement string, screens []proof) []proof {
-	return slices.DeleteFunc(slices.Clone(screens), func(p proof) bool { return p.Statement != statement })
+func about(statement string, screens []baseline) []baseline {
+	return slices.DeleteFunc(slices.Clone(screens), func(p baseline) bool { return p.Statement != statement })
 }
 
-// write leaves a whole album at every moment: new pictures come before the index, and old ones go after it.
-func (a album) write(screens []proof) error {
-	if err := os.MkdirAll(filepath.Dir(a.stem), 0o750); err != nil {
+// write leaves a whole store at every moment: new pictures come before the index, and old ones go after it.
+func (s baselineStore) write(screens []baseline) error {
+	if err := os.MkdirAll(filepath.Dir(s.stem), 0o750); err != nil {
 		return fmt.Errorf("cannot save the picture of a check: %w", err)
 	}
 	wanted := map[string]bool{}
 	for _, p := range picturesOf(screens) {
-		wanted[a.picturePath(p)] = true
-		if err := disk.Save(a.picturePath(p), p.Bytes()); err != nil {
+		wanted[s.picturePath(p)] = true
+		if err := disk.Save(s.picturePath(p), p.Bytes()); err != nil {
 			return err
 		}
 	}
-	index, err := json.MarshalIndent(albumIndex{albumFormat, screens}, "", "  ")
+	index, err := json.MarshalIndent(storeIndex{storeFormat, screens}, "", "  ")
 	if err == nil {
-		err = disk.Save(a.indexPath(), append(index, '\n'))
+		err = disk.Save(s.indexPath(), append(index, '\n'))
 	}
 	if err != nil {
 		return err
 	}
-	for _, path := range a.neighbours() {
-		if strings.HasPrefix(path, a.prefix()) && strings.HasSuffix(path, ".jpg") && !wanted[path] {
+	for _, path := range s.neighbours() {
+		if strings.HasPrefix(path, s.prefix()) && strings.HasSuffix(path, ".jpg") && !wanted[path] {
 			err = errors.Join(err, os.Remove(path))
 		}
 	}
@@ -159,11 +159,11 @@ func (a album) write(screens []proof) error {
 }
 
 // neighbours lists the files of the step, of every platform.
-func (a album) neighbours() []string {
-	entries, _ := os.ReadDir(filepath.Dir(a.stem)) // A test that was never recorded has no folder.
+func (s baselineStore) neighbours() []string {
+	entries, _ := os.ReadDir(filepath.Dir(s.stem)) // A test that was never recorded has no folder.
 	var paths []string
 	for _, entry := range entries {
-		if path := filepath.Join(filepath.Dir(a.stem), entry.Name()); strings.HasPrefix(path, a.stem+".") {
+		if path := filepath.Join(filepath.Dir(s.stem), entry.Name()); strings.HasPrefix(path, s.stem+".") {
 			paths = append(paths, path)
 		}
 	}
@@ -171,10 +171,10 @@ func (a album) neighbours() []string {
 }
 
 // otherPlatforms are those on which the step has pictures.
-func (a album) otherPlatforms() []string {
+func (s baselineStore) otherPlatforms() []string {
 	var platforms []string
-	for _, path := range a.neighbours() {
-		if platform, isIndex := strings.CutSuffix(strings.TrimPrefix(path, a.stem+"."), ".json"); isIndex && platform != a.platform {
+	for _, path := range s.neighbours() {
+		if platform, isIndex := strings.CutSuffix(strings.TrimPrefix(path, s.stem+"."), ".json"); isIndex && platform != s.platform {
 			platforms = append(platforms, platform)
 		}
 	}
@@ -196,7 +196,7 @@ func (p *picture) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func picturesOf(screens []proof) []*picture {
+func picturesOf(screens []baseline) []*picture {
 	var pictures []*picture
 	for _, screen := range screens {
 		pictures = append(append(pictures, screen.Picture), screen.Vanished...)

@@ -150,24 +150,24 @@ func bare(address string) string {
 	return u.String()
 }
 
-// board is where a job and the page meet. Writing to it never waits for a viewer: each viewer
+// stateStore is where a job and the page meet. Writing to it never waits for a viewer: each viewer
 // takes the latest state when it is ready for one.
-type board struct {
+type stateStore struct {
 	mu      sync.Mutex
 	now     state
 	changed chan struct{}
 }
 
-func newBoard() *board { return &board{changed: make(chan struct{})} }
+func newStateStore() *stateStore { return &stateStore{changed: make(chan struct{})} }
 
 // peek returns the state, and a channel that is closed when it changes.
-func (b *board) peek() (state, <-chan struct{}) {
+func (b *stateStore) peek() (state, <-chan struct{}) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.now, b.changed
 }
 
-func (b *board) update(change func(*state)) {
+func (b *stateStore) update(change func(*state)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	change(&b.now)
@@ -176,13 +176,13 @@ func (b *board) update(change func(*state)) {
 }
 
 // try is update for a change that the state may refuse.
-func (b *board) try(change func(*state) error) (err error) {
+func (b *stateStore) try(change func(*state) error) (err error) {
 	b.update(func(s *state) { err = change(s) })
 	return err
 }
 
 // serveEvents sends the state each time it changes, with the entries that are new to this viewer.
-func (b *board) serveEvents(w http.ResponseWriter, r *http.Request) {
+func (b *stateStore) serveEvents(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	var told state
 	for fresh := true; ; fresh = false {
@@ -206,7 +206,7 @@ func (b *board) serveEvents(w http.ResponseWriter, r *http.Request) {
 }
 
 // awaitNews waits for a change, and then for the viewer's rest. It reports false if ctx ends first.
-func (b *board) awaitNews(ctx context.Context, told state, changed <-chan struct{}) bool {
+func (b *stateStore) awaitNews(ctx context.Context, told state, changed <-chan struct{}) bool {
 	short, long := time.After(shortRest), time.After(longRest)
 	select {
 	case <-changed:
@@ -227,7 +227,7 @@ func (b *board) awaitNews(ctx context.Context, told state, changed <-chan struct
 	}
 }
 
-func (b *board) serveFrame(w http.ResponseWriter, r *http.Request) {
+func (b *stateStore) serveFrame(w http.ResponseWriter, r *http.Request) {
 	now, _ := b.peek()
 	if now.frame == nil {
 		http.NotFound(w, r)

@@ -17,14 +17,14 @@ import (
 
 const mostProblems = 50
 
-// trial is one run of one test.
-type trial struct {
+// testRun is one run of one test.
+type testRun struct {
 	*job
 	options Options
-	// gate is that of the test's setup.
-	gate    *gate
-	session *engine.Session
-	result  TestResult
+	// setupLock is that of the test's setup.
+	setupLock *setupLock
+	session   *engine.Session
+	result    TestResult
 	// unconfirmed are the recordings that the checks after them have yet to bear out.
 	unconfirmed []unconfirmed
 	// calls counts the model calls of the steps so far.
@@ -37,7 +37,7 @@ type unconfirmed struct {
 }
 
 // run returns an error if the browser, the model's endpoint or the disk failed.
-func (t *trial) run(ctx context.Context) error {
+func (t *testRun) run(ctx context.Context) error {
 	began := time.Now()
 	defer func() { t.result.Seconds = time.Since(began).Seconds() }()
 	t.config.OnStep = t.noteStep
@@ -54,7 +54,7 @@ func (t *trial) run(ctx context.Context) error {
 	return err
 }
 
-func (t *trial) noteStep(step history.Step) {
+func (t *testRun) noteStep(step history.Step) {
 	t.calls += step.ModelCalls
 	for _, problem := range step.Problems {
 		if len(t.result.Problems) < mostProblems && !slices.Contains(t.result.Problems, problem) {
@@ -67,7 +67,7 @@ func (t *trial) noteStep(step history.Step) {
 var errFailed = errors.New("the test failed")
 
 // conclude names the test's ending. What it returns is no fault of the test's.
-func (t *trial) conclude(ctx context.Context, err error) error {
+func (t *testRun) conclude(ctx context.Context, err error) error {
 	switch {
 	case err == nil:
 		t.result.Status = Passed
@@ -87,10 +87,10 @@ func (t *trial) conclude(ctx context.Context, err error) error {
 	return nil
 }
 
-func (t *trial) play(ctx context.Context) error {
+func (t *testRun) play(ctx context.Context) error {
 	setup := func() error { return t.playSteps(ctx, t.setup, t.result.Steps) }
 	if len(t.setup) > 0 {
-		if err := t.gate.pass(ctx, setup); err != nil {
+		if err := t.setupLock.pass(ctx, setup); err != nil {
 			return err
 		}
 	}
@@ -104,7 +104,7 @@ func (t *trial) play(ctx context.Context) error {
 
 // playSteps stops at the first failure. What the model did is kept once no check can refute it:
 // at the next do that follows a check, or at the end.
-func (t *trial) playSteps(ctx context.Context, steps []placed, results []StepResult) error {
+func (t *testRun) playSteps(ctx context.Context, steps []placed, results []StepResult) error {
 	for i, step := range steps {
 		if i > 0 && step.Kind == Do && steps[i-1].Kind == Check {
 			if err := t.keepRecordings(); err != nil {
@@ -122,7 +122,7 @@ func (t *trial) playSteps(ctx context.Context, steps []placed, results []StepRes
 	return t.keepRecordings()
 }
 
-func (t *trial) playStep(ctx context.Context, step placed, result *StepResult) error {
+func (t *testRun) playStep(ctx context.Context, step placed, result *StepResult) error {
 	perform, before := t.do, t.calls
 	if step.Kind == Check {
 		perform = t.check
@@ -139,7 +139,7 @@ func (t *trial) playStep(ctx context.Context, step placed, result *StepResult) e
 	return err
 }
 
-func (t *trial) keepRecordings() (err error) {
+func (t *testRun) keepRecordings() (err error) {
 	for _, one := range t.unconfirmed {
 		err = errors.Join(err, one.recording.Save(one.path))
 	}
@@ -148,7 +148,7 @@ func (t *trial) keepRecordings() (err error) {
 }
 
 // do replays a step as far as it can, and has the model do the rest.
-func (t *trial) do(ctx context.Context, step placed, result *StepResult) error {
+func (t *testRun) do(ctx context.Context, step placed, result *StepResult) error {
 	recording, err := loadRecording(step)
 	if err != nil {
 		return err
@@ -185,13 +185,13 @@ func (t *trial) do(ctx context.Context, step placed, result *StepResult) error {
 
 // failDo records the failure as a step of the run, which brings out the problems that the page
 // showed since the last one. They often say why a target is missing.
-func (t *trial) failDo(result *StepResult, reason string) error {
+func (t *testRun) failDo(result *StepResult, reason string) error {
 	result.fail(reason)
 	err := t.session.RecordCheck(fmt.Sprintf("%q is done", result.Text), engine.Verdict{Observed: reason})
 	return errors.Join(err, t.show("actual", t.session.Screen().Frame))
 }
 
-func (t *trial) whyUndone(end engine.Outcome) string {
+func (t *testRun) whyUndone(end engine.Outcome) string {
 	switch {
 	case t.config.Frozen && end.Handover != "":
 		return end.Handover + "; if the site was meant to change, " + t.howToRecord()
@@ -202,19 +202,19 @@ func (t *trial) whyUndone(end engine.Outcome) string {
 }
 
 // explain puts the command's limit on cost in place of the test's share of it.
-func (t *trial) explain(reason string) string {
+func (t *testRun) explain(reason string) string {
 	if strings.HasPrefix(reason, engine.ErrOverBudget.Error()) {
 		return fmt.Sprintf("%s: $%g for all tests together (--max-cost)", engine.ErrOverBudget, t.options.Config.MaxCost)
 	}
 	return reason
 }
 
-func (t *trial) howToRecord() string {
+func (t *testRun) howToRecord() string {
 	return fmt.Sprintf("run fovea test on %s without --frozen, and commit %s", t.file.Path, t.file.recordingsDir())
 }
 
 // visit goes from where the setup ended to the test's own page.
-func (t *trial) visit(ctx context.Context) error {
+func (t *testRun) visit(ctx context.Context) error {
 	end, err := t.session.Do(ctx, engine.Task{Text: "open " + t.page, Pilot: &visitor{address: t.page}})
 	if err == nil && end.Status != history.Success {
 		err = fmt.Errorf("cannot open %s: %s", t.page, end.Reason)

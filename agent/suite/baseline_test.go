@@ -34,11 +34,11 @@ func heldOn(evidence ...image.Rectangle) engine.Verdict {
 	return engine.Verdict{Holds: true, Evidence: evidence}
 }
 
-func newAlbum(t *testing.T) album {
-	return album{stem: filepath.Join(t.TempDir(), "check"), platform: "linux-640x480"}
+func newStore(t *testing.T) baselineStore {
+	return baselineStore{stem: filepath.Join(t.TempDir(), "check"), platform: "linux-640x480"}
 }
 
-func passes(t *testing.T, a album, statement string, seen view) bool {
+func passes(t *testing.T, a baselineStore, statement string, seen view) bool {
 	t.Helper()
 	stored, err := a.load()
 	must(t, err)
@@ -62,7 +62,7 @@ func TestOnlySmallChangesClearOfAllEvidenceComeToBeIgnored(t *testing.T) {
 		"with a change in evidence": {heldOn(evidence), heldOn(evidence), []image.Rectangle{figure}, false},
 		"with a large change":       {heldOn(evidence), heldOn(evidence), []image.Rectangle{image.Rect(0, 100, 300, 200)}, false},
 	} {
-		a := newAlbum(t)
+		a := newStore(t)
 		must(t, a.add("s", viewOf(t), c.first))
 		must(t, a.add("s", viewOf(t, append(c.changed, clock)...), c.second))
 		if got := passes(t, a, "s", viewOf(t, third)); got != c.ignored {
@@ -72,7 +72,7 @@ func TestOnlySmallChangesClearOfAllEvidenceComeToBeIgnored(t *testing.T) {
 }
 
 func TestWhatVariesHidesNeitherEvidenceNorAnotherChange(t *testing.T) {
-	a, beside := newAlbum(t), image.Rect(116, 10, 124, 20)
+	a, beside := newStore(t), image.Rect(116, 10, 124, 20)
 	must(t, a.add("s", viewOf(t), heldOn(evidence)))
 	must(t, a.add("s", viewOf(t, beside), heldOn(evidence)))
 	if !passes(t, a, "s", viewOf(t, beside.Add(image.Pt(9, 0)), caret)) {
@@ -106,7 +106,7 @@ func TestWhatNoPictureShowsMustMatchWhereItCouldMatter(t *testing.T) {
 		{"the total is 5", heldOn(evidence), func(v *view) { v.Events = []string{"A browser alert dialog is open"} }, false},
 		{"the total is 5", heldOn(evidence), func(v *view) { v.Tabs++ }, false},
 	} {
-		a, now := newAlbum(t), viewOf(t)
+		a, now := newStore(t), viewOf(t)
 		must(t, a.add(c.statement, now, c.verdict))
 		if c.change(&now); passes(t, a, c.statement, now) != c.want {
 			t.Errorf("%q on %+v: want passing to be %t", c.statement, now, c.want)
@@ -115,21 +115,21 @@ func TestWhatNoPictureShowsMustMatchWhereItCouldMatter(t *testing.T) {
 }
 
 func TestAPictureProvesOnlyItsOwnStatementOnItsOwnPlatform(t *testing.T) {
-	a := newAlbum(t)
+	a := newStore(t)
 	must(t, a.add("it shows 1", viewOf(t), heldOn(evidence)))
-	other := album{stem: a.stem, platform: "darwin-640x480"}
+	other := baselineStore{stem: a.stem, platform: "darwin-640x480"}
 	if !passes(t, a, "it shows 1", viewOf(t)) || passes(t, a, "it shows 2", viewOf(t)) || passes(t, other, "it shows 1", viewOf(t)) {
 		t.Error("the picture proves too much or too little")
 	}
 }
 
 func TestTheOldestVariantMakesRoom(t *testing.T) {
-	a := newAlbum(t)
+	a := newStore(t)
 	variant := func(i int) view { return viewOf(t, figure.Add(image.Pt(10*i, 0))) }
 	for i := range mostVariants + 1 {
 		must(t, a.add("s", variant(i), heldOn(evidence)))
 	}
 	if files := a.neighbours(); passes(t, a, "s", variant(0)) || !passes(t, a, "s", variant(1)) || len(files) != 1+mostVariants {
-		t.Errorf("the album holds %q", files)
+		t.Errorf("the store holds %q", files)
 	}
 }
