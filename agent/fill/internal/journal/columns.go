@@ -65,9 +65,6 @@ func align(rows []*pastRow, s *sheet.Sheet, key int) *alignment {
 		pairBy(func(then int) int { return renamed(rows, then, added, values) })
 	}
 	a.doubtful = len(gone) > 0 && len(added) > 0 && a.keyThen < 0
-	for _, row := range rows {
-		row.hasKey = a.keyThen >= 0
-	}
 	return a
 }
 
@@ -105,32 +102,17 @@ func renamed(rows []*pastRow, then int, added []int, values map[int]map[uint64]i
 	return best
 }
 
-// commonThen and commonNow return a row's cells in the common columns.
-func (a *alignment) commonThen(row *pastRow) []uint64 {
-	cells := make([]uint64, len(a.then))
-	for i, column := range a.then {
-		cells[i] = row.cells[column]
+// sumThen and sumNow hash a row's cells in the common columns.
+func (a *alignment) sumThen(row *pastRow) (sum uint64) {
+	for _, column := range a.then {
+		sum = maphash.Comparable(seed, [2]uint64{sum, row.cells[column]})
 	}
-	return cells
+	return sum
 }
 
-func (a *alignment) commonNow(row sheet.Row) []uint64 {
-	cells := make([]uint64, len(a.now))
-	for i, column := range a.now {
-		cells[i] = hashCell(row.Cells[column])
-	}
-	return cells
-}
-
-// placed hashes a cell together with its place.
-func placed(place int, cell uint64) uint64 {
-	return maphash.Comparable(seed, [2]uint64{uint64(place), cell})
-}
-
-// fingerprint hashes a row's cells. It is a sum, so that a cell can be taken out of it.
-func fingerprint(cells []uint64) (sum uint64) {
-	for i, cell := range cells {
-		sum += placed(i, cell)
+func (a *alignment) sumNow(row sheet.Row) (sum uint64) {
+	for _, column := range a.now {
+		sum = maphash.Comparable(seed, [2]uint64{sum, hashCell(row.Cells[column])})
 	}
 	return sum
 }

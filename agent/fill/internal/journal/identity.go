@@ -86,7 +86,7 @@ func (c *matching) recognise(a *alignment, sent bool) {
 	waiting := map[uint64][]*pastRow{}
 	for _, row := range a.rows {
 		if row.sent == sent {
-			sum := fingerprint(a.commonThen(row))
+			sum := a.sumThen(row)
 			waiting[sum] = append(waiting[sum], row)
 		}
 	}
@@ -94,7 +94,7 @@ func (c *matching) recognise(a *alignment, sent bool) {
 		if c.rows[i].was != nil {
 			continue
 		}
-		sum := fingerprint(a.commonNow(c.sheet.Rows[i]))
+		sum := a.sumNow(c.sheet.Rows[i])
 		if equal := waiting[sum]; len(equal) > 0 {
 			equal[0].kept, c.rows[i].was, waiting[sum] = true, equal[0], equal[1:]
 		}

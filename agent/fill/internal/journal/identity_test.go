@@ -24,15 +24,17 @@ func TestAChangedSheetResumesRightly(t *testing.T) {
 		{"column removed", people, "Name,City / Ann,Oslo / Bob,Rome / Cy,Bern", "", "", "saved / saved / saved"},
 		{"all columns renamed", people, "Who,Mail,Town / Ann,ann@x,Oslo / Bob,bob@x,Rome / Cy,cy@x,Bern", "", "", "saved / saved / saved"},
 		{"a renamed column still tells rows apart", people, "Name,Mail,City / Ann,other@x,Oslo / Ann,ann@x,Oslo / Bob,bob@x,Rome / Cy,cy@x,Bern", "", "Ann,other@x,Oslo", "saved / saved / saved / saved"},
-		{"one column for another", people, "Name,Phone,City / Ann,1,Oslo / Di,2,Lima", "", "Di,2,Lima", "pending / saved"},
+		{"one column for another", people, "Name,Phone,City / Ann,1,Oslo / Di,2,Lima", "", "", "pending / pending"},
 		{"edited and sorted", people, head + "Cy,cy@x,Bern / Ann,ann@x,Oslo / Bob,bobby@x,Rome", "", "", "saved / saved / pending"},
-		{"rewritten in its place", people, head + "Ann,ann@x,Oslo / Robert,rob@x,Roma / Cy,cy@x,Bern / Di,di@x,Oslo", "", "Di,di@x,Oslo", "saved / pending / saved / saved"},
+		{"rewritten in its place", people, head + "Ann,ann@x,Oslo / Robert,rob@x,Roma / Cy,cy@x,Bern / Di,di@x,Oslo", "", "", "saved / pending / saved / pending"},
 		{"edited in a single column", "Code / a / b / c", "Code / a / B / c", "", "", "saved / pending / saved"},
 		{"every row reformatted", people, head + "ANN,ANN@X,Oslo / BOB,BOB@X,Rome / CY,CY@X,Bern", "", "", "pending / pending / pending"},
 		{"an unknown row edited", head + "Ann,lost,Oslo", head + "Ann,ann@x,Oslo", "", "", "pending"},
 		{"a rejected row corrected", head + "Ann,ann@x,Oslo / Bob,bad,Oslo", head + "Ann,ann@x,Oslo / Bob,bob@x,Oslo", "", "Bob,bob@x,Oslo", "saved / saved"},
-		{"only the corrected row is left", "A,B,C,D / Ann,ann@x,Oslo,yes / Bob,bad,Oslo,yes", "A,B,C,D / Bob,bob@x,Oslo,yes", "", "Bob,bob@x,Oslo,yes", "saved"},
-		{"the next batch", people, head + "Di,di@x,Lima / Ed,ed@x,Oslo", "", "Di,di@x,Lima / Ed,ed@x,Oslo", "saved / saved"},
+		{"only the corrected row is left", "A,B,C,D / Ann,ann@x,Oslo,yes / Bob,bad,Oslo,yes", "A,B,C,D / Bob,bob@x,Oslo,yes", "A", "Bob,bob@x,Oslo,yes", "saved"},
+		{"moved and wholly rewritten", people, head + "Robert,rob@x,Roma / Cy,cy@x,Bern / Ann,ann@x,Oslo", "", "", "pending / saved / saved"},
+		{"the next batch without a key", people, head + "Di,di@x,Lima / Ed,ed@x,Oslo", "", "", "pending / pending"},
+		{"the next batch", people, head + "Di,di@x,Lima / Ed,ed@x,Oslo", "Email", "Di,di@x,Lima / Ed,ed@x,Oslo", "saved / saved"},
 		{"a key knows a rewritten row", people, head + "Robert,bob@x,Roma", "email", "", "pending"},
 		{"a key knows a look-alike", people, head + "Ann,ann2@x,Oslo", "Email", "Ann,ann2@x,Oslo", "saved"},
 		{"a key outlasts one column for another", people, "Name,Email,Age / Ann,ann@x,3", "Email", "", "saved"},
@@ -61,12 +63,35 @@ func TestAnEditStaysHeldThroughMoreEditsUntilItIsAskedFor(t *testing.T) {
 	wantSent(t, dir, drifted, Options{Resend: Resend{Edited: true}}, "")
 }
 
-func TestAKeyReleasesARowThatOnlyLookedLikeAnEdit(t *testing.T) {
+func TestNextWeeksFileAsksForAKeyAndIsSentWithOne(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	send(t, open(t, dir, people, Options{}))
-	wantSent(t, dir, "Name,Email,City / Ann,ann2@x,Oslo", Options{}, "")
-	wantSent(t, dir, "Name,Email,City / Ann,ann2@x,Oslo", Options{Key: "Email"}, "Ann,ann2@x,Oslo")
+	const next = "Name,Email,City / Ann,ann2@x,Oslo / Di,di@x,Oslo / Bob,bob@x,Roma"
+	l := open(t, dir, next, Options{})
+	wantWords(t, strings.Join(l.Notes(), " "), "3 rows", "--key")
+	_, tally := send(t, l)
+	wantWords(t, column(t, tally.Results, "fovea_reason"), "--key")
+	wantSent(t, dir, next, Options{Key: "Email"}, "Ann,ann2@x,Oslo / Di,di@x,Oslo")
+	wantSent(t, dir, next, Options{}, "")
+}
+
+func TestARowThatStoodBesideTheMissingOnesIsSent(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	first, _ := ParseRange("1")
+	send(t, open(t, dir, people, Options{Rows: first}))
+	wantSent(t, dir, "Name,Email,City / Bob,bob@x,Rome / Cy,cy@x,Bern", Options{}, "Bob,bob@x,Rome / Cy,cy@x,Bern")
+	wantSent(t, dir, "Name,Email,City / Bob,bob@x,Rome / Cy,cy@x,Bern / Anne,anne@x,Oslo", Options{}, "")
+}
+
+func TestAKeyThatASentRowLackedCannotClearItsEdit(t *testing.T) {
+	t.Parallel()
+	for _, before := range []string{"Name / Ann", "Name,Email / Ann,"} {
+		dir := t.TempDir()
+		send(t, open(t, dir, before, Options{}))
+		wantSent(t, dir, "Name,Email / Anne,ann@x", Options{Key: "Email"}, "")
+	}
 }
 
 func TestOnlyTheFirstOfEqualRowsIsSentUnasked(t *testing.T) {
@@ -109,6 +134,7 @@ func TestNoPersonIsSentTwiceOrForgottenWhateverHappens(t *testing.T) {
 		}
 		columns, o := []string{"Name", "Email", "City", "Plan"}, Options{Key: []string{"", "Email"}[seed%2]}
 		var persons []*person
+		edited := false
 		text := func() string {
 			lines := []string{strings.Join(columns, ",")}
 			for _, p := range persons {
@@ -126,10 +152,12 @@ func TestNoPersonIsSentTwiceOrForgottenWhateverHappens(t *testing.T) {
 			switch p := persons[random.IntN(len(persons))]; random.IntN(4) {
 			case 0:
 				p.cells[[]string{"Name", "City"}[random.IntN(2)]] += "'"
-				// Without a key, the new row may have landed in the edited one's place.
-				p.mayBeHeld, persons[len(persons)-1].mayBeHeld = true, o.Key == "" || p == persons[len(persons)-1]
+				p.mayBeHeld, edited = true, true
 			case 1:
 				columns = append(slices.DeleteFunc(columns, func(name string) bool { return name == "Age" }), "Age")
+			}
+			if edited && o.Key == "" { // A sent row may be missing, and then any new one may be its edit.
+				persons[len(persons)-1].mayBeHeld = true
 			}
 			random.Shuffle(len(persons), func(i, j int) { persons[i], persons[j] = persons[j], persons[i] })
 			random.Shuffle(len(columns), func(i, j int) { columns[i], columns[j] = columns[j], columns[i] })

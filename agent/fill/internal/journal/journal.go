@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/gofrs/flock"
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
@@ -60,7 +61,7 @@ type Outcome struct {
 
 func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 	l := &Journal{dir: dir, dryRun: o.DryRun, log: j, taken: map[int]takenRow{}}
-	var unknown, refused, edited, repeated, copied sample
+	var unknown, refused, unsure, edited, repeated, copied sample
 	saved := 0
 	for i, row := range c.sheet.Rows {
 		who := c.rows[i]
@@ -78,6 +79,8 @@ func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 			repeated.add("line %d repeats line %d", row.Line, who.Repeats)
 		case who.SentFrom != "" && !o.Resend.Duplicates:
 			copied.add("line %d from %s", row.Line, who.SentFrom)
+		case who.isEdit() && !o.Resend.Edited && !who.Reported && c.key < 0:
+			unsure.add("line %d", row.Line)
 		case who.isEdit() && !o.Resend.Edited:
 			edited.add("line %d", row.Line)
 		default:
@@ -85,27 +88,22 @@ func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 		}
 	}
 	if saved > 0 {
-		l.notes = append(l.notes, fmt.Sprintf("Skipping %s that an earlier run saved.", count(saved, "row")))
+		l.notes = append(l.notes, fmt.Sprintf("Skipping %s that an earlier run saved.", english.Plural(saved, "row", "")))
 	}
 	l.leaveOut(unknown, "Holding back %s that the site may or may not have: %s. Look there; --resend unknown sends such rows again.")
 	l.leaveOut(refused, "Skipping %s that failed or that the site rejected: %s. --retry takes such rows again.")
 	l.leaveOut(repeated, "Holding back %s equal to an earlier one: %s. --resend duplicates sends such rows too.")
 	l.leaveOut(copied, "Holding back %s that the fill of another sheet has sent: %s. --resend duplicates sends such rows again.")
+	l.leaveOut(unsure, "Holding back %s: %s. Rows that were sent have left the sheet, so fovea cannot tell a new row from an edit; "+
+		askForKey+", or --resend edited if all of these are new.")
 	l.leaveOut(edited, "Holding back %s that may have been sent in another form: %s. --resend edited sends such rows as new ones.")
 	return l
 }
 
 func (l *Journal) leaveOut(rows sample, note string) {
 	if l.leftOut += rows.count; rows.count > 0 {
-		l.notes = append(l.notes, fmt.Sprintf(note, count(rows.count, "row"), rows))
+		l.notes = append(l.notes, fmt.Sprintf(note, english.Plural(rows.count, "row", ""), rows))
 	}
-}
-
-func count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return fmt.Sprintf("%d %s", n, thing)
 }
 
 // Dir returns the folder's absolute path.

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/shard"
@@ -21,7 +23,7 @@ func Open(dir string, s *sheet.Sheet, o Options) (*Journal, error) {
 	o.Shard = o.Shard.OrWhole()
 	key, err := findKey(s, o.Key)
 	if err == nil && o.Rows.spans != nil && !slices.ContainsFunc(s.Rows, func(row sheet.Row) bool { return o.Rows.holds(row.Number) }) {
-		err = fmt.Errorf("--rows selects nothing: the sheet has %s", count(len(s.Rows), "row"))
+		err = fmt.Errorf("--rows selects nothing: the sheet has %s", english.Plural(len(s.Rows), "row", ""))
 	}
 	if err == nil {
 		dir, err = filepath.Abs(dir)
@@ -149,10 +151,7 @@ func (op *opening) describe(c *matching) (*sheetRecord, error) {
 	s, o := op.sheet, op.options
 	head := &sheetRecord{
 		File: filepath.Base(s.Path), Tab: s.Name, Workbook: s.Workbook, Separator: s.Separator, Columns: s.Columns,
-		Task: o.Task, Shards: o.Shard.Count, Rows: len(s.Rows),
-	}
-	if op.key >= 0 {
-		head.Key = s.Columns[op.key]
+		Key: c.keyName(), Task: o.Task, Shards: o.Shard.Count, Rows: len(s.Rows),
 	}
 	text, err := json.Marshal(head)
 	content, all := sha256.New(), sha256.New()

@@ -26,8 +26,6 @@ type pastRow struct {
 	marks
 	// sent means that the site may have it, and kept that the sheet in hand has it too.
 	sent, kept bool
-	// hasKey means that its sheet had the column that is now the key.
-	hasKey bool
 }
 
 var seed = maphash.MakeSeed()

@@ -85,7 +85,7 @@ type marks struct {
 	Repeats int `json:"repeats,omitempty"`
 	// SentFrom names another sheet whose fill has sent the same cells.
 	SentFrom string `json:"sent_from,omitempty"`
-	// Edits is a row that was sent and has left the sheet, and that this one seems to replace.
+	// Edits is a row that was sent and has left the sheet, and that this one may replace.
 	Edits rowID `json:"edits,omitzero"`
 	// Reported means that the sheet is the results of a fill, and says that the row was sent.
 	Reported bool `json:"reported,omitempty"`
@@ -93,18 +93,23 @@ type marks struct {
 
 func (m marks) isEdit() bool { return m.Edits != rowID{} || m.Reported }
 
+const askForKey = "give --key with a column that tells the rows apart"
+
 // held says why a row is sent only if the user asks for it, or is "".
-func (m marks) held() string {
+func (m marks) held(hasKey bool) string {
 	var repeat, edit string
 	if m.Repeats != 0 {
 		repeat = fmt.Sprintf("it is the same as line %d; --resend duplicates sends it too", m.Repeats)
 	} else if m.SentFrom != "" {
 		repeat = fmt.Sprintf("it was sent from %s; --resend duplicates sends it again", m.SentFrom)
 	}
-	if m.Reported {
+	switch {
+	case m.Reported:
 		edit = "its " + statusColumn + " says that it was sent; --resend edited sends it as a new row"
-	} else if m.isEdit() {
-		edit = "it looks like an edit of a row that was sent; --resend edited sends it as a new row"
+	case m.isEdit() && hasKey:
+		edit = "it may be an edit of a row that was sent; --resend edited sends it as a new row"
+	case m.isEdit():
+		edit = "a row that was sent has left the sheet, so this one may be an edit of it; " + askForKey + ", or --resend edited to send it as a new row"
 	}
 	return joinReasons(repeat, edit)
 }

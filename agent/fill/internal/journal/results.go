@@ -148,7 +148,7 @@ func (j *logFile) results(failure *error) iter.Seq[result] {
 			}
 			switch r.Status {
 			case Pending:
-				r.Reason = joinReasons(r.Reason, row.held())
+				r.Reason = joinReasons(r.Reason, row.held(j.sheet.Key != ""))
 			case Unknown:
 				r.Reason = joinReasons(r.Reason, "if the site lacks it, --resend unknown sends it again")
 			}

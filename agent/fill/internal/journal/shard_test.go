@@ -51,7 +51,8 @@ func TestMergedShardsHoldEachRowOnceAndResume(t *testing.T) {
 	wantColumn(t, tally.Results, statusColumn, strings.Repeat("saved / ", 9)+"rejected / unknown / pending")
 	wantWords(t, read(t, out, strings.Split(column(t, tally.Results, "fovea_picture"), " / ")[4]), "n4,e4,c4")
 	wantWords(t, read(t, tally.Report), "<dt>Model calls</dt><dd>9</dd>")
-	wantSent(t, out, strings.NewReplacer("bad", "bob@x", "e5", "edited").Replace(text), Options{}, "Bob,bob@x,Rome")
+	wantSent(t, out, strings.NewReplacer("bad", "bob@x", "e5", "edited").Replace(text), Options{}, "")
+	wantSent(t, out, strings.Replace(text, "bad", "bob@x", 1), Options{}, "Bob,bob@x,Rome")
 }
 
 func TestMergeNamesAShardThatIsMissingDoubledOrForeign(t *testing.T) {
@@ -135,8 +136,10 @@ func TestACopyUnderAnotherNameDoesNotSendItsRowsAgain(t *testing.T) {
 		options    Options
 		want       string
 	}{
-		{"people (1).csv", corrected, here, "Di,di@x,Graz"},
 		{"people (1).csv", corrected, here, ""},
+		{"people (1).csv", corrected, Options{URL: here.URL, Key: "Email"}, "Di,di@x,Graz"},
+		{"people (1).csv", corrected, here, ""},
+		{"people (2).csv", people + " / Ed,ed@x,Lima", here, "Ed,ed@x,Lima"},
 		{"next.csv", "Name,Email,City / Ann,ann@y,Oslo", here, "Ann,ann@y,Oslo"},
 		{"again.csv", "Name,Email,City / Cy,cy@x,Bern", Options{URL: here.URL, Resend: Resend{Duplicates: true}}, "Cy,cy@x,Bern"},
 		{"people.csv", "Name,Email,City / Cy,cy@x,Bern", Options{URL: "https://b.example"}, "Cy,cy@x,Bern"},
