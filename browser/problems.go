@@ -3,7 +3,9 @@ package browser
 import (
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chromedp/cdproto/log"
@@ -25,7 +27,13 @@ type Problem struct {
 	Text string
 	// URL is the address that was requested, or that of the script.
 	URL string
+	// Status is that of a request's answer. If none came, NetError is Chrome's name for the cause.
+	Status   int
+	NetError string
 }
+
+// requestFailure matches how Chrome logs a request that got an error status, or no answer.
+var requestFailure = regexp.MustCompile(`status of (\d{3})|^net::(ERR_\w+)`)
 
 func (b *Browser) followProblems(s devtools.Session) {
 	on(b, s, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) {
@@ -73,6 +81,10 @@ func (b *Browser) noteProblem(kind, text, address string) {
 		return
 	}
 	problem := Problem{Kind: kind, Text: b.quote(text, longestProblem), URL: b.quote(address, longestProblem)}
+	if found := requestFailure.FindStringSubmatch(text); found != nil && kind == "request" {
+		problem.Status, _ = strconv.Atoi(found[1]) // A request with no answer has none.
+		problem.NetError = found[2]
+	}
 	if !slices.Contains(b.problems, problem) {
 		b.problems = append(b.problems, problem)
 	}

@@ -10,7 +10,7 @@ import (
 func TestFaultsOfAPageAreProblemsAndNoNotices(t *testing.T) {
 	v := open(t, `<img src="/gone.png"><button style="--x:0;--y:100" onclick="this.title++; console.log('fine'); console.error('no stock', 3); cart.add()">Go</button>`)
 	if got := v.screen.Problems; len(got) != 1 || got[0].Kind != "request" || !strings.Contains(got[0].Text, "404") || got[0].URL != v.site.URL+"/gone.png" {
-		t.Fatalf("problems = %q", got)
+		t.Fatalf("problems = %+v", got)
 	}
 	v.do(click(100, 120))
 	var got []string
@@ -18,7 +18,7 @@ func TestFaultsOfAPageAreProblemsAndNoNotices(t *testing.T) {
 		got = append(got, problem.Kind+": "+problem.Text)
 	}
 	if want := []string{"console: no stock 3", "exception: ReferenceError: cart is not defined"}; !slices.Equal(got, want) || len(v.screen.Events) > 0 {
-		t.Fatalf("problems = %q, notices = %q", got, v.screen.Events)
+		t.Fatalf("problems = %+v, notices = %q", got, v.screen.Events)
 	}
 }
 

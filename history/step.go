@@ -119,6 +119,9 @@ type Problem struct {
 	Text string `json:"text"`
 	// URL is the address that was requested, or that of the script.
 	URL string `json:"url,omitempty"`
+	// Status is that of a request's answer. If none came, NetError is Chrome's name for the cause.
+	Status   int    `json:"status,omitempty"`
+	NetError string `json:"net_error,omitempty"`
 }
 
 // Item is one collected value and the address of the page that it came from.

@@ -5,16 +5,11 @@ import (
 	"mime"
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/fovea-agent/fovea/history"
 )
-
-// failure matches how Chrome words a request that got an error status, or no answer.
-var failure = regexp.MustCompile(`status of (\d{3})|^net::ERR_`)
 
 // candidate is a fault that has shown once.
 type candidate struct {
@@ -120,18 +115,17 @@ func (e *explorer) problems(p *place, arrival taskRun) []candidate {
 
 // classify returns the kind of fault that a problem on a page is, or "" if it is none.
 func classify(problem history.Problem, page string, badInput bool) (kind Kind, title string) {
-	message, failed := problem.Text, failure.FindStringSubmatch(problem.Text)
+	message, status := problem.Text, problem.Status
 	switch {
 	case problem.Kind == "exception":
 		return Exception, message
 	case problem.Kind == "console" && !badInput:
 		return ConsoleError, message
-	case problem.Kind != "request", failed == nil, message == "net::ERR_ABORTED":
+	case problem.Kind != "request", status == 0 && problem.NetError == "", problem.NetError == "ERR_ABORTED":
 		return "", ""
 	}
 	asked := parse(problem.URL).Path
 	title = asked + ": " + message
-	status, _ := strconv.Atoi(failed[1]) // A request with no answer has none.
 	isRefusal := status >= http.StatusBadRequest && status < http.StatusInternalServerError
 	isMissing := status == http.StatusNotFound || status == http.StatusGone
 	switch {

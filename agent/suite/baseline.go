@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/overlay/match"
 )
 
@@ -24,9 +25,8 @@ type view struct {
 	Picture *picture `json:"picture"`
 	// Vanished show the messages that came and went.
 	Vanished []*picture `json:"vanished,omitempty"`
-	// Events are the notices of what no picture shows.
-	Events []string `json:"events,omitempty"`
-	Tabs   int      `json:"tabs"`
+	Events   events     `json:"events,omitempty"`
+	Tabs     int        `json:"tabs"`
 	// In a baseline, these are nil unless the statement could rest on them.
 	Title *string `json:"title,omitempty"`
 	Path  *string `json:"path,omitempty"`
@@ -44,6 +44,8 @@ type baseline struct {
 	Evidence boxes `json:"evidence,omitempty"`
 	// Varies is ignored, apart from any Evidence in it.
 	Varies boxes `json:"varies,omitempty"`
+	// Ignores are the kinds of event that were not yet noted when the screen was stored.
+	Ignores []event.Kind `json:"ignores,omitempty"`
 }
 
 var (
@@ -107,7 +109,7 @@ func (p *baseline) compareRest(now view) (string, error) {
 	switch {
 	case p.Tabs != now.Tabs:
 		return fmt.Sprintf("the number of tabs is %d, and was %d when the check held", now.Tabs, p.Tabs), nil
-	case !slices.Equal(p.Events, now.Events):
+	case !slices.EqualFunc(p.Events, now.Events.without(p.Ignores), sameEvent):
 		return fmt.Sprintf("the browser's notices are %q, and were %q when the check held", now.Events, p.Events), nil
 	case len(p.Vanished) != len(now.Vanished):
 		return fmt.Sprintf("the number of messages that came and went is %d, and was %d when the check held", len(now.Vanished), len(p.Vanished)), nil

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
@@ -103,7 +104,7 @@ func TestWhatNoPictureShowsMustMatchWhereItCouldMatter(t *testing.T) {
 		{"wir sind auf /orders/17", heldOn(evidence), path, false},
 		{"der Titel ist Orders", heldOn(evidence), title, false},
 		{"it is due today", heldOn(evidence), day, false},
-		{"the total is 5", heldOn(evidence), func(v *view) { v.Events = []string{"A browser alert dialog is open"} }, false},
+		{"the total is 5", heldOn(evidence), func(v *view) { v.Events = events{{Kind: event.Alert}} }, false},
 		{"the total is 5", heldOn(evidence), func(v *view) { v.Tabs++ }, false},
 	} {
 		a, now := newStore(t), viewOf(t)

@@ -157,9 +157,8 @@ func (t *testRun) view(earlier view) view {
 		}
 	}
 	for _, e := range screen.Events {
-		if text := t.lasting(e.ForModel(), longestPath); e.Kind.IsFact() && !slices.Contains(v.Events, text) {
-			v.Events = append(v.Events, text)
-		}
+		e.Subject, e.Value, e.Detail = t.lasting(e.Subject, longestPath), t.lasting(e.Value, longestPath), t.lasting(e.Detail, longestPath)
+		v.Events = v.Events.with(e)
 	}
 	return v
 }

@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// storeFormat is the version of a store's index.
-	storeFormat = 1
+	// storeFormat is the version of a store's index. Format 2 has events as data, and 1 as sentences.
+	storeFormat = 2
 	// mostVariants is how many screens are kept for one statement on one platform.
 	mostVariants   = 3
 	largestPicture = 16 << 20
@@ -69,6 +69,9 @@ func (s baselineStore) read() ([]baseline, error) {
 func (s baselineStore) complete(index *storeIndex) error {
 	if len(index.Screens) == 0 {
 		return errors.New(`it lacks "screens"`)
+	}
+	for i := 0; i < len(index.Screens) && index.Format == 1; i++ {
+		index.Screens[i].Ignores = unseenInFormat1
 	}
 	for _, p := range picturesOf(index.Screens) {
 		if err := s.fill(p); err != nil {
