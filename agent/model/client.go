@@ -201,7 +201,7 @@ func (c *Client) Ask(ctx context.Context, q Question) (Reply, error) {
 }
 
 // attempt sends one request. A reply that failed may still have been charged for.
-func (c *Client) attempt(ctx context.Context, api string, body requestBody) (outcome, *failure) {
+func (c *Client) attempt(ctx context.Context, api string, body []byte) (outcome, *failure) {
 	ctx, cancel := context.WithTimeout(ctx, c.config.Timeout)
 	defer cancel()
 	response, err := c.endpoint.post(ctx, api, body)

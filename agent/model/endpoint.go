@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -66,12 +67,12 @@ func routeOf(api string) string {
 
 // post fails only when no whole reply came. It does not judge the status: the SDK's errors
 // fit OpenAI's error bodies and no one else's.
-func (e *endpoint) post(ctx context.Context, api string, body requestBody) (httpResponse, error) {
+func (e *endpoint) post(ctx context.Context, api string, body []byte) (httpResponse, error) {
 	var reply httpResponse
 	exchange := func(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
 		request.URL.Path, request.URL.RawPath = e.base.Path+"/"+routeOf(api), ""
-		request.Body, request.ContentLength = body.open(), body.size()
-		request.GetBody = func() (io.ReadCloser, error) { return body.open(), nil }
+		open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+		request.Body, request.GetBody, request.ContentLength = io.NopCloser(bytes.NewReader(body)), open, int64(len(body))
 		response, err := next(request)
 		if err != nil {
 			return nil, err

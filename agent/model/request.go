@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	_ "embed"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 )
@@ -90,14 +91,21 @@ type contentPart struct {
 }
 
 type chatPicture struct {
-	URL    string `json:"url"`
-	Detail string `json:"detail,omitzero"`
+	URL    dataURL `json:"url"`
+	Detail string  `json:"detail,omitzero"`
+}
+
+// dataURL is a JPEG, written as an address.
+type dataURL []byte
+
+func (jpeg dataURL) MarshalText() ([]byte, error) {
+	return base64.StdEncoding.AppendEncode([]byte("data:image/jpeg;base64,"), jpeg), nil
 }
 
 // encode writes q as the endpoint wants it.
-func encode(model string, d dialect, q Question) (requestBody, error) {
-	var skeleton bytes.Buffer
-	encoder := json.NewEncoder(&skeleton)
+func encode(model string, d dialect, q Question) ([]byte, error) {
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
 	encoder.SetEscapeHTML(false)
 	var err error
 	if d.api == chatAPI {
@@ -106,15 +114,9 @@ func encode(model string, d dialect, q Question) (requestBody, error) {
 		err = encoder.Encode(d.responsesRequest(model, q))
 	}
 	if err != nil {
-		return requestBody{}, fmt.Errorf("encode the question: %w", err)
+		return nil, fmt.Errorf("encode the question: %w", err)
 	}
-	body := requestBody{skeleton: skeleton.Bytes()}
-	for _, part := range q.Tail {
-		if part.Picture != nil {
-			body.pictures = append(body.pictures, part.Picture.JPEG)
-		}
-	}
-	return body, nil
+	return body.Bytes(), nil
 }
 
 func (d dialect) responsesRequest(model string, q Question) responsesRequest {
@@ -172,7 +174,7 @@ func (d dialect) messages(q Question) []message {
 	for _, part := range q.Tail {
 		content = d.appendText(content, part.Text, cacheMode{})
 		if part.Picture != nil {
-			content = append(content, d.picturePart())
+			content = append(content, d.picturePart(part.Picture.JPEG))
 		}
 	}
 	user := message{Role: "user", Content: content}
@@ -207,14 +209,13 @@ func (d dialect) appendText(parts []contentPart, text string, mark cacheMode) []
 	return append(parts, contentPart{Type: kind, Text: text, Breakpoint: mark})
 }
 
-// picturePart holds an empty data URL, which requestBody fills as it is sent.
-func (d dialect) picturePart() contentPart {
+func (d dialect) picturePart(jpeg dataURL) contentPart {
 	var detail string
 	if d.original {
 		detail = "original"
 	}
 	if d.api == chatAPI {
-		return contentPart{Type: "image_url", Picture: chatPicture{URL: emptyPicture, Detail: detail}}
+		return contentPart{Type: "image_url", Picture: chatPicture{URL: jpeg, Detail: detail}}
 	}
-	return contentPart{Type: "input_image", Picture: emptyPicture, Detail: cmp.Or(detail, "high")}
+	return contentPart{Type: "input_image", Picture: jpeg, Detail: cmp.Or(detail, "high")}
 }
