@@ -149,7 +149,8 @@ func (r *runner) runBatch(ctx context.Context, jobs []*job) {
 }
 
 func (r *runner) newTestRun(j *job, maxCost float64) *testRun {
-	t := &testRun{job: j, options: r.options, result: j.unplayed()}
+	// The job outlives the test. Hooks set on its own Config would keep the session and its pictures.
+	t := &testRun{job: new(*j), options: r.options, result: j.unplayed()}
 	t.result.Reason = ""
 	t.config.MaxCost, t.config.Browser.Pool = maxCost, cmp.Or(t.config.Browser.Pool, &r.chromes)
 	t.config.Out = testDir(r.result.RunDir, j.number, j.test.Name)

@@ -6,12 +6,15 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/sitetest"
@@ -221,4 +224,21 @@ func TestOnlyARejectionThatACheckFollowsIsExcused(t *testing.T) {
 			s.run(c.want)
 		})
 	}
+}
+
+func TestAFinishedTestsBrowserIsCollectedWhileTheSuiteGoesOn(t *testing.T) {
+	s := newShop(t, "tests:\n  - name: one\n    steps:\n      - check: it shows 0\n  - name: two\n    steps:\n      - check: it shows 0\n")
+	var browsers []weak.Pointer[browser.Browser]
+	s.options.Config.OnBrowser = func(b *browser.Browser) {
+		browsers = append(browsers, weak.Make(b))
+		for tries := 0; len(browsers) == 2 && browsers[0].Value() != nil; tries++ {
+			if tries == 20 {
+				t.Error("the first test's browser is still in memory")
+				return
+			}
+			runtime.GC()
+			time.Sleep(10 * time.Millisecond)
+		}
+	}
+	s.run(Recorded, Recorded)
 }
