@@ -3,6 +3,9 @@ package main
 import (
 	"context"
 	_ "embed"
+	"net"
+	"net/http"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -33,9 +36,14 @@ func (a *app) demo(ctx context.Context, config agent.Config, _ []string) (outcom
 		return nil, err
 	}
 	if config.Model.Key == "" && config.Model.BaseURL == "" {
-		endpoint := servePlayback(demoDecisions)
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+		if err != nil {
+			return nil, err
+		}
+		endpoint := &http.Server{Handler: playback(demoDecisions), ReadHeaderTimeout: time.Minute}
+		go endpoint.Serve(listener) //nolint:errcheck // It ends only when it is closed.
 		defer endpoint.Close()
-		config = playbackConfig(config, endpoint.URL)
+		config = playbackConfig(config, "http://"+listener.Addr().String())
 		a.display.Note("No API key is set, so no model is called: this plays decisions recorded from a real model's run,\n" +
 			"through the real loop and browser. Set OPENAI_API_KEY to have a model drive.")
 	}

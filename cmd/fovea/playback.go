@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -10,25 +11,25 @@ import (
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/model"
-	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
-// servePlayback answers each request with the next line of decisions, and refuses after the last.
-func servePlayback(decisions string) *modeltest.Server {
+// playback is a model's endpoint that answers each request with the next line of decisions, and
+// refuses after the last.
+func playback(decisions string) http.HandlerFunc {
 	lines := slices.Collect(strings.Lines(decisions))
 	var asked atomic.Int64
-	return modeltest.Serve(func(modeltest.Request) modeltest.Reply {
+	return func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body) // A reply before the request's end may cut the connection.
 		field, text := "refusal", "the recording has no more decisions"
 		if next := int(asked.Add(1)) - 1; next < len(lines) {
 			field, text = "content", lines[next]
 		}
 		quoted, _ := json.Marshal(text) // A string always marshals.
 		// An empty usage says that nothing was spent. A missing one would be estimated.
-		body := fmt.Sprintf(`{"choices":[{"finish_reason":"stop","message":{%q:%s}}],"usage":{}}`, field, quoted)
-		return modeltest.Reply{Status: http.StatusOK, Body: body}
-	})
+		_, _ = fmt.Fprintf(w, `{"choices":[{"finish_reason":"stop","message":{%q:%s}}],"usage":{}}`, field, quoted)
+	}
 }
 
 // playbackConfig keeps only those settings that cannot move a recorded click off its target.

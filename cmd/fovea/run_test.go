@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -15,6 +16,7 @@ import (
 )
 
 func TestARunPrintsItsAnswerOnStdoutAndTheRestOnStderr(t *testing.T) {
+	t.Parallel()
 	u, site := newUser(t), newShop(t)
 	baseURL, _ := script(t, clickOrder, sayOrdered)
 	u.write("fovea.yaml", "url: "+site.url)
@@ -27,6 +29,7 @@ func TestARunPrintsItsAnswerOnStdoutAndTheRestOnStderr(t *testing.T) {
 }
 
 func TestATaskThatFailsExitsWithOne(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	baseURL, _ := script(t, giveUp)
 	result := u.run(exitTaskFailed, "run", "order one", "--url", newShop(t).url, "--base-url", baseURL, "--out", "here", "--json").result(history.Failed)
@@ -37,6 +40,7 @@ func TestATaskThatFailsExitsWithOne(t *testing.T) {
 }
 
 func TestABrokenBrowserPageOrEndpointExitsWithThree(t *testing.T) {
+	t.Parallel()
 	idle, _ := script(t)
 	locked := modeltest.Serve(func(modeltest.Request) modeltest.Reply { return modeltest.Reply{Status: http.StatusUnauthorized} })
 	defer locked.Close()
@@ -55,6 +59,7 @@ func TestABrokenBrowserPageOrEndpointExitsWithThree(t *testing.T) {
 }
 
 func TestTheDemoFailsAModelThatClaimsABookingItNeverMade(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	baseURL, _ := script(t, sayOrdered)
 	result := u.run(exitTaskFailed, "demo", "--base-url", baseURL, "--json").result(history.Failed)
@@ -63,6 +68,7 @@ func TestTheDemoFailsAModelThatClaimsABookingItNeverMade(t *testing.T) {
 }
 
 func TestTheDemoNeedsNoKeyAndIgnoresSettingsThatWouldMoveItsClicks(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.write("fovea.yaml", "viewport: 800x600\nzoom: 2\ncoords: unit")
 	in := u.run(exitSuccess, "demo", "--json")
@@ -73,7 +79,8 @@ func TestTheDemoNeedsNoKeyAndIgnoresSettingsThatWouldMoveItsClicks(t *testing.T)
 }
 
 func TestPlaybackGivesEachDecisionOnceAndClaimsNoTokens(t *testing.T) {
-	endpoint := servePlayback(decision(clickOrder) + "\n" + decision(sayOrdered) + "\n")
+	t.Parallel()
+	endpoint := httptest.NewServer(playback(decision(clickOrder) + "\n" + decision(sayOrdered) + "\n"))
 	defer endpoint.Close()
 	client, err := model.New(playbackConfig(agent.Config{}, endpoint.URL).Model)
 	must(t, err)
@@ -90,6 +97,7 @@ func TestPlaybackGivesEachDecisionOnceAndClaimsNoTokens(t *testing.T) {
 }
 
 func TestDoctorNamesTheCheckThatFailsAndItsCure(t *testing.T) {
+	t.Parallel()
 	// This model repeats a code from text, and is blind to one in a picture.
 	blind := modeltest.Serve(func(r modeltest.Request) modeltest.Reply {
 		return modeltest.Reply{Text: `{"code":"` + regexp.MustCompile(`\d{4}`).FindString(r.Text()) + `"}`}
@@ -100,12 +108,14 @@ func TestDoctorNamesTheCheckThatFailsAndItsCure(t *testing.T) {
 }
 
 func TestDoctorWithoutAKeyStillChecksChrome(t *testing.T) {
+	t.Parallel()
 	in := newUser(t).run(exitBadInput, "doctor", "--json")
 	in.result(history.Errored)
 	wantWords(t, in.stdout.String(), `"name":"chrome","status":"ok"`, "OPENAI_API_KEY")
 }
 
 func TestCalibrateSavesNothingForAModelThatCannotPoint(t *testing.T) {
+	t.Parallel()
 	mute := modeltest.Serve(func(modeltest.Request) modeltest.Reply { return modeltest.Reply{Text: `{"points":[]}`} })
 	defer mute.Close()
 	u := newUser(t)
@@ -116,6 +126,7 @@ func TestCalibrateSavesNothingForAModelThatCannotPoint(t *testing.T) {
 }
 
 func TestReportRebuildsAKilledRunDespiteABadFolder(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	folder, err := history.Create(u.path("work/killed"), history.Run{Task: "order one"})
 	must(t, err)

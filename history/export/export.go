@@ -1,4 +1,6 @@
 // Package export turns a run into a test for @playwright/test.
+//
+// It is for fovea's own use, and no promise to other programs.
 package export
 
 import (
