@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -209,9 +208,5 @@ func (f *Folder) Finish(result Result) error {
 }
 
 func (f *Folder) writeRun() error {
-	return disk.Replace(filepath.Join(f.dir, runFile), func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(f.run)
-	})
+	return disk.ReplaceJSON(filepath.Join(f.dir, runFile), f.run)
 }

@@ -19,21 +19,21 @@ var (
 	pointSchema []byte
 )
 
-// examiner puts questions to a model and keeps the bill.
-type examiner struct {
+// meteredClient puts questions to a model and counts what they cost.
+type meteredClient struct {
 	client *model.Client
 	usage  history.Usage
 	calls  int
 }
 
-func (e *examiner) ask(ctx context.Context, q model.Question) (string, error) {
-	reply, err := e.client.Ask(ctx, q)
-	e.usage, e.calls = e.usage.Plus(reply.Usage), e.calls+reply.Calls
+func (m *meteredClient) ask(ctx context.Context, q model.Question) (string, error) {
+	reply, err := m.client.Ask(ctx, q)
+	m.usage, m.calls = m.usage.Plus(reply.Usage), m.calls+reply.Calls
 	return reply.Text, err
 }
 
-// quiz is one request to point at targets on a screen.
-type quiz struct {
+// pointRequest is one request to point at targets on a screen.
+type pointRequest struct {
 	screen  *screen
 	targets []control
 	optics  overlay.Optics
@@ -41,9 +41,9 @@ type quiz struct {
 	native bool
 }
 
-func (q quiz) view() overlay.View { return q.optics.View(q.screen.size) }
+func (q pointRequest) view() overlay.View { return q.optics.View(q.screen.size) }
 
-func (q quiz) question() (model.Question, error) {
+func (q pointRequest) question() (model.Question, error) {
 	frame, err := q.screen.paint()
 	if err != nil {
 		return model.Question{}, err
@@ -74,27 +74,27 @@ func (q quiz) question() (model.Question, error) {
 	}, err
 }
 
-// shot is where a model pointed for a target, in its own coordinates.
-type shot struct {
+// guess is where a model pointed for a target, in its own coordinates.
+type guess struct {
 	target control
 	at     point
 }
 
-// shoot returns at most one shot for each target. A reply that cannot be used gives none,
+// askPoints returns at most one guess for each target. A reply that cannot be used gives none,
 // and is no error: it is part of how well the model points.
-func (e *examiner) shoot(ctx context.Context, q quiz) ([]shot, error) {
+func (m *meteredClient) askPoints(ctx context.Context, q pointRequest) ([]guess, error) {
 	question, err := q.question()
 	if err != nil {
 		return nil, err
 	}
-	text, err := e.ask(ctx, question)
+	text, err := m.ask(ctx, question)
 	if err != nil && !model.IsBadReply(err) {
 		return nil, err
 	}
-	return shotsIn(text, q.targets), nil
+	return guessesIn(text, q.targets), nil
 }
 
-func shotsIn(text string, targets []control) []shot {
+func guessesIn(text string, targets []control) []guess {
 	var answer struct {
 		Points []struct {
 			Label string
@@ -104,15 +104,15 @@ func shotsIn(text string, targets []control) []shot {
 	if json.Unmarshal([]byte(text), &answer) != nil {
 		return nil
 	}
-	var shots []shot
+	var guesses []guess
 	for _, target := range targets {
 		for _, p := range answer.Points {
 			// Some models repeat the whole line of the list as the label.
 			if strings.Contains(strings.ToLower(p.Label), strings.ToLower(target.label)) {
-				shots = append(shots, shot{target, point{p.X, p.Y}})
+				guesses = append(guesses, guess{target, point{p.X, p.Y}})
 				break
 			}
 		}
 	}
-	return shots
+	return guesses
 }

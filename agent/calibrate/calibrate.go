@@ -42,7 +42,7 @@ type Options struct {
 }
 
 type calibration struct {
-	examiner
+	meteredClient
 	Options
 }
 
@@ -50,7 +50,7 @@ type calibration struct {
 // that system. If the answer fits none, the error is an *InconclusiveError. On any error the
 // profile is the client's own. Nothing is saved.
 func Quick(ctx context.Context, client *model.Client) (model.Profile, history.Usage, error) {
-	c := calibration{examiner{client: client}, Options{Screen: defaultScreen}}
+	c := calibration{meteredClient{client: client}, Options{Screen: defaultScreen}}
 	profile := client.Profile()
 	found, _, err := c.probe(ctx, profile.Optics, false)
 	if err == nil {
@@ -68,7 +68,7 @@ func Run(ctx context.Context, client *model.Client, options Options) (Result, er
 		return Result{}, fmt.Errorf("cannot calibrate for a %dx%d screen: give a --viewport from %dx%d to %dx%d",
 			options.Screen.X, options.Screen.Y, smallestScreen.X, smallestScreen.Y, largestScreen.X, largestScreen.Y)
 	}
-	c := calibration{examiner{client: client}, options}
+	c := calibration{meteredClient{client: client}, options}
 	result, err := c.run(ctx)
 	result.Usage, result.Calls = c.usage, c.calls
 	return result, err
@@ -136,16 +136,16 @@ func (c *calibration) probe(ctx context.Context, optics overlay.Optics, rulers b
 	}
 	s := newScreen(size, c.Seed)
 	buttons := slices.DeleteFunc(slices.Clone(s.targets), func(t control) bool { return t.widget != button })
-	q := quiz{screen: s, targets: buttons, optics: plain, native: !rulers}
-	shots, err := c.shoot(ctx, q)
+	q := pointRequest{screen: s, targets: buttons, optics: plain, native: !rulers}
+	guesses, err := c.askPoints(ctx, q)
 	if err != nil {
 		return system{}, image.Point{}, err
 	}
 	seen := evidence{picture: q.view().Size(), asked: len(buttons)}
-	for _, shot := range shots {
-		centre := shot.target.centre()
+	for _, guess := range guesses {
+		centre := guess.target.centre()
 		x, y := q.view().FromScreen(centre.x, centre.y)
-		seen.pairs = append(seen.pairs, pair{point{x, y}, shot.at})
+		seen.pairs = append(seen.pairs, pair{point{x, y}, guess.at})
 	}
 	found, err := seen.identify()
 	return found, seen.picture, err
@@ -162,14 +162,14 @@ func (c *calibration) compareOverlays(ctx context.Context, optics overlay.Optics
 			c.progress(fmt.Sprintf("overlay %s, screen %d of %d", style, n+1, screensPerOverlay))
 			// An even step between overlays gives each the same light and dark screens.
 			s := newScreen(c.Screen, c.Seed+uint64(1+n+2*screensPerOverlay*len(scores)))
-			q := quiz{screen: s, targets: s.targets, optics: optics}
-			shots, err := c.shoot(ctx, q)
+			q := pointRequest{screen: s, targets: s.targets, optics: optics}
+			guesses, err := c.askPoints(ctx, q)
 			if err != nil {
 				return nil, err
 			}
 			for _, target := range s.targets {
-				i := slices.IndexFunc(shots, func(s shot) bool { return s.target == target })
-				score.count(target, i >= 0 && shots[i].hits(q.view()))
+				i := slices.IndexFunc(guesses, func(s guess) bool { return s.target == target })
+				score.count(target, i >= 0 && guesses[i].hits(q.view()))
 			}
 		}
 		scores = append(scores, score)
@@ -177,7 +177,7 @@ func (c *calibration) compareOverlays(ctx context.Context, optics overlay.Optics
 	return scores, nil
 }
 
-func (s shot) hits(view overlay.View) bool {
+func (s guess) hits(view overlay.View) bool {
 	x, y := view.ToScreen(s.at.x, s.at.y)
 	return image.Pt(int(math.Floor(x)), int(math.Floor(y))).In(s.target.box)
 }

@@ -55,8 +55,8 @@ func (f *Finding) failWith(err error) {
 	}
 }
 
-type checkup struct {
-	examiner
+type healthCheck struct {
+	meteredClient
 	endpoint, key, structure, vision Finding
 }
 
@@ -68,12 +68,12 @@ func Check(ctx context.Context, client *model.Client) ([]Finding, history.Usage)
 }
 
 func check(ctx context.Context, client *model.Client, code string) ([]Finding, history.Usage) {
-	c := checkup{
-		examiner:  examiner{client: client},
-		endpoint:  Finding{Name: "endpoint", Verdict: Skipped},
-		key:       Finding{Name: "key", Verdict: Skipped},
-		structure: Finding{Name: "structured output", Verdict: Skipped},
-		vision:    Finding{Name: "vision", Verdict: Skipped},
+	c := healthCheck{
+		meteredClient: meteredClient{client: client},
+		endpoint:      Finding{Name: "endpoint", Verdict: Skipped},
+		key:           Finding{Name: "key", Verdict: Skipped},
+		structure:     Finding{Name: "structured output", Verdict: Skipped},
+		vision:        Finding{Name: "vision", Verdict: Skipped},
 	}
 	c.checkText(ctx)
 	if c.key.Verdict == Passed {
@@ -82,7 +82,7 @@ func check(ctx context.Context, client *model.Client, code string) ([]Finding, h
 	return []Finding{c.endpoint, c.key, c.structure, c.vision}, c.usage
 }
 
-func (c *checkup) checkText(ctx context.Context) {
+func (c *healthCheck) checkText(ctx context.Context) {
 	text, err := c.read(ctx, model.Part{Text: "The code is: fovea"})
 	if failed, ok := errors.AsType[*model.Error](err); ok && (failed.Kind == model.BadKey || failed.Kind == model.NoQuota) {
 		c.endpoint.pass(c.client.BaseURL() + " answers")
@@ -108,7 +108,7 @@ func (c *checkup) checkText(ctx context.Context) {
 	}
 }
 
-func (c *checkup) checkVision(ctx context.Context, code string) {
+func (c *healthCheck) checkVision(ctx context.Context, code string) {
 	const cure = "choose a --model that takes pictures; a local server must also load its vision part"
 	card, err := overlay.Card(cardSize, code)
 	if err != nil {
@@ -129,6 +129,6 @@ func (c *checkup) checkVision(ctx context.Context, code string) {
 	}
 }
 
-func (c *checkup) read(ctx context.Context, code model.Part) (string, error) {
+func (c *healthCheck) read(ctx context.Context, code model.Part) (string, error) {
 	return c.ask(ctx, model.Question{Instructions: readPrompt, Tail: []model.Part{code}, SchemaName: "code", Schema: readSchema})
 }

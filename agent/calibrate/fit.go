@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	// nearShare of the picture's diagonal is how far off a shot may be and still show the
+	// nearShare of the picture's diagonal is how far off a guess may be and still show the
 	// coordinate system. A wrong system is off by several times as much.
 	nearShare = 0.04
-	// quorum is the share of targets that need a near shot.
+	// quorum is the share of targets that need a near guess.
 	quorum = 0.6
 	// A gain is believed only if it is in range, is not 1 to within noise, and at least
 	// halves the error, since a free number always fits a little better.
@@ -54,7 +54,7 @@ type system struct {
 	gain  float64
 }
 
-// evidence is a model's shots at one picture.
+// evidence is a model's guesses at one picture.
 type evidence struct {
 	picture image.Point
 	pairs   []pair
@@ -89,8 +89,8 @@ func (e evidence) fit() (system, bool) {
 	return best, float64(len(e.near(best))) >= quorum*float64(e.asked)
 }
 
-// gain takes the median ratio, which wild shots do not move, and refines it by least squares
-// over the shots that agree with it.
+// gain takes the median ratio, which wild guesses do not move, and refines it by least squares
+// over the guesses that agree with it.
 func (e evidence) gain() float64 {
 	ratios := make([]float64, len(e.pairs))
 	for i, p := range e.pairs {
@@ -107,7 +107,7 @@ func (e evidence) gain() float64 {
 	return math.Round(1000*product/square) / 1000
 }
 
-// miss returns how far off a shot is, in pixels of the picture, if the model uses s.
+// miss returns how far off a guess is, in pixels of the picture, if the model uses s.
 func (e evidence) miss(s system, p pair) float64 {
 	x, y := overlay.Optics{Units: s.units, Gain: s.gain}.View(e.picture).ToScreen(p.said.x, p.said.y)
 	return math.Hypot(x-p.truth.x, y-p.truth.y)

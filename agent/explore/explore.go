@@ -18,6 +18,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -31,6 +32,8 @@ type Config struct {
 	engine.Config
 	// OnFlow, if set, is told of each flow that was tried.
 	OnFlow func(Flow)
+	// Patience is how long a saved test waits for a late screen when it is tried. Zero means a few seconds.
+	Patience time.Duration
 }
 
 // explorer is an exploration in progress.
@@ -57,10 +60,20 @@ type explorer struct {
 // agent.Run. Whatever ends the exploration, the Result holds what was found until then.
 func Run(ctx context.Context, config Config) (Result, error) {
 	started := time.Now()
+	// Each visit gets a fresh context, which costs far less than a fresh Chrome.
+	var chromes browser.Pool
+	if options := &config.Browser; options.Pool == nil && options.ProfileDir == "" && options.CDP == "" {
+		options.Pool = &chromes
+	}
 	e, err := newExplorer(config)
 	if err != nil {
 		return Result{Status: history.Errored, Reason: err.Error()}, err
 	}
+	defer func() {
+		if err := chromes.Close(); err != nil {
+			e.config.OnWarning(err.Error())
+		}
+	}()
 	limited, cancel := context.WithTimeout(ctx, e.config.Timeout)
 	defer cancel()
 	err = e.explore(limited)

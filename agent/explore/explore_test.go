@@ -23,16 +23,16 @@ const twoLinks = `<a href="/one" style="--x:0;--y:0">One</a><a href="/two" style
 var bothLinks = surveyOf("", clickRow("one", 0, action.NoEffect), clickRow("two", 100, action.NoEffect))
 
 func TestVisibleFaultIsReportedOnlyIfAFreshRequestSeesItToo(t *testing.T) {
-	tr := newTrial(t, twoLinks)
-	tr.site.Page("/one", "2 + 2 = 5 <p>page text")
-	tr.site.Page("/two", "2 + 2 = 4")
-	tr.surveys = map[string]string{"": bothLinks, "one": surveyOf(WrongFigure), "two": surveyOf(WrongFigure)}
-	tr.surveys["two"] = strings.Replace(tr.surveys["two"], "own words", "other words", 1)
-	tr.reviews = map[string]string{"one": reviewOf(WrongFigure)}
-	result := tr.run(t.Context())
+	x := newExploration(t, twoLinks)
+	x.site.Page("/one", "2 + 2 = 5 <p>page text")
+	x.site.Page("/two", "2 + 2 = 4")
+	x.surveys = map[string]string{"": bothLinks, "one": surveyOf(WrongFigure), "two": surveyOf(WrongFigure)}
+	x.surveys["two"] = strings.Replace(x.surveys["two"], "own words", "other words", 1)
+	x.reviews = map[string]string{"one": reviewOf(WrongFigure)}
+	result := x.run(t.Context())
 
-	tr.wantFindings(result, WrongFigure)
-	tr.wantFlows(result, "one: faulty", "two: worked")
+	x.wantFindings(result, WrongFigure)
+	x.wantFlows(result, "one: faulty", "two: worked")
 	finding := result.Findings[0]
 	if result.Status != history.Failed || result.Unconfirmed != 1 || !slices.Equal(finding.Steps, []string{"one"}) || len(finding.Pictures) != 2 {
 		t.Errorf("got %+v", result)
@@ -41,7 +41,7 @@ func TestVisibleFaultIsReportedOnlyIfAFreshRequestSeesItToo(t *testing.T) {
 	if err != nil || !strings.Contains(string(page), `src="findings/1-fault.jpg"`) {
 		t.Errorf("the report lacks the picture (%v):\n%s", err, page)
 	}
-	for _, request := range tr.requests {
+	for _, request := range x.requests {
 		if text := request.Text(); strings.Contains(text, "page text") || (request.SchemaName() == "review" && strings.Contains(text, "survey's")) {
 			t.Errorf("a %s was told too much:\n%s", request.SchemaName(), text)
 		}
@@ -50,47 +50,47 @@ func TestVisibleFaultIsReportedOnlyIfAFreshRequestSeesItToo(t *testing.T) {
 
 func TestProblemIsReportedOnceAndOnlyIfItRecurs(t *testing.T) {
 	const logo = `<img src="/img/logo.png" style="--x:300;--y:0">`
-	tr := newTrial(t, twoLinks+logo)
-	tr.site.Mux.Handle("/img/", http.NotFoundHandler())
-	tr.site.Mux.Handle("/one", http.NotFoundHandler())
+	x := newExploration(t, twoLinks+logo)
+	x.site.Mux.Handle("/img/", http.NotFoundHandler())
+	x.site.Mux.Handle("/one", http.NotFoundHandler())
 	var visited atomic.Bool
-	tr.site.Mux.HandleFunc("/two", func(w http.ResponseWriter, _ *http.Request) {
+	x.site.Mux.HandleFunc("/two", func(w http.ResponseWriter, _ *http.Request) {
 		if visited.Swap(true) {
-			tr.site.Write(w, logo)
+			x.site.Write(w, logo)
 		} else {
-			tr.site.Write(w, logo+"<script>justOnce()</script>")
+			x.site.Write(w, logo+"<script>justOnce()</script>")
 		}
 	})
-	tr.surveys = map[string]string{"": bothLinks, "one": surveyOf(ErrorPage)}
-	result := tr.run(t.Context())
+	x.surveys = map[string]string{"": bothLinks, "one": surveyOf(ErrorPage)}
+	result := x.run(t.Context())
 
-	tr.wantFindings(result, BrokenPicture, BrokenLink)
+	x.wantFindings(result, BrokenPicture, BrokenLink)
 	if result.Unconfirmed != 1 || result.ModelCalls != 3 {
 		t.Errorf("%d unconfirmed after %d calls, want 1 after a survey of each page", result.Unconfirmed, result.ModelCalls)
 	}
 }
 
 func TestClickThatChangesNothingIsADeadControl(t *testing.T) {
-	tr := newTrial(t, `<div style="--x:0;--y:0">Open</div>`)
-	tr.surveys = map[string]string{"": surveyOf("", clickRow("open", 0, action.NoEffect))}
-	tr.reviews = map[string]string{"open": reviewOf(DeadControl)}
-	tr.wantFindings(tr.run(t.Context()), DeadControl)
+	x := newExploration(t, `<div style="--x:0;--y:0">Open</div>`)
+	x.surveys = map[string]string{"": surveyOf("", clickRow("open", 0, action.NoEffect))}
+	x.reviews = map[string]string{"open": reviewOf(DeadControl)}
+	x.wantFindings(x.run(t.Context()), DeadControl)
 }
 
 func TestNothingIrreversibleOrOffTheSiteIsDone(t *testing.T) {
-	tr := newTrial(t, `<button style="--x:0;--y:0" onclick="record('deleted')">Delete</button>
+	x := newExploration(t, `<button style="--x:0;--y:0" onclick="record('deleted')">Delete</button>
 		<a href="OTHER/away" style="--x:0;--y:100">Away</a>`)
-	tr.site.Mux.HandleFunc("/away", func(http.ResponseWriter, *http.Request) { tr.site.Record("left") })
-	tr.surveys = map[string]string{"": surveyOf("",
+	x.site.Mux.HandleFunc("/away", func(http.ResponseWriter, *http.Request) { x.site.Record("left") })
+	x.surveys = map[string]string{"": surveyOf("",
 		clickRow("delete", 0, action.Irreversible), typed("tidy up", probeMove), clickRow("away", 100, action.NoEffect))}
 	deletion := modeltest.Click(100, 20)
 	deletion.Effect = action.Irreversible
-	tr.actions = map[string][]action.Action{"tidy up": {deletion}}
-	result := tr.run(t.Context())
+	x.actions = map[string][]action.Action{"tidy up": {deletion}}
+	result := x.run(t.Context())
 
-	tr.wantFindings(result)
-	tr.wantFlows(result, "delete: not completed", "tidy up: not completed", "away: not completed")
-	if got := tr.site.Recorded(); len(got) > 0 || result.Status != history.Success {
+	x.wantFindings(result)
+	x.wantFlows(result, "delete: not completed", "tidy up: not completed", "away: not completed")
+	if got := x.site.Recorded(); len(got) > 0 || result.Status != history.Success {
 		t.Errorf("the site recorded %q, and the status is %s", got, result.Status)
 	}
 }
@@ -102,15 +102,15 @@ func TestBudgetKeepsACallToConfirmAndListsWhatWasNotTried(t *testing.T) {
 		"--max-cost": func(c *Config) { c.MaxCost, c.Model.Prices = 0.35, &model.Prices{Output: 10} },
 	} {
 		t.Run(limit, func(t *testing.T) {
-			tr := newTrial(t, twoLinks)
-			tr.site.Page("/one", "2 + 2 = 5")
-			tr.surveys = map[string]string{"": bothLinks, "one": surveyOf(WrongFigure)}
-			tr.reviews = map[string]string{"one": reviewOf(WrongFigure)}
-			set(&tr.config)
-			result := tr.run(t.Context())
+			x := newExploration(t, twoLinks)
+			x.site.Page("/one", "2 + 2 = 5")
+			x.surveys = map[string]string{"": bothLinks, "one": surveyOf(WrongFigure)}
+			x.reviews = map[string]string{"one": reviewOf(WrongFigure)}
+			set(&x.config)
+			result := x.run(t.Context())
 
-			tr.wantFindings(result, WrongFigure)
-			tr.wantFlows(result, "one: faulty", "two: not tried")
+			x.wantFindings(result, WrongFigure)
+			x.wantFlows(result, "one: faulty", "two: not tried")
 			if !strings.Contains(result.Reason, limit) || result.ModelCalls != 3 {
 				t.Errorf("ended with %q after %d calls", result.Reason, result.ModelCalls)
 			}
@@ -119,25 +119,25 @@ func TestBudgetKeepsACallToConfirmAndListsWhatWasNotTried(t *testing.T) {
 }
 
 func TestInterruptionKeepsTheFindings(t *testing.T) {
-	tr := newTrial(t, twoLinks)
-	tr.surveys = map[string]string{"": surveyOf(Clipped, clickRow("one", 0, action.NoEffect))}
-	tr.reviews = map[string]string{"": reviewOf(Covered)}
+	x := newExploration(t, twoLinks)
+	x.surveys = map[string]string{"": surveyOf(Clipped, clickRow("one", 0, action.NoEffect))}
+	x.reviews = map[string]string{"": reviewOf(Covered)}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	tr.site.Mux.HandleFunc("/one", func(http.ResponseWriter, *http.Request) { cancel() })
-	result := tr.run(ctx)
+	x.site.Mux.HandleFunc("/one", func(http.ResponseWriter, *http.Request) { cancel() })
+	result := x.run(ctx)
 
-	tr.wantFindings(result, Clipped)
-	tr.wantFlows(result, "one: not tried")
+	x.wantFindings(result, Clipped)
+	x.wantFlows(result, "one: not tried")
 	if _, err := os.Stat(filepath.Join(result.RunDir, history.ReportFile)); err != nil || result.Status != history.Stopped {
 		t.Errorf("the status is %s, and the report: %v", result.Status, err)
 	}
 }
 
 func TestUnusableSurveyDoesNotPassForACleanSite(t *testing.T) {
-	tr := newTrial(t, twoLinks)
-	tr.surveys = map[string]string{"": "{}"}
-	if result := tr.run(t.Context()); result.Status != history.Stopped || !strings.Contains(result.Reason, "no usable answer") {
+	x := newExploration(t, twoLinks)
+	x.surveys = map[string]string{"": "{}"}
+	if result := x.run(t.Context()); result.Status != history.Stopped || !strings.Contains(result.Reason, "no usable answer") {
 		t.Errorf("ended %s: %s", result.Status, result.Reason)
 	}
 }

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -20,8 +22,8 @@ func TestMain(m *testing.M) { browsertest.Main(m) }
 
 var numberedStep = regexp.MustCompile(`(?m)^\d+\. (.*)$`)
 
-// trial is one exploration of a site by a scripted model.
-type trial struct {
+// exploration is one exploration of a site by a scripted model.
+type exploration struct {
 	*testing.T
 	site   *sitetest.Site
 	config Config
@@ -35,51 +37,52 @@ type trial struct {
 	requests []modeltest.Request
 }
 
-func newTrial(t *testing.T, page string) *trial {
+func newExploration(t *testing.T, page string) *exploration {
 	t.Parallel()
-	tr := &trial{T: t, site: sitetest.Serve(page)}
-	t.Cleanup(tr.site.Close)
+	x := &exploration{T: t, site: sitetest.Serve(page)}
+	t.Cleanup(x.site.Close)
 	endpoint := modeltest.Serve(func(request modeltest.Request) modeltest.Reply {
-		reply := tr.answer(request)
+		reply := x.answer(request)
 		reply.Usage.Output = 10_000
 		return reply
 	})
 	t.Cleanup(endpoint.Close)
-	tr.config.URL, tr.config.Out, tr.config.Model.BaseURL = tr.site.URL, t.TempDir(), endpoint.URL
-	tr.config.Browser = browsertest.Options()
-	return tr
+	x.config.URL, x.config.Out, x.config.Model.BaseURL = x.site.URL, t.TempDir(), endpoint.URL
+	x.config.Browser, x.config.Patience = browsertest.Options(), 100*time.Millisecond
+	x.config.Browser.Viewport = image.Pt(640, 480)
+	return x
 }
 
-func (tr *trial) answer(request modeltest.Request) modeltest.Reply {
-	tr.mu.Lock()
-	defer tr.mu.Unlock()
-	tr.requests = append(tr.requests, request)
+func (x *exploration) answer(request modeltest.Request) modeltest.Reply {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.requests = append(x.requests, request)
 	var step string
 	if steps := numberedStep.FindAllStringSubmatch(request.Text(), -1); len(steps) > 0 {
 		step = steps[len(steps)-1][1]
 	}
 	switch request.SchemaName() {
 	case "survey":
-		return modeltest.Reply{Text: cmp.Or(tr.surveys[step], surveyOf(""))}
+		return modeltest.Reply{Text: cmp.Or(x.surveys[step], surveyOf(""))}
 	case "review":
-		return modeltest.Reply{Text: cmp.Or(tr.reviews[step], reviewOf("none"))}
+		return modeltest.Reply{Text: cmp.Or(x.reviews[step], reviewOf("none"))}
 	}
 	task, _, _ := strings.Cut(strings.TrimPrefix(request.Text(), "Task: "), "\n")
-	if actions, waiting := tr.actions[task]; waiting {
-		delete(tr.actions, task)
+	if actions, waiting := x.actions[task]; waiting {
+		delete(x.actions, task)
 		return modeltest.Decide(actions...)
 	}
 	return modeltest.Decide(action.Done{Success: true})
 }
 
-func (tr *trial) run(ctx context.Context) Result {
-	tr.Helper()
-	result, err := Run(ctx, tr.config)
+func (x *exploration) run(ctx context.Context) Result {
+	x.Helper()
+	result, err := Run(ctx, x.config)
 	if err != nil {
-		tr.Fatal(err)
+		x.Fatal(err)
 	}
-	if result.ModelCalls != len(tr.requests) {
-		tr.Errorf("counted %d model calls, but made %d", result.ModelCalls, len(tr.requests))
+	if result.ModelCalls != len(x.requests) {
+		x.Errorf("counted %d model calls, but made %d", result.ModelCalls, len(x.requests))
 	}
 	return result
 }
@@ -108,24 +111,24 @@ func typed(name string, kind moveKind) string {
 	return fmt.Sprintf(`{"name":%q,"do":%[1]q,"kind":%q,"click":null,"effect":"submit"}`, name, kind)
 }
 
-func (tr *trial) wantFindings(result Result, want ...Kind) {
-	tr.Helper()
+func (x *exploration) wantFindings(result Result, want ...Kind) {
+	x.Helper()
 	var got []Kind
 	for _, finding := range result.Findings {
 		got = append(got, finding.Kind)
 	}
 	if !slices.Equal(got, want) {
-		tr.Fatalf("found %+v, want %q; flows: %+v", result.Findings, want, result.Flows)
+		x.Fatalf("found %+v, want %q; flows: %+v", result.Findings, want, result.Flows)
 	}
 }
 
-func (tr *trial) wantFlows(result Result, want ...string) {
-	tr.Helper()
+func (x *exploration) wantFlows(result Result, want ...string) {
+	x.Helper()
 	var got []string
 	for _, flow := range result.Flows {
 		got = append(got, fmt.Sprintf("%s: %s", flow.Name, flow.Status))
 	}
 	if !slices.Equal(got, want) {
-		tr.Fatalf("the flows are %+v, want %q", result.Flows, want)
+		x.Fatalf("the flows are %+v, want %q", result.Flows, want)
 	}
 }

@@ -64,8 +64,8 @@ func (e *explorer) reproduce(ctx context.Context, p *place, candidates []candida
 			}
 		}
 	}
-	opinions, err := e.confirm(ctx, p, visible)
-	for i, second := range opinions {
+	confirmations, err := e.confirm(ctx, p, visible)
+	for i, second := range confirmations {
 		e.settled = append(e.settled, visible[i])
 		if err == nil && second.agrees(visible[i].kind) {
 			err = e.report(p, arrival, visible[i], line(second.Observed))
@@ -81,7 +81,7 @@ func (o confirmation) agrees(suspected Kind) bool {
 }
 
 // confirm has a fresh request judge each suspected area. It is told where to look, but not what
-// was seen there. There are no opinions if it was not asked, or gave no usable answer.
+// was seen there. There are no confirmations if it was not asked, or gave no usable answer.
 func (e *explorer) confirm(ctx context.Context, p *place, candidates []candidate) ([]confirmation, error) {
 	if len(candidates) == 0 || e.budget.callsLeft() < 1 {
 		return nil, nil
@@ -94,7 +94,7 @@ func (e *explorer) confirm(ctx context.Context, p *place, candidates []candidate
 	for _, s := range candidates {
 		areas.Gestures = append(areas.Gestures, s.outline())
 	}
-	var opinions []confirmation
+	var confirmations []confirmation
 	err = e.consult(ctx, "Judge the areas afresh", engine.Inquiry{
 		Instructions: confirmPrompt + "\n" + faultsPrompt, Text: fmt.Sprintf("%sAreas to judge: %d.", p.describePath(), len(candidates)),
 		Exhibits: append(exhibits, areas), Name: "review", Schema: confirmSchema, Attempts: min(attempts, e.budget.callsLeft()),
@@ -105,15 +105,15 @@ func (e *explorer) confirm(ctx context.Context, p *place, candidates []candidate
 			if json.Unmarshal(text, &reply) != nil || len(reply.Areas) != len(candidates) {
 				return "", false
 			}
-			opinions = reply.Areas
+			confirmations = reply.Areas
 			var summary strings.Builder
-			for _, o := range opinions {
+			for _, o := range confirmations {
 				fmt.Fprintf(&summary, "%s (%s) ", o.Observed, o.Fault)
 			}
 			return summary.String(), true
 		},
 	})
-	return opinions, err
+	return confirmations, err
 }
 
 func (s candidate) outline() overlay.Gesture {

@@ -32,8 +32,8 @@ type draft struct {
 // tried with no model. One whose screens differ from run to run loses its checks, and one whose
 // steps do not replay is left out.
 func (e *explorer) saveTests(ctx context.Context) error {
-	checked, unchecked, err := e.rehearse(ctx, e.drafts(), true)
-	replayed, untried, secondErr := e.rehearse(ctx, unchecked, false)
+	checked, unchecked, err := e.dryRun(ctx, e.drafts(), true)
+	replayed, untried, secondErr := e.dryRun(ctx, unchecked, false)
 	err = cmp.Or(err, secondErr)
 	if len(untried) > 0 {
 		e.config.OnWarning(english.Plural(len(untried), "test", "") + " had to be saved untried, and without checks")
@@ -96,9 +96,9 @@ func (d *draft) write(file *suite.File, withChecks bool) error {
 	return nil
 }
 
-// rehearse runs the drafts as fovea test would, which stores the pictures of their checks. It
+// dryRun runs the drafts as fovea test would, which stores the pictures of their checks. It
 // returns those that passed, and those that failed a check or did not get to run.
-func (e *explorer) rehearse(ctx context.Context, drafts []draft, withChecks bool) (passed, open []draft, err error) {
+func (e *explorer) dryRun(ctx context.Context, drafts []draft, withChecks bool) (passed, open []draft, err error) {
 	if len(drafts) == 0 {
 		return nil, nil, nil
 	}
@@ -114,7 +114,7 @@ func (e *explorer) rehearse(ctx context.Context, drafts []draft, withChecks bool
 	config := e.config.Config
 	config.Frozen, config.URL, config.Out = true, "", filepath.Join(e.result.RunDir, runsDir, "rehearsal")
 	config.KnownVerdict = e.surveyedVerdict
-	result, err := suite.Run(ctx, []string{file.Path}, suite.Options{Config: config, Secret: e.secretNamed})
+	result, err := suite.Run(ctx, []string{file.Path}, suite.Options{Config: config, Secret: e.secretNamed, Patience: e.config.Patience})
 	if result.RunDir == "" {
 		return nil, drafts, err
 	}

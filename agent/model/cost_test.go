@@ -19,7 +19,7 @@ func costs(u history.Usage, dollars float64) bool {
 func TestEachKindOfTokenHasItsOwnPrice(t *testing.T) {
 	used := modeltest.Usage{Input: 5000, Cached: 3000, CacheWrite: 400, Output: 200, Reasoning: 50}
 	for _, api := range bothAPIs {
-		got := newRig(t, Config{API: api}, inTurn(modeltest.Reply{Text: testAnswer, Usage: used})).mustAsk(t).Usage
+		got := newTestClient(t, Config{API: api}, inTurn(modeltest.Reply{Text: testAnswer, Usage: used})).mustAsk(t).Usage
 		want := history.Usage{InputTokens: 5000, CachedTokens: 3000, CacheWriteTokens: 400, OutputTokens: 200, ReasoningTokens: 50, Dollars: got.Dollars}
 		if got != want || !costs(got, (1600*1+3000*0.05+400*1.25+200*5)/1e6) {
 			t.Errorf("%s: %v", api, got)
@@ -29,27 +29,27 @@ func TestEachKindOfTokenHasItsOwnPrice(t *testing.T) {
 
 func TestDollarsComeFromTheFlagThenTheProviderThenNowhere(t *testing.T) {
 	reported := raw(http.StatusOK, `{"choices":[{"message":{"content":"{}"}}],"usage":{"prompt_tokens":1000,"completion_tokens":100,"cost":0.25}}`)
-	if got := newRig(t, Config{Model: "mystery", Prices: &Prices{Input: 2, Output: 10}}, inTurn(reported)).mustAsk(t).Usage; !costs(got, 0.003) {
+	if got := newTestClient(t, Config{Model: "mystery", Prices: &Prices{Input: 2, Output: 10}}, inTurn(reported)).mustAsk(t).Usage; !costs(got, 0.003) {
 		t.Errorf("with prices: %v", got)
 	}
-	if got := newRig(t, Config{Model: "mystery"}, inTurn(reported)).mustAsk(t).Usage; !costs(got, 0.25) {
+	if got := newTestClient(t, Config{Model: "mystery"}, inTurn(reported)).mustAsk(t).Usage; !costs(got, 0.25) {
 		t.Errorf("as reported: %v", got)
 	}
-	if got := newRig(t, Config{Model: "mystery"}, inTurn(answer)).mustAsk(t).Usage; got.Dollars != nil || got.InputTokens != 1000 {
+	if got := newTestClient(t, Config{Model: "mystery"}, inTurn(answer)).mustAsk(t).Usage; got.Dollars != nil || got.InputTokens != 1000 {
 		t.Errorf("unknown: %v", got)
 	}
 }
 
 func TestAFailedAttemptThatWasChargedForIsCounted(t *testing.T) {
 	charged := raw(http.StatusOK, `{"status":"failed","error":{"code":"server_error"},"usage":{"input_tokens":700,"output_tokens":0}}`)
-	got := newRig(t, Config{}, inTurn(charged, modeltest.Reply{Fault: modeltest.Reset}, answer)).mustAsk(t)
+	got := newTestClient(t, Config{}, inTurn(charged, modeltest.Reply{Fault: modeltest.Reset}, answer)).mustAsk(t)
 	if got.Calls != 3 || got.Usage.InputTokens != 1700 || !costs(got.Usage, 0.0022) {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestAReplyWithoutUsageIsChargedItsEstimate(t *testing.T) {
-	r := newRig(t, Config{}, inTurn(messages("", testAnswer)))
+	r := newTestClient(t, Config{}, inTurn(messages("", testAnswer)))
 	if got := r.mustAsk(t).Usage; !reflect.DeepEqual(got, r.Estimate(question)) || *got.Dollars == 0 {
 		t.Errorf("got %v", got)
 	}

@@ -40,7 +40,7 @@ func TestARefusedFeatureIsDroppedOnceAndForAll(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, c.config, func(request modeltest.Request) modeltest.Reply {
+			r := newTestClient(t, c.config, func(request modeltest.Request) modeltest.Reply {
 				if bytes.Contains(request.Body, []byte(c.refused)) {
 					return raw(http.StatusBadRequest, `{"error":`+c.complaint+`}`)
 				}
@@ -61,7 +61,7 @@ func TestARefusedFeatureIsDroppedOnceAndForAll(t *testing.T) {
 
 func TestConcessionsThatDoNotHelpAreForgotten(t *testing.T) {
 	refusing := true
-	r := newRig(t, Config{}, func(request modeltest.Request) modeltest.Reply {
+	r := newTestClient(t, Config{}, func(request modeltest.Request) modeltest.Reply {
 		if refusing {
 			return raw(http.StatusBadRequest, "cannot take "+string(request.Body))
 		}
@@ -82,7 +82,7 @@ func TestConcessionsThatDoNotHelpAreForgotten(t *testing.T) {
 func TestOpenRouterIsAskedForLessUntilItHasARoute(t *testing.T) {
 	config := Config{BaseURL: "https://openrouter.ai/api/v1", Model: "acme/eye", Effort: "low"}
 	noRoute := raw(http.StatusNotFound, `{"error":{"message":"No endpoints found that can handle the requested parameters.","code":404}}`)
-	r := newRig(t, config, inTurn(noRoute, answer))
+	r := newTestClient(t, config, inTurn(noRoute, answer))
 	r.mustAsk(t)
 	if second := r.requests()[1]; bytes.Contains(second.Body, []byte("effort")) || second.SchemaName() != "decision" {
 		t.Errorf("sent %s", second.Body)
@@ -91,7 +91,7 @@ func TestOpenRouterIsAskedForLessUntilItHasARoute(t *testing.T) {
 
 func TestAnUnknownEndpointSwitchesAPIOnce(t *testing.T) {
 	for model, servesChat := range map[string]bool{DefaultModel: true, "mystery": false} {
-		r := newRig(t, Config{Model: model}, func(request modeltest.Request) modeltest.Reply {
+		r := newTestClient(t, Config{Model: model}, func(request modeltest.Request) modeltest.Reply {
 			if request.Chat != servesChat {
 				return raw(http.StatusNotFound, "404 page not found")
 			}
@@ -105,7 +105,7 @@ func TestAnUnknownEndpointSwitchesAPIOnce(t *testing.T) {
 
 func TestAMissingRouteNamesTheSettings(t *testing.T) {
 	for api, calls := range map[string]int{"": 2, chatAPI: 1} {
-		r := newRig(t, Config{API: api}, inTurn(modeltest.Reply{Status: http.StatusMethodNotAllowed}))
+		r := newTestClient(t, Config{API: api}, inTurn(modeltest.Reply{Status: http.StatusMethodNotAllowed}))
 		if reply, failed := r.mustFail(t, Rejected); reply.Calls != calls || !strings.Contains(failed.Cure, "--base-url") {
 			t.Errorf("api %q: %v after %d calls", api, failed, reply.Calls)
 		}

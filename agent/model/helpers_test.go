@@ -33,9 +33,9 @@ var (
 	}
 )
 
-// rig is a client whose requests go to a scripted endpoint on loopback, whichever provider
+// testClient is a client whose requests go to a scripted endpoint on loopback, whichever provider
 // its Config names, and whose waits are recorded and take no time.
-type rig struct {
+type testClient struct {
 	*Client
 	server *modeltest.Server
 	waits  []time.Duration
@@ -44,9 +44,9 @@ type rig struct {
 	seen   []modeltest.Request
 }
 
-func newRig(t *testing.T, config Config, script func(modeltest.Request) modeltest.Reply) *rig {
+func newTestClient(t *testing.T, config Config, script func(modeltest.Request) modeltest.Reply) *testClient {
 	t.Helper()
-	r := &rig{}
+	r := &testClient{}
 	r.server = modeltest.Serve(func(request modeltest.Request) modeltest.Reply {
 		r.seenMu.Lock()
 		defer r.seenMu.Unlock()
@@ -72,13 +72,13 @@ func newRig(t *testing.T, config Config, script func(modeltest.Request) modeltes
 	return r
 }
 
-func (r *rig) requests() []modeltest.Request {
+func (r *testClient) requests() []modeltest.Request {
 	r.seenMu.Lock()
 	defer r.seenMu.Unlock()
 	return slices.Clone(r.seen)
 }
 
-func (r *rig) mustAsk(t *testing.T) Reply {
+func (r *testClient) mustAsk(t *testing.T) Reply {
 	t.Helper()
 	reply, err := r.Ask(t.Context(), question)
 	if err != nil {
@@ -87,7 +87,7 @@ func (r *rig) mustAsk(t *testing.T) Reply {
 	return reply
 }
 
-func (r *rig) mustFail(t *testing.T, kind Kind) (Reply, *Error) {
+func (r *testClient) mustFail(t *testing.T, kind Kind) (Reply, *Error) {
 	t.Helper()
 	reply, err := r.Ask(t.Context(), question)
 	failed, ok := errors.AsType[*Error](err)

@@ -22,7 +22,7 @@ func messages(phasesAndTexts ...string) modeltest.Reply {
 
 func TestBothAPIsGiveTheAnswerAndTheReasoning(t *testing.T) {
 	for _, api := range bothAPIs {
-		r := newRig(t, Config{API: api}, inTurn(modeltest.Reply{Text: testAnswer, Reasoning: "Thought."}))
+		r := newTestClient(t, Config{API: api}, inTurn(modeltest.Reply{Text: testAnswer, Reasoning: "Thought."}))
 		if reply := r.mustAsk(t); reply.Text != testAnswer || reply.Reasoning != "Thought." || reply.Calls != 1 {
 			t.Errorf("%s: %+v", api, reply)
 		}
@@ -39,7 +39,7 @@ func TestTheOneAnswerIsTakenOutOfItsWrapping(t *testing.T) {
 		"list of parts": raw(http.StatusOK, fmt.Sprintf(`{"choices":[{"message":{"content":[{"type":"text","text":%q}]}}]}`, testAnswer)),
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := newRig(t, Config{}, inTurn(reply)).mustAsk(t).Text; got != testAnswer {
+			if got := newTestClient(t, Config{}, inTurn(reply)).mustAsk(t).Text; got != testAnswer {
 				t.Errorf("got %q", got)
 			}
 		})
@@ -53,7 +53,7 @@ func TestNoPieceOfABrokenAnswerPassesForAnAnswer(t *testing.T) {
 		`<think>I could say ` + testAnswer,
 		"I cannot see it.",
 	} {
-		if got := newRig(t, Config{}, inTurn(modeltest.Reply{Text: text})).mustAsk(t).Text; got != text {
+		if got := newTestClient(t, Config{}, inTurn(modeltest.Reply{Text: text})).mustAsk(t).Text; got != text {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
@@ -75,7 +75,7 @@ func TestAnUnusableReplyIsNamedAtOnceAndPaidFor(t *testing.T) {
 			{raw(http.StatusOK, `{"choices":[{"finish_reason":"content_filter","message":{}}]}`), Refused},
 			{raw(http.StatusOK, `{"choices":[]}`), Empty},
 		} {
-			reply, _ := newRig(t, Config{API: api}, inTurn(c.reply)).mustFail(t, c.kind)
+			reply, _ := newTestClient(t, Config{API: api}, inTurn(c.reply)).mustFail(t, c.kind)
 			if reply.Calls != 1 || reply.Usage.InputTokens == 0 {
 				t.Errorf("%s, %s: %+v", api, c.kind, reply)
 			}
@@ -105,7 +105,7 @@ func TestALastingErrorIsNamedAtOnceWithItsCure(t *testing.T) {
 		{200, `{"status":"failed","error":{"code":"invalid_image","message":"Bad picture"}}`, Rejected, "Bad picture"},
 		{400, `plain words`, Rejected, "plain words"},
 	} {
-		reply, failed := newRig(t, Config{KeySetting: "MY_KEY"}, inTurn(raw(c.status, c.body))).mustFail(t, c.kind)
+		reply, failed := newTestClient(t, Config{KeySetting: "MY_KEY"}, inTurn(raw(c.status, c.body))).mustFail(t, c.kind)
 		if reply.Calls != 1 || reply.Usage.InputTokens != 0 || !strings.Contains(failed.Error(), c.says) {
 			t.Errorf("%s: %+v, %v", c.body, reply, failed)
 		}
@@ -116,7 +116,7 @@ func TestAnEndpointsWordsAreBoundedInertAndFreeOfTheKey(t *testing.T) {
 	echo := "\x1b[2J\u202eBad key " + testKey + "\n" + strings.Repeat("x", 5000)
 	var texts []string
 	config := Config{OnRetry: func(cause string, _ time.Duration) { texts = append(texts, cause) }}
-	_, failed := newRig(t, config, inTurn(raw(500, echo), raw(401, echo))).mustFail(t, BadKey)
+	_, failed := newTestClient(t, config, inTurn(raw(500, echo), raw(401, echo))).mustFail(t, BadKey)
 	if texts = append(texts, failed.Error()); len(texts) != 2 {
 		t.Fatalf("got %q", texts)
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 func TestTheDefaultRequestMarksEveryStablePartAndKeepsKeyOrder(t *testing.T) {
-	r := newRig(t, Config{}, inTurn(answer))
+	r := newTestClient(t, Config{}, inTurn(answer))
 	r.mustAsk(t)
 	const mark = `"prompt_cache_breakpoint":{"mode":"explicit"}`
 	want := `{"model":"gpt-6.1-terra","input":[` +
@@ -82,7 +82,7 @@ func TestEachProviderIsSentOnlyWhatItAccepts(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, c.config, inTurn(answer))
+			r := newTestClient(t, c.config, inTurn(answer))
 			r.mustAsk(t)
 			sent := r.requests()[0]
 			var body map[string]json.RawMessage
@@ -106,7 +106,7 @@ func TestEachProviderIsSentOnlyWhatItAccepts(t *testing.T) {
 }
 
 func TestTheAPIDescriptionRejectsAWrongRequest(t *testing.T) {
-	r := newRig(t, Config{}, inTurn(answer))
+	r := newTestClient(t, Config{}, inTurn(answer))
 	r.mustAsk(t)
 	apispec.Check(t, r.requests()[0])
 	for right, wrong := range map[string]string{`"store"`: `"keep"`, `"input_image"`: `"image"`, `"low"`: `"some"`, `"explicit"`: `"on"`} {
@@ -128,7 +128,7 @@ func TestTextsAndPicturesArriveIntact(t *testing.T) {
 		pictures, q.Tail = append(pictures, jpeg), append(q.Tail, Part{Picture: &overlay.Picture{JPEG: jpeg}})
 	}
 	for _, api := range bothAPIs {
-		r := newRig(t, Config{API: api}, inTurn(answer))
+		r := newTestClient(t, Config{API: api}, inTurn(answer))
 		if _, err := r.Ask(t.Context(), q); err != nil {
 			t.Fatal(err)
 		}
@@ -143,7 +143,7 @@ func TestNothingComesFromTheEnvironment(t *testing.T) {
 	for _, name := range []string{"OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_BASE_URL"} {
 		t.Setenv(name, "ambient")
 	}
-	r := newRig(t, Config{}, inTurn(answer))
+	r := newTestClient(t, Config{}, inTurn(answer))
 	if _, err := mustNew(t, Config{BaseURL: r.server.URL}).Ask(t.Context(), question); err != nil {
 		t.Fatal(err)
 	}
@@ -156,7 +156,7 @@ func TestNothingComesFromTheEnvironment(t *testing.T) {
 
 func TestARedirectIsReportedAndNotFollowed(t *testing.T) {
 	moved := modeltest.Reply{Status: http.StatusTemporaryRedirect, Header: http.Header{"Location": {"/v2/responses"}}}
-	r := newRig(t, Config{}, inTurn(moved, answer))
+	r := newTestClient(t, Config{}, inTurn(moved, answer))
 	_, failed := r.mustFail(t, Unreachable)
 	if len(r.requests()) != 1 || !strings.Contains(failed.Cause, "/v2/responses") {
 		t.Errorf("%d requests, then %v", len(r.requests()), failed)

@@ -30,7 +30,7 @@ var passingFailures = []modeltest.Reply{
 func TestEveryQuestionGetsItsOwnAnswerWhenThirtyPercentOfCallsFail(t *testing.T) {
 	for _, api := range bothAPIs {
 		random := rand.New(rand.NewPCG(4, 2))
-		r := newRig(t, Config{API: api}, func(request modeltest.Request) modeltest.Reply {
+		r := newTestClient(t, Config{API: api}, func(request modeltest.Request) modeltest.Reply {
 			if random.Float64() < 0.3 {
 				return passingFailures[random.IntN(len(passingFailures))]
 			}
@@ -52,7 +52,7 @@ func TestEveryQuestionGetsItsOwnAnswerWhenThirtyPercentOfCallsFail(t *testing.T)
 
 func TestAFailureThatStaysIsRetriedWithGrowingWaitsThenReported(t *testing.T) {
 	for _, reply := range passingFailures {
-		r := newRig(t, Config{}, inTurn(reply))
+		r := newTestClient(t, Config{}, inTurn(reply))
 		_, failed := r.mustFail(t, Unreachable)
 		if len(r.waits) != 9 || !strings.Contains(failed.Cause, "after 10 attempts") {
 			t.Fatalf("%+v: waits %v, then %v", reply, r.waits, failed)
@@ -77,7 +77,7 @@ func TestRetryAfterIsObeyed(t *testing.T) {
 		{"Retry-After", "-3", time.Millisecond, firstBackoff},
 	} {
 		limited := modeltest.Reply{Status: http.StatusTooManyRequests, Header: http.Header{c.name: {c.value}}}
-		r := newRig(t, Config{}, inTurn(limited, answer))
+		r := newTestClient(t, Config{}, inTurn(limited, answer))
 		r.mustAsk(t)
 		if len(r.waits) != 1 || r.waits[0] < c.least || r.waits[0] > c.most {
 			t.Errorf("%s %s: waited %v", c.name, c.value, r.waits)
@@ -87,33 +87,33 @@ func TestRetryAfterIsObeyed(t *testing.T) {
 
 func TestALongRetryAfterIsReportedAndNotWaitedFor(t *testing.T) {
 	limited := modeltest.Reply{Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"3600"}}}
-	r := newRig(t, Config{}, inTurn(limited))
+	r := newTestClient(t, Config{}, inTurn(limited))
 	if _, failed := r.mustFail(t, Unreachable); len(r.waits) != 0 || !strings.Contains(failed.Cause, "1h0m0s") {
 		t.Errorf("waited %v, then %v", r.waits, failed)
 	}
 }
 
 func TestAStallIsRetriedFourTimesThenNamed(t *testing.T) {
-	r := newRig(t, Config{Timeout: 30 * time.Millisecond}, inTurn(modeltest.Reply{Fault: modeltest.Stall}))
+	r := newTestClient(t, Config{Timeout: 30 * time.Millisecond}, inTurn(modeltest.Reply{Fault: modeltest.Stall}))
 	if reply, failed := r.mustFail(t, Timeout); reply.Calls != 5 || !strings.Contains(failed.Cure, "--model-timeout") {
 		t.Errorf("%v after %d calls", failed, reply.Calls)
 	}
 }
 
 func TestAnAnswerAfterAStallIsTaken(t *testing.T) {
-	r := newRig(t, Config{Timeout: 250 * time.Millisecond}, inTurn(modeltest.Reply{Fault: modeltest.Stall}, answer))
+	r := newTestClient(t, Config{Timeout: 250 * time.Millisecond}, inTurn(modeltest.Reply{Fault: modeltest.Stall}, answer))
 	if reply := r.mustAsk(t); reply.Text != testAnswer || reply.Calls < 2 {
 		t.Errorf("got %+v", reply)
 	}
 }
 
 func TestAClosedPortIsReportedSoonUnlessItOnceAnswered(t *testing.T) {
-	cold := newRig(t, Config{}, inTurn(answer))
+	cold := newTestClient(t, Config{}, inTurn(answer))
 	cold.server.Close()
 	if reply, failed := cold.mustFail(t, Unreachable); reply.Calls != 3 || !strings.Contains(failed.Cure, "--base-url") {
 		t.Errorf("%v after %d calls", failed, reply.Calls)
 	}
-	warm := newRig(t, Config{}, inTurn(answer))
+	warm := newTestClient(t, Config{}, inTurn(answer))
 	warm.mustAsk(t)
 	warm.server.Close()
 	if reply, _ := warm.mustFail(t, Unreachable); reply.Calls != 10 {
@@ -124,7 +124,7 @@ func TestAClosedPortIsReportedSoonUnlessItOnceAnswered(t *testing.T) {
 func TestCancellingEndsACallInFlight(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	r := newRig(t, Config{}, func(modeltest.Request) modeltest.Reply {
+	r := newTestClient(t, Config{}, func(modeltest.Request) modeltest.Reply {
 		cancel()
 		return modeltest.Reply{Fault: modeltest.Stall}
 	})
@@ -137,7 +137,7 @@ func TestCancellingEndsAWait(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	limited := modeltest.Reply{Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"100"}}}
-	r := newRig(t, Config{OnRetry: func(string, time.Duration) { cancel() }}, inTurn(limited))
+	r := newTestClient(t, Config{OnRetry: func(string, time.Duration) { cancel() }}, inTurn(limited))
 	r.sleep = sleep
 	if reply, err := r.Ask(ctx, question); !errors.Is(err, context.Canceled) || reply.Calls != 1 {
 		t.Errorf("%v after %d calls", err, reply.Calls)
@@ -145,7 +145,7 @@ func TestCancellingEndsAWait(t *testing.T) {
 }
 
 func TestWorkersCanShareAClient(t *testing.T) {
-	r := newRig(t, Config{}, func(request modeltest.Request) modeltest.Reply {
+	r := newTestClient(t, Config{}, func(request modeltest.Request) modeltest.Reply {
 		if !request.Chat {
 			return modeltest.Reply{Status: http.StatusNotFound}
 		}

@@ -2,7 +2,9 @@ package suite
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,10 +57,11 @@ func TestASentenceOfFormat1StandsForItsEvent(t *testing.T) {
 		`The page did not load: net::ERR_CONNECTION_REFUSED.`:                                             {Kind: event.LoadFailed},
 		`"mailto:a@b" was not opened: only http and https pages can be, and no other program is started.`: {Kind: event.NotOpened, Subject: "mailto:a@b"},
 	} {
-		store, other := storedInFormat1(t, sentence), e
-		other.Subject += "x"
-		if !passes(t, store, "s", after(t, e)) || passes(t, store, "s", after(t)) || passes(t, store, "s", after(t, other)) {
-			t.Errorf("%s\nis read as %#v", sentence, eventOfFormat1(sentence))
+		var read events
+		stored, err := json.Marshal([]string{sentence})
+		must(t, errors.Join(err, json.Unmarshal(stored, &read)))
+		if len(read) != 1 || !slices.EqualFunc(read, events{}.with(e), sameEvent) {
+			t.Errorf("%s\nis read as %#v", sentence, read)
 		}
 	}
 }

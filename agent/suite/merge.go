@@ -1,10 +1,8 @@
 package suite
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -63,7 +61,7 @@ func (r Result) publish(files []*File, options Options) error {
 }
 
 func (s stored) write() error {
-	err := disk.Replace(filepath.Join(s.RunDir, resultsFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
+	err := disk.ReplaceJSON(filepath.Join(s.RunDir, resultsFile), s)
 	_, reportErr := report.WriteSummary(s.RunDir, s.Summary())
 	return errors.Join(err, reportErr)
 }

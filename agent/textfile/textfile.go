@@ -1,5 +1,7 @@
 // Package textfile reads what people write by hand: text and YAML from any editor, and names
 // that may be misspelt.
+//
+// It is for fovea's own use, and no promise to other programs.
 package textfile
 
 import (

@@ -218,74 +218,30 @@ var catalog = []declaration{
 	declare(Done{}, Looks|Reports|InLoop, "end the task; evidence boxes show the outcome. Counts only in a turn that changed nothing; copy or collect may come first"),
 }
 
-// Type implements [Action].
-func (Click) Type() string { return "click" }
+// The names of the actions. They are stored in recordings, and never change.
+//revive:disable:exported Each implements Action.
 
-// Type implements [Action].
-func (Hover) Type() string { return "hover" }
-
-// Type implements [Action].
-func (Drag) Type() string { return "drag" }
-
-// Type implements [Action].
-func (Scroll) Type() string { return "scroll" }
-
-// Type implements [Action].
-func (Type) Type() string { return "type" }
-
-// Type implements [Action].
-func (Key) Type() string { return "key" }
-
-// Type implements [Action].
-func (Select) Type() string { return "select" }
-
-// Type implements [Action].
-func (Set) Type() string { return "set" }
-
-// Type implements [Action].
-func (Upload) Type() string { return "upload" }
-
-// Type implements [Action].
-func (Dialog) Type() string { return "dialog" }
-
-// Type implements [Action].
-func (Goto) Type() string { return "goto" }
-
-// Type implements [Action].
-func (Back) Type() string { return "back" }
-
-// Type implements [Action].
-func (Forward) Type() string { return "forward" }
-
-// Type implements [Action].
-func (Reload) Type() string { return "reload" }
-
-// Type implements [Action].
-func (Tab) Type() string { return "tab" }
-
-// Type implements [Action].
+func (Click) Type() string    { return "click" }
+func (Hover) Type() string    { return "hover" }
+func (Drag) Type() string     { return "drag" }
+func (Scroll) Type() string   { return "scroll" }
+func (Type) Type() string     { return "type" }
+func (Key) Type() string      { return "key" }
+func (Select) Type() string   { return "select" }
+func (Set) Type() string      { return "set" }
+func (Upload) Type() string   { return "upload" }
+func (Dialog) Type() string   { return "dialog" }
+func (Goto) Type() string     { return "goto" }
+func (Back) Type() string     { return "back" }
+func (Forward) Type() string  { return "forward" }
+func (Reload) Type() string   { return "reload" }
+func (Tab) Type() string      { return "tab" }
 func (CloseTab) Type() string { return "close_tab" }
-
-// Type implements [Action].
-func (Find) Type() string { return "find" }
-
-// Type implements [Action].
-func (Zoom) Type() string { return "zoom" }
-
-// Type implements [Action].
-func (Copy) Type() string { return "copy" }
-
-// Type implements [Action].
-func (Collect) Type() string { return "collect" }
-
-// Type implements [Action].
-func (Wait) Type() string { return "wait" }
-
-// Type implements [Action].
-func (Ask) Type() string { return "ask" }
-
-// Type implements [Action].
-func (Call) Type() string { return "call" }
-
-// Type implements [Action].
-func (Done) Type() string { return "done" }
+func (Find) Type() string     { return "find" }
+func (Zoom) Type() string     { return "zoom" }
+func (Copy) Type() string     { return "copy" }
+func (Collect) Type() string  { return "collect" }
+func (Wait) Type() string     { return "wait" }
+func (Ask) Type() string      { return "ask" }
+func (Call) Type() string     { return "call" }
+func (Done) Type() string     { return "done" }

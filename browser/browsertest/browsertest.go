@@ -1,4 +1,6 @@
 // Package browsertest lets a package's tests share one Chrome, with a context each.
+//
+// It is for fovea's own tests: no promise to other programs, and no part of the binary.
 package browsertest
 
 import (

@@ -1,5 +1,7 @@
 // Package sitetest serves pages on loopback and keeps what they record, so that tests and
 // benchmarks can judge by what a site received.
+//
+// It is for fovea's own tests: no promise to other programs, and no part of the binary.
 package sitetest
 
 import (

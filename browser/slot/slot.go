@@ -1,5 +1,7 @@
 // Package slot finds the {{name}} that stands in a text for a secret, a variable or a cell. What a
 // name means, and what becomes of an unknown one, is for the caller to say.
+//
+// It is for fovea's own use, and no promise to other programs.
 package slot
 
 import (

@@ -28,8 +28,8 @@ var orderPage string
 // hangLimit is far more than any run of the order page may take.
 const hangLimit = 90 * time.Second
 
-// scene is one run that orders from a site, and what a fault can do to it.
-type scene struct {
+// faultRun is one run that orders from a site, and what a fault can do to it.
+type faultRun struct {
 	*session
 	site      *sitetest.Site
 	siteFails atomic.Bool
@@ -39,15 +39,15 @@ type scene struct {
 
 var faults = []struct {
 	name   string
-	strike func(*scene)
+	strike func(*faultRun)
 }{
-	{"fovea is killed", func(s *scene) { _ = s.command.Process.Kill() }},
-	{"Ctrl-C", func(s *scene) { _ = s.command.Process.Signal(os.Interrupt) }},
-	{"Chrome is killed", func(s *scene) { s.killChrome(func(p chromeProcess) bool { return p.isBrowser }) }},
-	{"the tab crashes", func(s *scene) { s.killChrome(func(p chromeProcess) bool { return p.isRenderer }) }},
-	{"the site answers 500", func(s *scene) { s.siteFails.Store(true) }},
-	{"the site goes down", func(s *scene) { s.site.Close() }},
-	{"the model is out for a second", func(s *scene) { s.modelBack.Store(time.Now().Add(time.Second).UnixMilli()) }},
+	{"fovea is killed", func(s *faultRun) { _ = s.command.Process.Kill() }},
+	{"Ctrl-C", func(s *faultRun) { _ = s.command.Process.Signal(os.Interrupt) }},
+	{"Chrome is killed", func(s *faultRun) { s.killChrome(func(p chromeProcess) bool { return p.isBrowser }) }},
+	{"the tab crashes", func(s *faultRun) { s.killChrome(func(p chromeProcess) bool { return p.isRenderer }) }},
+	{"the site answers 500", func(s *faultRun) { s.siteFails.Store(true) }},
+	{"the site goes down", func(s *faultRun) { s.site.Close() }},
+	{"the model is out for a second", func(s *faultRun) { s.modelBack.Store(time.Now().Add(time.Second).UnixMilli()) }},
 }
 
 // tally is what came of the runs with one fault.
@@ -59,7 +59,7 @@ type tally struct {
 func (b *bench) faults(ctx context.Context) error {
 	// An undisturbed run shows how long the window for a fault is.
 	began, calm := time.Now(), tally{endings: map[history.Status]int{}}
-	if err := b.disturb(ctx, 0, func(*scene) {}, &calm); err != nil || calm.endings[history.Success] != 1 {
+	if err := b.disturb(ctx, 0, func(*faultRun) {}, &calm); err != nil || calm.endings[history.Success] != 1 {
 		return errors.Join(err, fmt.Errorf("an undisturbed run ended as %v", calm.endings))
 	}
 	window, random := time.Since(began), rand.New(rand.NewPCG(5, 5))
@@ -82,7 +82,7 @@ func (b *bench) faults(ctx context.Context) error {
 }
 
 // believeTheScreen is a model that clicks until the lamp is blue, and then claims success.
-func (s *scene) believeTheScreen(_ int, request modeltest.Request) modeltest.Reply {
+func (s *faultRun) believeTheScreen(_ int, request modeltest.Request) modeltest.Reply {
 	if time.Now().UnixMilli() < s.modelBack.Load() {
 		return modeltest.Reply{Fault: modeltest.Reset}
 	}
@@ -95,10 +95,10 @@ func (s *scene) believeTheScreen(_ int, request modeltest.Request) modeltest.Rep
 	return modeltest.Decide(action.Done{Answer: "the site is gone"})
 }
 
-func (b *bench) disturb(parent context.Context, after time.Duration, strike func(*scene), t *tally) (err error) {
+func (b *bench) disturb(parent context.Context, after time.Duration, strike func(*faultRun), t *tally) (err error) {
 	ctx, cancel := context.WithTimeout(parent, hangLimit)
 	defer cancel()
-	s := &scene{site: sitetest.Serve(sitetest.Plain + orderPage)}
+	s := &faultRun{site: sitetest.Serve(sitetest.Plain + orderPage)}
 	defer s.site.Close()
 	s.site.Mux.HandleFunc("POST /order", func(w http.ResponseWriter, _ *http.Request) {
 		time.Sleep(150 * time.Millisecond)

@@ -22,20 +22,20 @@ import (
 	"github.com/fovea-agent/fovea/history"
 )
 
-// office is a sheet, its form, and the folder that a fill resumes from.
-type office struct {
+// fillSetup is a sheet, its form, and the folder that a fill resumes from.
+type fillSetup struct {
 	dir  string
 	rows []filltest.Row
 	site *filltest.Site
 }
 
-// newOffice calls onSave, if set, while the site holds back its answer to a row that it has saved.
-func newOffice(rows int, onSave func()) (*office, error) {
+// newFillSetup calls onSave, if set, while the site holds back its answer to a row that it has saved.
+func newFillSetup(rows int, onSave func()) (*fillSetup, error) {
 	dir, err := os.MkdirTemp("", "fb")
 	if err != nil {
 		return nil, err
 	}
-	o := &office{dir: dir, rows: filltest.Rows(rows)}
+	o := &fillSetup{dir: dir, rows: filltest.Rows(rows)}
 	o.site = filltest.Serve(filltest.Options{OnSave: func(http.ResponseWriter, url.Values) bool {
 		if onSave != nil {
 			onSave()
@@ -45,14 +45,14 @@ func newOffice(rows int, onSave func()) (*office, error) {
 	return o, filltest.WriteCSV(o.path("customers.csv"), o.rows)
 }
 
-func (o *office) path(name string) string { return filepath.Join(o.dir, name) }
+func (o *fillSetup) path(name string) string { return filepath.Join(o.dir, name) }
 
-func (o *office) close() {
+func (o *fillSetup) close() {
 	o.site.Close()
 	_ = os.RemoveAll(o.dir)
 }
 
-func (b *bench) beginFill(ctx context.Context, o *office, out string, flags ...string) (*session, error) {
+func (b *bench) beginFill(ctx context.Context, o *fillSetup, out string, flags ...string) (*session, error) {
 	model := filltest.Plain()
 	return b.launch(ctx, func(_ int, request modeltest.Request) modeltest.Reply { return model(request) }, func(*session) []string {
 		return append([]string{"fill", o.path("customers.csv"), "--url", o.site.URL, "--task", "Add the customer.", "--out", o.path(out)}, flags...)
@@ -65,7 +65,7 @@ type audit struct {
 }
 
 // audit fails for a row that arrived twice or changed, and for a status that the site belies.
-func (o *office) audit(out string) (audit, error) {
+func (o *fillSetup) audit(out string) (audit, error) {
 	var found audit
 	arrived := map[string][]url.Values{}
 	for _, form := range o.site.Saved() {
@@ -107,7 +107,7 @@ func (b *bench) fill(ctx context.Context) error {
 	var mu sync.Mutex
 	var times []time.Time
 	var memory []int
-	o, err := newOffice(parts*b.times(250), func() {
+	o, err := newFillSetup(parts*b.times(250), func() {
 		mu.Lock()
 		defer mu.Unlock()
 		times, memory = append(times, time.Now()), append(memory, memoryOf(fovea.Load().command.Process.Pid, "VmRSS"))
@@ -143,7 +143,7 @@ func (b *bench) fill(ctx context.Context) error {
 func (b *bench) kills(ctx context.Context) error {
 	kills := b.times(100)
 	saves := make(chan struct{}, 1)
-	o, err := newOffice(3*kills, func() {
+	o, err := newFillSetup(3*kills, func() {
 		select {
 		case saves <- struct{}{}:
 		default:

@@ -7,7 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -98,18 +99,12 @@ func (b *bench) runTrials(ctx context.Context, trials []trial) error {
 		defer s.close()
 		originals[t.layout] = original{before, s}
 	}
-	problems := make([]error, len(trials))
-	slots := make(chan struct{}, mutationWorkers)
-	var running sync.WaitGroup
+	var running errgroup.Group
+	running.SetLimit(mutationWorkers)
 	for i := range trials {
-		slots <- struct{}{}
-		running.Go(func() {
-			problems[i] = b.try(ctx, &trials[i], originals[trials[i].layout])
-			<-slots
-		})
+		running.Go(func() error { return b.try(ctx, &trials[i], originals[trials[i].layout]) })
 	}
-	running.Wait()
-	return errors.Join(problems...)
+	return running.Wait()
 }
 
 // cancelOrder has a scripted model do the task. The caller closes the session.

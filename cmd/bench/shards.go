@@ -37,7 +37,7 @@ func (b *bench) shards(ctx context.Context) error {
 	}
 	row("test", strconv.Itoa(shardCount), fmt.Sprintf("%d tests", len(g.guests)), strconv.Itoa(len(result.Tests)))
 
-	o, err := newOffice(shardCount*b.times(10)+1, nil)
+	o, err := newFillSetup(shardCount*b.times(10)+1, nil)
 	if err != nil {
 		return err
 	}

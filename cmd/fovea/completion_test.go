@@ -3,6 +3,7 @@ package main
 import "testing"
 
 func TestEachShellGetsAScriptThatAsksFoveaForCompletions(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for _, shell := range []string{"bash", "zsh", "fish", "powershell"} {
 		wantWords(t, u.run(exitSuccess, "completion", shell).stdout.String(), shell+" completion", "__complete")
@@ -12,5 +13,6 @@ func TestEachShellGetsAScriptThatAsksFoveaForCompletions(t *testing.T) {
 }
 
 func TestAnUnknownShellIsBadUsage(t *testing.T) {
+	t.Parallel()
 	wantWords(t, newUser(t).run(exitBadInput, "completion", "csh").stderr.String(), "zsh")
 }

@@ -37,7 +37,7 @@ func (a *app) doctor(ctx context.Context, config agent.Config, _ []string) (outc
 	}
 	a.display.Doing("starting Chrome")
 	var found doctorOutcome
-	if detail, err := photograph(ctx, config.Browser); err != nil {
+	if detail, err := checkChrome(ctx, config.Browser); err != nil {
 		found.Checks = append(found.Checks, failedCheck("chrome", err))
 	} else {
 		found.Checks = append(found.Checks, calibrate.Finding{Name: "chrome", Verdict: calibrate.Passed, Detail: detail})
@@ -72,8 +72,8 @@ func (a *app) doctor(ctx context.Context, config agent.Config, _ []string) (outc
 	return found, err
 }
 
-// photograph has Chrome take one picture, and describes that Chrome.
-func photograph(ctx context.Context, options browser.Options) (string, error) {
+// checkChrome has Chrome take one picture, and describes that Chrome.
+func checkChrome(ctx context.Context, options browser.Options) (string, error) {
 	chrome, err := browser.Open(ctx, options)
 	if err != nil {
 		return "", err

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"io"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -46,11 +45,7 @@ func (a *app) export(_ context.Context, _ agent.Config, args []string) (outcome,
 		return nil, agent.BadInput(err)
 	}
 	path := filepath.Join(run.RunDir, exportedTest)
-	err = disk.Replace(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, source)
-		return err
-	})
-	if err != nil {
+	if err := disk.Save(path, []byte(source)); err != nil {
 		return nil, err
 	}
 	a.display.Note("Saved as " + path)

@@ -27,12 +27,7 @@ rest are replayed with their own values. The same command resumes where it stopp
 no row twice. A window shows only with --headless=false.`,
 		Example: `  fovea fill people.xlsx --url https://example.com/new --task "register each person" --dry-run
   fovea fill people.csv --url https://example.com/new --task "register each person" --key Email`,
-		Args: func(command *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return usageError(command, "give one CSV, TSV or xlsx file; the task goes after --task, in quotes")
-			}
-			return nil
-		},
+		Args: takes(cobra.ExactArgs(1), "give one CSV, TSV or xlsx file; the task goes after --task, in quotes"),
 	}, a.fill, settings.Task, settings.Sheet, settings.Rows, settings.Many, settings.Model, settings.Browser,
 		settings.Pictures, settings.Limits, settings.Guards, "out")
 }

@@ -21,14 +21,24 @@ import (
 	"github.com/fovea-agent/fovea/history"
 )
 
-const asCommand = "RUN_AS_FOVEA"
+const (
+	asCommand    = "RUN_AS_FOVEA"
+	withPatience = "RUN_WITH_PATIENCE"
+)
+
+// afterTests end what several tests have shared.
+var afterTests []func()
 
 // TestMain lets the test binary stand in for fovea, so that tests see real signals and exit codes.
 func TestMain(m *testing.M) {
 	if os.Getenv(asCommand) != "" {
-		main()
+		patience, _ := time.ParseDuration(os.Getenv(withPatience)) // Without one, it is the default.
+		(&app{patience: patience}).main()
 	}
 	m.Run()
+	for _, end := range afterTests {
+		end()
+	}
 }
 
 // user has an empty working folder, temporary folder and state folder, and no settings.
@@ -64,6 +74,12 @@ func newUser(t *testing.T) *user {
 		u.checkLeftovers()
 		must(t, os.RemoveAll(home))
 	})
+	return u
+}
+
+// impatient is for a site on which nothing comes late, so that a misfit need not be waited out.
+func (u *user) impatient() *user {
+	u.env = append(u.env, withPatience+"=100ms")
 	return u
 }
 

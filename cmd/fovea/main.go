@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -31,6 +32,8 @@ const (
 type app struct {
 	settings *settings.Settings
 	display  *terminal.Display
+	// patience is how long a replay waits for a late target or screen. Zero means the default.
+	patience time.Duration
 	// outcome is set by the command that ran.
 	outcome outcome
 	// printed is set once stdout has had an outcome, and printErr is why it did not take it.
@@ -63,9 +66,11 @@ func (v verdict) succeeded() bool { return v.Status == history.Success }
 // gcPercent is low because the heap is a few frames of pixels, which cost nothing to scan.
 const gcPercent = 30
 
-func main() {
+func main() { new(app).main() }
+
+func (a *app) main() {
 	debug.SetGCPercent(gcPercent)
-	a := &app{settings: settings.New(), display: terminal.New(os.Stderr)}
+	a.settings, a.display = settings.New(), terminal.New(os.Stderr)
 	ctx := untilSignalled(a.display, func() { os.Exit(exitInterrupted) })
 	cobra.MousetrapHelpText = "" // Otherwise cobra turns away whoever comes from Explorer.
 	if len(os.Args) > 1 || !wasDoubleClicked() {

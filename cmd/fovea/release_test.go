@@ -4,8 +4,10 @@ import (
 	"encoding/csv"
 	"net/http"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -38,13 +40,12 @@ func TestAReleasedRunIsReplayed(t *testing.T) {
 }
 
 // runReleasedTests runs the stored test file frozen. Each of its four tests must end with the status.
-func runReleasedTests(t *testing.T, site *club, code int, status string, flags ...string) printed {
+func runReleasedTests(t *testing.T, u *user, site *club, code int, status string) printed {
 	t.Helper()
 	if runtime.GOOS != "linux" {
 		t.Skip("a check's pictures belong to the platform that made them")
 	}
-	args := append([]string{"test", "tests/club.yaml", "--url", site.url, "--frozen", "--json"}, flags...)
-	got := upgrader(t).run(code, args...).withoutModel()
+	got := u.run(code, "test", "tests/club.yaml", "--url", site.url, "--frozen", "--json").withoutModel()
 	if len(got.Tests) != 4 {
 		t.Fatalf("want four tests, got %+v", got.Tests)
 	}
@@ -59,7 +60,16 @@ func runReleasedTests(t *testing.T, site *club, code int, status string, flags .
 func TestReleasedTestsPassFrozen(t *testing.T) {
 	t.Parallel()
 	site := serveClub(t, clubAsRecorded)
-	runReleasedTests(t, site, exitSuccess, "passed")
+	u := upgrader(t)
+	runReleasedTests(t, u, site, exitSuccess, "passed")
+	// A frozen run reads the sentences of format 1 as events, and leaves them as they are.
+	indexes, _ := filepath.Glob(u.path("work/tests/club.fovea/*/check-*.json"))
+	for _, index := range indexes {
+		u.wantStored(strings.TrimPrefix(index, u.home), `"format": 1`)
+	}
+	if len(indexes) < 4 {
+		t.Errorf("the stored checks are %q", indexes)
+	}
 	site.wantPosts(t, "name=Taken&plan=Basic")
 }
 
@@ -69,8 +79,7 @@ func TestReleasedTestsFailWhenOnlyANoticeDiffers(t *testing.T) {
 	site := serveClub(t, clubHabits{
 		reminder: "The reminder was lost.", question: "Delete the desk?", cardName: "bill.txt", refusal: http.StatusForbidden,
 	})
-	// Each waits for a late screen, so they wait together.
-	got := runReleasedTests(t, site, exitTaskFailed, "failed", "--workers", "4")
+	got := runReleasedTests(t, upgrader(t).impatient(), site, exitTaskFailed, "failed")
 	for i, cause := range []string{"The reminder was lost.", "dialog", "bill.txt", "403"} {
 		wantWords(t, got.Tests[i].Reason, cause)
 	}

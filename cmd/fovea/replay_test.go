@@ -16,7 +16,7 @@ import (
 
 func TestAReplayNeedsNoKeyAndAHealedOneIsKept(t *testing.T) {
 	t.Parallel()
-	u, site := newUser(t), sitetest.Serve("")
+	u, site := newUser(t).impatient(), sitetest.Serve("")
 	t.Cleanup(site.Close)
 	var label atomic.Value
 	site.Mux.HandleFunc("/shop", func(w http.ResponseWriter, _ *http.Request) {
@@ -58,7 +58,7 @@ func TestAReplayThatCannotWorkIsRefusedBeforeChromeStarts(t *testing.T) {
 		flags                []string
 	}{
 		{run: `"status":"failed"`, recording: empty, want: "only a run that succeeded"},
-		{run: `"status":"success"`, recording: `{"format":2}`, want: "update fovea"},
+		{run: `"status":"success"`, recording: `{"format":99}`, want: "update fovea"},
 		{run: `"status":"success"`, recording: upload, want: "cv.pdf; give a file of that name with --file"},
 		{run: `"status":"success","setup":{"secrets":["PASSWORD"]}`, recording: empty, want: "--secret PASSWORD"},
 		{run: `"status":"success","url":"https://shop.invalid/","setup":{"allow":["localhost"]}`, recording: empty, want: "cannot grant"},

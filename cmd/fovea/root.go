@@ -76,12 +76,17 @@ func (a *app) wire(command *cobra.Command, do work, settingNames ...string) *cob
 	return command
 }
 
-func oneRunFolder(command *cobra.Command, args []string) error {
-	if len(args) != 1 {
-		return usageError(command, "give one run folder; they are under %s unless --out chose another", agent.StateDir())
+// takes puts advice in place of cobra's error for the wrong number of arguments.
+func takes(count cobra.PositionalArgs, advice string, values ...any) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if count(command, args) != nil {
+			return usageError(command, advice, values...)
+		}
+		return nil
 	}
-	return nil
 }
+
+var oneRunFolder = takes(cobra.ExactArgs(1), "give one run folder; they are under %s unless --out chose another", agent.StateDir())
 
 func usageError(command *cobra.Command, format string, args ...any) error {
 	return agent.BadInput(fmt.Errorf("%s; see \"%s --help\"", fmt.Sprintf(format, args...), command.CommandPath()))

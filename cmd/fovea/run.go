@@ -21,12 +21,7 @@ func (a *app) runCommand() *cobra.Command {
 to stderr. The model's key comes from OPENAI_API_KEY or FOVEA_API_KEY.`,
 		Example: `  fovea run "find the opening hours" --url https://example.com
   fovea run "log in as admin with {{PASSWORD}}" --url https://example.com --secret PASSWORD`,
-		Args: func(command *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return usageError(command, "give one task, in quotes, such as: fovea run \"find the opening hours\"")
-			}
-			return nil
-		},
+		Args: takes(cobra.ExactArgs(1), "give one task, in quotes, such as: fovea run \"find the opening hours\""),
 	}, a.run, settings.Groups...)
 }
 

@@ -32,6 +32,7 @@ func stalledRun(t *testing.T, u *user) *invocation {
 }
 
 func TestASignalEndsTheRunWithAReportAndNoChrome(t *testing.T) {
+	t.Parallel()
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 		t.Run(signal.String(), func(t *testing.T) {
 			in := stalledRun(t, newUser(t))
@@ -43,6 +44,7 @@ func TestASignalEndsTheRunWithAReportAndNoChrome(t *testing.T) {
 }
 
 func TestASecondInterruptQuitsACommandThatIsStuck(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	must(t, syscall.Mkfifo(u.path("schema"), 0o600))
 	in := u.command("run", "task", "--schema", u.path("schema"))
@@ -60,6 +62,7 @@ func TestASecondInterruptQuitsACommandThatIsStuck(t *testing.T) {
 }
 
 func TestClosedOutputDoesNotCutARunShort(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	baseURL, _ := script(t, clickOrder, sayOrdered)
 	reader, writer, err := os.Pipe()
@@ -74,6 +77,7 @@ func TestClosedOutputDoesNotCutARunShort(t *testing.T) {
 }
 
 func TestConsentIsAskedOnlyOfAPersonAtATerminal(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		keys   string
 		code   int

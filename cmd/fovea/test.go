@@ -34,12 +34,7 @@ files' url, and a window shows only with --headless=false.
         - check: the cart badge shows 1`,
 		Example: `  fovea test shop.yaml
   fovea test tests --frozen --workers 4 --junit results.xml`,
-		Args: func(command *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return usageError(command, "give a test file, or a folder of them")
-			}
-			return nil
-		},
+		Args: takes(cobra.MinimumNArgs(1), "give a test file, or a folder of them"),
 	}, a.test, settings.Task, settings.Tests, settings.Many, settings.Model, settings.Pictures, settings.Limits,
 		"chrome", "viewport", "zoom", "device", "locale", "proxy", "cdp", "secret", "allow", "file", "out")
 }
@@ -59,7 +54,7 @@ func (a *app) test(ctx context.Context, config agent.Config, paths []string) (ou
 	config.Browser.Headless = config.Browser.Headless || !a.settings.Given("headless")
 	config.OnProgress, config.OnWarning = a.display.Doing, a.display.Warn
 	result, err := suite.Run(ctx, paths, suite.Options{
-		Config: config, Secret: a.settings.TestSecret, Name: batch.Name, Shard: batch.Shard, Workers: batch.Workers,
+		Config: config, Secret: a.settings.TestSecret, Name: batch.Name, Shard: batch.Shard, Workers: batch.Workers, Patience: a.patience,
 		OnTest: func(test suite.TestResult) { a.display.Entry(test.Entry()) },
 	})
 	if result.RunDir == "" {

@@ -21,7 +21,7 @@ tests:
 
 func TestTestRecordsAndThenFailsFrozenOnAChangedFigure(t *testing.T) {
 	t.Parallel()
-	u, shop := newUser(t), newShop(t)
+	u, shop := newUser(t).impatient(), newShop(t)
 	u.write("shop.yaml", "url: http://localhost:3000"+orderTests)
 	replies := make(chan string, 3)
 	replies <- decision(clickOrder)

@@ -62,16 +62,26 @@ type person struct {
 	ctx context.Context
 }
 
+var (
+	startViewer sync.Once
+	// viewer is the Chrome in which the tests open the window, each in a context of its own.
+	viewer context.Context
+)
+
 func visit(t *testing.T, address string) *person {
 	t.Helper()
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(sitetest.ChromePath(t)), chromedp.DisableGPU,
-		chromedp.Flag("disable-features", "InitialWebUI,SpareRendererForSitePerProcess,WebUIOmniboxAimPopup,WebUIOmniboxPopup"))
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(allocator)
-	t.Cleanup(func() {
-		closeTab()
-		stop()
+	chrome := sitetest.ChromePath(t)
+	startViewer.Do(func() {
+		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chrome), chromedp.DisableGPU,
+			chromedp.Flag("disable-features", "InitialWebUI,SpareRendererForSitePerProcess,WebUIOmniboxAimPopup,WebUIOmniboxPopup"))
+		allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+		var closeChrome func()
+		viewer, closeChrome = chromedp.NewContext(allocator)
+		afterTests = append(afterTests, closeChrome, stop)
+		must(t, chromedp.Do(viewer))
 	})
+	ctx, closeTab := chromedp.NewContext(viewer, chromedp.WithNewBrowserContext())
+	t.Cleanup(closeTab)
 	p := &person{t, ctx}
 	p.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(address))
 	return p
@@ -157,16 +167,16 @@ func (p *person) runs(task, address string) {
 	p.presses("\r")
 }
 
-// puppet is a model that says what the test tells it, when the test does.
-type puppet struct {
+// manualModel is a model that says what the test tells it, when the test does.
+type manualModel struct {
 	t       *testing.T
 	url     string
 	asked   chan modeltest.Request
 	replies chan modeltest.Reply
 }
 
-func newPuppet(t *testing.T) *puppet {
-	m := &puppet{t: t, asked: make(chan modeltest.Request, 1), replies: make(chan modeltest.Reply)}
+func newManualModel(t *testing.T) *manualModel {
+	m := &manualModel{t: t, asked: make(chan modeltest.Request, 1), replies: make(chan modeltest.Reply)}
 	var inTurn sync.Mutex
 	server := modeltest.Serve(func(request modeltest.Request) modeltest.Reply {
 		inTurn.Lock()
@@ -188,7 +198,7 @@ func newPuppet(t *testing.T) *puppet {
 }
 
 // isAsked waits for the next request, whose text must hold the words.
-func (m *puppet) isAsked(words ...string) *puppet {
+func (m *manualModel) isAsked(words ...string) *manualModel {
 	m.t.Helper()
 	select {
 	case request := <-m.asked:
@@ -199,9 +209,9 @@ func (m *puppet) isAsked(words ...string) *puppet {
 	return m
 }
 
-func (m *puppet) says(text string) { m.replies <- modeltest.Reply{Text: text} }
+func (m *manualModel) says(text string) { m.replies <- modeltest.Reply{Text: text} }
 
-func (m *puppet) decides(actions ...action.Action) { m.replies <- modeltest.Decide(actions...) }
+func (m *manualModel) decides(actions ...action.Action) { m.replies <- modeltest.Decide(actions...) }
 
 func answer(text string) action.Done { return action.Done{Success: true, Answer: text} }
 

@@ -26,7 +26,7 @@ var pressButton = modeltest.Click(100, 20)
 
 func TestANewcomerConnectsAModelThenSavesRunsReplaysAndDeletesATask(t *testing.T) {
 	t.Parallel()
-	u, site, model := newUser(t), serveSite(t, desk), newPuppet(t)
+	u, site, model := newUser(t), serveSite(t, desk), newManualModel(t)
 	p := visit(t, u.serveUI())
 	p.sees("Connect a model")
 	p.chooses("provider", "Another")
@@ -77,7 +77,7 @@ func TestANewcomerConnectsAModelThenSavesRunsReplaysAndDeletesATask(t *testing.T
 
 func TestAPersonPausesTakesOverAnswersApprovesFollowsUpAndStops(t *testing.T) {
 	t.Parallel()
-	u, site, model := newUser(t), serveSite(t, desk), newPuppet(t)
+	u, site, model := newUser(t), serveSite(t, desk), newManualModel(t)
 	p := visit(t, u.serveUI("--base-url", model.url))
 	p.runs("Work the desk", site.URL)
 	model.isAsked()
@@ -121,7 +121,7 @@ func TestAPersonPausesTakesOverAnswersApprovesFollowsUpAndStops(t *testing.T) {
 
 func TestAFolderOfTestsIsChosenAndRun(t *testing.T) {
 	t.Parallel()
-	u, site, model := newUser(t), serveSite(t, desk), newPuppet(t)
+	u, site, model := newUser(t), serveSite(t, desk), newManualModel(t)
 	must(t, os.Mkdir(u.path("work/checks"), 0o700))
 	u.write("checks/desk.yaml", fmt.Sprintf("url: %s\ntests:\n  - name: the button works\n    steps:\n      - do: press it\n", site.URL))
 	p := visit(t, u.serveUI("--base-url", model.url))
@@ -183,7 +183,7 @@ func TestASheetIsDroppedInTriedWithOneRowAndThenRun(t *testing.T) {
 
 func TestAPersonLogsInByHandWhenAFillAsks(t *testing.T) {
 	t.Parallel()
-	u, site, model := newUser(t), filltest.Serve(filltest.Options{LoginLasts: 10}), newPuppet(t)
+	u, site, model := newUser(t), filltest.Serve(filltest.Options{LoginLasts: 10}), newManualModel(t)
 	t.Cleanup(site.Close)
 	must(t, filltest.WriteCSV(u.path("work/customers.csv"), filltest.Rows(1)))
 	p := visit(t, u.serveUI("--base-url", model.url))

@@ -9,6 +9,7 @@ import (
 )
 
 func TestBadInputExitsWithTwoAndACureBeforeAnyRun(t *testing.T) {
+	t.Parallel()
 	local := " --base-url " + closedPort()
 	for args, cure := range map[string]string{
 		"run task":                            "OPENAI_API_KEY",
@@ -46,6 +47,7 @@ func TestBadInputExitsWithTwoAndACureBeforeAnyRun(t *testing.T) {
 }
 
 func TestJSONCanComeFromTheEnvironmentAndBeTurnedOff(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.env = append(u.env, "FOVEA_JSON=1")
 	u.run(exitBadInput, "run", "--bogus").result(history.Errored)
@@ -55,6 +57,7 @@ func TestJSONCanComeFromTheEnvironmentAndBeTurnedOff(t *testing.T) {
 }
 
 func TestEveryCommandTakesHeadlessAndJSON(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for _, command := range []string{"run", "demo", "report", "doctor", "calibrate", "login"} {
 		help := u.run(exitSuccess, command, "--headless", "--json", "--help").stdout.String()
@@ -65,6 +68,7 @@ func TestEveryCommandTakesHeadlessAndJSON(t *testing.T) {
 }
 
 func TestAFileThatReachesForTheEnvironmentsKeyEndsTheCommand(t *testing.T) {
+	t.Parallel()
 	baseURL, asked := script(t)
 	u := newUser(t)
 	u.env = append(u.env, "OPENAI_API_KEY=mine")

@@ -81,3 +81,12 @@ func (f Format) Check(path string, version int) error {
 	}
 	return nil
 }
+
+// ReplaceJSON is Replace for a value, which is indented for people to read.
+func ReplaceJSON(path string, value any) error {
+	return Replace(path, func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(value)
+	})
+}

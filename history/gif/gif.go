@@ -48,8 +48,8 @@ func Write(runDir string) (path string, err error) {
 	}
 	defer folder.Close()
 
-	f := &film{folder: folder}
-	if f.stage, err = newStage(f.screenSize(steps[0]), record.Task); err != nil {
+	f := &renderer{folder: folder}
+	if f.layout, err = newLayout(f.screenSize(steps[0]), record.Task); err != nil {
 		return "", err
 	}
 	for _, step := range steps {
@@ -61,7 +61,7 @@ func Write(runDir string) (path string, err error) {
 		return "", err
 	}
 	path = filepath.Join(record.RunDir, history.AnimationFile)
-	if err := disk.Replace(path, func(w io.Writer) error { return gif.EncodeAll(w, &f.reel.GIF) }); err != nil {
+	if err := disk.Replace(path, func(w io.Writer) error { return gif.EncodeAll(w, &f.encoder.GIF) }); err != nil {
 		return "", err
 	}
 	return path, nil
@@ -82,17 +82,17 @@ func sample(record *history.Record) (steps []history.Step, total int, err error)
 	return steps, total, nil
 }
 
-// film plays a run on a stage, and keeps each picture of it on a reel.
-type film struct {
-	folder *os.Root
-	stage  *stage
-	reel   reel
+// renderer draws each picture of a run, and passes it to the encoder.
+type renderer struct {
+	folder  *os.Root
+	layout  *layout
+	encoder encoder
 	// pointer is nil until an action has moved it.
 	pointer *image.Point
 }
 
 // frame returns a stored frame, or nil if it is missing or damaged.
-func (f *film) frame(path string) *overlay.Frame {
+func (f *renderer) frame(path string) *overlay.Frame {
 	data, err := f.folder.ReadFile(path)
 	if err != nil {
 		return nil
@@ -107,26 +107,26 @@ func (f *film) frame(path string) *overlay.Frame {
 	return frame
 }
 
-func (f *film) screenSize(first history.Step) image.Point {
+func (f *renderer) screenSize(first history.Step) image.Point {
 	if frame := f.frame(first.Before); frame != nil {
 		return frame.Size()
 	}
 	return image.Point{}
 }
 
-func (f *film) shoot(s scene, lasting time.Duration) error {
+func (f *renderer) shoot(s slide, lasting time.Duration) error {
 	s.pointer = f.pointer
-	if err := f.stage.set(s); err != nil {
+	if err := f.layout.set(s); err != nil {
 		return err
 	}
-	f.reel.add(f.stage.picture, lasting)
+	f.encoder.add(f.layout.picture, lasting)
 	return nil
 }
 
 // addStep shows the screen that the model saw, and then its actions one by one.
-func (f *film) addStep(step history.Step, total int) error {
+func (f *renderer) addStep(step history.Step, total int) error {
 	count := fmt.Sprintf("Step %d of %d", step.Number, total)
-	s := scene{frame: f.frame(step.Before), caption: step.Rationale, detail: count}
+	s := slide{frame: f.frame(step.Before), caption: step.Rationale, detail: count}
 	if err := f.shoot(s, readingTime); err != nil {
 		return err
 	}
@@ -150,9 +150,9 @@ func (f *film) addStep(step history.Step, total int) error {
 	return nil
 }
 
-func (f *film) addEnding(record *history.Record) error {
+func (f *renderer) addEnding(record *history.Record) error {
 	last := record.Last
-	s := scene{
+	s := slide{
 		frame:   f.frame(cmp.Or(last.After, last.Before)),
 		caption: cmp.Or(record.Answer, record.Reason),
 		detail:  fmt.Sprintf("%s  ·  %.0f s", record.Status, record.Seconds),

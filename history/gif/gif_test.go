@@ -130,9 +130,9 @@ func TestARunWithoutStepsIsRefused(t *testing.T) {
 
 func TestEveryStretchOfACurvedDragIsDrawn(t *testing.T) {
 	blank := must(overlay.Card(image.Pt(narrowest, 400)))
-	s := must(newStage(blank.Size(), "draw"))
+	s := must(newLayout(blank.Size(), "draw"))
 	drag := overlay.Gesture{Path: []image.Point{{50, 50}, {350, 50}, {50, 350}}}
-	if err := s.show(scene{frame: blank, gestures: []overlay.Gesture{drag}}); err != nil {
+	if err := s.show(slide{frame: blank, gestures: []overlay.Gesture{drag}}); err != nil {
 		t.Fatal(err)
 	}
 	if middle := s.screen.Min.Add(image.Pt(200, 200)); s.picture.RGBAAt(middle.X, middle.Y).G > 0xa0 {

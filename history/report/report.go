@@ -67,11 +67,17 @@ func Write(dir string) (string, error) {
 		return "", fmt.Errorf("open the run folder: %w", err)
 	}
 	defer folder.Close()
-	path := filepath.Join(record.RunDir, history.ReportFile)
-	err = disk.Replace(path, func(w io.Writer) error {
-		p := &page{Record: record, folder: folder}
-		err := pages().ExecuteTemplate(w, "report.html.tmpl", p)
-		return errors.Join(err, p.readErr)
+	p := &page{Record: record, folder: folder}
+	return writePage(record.RunDir, "report.html.tmpl", p, &p.readErr)
+}
+
+// writePage makes a template the report in dir, and returns its path. It leaves the old report if
+// the template's data has meanwhile put an error in failed.
+func writePage(dir, name string, data any, failed *error) (string, error) {
+	path := filepath.Join(dir, history.ReportFile)
+	err := disk.Replace(path, func(w io.Writer) error {
+		err := pages().ExecuteTemplate(w, name, data)
+		return errors.Join(err, *failed)
 	})
 	if err != nil {
 		return "", err

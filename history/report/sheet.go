@@ -1,16 +1,13 @@
 package report
 
 import (
-	"io"
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/fovea-agent/fovea/history"
-	"github.com/fovea-agent/fovea/history/disk"
 )
 
 const (
@@ -102,15 +99,8 @@ func clip(text string, bytes int) string {
 
 // WriteSheet builds report.html in dir, and returns its path.
 func WriteSheet(dir string, sheet Sheet) (string, error) {
-	file := filepath.Join(dir, history.ReportFile)
 	sheet.Groups = slices.DeleteFunc(slices.Clone(sheet.Groups), func(g RowGroup) bool { return g.Count == 0 })
-	err := disk.Replace(file, func(w io.Writer) error {
-		return pages().ExecuteTemplate(w, "sheet.html.tmpl", sheetPage{sheet})
-	})
-	if err != nil {
-		return "", err
-	}
-	return file, nil
+	return writePage(dir, "sheet.html.tmpl", sheetPage{sheet}, new(error))
 }
 
 // sheetPage is what the template sees.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"io"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -12,7 +11,6 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/history"
-	"github.com/fovea-agent/fovea/history/disk"
 )
 
 // Summary is the result of many runs, such as tests or the findings on a site. Its text is
@@ -97,14 +95,7 @@ func WriteSummary(dir string, summary Summary) (string, error) {
 		return "", fmt.Errorf("open the report's folder: %w", err)
 	}
 	defer folder.Close()
-	path := filepath.Join(dir, history.ReportFile)
-	err = disk.Replace(path, func(w io.Writer) error {
-		return pages().ExecuteTemplate(w, "summary.html.tmpl", summaryPage{summary, folder})
-	})
-	if err != nil {
-		return "", err
-	}
-	return path, nil
+	return writePage(dir, "summary.html.tmpl", summaryPage{summary, folder}, new(error))
 }
 
 // summaryPage is what the template sees.

@@ -1,5 +1,7 @@
 // Package filltest is a ten-field form on loopback that keeps what it is sent, with rows and a
 // scripted model for it. It is for tests and benchmarks.
+//
+// It is for fovea's own tests: no promise to other programs, and no part of the binary.
 package filltest
 
 import (

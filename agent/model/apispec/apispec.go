@@ -1,5 +1,7 @@
 // Package apispec checks request bodies against OpenAI's published OpenAPI description,
 // for tests.
+//
+// It is for fovea's own tests: no promise to other programs, and no part of the binary.
 package apispec
 
 import (

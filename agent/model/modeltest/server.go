@@ -1,5 +1,7 @@
 // Package modeltest is a scripted model endpoint on loopback, for tests and benchmarks.
 // It speaks both the Responses and the Chat Completions API.
+//
+// It is for fovea's own tests: no promise to other programs, and no part of the binary.
 package modeltest
 
 import (

@@ -8,14 +8,14 @@ import (
 	"github.com/fovea-agent/fovea/browser"
 )
 
-// wish is what the person wants of the job. The job follows it at its next chance.
-type wish string
+// intent is what the person wants of the job. The job follows it at its next chance.
+type intent string
 
 const (
-	goOn     wish = ""
-	pause    wish = "pause"
-	takeOver wish = "takeover"
-	stop     wish = "stop"
+	goOn     intent = ""
+	pause    intent = "pause"
+	takeOver intent = "takeover"
+	stop     intent = "stop"
 )
 
 // controls are the part of the state by which the page steers the job.
@@ -52,16 +52,16 @@ type reply struct {
 	Text string
 }
 
-func (s *state) setWish(w wish) {
+func (s *state) setWish(w intent) {
 	if s.Wish = w; w != takeOver && s.Lent {
 		s.takeBack()
 	}
-	if w == stop && s.interrupt != nil { // Work that has yet to begin finds the wish then.
+	if w == stop && s.interrupt != nil { // Work that has yet to begin finds the intent then.
 		s.interrupt()
 	}
 }
 
-func (b *stateStore) wish(_ context.Context, r struct{ Wish wish }) error {
+func (b *stateStore) intent(_ context.Context, r struct{ Wish intent }) error {
 	return b.try(func(s *state) error {
 		switch {
 		case s.Wish == stop:

@@ -38,7 +38,7 @@ type state struct {
 	Working bool   `json:"working"`
 	Open    bool   `json:"open"`
 	Doing   string `json:"doing"`
-	Wish    wish   `json:"wish"`
+	Wish    intent `json:"wish"`
 	// Held means that a pause has taken hold, and Lent that the person has the browser.
 	Held   bool     `json:"held"`
 	Lent   bool     `json:"lent"`

@@ -18,14 +18,14 @@ const (
 	tick = 10 * time.Millisecond
 )
 
-// reel gathers a GIF in which each picture holds only what has changed, in colours of its own.
-type reel struct {
+// encoder gathers a GIF in which each picture holds only what has changed, in colours of its own.
+type encoder struct {
 	gif.GIF
 	// shown is the last picture, in its true colours.
 	shown []rgb
 }
 
-func (r *reel) add(picture *image.RGBA, lasting time.Duration) {
+func (r *encoder) add(picture *image.RGBA, lasting time.Duration) {
 	changed, area := r.update(picture)
 	if area.Empty() {
 		r.Delay[len(r.Delay)-1] += int(lasting / tick)
@@ -67,12 +67,12 @@ func (r *reel) add(picture *image.RGBA, lasting time.Duration) {
 
 // isFlat tells a pixel of a plain area or a gradient, where a wrong colour shows as a band, from
 // one at an edge, where it does not show.
-func (r *reel) isFlat(i int) bool {
+func (r *encoder) isFlat(i int) bool {
 	return i+2 < len(r.shown) && r.shown[i] == r.shown[i+1] && r.shown[i] == r.shown[i+2]
 }
 
 // update takes in a picture, and returns which of its pixels are new and the box around them.
-func (r *reel) update(picture *image.RGBA) (changed []bool, area image.Rectangle) {
+func (r *encoder) update(picture *image.RGBA) (changed []bool, area image.Rectangle) {
 	width := picture.Rect.Dx()
 	changed = make([]bool, width*picture.Rect.Dy())
 	first := r.shown == nil

@@ -35,24 +35,24 @@ var (
 	muted  = color.RGBA{0xb4, 0xbe, 0xcc, 0xff}
 )
 
-// scene is one picture of the animation.
-type scene struct {
+// slide is one picture of the animation.
+type slide struct {
 	// frame is nil if the picture is lost.
 	frame           *overlay.Frame
 	gestures        []overlay.Gesture
 	pointer         *image.Point
 	caption, detail string
-	// ending is set for the last scene.
+	// ending is set for the last slide.
 	ending history.Status
 }
 
-// stage lays scenes out: the title, the screen, the caption and its detail, from top to bottom.
-type stage struct {
+// layout lays slides out: the title, the screen, the caption and its detail, from top to bottom.
+type layout struct {
 	picture                 *image.RGBA
 	screen, caption, detail image.Rectangle
 }
 
-func newStage(screen image.Point, title string) (*stage, error) {
+func newLayout(screen image.Point, title string) (*layout, error) {
 	screen = fit(screen, image.Pt(longestSide, longestSide))
 	width, top := max(screen.X, narrowest), 0
 	band := func(height int) image.Rectangle {
@@ -60,7 +60,7 @@ func newStage(screen image.Point, title string) (*stage, error) {
 		return image.Rect(0, top-height, width, top)
 	}
 	heading := band(2*rowHeight + 2*padding)
-	s := &stage{screen: band(max(screen.Y, lowestScreen)), caption: band(2 * rowHeight), detail: band(rowHeight + padding)}
+	s := &layout{screen: band(max(screen.Y, lowestScreen)), caption: band(2 * rowHeight), detail: band(rowHeight + padding)}
 	s.picture = image.NewRGBA(image.Rect(0, 0, width, top))
 	return s, s.write(heading, title, bright, dark)
 }
@@ -76,7 +76,7 @@ func fit(size, room image.Point) image.Point {
 	return size
 }
 
-func (s *stage) set(now scene) error {
+func (s *layout) set(now slide) error {
 	paper := red
 	switch now.ending {
 	case "":
@@ -96,9 +96,9 @@ func (s *stage) set(now scene) error {
 	return s.show(now)
 }
 
-// show puts the scene's screen in place. Drawing encodes a whole JPEG anew, which would change
+// show puts the slide's screen in place. Drawing encodes a whole JPEG anew, which would change
 // every pixel a little, so only the surroundings of what was drawn are taken from that.
-func (s *stage) show(now scene) error {
+func (s *layout) show(now slide) error {
 	whole := now.frame.Size()
 	size := fit(whole, s.screen.Size())
 	view := overlay.Optics{Style: overlay.Style{Pointer: true}, MaxSide: max(size.X, size.Y)}.View(whole)
@@ -131,7 +131,7 @@ func (s *stage) show(now scene) error {
 }
 
 // touched lists where the pointer and the gestures lie.
-func (s scene) touched() (areas []image.Rectangle) {
+func (s slide) touched() (areas []image.Rectangle) {
 	if s.pointer != nil {
 		areas = append(areas, image.Rectangle{Min: *s.pointer, Max: *s.pointer})
 	}
@@ -152,7 +152,7 @@ func asFrame(picture overlay.Picture, err error) (*overlay.Frame, error) {
 }
 
 // write fills a band with centred text. The card is dark on light, and is used as a stencil.
-func (s *stage) write(band image.Rectangle, text string, ink, paper color.RGBA) error {
+func (s *layout) write(band image.Rectangle, text string, ink, paper color.RGBA) error {
 	card, err := overlay.Card(band.Size(), guard.Line(text, band.Dy()/rowHeight*band.Dx()/letterWidth))
 	if err != nil {
 		return err
