@@ -131,7 +131,7 @@ func newExplorer(c Config) (*explorer, error) {
 }
 
 func makeFolder(out string) (string, error) {
-	dir, err := history.ClaimDir(engine.OutDir(out), runsDir, picturesDir, testFile, recordingsDir)
+	dir, err := history.ClaimDir(history.OutDir(out), runsDir, picturesDir, testFile, recordingsDir)
 	if err != nil {
 		return "", fmt.Errorf("create the run folder: %w; choose another folder with --out", err)
 	}
@@ -147,7 +147,7 @@ func (c *Config) prepare() (*guard.Hosts, error) {
 		return nil, errors.New("a limit is negative: give a positive one, or leave it out for the default")
 	}
 	c.MaxSteps, c.Timeout = cmp.Or(c.MaxSteps, DefaultMaxCalls), cmp.Or(c.Timeout, engine.DefaultTimeout)
-	c.Person, c.Verify, c.Check, c.Schema = nil, false, nil, nil
+	c.Person, c.Verify, c.Schema = nil, false, nil
 	if c.OnFlow == nil {
 		c.OnFlow = func(Flow) {}
 	}
@@ -271,7 +271,7 @@ func (e *explorer) examine(ctx context.Context, p *place, arrival taskRun) error
 
 func (e *explorer) conclude(cut cutShort, err error) {
 	r := &e.result
-	r.ModelCalls, r.Usage = e.budget.calls, e.budget.usage
+	r.ModelCalls, r.Usage = e.budget.Spent()
 	untried := 0
 	for _, flow := range r.Flows {
 		if flow.Status == NotTried {

@@ -2,13 +2,13 @@ package explore
 
 import (
 	"cmp"
-	"context"
 	"image"
 	"slices"
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/overlay"
 	"github.com/fovea-agent/fovea/overlay/match"
 )
 
@@ -90,34 +90,21 @@ func (e *explorer) nextMove() (*move, error) {
 	return nil, refusal
 }
 
-// movePilot makes a move that is one click or one scroll.
-type movePilot struct {
-	*move
-	acted bool
-}
-
-func (p *movePilot) Next(_ context.Context, s *engine.Session, refusal error) (action.Action, error) {
-	switch {
-	case refusal != nil:
-		return nil, &engine.Handover{Reason: refusal.Error()}
-	case p.acted:
-		return action.Done{Success: true}, nil
-	}
-	p.acted = true
-	frame := s.Screen().Frame
-	if p.kind == scrollMove {
-		return action.Scroll{Point: pointAt(frame.Size().Div(2)), DY: float64(frame.Size().Y) * scrollShare}, nil
+// script makes a move that is one click or one scroll, on the screen that shows.
+func (m *move) script(frame *overlay.Frame) (engine.Decider, error) {
+	if m.kind == scrollMove {
+		return engine.Script(action.Scroll{Point: pointAt(frame.Size().Div(2)), DY: float64(frame.Size().Y) * scrollShare}), nil
 	}
 	// The target was chosen on another browser's screen, which may have shown something else.
-	then, now, err := pixelsOf(p.from.picture, frame)
+	then, now, err := pixelsOf(m.from.picture, frame)
 	if err != nil {
 		return nil, err
 	}
-	middle := p.target.Min.Add(p.target.Max).Div(2)
+	middle := m.target.Min.Add(m.target.Max).Div(2)
 	if !match.SameAround(then, now, middle, match.Regions{}) {
-		return nil, &engine.Handover{Reason: "the target looks different now"}
+		return &engine.Handover{Reason: "the target looks different now"}, nil
 	}
-	return action.Click{Point: pointAt(middle), Button: "left", Count: 1, Effect: p.effect}, nil
+	return engine.Script(action.Click{Point: pointAt(middle), Button: "left", Count: 1, Effect: m.effect}), nil
 }
 
 func pointAt(p image.Point) action.Point { return action.Point{X: float64(p.X), Y: float64(p.Y)} }

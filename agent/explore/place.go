@@ -86,9 +86,9 @@ func (p *place) describePath() string {
 	return "Steps from the start page:\n" + text.String()
 }
 
-// exhibits are the last screens on the way to the place.
-func (p *place) exhibits() ([]engine.Exhibit, error) {
-	var exhibits []engine.Exhibit
+// pictures are the last screens on the way to the place.
+func (p *place) pictures() ([]engine.Picture, error) {
+	var pictures []engine.Picture
 	path := p.path()
 	for i := max(0, len(path)-earlierScreens); i < len(path); i++ {
 		frame, err := overlay.NewFrame(path[i].move.from.picture)
@@ -96,9 +96,9 @@ func (p *place) exhibits() ([]engine.Exhibit, error) {
 			return nil, err
 		}
 		caption := fmt.Sprintf("The screen before step %d, with rings drawn where it acted:", i+1)
-		exhibits = append(exhibits, engine.Exhibit{Caption: caption, Frame: frame, Gestures: path[i].gestures})
+		pictures = append(pictures, engine.Picture{Caption: caption, Frame: frame, Gestures: path[i].gestures})
 	}
-	return exhibits, nil
+	return pictures, nil
 }
 
 // twinOf returns a surveyed place that looks just like p, or nil. What came of entering something

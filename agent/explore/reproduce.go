@@ -86,18 +86,18 @@ func (e *explorer) confirm(ctx context.Context, p *place, candidates []candidate
 	if len(candidates) == 0 || e.budget.callsLeft() < 1 {
 		return nil, nil
 	}
-	exhibits, err := p.exhibits()
+	pictures, err := p.pictures()
 	if err != nil {
 		return nil, err
 	}
-	areas := engine.Exhibit{Caption: "The screen now, with the areas outlined:", Frame: e.visit.Screen().Frame}
+	areas := engine.Picture{Caption: "The screen now, with the areas outlined:", Frame: e.visit.Screen().Frame}
 	for _, s := range candidates {
 		areas.Gestures = append(areas.Gestures, s.outline())
 	}
 	var confirmations []confirmation
-	err = e.consult(ctx, "Judge the areas afresh", engine.Inquiry{
+	err = e.ask(ctx, "Judge the areas afresh", engine.Query{
 		Instructions: confirmPrompt + "\n" + faultsPrompt, Text: fmt.Sprintf("%sAreas to judge: %d.", p.describePath(), len(candidates)),
-		Exhibits: append(exhibits, areas), Name: "review", Schema: confirmSchema, Attempts: min(attempts, e.budget.callsLeft()),
+		Pictures: append(pictures, areas), Name: "review", Schema: confirmSchema, Attempts: min(attempts, e.budget.callsLeft()),
 		Read: func(text []byte, _ engine.Locate) (string, bool) {
 			var reply struct {
 				Areas []confirmation `json:"areas"`

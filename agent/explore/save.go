@@ -113,8 +113,9 @@ func (e *explorer) dryRun(ctx context.Context, drafts []draft, withChecks bool) 
 	}
 	config := e.config.Config
 	config.Frozen, config.URL, config.Out = true, "", filepath.Join(e.result.RunDir, runsDir, "rehearsal")
-	config.KnownVerdict = e.surveyedVerdict
-	result, err := suite.Run(ctx, []string{file.Path}, suite.Options{Config: config, Secret: e.secretNamed, Patience: e.config.Patience})
+	result, err := suite.Run(ctx, []string{file.Path}, suite.Options{
+		Config: config, Secret: e.secretNamed, Patience: e.config.Patience, KnownVerdict: e.surveyedVerdict,
+	})
 	if result.RunDir == "" {
 		return nil, drafts, err
 	}

@@ -58,13 +58,13 @@ type surveyReply struct {
 // survey has the model look a place over. It keeps the moves and the check, and returns what
 // looked wrong.
 func (e *explorer) survey(ctx context.Context, p *place) ([]candidate, error) {
-	exhibits, err := p.exhibits()
+	pictures, err := p.pictures()
 	if err != nil {
 		return nil, err
 	}
 	var seen []candidate
-	err = e.consult(ctx, "Survey the screen", engine.Inquiry{
-		Instructions: surveyPrompt + "\n" + faultsPrompt, Text: e.surveyText(p), Exhibits: exhibits,
+	err = e.ask(ctx, "Survey the screen", engine.Query{
+		Instructions: surveyPrompt + "\n" + faultsPrompt, Text: e.surveyText(p), Pictures: pictures,
 		Name: "survey", Schema: surveySchema, Attempts: min(attempts, e.budget.callsLeft()-1),
 		Read: func(text []byte, locate engine.Locate) (string, bool) {
 			var reply surveyReply
@@ -82,10 +82,9 @@ func (e *explorer) survey(ctx context.Context, p *place) ([]candidate, error) {
 	return seen, err
 }
 
-// consult leaves a question without a usable answer at that: its Read has taken nothing in.
-func (e *explorer) consult(ctx context.Context, title string, q engine.Inquiry) error {
-	defer e.tally()
-	if err := e.visit.Consult(ctx, title, q); !errors.Is(err, engine.ErrNoAnswer) {
+// ask leaves a question without a usable answer at that: its Read has taken nothing in.
+func (e *explorer) ask(ctx context.Context, title string, q engine.Query) error {
+	if err := e.visit.Ask(ctx, title, q); !errors.Is(err, engine.ErrNoAnswer) {
 		return err
 	}
 	return nil

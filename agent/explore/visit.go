@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
 	"path/filepath"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
-	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -34,9 +32,6 @@ type visit struct {
 	// steps are those of the task in hand, and stop ends that task.
 	steps []history.Step
 	stop  func()
-	// earlierCalls and earlierUsage are what the visits before this one spent.
-	earlierCalls int
-	earlierUsage history.Usage
 }
 
 // taskRun is one task of a visit, and the screen that it left.
@@ -79,10 +74,11 @@ func (e *explorer) arrive(ctx context.Context, p *place) (taskRun, error) {
 		return taskRun{}, err
 	}
 	// This step takes the start page's problems, which would otherwise be blamed on the first move.
-	last, err := e.do(ctx, engine.Task{Text: "Open the start page", Pilot: stay{}})
+	last, err := e.do(ctx, engine.Task{Text: "Open the start page", Decider: engine.Script()})
 	for _, on := range p.path() {
 		if err == nil && last.shortfall() == "" {
-			last, err = e.do(ctx, engine.Task{Text: on.move.do, Pilot: unaided{on.recording.Pilot(e.visit.Variables(nil), replay.Options{})}})
+			// A fault may show after any step.
+			last, err = e.do(ctx, engine.Task{Text: on.move.do, Decider: on.recording.Player(nil, replay.Options{EveryPicture: true})})
 		}
 	}
 	if err != nil {
@@ -99,7 +95,11 @@ func (e *explorer) arrive(ctx context.Context, p *place) (taskRun, error) {
 func (e *explorer) perform(ctx context.Context, m *move) (taskRun, error) {
 	task := engine.Task{Text: m.do + "\n" + moveRules}
 	if !m.needsModel() {
-		task.Pilot = &movePilot{move: m}
+		first, err := m.script(e.visit.Screen().Frame)
+		if err != nil {
+			return taskRun{}, err
+		}
+		task.Decider = engine.Fallback(first, engine.Model{})
 	}
 	last, err := e.do(ctx, task)
 	if err == nil && last.shortfall() != "" && e.budget.callsLeft() <= callsToExamine {
@@ -115,7 +115,6 @@ func (e *explorer) do(ctx context.Context, task engine.Task) (taskRun, error) {
 	v.at, v.steps = nil, nil
 	task.MayBeRejected = true
 	outcome, err := v.Do(ctx, task)
-	e.tally()
 	return taskRun{outcome, v.steps, v.Screen()}, err
 }
 
@@ -125,13 +124,13 @@ func (e *explorer) open(ctx context.Context) error {
 		return err
 	}
 	e.visits++
-	v := &visit{earlierCalls: e.budget.calls, earlierUsage: e.budget.usage, stop: func() {}}
+	v := &visit{stop: func() {}}
 	c := e.config.Config
 	c.Out = filepath.Join(e.result.RunDir, runsDir, fmt.Sprintf("%03d", e.visits))
-	c.MaxSteps, c.MaxCost = turnsPerMove, e.budget.dollarsLeft()
+	c.MaxSteps = turnsPerMove
 	c.OnStep = func(step history.Step) {
 		v.steps = append(v.steps, step)
-		if e.tally(); step.ModelCalls > 0 && e.budget.callsLeft() <= callsToExamine {
+		if step.ModelCalls > 0 && e.budget.callsLeft() <= callsToExamine {
 			v.stop()
 		}
 		if e.config.OnStep != nil {
@@ -142,14 +141,8 @@ func (e *explorer) open(ctx context.Context) error {
 	if v.Session, err = engine.Open(ctx, "Explore "+c.URL, c); err != nil {
 		return err
 	}
-	e.visit = v
+	v.Budget, e.visit = e.budget.Budget, v
 	return nil
-}
-
-// tally brings the budget up to date with the open browser.
-func (e *explorer) tally() {
-	calls, usage := e.visit.Spent()
-	e.budget.spent(e.visit.earlierCalls+calls, e.visit.earlierUsage.Plus(usage))
 }
 
 // leave closes the open browser, if there is one.
@@ -157,35 +150,7 @@ func (e *explorer) leave() error {
 	if e.visit == nil {
 		return nil
 	}
-	e.tally()
 	_, err := e.visit.Close(engine.Outcome{Status: history.Stopped, Reason: "the exploration had no more to do in this browser"}, nil)
 	e.visit = nil
 	return err
 }
-
-// stay is a Pilot that is done at once.
-type stay struct{}
-
-func (stay) Next(context.Context, *engine.Session, error) (action.Action, error) {
-	return action.Done{Success: true}, nil
-}
-
-// unaided is a Pilot that fails where its own would hand over to the model.
-type unaided struct{ engine.Pilot }
-
-func (u unaided) Next(ctx context.Context, s *engine.Session, refusal error) (action.Action, error) {
-	next, err := u.Pilot.Next(ctx, s, refusal)
-	if handover, ok := errors.AsType[*engine.Handover](err); ok {
-		return nil, lostError(handover.Reason)
-	}
-	return next, err
-}
-
-// SameTargets implements engine.Replayer, as a replay's Pilot does.
-func (u unaided) SameTargets(now []action.Landmark) bool {
-	checker, checks := u.Pilot.(engine.Replayer)
-	return !checks || checker.SameTargets(now)
-}
-
-// GoesOnUnseen implements engine.Replayer. A fault may show after any step.
-func (unaided) GoesOnUnseen() bool { return false }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
-	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 )
@@ -21,17 +20,15 @@ type attempt struct {
 	choice  choice
 	page    *browser.PageText
 	aimedAt action.Wording
-	// piloted is the recorded step that is being replayed, or nil while the model decides.
-	piloted *step
 
 	// hasCells is set once something of the row is in the form.
 	hasCells bool
-	// owed are the entries of cells that the form has refused, and that have not been made good.
-	owed []debt
-	// readBack is what a pilot has found wrong with the form just before it aimed.
+	// rejected are the entries of cells that the form has refused, and that have not been made good.
+	rejected []rejectedValue
+	// readBack is what was wrong with the form just before the step in hand.
 	readBack []string
 	// objections are what the model has been refused.
-	objections []string
+	objections []error
 	sends      []*send
 	// marked is set if the page has been marked since the last send, whose reply is then final.
 	marked bool
@@ -43,12 +40,12 @@ type attempt struct {
 	login []step
 
 	// shown and unused are what the model said in the end.
-	shown  pointers
+	shown  evidence
 	unused []string
 }
 
-// debt is a cell that is not in the form.
-type debt struct {
+// rejectedValue is a cell that is not in the form.
+type rejectedValue struct {
 	step
 	reason string
 	// altered means that the form cut or changed it. Otherwise it was no choice of a list, which
@@ -67,6 +64,8 @@ type send struct {
 	ledTo string
 	// overtaken is set once something new has been entered.
 	overtaken bool
+	// logsIn is set for a login's submit, and awaited for one whose reply was read.
+	logsIn, awaited bool
 }
 
 func (t *attempt) lastSend() *send {
@@ -91,7 +90,7 @@ func (t *attempt) variablesFor(a action.Action, origin action.Variables) action.
 		return origin
 	}
 	for _, s := range slices.Backward(t.steps) {
-		if _, types := s.Move.Action().(action.Type); types && s.takesFrom(t.row) {
+		if is[action.Type](s) && s.takesFrom(t.row) {
 			if values, _ := s.values(t.row); len(values) == 1 {
 				return action.Variables{typedVariable: values[0], "url": origin["url"]}
 			}
@@ -103,67 +102,8 @@ func (t *attempt) variablesFor(a action.Action, origin action.Variables) action.
 	return origin
 }
 
-// objection returns why the model may not make a step, or "".
-func (t *attempt) objection(s step) string {
-	switch s.Move.Action().(type) {
-	case action.Back, action.Forward, action.Reload:
-		if slices.ContainsFunc(t.sends, func(sent *send) bool { return sent.hasCells && !sent.enters() }) {
-			return "that could send the row a second time. Go on from this page, or end with done"
-		}
-	}
-	if s.enters() {
-		return t.objectionToEntry(s)
-	}
-	return ""
-}
-
-func (t *attempt) objectionToEntry(entry step) string {
-	for _, sent := range t.sends {
-		for _, earlier := range t.steps[:sent.at+1] {
-			switch {
-			case !earlier.takesFrom(t.row) || !entry.redoes(earlier, t.row):
-			case !sent.reply.Held:
-				return "this row has been sent, and is not entered twice. End with done"
-			case !entry.keepsAllOf(earlier, t.row):
-				return "a value is never altered to get it accepted. End with success false, and the site's reason"
-			}
-		}
-	}
-	for _, d := range t.owed {
-		if d.altered && d.sameTarget(entry) && !entry.keepsAllOf(d.step, t.row) {
-			return "a value is never altered to make it fit. Give the cell another shape, or end with success false"
-		}
-	}
-	return ""
-}
-
-// object refuses an action of the model's, and ends the row if it has been told so before.
-func (t *attempt) object(reason string) error {
-	if slices.Contains(t.objections, reason) {
-		return &engine.Halt{Reason: reason}
-	}
-	t.objections = append(t.objections, reason)
-	return refuse("%s", reason)
-}
-
-// redoes reports whether an entry goes into the field of an earlier one. A site may show its form
-// again at any address and among other texts, so a field of the same name counts too, unless it
-// takes another column.
-func (s step) redoes(earlier step, row sheet.Row) bool {
-	columns := s.columns(row)
-	isConstant := len(columns) == 0 && s.Field != "" && !s.Move.Target().Twins
-	return s.sameTarget(earlier) || s.Field == earlier.Field && (isConstant || overlap(columns, earlier.columns(row)))
-}
-
 func overlap(these, those []int) bool {
 	return slices.ContainsFunc(these, func(column int) bool { return slices.Contains(those, column) })
-}
-
-// keepsAllOf reports whether an entry takes at least as much of the cells as an earlier one.
-func (s step) keepsAllOf(earlier step, row sheet.Row) bool {
-	return s.text() == earlier.text() || !slices.ContainsFunc(earlier.columns(row), func(column int) bool {
-		return !s.value.Whole(column)
-	})
 }
 
 // formAt returns the page that an address stands for: a form that a submit has brought back, still
@@ -186,17 +126,16 @@ func (t *attempt) note(s step) {
 	for _, sent := range t.sends {
 		sent.overtaken = sent.overtaken || isNew
 	}
-	t.owed = slices.DeleteFunc(t.owed, func(d debt) bool {
+	t.rejected = slices.DeleteFunc(t.rejected, func(d rejectedValue) bool {
 		sameCell := overlap(s.columns(t.row), d.columns(t.row))
-		_, clicks := s.Move.Action().(action.Click)
-		return sameCell || (!d.altered && (d.sameTarget(s) || (clicks && !s.Submit)))
+		return sameCell || (!d.altered && (d.sameTarget(s) || (is[action.Click](s) && !s.Submit)))
 	})
 	t.steps = append(t.steps, s)
 }
 
-// lesson returns the steps up to the last submit, without the detours: submits that were turned
+// recipeSteps returns the steps up to the last submit, without the detours: submits that were turned
 // down, and entries that a later one replaced.
-func (t *attempt) lesson() []step {
+func (t *attempt) recipeSteps() []step {
 	steps := t.steps
 	for len(steps) > 0 && !steps[len(steps)-1].Submit {
 		steps = steps[:len(steps)-1]
@@ -215,11 +154,11 @@ func (s step) replacedBy(later step) bool {
 	if !s.enters() || s.Submit || !later.enters() || !s.sameTarget(later) {
 		return false
 	}
-	switch a := later.Move.Action().(type) {
+	switch a := later.Recorded.Action().(type) {
 	case action.Type:
-		return a.Replace && s.Move.Target().Role != "combobox"
+		return a.Replace && s.Recorded.Target().Role != "combobox"
 	case action.Select:
-		return s.text() == later.text() || s.Move.Target().Role != "listbox"
+		return s.text() == later.text() || s.Recorded.Target().Role != "listbox"
 	}
 	return true
 }
@@ -230,4 +169,13 @@ func (t *attempt) finalReply(ctx context.Context, b *browser.Browser) (browser.R
 		return t.lastSend().reply, nil
 	}
 	return b.Reply(ctx)
+}
+
+// forgetSteps begins the row anew, after a login.
+func (t *attempt) forgetSteps() { t.steps, t.sends, t.choice, t.page = nil, nil, choice{}, nil }
+
+// skip adds an entry whose cell is empty in this row.
+func (t *attempt) skip(s step) {
+	s.Submit = false
+	t.note(s)
 }

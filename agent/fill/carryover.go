@@ -9,7 +9,6 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/fill/internal/binding"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
-	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 )
@@ -43,46 +42,37 @@ func (w *worker) remember(ctx context.Context, s step, a action.Action, values [
 
 // holdsLast allows for a mask's punctuation, and for the ways of saying yes.
 func (f *usedField) holdsLast(now string) bool {
-	if _, ticks := f.Move.Action().(action.Set); ticks {
+	if is[action.Set](f.step) {
 		last, err := binding.Checked(f.last)
 		return err == nil && last == (now == "yes")
 	}
 	return strings.Join(wordsOf(now), "") == strings.Join(wordsOf(f.last), "")
 }
 
+// mayCarryOver reports whether an earlier row has gone into a step's field, and that can be read.
+func (w *worker) mayCarryOver(s step) bool {
+	return w.usedField(s) != nil && len(action.Points(s.Recorded.Action())) > 0
+}
+
 // undoCarryOver keeps an empty cell from inheriting another row's value.
-func (w *worker) undoCarryOver(ctx context.Context, s step, a action.Action, do func(action.Action) error) (err error) {
-	f, piloted := w.usedField(s), w.attempt.piloted != nil
-	if _, hasPoint := action.Target(a); f == nil || !hasPoint {
+func (w *worker) undoCarryOver(ctx context.Context, q request) error {
+	if !w.mayCarryOver(q.step) {
 		return nil
 	}
-	if piloted {
-		err = replay.Await(ctx, 0, func(int) (err error) {
-			a, err = (&pilot{worker: w}).locate(ctx, s)
-			return err
-		})
-	}
-	if replay.IsObstacle(err) {
-		return nil // This row's form has no such field.
-	} else if err != nil {
-		return err
-	}
-	now := w.browser.FieldValue(ctx, a)
-	if now == f.fresh || !f.holdsLast(now) {
+	f, a := w.usedField(q.step), q.action
+	if now := w.browser.FieldValue(ctx, a); now == f.fresh || !f.holdsLast(now) {
 		return nil
 	}
 	if typed, types := a.(action.Type); types {
 		typed.Replace, typed.Enter = true, false
 		a = typed
 	}
-	if a, err = withValue(a, f.fresh); err == nil && piloted {
-		err = w.browser.AimUnseen(ctx, a)
-	}
+	a, err := withValue(a, f.fresh)
 	if err == nil {
-		err = do(a)
+		err = q.next.Do(ctx, a)
 	}
-	if _, refused := errors.AsType[*browser.Refusal](err); refused {
-		return &engine.Halt{Reason: fmt.Sprintf("%s still holds an earlier row's value, and this row's cell is empty", s.Field)}
+	if errors.As(err, new(*browser.Refusal)) {
+		return &engine.Halt{Reason: fmt.Sprintf("%s still holds an earlier row's value, and this row's cell is empty", q.Field)}
 	}
 	return err
 }

@@ -1,7 +1,6 @@
 package fill
 
 import (
-	"context"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -42,41 +41,15 @@ func (r *recipe) choosesAlikeFor(row sheet.Row, all []*recipe) bool {
 	return true
 }
 
-// examine comes before each step of a row. It notes in the attempt's choice what the step aims at
-// and, until a cell has been entered, what the step before it has opened.
-func (w *worker) examine(ctx context.Context, s step, target action.Wording, row sheet.Row) {
-	t, e := w.attempt, examination{w.job.Sheet, row, &w.attempt.choice}
-	if !t.hasCells {
-		now := w.browser.PageText(ctx)
-		if t.page == nil || len(t.steps) == 0 {
-			e.startPage(now)
-		} else {
-			e.arrival(t.steps[len(t.steps)-1], t.aimedAt, *t.page, now)
-		}
-		t.page, t.aimedAt = &now, target
-	}
-	e.target(s, target, slices.DeleteFunc(slices.Clone(t.steps), func(s step) bool { return !s.takesFrom(t.row) }), t.row)
-}
-
-// choosesRecord examines a step of a recipe that has no Choice, which was learned on the given row.
-func (w *worker) choosesRecord(ctx context.Context, s step, aimed action.Action, learnedOn sheet.Row) bool {
-	var target action.Wording
-	if marks, _ := w.browser.Landmarks(ctx, aimed, nil); len(marks) > 0 { // The action meets any failure too.
-		target = marks[0].Wording
-	}
-	w.examine(ctx, s, target, learnedOn)
-	return len(w.attempt.choice.Steps)+len(w.attempt.choice.Columns) > 0
-}
-
-// examination adds to a choice what the page has in common with a row.
-type examination struct {
+// recordCheck adds to a choice what the page has in common with a row.
+type recordCheck struct {
 	sheet  *sheet.Sheet
 	row    sheet.Row
 	choice *choice
 }
 
 // startPage finds a start page that is this row's own record. A form's defaults fit many rows.
-func (e examination) startPage(page browser.PageText) {
+func (e recordCheck) startPage(page browser.PageText) {
 	for _, text := range slices.Concat(page.Headings, page.Values, page.IDs, []string{unescaped(page.Address)}) {
 		for i, cell := range e.row.Cells {
 			if cell != "" && holdsAll(wordsOf(text), wordsOf(cell)) && e.rowsWith(i, wordsOf(cell)) == 1 {
@@ -87,8 +60,8 @@ func (e examination) startPage(page browser.PageText) {
 }
 
 // arrival judges a step by what it has brought to the page: a heading, a filled field, or an id.
-func (e examination) arrival(s step, target action.Wording, before, after browser.PageText) {
-	if _, types := s.Move.Action().(action.Type); types || isStart(target) {
+func (e recordCheck) arrival(s step, target action.Wording, before, after browser.PageText) {
+	if is[action.Type](s) || isStart(target) {
 		return
 	}
 	gained := func(was, is []string) []string {
@@ -102,9 +75,9 @@ func (e examination) arrival(s step, target action.Wording, before, after browse
 }
 
 // target judges a step by what it aims at. entered are the steps that have put cells of filling into the page.
-func (e examination) target(s step, target action.Wording, entered []step, filling sheet.Row) {
+func (e recordCheck) target(s step, target action.Wording, entered []step, filling sheet.Row) {
 	isRecord := target.Listed && !isStart(target)
-	switch a := s.Move.Action().(type) {
+	switch a := s.Recorded.Action().(type) {
 	case action.Goto:
 		if address, err := url.Parse(a.URL); err == nil && e.mentions(unescaped(address.RequestURI()+" "+address.Fragment)) {
 			e.doubt(s)
@@ -133,12 +106,12 @@ func (e examination) target(s step, target action.Wording, entered []step, filli
 }
 
 // pick judges a press that follows an entry. It may pick one of the hits of a search for that cell.
-func (e examination) pick(s step, target action.Wording, entered []step, filling sheet.Row) {
+func (e recordCheck) pick(s step, target action.Wording, entered []step, filling sheet.Row) {
 	last := entered[len(entered)-1]
 	values, _ := last.values(filling) // It has been entered.
 	typed := strings.Join(values, " ")
-	isHit := target.Listed && (target.Repeated || s.Move.Target().Role != "button" || holdsAll(wordsOf(target.Row), wordsOf(typed)))
-	if _, clicks := s.Move.Action().(action.Click); !clicks || !isHit {
+	isHit := target.Listed && (target.Repeated || s.Recorded.Target().Role != "button" || holdsAll(wordsOf(target.Row), wordsOf(typed)))
+	if !is[action.Click](s) || !isHit {
 		return
 	}
 	// The target's fingerprint holds the typed text as a variable, so each row finds its own.
@@ -160,7 +133,7 @@ func isStart(target action.Wording) bool {
 }
 
 // mentions fixes each column whose cell one of the texts shows, and reports whether there is one.
-func (e examination) mentions(texts ...string) (found bool) {
+func (e recordCheck) mentions(texts ...string) (found bool) {
 	for i := range e.row.Cells {
 		if slices.ContainsFunc(texts, func(text string) bool { return e.isIn(i, wordsOf(text)) }) {
 			e.fix(i)
@@ -171,14 +144,14 @@ func (e examination) mentions(texts ...string) (found bool) {
 }
 
 // isIn reports whether words show a cell: all of it in any order, or a word that most rows lack.
-func (e examination) isIn(column int, words []string) bool {
+func (e recordCheck) isIn(column int, words []string) bool {
 	cell := wordsOf(e.row.Cells[column])
 	return len(cell) > 0 && holdsAll(words, cell) || slices.ContainsFunc(cell, func(word string) bool {
 		return len(word) >= shortestEcho && slices.Contains(words, word) && 2*e.rowsWith(column, []string{word}) <= len(e.sheet.Rows)
 	})
 }
 
-func (e examination) rowsWith(column int, words []string) (count int) {
+func (e recordCheck) rowsWith(column int, words []string) (count int) {
 	for _, row := range e.sheet.Rows {
 		if holdsAll(wordsOf(row.Cells[column]), words) {
 			count++
@@ -187,15 +160,15 @@ func (e examination) rowsWith(column int, words []string) (count int) {
 	return count
 }
 
-func (e examination) fix(column int) {
+func (e recordCheck) fix(column int) {
 	if name := e.sheet.Columns[column]; !slices.Contains(e.choice.Columns, name) {
 		e.choice.Columns = append(e.choice.Columns, name)
 	}
 }
 
-func (e examination) doubt(s step) {
-	target := s.Move.Target()
-	name := fmt.Sprint(s.Move.Action().Type(), " ", target.Role, " ", target.Label, " ", target.Row, " ", constantOf(s))
+func (e recordCheck) doubt(s step) {
+	target := s.Recorded.Target()
+	name := fmt.Sprint(s.Recorded.Action().Type(), " ", target.Role, " ", target.Label, " ", target.Row, " ", constantOf(s))
 	if target.NeedsPixels() {
 		name += fmt.Sprint(" ", target.Box)
 	}

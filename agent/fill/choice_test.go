@@ -38,7 +38,7 @@ const noteForm = `<form method=post action=/save/N><label>Note <input name=note 
 
 func clickItem(_ string, n int) turn { return turn{modeltest.Click(50, float64(70+50*n))} }
 
-func (r register) serve(t *testing.T) *desk {
+func (r register) serve(t *testing.T) *fixture {
 	worded := func(text string, n int) string {
 		first, last, _ := strings.Cut(people[n], " ")
 		return strings.NewReplacer("NAME", people[n], "FIRST", first, "LAST", last, "TOP", strconv.Itoa(50+50*n), "/N", "/"+string(rune('a'+n)), "ID", strconv.Itoa(n+1)).Replace(text)
@@ -64,7 +64,7 @@ func (r register) serve(t *testing.T) *desk {
 			site.Write(w, "<p class=success>Saved.")
 		})
 	}
-	d := newDesk(t, filltest.Options{}, func(request modeltest.Request) modeltest.Reply {
+	d := newFixture(t, filltest.Options{}, func(request modeltest.Request) modeltest.Reply {
 		n, _ := strconv.Atoi(regexp.MustCompile(`note(\d)`).FindStringSubmatch(request.Text())[1])
 		opening := r.open(site.URL, n)
 		switch at := filltest.Turn(request) - 1; {

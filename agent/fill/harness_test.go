@@ -26,8 +26,8 @@ func TestMain(m *testing.M) { browsertest.Main(m) }
 
 type turn = []action.Action
 
-// desk has a form, a scripted model and a folder to resume from.
-type desk struct {
+// fixture has a form, a scripted model and a folder to resume from.
+type fixture struct {
 	t    *testing.T
 	site *filltest.Site
 	job  fill.Job
@@ -38,9 +38,9 @@ type desk struct {
 	asked []string
 }
 
-func newDesk(t *testing.T, options filltest.Options, script func(modeltest.Request) modeltest.Reply) *desk {
+func newFixture(t *testing.T, options filltest.Options, script func(modeltest.Request) modeltest.Reply) *fixture {
 	t.Parallel()
-	d := &desk{t: t, site: filltest.Serve(options)}
+	d := &fixture{t: t, site: filltest.Serve(options)}
 	endpoint := modeltest.Serve(func(request modeltest.Request) modeltest.Reply {
 		d.mu.Lock()
 		d.asked = append(d.asked, request.Text())
@@ -56,7 +56,7 @@ func newDesk(t *testing.T, options filltest.Options, script func(modeltest.Reque
 	return d
 }
 
-func (d *desk) givePassword() {
+func (d *fixture) givePassword() {
 	secret, err := guard.ParseSecret("PASSWORD", func(string) (string, bool) { return filltest.Password, true })
 	if err != nil {
 		d.t.Fatal(err)
@@ -65,7 +65,7 @@ func (d *desk) givePassword() {
 }
 
 // load makes the rows the job's sheet.
-func (d *desk) load(rows []filltest.Row, more ...string) {
+func (d *fixture) load(rows []filltest.Row, more ...string) {
 	d.t.Helper()
 	path := filepath.Join(d.t.TempDir(), "customers.csv")
 	err := filltest.WriteCSV(path, rows, more...)
@@ -78,7 +78,7 @@ func (d *desk) load(rows []filltest.Row, more ...string) {
 }
 
 // fill runs the job, whose rows must end with these statuses. It returns the lines of results.csv.
-func (d *desk) fill(statuses string) (fill.Result, []filltest.Row) {
+func (d *fixture) fill(statuses string) (fill.Result, []filltest.Row) {
 	d.t.Helper()
 	result, err := fill.Run(d.t.Context(), d.job)
 	if err != nil {
@@ -87,7 +87,7 @@ func (d *desk) fill(statuses string) (fill.Result, []filltest.Row) {
 	return result, d.results(result, statuses)
 }
 
-func (d *desk) results(result fill.Result, statuses string) []filltest.Row {
+func (d *fixture) results(result fill.Result, statuses string) []filltest.Row {
 	d.t.Helper()
 	text, err := os.ReadFile(result.Results)
 	if err != nil {
@@ -113,7 +113,7 @@ func (d *desk) results(result fill.Result, statuses string) []filltest.Row {
 }
 
 // wantSaved checks that the site has exactly these rows, each once and exact.
-func (d *desk) wantSaved(rows ...filltest.Row) {
+func (d *fixture) wantSaved(rows ...filltest.Row) {
 	d.t.Helper()
 	saved := d.site.Saved()
 	if len(saved) != len(rows) {
@@ -129,7 +129,7 @@ func (d *desk) wantSaved(rows ...filltest.Row) {
 	}
 }
 
-func (d *desk) wantPosts(want int) {
+func (d *fixture) wantPosts(want int) {
 	d.t.Helper()
 	if posts, _ := d.site.Counts(); posts != want {
 		d.t.Errorf("the form was sent %d times, want %d", posts, want)

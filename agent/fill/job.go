@@ -1,6 +1,6 @@
 // Package fill enters the rows of a sheet into a form. The model does a row, and what it did is
 // replayed for every row that it can serve. No row is sent twice, and none counts as saved
-// without the site's sign of success.
+// without the site's successPattern of success.
 package fill
 
 import (
@@ -18,7 +18,7 @@ type Job struct {
 	// Task says what to do with each row.
 	Task string
 	// Config needs a URL. Its Out is the folder to resume from, its limits on steps and time hold
-	// for each row, and its MaxCost is shared equally among the workers.
+	// for each row, and its MaxCost is for all rows together.
 	Config engine.Config
 	// Ledger chooses the rows. Run sets its Task and URL.
 	Ledger  Options
@@ -29,6 +29,9 @@ type Job struct {
 	Confirm func(context.Context, Plan) (bool, error)
 	// OnProgress is called after each row, by one goroutine at a time. No row begins or ends while it runs.
 	OnProgress func(Progress)
+
+	// patience, if set, is how long a late target or confirmation is waited for.
+	patience time.Duration
 }
 
 // Plan is what a person is shown before the first submit.

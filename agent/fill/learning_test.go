@@ -30,7 +30,7 @@ func typed(field int, text string) action.Type {
 
 func TestAModelThatWritesValuesOutAndRepeatsItsTurnSendsEachRowOnce(t *testing.T) {
 	// The answer is an empty form, at the address that the last one was posted to.
-	d := newDesk(t, filltest.Options{OnSave: func(w http.ResponseWriter, _ values) bool {
+	d := newFixture(t, filltest.Options{OnSave: func(w http.ResponseWriter, _ values) bool {
 		_, _ = io.WriteString(w, `<!doctype html><form method=post enctype=multipart/form-data>
 			<input name=Name aria-label=Name style="position: absolute; left: 150px; top: 24px">
 			<button style="position: absolute; left: 80px; top: 424px">Save</button></form><p class=success style="margin: 99px">Added.`)
@@ -54,7 +54,7 @@ func TestAModelThatWritesValuesOutAndRepeatsItsTurnSendsEachRowOnce(t *testing.T
 func TestNeitherADoubleClickNorASecondOneOnTheEmptiedFormSendsAgain(t *testing.T) {
 	twice := unlabelled
 	twice.Count = 2
-	d := newDesk(t, filltest.Options{Extra: `<p id=said class=success></p><script>onsubmit = async (e) => {
+	d := newFixture(t, filltest.Options{Extra: `<p id=said class=success></p><script>onsubmit = async (e) => {
 		e.preventDefault();
 		await fetch('/customers', {method: 'POST', body: new FormData(e.target)});
 		e.target.reset();
@@ -66,8 +66,8 @@ func TestNeitherADoubleClickNorASecondOneOnTheEmptiedFormSendsAgain(t *testing.T
 }
 
 func TestAListOfAllRecordsConfirmsOnlyARowThatItShows(t *testing.T) {
-	var d *desk
-	d = newDesk(t, filltest.Options{
+	var d *fixture
+	d = newFixture(t, filltest.Options{
 		Extra: `<a href="#" id=banner style="position: fixed; inset: 0" onclick="sessionStorage.seen = 1; this.remove()">Accept cookies</a>
 			<script>if (sessionStorage.seen) banner.remove()</script>`,
 		OnSave: func(w http.ResponseWriter, _ values) bool {
@@ -87,7 +87,7 @@ func TestAListOfAllRecordsConfirmsOnlyARowThatItShows(t *testing.T) {
 
 func TestTheModelIsToldWhyAReplayDidNotFitAndNotAskedAgainAfterTheSameRefusal(t *testing.T) {
 	enter := turn{typed(0, "{{Name}}"), action.Select{Point: filltest.Field(7), Option: "{{Company}}"}, filltest.Save}
-	d := newDesk(t, filltest.Options{}, func(request modeltest.Request) modeltest.Reply {
+	d := newFixture(t, filltest.Options{}, func(request modeltest.Request) modeltest.Reply {
 		if strings.Contains(request.Text(), `"Bob"`) {
 			return modeltest.Decide(enter...)
 		}
@@ -102,7 +102,7 @@ func TestTheModelIsToldWhyAReplayDidNotFitAndNotAskedAgainAfterTheSameRefusal(t 
 }
 
 func TestARowThatAPersonTookOverIsNotLearnedSoTheNextNeedsAModel(t *testing.T) {
-	d := newDesk(t, filltest.Options{}, filltest.Script(turn{typed(0, "{{Name}}"), filltest.Save}, turn{filltest.Confirmed}))
+	d := newFixture(t, filltest.Options{}, filltest.Script(turn{typed(0, "{{Name}}"), filltest.Save}, turn{filltest.Confirmed}))
 	holds := 0
 	d.job.Config.Hold = func(context.Context) (bool, error) {
 		holds++
@@ -121,7 +121,7 @@ func TestARowThatAPersonTookOverIsNotLearnedSoTheNextNeedsAModel(t *testing.T) {
 }
 
 func TestASuccessWithoutASubmitIsUnknownIfThePageAnswered(t *testing.T) {
-	d := newDesk(t, filltest.Options{Extra: `<p id=said></p><script>onsubmit = (e) => {
+	d := newFixture(t, filltest.Options{Extra: `<p id=said></p><script>onsubmit = (e) => {
 		e.preventDefault();
 		if (e.target.Name.value == 'Ann') said.textContent = 'Thank you.' }</script>`,
 	}, filltest.Script(turn{typed(0, "{{Name}}"), unlabelled}, turn{filltest.Confirmed}))
@@ -130,7 +130,7 @@ func TestASuccessWithoutASubmitIsUnknownIfThePageAnswered(t *testing.T) {
 }
 
 func TestAFormWithoutLabelsThatSendsByGETIsReplayed(t *testing.T) {
-	d := newDesk(t, filltest.Options{}, filltest.Script(turn{typed(0, "{{Name}}"), typed(1, "{{Email}}"), unlabelled}, turn{filltest.Confirmed}))
+	d := newFixture(t, filltest.Options{}, filltest.Script(turn{typed(0, "{{Name}}"), typed(1, "{{Email}}"), unlabelled}, turn{filltest.Confirmed}))
 	got := make(chan string, 10)
 	d.site.Mux.HandleFunc("/bare", func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.RawQuery != "" {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
-	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
@@ -38,15 +37,15 @@ func (w *worker) endLogin() error {
 	if sent := t.lastSend(); sent == nil || turnedDown(sent.reply) {
 		return nil
 	}
-	t.login = append(t.login, t.lesson()...)
-	t.steps, t.sends, t.choice, t.page = nil, nil, choice{}, nil
+	t.login = append(t.login, t.recipeSteps()...)
+	t.forgetSteps()
 	w.browser.ForgetEntries()
 	if t.unrepeatable {
 		t.unrepeatable = false
 		return w.retract(t.row)
 	}
 	login := &recipe{Steps: slices.Clone(t.login)}
-	return errors.Join(w.retract(t.row), w.book.write(func(p *bookPages) { p.Login = login }))
+	return errors.Join(w.retract(t.row), w.cache.write(func(p *learned) { p.Login = login }))
 }
 
 // retract takes back the journal's word that a row is on its way, once it is known not to be.
@@ -54,45 +53,37 @@ func (w *worker) retract(row sheet.Row) error {
 	if !w.journaled.Swap(false) {
 		return nil
 	}
-	return w.run.journal.Finish(row, journal.Outcome{Status: journal.Pending})
+	return w.journal.Finish(row, journal.Outcome{Status: journal.Pending})
 }
 
-// logIn replays the login if its page shows, and reports whether it went through.
-func (w *worker) logIn(ctx context.Context, row sheet.Row) (bool, error) {
-	login := w.book.read().Login
+// logIn replays the login if its page shows.
+func (w *worker) logIn(ctx context.Context, row sheet.Row) error {
+	login := w.cache.read().Login
 	if login == nil {
-		return false, nil
+		return nil
 	}
-	start := slices.IndexFunc(login.Steps, func(s step) bool { return s.Page == w.page() })
+	page := w.page()
+	start := slices.IndexFunc(login.Steps, func(s step) bool { return s.Page == page })
 	// The page may also be the form's own, with the login in front of it only at times.
 	if start < 0 || !w.shows(ctx, login.Steps[start:]) {
-		return false, nil
+		return nil
 	}
-	end, err := w.play(ctx, row, &pilot{worker: w, steps: login.Steps[start:], logsIn: true})
+	end, err := w.play(ctx, row, w.newReplayer(login.Steps[start:]))
 	if err != nil || end.Status != history.Success {
-		return false, err
+		return err
 	}
 	w.home = w.browser.Address()
-	return true, w.retract(row)
+	return w.retract(row)
 }
 
-// shows reports whether one of a recipe's first steps can be done at once.
-func (w *worker) shows(ctx context.Context, steps []step) bool {
-	return replay.Await(ctx, 0, func(int) error {
-		_, _, err := (&pilot{worker: w, steps: steps}).firstFit(ctx)
-		return err
-	}) == nil
-}
-
-// bounced reports whether a site has answered a submit by asking for the login, and so has not
+// asksForLogin reports whether a site has answered a submit by asking for the login, and so has not
 // taken it. A login page that comes only after another redirect proves no such thing.
-func (w *worker) bounced(reply browser.Reply) bool {
-	login := w.book.read().Login
+func (w *worker) asksForLogin(reply browser.Reply) bool {
+	login := w.cache.read().Login
 	if login == nil || reply.Writes != 1 {
 		return false
 	}
 	return reply.Status == http.StatusUnauthorized || reply.Redirect != "" && slices.ContainsFunc(login.Steps, func(s step) bool {
-		_, types := s.Move.Action().(action.Type)
-		return types && s.Page == pageOf(reply.Redirect) && s.Page != w.attempt.lastSend().Page
+		return is[action.Type](s) && s.Page == pageOf(reply.Redirect) && s.Page != w.attempt.lastSend().Page
 	})
 }

@@ -18,7 +18,7 @@ const shortestEcho = 3
 
 // step is an action that was done for a row, with its bindings in place of the row's values.
 type step struct {
-	Move replay.Move `json:"move"`
+	Recorded replay.Step `json:"move"`
 	// Page is the address that it was done at, without its query.
 	Page string `json:"page"`
 	// Field names an entry's target, for a person.
@@ -33,62 +33,41 @@ type step struct {
 	value binding.Template
 }
 
-// valueOf returns the text of an action that enters one.
-func valueOf(a action.Action) (text string, enters bool) {
-	switch a := a.(type) {
-	case action.Type:
-		return a.Text, true
-	case action.Select:
-		return a.Option, true
-	case action.Set:
-		return a.Bound, true
-	case action.Upload:
-		return a.File, true
-	}
-	return "", false
-}
-
 // withValue returns an entry with another value.
 func withValue(a action.Action, value string) (_ action.Action, err error) {
-	switch a := a.(type) {
-	case action.Type:
-		a.Text = value
-		return a, nil
-	case action.Select:
-		a.Option = value
-		return a, nil
-	case action.Upload:
-		a.File = value
-		return a, nil
-	case action.Set:
-		if a.Bound != "" {
-			a.Bound = ""
-			a.Checked, err = binding.Checked(value)
-		}
-		return a, err
+	set, ticks := a.(action.Set)
+	if !ticks {
+		return action.WithText(a, value), nil
 	}
-	return a, nil
+	if set.Bound != "" {
+		set.Bound = ""
+		set.Checked, err = binding.Checked(value)
+	}
+	return set, err
 }
 
+// text is an entry's value, and "" for any other step.
 func (s step) text() string {
-	text, _ := valueOf(s.Move.Action())
+	if !s.enters() {
+		return ""
+	}
+	text, _ := action.TextOf(s.Recorded.Action())
 	return cmp.Or(s.Binding, text)
 }
 
-func (s step) enters() bool {
-	_, enters := valueOf(s.Move.Action())
-	return enters
+func (s step) enters() bool { return s.has(action.Enters) }
+
+func (s step) has(traits action.Trait) bool { return action.Has(s.Recorded.Action(), traits) }
+
+// is reports whether a step is an action of one type.
+func is[A action.Action](s step) bool {
+	_, fits := s.Recorded.Action().(A)
+	return fits
 }
 
 // mayEnd reports whether the form must be read back before the step. Any click or key may turn out
 // to send it, and it is too late then.
-func (s step) mayEnd() bool {
-	switch s.Move.Action().(type) {
-	case action.Scroll, action.Hover:
-		return false
-	}
-	return s.Submit || !s.enters()
-}
+func (s step) mayEnd() bool { return !s.has(action.Pointing) && (s.Submit || !s.enters()) }
 
 func (s step) isBound() bool { return len(s.value.Columns()) > 0 }
 
@@ -112,12 +91,12 @@ func (s step) takesFrom(row sheet.Row) bool { return len(s.columns(row)) > 0 && 
 // values returns what an entry puts in for a row: nothing for an empty cell.
 func (s step) values(row sheet.Row) ([]string, error) {
 	if !s.isBound() {
-		_, err := withValue(s.Move.Action(), s.text())
+		_, err := withValue(s.Recorded.Action(), s.text())
 		return []string{s.text()}, err
 	}
 	values, err := s.value.Values(row)
 	for i := 0; err == nil && i < len(values); i++ {
-		_, err = withValue(s.Move.Action(), values[i])
+		_, err = withValue(s.Recorded.Action(), values[i])
 	}
 	return values, err
 }
@@ -130,19 +109,14 @@ func (s step) skips(row sheet.Row) bool {
 
 // sameTarget reports whether two steps work the same control of the same page.
 func (s step) sameTarget(other step) bool {
-	here, there := s.Move.Target(), other.Move.Target()
+	here, there := s.Recorded.Target(), other.Recorded.Target()
 	return s.Page == other.Page && here.Is(there) && (!here.NeedsPixels() || here.Box == there.Box)
 }
 
 // followsEntry reports whether the step may finish the entry before it, as picking a suggestion does.
 func (s step) followsEntry() bool {
-	switch s.Move.Action().(type) {
-	case action.Key:
-		return true
-	case action.Click:
-		return !s.Submit && !slices.Contains([]string{"button", "checkbox", "radio", "switch", "tab", "textbox"}, s.Move.Target().Role)
-	}
-	return false
+	roles := []string{"button", "checkbox", "radio", "switch", "tab", "textbox"}
+	return is[action.Key](s) || is[action.Click](s) && !s.Submit && !slices.Contains(roles, s.Recorded.Target().Role)
 }
 
 // recipe is how one row was entered.
@@ -215,16 +189,13 @@ func (r *recipe) callsUnused(column string) bool {
 	return slices.ContainsFunc(r.Unused, func(name string) bool { return sameName(name, column) })
 }
 
+// constantOf returns what a step's text holds beside its bindings.
 func constantOf(s step) string {
-	switch a := s.Move.Action().(type) {
-	case action.Goto:
-		return a.URL
-	case action.Dialog:
-		if a.Text != nil {
-			return *a.Text
-		}
+	if s.enters() {
+		return s.value.Literal()
 	}
-	return s.value.Literal()
+	text, _ := action.TextOf(s.Recorded.Action())
+	return text
 }
 
 func sameName(name, column string) bool {
@@ -308,9 +279,6 @@ func wordsOf(text string) []string {
 
 // essentials leaves out the scrolling, unless a target is found by its pixels.
 func essentials(steps []step) []step {
-	needsPictures := slices.ContainsFunc(steps, func(s step) bool { return s.Move.NeedsPicture() })
-	return slices.DeleteFunc(slices.Clone(steps), func(s step) bool {
-		_, scrolls := s.Move.Action().(action.Scroll)
-		return scrolls && !needsPictures
-	})
+	needsPictures := slices.ContainsFunc(steps, func(s step) bool { return s.Recorded.NeedsPicture() })
+	return slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return is[action.Scroll](s) && !needsPictures })
 }

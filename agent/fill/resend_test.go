@@ -9,7 +9,7 @@ import (
 )
 
 func TestARowWhoseConnectionIsClosedUnansweredArrivesOnce(t *testing.T) {
-	d := newDesk(t, filltest.Options{OnSave: func(w http.ResponseWriter, form url.Values) bool {
+	d := newFixture(t, filltest.Options{OnSave: func(w http.ResponseWriter, form url.Values) bool {
 		if form.Get("Name") != "Customer 2" {
 			return false
 		}

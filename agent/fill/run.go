@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/fovea-agent/fovea/agent/fill/internal/binding"
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
@@ -21,7 +23,6 @@ import (
 )
 
 const (
-	mostFailuresInARow = 5
 	// grace is how long an interrupted run still waits for the confirmation of a row on its way.
 	grace = 10 * time.Second
 	// After that many recipes that served no other row, workers stop taking turns with the model.
@@ -32,9 +33,11 @@ const (
 type run struct {
 	job     Job
 	journal *journal.Journal
-	book    *book
+	cache   *recipeCache
 	source  *binding.Source
 	secrets *guard.Secrets
+	budget  *engine.Budget
+	pace    *rate.Limiter
 	todo    []sheet.Row
 	workers int
 	started time.Time
@@ -44,24 +47,15 @@ type run struct {
 	replayed atomic.Bool
 	consent  consent
 
-	mu                    sync.Mutex
-	taken, done, failures int
-	unsaved               int
-	nextStart             time.Time
+	mu          sync.Mutex
+	taken, done int
+	unsaved     unsavedRows
 	// firstDone is when the first row ended, whose time says little about the others.
 	firstDone time.Time
 	result    history.Result
 	// halt is why no further row is begun.
 	halt error
 }
-
-// stop ends a run early, though nothing is broken.
-type stop struct {
-	status history.Status
-	reason string
-}
-
-func (s *stop) Error() string { return s.reason }
 
 // Run enters the rows that earlier runs have left to do.
 //
@@ -90,7 +84,11 @@ func Run(ctx context.Context, job Job) (Result, error) {
 }
 
 func begin(job Job) (_ *run, err error) {
-	r := &run{job: job, started: time.Now(), learning: make(chan struct{}, 1)}
+	r := &run{job: job, started: time.Now(), learning: make(chan struct{}, 1), budget: engine.NewBudget(job.Config.MaxCost)}
+	r.pace = rate.NewLimiter(rate.Inf, 1)
+	if job.Rate > 0 {
+		r.pace.SetLimit(rate.Limit(job.Rate / time.Minute.Seconds()))
+	}
 	r.job.Config.OnWarning = engine.WarnOnce(job.Config.OnWarning)
 	if strings.TrimSpace(job.Task) == "" || job.Config.URL == "" {
 		return nil, engine.BadInput(errors.New(`fill needs the form's address and a task, as in --url https://example.com/new --task "register each person"`))
@@ -106,15 +104,15 @@ func begin(job Job) (_ *run, err error) {
 	}
 	options := job.Ledger
 	options.Task, options.URL = job.Task, r.job.Config.URL
-	if r.journal, err = journal.Open(cmp.Or(job.Config.Out, journal.DefaultDir(engine.StateDir(), job.Sheet, options)), job.Sheet, options); err != nil {
+	if r.journal, err = journal.Open(cmp.Or(job.Config.Out, journal.DefaultDir(history.StateDir(), job.Sheet, options)), job.Sheet, options); err != nil {
 		return nil, err
 	}
-	if r.book, err = openBook(filepath.Join(r.journal.Dir(), bookFile), job.Task+job.Config.Hint, r.prepare); err != nil {
+	if r.cache, err = openCache(filepath.Join(r.journal.Dir(), cacheFile), job.Task+job.Config.Hint, r.prepare); err != nil {
 		_, _ = r.journal.Close() // Nothing has been added to it.
 		return nil, engine.BadInput(err)
 	}
 	if options.DryRun {
-		r.book.path = ""
+		r.cache.path = ""
 	}
 	if job.Config.Person != nil {
 		r.job.Config.Person = &standingConsent{Person: job.Config.Person}
@@ -191,10 +189,8 @@ func (r *run) take(ctx context.Context) (row sheet.Row, more bool) {
 		r.mu.Unlock()
 		return row, false
 	}
-	row, wait := r.todo[r.taken], max(time.Until(r.nextStart), 0)
-	if r.taken++; r.job.Rate > 0 {
-		r.nextStart = time.Now().Add(wait + time.Duration(float64(time.Minute)/r.job.Rate))
-	}
+	row, wait := r.todo[r.taken], r.pace.Reserve().Delay()
+	r.taken++
 	r.mu.Unlock()
 	select {
 	case <-time.After(wait):
@@ -207,7 +203,7 @@ func (r *run) take(ctx context.Context) (row sheet.Row, more bool) {
 
 // turnToLearn waits until no other worker is with the model, while that is worth the wait.
 func (r *run) turnToLearn(ctx context.Context) (release func(), err error) {
-	if !r.replayed.Load() && len(r.book.read().Recipes) >= mostIdleRecipes {
+	if !r.replayed.Load() && len(r.cache.read().Recipes) >= mostIdleRecipes {
 		return func() {}, nil
 	}
 	select {
@@ -238,16 +234,10 @@ func (r *run) finish(row sheet.Row, outcome journal.Outcome, journaled bool) err
 	if untouched {
 		return err
 	}
-	switch r.done++; {
-	case outcome.Status == journal.Saved, outcome.Status == journal.Pending:
-		r.failures = 0
-	case outcome.Status == journal.Rejected && r.job.Ledger.Retry:
-		r.unsaved++ // Such rows come together now, and say nothing of the site's health.
-	default:
-		r.unsaved++
-		if r.failures++; r.failures >= mostFailuresInARow && r.done < len(r.todo) {
-			err = cmp.Or[error](err, &stop{history.Stopped, fmt.Sprintf("%d rows in a row were not saved. The last: %s", r.failures, outcome.Reason)})
-		}
+	r.done++
+	tooMany := r.unsaved.note(outcome, r.job.Ledger.Retry)
+	if r.done < len(r.todo) {
+		err = cmp.Or(err, tooMany)
 	}
 	progress := Progress{Done: r.done, Total: len(r.todo), Row: row, Outcome: outcome, ModelCalls: r.result.ModelCalls, Usage: r.result.Usage}
 	if r.done > 1 {
@@ -278,7 +268,7 @@ func (r *run) end(ctx context.Context, tally journal.Tally, closing error) (Resu
 		result.Status, result.Reason = history.Stopped, "interrupted"
 	case isStop:
 		result.Status, result.Reason = stopped.status, stopped.reason
-	case r.unsaved > 0 || !r.job.Ledger.DryRun && tally.Unsaved > 0:
+	case r.unsaved.all > 0 || !r.job.Ledger.DryRun && tally.Unsaved > 0:
 		result.Status, result.Reason = history.Failed, "not every row was saved"
 	case r.job.Ledger.DryRun:
 		result.Status, result.Reason = history.Success, "every row was filled and read back, and none was sent"

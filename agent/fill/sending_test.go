@@ -34,7 +34,7 @@ var unlabelled = modeltest.Click(filltest.Save.X, filltest.Save.Y)
 func TestARejectedRowKeepsTheSitesReasonAndTheRunGoesOn(t *testing.T) {
 	var strict atomic.Bool
 	strict.Store(true)
-	d := newDesk(t, filltest.Options{Reject: func(form values) string {
+	d := newFixture(t, filltest.Options{Reject: func(form values) string {
 		return map[bool]string{true: rejectBadEmail(form)}[strict.Load()]
 	}}, filltest.Plain())
 	rows := filltest.Rows(5)
@@ -58,7 +58,7 @@ func TestARejectedRowKeepsTheSitesReasonAndTheRunGoesOn(t *testing.T) {
 
 func TestASiteThatConfirmsInRedIsBelievedOnlyWithItsRequest(t *testing.T) {
 	plain := filltest.Plain()
-	d := newDesk(t, filltest.Options{Extra: `<p id=said class=error></p><script>onsubmit = async (e) => {
+	d := newFixture(t, filltest.Options{Extra: `<p id=said class=error></p><script>onsubmit = async (e) => {
 		e.preventDefault();
 		if (e.target.City.value) await fetch('/customers', {method: 'POST', body: new FormData(e.target)});
 		said.textContent = 'Thank you.' }</script>`,
@@ -78,7 +78,7 @@ func TestASiteThatConfirmsInRedIsBelievedOnlyWithItsRequest(t *testing.T) {
 func TestTheModelCanNeitherAlterARejectedRowNorSendOneTwice(t *testing.T) {
 	mend := action.Type{Point: new(filltest.Field(1)), Text: "made@up.example", Replace: true}
 	again := turn{action.Goto{URL: "/"}}
-	d := newDesk(t, filltest.Options{Reject: rejectBadEmail}, func(request modeltest.Request) modeltest.Reply {
+	d := newFixture(t, filltest.Options{Reject: rejectBadEmail}, func(request modeltest.Request) modeltest.Reply {
 		if strings.Contains(request.Text(), `"none"`) {
 			return filltest.Script(filltest.Bind(), turn{unlabelled}, turn{mend, unlabelled}, turn{unlabelled})(request)
 		}
@@ -95,7 +95,7 @@ func TestTheModelCanNeitherAlterARejectedRowNorSendOneTwice(t *testing.T) {
 }
 
 func TestARowWithoutTheSignOfSuccessIsUnknownAndNotResent(t *testing.T) {
-	d := newDesk(t, filltest.Options{OnSave: func(w http.ResponseWriter, form values) bool {
+	d := newFixture(t, filltest.Options{OnSave: func(w http.ResponseWriter, form values) bool {
 		switch name := form.Get("Name"); name {
 		case "Customer 2":
 			http.Error(w, "The customer “Customer 2” was added as C-2.", http.StatusInternalServerError)
@@ -115,9 +115,9 @@ func TestARowWithoutTheSignOfSuccessIsUnknownAndNotResent(t *testing.T) {
 }
 
 func TestTheJournalKnowsOfEachSubmitBeforeTheSiteDoes(t *testing.T) {
-	var d *desk
+	var d *fixture
 	var sends atomic.Int32
-	d = newDesk(t, filltest.Options{OnSave: func(http.ResponseWriter, values) bool {
+	d = newFixture(t, filltest.Options{OnSave: func(http.ResponseWriter, values) bool {
 		journal, err := os.ReadFile(filepath.Join(d.job.Config.Out, "journal.jsonl"))
 		if n := int(sends.Add(1)); err != nil || strings.Count(string(journal), `"unknown"`) < n {
 			t.Errorf("submit %d came before its entry (%v)", n, err)
@@ -133,7 +133,7 @@ func TestTheJournalKnowsOfEachSubmitBeforeTheSiteDoes(t *testing.T) {
 }
 
 func TestFiveUnsavedRowsInARowStopTheRun(t *testing.T) {
-	d := newDesk(t, filltest.Options{Reject: rejectBadEmail}, filltest.Plain())
+	d := newFixture(t, filltest.Options{Reject: rejectBadEmail}, filltest.Plain())
 	rows := filltest.Rows(7)
 	for _, row := range rows[1:] {
 		row["Email"] = "none"
@@ -145,7 +145,7 @@ func TestFiveUnsavedRowsInARowStopTheRun(t *testing.T) {
 }
 
 func TestNothingIsSentInADryRunOrWithoutAYes(t *testing.T) {
-	d := newDesk(t, filltest.Options{}, filltest.Script(filltest.Bind(), turn{unlabelled}, turn{filltest.Confirmed}))
+	d := newFixture(t, filltest.Options{}, filltest.Script(filltest.Bind(), turn{unlabelled}, turn{filltest.Confirmed}))
 	rows := filltest.Rows(3)
 	rows[2]["Code"] = "123456789"
 	d.load(rows, "Remark")
@@ -173,7 +173,7 @@ func TestALoginIsLearnedOnceAndRepeatedWhenItExpires(t *testing.T) {
 		action.Type{Point: new(filltest.Field(1)), Text: "{{PASSWORD}}", Enter: true, Effect: action.Submit},
 	}
 	// Each row takes two requests, so logins end now at a form and now at its submit.
-	d := newDesk(t, filltest.Options{LoginLasts: 5}, filltest.Script(logIn, filltest.Bind(), turn{filltest.Save}, turn{filltest.Confirmed}))
+	d := newFixture(t, filltest.Options{LoginLasts: 5}, filltest.Script(logIn, filltest.Bind(), turn{filltest.Save}, turn{filltest.Confirmed}))
 	d.givePassword()
 	rows := filltest.Rows(5)
 	d.load(rows)
@@ -192,7 +192,7 @@ func TestARelatedRecordsPopupIsASecondSubmitOfTheRow(t *testing.T) {
 	popup := turn{
 		action.Type{Point: &action.Point{X: 60, Y: 20}, Text: "{{Branch}}", Enter: true, Effect: action.Submit},
 	}
-	d := newDesk(t, filltest.Options{
+	d := newFixture(t, filltest.Options{
 		Extra: `<button type="button" style="--row: 11" onclick="open('/branch', '', 'width=400,height=300')">New branch</button>`,
 	}, filltest.Script(filltest.Bind(), turn{modeltest.Click(100, filltest.Field(11).Y)}, popup, turn{filltest.Save}, turn{filltest.Confirmed}))
 	branches := make(chan string, 10)

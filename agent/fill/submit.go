@@ -1,6 +1,7 @@
 package fill
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,204 +10,192 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
-const dryRunNotice = "this is a dry run, so the submit was held back. The row counts as sent: end with done, success true"
+var errDryRun = errors.New("a dry run sends nothing")
 
-var (
-	errDryRun      = errors.New("a dry run sends nothing")
-	errSentAlready = errors.New("this has been sent already, and is not sent twice. End with done")
-)
-
-// gate decides on each write of the browser's, whatever its action was labelled.
-type gate struct {
-	mu sync.Mutex
-	// cleared must pass before a write leaves. While it is nil, none does.
-	cleared func() error
-	wrote   bool
-	stopped error
+// request is a step that is about to be done, by the model or in a replay.
+type request struct {
+	step
+	// action is the step's, with its points where the targets are now.
+	action action.Action
+	next   engine.Performer
+	// repeats means that it would submit a form again with nothing new in it.
+	repeats bool
+	// settles has its writes waited for, even if it is only an entry.
+	settles bool
 }
 
-// nothingToClear is for a login, which is no part of a row.
-func nothingToClear() error { return nil }
+// vetoError is why a submit was not let through, where that is for the row's decider to answer.
+type vetoError struct{ why error }
 
-// open begins an action. Its late writes are put to the same function, until the next one begins.
-func (g *gate) open(cleared func() error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.cleared, g.wrote, g.stopped = cleared, false, nil
-}
+func (v vetoError) Error() string { return v.why.Error() }
 
-// outcome reports whether the action wrote, or why a write of its was stopped.
-func (g *gate) outcome() (wrote bool, stopped error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.wrote, g.stopped
-}
-
-func (g *gate) permit(browser.Write) bool {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.cleared == nil {
-		return false
+// perform does a step with the row's values in it. It returns the send, if the step was one. That is
+// among the attempt's sends only if it was awaited. The error may be a cellRefusal or a vetoError.
+func (w *worker) perform(ctx context.Context, q request) (*send, error) {
+	t, s := w.attempt, q.step
+	if !s.enters() {
+		return w.guard(ctx, q, func() error { return q.next.Do(ctx, q.action) })
 	}
-	g.stopped = g.cleared()
-	g.wrote = g.wrote || g.stopped == nil
-	return g.stopped == nil
+	values, err := s.values(t.row)
+	switch {
+	case err != nil:
+		return nil, cellRefusal{&browser.Refusal{Reason: err.Error()}}
+	case len(values) == 0:
+		t.skip(s)
+		return nil, w.undoCarryOver(ctx, q)
+	case !s.takesFrom(t.row), w.isGiven(s):
+		plain, _ := withValue(q.action, s.text()) // values has checked it.
+		return w.guard(ctx, q, func() error { return q.next.Do(ctx, plain) })
+	case s.isBound() && w.secrets.Uses(s.text()):
+		return nil, engine.Refuse("a secret and a column cannot be typed in one action")
+	}
+	t.hasCells = true
+	w.remember(ctx, s, q.action, values)
+	sent, err := w.guard(ctx, q, func() error { return q.enter(ctx, values) })
+	if refusal, refused := errors.AsType[*browser.Refusal](err); refused {
+		err = cellRefusal{refusal}
+	}
+	return sent, err
+}
+
+// isGiven reports whether an entry is the task's own text, such as a user name that a cell happens to equal.
+func (w *worker) isGiven(s step) bool {
+	return !s.isBound() && len(s.text()) >= shortestEcho && strings.Contains(w.given(), s.text())
+}
+
+// enter puts a cell's values into a field, one after the other.
+func (q request) enter(ctx context.Context, values []string) error {
+	for i, value := range values {
+		entry, err := withValue(q.action, value)
+		if err != nil {
+			return engine.Refuse("%v", err)
+		}
+		if more, types := entry.(action.Type); types && i > 0 {
+			more.Point, more.Replace = nil, false
+			entry = more
+		}
+		if err := q.next.Enter(ctx, entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *worker) readBackBefore(ctx context.Context, s step) (err error) {
+	if w.attempt.hasCells && s.mayEnd() {
+		w.attempt.readBack, err = w.browser.ReadBack(ctx)
+	}
+	return err
 }
 
 // guard does a step, and whatever must come before and after it if it is a submit or turns out one.
-func (w *worker) guard(ctx context.Context, s step, act func() error) error {
-	t := w.attempt
-	logsIn := !t.hasCells && (w.secrets.Uses(s.text()) || w.browser.EnteredPassword())
-	mayEnd := s.mayEnd()
-	cleared, err := w.clearance(ctx, s, mayEnd)
-	if err != nil {
-		return err
-	}
-	if logsIn {
-		cleared = nothingToClear
+func (w *worker) guard(ctx context.Context, q request, act func() error) (*send, error) {
+	t, s, isDryRun := w.attempt, q.step, w.job.Ledger.DryRun
+	logsIn, mayEnd := !t.hasCells && (w.secrets.Uses(s.text()) || w.browser.EnteredPassword()), s.mayEnd()
+	cleared := nothingToClear
+	if !logsIn {
+		cleared = w.clearance(ctx, q)
 	}
 	if s.Submit {
 		if err := cleared(); err != nil {
-			return w.stop(s, err)
+			return nil, t.stopped(s, err)
 		}
 	}
 	if mayEnd {
 		t.marked = true
 		if err := w.browser.MarkSubmit(ctx); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	if w.job.Ledger.DryRun {
+	if isDryRun {
 		w.browser.BlockWrites(t.hasCells)
 	}
-	w.gate.open(cleared)
-	if err = act(); err == nil && (mayEnd || t.piloted == nil) {
+	w.permit.open(cleared)
+	err := act()
+	if err == nil && (mayEnd || q.settles) {
 		err = w.browser.Settle(ctx)
 	}
-	wrote, stopped := w.gate.outcome()
-	if w.job.Ledger.DryRun && t.hasCells && w.browser.Blocked() {
+	wrote, stopped := w.permit.outcome()
+	if isDryRun && t.hasCells && w.browser.Blocked() {
 		stopped = cleared()
 	}
 	refusal, refused := errors.AsType[*browser.Refusal](err)
 	switch {
 	case stopped != nil && (mayEnd || !errors.Is(stopped, errDryRun)):
-		return w.stop(s, stopped)
+		return nil, t.stopped(s, stopped)
 	case !wrote && refused && (refusal.Stale || !s.Submit):
-		return err
+		return nil, err
 	}
 	s.Submit = s.Submit || wrote
-	if t.note(s); !s.Submit {
-		return err
+	t.note(s)
+	if !s.Submit {
+		return nil, err
 	}
-	return w.noteSend(ctx, s, logsIn, mayEnd, err)
+	// One that is not awaited may be a field's own check or autosave, which the journal knows of.
+	sent := &send{step: s, at: len(t.steps) - 1, hasCells: t.hasCells, reply: browser.Reply{Held: !mayEnd}, logsIn: logsIn, awaited: mayEnd}
+	if mayEnd {
+		err = cmp.Or(w.awaitReply(ctx, sent), err)
+	}
+	return sent, err
 }
 
-// clearance reads the form back, and returns what must pass before the step sends anything.
-func (w *worker) clearance(ctx context.Context, s step, mayEnd bool) (func() error, error) {
+// clearance returns what must pass before a step sends anything. That goes by the attempt as it is
+// now, since the browser may call it later, beside the worker.
+func (w *worker) clearance(ctx context.Context, q request) func() error {
 	t := w.attempt
-	var faults []string
-	if mayEnd && t.hasCells {
-		if t.piloted == nil {
-			if err := w.readBack(ctx); err != nil {
-				return nil, err
-			}
-		}
+	ends := q.mayEnd() && t.hasCells
+	var faults misentry
+	if ends {
 		faults = slices.Clone(t.readBack)
-		for _, d := range t.owed {
+		for _, d := range t.rejected {
 			faults = append(faults, d.reason)
 		}
 	}
-	repeats := mayEnd && t.piloted == nil && w.repeats(ctx, s)
-	confirms, steps := s.Submit || (mayEnd && t.hasCells), slices.Clone(t.steps)
+	filled := filledForm{t.row, slices.Clone(t.steps), slices.Clone(t.choice.Columns), w.session.Totals()}
 	return sync.OnceValue(func() error {
 		switch {
 		case len(faults) > 0:
-			return misentry(faults)
-		case repeats:
-			return errSentAlready
+			return vetoError{faults}
+		case q.repeats:
+			return vetoError{errSentAlready}
 		case w.job.Ledger.DryRun:
 			return errDryRun
-		}
-		if confirms {
-			if err := w.confirm(ctx, steps); err != nil {
+		case q.Submit || ends:
+			if err := w.confirm(ctx, filled); err != nil {
 				return err
 			}
 		}
-		return w.journal(t.row)
-	}), nil
-}
-
-// repeats reports whether a step would submit a form again with nothing new in it. A later page
-// may have the same button, but not the same fields.
-func (w *worker) repeats(ctx context.Context, submit step) bool {
-	t := w.attempt
-	return slices.ContainsFunc(t.sends, func(sent *send) bool {
-		if !sent.hasCells || sent.overtaken || !sent.sameTarget(submit) {
-			return false
-		}
-		return sent.reply.Held || slices.ContainsFunc(t.steps[:sent.at], func(s step) bool {
-			return s.takesFrom(t.row) && w.shows(ctx, []step{s})
-		})
+		return w.markSending(filled.row)
 	})
 }
 
-func (w *worker) readBack(ctx context.Context) (err error) {
-	w.attempt.readBack, err = w.browser.ReadBack(ctx)
-	return err
-}
-
-// misentry is what the form holds wrongly.
-type misentry []string
-
-func (m misentry) Error() string { return strings.Join(m, "; ") }
-
-// stop returns what follows from a submit that was not let through.
-func (w *worker) stop(s step, why error) error {
-	t := w.attempt
-	_, isMisentry := errors.AsType[misentry](why)
+// stopped returns what follows from a write that was not let through.
+func (t *attempt) stopped(s step, why error) error {
 	switch {
-	case errors.Is(why, errDryRun) && (s.Submit || t.hasCells):
-		s.Submit, t.withheld = true, true
-		if t.note(s); t.piloted != nil {
-			return &engine.Halt{Reason: why.Error()}
-		}
-		return t.object(dryRunNotice)
-	case errors.Is(why, errDryRun):
-		return refuse("that would write to the site, which a dry run does not. Go on without it")
-	case errors.Is(why, errSentAlready):
-		return t.object(why.Error())
-	case !isMisentry:
+	case !errors.Is(why, errDryRun):
 		return why
-	case t.piloted != nil || slices.Contains(t.objections, why.Error()):
-		return &engine.Halt{Reason: why.Error()}
+	case !s.Submit && !t.hasCells:
+		return engine.Refuse("that would write to the site, which a dry run does not. Go on without it")
 	}
-	t.objections = append(t.objections, why.Error())
-	return refuse("not sent, since the form does not hold the row: %v. Enter that again, if another shape would help, or end with success false", why)
+	s.Submit, t.withheld = true, true
+	t.note(s)
+	return vetoError{errWithheld}
 }
 
-// noteSend keeps a submit with what the site made of it. failure is the action's own.
-func (w *worker) noteSend(ctx context.Context, s step, logsIn, answered bool, failure error) error {
+// awaitReply keeps a submit with what the site made of it.
+func (w *worker) awaitReply(ctx context.Context, sent *send) error {
 	t := w.attempt
-	sent := &send{step: s, at: len(t.steps) - 1, hasCells: t.hasCells, reply: browser.Reply{Held: !answered}}
-	if !answered && t.piloted != nil {
-		return failure // A field's own check or autosave, which the journal knows of.
-	}
-	t.sends, t.loggedIn = append(t.sends, sent), logsIn && (answered || w.page() != s.Page)
-	if !answered {
-		return failure
-	}
+	t.loggedIn = sent.logsIn
 	reply, err := w.browser.Reply(ctx)
-	if err != nil {
-		return err
-	}
-	if reply.Writes == 0 && reply.Failure != "" { // The browser has found a value changed at the last moment.
-		t.sends = t.sends[:len(t.sends)-1]
+	if err == nil && reply.Writes == 0 && reply.Failure != "" { // The browser has found a value changed at the last moment.
 		return &engine.Halt{Reason: reply.Failure}
 	}
-	if sent.reply, t.marked = reply, false; t.piloted == nil {
-		sent.ledTo = w.page()
+	t.sends = append(t.sends, sent)
+	if err == nil {
+		sent.reply, t.marked = reply, false
 	}
-	return failure
+	return err
 }

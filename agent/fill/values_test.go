@@ -15,7 +15,7 @@ import (
 // The rows hold a choice inside another's name, empty cells, a "no", a masked number, and dates
 // whose day could be a month.
 func TestOneRowIsLearnedAndTheOthersArriveExact(t *testing.T) {
-	d := newDesk(t, filltest.Options{}, filltest.Plain())
+	d := newFixture(t, filltest.Options{}, filltest.Plain())
 	rows := filltest.Rows(5)
 	rows[4]["Notes"] = "{{PASSWORD}} and {{Name}}"
 	d.givePassword()
@@ -43,7 +43,7 @@ func TestOneRowIsLearnedAndTheOthersArriveExact(t *testing.T) {
 }
 
 func TestARowThatTheFormCannotHoldIsNotSent(t *testing.T) {
-	d := newDesk(t, filltest.Options{
+	d := newFixture(t, filltest.Options{
 		Extra: `<script>addEventListener("input", ({target: {name, form}}) => { if (name == "Notes" && form.City.value == "Bern") form.City.value = "Basel" })</script>`,
 	}, filltest.Plain())
 	rows := filltest.Rows(6)
@@ -59,7 +59,7 @@ func TestARowThatTheFormCannotHoldIsNotSent(t *testing.T) {
 func TestARecipeServesOnlyRowsThatItEntersWhole(t *testing.T) {
 	unused := filltest.Confirmed
 	unused.Unused = []string{"Remark", "Grade"}
-	d := newDesk(t, filltest.Options{}, filltest.Script(filltest.Bind(), turn{filltest.Save}, turn{unused}))
+	d := newFixture(t, filltest.Options{}, filltest.Script(filltest.Bind(), turn{filltest.Save}, turn{unused}))
 	rows := filltest.Rows(5)
 	for i, row := range rows {
 		row["Remark"], row["Kind"] = "remark "+row["Code"], "retail"
@@ -85,7 +85,7 @@ func TestARecipeServesOnlyRowsThatItEntersWhole(t *testing.T) {
 func TestAFileThatTheSiteDropsIsMissedBeforeTheNextSubmit(t *testing.T) {
 	photo := action.Upload{Point: filltest.Field(11), File: "{{Photo}}"}
 	agree := action.Set{Point: filltest.Field(12), Checked: true}
-	d := newDesk(t, filltest.Options{
+	d := newFixture(t, filltest.Options{
 		Extra: `<label style="--row: 11">Photo <input type="file" name="Photo"></label>
 			<label style="--row: 12">Terms <input type="checkbox" name="Terms" style="width: 28px"></label>`,
 		Reject: func(form values) string { return map[bool]string{false: "Accept the terms."}[form.Has("Terms")] },
@@ -114,7 +114,7 @@ func TestAFileThatTheSiteDropsIsMissedBeforeTheNextSubmit(t *testing.T) {
 }
 
 func TestAnEmptyCellDoesNotInheritWhatTheFormRemembers(t *testing.T) {
-	d := newDesk(t, filltest.Options{Extra: `<script>
+	d := newFixture(t, filltest.Options{Extra: `<script>
 		const {City, Company, Active} = document.forms[0];
 		[City.value, Company.value, Active.checked] = JSON.parse(localStorage.last ?? '["", "", false]');
 		onsubmit = () => { localStorage.last = JSON.stringify([City.value, Company.value, Active.checked]) }</script>`,

@@ -1,7 +1,6 @@
 package fill
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,13 +30,11 @@ type worker struct {
 	*run
 	session *engine.Session
 	browser *browser.Browser
-	gate    gate
+	permit  writePermit
 	// home is the page on which a row begins: the start page, or where the login led.
 	home string
 	// tabs counts those that the last row left open.
-	tabs int
-	// steps counts those in the session's run folder.
-	steps   int
+	tabs    int
 	attempt *attempt
 	// fields are those that earlier rows have gone into.
 	fields []*usedField
@@ -47,17 +44,11 @@ type worker struct {
 
 func (r *run) newWorker(ctx context.Context) (*worker, error) {
 	w, config := &worker{run: r, home: r.job.Config.URL, attempt: &attempt{}}, r.job.Config
-	config.Clerk, config.Out = w, history.NewDir(filepath.Join(r.journal.Dir(), runsDir))
-	config.MaxCost /= float64(r.workers)
+	config.Out = history.NewDir(filepath.Join(r.journal.Dir(), runsDir))
 	config.OnStep = func(step history.Step) {
 		w.attempt.unrepeatable = w.attempt.unrepeatable || slices.ContainsFunc(step.Acts, typesWhatItRead)
-		if w.steps = step.Number; r.job.Config.OnStep != nil {
+		if r.job.Config.OnStep != nil {
 			r.job.Config.OnStep(step)
-		}
-	}
-	config.OnProgress = func(doing string) {
-		if tell := r.job.Config.OnProgress; tell != nil && w.attempt.piloted == nil {
-			tell(doing)
 		}
 	}
 	if config.Hold != nil {
@@ -67,8 +58,8 @@ func (r *run) newWorker(ctx context.Context) (*worker, error) {
 	if w.session, err = engine.Open(ctx, r.job.Task, config); err != nil {
 		return nil, err
 	}
-	w.browser = w.session.Browser()
-	w.browser.GuardWrites(w.gate.permit)
+	w.session.Budget, w.browser = r.budget, w.session.Browser()
+	w.browser.GuardWrites(w.permit.allows)
 	return w, nil
 }
 
@@ -90,14 +81,15 @@ func (w *worker) hold(ctx context.Context) (touched bool, err error) {
 func (w *worker) close() (history.Result, error) {
 	end := engine.Outcome{Status: history.Success, Reason: "these are the steps that the model decided; results.csv has each row's ending"}
 	result, err := w.session.Close(end, nil)
-	if w.steps == 0 {
+	if result.Steps == 0 {
 		err = errors.Join(err, os.RemoveAll(w.session.Dir()))
 	}
 	return result, err
 }
 
-func (w *worker) journal(row sheet.Row) error {
-	err := w.run.journal.Sending(row)
+// markSending may be called on a goroutine of the browser's.
+func (w *worker) markSending(row sheet.Row) error {
+	err := w.journal.Sending(row)
 	w.journaled.Store(err == nil || w.journaled.Load())
 	return err
 }
@@ -105,21 +97,15 @@ func (w *worker) journal(row sheet.Row) error {
 // fill enters a row. With an error, the outcome says what is known of it.
 func (w *worker) fill(ctx context.Context, row sheet.Row) (journal.Outcome, error) {
 	w.journaled.Store(false)
-	calls, usage := w.session.Spent()
-	firstStep := w.steps + 1
+	before := w.session.Totals()
 	outcome, err := w.enterRow(ctx, row)
-	if w.gate.open(nil); w.browser.MayResend() {
+	w.permit.open(nil)
+	if w.browser.MayResend() {
 		w.warn("This Chrome does not open chrome://net-internals, so it may send a row twice if the site drops a connection. " +
 			"Check the site for doubles, or name a full Chrome without that policy with --chrome.")
 	}
 	if err == nil {
-		var screen browser.Screen
-		if screen, err = w.browser.Look(ctx); err == nil {
-			outcome.Picture, w.tabs = screen.Frame.Bytes(), len(screen.Tabs)
-			if w.job.Config.OnScreen != nil {
-				w.job.Config.OnScreen(screen)
-			}
-		}
+		outcome.Picture, err = w.lastPicture(ctx)
 	}
 	switch {
 	case outcome.Status != "":
@@ -128,21 +114,34 @@ func (w *worker) fill(ctx context.Context, row sheet.Row) (journal.Outcome, erro
 	default:
 		outcome.Status = journal.Pending
 	}
-	callsNow, usageNow := w.session.Spent()
-	outcome.ModelCalls, outcome.Usage = callsNow-calls, usageNow.Since(usage)
-	if w.steps >= firstStep {
-		outcome.Run, outcome.Step = filepath.Join(runsDir, filepath.Base(w.session.Dir())), firstStep
+	now := w.session.Totals()
+	outcome.ModelCalls, outcome.Usage = now.ModelCalls-before.ModelCalls, now.Usage.Since(before.Usage)
+	if now.Steps > before.Steps {
+		outcome.Run, outcome.Step = filepath.Join(runsDir, filepath.Base(w.session.Dir())), before.Steps+1
 	}
 	return outcome, err
+}
+
+// lastPicture looks at the page that a row ended on. The journal keeps that, and not the run folder.
+func (w *worker) lastPicture(ctx context.Context) ([]byte, error) {
+	screen, err := w.browser.Look(ctx)
+	if err != nil {
+		return nil, err
+	}
+	w.tabs = len(screen.Tabs)
+	if w.job.Config.OnScreen != nil {
+		w.job.Config.OnScreen(screen)
+	}
+	return screen.Frame.Bytes(), nil
 }
 
 // enterRow tries each recipe that serves the row, and then the model.
 func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, error) {
 	var tried []*recipe
-	var misfit error
+	var mismatch error
 	var release func()
 	for mayLogIn := true; ; {
-		r := w.book.recipeFor(row, tried)
+		r := w.cache.recipeFor(row, tried)
 		if r == nil && release == nil {
 			// Another worker may be learning just what this row needs.
 			var err error
@@ -155,25 +154,27 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 		if err := w.openForm(ctx, row); err != nil {
 			return journal.Outcome{}, err
 		}
-		p := &pilot{worker: w}
-		var first engine.Pilot
+		p, decider := &replayer{}, w.model()
 		if r != nil {
-			if p.steps, first = r.Steps, p; r.Choice == nil {
+			p = w.newReplayer(r.Steps)
+			decider = engine.Fallback(p, decider)
+			if r.Choice == nil {
 				p.unexamined = r
 			}
-		} else if misfit != nil {
-			first = briefing{misfit}
+		} else if mismatch != nil {
+			why := "a step did not fit this row, which begins again on a fresh form: " + mismatch.Error()
+			decider = engine.Fallback(&engine.Handover{Reason: why}, decider)
 		}
-		end, err := w.play(ctx, row, first)
+		end, err := w.play(ctx, row, decider)
 		if err != nil {
 			return journal.Outcome{}, err
 		}
 		sent := w.attempt.lastSend()
-		switch expired := sent != nil && len(w.attempt.sends) == 1 && w.bounced(sent.reply); {
-		case mayLogIn && (expired || p.misfit != nil && !w.attempt.hasCells && w.book.read().Login != nil):
+		switch expired := sent != nil && len(w.attempt.sends) == 1 && w.asksForLogin(sent.reply); {
+		case mayLogIn && (expired || p.mismatch != nil && !w.attempt.hasCells && w.cache.read().Login != nil):
 			mayLogIn, w.home = false, w.job.Config.URL
-		case p.misfit != nil:
-			tried, misfit = append(tried, r), p.misfit
+		case p.mismatch != nil:
+			tried, mismatch = append(tried, r), p.mismatch
 		default:
 			return w.conclude(ctx, end, r, len(tried) > 0)
 		}
@@ -184,7 +185,7 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 }
 
 // conclude judges a row, and keeps what the model has shown. r is the recipe that began it, if any.
-func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, afterMisfit bool) (journal.Outcome, error) {
+func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, afterMismatch bool) (journal.Outcome, error) {
 	t, byModel := w.attempt, r == nil || end.Handover != ""
 	if ctx.Err() != nil {
 		return journal.Outcome{}, context.Cause(ctx)
@@ -195,52 +196,23 @@ func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, af
 	case byModel:
 		err = w.learn(&outcome)
 	default:
-		if w.replayed.Store(true); afterMisfit {
-			err = w.book.prefer(r)
+		w.replayed.Store(true)
+		if afterMismatch {
+			err = w.cache.prefer(r)
 		}
 	}
-	if err = haltFor(end, err); err != nil && outcome.Status == journal.Failed && !t.sentCells() {
+	err = haltFor(end, err)
+	if err != nil && outcome.Status == journal.Failed && !t.sentCells() {
 		outcome = journal.Outcome{Status: journal.Pending} // The row is not to blame.
 	}
 	return outcome, err
 }
 
-// learn keeps the model's way through the row, and notes in the outcome what that did not enter.
-func (w *worker) learn(outcome *journal.Outcome) error {
-	t := w.attempt
-	r := &recipe{Steps: t.lesson(), Row: w.cellsOf(t.row), Unused: t.unused, Choice: new(t.choice), recorded: t.row}
-	r.bindWrittenOut(w.job.Sheet.Columns, w.given())
-	if usable := !t.unrepeatable && len(r.Steps) > 0 && w.prepare(r) == nil; !usable {
-		return nil
-	}
-	outcome.Reason = cmp.Or(outcome.Reason, r.unaccounted(w.job.Sheet.Columns))
-	return w.book.prefer(r)
-}
-
-// haltFor returns why no row can follow one that ended so, or nil. failure came after that ending.
-func haltFor(end engine.Outcome, failure error) error {
-	switch cause := cmp.Or(failure, end.Cause); {
-	case errors.Is(cause, engine.ErrOverBudget):
-		return &stop{history.Stopped, cause.Error()}
-	case errors.Is(cause, engine.ErrNoModel):
-		return engine.BadInput(fmt.Errorf("a row has to be learned, and %w", cause))
-	case failure == nil && end.Status == history.NeedsInput:
-		return &stop{end.Status, end.Reason}
-	}
-	return failure
-}
-
-// play does a row from the page that shows: by the pilot or, without one, by the model.
-func (w *worker) play(ctx context.Context, row sheet.Row, p engine.Pilot) (engine.Outcome, error) {
+// play does a row from the page that shows.
+func (w *worker) play(ctx context.Context, row sheet.Row, decider engine.Decider) (engine.Outcome, error) {
 	w.attempt = &attempt{row: row}
 	w.browser.ForgetEntries()
-	task := engine.Task{Text: w.describe(row), Pilot: p, Unseen: true, MayBeRejected: true}
-	if p == nil {
-		if err := w.session.Look(ctx); err != nil {
-			return engine.Outcome{}, err
-		}
-	}
-	return w.session.Do(ctx, task)
+	return w.session.Do(ctx, engine.Task{Text: w.describe(row), Decider: decider, MayBeRejected: true})
 }
 
 // describe is the task with this row, and no other.
@@ -256,7 +228,7 @@ func (w *worker) describe(row sheet.Row) string {
 // openForm leaves whatever the last row left, and loads a page afresh, logged in if it can be.
 func (w *worker) openForm(ctx context.Context, row sheet.Row) error {
 	w.attempt = &attempt{row: row}
-	w.gate.open(nil)
+	w.permit.open(nil)
 	if w.job.Ledger.DryRun {
 		w.browser.BlockWrites(false)
 	}
@@ -272,7 +244,7 @@ func (w *worker) openForm(ctx context.Context, row sheet.Row) error {
 		err = w.leaveBy(ctx, action.Reload{})
 	}
 	if err == nil {
-		_, err = w.logIn(ctx, row)
+		err = w.logIn(ctx, row)
 	}
 	return err
 }
@@ -295,12 +267,8 @@ func (w *worker) closeDialog(ctx context.Context, accept bool) error {
 
 // tidy passes over an action that is refused, since the steps that follow find out whether the form shows.
 func (w *worker) tidy(ctx context.Context, a action.Action) error {
-	err := w.browser.AimUnseen(ctx, a)
-	if err == nil {
-		_, err = w.browser.Do(ctx, a)
-	}
-	if _, refused := errors.AsType[*browser.Refusal](err); refused {
-		return nil
-	}
+	_, _, err := w.session.Turn(ctx, engine.DeciderFunc(func(_ context.Context, o engine.Observation) (engine.Decision, error) {
+		return o.Repeat(a, engine.KeepNothing), nil
+	}))
 	return err
 }

@@ -25,8 +25,8 @@ const password = "correct horse 42"
 
 var click = modeltest.Click
 
-// stage is one browser, in which pages are shown in turn: first to a model, then to its recording.
-type stage struct {
+// testBed is one browser, in which pages are shown in turn: first to a model, then to its recording.
+type testBed struct {
 	*testing.T
 	session *engine.Session
 	site    *sitetest.Site
@@ -40,9 +40,9 @@ type stage struct {
 	whileAsked func()
 }
 
-func newStage(t *testing.T) *stage {
+func newTestBed(t *testing.T) *testBed {
 	t.Parallel()
-	s := &stage{T: t, site: sitetest.Serve(""), replies: make(chan modeltest.Reply, 20), patience: time.Millisecond}
+	s := &testBed{T: t, site: sitetest.Serve(""), replies: make(chan modeltest.Reply, 20), patience: time.Millisecond}
 	t.Cleanup(s.site.Close)
 	s.site.Mux.HandleFunc("/page", func(w http.ResponseWriter, _ *http.Request) { s.site.Write(w, *s.page.Load()) })
 	model := modeltest.Serve(func(modeltest.Request) modeltest.Reply {
@@ -67,16 +67,16 @@ func newStage(t *testing.T) *stage {
 	return s
 }
 
-func (s *stage) Answer(context.Context, string) (string, error) { return "blue", nil }
+func (s *testBed) Answer(context.Context, string) (string, error) { return "blue", nil }
 
-func (s *stage) Approve(context.Context, string) (bool, error) {
+func (s *testBed) Approve(context.Context, string) (bool, error) {
 	if s.whileAsked != nil {
 		s.whileAsked()
 	}
 	return true, nil
 }
 
-func (s *stage) must(err error) {
+func (s *testBed) must(err error) {
 	s.Helper()
 	if err != nil {
 		s.Fatal(err)
@@ -86,7 +86,7 @@ func (s *stage) must(err error) {
 // lively makes each click and key change the page, so that none waits for a reaction.
 const lively = `<script>for (const type of ['click', 'keydown']) addEventListener(type, () => document.body.append(document.createElement('i')))</script>`
 
-func (s *stage) show(page string) {
+func (s *testBed) show(page string) {
 	s.Helper()
 	s.page.Store(new(page + lively))
 	_, err := s.session.Browser().Do(s.Context(), action.Goto{URL: s.site.URL + "/page"})
@@ -96,12 +96,16 @@ func (s *stage) show(page string) {
 }
 
 // do has the model take one action a turn, and then end the task.
-func (s *stage) do(pilot engine.Pilot, actions ...action.Action) engine.Outcome {
+func (s *testBed) do(first engine.Decider, actions ...action.Action) engine.Outcome {
 	s.Helper()
 	for _, a := range actions {
 		s.replies <- modeltest.Decide(a)
 	}
-	end, err := s.session.Do(s.Context(), engine.Task{Text: "do it", Variables: s.vars, Pilot: pilot})
+	task := engine.Task{Text: "do it", Variables: s.vars}
+	if first != nil {
+		task.Decider = engine.Fallback(first, engine.Model{})
+	}
+	end, err := s.session.Do(s.Context(), task)
 	if err != nil || end.Status != history.Success {
 		s.Fatalf("the task ended %s (%s): %v", end.Status, end.Reason, err)
 	}
@@ -109,13 +113,13 @@ func (s *stage) do(pilot engine.Pilot, actions ...action.Action) engine.Outcome 
 }
 
 // record returns the recording of actions on a page, as it comes back from a file.
-func (s *stage) record(page string, actions ...action.Action) *Recording {
+func (s *testBed) record(page string, actions ...action.Action) *Recording {
 	s.Helper()
 	s.show(page)
 	return s.stored(Record(s.session.Dir(), s.do(nil, actions...), s.vars))
 }
 
-func (s *stage) stored(recording *Recording, err error) *Recording {
+func (s *testBed) stored(recording *Recording, err error) *Recording {
 	s.Helper()
 	s.must(err)
 	path := filepath.Join(s.TempDir(), "recording.json")
@@ -132,11 +136,11 @@ type variation struct {
 	handover   string
 }
 
-func (s *stage) replay(recording *Recording, variations ...variation) (end engine.Outcome) {
+func (s *testBed) replay(recording *Recording, variations ...variation) (end engine.Outcome) {
 	s.Helper()
 	for _, v := range variations {
 		s.show(v.page)
-		end = s.do(recording.Pilot(s.vars, Options{Patience: s.patience}))
+		end = s.do(recording.Player(s.vars, Options{Patience: s.patience}))
 		got := s.site.Recorded()[s.heard:]
 		if !slices.Equal(got, v.recorded) || (end.Handover == "") != (v.handover == "") || !strings.Contains(end.Handover, v.handover) {
 			s.Errorf("%s: the site recorded %q, with the handover %q; want %q and %q", v.name, got, end.Handover, v.recorded, v.handover)

@@ -41,13 +41,13 @@ type recorder struct {
 	keepsReadings bool
 
 	folder *os.Root
-	steps  []step
+	steps  []storedStep
 	// readAt holds, by their steps, the screens from which a value was taken.
 	readAt map[int]history.Reading
 	// shown is the frame of the last step, if that is a screen.
 	shown string
-	// glimpsed means that the last turn showed the model something that came and went.
-	glimpsed bool
+	// sawTransient means that the last turn showed the model something that came and went.
+	sawTransient bool
 }
 
 func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
@@ -59,7 +59,7 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 		return nil, err
 	}
 	defer r.folder.Close()
-	r.steps, r.vars = []step{}, action.Variables(r.vars).WithOrigin(run.URL)
+	r.steps, r.vars = []storedStep{}, action.Variables(r.vars).WithOrigin(run.URL)
 	var turns []history.Step
 	r.readAt = map[int]history.Reading{}
 	for turn, err := range run.AllSteps() {
@@ -81,7 +81,7 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 			return nil, fmt.Errorf("step %d of %s cannot be replayed: %w", turn.Number, runDir, err)
 		}
 	}
-	if end := slices.IndexFunc(r.steps, func(s step) bool { return s.Handover != "" }); end >= 0 {
+	if end := slices.IndexFunc(r.steps, func(s storedStep) bool { return s.Handover != "" }); end >= 0 {
 		r.steps = r.steps[:end+1]
 	} else if r.keepsReadings && run.Last.Model == history.Replayed {
 		return nil, fmt.Errorf("%s is itself a replay, and does not say what its answer was read from; replay the run that it repeated", runDir)
@@ -90,7 +90,7 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 	}
 	// The oldest format that will do keeps a committed file from changing for no reason.
 	recording := &Recording{file{Format: 1, Steps: r.steps}}
-	if slices.ContainsFunc(r.steps, func(s step) bool { return s.Text != "" }) {
+	if slices.ContainsFunc(r.steps, func(s storedStep) bool { return s.Text != "" }) {
 		recording.file.Format = format
 	}
 	recording.file.Variables = action.Variables(r.vars).UsedIn(recording.Actions()...)
@@ -98,11 +98,8 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 }
 
 // is reports whether a step is an action of one type.
-func is[A action.Action](s step) bool {
-	if s.Action == nil {
-		return false
-	}
-	_, fits := s.Action.Action.(A)
+func is[A action.Action](s storedStep) bool {
+	_, fits := s.action().(A)
 	return fits
 }
 
@@ -111,12 +108,12 @@ func (r *recorder) addTurn(turn history.Step) error {
 		return errors.New("the run holds several tasks; a test is repeated by fovea test")
 	}
 	if turn.Touched {
-		r.steps = append(r.steps, step{Handover: "a person took over at this point"})
+		r.steps = append(r.steps, storedStep{Handover: "a person took over at this point"})
 	}
 	if reading, read := r.readAt[turn.Number]; read && reading.Text != "" {
-		r.steps = append(r.steps, step{Text: reading.Text})
+		r.steps = append(r.steps, storedStep{Text: reading.Text})
 	} else if read {
-		r.steps = append(r.steps, step{Handover: "the run took a value from a picture at this point, and it may be another now"})
+		r.steps = append(r.steps, storedStep{Handover: "the run took a value from a picture at this point, and it may be another now"})
 	}
 	acts := slices.DeleteFunc(turn.Acts, func(act history.Act) bool { return act.Outcome != history.Performed })
 	actions := make([]action.Action, len(acts))
@@ -150,17 +147,15 @@ func (r *recorder) addTurn(turn history.Step) error {
 func (r *recorder) addReading(turn history.Step, actions []action.Action) error {
 	reads, zooms := turn.Notes != "", 0
 	for _, a := range actions {
-		switch a.(type) {
-		case action.Done, action.Collect:
-			reads = true
-		case action.Zoom:
+		reads = reads || action.Has(a, action.Reports)
+		if _, isZoom := a.(action.Zoom); isZoom {
 			zooms++
 		}
 	}
-	if reads && r.glimpsed {
-		r.steps = append(r.steps, step{Handover: "the run read a message that came and went, which cannot be compared"})
+	if reads && r.sawTransient {
+		r.steps = append(r.steps, storedStep{Handover: "the run read a message that came and went, which cannot be compared"})
 	}
-	r.glimpsed = len(turn.Crops) > zooms
+	r.sawTransient = len(turn.Crops) > zooms
 	if !reads {
 		return nil
 	}
@@ -171,18 +166,17 @@ func (r *recorder) addReading(turn history.Step, actions []action.Action) error 
 // own moment, and there is a frame of that only at either end of the turn.
 func (r *recorder) addObservation(turn history.Step, actions []action.Action, i int) (err error) {
 	changes := func(a action.Action) bool { return !action.Observes(a) }
-	switch actions[i].(type) {
-	case action.Zoom, action.Copy:
+	if action.Has(actions[i], action.ReadsBox) {
 		switch {
 		case !slices.ContainsFunc(actions[:i], changes):
 			err = r.addScreen(turn.Before)
 		case !slices.ContainsFunc(actions[i:], changes):
 			err = r.addScreen(turn.After)
 		default:
-			r.steps = append(r.steps, step{Handover: "the run read a screen that it kept no picture of"})
+			r.steps = append(r.steps, storedStep{Handover: "the run read a screen that it kept no picture of"})
 		}
 	}
-	r.steps = append(r.steps, step{Action: &storedAction{actions[i]}})
+	r.steps = append(r.steps, storedStep{Recorded: &storedAction{actions[i]}})
 	return err
 }
 
@@ -191,22 +185,22 @@ func (r *recorder) addScreen(frame string) error {
 		return nil
 	}
 	data, err := r.folder.ReadFile(frame)
-	r.steps, r.shown = append(r.steps, step{Screen: &picture{data}}), frame
+	r.steps, r.shown = append(r.steps, storedStep{Screen: &picture{data}}), frame
 	return err
 }
 
 func (r *recorder) addAction(a action.Action, marks []action.Landmark, frame string) error {
 	r.shown = ""
 	if _, asks := a.(action.Ask); asks {
-		r.steps = append(r.steps, step{Handover: "the run asked a person at this point"})
+		r.steps = append(r.steps, storedStep{Handover: "the run asked a person at this point"})
 		return nil
 	}
 	if call, calls := a.(action.Call); calls {
-		r.steps = append(r.steps, step{Handover: "the run went by the result of its program's action " + call.Name})
+		r.steps = append(r.steps, storedStep{Handover: "the run went by the result of its program's action " + call.Name})
 		return nil
 	}
-	if len(marks) != targetCount(a) {
-		r.steps = append(r.steps, step{Handover: "the run could not note the target of its " + a.Type()})
+	if len(marks) != action.TargetCount(a) {
+		r.steps = append(r.steps, storedStep{Handover: "the run could not note the target of its " + a.Type()})
 		return nil
 	}
 	s, err := newStep(action.Variables(r.vars).NameIn(a), marks, func() ([]byte, error) { return r.folder.ReadFile(frame) })
@@ -215,8 +209,8 @@ func (r *recorder) addAction(a action.Action, marks []action.Landmark, frame str
 }
 
 // newStep keeps an action with its targets. It asks for the frame only if one needs a patch.
-func newStep(a action.Action, marks []action.Landmark, frame func() ([]byte, error)) (step, error) {
-	s := step{Action: &storedAction{a}}
+func newStep(a action.Action, marks []action.Landmark, frame func() ([]byte, error)) (storedStep, error) {
+	s := storedStep{Recorded: &storedAction{a}}
 	points := action.Points(a)
 	for i, mark := range marks {
 		mark.Locator = nil

@@ -35,13 +35,13 @@ type Recording struct{ file file }
 type file struct {
 	Format int `json:"format"`
 	// Variables are the names that the actions need values for.
-	Variables []string `json:"variables,omitempty"`
-	Steps     []step   `json:"steps"`
+	Variables []string     `json:"variables,omitempty"`
+	Steps     []storedStep `json:"steps"`
 }
 
-// step is one of an action, a screen that must show, a hash of the text that the page must have, or a reason why a model is needed.
-type step struct {
-	Action   *storedAction `json:"action,omitempty"`
+// storedStep is one of an action, a screen that must show, a hash of the text that the page must have, or a reason why a model is needed.
+type storedStep struct {
+	Recorded *storedAction `json:"action,omitempty"`
 	Targets  []target      `json:"targets,omitempty"`
 	Screen   *picture      `json:"screen,omitempty"`
 	Text     string        `json:"text,omitempty"`
@@ -117,26 +117,17 @@ func (f *file) check() error {
 	return nil
 }
 
-func (s step) check() error {
-	kinds := slices.DeleteFunc([]bool{s.Action != nil, s.Screen != nil, s.Text != "", s.Handover != ""}, func(is bool) bool { return !is })
+func (s storedStep) check() error {
+	kinds := slices.DeleteFunc([]bool{s.Recorded != nil, s.Screen != nil, s.Text != "", s.Handover != ""}, func(is bool) bool { return !is })
 	switch {
 	case len(kinds) != 1:
 		return errors.New(`it needs exactly one of "action", "screen", "text" and "handover"`)
-	case s.Action != nil && len(s.Targets) != targetCount(s.Action.Action):
-		return fmt.Errorf("it has %d targets, and its action takes %d", len(s.Targets), targetCount(s.Action.Action))
+	case s.Recorded != nil && len(s.Targets) != action.TargetCount(s.Recorded.Action):
+		return fmt.Errorf("it has %d targets, and its action takes %d", len(s.Targets), action.TargetCount(s.Recorded.Action))
 	case slices.ContainsFunc(s.Targets, func(t target) bool { return t.Role == "" || (t.Patch != nil && t.Patch.JPEG == nil) }):
 		return errors.New("a target lacks its role or its picture")
 	}
 	return nil
-}
-
-// targetCount is how many landmarks an action has.
-func targetCount(a action.Action) int {
-	switch a.(type) {
-	case action.Type, action.Key, action.Dialog:
-		return 1
-	}
-	return len(action.Points(a))
 }
 
 // Save writes the recording, and its folder if need be. A reader sees the old file or the new,
@@ -162,7 +153,7 @@ func (r *Recording) Save(path string) error {
 
 // encode gives each step a line, so that a diff shows which steps changed.
 func (r *Recording) encode() ([]byte, error) {
-	empty, err := json.Marshal(file{Format: r.file.Format, Variables: r.file.Variables, Steps: []step{}})
+	empty, err := json.Marshal(file{Format: r.file.Format, Variables: r.file.Variables, Steps: []storedStep{}})
 	if err != nil {
 		return nil, err
 	}
@@ -184,8 +175,8 @@ func (r *Recording) encode() ([]byte, error) {
 func (r *Recording) Actions() []action.Action {
 	var actions []action.Action
 	for _, s := range r.file.Steps {
-		if s.Action != nil {
-			actions = append(actions, s.Action.Action)
+		if s.Recorded != nil {
+			actions = append(actions, s.Recorded.Action)
 		}
 	}
 	return actions

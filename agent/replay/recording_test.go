@@ -17,7 +17,7 @@ const fixturePage = `<canvas id=c style="display: block" onclick="record('shape'
 	<script>const g = c.getContext('2d'); g.fillStyle = '#26c'; g.fillRect(40, 40, 20, 12)</script>`
 
 func TestARecordingOfFormatOneStillReplays(t *testing.T) {
-	s := newStage(t)
+	s := newTestBed(t)
 	s.vars = Variables{"user": "Bob Lee"}
 	s.replay(s.stored(Load(fixture)),
 		variation{"moved", "<br>" + strings.Replace(fixturePage, "Ada King", "Bob Lee", 1), heard("shape", "true", "Bob Lee asked"), ""})

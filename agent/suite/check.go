@@ -11,6 +11,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/browser/poll"
 	"github.com/fovea-agent/fovea/browser/slot"
 )
 
@@ -51,11 +52,11 @@ func (t *testRun) check(ctx context.Context, step placed, result *StepResult) er
 
 	isNewEachRun := strings.Contains(statement, t.vars[uniqueName])
 	why, cure := t.whyUnmatched(found, store, len(stored) > 0, isNewEachRun)
-	verdict, err := t.session.Check(ctx, statement)
+	verdict, err := t.judge(ctx, statement)
 	switch {
 	case errors.Is(err, engine.ErrNoModel), errors.Is(err, engine.ErrOverBudget):
 		if !t.config.Frozen {
-			cure = t.explain(err.Error())
+			cure = err.Error()
 		}
 		result.fail(why + "; " + cure)
 		return errors.Join(t.session.RecordCheck(statement, engine.Verdict{Observed: result.Reason}), t.showDifference(found))
@@ -91,25 +92,28 @@ func (t *testRun) whyUnmatched(found comparison, store baselineStore, hasOthers,
 	return why, "to record one on this platform, " + t.howToRecord()
 }
 
-// awaitMatch looks again while the screen may only be late.
-func (t *testRun) awaitMatch(ctx context.Context, baselines []baseline) (comparison, error) {
-	began := time.Now()
-	var found comparison
-	for {
-		var err error
-		found, err = closest(baselines, t.view(found.seen))
-		if err != nil || found.closest == nil || found.matches() || time.Since(began) >= t.patienceFor(found) {
-			return found, err
-		}
-		select {
-		case <-time.After(lookInterval):
-		case <-ctx.Done():
-			return found, context.Cause(ctx)
-		}
-		if err := t.session.Look(ctx); err != nil {
-			return found, err
+// judge asks the model, unless its verdict on this screen is known.
+func (t *testRun) judge(ctx context.Context, statement string) (engine.Verdict, error) {
+	if t.options.KnownVerdict != nil {
+		if verdict, known := t.options.KnownVerdict(statement, t.session.Screen()); known {
+			return verdict, t.session.RecordCheck(statement, verdict)
 		}
 	}
+	return t.session.Check(ctx, statement)
+}
+
+// awaitMatch looks again while the screen may only be late.
+func (t *testRun) awaitMatch(ctx context.Context, baselines []baseline) (found comparison, err error) {
+	began, look := time.Now(), t.session.Refresh
+	_, err = poll.Until(ctx, cmp.Or(t.options.Patience, defaultPatience), lookInterval, func() (_ bool, err error) {
+		if err := look(ctx); err != nil {
+			return false, err
+		}
+		look = t.session.Look
+		found, err = closest(baselines, t.view(found.seen))
+		return found.closest == nil || found.matches() || time.Since(began) >= t.patienceFor(found), err
+	})
+	return found, err
 }
 
 // patienceFor is short where waiting could take from the model what it needs: it is shown the
@@ -149,7 +153,7 @@ func (t *testRun) view(earlier view) view {
 	address := strings.TrimPrefix(t.lasting(page.URL, longestPath), slot.Of(originName))
 	v := view{
 		Picture: pictureOf(screen.Frame), Vanished: earlier.Vanished, Events: earlier.Events, Tabs: len(screen.Tabs),
-		Title: new(t.lasting(page.Title, longestTitle)), Path: &address, Today: new(cmp.Or(t.config.Clock, time.Now()).Format(time.DateOnly)),
+		Title: new(t.lasting(page.Title, longestTitle)), Path: &address, Today: new(cmp.Or(t.config.Browser.Clock, time.Now()).Format(time.DateOnly)),
 	}
 	for _, crop := range screen.Crops {
 		if crop.Vanished {

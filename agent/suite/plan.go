@@ -85,7 +85,7 @@ func (j *job) prepare(options Options) (err error) {
 	f, c := j.file, options.Config
 	c.Yes, c.Verify, c.Person = true, false, nil
 	c.Browser.ProfileDir = ""
-	c.Clock = cmp.Or(j.test.Clock, f.Clock, c.Clock)
+	c.Browser.Clock = cmp.Or(j.test.Clock, f.Clock, c.Browser.Clock)
 	c.Browser.Viewport = cmp.Or(image.Point(j.test.Viewport), image.Point(f.Viewport), c.Browser.Viewport)
 	if len(c.Allow) == 0 {
 		c.Allow = f.Allow

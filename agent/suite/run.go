@@ -39,13 +39,16 @@ type Options struct {
 	Patience time.Duration
 	// OnTest is called when a test has ended, for one test at a time.
 	OnTest func(TestResult)
+	// KnownVerdict, if set, returns what a model has said already of a statement about this very
+	// screen, so that the check need not ask again.
+	KnownVerdict func(statement string, screen browser.Screen) (engine.Verdict, bool)
 }
 
 // runner is a Run in progress.
 type runner struct {
 	options    Options
 	chromes    browser.Pool
-	purse      purse
+	budget     *engine.Budget
 	setupLocks map[string]*setupLock
 	warn       func(string)
 
@@ -67,13 +70,13 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 	if err != nil {
 		return Result{}, engine.BadInput(err)
 	}
-	dir, err := claimDir(engine.OutDir(options.Config.Out))
+	dir, err := claimDir(history.OutDir(options.Config.Out))
 	if err != nil {
 		return Result{}, err
 	}
 	r := &runner{
 		options: options, setupLocks: map[string]*setupLock{}, warn: engine.WarnOnce(options.Config.OnWarning),
-		purse:  purse{limited: options.Config.MaxCost > 0, free: options.Config.MaxCost},
+		budget: engine.NewBudget(options.Config.MaxCost),
 		result: Result{Tests: []TestResult{}, RunDir: dir, title: strings.Join(paths, ", "), started: started},
 	}
 	for _, j := range jobs {
@@ -135,12 +138,11 @@ func (r *runner) runBatch(ctx context.Context, jobs []*job) {
 	workers := make(chan struct{}, min(max(r.options.Workers, 1), len(jobs)))
 	var running sync.WaitGroup
 	defer running.Wait()
-	for i, j := range jobs {
+	for _, j := range jobs {
 		if workers <- struct{}{}; r.isOver(ctx) {
 			return
 		}
-		idle := cap(workers) - len(workers) + 1
-		t := r.newTestRun(j, r.purse.take(min(idle, len(jobs)-i)))
+		t := r.newTestRun(j)
 		running.Go(func() {
 			r.finish(t, t.run(ctx))
 			<-workers
@@ -148,11 +150,11 @@ func (r *runner) runBatch(ctx context.Context, jobs []*job) {
 	}
 }
 
-func (r *runner) newTestRun(j *job, maxCost float64) *testRun {
+func (r *runner) newTestRun(j *job) *testRun {
 	// The job outlives the test. Hooks set on its own Config would keep the session and its pictures.
 	t := &testRun{job: new(*j), options: r.options, result: j.unplayed()}
 	t.result.Reason = ""
-	t.config.MaxCost, t.config.Browser.Pool = maxCost, cmp.Or(t.config.Browser.Pool, &r.chromes)
+	t.budget, t.config.Browser.Pool = r.budget, cmp.Or(t.config.Browser.Pool, &r.chromes)
 	t.config.Out = testDir(r.result.RunDir, j.number, j.test.Name)
 	t.config.OnWarning = r.warn
 	t.config.OnProgress = func(doing string) { r.progress(j.test.Name + ": " + doing) }
@@ -171,7 +173,6 @@ func (r *runner) newTestRun(j *job, maxCost float64) *testRun {
 }
 
 func (r *runner) finish(t *testRun, err error) {
-	r.purse.settle(t.config.MaxCost, t.result.Usage.Dollars)
 	if err != nil {
 		r.noteFailure(t.secrets.RedactError(err))
 	}

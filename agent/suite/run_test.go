@@ -228,10 +228,10 @@ func TestOnlyARejectionThatACheckFollowsIsExcused(t *testing.T) {
 
 func TestAFinishedTestsBrowserIsCollectedWhileTheSuiteGoesOn(t *testing.T) {
 	s := newShop(t, "tests:\n  - name: one\n    steps:\n      - check: it shows 0\n  - name: two\n    steps:\n      - check: it shows 0\n")
-	var browsers []weak.Pointer[browser.Browser]
-	s.options.Config.OnBrowser = func(b *browser.Browser) {
-		browsers = append(browsers, weak.Make(b))
-		for tries := 0; len(browsers) == 2 && browsers[0].Value() != nil; tries++ {
+	var frames []weak.Pointer[overlay.Frame] // Each test looks once, and its browser holds on to that frame.
+	s.options.Config.OnScreen = func(screen browser.Screen) {
+		frames = append(frames, weak.Make(screen.Frame))
+		for tries := 0; len(frames) == 2 && frames[0].Value() != nil; tries++ {
 			if tries == 20 {
 				t.Error("the first test's browser is still in memory")
 				return

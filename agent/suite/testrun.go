@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
@@ -23,6 +22,7 @@ type testRun struct {
 	options Options
 	// setupLock is that of the test's setup.
 	setupLock *setupLock
+	budget    *engine.Budget
 	session   *engine.Session
 	result    TestResult
 	// unconfirmed are the recordings that the checks after them have yet to bear out.
@@ -45,6 +45,7 @@ func (t *testRun) run(ctx context.Context) error {
 	if t.session, err = engine.Open(ctx, t.test.Name, t.config); err != nil {
 		return t.conclude(ctx, err)
 	}
+	t.session.Budget = t.budget
 	err = t.conclude(ctx, t.play(ctx))
 	ran, closeErr := t.session.Close(engine.Outcome{Status: t.result.Status.ending(), Reason: t.result.Reason}, nil)
 	t.result.ModelCalls, t.result.Usage, t.result.RunDir = ran.ModelCalls, ran.Usage, ran.RunDir
@@ -155,7 +156,7 @@ func (t *testRun) do(ctx context.Context, step placed, result *StepResult) error
 	}
 	task := engine.Task{Text: t.vars.Fill(step.Text), Variables: t.replayVariables(step.Step), MayBeRejected: step.checked}
 	if recording != nil {
-		task.Pilot = recording.Pilot(task.Variables, replay.Options{Patience: t.options.Patience})
+		task.Decider = engine.Fallback(recording.Player(task.Variables, replay.Options{Patience: t.options.Patience}), engine.Model{})
 	} else if t.config.Frozen {
 		return t.failDo(result, "the step has no recording; to record it, "+t.howToRecord())
 	}
@@ -198,15 +199,7 @@ func (t *testRun) whyUndone(end engine.Outcome) string {
 	case end.Answer != "" && end.Status == history.Failed:
 		return end.Reason + ": " + end.Answer
 	}
-	return t.explain(end.Reason)
-}
-
-// explain puts the command's limit on cost in place of the test's share of it.
-func (t *testRun) explain(reason string) string {
-	if strings.HasPrefix(reason, engine.ErrOverBudget.Error()) {
-		return fmt.Sprintf("%s: $%g for all tests together (--max-cost)", engine.ErrOverBudget, t.options.Config.MaxCost)
-	}
-	return reason
+	return end.Reason
 }
 
 func (t *testRun) howToRecord() string {
@@ -215,26 +208,9 @@ func (t *testRun) howToRecord() string {
 
 // visit goes from where the setup ended to the test's own page.
 func (t *testRun) visit(ctx context.Context) error {
-	end, err := t.session.Do(ctx, engine.Task{Text: "open " + t.page, Pilot: &visitor{address: t.page}})
+	end, err := t.session.Do(ctx, engine.Task{Text: "open " + t.page, Decider: engine.Script(action.Goto{URL: t.page})})
 	if err == nil && end.Status != history.Success {
 		err = fmt.Errorf("cannot open %s: %s", t.page, end.Reason)
 	}
 	return err
-}
-
-// visitor is a Pilot that opens one address, and never hands over.
-type visitor struct {
-	address string
-	asked   bool
-}
-
-func (v *visitor) Next(_ context.Context, _ *engine.Session, refusal error) (action.Action, error) {
-	switch {
-	case !v.asked:
-		v.asked = true
-		return action.Goto{URL: v.address}, nil
-	case refusal != nil:
-		return nil, fmt.Errorf("cannot open %s: %w", v.address, refusal)
-	}
-	return action.Done{Success: true}, nil
 }

@@ -83,6 +83,23 @@ const (
 	FileDropped  Kind = "file_dropped"  // the same
 )
 
+// The kinds that the loop tells of.
+const (
+	ActionRefused  Kind = "action_refused" // Subject is the action, and Detail the cause.
+	ActionsSkipped Kind = "actions_skipped"
+	DoneIgnored    Kind = "done_ignored"
+	ReplyUnusable  Kind = "reply_unusable" // Detail is the cause.
+	HandedOver     Kind = "handed_over"    // the same
+	TookOver       Kind = "took_over"
+	TurnDropped    Kind = "turn_dropped"
+	Collected      Kind = "collected"       // Value items, of which Number are new, make Total.
+	PersonAnswered Kind = "person_answered" // Value is the answer.
+	CallReturned   Kind = "call_returned"   // Subject is a program's own action, and Value its result.
+	Unchanged      Kind = "unchanged"
+	LongUnchanged  Kind = "long_unchanged" // for Number turns, of the Total that end a run
+	Repeating      Kind = "repeating"      // Number times
+)
+
 // IsFact reports whether a statement can be about events of the kind. Those are never dropped for
 // lack of room.
 func (k Kind) IsFact() bool { return declarations[k].isFact }

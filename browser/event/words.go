@@ -16,6 +16,8 @@ type declaration struct {
 
 const behindDialog = "No picture can be taken behind it, so this one is old; answer it with `dialog`."
 
+const goOn = "Go on from this screen, and do nothing twice."
+
 var declarations = map[Kind]declaration{
 	Alert:        {true, "A browser alert dialog is open: {quoted subject}.", behindDialog},
 	Confirm:      {true, "A browser confirm dialog is open: {quoted subject}.", behindDialog},
@@ -76,6 +78,20 @@ var declarations = map[Kind]declaration{
 	FileAttached: {says: "The file field now holds {quoted subject}."},
 	FileTaken:    {says: "The page took {quoted subject} out of its file field.", advice: "The picture should show whether it kept the file."},
 	FileDropped:  {says: "Dropped {quoted subject} there.", advice: "The picture should show whether the page kept it."},
+
+	ActionRefused:  {says: "{subject} failed: {detail}"},
+	ActionsSkipped: {says: "The actions after it were skipped."},
+	DoneIgnored:    {says: "`done` was ignored, since that turn also acted.", advice: "Check the screen, then send it alone."},
+	ReplyUnusable:  {says: "Your last reply was not used, and nothing was done: {detail}"},
+	HandedOver:     {says: "The turns so far repeated an earlier run. That stopped because {detail}.", advice: goOn},
+	TookOver:       {says: "The person took over and worked in the browser.", advice: goOn},
+	TurnDropped:    {says: "Nothing of this turn was done, since the person took over."},
+	Collected:      {says: "Items collected: {value}, of which {number} new; {total} in all."},
+	PersonAnswered: {says: "The person answered: {quoted value}"},
+	CallReturned:   {says: "{subject} gave: {quoted value}"},
+	Unchanged:      {says: "The screen did not change."},
+	LongUnchanged:  {says: "The screen has not changed in {number} turns. The run stops after {total}."},
+	Repeating:      {says: "You did the same {number} times, and the screen did not change.", advice: "Do something else, or the run stops."},
 }
 
 // String words the event for people. A kind from a later release goes by its name.
@@ -119,7 +135,7 @@ func (e Event) fill(words string) string {
 		shows = `; it shows "` + e.Value + `"`
 	}
 	return strings.NewReplacer(
-		"{subject}", e.Subject, "{quoted subject}", strconv.Quote(e.Subject), "{quoted value}", strconv.Quote(e.Value),
+		"{subject}", e.Subject, "{value}", e.Value, "{quoted subject}", strconv.Quote(e.Subject), "{quoted value}", strconv.Quote(e.Value),
 		"{number}", strconv.Itoa(e.Number), "{total}", strconv.Itoa(e.Total), "{size}", Size(float64(e.Number)),
 		"{detail}", e.Detail, "{outcome}", outcome, "{shows}", shows, "{input type}", e.InputType,
 		"{control}", Named(e.Subject, "That"), "{choice}", Named(e.Value, "nothing"),

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"net"
 	"net/http"
 	"time"
@@ -55,14 +56,29 @@ func (a *app) demo(ctx context.Context, config agent.Config, _ []string) (outcom
 	defer site.Close()
 	// Nothing on this site is real, and the run cannot leave it, so consent is not asked for.
 	config.URL, config.Allow, config.Yes = site.URL, []string{site.URL}, true
-	config.Check = site.Check
 	a.display.Note("Task: " + demo.Task + "\n")
 
-	result, err := agent.Run(ctx, demo.Task, a.watched(config))
+	result, err := runDemo(ctx, a.watched(config), site.Check)
 	if err != nil {
 		return outcomeOfRun(result, err)
 	}
 	a.display.Idle()
 	a.display.Note("\nThe site received " + site.Received())
 	return outcomeOfRun(result, nil)
+}
+
+// runDemo gives check, which knows what the site received, the last word on a success.
+func runDemo(ctx context.Context, config agent.Config, check func(answer string) error) (agent.Result, error) {
+	session, err := agent.Open(ctx, demo.Task, config)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	end, err := session.Do(ctx, agent.Task{Text: demo.Task})
+	if errors.Is(end.Cause, agent.ErrNoModel) {
+		err = agent.BadInput(end.Cause)
+	}
+	if mistake := check(end.Answer); end.Status == agent.Success && mistake != nil {
+		end.Status, end.Reason = agent.Failed, "the model reported success, but "+mistake.Error()
+	}
+	return session.Close(end, err)
 }

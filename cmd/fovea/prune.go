@@ -49,7 +49,7 @@ func (a *app) prune(ctx context.Context, config agent.Config, _ []string) (outco
 	if age <= 0 {
 		return nil, agent.BadInput(errors.New("say how old a run must be to go, as in: fovea prune --older-than 30d"))
 	}
-	parent := filepath.Dir(agent.OutDir(""))
+	parent := filepath.Dir(history.OutDir(""))
 	old, err := history.OldRuns(parent, time.Now().Add(-age))
 	if err != nil {
 		return nil, err

@@ -2,23 +2,13 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/replay"
-	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/settings"
-	"github.com/fovea-agent/fovea/cmd/fovea/internal/ui"
-	"github.com/fovea-agent/fovea/history"
 )
-
-// recordingFile, in a run folder, stands in for the run's own steps.
-const recordingFile = "recording.json"
 
 func (a *app) replayCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -48,106 +38,23 @@ type replayOutcome struct {
 }
 
 func (a *app) replay(ctx context.Context, config agent.Config, dir string) (outcome, error) {
-	again, err := a.readyReplay(dir, &config)
+	job, err := replay.Prepare(dir, a.watched(config))
 	if err != nil {
-		return nil, agent.BadInput(err)
+		return nil, err
 	}
-	if config.Model, err = a.modelConfig(); err != nil {
+	if job.Config.Model, err = a.modelConfig(); err != nil {
 		return nil, err
 	}
 	if person := a.person(); person != nil {
-		config.Person = person
+		job.Config.Person = person
 	}
-	if config.URL != "" {
-		a.display.Note("Replaying on " + config.URL)
+	if job.Config.URL != "" {
+		a.display.Note("Replaying on " + job.Config.URL)
 	}
-	session, err := agent.Open(ctx, again.Task.Text, a.watched(config))
+	result, err := replay.Run(ctx, job)
 	if err != nil {
-		return nil, err
+		return outcomeOfRun(result.Result, err)
 	}
-	end, err := session.Do(ctx, again.Task)
-	if err == nil {
-		end = again.Conclude(end, session.Dir())
-	}
-	healed := end.Status == history.Success && end.Handover != ""
-	result, err := session.Close(end, err)
-	if err != nil {
-		return outcomeOfRun(result, err)
-	}
-	a.display.Ending(result)
-	return replayOutcome{runOutcome{result}, healed, end.Handover}, nil
-}
-
-// readyReplay makes a task of a past run, for the command and the window alike.
-func (a *app) readyReplay(dir string, config *agent.Config) (ui.Replay, error) {
-	run, recording, err := openRecording(dir)
-	if err == nil {
-		err = inheritSetup(config, run.Run, recording)
-	}
-	if err != nil {
-		return ui.Replay{}, err
-	}
-	task := agent.Task{Text: run.Task, Pilot: recording.Pilot(nil, replay.Options{})}
-	return ui.Replay{Task: task, Conclude: func(end agent.Outcome, newDir string) agent.Outcome {
-		return a.concludeReplay(end, recording, run.RunDir, newDir, config.Schema != nil)
-	}}, nil
-}
-
-// concludeReplay keeps the recording of a replay that succeeded, and completes its ending.
-func (a *app) concludeReplay(end agent.Outcome, recording *replay.Recording, oldDir, newDir string, hasSchema bool) agent.Outcome {
-	switch data := recordedData(recording); {
-	case end.Status != history.Success:
-		return end
-	case end.Handover == "":
-		end.Data = data
-		// The steps of a replay do not tell which screens its answer came from.
-		a.warnOf(recording.Save(filepath.Join(newDir, recordingFile)))
-		return end
-	case data != nil && !hasSchema:
-		a.display.Warn("The run gave data, which the model can do only with --schema, so the recording was not updated.")
-	default:
-		a.warnOf(updateRecording(oldDir, newDir))
-	}
-	end.Reason = fmt.Sprintf("healed: %s; then %s", end.Handover, end.Reason)
-	return end
-}
-
-// warnOf reports a recording that could not be kept, which does not undo the task's success.
-func (a *app) warnOf(err error) {
-	if err != nil {
-		a.display.Warn(err.Error())
-	}
-}
-
-func openRecording(dir string) (*history.Record, *replay.Recording, error) {
-	run, err := history.Open(dir)
-	if err != nil {
-		return nil, nil, err
-	}
-	if run.Status != history.Success {
-		return nil, nil, fmt.Errorf("%s ended as %s, and only a run that succeeded can be replayed; run its task again", dir, run.Status)
-	}
-	recording, err := replay.Load(filepath.Join(dir, recordingFile))
-	if errors.Is(err, os.ErrNotExist) {
-		recording, err = replay.RecordRun(dir, nil)
-	}
-	return run, recording, err
-}
-
-func updateRecording(runDir, healedDir string) error {
-	recording, err := replay.RecordRun(healedDir, nil)
-	if err != nil {
-		return err
-	}
-	return recording.Save(filepath.Join(runDir, recordingFile))
-}
-
-// recordedData is the data of the recorded answer, or nil.
-func recordedData(recording *replay.Recording) []byte {
-	for _, a := range recording.Actions() {
-		if done, ok := a.(action.Done); ok {
-			return done.Data
-		}
-	}
-	return nil
+	a.display.Ending(result.Result)
+	return replayOutcome{runOutcome{result.Result}, result.Healed, result.Handover}, nil
 }

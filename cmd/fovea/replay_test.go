@@ -68,7 +68,7 @@ func TestAReplayThatCannotWorkIsRefusedBeforeChromeStarts(t *testing.T) {
 		must(t, os.Mkdir(u.path("work/old"), 0o700))
 		u.write("old/run.json", `{"format":1,"task":"apply",`+c.run+`}`)
 		u.write("old/steps.jsonl", "")
-		u.write("old/"+recordingFile, c.recording)
+		u.write("old/recording.json", c.recording)
 		wantWords(t, u.run(exitBadInput, append([]string{"replay", "old", "--chrome", "no-such-chrome"}, c.flags...)...).stderr.String(), c.want)
 	}
 }

@@ -33,7 +33,7 @@ report of every step that it finished, and a fill gets its results again too.
 With --out, the folders are all the shards of one fill or one run of tests, and are merged.`,
 		Example: `  fovea report runs/order --gif
   fovea report shard-1 shard-2 shard-3 --out all`,
-		Args: takes(cobra.MinimumNArgs(1), "give a run folder; they are under %s unless --out chose another", agent.StateDir()),
+		Args: takes(cobra.MinimumNArgs(1), "give a run folder; they are under %s unless --out chose another", history.StateDir()),
 	}
 	return a.wire(command, func(ctx context.Context, config agent.Config, dirs []string) (outcome, error) {
 		r := &reporter{app: a}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/textfile"
+	"github.com/fovea-agent/fovea/history"
 )
 
 // work is the body of a command. It may return an outcome together with an error.
@@ -86,7 +87,7 @@ func takes(count cobra.PositionalArgs, advice string, values ...any) cobra.Posit
 	}
 }
 
-var oneRunFolder = takes(cobra.ExactArgs(1), "give one run folder; they are under %s unless --out chose another", agent.StateDir())
+var oneRunFolder = takes(cobra.ExactArgs(1), "give one run folder; they are under %s unless --out chose another", history.StateDir())
 
 func usageError(command *cobra.Command, format string, args ...any) error {
 	return agent.BadInput(fmt.Errorf("%s; see \"%s --help\"", fmt.Sprintf(format, args...), command.CommandPath()))

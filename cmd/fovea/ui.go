@@ -10,6 +10,7 @@ import (
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/settings"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/ui"
+	"github.com/fovea-agent/fovea/history"
 )
 
 func (a *app) uiCommand() *cobra.Command {
@@ -41,7 +42,7 @@ func (a *app) ui(ctx context.Context, config agent.Config, _ []string) (outcome,
 		return nil, err
 	}
 	server, err := ui.Listen(ui.Options{
-		Listen: a.settings.Listen(), StateDir: agent.StateDir(), Config: config, TestSecret: a.settings.TestSecret, Replay: a.readyReplay,
+		Listen: a.settings.Listen(), StateDir: history.StateDir(), Config: config, TestSecret: a.settings.TestSecret,
 	})
 	if err != nil {
 		return nil, err

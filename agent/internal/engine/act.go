@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
@@ -22,41 +24,36 @@ const (
 // act performs a turn's actions in order. After one that fails or ends the run, the rest are skipped.
 func (r *run) act(ctx context.Context, t *turn) error {
 	r.refusal = nil
-	if t.seat == nil {
-		t.Rationale = "Repeating a recorded step."
-	}
-	for _, a := range t.actions {
-		act := history.Act{
-			Action:  r.config.Browser.Secrets.RedactJSON(action.Marshal(a)),
-			Text:    r.describe(a, t.view),
-			Outcome: history.Skipped,
-		}
+	for _, a := range t.Actions {
+		act := history.Act{Action: r.secrets.RedactJSON(action.Marshal(a)), Text: r.describe(a, t.view), Outcome: history.Skipped}
 		act.Path, act.Boxes = action.Trace(a)
 		t.Acts = append(t.Acts, act)
 	}
 	if err := r.aim(ctx, t); err != nil {
 		return err
 	}
-	for i, a := range t.actions {
+	for i, a := range t.Actions {
 		act := &t.Acts[i]
 		if _, isDone := a.(action.Done); isDone && t.acted {
-			t.Notices = append(t.Notices, "`done` was ignored, since that turn also acted. Check the screen, then send it alone.")
+			t.tell(event.Event{Kind: event.DoneIgnored})
 			return nil
 		}
 		if action.EffectOf(a) == action.Irreversible {
-			if t.end = r.consent(ctx, t, act.Text); t.end != nil {
-				return context.Cause(ctx)
-			}
+			t.end = r.consent(ctx, t, act.Text)
 		}
-		r.config.OnProgress(fmt.Sprintf("step %d: %s", t.Number, act.Text))
+		if t.end != nil {
+			return context.Cause(ctx)
+		}
 		err := r.attempt(ctx, t, a, act)
 		t.acted = t.acted || !action.Observes(a)
+		r.stale = r.stale || t.acted
 		if err != nil {
 			r.refusal = err
 			act.Outcome, act.Error = history.Refused, r.line(err.Error(), longestNotice)
-			return t.noteRefusal(err, act, len(t.actions)-i-1)
+			return t.noteRefusal(err, act, len(t.Actions)-i-1)
 		}
-		if act.Outcome = history.Performed; t.end != nil {
+		act.Outcome = history.Performed
+		if t.end != nil {
 			return nil
 		}
 	}
@@ -68,34 +65,45 @@ func (s *Session) describe(a action.Action, view overlay.View) string {
 	return guard.Cut(s.redact(guard.Inert(action.Describe(a, view.FromScreen))), longestActText)
 }
 
+// aim has the browser hold the targets to the picture or, where there is none, to what Seek found.
 func (r *run) aim(ctx context.Context, t *turn) error {
-	if t.seat == nil && (t.unseen || r.outdated) {
-		return r.browser.AimUnseen(ctx, t.actions[0])
+	if r.stale || t.Keep == KeepNothing {
+		return r.browser.AimUnseen(ctx, t.Actions[0])
 	}
-	return r.browser.Aim(ctx, t.actions)
+	return r.browser.Aim(ctx, t.Actions)
 }
 
 func (r *run) attempt(ctx context.Context, t *turn, a action.Action, act *history.Act) error {
-	if !t.unseen {
-		if err := r.noteTargets(ctx, a, act); err != nil {
+	if t.Keep != KeepNothing {
+		r.config.OnProgress(fmt.Sprintf("step %d: %s", t.Number, act.Text))
+		if err := r.noteTargets(ctx, t, a, act); err != nil {
 			return err
 		}
 	}
-	if act.ReadFrom, r.confirmed = r.confirmed, nil; t.seat != nil {
-		act.ReadFrom = append(act.ReadFrom, r.sources.of(a, act.Landmarks, r.vars)...)
+	// The model's keys were checked with its reply, but a recording's come from a file.
+	if key, presses := a.(action.Key); presses && !r.allows(key) {
+		return Refuse("the key %s is not allowed; --keys allows more", key.Keys)
 	}
-	if r.config.Clerk == nil {
-		return r.perform(ctx, t, a)
+	if t.Middleware == nil {
+		return performer{r, t}.Do(ctx, a)
 	}
-	return r.config.Clerk.Perform(ctx, a, func(a action.Action) error { return r.perform(ctx, t, a) })
+	return t.Middleware(ctx, a, performer{r, t})
 }
 
-// noteTargets keeps how to find an action's targets again.
-func (r *run) noteTargets(ctx context.Context, a action.Action, act *history.Act) (err error) {
+func (r *run) allows(key action.Key) bool {
+	chord, err := action.ParseChord(key.Keys)
+	return err == nil && r.config.Keys.Allows(chord)
+}
+
+// noteTargets keeps how to find an action's targets again, and where its values came from.
+func (r *run) noteTargets(ctx context.Context, t *turn, a action.Action, act *history.Act) (err error) {
 	if act.Landmarks, err = r.browser.Landmarks(ctx, a, r.vars); err != nil {
 		return err
 	}
-	if checker, checks := r.pilot.(Replayer); checks && !checker.SameTargets(act.Landmarks) {
+	if t.ReadFrom != nil {
+		act.ReadFrom = t.ReadFrom(a, act.Landmarks)
+	}
+	if t.SameTargets != nil && !t.SameTargets(act.Landmarks) {
 		return &browser.Refusal{Reason: "not done: its target changed after the picture was taken", Stale: true}
 	}
 	return nil
@@ -106,19 +114,30 @@ func (t *turn) noteRefusal(err error, act *history.Act, skipped int) error {
 	if _, refused := errors.AsType[*browser.Refusal](err); !refused {
 		return err
 	}
-	t.failure = fmt.Sprintf("%s failed: %s", act.Text, act.Error)
-	t.Notices = append(t.Notices, t.failure)
+	t.fail(event.Event{Kind: event.ActionRefused, Subject: act.Text, Detail: act.Error})
 	if skipped > 0 {
-		t.Notices = append(t.Notices, "The actions after it were skipped.")
+		t.tell(event.Event{Kind: event.ActionsSkipped})
 	}
 	return nil
 }
 
-func refuse(format string, args ...any) error {
+// Refuse returns a *browser.Refusal, which the Decider is told of.
+func Refuse(format string, args ...any) error {
 	return &browser.Refusal{Reason: fmt.Sprintf(format, args...)}
 }
 
-func (r *run) perform(ctx context.Context, t *turn, a action.Action) error {
+// performer is the end of the one path that all actions take.
+type performer struct {
+	run  *run
+	turn *turn
+}
+
+func (p performer) Enter(ctx context.Context, a action.Action) error {
+	return p.run.browser.Enter(ctx, a)
+}
+
+func (p performer) Do(ctx context.Context, a action.Action) error {
+	r, t := p.run, p.turn
 	switch a := a.(type) {
 	case action.Done:
 		return r.conclude(ctx, t, a)
@@ -128,11 +147,6 @@ func (r *run) perform(ctx context.Context, t *turn, a action.Action) error {
 		return r.collect(t, a.Items)
 	case action.Call:
 		return r.call(ctx, t, a)
-	case action.Key:
-		// The model's keys were checked with its reply, but a Pilot's come from a file.
-		if chord, err := action.ParseChord(a.Keys); err != nil || !r.config.Keys.Allows(chord) {
-			return refuse("the key %s is not allowed; --keys allows more", a.Keys)
-		}
 	}
 	copied, err := r.browser.Do(ctx, a)
 	if _, isCopy := a.(action.Copy); isCopy && err == nil {
@@ -144,18 +158,19 @@ func (r *run) perform(ctx context.Context, t *turn, a action.Action) error {
 // collect keeps each item once.
 func (r *run) collect(t *turn, items []string) error {
 	if len(r.collected)+len(items) > mostCollected {
-		return refuse("a run collects at most %d items", mostCollected)
+		return Refuse("a run collects at most %d items", mostCollected)
 	}
 	added := 0
 	for _, item := range items {
-		if item = r.redact(item); strings.TrimSpace(item) != "" && !r.collected[item] {
+		item = r.redact(item)
+		if strings.TrimSpace(item) != "" && !r.collected[item] {
 			r.collected[item] = true
 			r.result.Collected = append(r.result.Collected, item)
 			t.Collected = append(t.Collected, history.Item{Text: item, URL: t.URL})
 			added++
 		}
 	}
-	t.Notices = append(t.Notices, fmt.Sprintf("Items collected: %d, of which %d new; %d in all.", len(items), added, len(r.collected)))
+	t.tell(event.Event{Kind: event.Collected, Value: strconv.Itoa(len(items)), Number: added, Total: len(r.collected)})
 	return nil
 }
 
@@ -167,7 +182,8 @@ func (r *run) consent(ctx context.Context, t *turn, what string) *Outcome {
 	}
 	what = fmt.Sprintf("%s (%s)", t.Rationale, what)
 	if r.config.Person != nil {
-		if yes, err := r.config.Person.Approve(ctx, what); err == nil && yes {
+		yes, err := r.config.Person.Approve(ctx, what)
+		if err == nil && yes {
 			return nil
 		} else if err == nil {
 			return new(stopped("an irreversible action was declined: %s", what))
@@ -179,13 +195,23 @@ func (r *run) consent(ctx context.Context, t *turn, what string) *Outcome {
 func (r *run) askPerson(ctx context.Context, t *turn, a action.Ask) error {
 	question := r.line(a.Question, longestQuestion)
 	if r.config.Person != nil {
-		if answer, err := r.config.Person.Answer(ctx, question); err == nil {
-			said := fmt.Sprintf("The person answered: %q", r.line(answer, longestQuestion))
-			t.Notices, t.Notes = append(t.Notices, said), strings.TrimSpace(said+" "+t.Notes)
-			r.progress = progress{}
+		answer, err := r.config.Person.Answer(context.WithValue(ctx, askingKey{}, r.browser), question)
+		if err == nil {
+			said := event.Event{Kind: event.PersonAnswered, Value: r.line(answer, longestQuestion)}
+			t.tell(said)
+			t.Notes, r.progress = strings.TrimSpace(said.String()+" "+t.Notes), progress{}
 			return nil
 		}
 	}
 	t.end = &Outcome{Status: history.NeedsInput, Reason: "the model asks, and nobody is there to answer: " + question}
 	return context.Cause(ctx)
+}
+
+type askingKey struct{}
+
+// AskingBrowser returns the browser that a call of Person.Answer is about, from that call's context.
+// It is idle until the call returns.
+func AskingBrowser(ctx context.Context) *browser.Browser {
+	asking, _ := ctx.Value(askingKey{}).(*browser.Browser)
+	return asking
 }

@@ -14,40 +14,34 @@ const mostDoubts = 1
 // conclude judges the model's claim to be done. It ends the run, or refuses the claim.
 func (r *run) conclude(ctx context.Context, t *turn, done action.Done) error {
 	if !done.Success {
-		if r.stronger != nil && t.seat != r.stronger {
-			return refuse("look once more for a way to do the task before giving up")
+		if t.mayEscalate {
+			return Refuse("look once more for a way to do the task before giving up")
 		}
 		t.end = &Outcome{Status: history.Failed, Reason: "the model could not do the task", Answer: done.Answer}
 		return nil
 	}
-	end := Outcome{Status: history.Success, Reason: "the model saw the task done", Answer: done.Answer}
-	if t.seat == nil {
-		end.Reason = "the recorded steps were repeated"
-	}
-	if r.config.Schema != nil {
-		data, err := r.config.Schema.Check(r.config.Browser.Secrets.RedactJSON(done.Data))
+	end := Outcome{Status: history.Success, Reason: t.success, Answer: done.Answer}
+	if r.schema != nil {
+		data, err := r.schema.Check(r.secrets.RedactJSON(done.Data))
 		if err != nil {
-			return refuse("%s", err)
+			return Refuse("%s", err)
 		}
 		end.Data = data
 	}
 	doubt, err := r.unconfirmed(ctx)
 	if doubt == "" && err == nil && r.config.Verify {
 		end.Reason += ", and a second look agreed"
-		if doubt, err = r.verify(ctx, t, done.Answer); doubt != "" && r.doubts < mostDoubts {
+		doubt, err = r.verify(ctx, t, done.Answer)
+		if doubt != "" && r.doubts < mostDoubts {
 			r.doubts++
-			return refuse("%s", doubt)
+			return Refuse("%s", doubt)
 		}
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case doubt != "":
+	}
+	if doubt != "" {
 		end.Status, end.Reason = history.Unverified, doubt
-	case r.config.Check != nil:
-		if mistake := r.config.Check(done.Answer); mistake != nil {
-			end.Status, end.Reason = history.Failed, "the model reported success, but "+mistake.Error()
-		}
 	}
 	t.end = &end
 	return nil
@@ -73,7 +67,7 @@ func (r *run) unconfirmed(ctx context.Context) (string, error) {
 
 // verify has a fresh request judge the screen. It returns why the claim does not hold, or "".
 func (r *run) verify(ctx context.Context, t *turn, answer string) (doubt string, err error) {
-	judge, err := r.seatFor(ctx, true)
+	judge, err := r.modelFor(ctx, true)
 	if err != nil {
 		return "", err
 	}

@@ -48,21 +48,14 @@ type Config struct {
 	Escalate string
 	// Verify has a fresh request judge the final screen before success is reported.
 	Verify bool
-	// Check, if set, has the last word on a success: an error makes the run a failure.
-	Check func(answer string) error
-	// KnownVerdict, if set, returns what a model has said already of a statement about this very
-	// screen, so that Session.Check need not ask again.
-	KnownVerdict func(statement string, screen browser.Screen) (Verdict, bool)
 	// Actions are the program's own, which the model is offered beside the browser's.
 	Actions []Action
 	// Schema describes the structured answer that a successful run must give.
 	Schema *action.DataSchema
 
-	// Browser chooses the Chrome. Run sets its Hosts, Secrets, DownloadDir, Clock and Marks.
+	// Browser chooses the Chrome. Its Hosts, Secrets, DownloadDir and Marks follow from Allow,
+	// Secrets, Out and Overlay, and it is an error to set them.
 	Browser browser.Options
-
-	// Clock, if set, is the date and time that pages and the model are told.
-	Clock time.Time
 
 	// Overlay, GridStep and Coords override the model's profile where they are set.
 	Overlay  *overlay.Style
@@ -92,11 +85,7 @@ type Config struct {
 	// Hold is called before each model call and each turn's actions, and may block to pause the run.
 	// If a person has touched the browser meanwhile, the turn is dropped and the model is told.
 	Hold func(ctx context.Context) (touched bool, err error)
-	// Clerk, if set, makes each task a row of a sheet.
-	Clerk Clerk
 
-	// OnBrowser is given the run's browser once it has started. Only Person and Hold may use it.
-	OnBrowser func(*browser.Browser)
 	// OnScreen is given each look at the browser.
 	OnScreen func(browser.Screen)
 	// OnStep is called after each step has been recorded.

@@ -3,12 +3,8 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
-
-	"github.com/adrg/xdg"
 
 	"github.com/fovea-agent/fovea/history"
 )
@@ -20,17 +16,7 @@ var (
 	ErrNoModel = errors.New("no model can be asked")
 )
 
-// StateDir is the folder for what fovea keeps between runs.
-func StateDir() string { return filepath.Join(xdg.StateHome, "fovea") }
-
-// OutDir returns out or, if that is empty, a fresh path among the runs in the state folder.
-func OutDir(out string) string { return cmp.Or(out, history.NewDir(filepath.Join(StateDir(), "runs"))) }
-
-// Run does a task in a Chrome of its own, and leaves a run folder with a report.
-//
-// A task that fails, meets a limit or is cancelled through ctx is no error: the Result names the
-// ending. An error means bad input, which is found before Chrome starts, or that the browser,
-// the model's endpoint or the disk failed.
+// Run is agent.Run.
 func Run(ctx context.Context, task string, config Config) (history.Result, error) {
 	s, err := newSession(task, config)
 	if err != nil {

@@ -3,12 +3,13 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
 )
@@ -18,59 +19,46 @@ type run struct {
 	*Session
 	task          string
 	vars          action.Variables
-	pilot         Pilot
-	unseen        bool
-	startsBlank   bool
+	schema        *action.DataSchema
 	mayBeRejected bool
-	firstStep     int
-	handover      string
+	// pause is Config.Hold, or nil for a single turn, whose caller sets the pace.
+	pause    func(context.Context) (touched bool, err error)
+	handover string
 	// refusal is why the last turn's action was refused, or nil.
 	refusal error
-	// steps counts the turns that were the model's, which are those that MaxSteps limits.
-	steps int
 	// turns counts all of the task's turns, since the model knows of no other task.
 	turns    int
 	window   *history.Window
 	progress progress
+	doubts   int
 	// before shows the last turn's actions on the screen that they were done to. It is nil if
-	// there is nothing to show.
-	before  beforePicture
-	doubts  int
-	sources sources
+	// there is nothing to show. drawing waits for one that is drawn ahead.
+	before  func() (overlay.Picture, error)
+	drawing sync.WaitGroup
+	dialogue
 }
 
 // turn is one pass through the loop: a decision, its actions, and a look at the result.
 type turn struct {
-	history.Step
-	// seat is nil in a Pilot's turn.
-	seat    *seat
-	view    overlay.View
-	actions []action.Action
-	// unseen is set for a turn that takes no picture and is not recorded.
-	unseen bool
+	Decision
+	events []event.Event
 	// acted is set once an action may have changed the page.
 	acted bool
-	// failure is why the reply or one of its actions came to nothing.
-	failure string
+	// failure is the event of the reply or the action that came to nothing, or nil.
+	failure *event.Event
 	end     *Outcome
 }
 
-func (r *run) loop(ctx context.Context) (Outcome, error) {
+func (r *run) loop(ctx context.Context, decider Decider) (Outcome, error) {
+	defer r.drawing.Wait()
 	for {
-		if end := r.progress.verdict(r.config, r.steps); end != nil {
+		if end := r.progress.verdict(r.config, r.modelTurns); end != nil {
 			return *end, nil
 		}
 		if _, err := r.hold(ctx); err != nil {
 			return Outcome{}, err
 		}
-		t, err := r.decide(ctx)
-		if err != nil {
-			return Outcome{}, err
-		}
-		// A turn that is cut short is recorded too, since some of it may have been done.
-		if err = r.play(ctx, t); !t.unseen {
-			err = errors.Join(err, r.record(t.Step))
-		}
+		t, err := r.takeTurn(ctx, decider)
 		if err != nil {
 			return Outcome{}, err
 		}
@@ -83,105 +71,76 @@ func (r *run) loop(ctx context.Context) (Outcome, error) {
 	}
 }
 
-const touchedNotice = "The person took over and worked in the browser. Go on from this screen, and do nothing twice."
+func (r *run) takeTurn(ctx context.Context, decider Decider) (*turn, error) {
+	decision, err := decider.Decide(ctx, Observation{Session: r.Session, Refusal: r.refusal, run: r})
+	if err != nil {
+		return nil, err
+	}
+	t := &turn{Decision: decision}
+	err = r.play(ctx, t)
+	t.Notices = r.word(t.events)
+	// A turn that is cut short is recorded too, since some of it may have been done.
+	if t.Keep != KeepNothing {
+		err = errors.Join(err, r.record(t.Step))
+	}
+	return t, err
+}
 
 // hold lets a person pause the run, and looks again if they have touched the browser.
 func (r *run) hold(ctx context.Context) (touched bool, err error) {
-	if r.config.Hold == nil {
+	if r.pause == nil {
 		return false, nil
 	}
-	if touched, err = r.config.Hold(ctx); !touched || err != nil {
+	touched, err = r.pause(ctx)
+	if !touched || err != nil {
 		return false, err
 	}
 	r.touched = true
 	if err := r.Look(ctx); err != nil {
 		return false, err
 	}
-	r.notices, r.before, r.progress = append(r.notices, touchedNotice), nil, progress{}
+	r.events, r.before, r.progress = append(r.events, event.Event{Kind: event.TookOver}), nil, progress{}
 	return true, nil
-}
-
-// decide has the pilot choose the next actions while it can, and the model after that.
-func (r *run) decide(ctx context.Context) (*turn, error) {
-	if r.pilot != nil {
-		next, err := r.pilot.Next(ctx, r.Session, r.refusal)
-		handover, givesUp := errors.AsType[*Handover](err)
-		if !givesUp {
-			t := r.newTurn(nil)
-			t.actions, t.unseen = []action.Action{next}, r.unseen
-			return t, err
-		}
-		r.pilot, r.handover = nil, r.line(handover.Reason, longestRationale)
-		if r.noModel != nil {
-			return nil, fmt.Errorf("%s, and %w", r.handover, r.errNoModel())
-		}
-		if r.unseen || r.outdated {
-			if err := r.Look(ctx); err != nil {
-				return nil, err
-			}
-		}
-		r.notices = append(r.notices, "The turns so far repeated an earlier run. That stopped because "+
-			r.handover+". Go on from this screen, and do nothing twice.")
-	}
-	s, err := r.seatFor(ctx, r.progress.struggling())
-	if err != nil {
-		return nil, err
-	}
-	r.steps++
-	t := r.newTurn(s)
-	// The page is read while the model thinks, which costs the turn no time.
-	var page browser.PageText
-	var reading sync.WaitGroup
-	reading.Go(func() { page = r.browser.PageText(ctx) })
-	err = r.askForActions(ctx, t)
-	reading.Wait()
-	r.sources.noteScreen(t.Number, page.Lines(r.vars), len(r.screen.Crops) > 0, t.Notes)
-	return t, err
-}
-
-func (r *run) newTurn(s *seat) *turn {
-	name, optics := history.Replayed, overlay.Optics{}
-	if s != nil {
-		name, optics = s.client.Name(), s.optics
-	} else if r.regular != nil {
-		optics = r.regular.optics // The model may come to read this turn, in its own coordinates.
-	}
-	return &turn{Step: r.newStep(r.task, name), seat: s, view: optics.View(r.screen.Frame.Size())}
 }
 
 // play does a turn's actions, and looks at what came of them.
 func (r *run) play(ctx context.Context, t *turn) error {
-	if t.failure != "" {
+	if t.unusable != nil {
 		// The same screen is put to the model again. Whatever changes meanwhile, Aim finds out.
-		t.Notices = []string{t.failure}
-		r.notices = append(r.progress.withoutRejection(r.notices), t.failure)
-		r.progress.noteRejection(t.failure)
+		t.fail(event.Event{Kind: event.ReplyUnusable, Detail: r.line(t.unusable.Error(), longestNotice)})
+		r.events = append(slices.DeleteFunc(r.events, func(e event.Event) bool { return e.Kind == event.ReplyUnusable }), *t.failure)
+		r.progress.noteUnusable(*t.failure)
 		return nil
 	}
-	if touched, err := r.hold(ctx); touched || err != nil {
-		t.After, t.Notices = r.frame, []string{"Nothing of this turn was done, since the person took over."}
-		r.refusal = &browser.Refusal{Reason: t.Notices[0], Stale: true}
+	touched, err := r.hold(ctx)
+	if touched || err != nil {
+		t.After, t.events = r.frame, []event.Event{{Kind: event.TurnDropped}}
+		r.refusal = &browser.Refusal{Reason: t.events[0].String(), Stale: true}
 		return err
 	}
 	acting := time.Now()
 	defer func() { t.ActionMillis = millisSince(acting) }()
-	if err := r.act(ctx, t); err != nil || t.unseen || (t.end != nil && !t.acted) {
+	r.before = nil
+	if err := r.act(ctx, t); err != nil {
 		return err
 	}
-	if replayer, replays := r.pilot.(Replayer); replays && t.failure == "" && replayer.GoesOnUnseen() {
-		r.before, r.outdated = nil, true
+	if t.Keep == KeepNothing || t.Keep == KeepStep && t.failure == nil || t.end != nil && !t.acted {
 		return nil
 	}
+	return r.lookAfter(ctx, t)
+}
+
+func (r *run) lookAfter(ctx context.Context, t *turn) error {
 	r.drawBefore(t)
-	r.browser.DecodeAhead(t.seat != nil)
+	r.browser.DecodeAhead(t.bySight)
 	if err := r.Look(ctx); err != nil {
 		return err
 	}
-	t.Notices = append(t.Notices, r.notices...)
-	if t.seat != nil {
-		t.Notices = append(t.Notices, r.progress.noteTurn(t, r.screen.Changed())...)
+	t.events = append(t.events, r.events...)
+	if t.bySight {
+		t.events = append(t.events, r.progress.noteTurn(t, r.screen.Changed())...)
 	}
-	t.After, r.notices = r.frame, t.Notices
+	t.After, r.events = r.frame, slices.Clone(t.events)
 	for _, crop := range r.screen.Crops {
 		path, err := r.folder.SaveFrame(crop.Frame.Bytes())
 		if err != nil {
@@ -190,4 +149,11 @@ func (r *run) play(ctx context.Context, t *turn) error {
 		t.Crops = append(t.Crops, path)
 	}
 	return nil
+}
+
+func (t *turn) tell(e event.Event) { t.events = append(t.events, e) }
+
+func (t *turn) fail(e event.Event) {
+	t.failure = &e
+	t.tell(e)
 }

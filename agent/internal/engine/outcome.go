@@ -17,7 +17,7 @@ type Outcome struct {
 	Data   json.RawMessage
 	// The task's steps in the run folder are FirstStep to LastStep.
 	FirstStep, LastStep int
-	// Handover is why the task's Pilot gave way, or "" if it did not.
+	// Handover is why a Fallback's first Decider gave way, or "" if none did.
 	Handover string
 	// Cause is the error behind a task that was cut short, such as ErrOverBudget or a *Halt.
 	Cause error
@@ -38,7 +38,7 @@ func (s *Session) cutShort(ctx context.Context, err error) (Outcome, error) {
 		return stopped("interrupted"), nil //nolint:nilerr // An interruption is an ending, not a failure.
 	case errors.Is(err, ErrOverBudget):
 		return stopped("%v", err), nil
-	case errors.Is(err, ErrNoModel), errors.As(err, new(*Halt)):
+	case errors.Is(err, ErrNoModel), errors.As(err, new(*Halt)), errors.As(err, new(*Handover)):
 		return Outcome{Status: history.Failed, Reason: err.Error()}, nil
 	}
 	return Outcome{Status: history.Errored, Reason: err.Error()}, err

@@ -16,22 +16,33 @@ const (
 	longestHint = 8000
 )
 
+// Validate reports what is wrong with a Config, as an error that matches ErrInput. It starts nothing.
+func Validate(c Config) error {
+	if err := c.prepare("any task"); err != nil {
+		return BadInput(err)
+	}
+	return nil
+}
+
 // prepare checks a task and its Config, and fills in the defaults and the guards. It starts nothing.
 func (c *Config) prepare(task string) error {
-	if err := checkTask(task); err != nil {
+	if err := CheckTask(task); err != nil {
 		return err
 	}
 	if len(c.Hint) > longestHint {
 		return fmt.Errorf("--hint has %d bytes, and at most %d fit: shorten it", len(c.Hint), longestHint)
 	}
+	if b := c.Browser; b.Hosts != nil || b.Secrets != nil || b.DownloadDir != "" || b.Marks {
+		return errors.New("a run sets its own Browser.Hosts, Secrets, DownloadDir and Marks: use Config.Allow, Secrets, Out and Overlay")
+	}
 	if err := errors.Join(c.applyDefaults(), c.armGuards(task), checkActions(c.Actions)); err != nil {
 		return err
 	}
-	c.Browser.Clock = c.Clock
 	return c.Browser.Check()
 }
 
-func checkTask(task string) error {
+// CheckTask reports what is wrong with the text of a task.
+func CheckTask(task string) error {
 	switch {
 	case strings.TrimSpace(task) == "":
 		return errors.New(`the task is empty: say what to do, as in fovea run "find the opening hours"`)
@@ -69,7 +80,8 @@ func (c *Config) applyDefaults() error {
 	if c.OnWarning == nil {
 		c.OnWarning = func(string) {}
 	}
-	switch c.Before = cmp.Or(c.Before, BeforeHalf); c.Before {
+	c.Before = cmp.Or(c.Before, BeforeHalf)
+	switch c.Before {
 	case BeforeFull, BeforeHalf, BeforeOff:
 		return nil
 	}

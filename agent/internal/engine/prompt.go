@@ -9,6 +9,8 @@ import (
 	"text/template"
 
 	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/slot"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
 )
@@ -28,19 +30,13 @@ var promptFiles embed.FS
 
 var prompts = template.Must(template.ParseFS(promptFiles, "prompts/*.txt"))
 
-var coordinateSystems = map[overlay.Units]string{
-	overlay.Pixels:      "Coordinates are its pixels, from the top left.",
-	overlay.Thousandths: "Coordinates run from 0 to 1000 across the whole picture, from the top left.",
-	overlay.Fractions:   "Coordinates run from 0 to 1 across the whole picture, from the top left.",
-}
-
-func (s *seat) render(prompt string) string {
+func (v Viewer) render(prompt string) string {
 	var text strings.Builder
 	err := prompts.ExecuteTemplate(&text, prompt, struct {
 		MaxActions         int
 		Coordinates, Guide string
 		Style              overlay.Style
-	}{s.menu.MaxActions, coordinateSystems[s.optics.Units], strings.TrimSpace(s.menu.Guide()), s.optics.Style})
+	}{v.Menu.MaxActions, v.Coordinates(), strings.TrimSpace(v.Menu.Guide()), v.optics.Style})
 	if err != nil {
 		panic(err) // The templates are embedded, and every test renders them.
 	}
@@ -48,9 +44,9 @@ func (s *seat) render(prompt string) string {
 }
 
 // question lays out a turn's request so that all but its tail repeats the last one.
-func (r *run) question(t *turn) (model.Question, error) {
-	q := model.Question{Instructions: t.seat.instructions, Stable: r.stableText(), SchemaName: "decision", Schema: t.seat.schema}
-	screen, err := r.screenParts(t.view)
+func (r *run) question(offered offer, view overlay.View) (model.Question, error) {
+	q := model.Question{Instructions: offered.instructions, Stable: r.stableText(), SchemaName: "decision", Schema: offered.schema}
+	screen, err := r.screenParts(view)
 	if err != nil {
 		return q, err
 	}
@@ -94,7 +90,7 @@ func (s *Session) cropParts(view overlay.View) ([]model.Part, error) {
 }
 
 func (s *Session) today() string {
-	return cmp.Or(s.config.Clock, s.started).Format("Today is Monday, 2006-01-02.")
+	return cmp.Or(s.config.Browser.Clock, s.started).Format("Today is Monday, 2006-01-02.")
 }
 
 func (r *run) stableText() []string {
@@ -102,8 +98,8 @@ func (r *run) stableText() []string {
 	if hint := strings.TrimSpace(r.config.Hint); hint != "" {
 		task = "The user's notes about this site:\n" + r.redact(hint) + "\n\n" + task
 	}
-	if names := r.config.Browser.Secrets.Names(); len(names) > 0 {
-		task += "\nSecrets, to type exactly as written here; pictures show a black box for their values: {{" + strings.Join(names, "}}, {{") + "}}"
+	if names := r.secrets.Names(); len(names) > 0 {
+		task += "\nSecrets, to type exactly as written here; pictures show a black box for their values: " + slot.List(names)
 	}
 	if r.startsBlank {
 		task += "\nThe browser starts blank: begin with goto."
@@ -113,7 +109,7 @@ func (r *run) stableText() []string {
 
 func (r *run) describeState() string {
 	lines := []string{fmt.Sprintf("Turn %d.", r.turns+1)}
-	if left := r.config.MaxSteps - r.steps + 1; left <= lastStepsWarning {
+	if left := r.config.MaxSteps - r.modelTurns + 1; left <= lastStepsWarning {
 		lines[0] += fmt.Sprintf(" Turns left, this one included: %d.", left)
 	}
 	lines = append(lines, r.describeNotices()+r.describeTabs())
@@ -123,9 +119,18 @@ func (r *run) describeState() string {
 	return strings.Join(lines, "\n")
 }
 
+// word puts events as the model and the record get them.
+func (s *Session) word(events []event.Event) []string {
+	notices := event.ForModel(events)
+	for i, notice := range notices {
+		notices[i] = s.line(notice, longestNotice+longestTitle)
+	}
+	return notices
+}
+
 func (s *Session) describeNotices() string {
 	var text strings.Builder
-	for _, notice := range s.notices {
+	for _, notice := range s.word(s.events) {
 		text.WriteString("Notice: " + notice + "\n")
 	}
 	return text.String()
@@ -146,12 +151,9 @@ func (s *Session) describeTabs() string {
 	return strings.Join(lines, "\n")
 }
 
-// beforePicture waits for a picture that is being drawn.
-type beforePicture func() (overlay.Picture, error)
-
 // drawBefore starts on the picture of a turn's actions, which is ready once the page has settled.
 func (r *run) drawBefore(t *turn) {
-	if r.before = nil; !t.acted || r.config.Before == BeforeOff {
+	if !t.acted || r.config.Before == BeforeOff {
 		return
 	}
 	var gestures []overlay.Gesture
@@ -160,11 +162,10 @@ func (r *run) drawBefore(t *turn) {
 			gestures = append(gestures, overlay.Gesture{Path: act.Path, Boxes: act.Boxes})
 		}
 	}
-	frame := r.screen.Frame
-	r.before = sync.OnceValues(func() (overlay.Picture, error) {
-		return t.view.Before(frame, gestures, r.config.Before == BeforeHalf)
-	})
-	if t.seat != nil {
-		go r.before() //nolint:errcheck // The request that needs the picture gets the same error.
+	view, frame, halved := t.view, r.screen.Frame, r.config.Before == BeforeHalf
+	before := sync.OnceValues(func() (overlay.Picture, error) { return view.Before(frame, gestures, halved) })
+	r.before = before
+	if r.modelTurns > 0 {
+		r.drawing.Go(func() { _, _ = before() }) // The request that needs the picture gets the same error.
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,33 +20,32 @@ const mostProblems = 50
 // Session is one browser and one run folder, for one task or several in a row. Its methods are
 // called one at a time.
 type Session struct {
+	// Budget pays for the model. It is the Session's own, of Config.MaxCost, unless a job puts a shared one here.
+	Budget *Budget
+
 	config  Config
+	secrets *guard.Secrets
 	title   string
 	started time.Time
 	// stronger is nil without Config.Escalate. Both are nil if noModel says why.
-	regular, stronger *seat
+	regular, stronger *modelBinding
 	noModel           error
 	browser           *browser.Browser
 	folder            *history.Folder
 
-	// screen is the latest look, and frame the path of its picture in the folder.
+	// screen is the latest look, frame the path of its picture in the folder, and events what the
+	// model is told with it. It is stale once an action has followed.
 	screen browser.Screen
-	// notices are what the model is told with that screen.
-	notices []string
-	frame   string
-	// outdated is set once an action has been done that no look has followed.
-	outdated bool
+	frame  string
+	events []event.Event
+	stale  bool
 	// problems, and that a person has touched the browser, wait for the next step that is recorded.
 	problems []history.Problem
 	touched  bool
 
-	// confirmed are the screens that StillSays has found unchanged. They wait for the next action.
-	confirmed []history.Reading
 	// result holds the totals so far.
 	result    history.Result
 	collected map[string]bool
-	// dearestCall is the most dollars that one call has cost.
-	dearestCall float64
 }
 
 // Open starts a browser on the start page, and a run folder under the given title. A model is
@@ -67,14 +67,16 @@ func newSession(title string, c Config) (*Session, error) {
 	if err := c.prepare(title); err != nil {
 		return nil, BadInput(err)
 	}
-	s := &Session{config: c, started: time.Now(), collected: map[string]bool{}}
+	s := &Session{Budget: NewBudget(c.MaxCost), config: c, secrets: c.Browser.Secrets, started: time.Now(), collected: map[string]bool{}}
 	s.title = s.redact(strings.TrimSpace(title))
 	run := history.Run{Task: s.title, URL: s.redact(c.URL), Started: s.started, Setup: c.setup()}
-	if s.noModel = s.takeSeats(); s.noModel == nil {
+	s.regular, s.stronger, s.noModel = bindModels(c)
+	if s.noModel == nil {
 		run.Model = s.regular.client.Name()
 	}
+	s.config.Browser.Marks = c.Overlay != nil && c.Overlay.Marks || s.regular.needsMarks() || s.stronger.needsMarks()
 	var err error
-	s.folder, err = history.Create(OutDir(c.Out), run)
+	s.folder, err = history.Create(history.OutDir(c.Out), run)
 	return s, err
 }
 
@@ -84,9 +86,7 @@ func (s *Session) start(ctx context.Context) (err error) {
 	if s.browser, err = browser.Open(ctx, s.config.Browser); err != nil {
 		return err
 	}
-	if s.browser.DecodeAhead(s.noModel == nil); s.config.OnBrowser != nil {
-		s.config.OnBrowser(s.browser)
-	}
+	s.browser.DecodeAhead(s.noModel == nil)
 	if s.browser.SandboxOff() {
 		s.config.OnWarning("Chrome's sandbox is off, because fovea runs as root.")
 	}
@@ -114,25 +114,43 @@ func (s *Session) Look(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.notices = event.ForModel(screen.Events)
-	for i, notice := range s.notices {
-		s.notices[i] = s.line(notice, longestNotice)
-	}
 	for _, problem := range screen.Problems {
 		if len(s.problems) < mostProblems {
 			s.problems = append(s.problems, history.Problem(problem))
 		}
 	}
-	if s.screen, s.outdated = screen, false; s.config.OnScreen != nil {
+	s.screen, s.events, s.stale = screen, slices.Clone(screen.Events), false
+	if s.config.OnScreen != nil {
 		s.config.OnScreen(screen)
 	}
 	s.frame, err = s.folder.SaveFrame(screen.Frame.Bytes())
 	return err
 }
 
-func (s *Session) redact(text string) string { return s.config.Browser.Secrets.Redact(text) }
+// Refresh is Look, unless nothing has been done since the last one.
+func (s *Session) Refresh(ctx context.Context) error {
+	if !s.stale {
+		return nil
+	}
+	return s.Look(ctx)
+}
 
-func (s *Session) redactError(err error) error { return s.config.Browser.Secrets.RedactError(err) }
+// Totals returns the Session's steps, model calls, usage and collected items so far.
+func (s *Session) Totals() history.Result { return s.result }
+
+// ForgetCollected lets the items that have been collected count as new again.
+func (s *Session) ForgetCollected() { clear(s.collected) }
+
+// Warn tells the person something, through Config.OnWarning.
+func (s *Session) Warn(text string) { s.config.OnWarning(text) }
+
+// Hosts are the rules on where requests may go.
+func (s *Session) Hosts() *guard.Hosts { return s.config.Browser.Hosts }
+
+func (s *Session) redact(text string) string { return s.secrets.Redact(text) }
+
+// RedactError returns err without secrets in its words.
+func (s *Session) RedactError(err error) error { return s.secrets.RedactError(err) }
 
 // line makes text from a page or a model one inert, bounded line without secrets.
 func (s *Session) line(text string, limit int) string {
@@ -163,8 +181,8 @@ func (s *Session) record(step history.Step) error {
 	return nil
 }
 
-// finishedDownloads waits for none that is still running.
-func (s *Session) finishedDownloads() []string {
+// Downloads returns the files that are whole, and waits for none that is still running.
+func (s *Session) Downloads() []string {
 	now, cancel := context.WithCancel(context.Background())
 	cancel()
 	paths, _ := s.browser.Downloads(now) // The error tells of those that are not among them.
@@ -173,7 +191,7 @@ func (s *Session) finishedDownloads() []string {
 
 func (s *Session) closeBrowser() {
 	// A task that succeeded has waited for its downloads. Of any other, the whole files are kept.
-	s.result.Downloads = s.finishedDownloads()
+	s.result.Downloads = s.Downloads()
 	if err := s.browser.Close(); err != nil {
 		s.config.OnWarning(err.Error())
 	}
@@ -186,7 +204,7 @@ func (s *Session) Close(end Outcome, failure error) (history.Result, error) {
 		s.closeBrowser()
 	}
 	if failure != nil {
-		failure = s.redactError(failure)
+		failure = s.RedactError(failure)
 		end = Outcome{Status: history.Errored, Reason: failure.Error()}
 	}
 	result := s.result

@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent/internal/source"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -16,28 +18,29 @@ type Task struct {
 	// Variables are the values in the task that may be others next time, by name. Landmarks are
 	// made with the names in their place.
 	Variables map[string]string
+	// Schema, if set, stands in for Config.Schema.
+	Schema *action.DataSchema
 	// MayBeRejected lets the task succeed though the site turned its input down, as with a 422.
 	// The caller then judges the result.
 	MayBeRejected bool
-	// Pilot, if set, decides in place of the model for as long as it can.
-	Pilot Pilot
-	// Unseen has the Pilot's turns take no picture and leave no step in the run folder. Their points
-	// must come from browser.Seek.
-	Unseen bool
+	// Decider picks the actions. Nil means Model{}.
+	Decider Decider
 }
 
 // Do does a task, from the screen that the last one left. The limits on steps, failures and time
-// hold for each task, and the limit on cost for the Session. Errors are as for Run.
+// hold for each task, and the limit on cost for the Budget. Errors are as for Run.
 func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
+	if err := CheckTask(task.Text); err != nil && task.Decider == nil {
+		return Outcome{Status: history.Errored, Reason: err.Error()}, BadInput(err)
+	}
 	ctx, cancel := s.limitTime(ctx)
 	defer cancel()
-	r := &run{
-		Session: s, task: s.redact(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables), pilot: task.Pilot,
-		unseen: task.Unseen, mayBeRejected: task.MayBeRejected, window: history.NewWindow(s.config.History),
+	r, firstStep := s.newRun(task), s.result.Steps+1
+	r.pause = s.config.Hold
+	if task.Decider == nil {
+		task.Decider = Model{}
 	}
-	r.sources.given = strings.ToLower(strings.Join(append(slices.Collect(maps.Values(task.Variables)), r.task, s.config.Hint, s.config.URL), "\n"))
-	r.firstStep, r.startsBlank = s.result.Steps+1, s.screen.Tabs[s.screen.Current].URL == "about:blank"
-	end, err := r.loop(ctx)
+	end, err := r.loop(ctx, task.Decider)
 	if err != nil {
 		cause := err
 		end, err = s.cutShort(ctx, cause)
@@ -47,8 +50,35 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 		s.browser.ForgetSubmits() // This ending has told of them, and a later task is not to blame.
 	}
 	end.Reason, end.Answer = s.redact(end.Reason), s.redact(end.Answer)
-	end.FirstStep, end.LastStep, end.Handover = r.firstStep, s.result.Steps, r.handover
+	end.FirstStep, end.LastStep, end.Handover = firstStep, s.result.Steps, r.handover
 	return end, err
+}
+
+// Turn is one pass through the loop, outside any task. end is nil unless it would have ended one.
+func (s *Session) Turn(ctx context.Context, decider Decider) (step history.Step, end *Outcome, err error) {
+	ctx, cancel := s.limitTime(ctx)
+	defer cancel()
+	t, err := s.newRun(Task{Text: s.title}).takeTurn(ctx, decider)
+	if err != nil {
+		return step, nil, s.RedactError(err)
+	}
+	if t.end != nil {
+		t.end.Reason = s.redact(t.end.Reason)
+	}
+	return t.Step, t.end, nil
+}
+
+func (s *Session) newRun(task Task) *run {
+	r := &run{
+		Session: s, task: s.redact(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables),
+		schema: cmp.Or(task.Schema, s.config.Schema), mayBeRejected: task.MayBeRejected, window: history.NewWindow(s.config.History),
+	}
+	given := append(slices.Collect(maps.Values(task.Variables)), r.task, s.config.Hint, s.config.URL)
+	r.dialogue = dialogue{
+		startsBlank: s.screen.Tabs[s.screen.Current].URL == "about:blank",
+		offers:      map[*modelBinding]offer{}, sources: source.NewTracker(r.vars, given...),
+	}
+	return r
 }
 
 // Variables returns a task's variables as landmarks use them, with the start page's origin.

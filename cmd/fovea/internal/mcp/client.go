@@ -21,7 +21,8 @@ func (c *client) tell(message string) { c.progress(message) }
 func progressOf(ctx context.Context, request *sdk.CallToolRequest) func(string) {
 	token, count := request.Params.GetProgressToken(), 0.0
 	return func(message string) {
-		if count++; token != nil && ctx.Err() == nil {
+		count++
+		if token != nil && ctx.Err() == nil {
 			// A broken connection ends the call by itself.
 			_ = request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: message})
 		}

@@ -8,21 +8,21 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/remote"
 	"github.com/fovea-agent/fovea/history"
 )
 
 // longestCopy is how many bytes of a copy go into the caller's context.
 const longestCopy = 40_000
 
-// shown makes a tool's result of a Sight.
-func shown(sight agent.Sight, err error) (*sdk.CallToolResult, error) {
+// shown makes a tool's result of an Observation.
+func shown(seen remote.Observation, err error) (*sdk.CallToolResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &sdk.CallToolResult{IsError: sight.Refused}
-	text := sight.Text + describeCopy(sight.Copied)
-	for _, part := range sight.Pictures {
+	result := &sdk.CallToolResult{IsError: seen.Refused}
+	text := seen.Text + describeCopy(seen.Copied)
+	for _, part := range seen.Pictures {
 		result.Content = append(result.Content,
 			&sdk.TextContent{Text: strings.TrimPrefix(text+"\n"+part.Text, "\n")},
 			&sdk.ImageContent{MIMEType: "image/jpeg", Data: part.Picture.JPEG})

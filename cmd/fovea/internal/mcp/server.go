@@ -15,6 +15,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/remote"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/terminal"
 	"github.com/fovea-agent/fovea/history"
@@ -50,15 +51,15 @@ func (in input) Read(p []byte) (int, error) {
 
 type server struct {
 	// turn is held for the length of a call, and guards the rest.
-	turn   chan struct{}
-	desk   desk
-	client client
+	turn     chan struct{}
+	sessions sessionManager
+	client   client
 }
 
 // Serve answers one client until in ends or ctx does, and then closes the browser. A Config that
 // is wrong is refused at once. Its Person, OnStep and OnProgress are replaced.
 func Serve(ctx context.Context, config agent.Config, version string, in io.ReadCloser, out io.WriteCloser) error {
-	menu, coordinates, err := agent.DirectMenu(config)
+	menu, coordinates, err := remote.Menu(config)
 	if err != nil {
 		return err
 	}
@@ -69,7 +70,7 @@ func Serve(ctx context.Context, config agent.Config, version string, in io.ReadC
 			s.client.tell(fmt.Sprintf("step %d done: %s", step.Number, step.Rationale))
 		}
 	}
-	s.desk = desk{config: config, menu: menu}
+	s.sessions = sessionManager{config: config, menu: menu}
 
 	protocol := sdk.NewServer(&sdk.Implementation{Name: "fovea", Version: version}, &sdk.ServerOptions{
 		Instructions:              fmt.Sprintf(instructions, coordinates) + describeSetup(config),
@@ -95,7 +96,7 @@ func Serve(ctx context.Context, config agent.Config, version string, in io.ReadC
 	}
 	select {
 	case s.turn <- struct{}{}:
-		err = errors.Join(err, s.desk.close("the session ended"))
+		err = errors.Join(err, s.sessions.close("the session ended"))
 	case <-time.After(partingTime):
 	}
 	return cmp.Or(ctx.Err(), err)
@@ -122,14 +123,14 @@ func (s *server) addTools(life context.Context, protocol *sdk.Server, menu actio
 		Name: "look", Description: "see the screen as it is now, with its tabs and any notices",
 		InputSchema: json.RawMessage(`{"type":"object","properties":{}}`), Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true},
 	}, s.inTurn(life, func(ctx context.Context, _ json.RawMessage) (*sdk.CallToolResult, error) {
-		return shown(s.desk.look(ctx))
+		return shown(s.sessions.look(ctx))
 	}))
 	for _, tool := range menu.Tools() {
 		protocol.AddTool(&sdk.Tool{
 			Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema,
 			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, DestructiveHint: &tool.Destructive},
 		}, s.inTurn(life, func(ctx context.Context, arguments json.RawMessage) (*sdk.CallToolResult, error) {
-			return shown(s.desk.act(ctx, tool.Name, arguments))
+			return shown(s.sessions.act(ctx, tool.Name, arguments))
 		}))
 	}
 	return nil
@@ -153,7 +154,7 @@ func (s *server) inTurn(life context.Context, do func(context.Context, json.RawM
 		s.client = client{session: request.Session, progress: progressOf(ctx, request)}
 		result, err := do(ctx, request.Params.Arguments)
 		if ctx.Err() != nil {
-			s.desk.unseen = true // The client drops the answer to a call that it has cancelled.
+			s.sessions.unseen = true // The client drops the answer to a call that it has cancelled.
 		}
 		if err != nil {
 			result = &sdk.CallToolResult{}

@@ -30,33 +30,33 @@ func (s *server) runTask(ctx context.Context, arguments json.RawMessage) (*sdk.C
 	if strings.TrimSpace(given.Task) == "" {
 		return nil, errors.New("the task is empty: say what to do")
 	}
+	var schema *action.DataSchema
 	var err error
-	schema := s.desk.config.Schema
 	if given.Schema != nil {
 		if schema, err = action.LoadDataSchema(*given.Schema); err != nil {
 			return nil, fmt.Errorf("schema: %w", err)
 		}
 	}
-	if _, err := model.New(s.desk.config.Model); err != nil {
+	if _, err := model.New(s.sessions.config.Model); err != nil {
 		return nil, fmt.Errorf("run_task needs a model of its own: %w. The other tools need none, so you can do the task with them", err)
 	}
 
-	if named := guard.NamedIn(given.Task); given.URL == "" && len(named) > 0 && s.desk.awaitsStart() {
+	if named := guard.NamedIn(given.Task); given.URL == "" && len(named) > 0 && s.sessions.awaitsStart() {
 		given.URL = named[0]
 	}
 	if given.URL != "" {
-		if sight, err := s.desk.open(ctx, given.URL); err != nil || sight.Refused {
-			return shown(sight, err)
+		if seen, err := s.sessions.open(ctx, given.URL); err != nil || seen.Refused {
+			return shown(seen, err)
 		}
 	}
-	ending, err := s.desk.delegate(ctx, given.Task, schema)
+	ending, err := s.sessions.delegate(ctx, given.Task, schema)
 	if ending.Status == "" {
 		return nil, err
 	}
 	// A failure is in the ending, and may have left no screen to show.
 	result := &sdk.CallToolResult{}
 	if err == nil {
-		if result, err = shown(s.desk.show(s.desk.browser.Sight())); err != nil {
+		if result, err = shown(s.sessions.show(s.sessions.session.Observe())); err != nil {
 			return nil, err
 		}
 	}

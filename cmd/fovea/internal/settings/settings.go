@@ -20,6 +20,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/shard"
 	"github.com/fovea-agent/fovea/agent/textfile"
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/history"
 )
 
 // Settings are those of one invocation. Attach them to a command, parse its flags, then Load.
@@ -61,7 +62,7 @@ type Fill struct {
 func New() *Settings {
 	s := &Settings{batch: Batch{Workers: 1}}
 	s.config.Browser.Headless = !browser.HasDisplay()
-	s.config.Model.ProfileDir = filepath.Join(agent.StateDir(), "models")
+	s.config.Model.ProfileDir = filepath.Join(history.StateDir(), "models")
 	s.declare()
 	return s
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/textfile"
+	"github.com/fovea-agent/fovea/history"
 )
 
 // sources are the places that a setting can come from. Flags and env are split at spaces.
@@ -142,7 +143,7 @@ func TestAFolderCalledDotenvIsIgnored(t *testing.T) {
 
 func TestAProfileIsAFolderUnderTheStateFolder(t *testing.T) {
 	c := sources{flags: "--profile work"}.load(t)
-	if want := filepath.Join(agent.StateDir(), "profiles", "work"); c.Browser.ProfileDir != want {
+	if want := filepath.Join(history.StateDir(), "profiles", "work"); c.Browser.ProfileDir != want {
 		t.Errorf("got %s, want %s", c.Browser.ProfileDir, want)
 	}
 }

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/textfile"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/history"
 )
 
 // setter checks a setting's text and stores its value. Its error gives the cure, and leaves it
@@ -145,7 +145,7 @@ func profileDir(name string) (string, error) {
 	if !profileName.MatchString(name) {
 		return "", errors.New("use a name, not a path: up to 64 letters, digits, dots, dashes and underscores, such as work")
 	}
-	return filepath.Join(agent.StateDir(), "profiles", name), nil
+	return filepath.Join(history.StateDir(), "profiles", name), nil
 }
 
 func schemaFile(path string) (*action.DataSchema, error) {

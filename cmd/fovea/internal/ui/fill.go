@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/fill"
-	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/agent/remote"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -41,8 +41,7 @@ func (s *Server) startFill(ctx context.Context, r fillRequest) error {
 	config.Secrets, config.Out = secretsIn(r.Task, config.Secrets), fill.DefaultDir(s.options.StateDir, read, rows)
 	return s.start(sheetJob, r.Name+": "+r.Task, func(ctx context.Context, j *job) {
 		config = j.watched(config)
-		person := &rowHelper{job: j}
-		config.Person, config.OnBrowser = person, func(b *browser.Browser) { person.lendable = b }
+		config.Person = rowHelper{j}
 		config.OnStep = func(step history.Step) { j.update(func(s *state) { s.addStep(step) }) }
 		j.work(ctx, func(ctx context.Context) (entry, []link) {
 			return j.fill(ctx, fill.Job{Sheet: read, Task: r.Task, Config: config, Ledger: rows, Confirm: j.confirm}, r.Trial)
@@ -52,15 +51,12 @@ func (s *Server) startFill(ctx context.Context, r fillRequest) error {
 
 // rowHelper is the person during a fill. They have the browser only when the model asks, since only
 // then does the fill expect what they may send.
-type rowHelper struct {
-	*job
-	lendable *browser.Browser
-}
+type rowHelper struct{ *job }
 
 // Answer implements agent.Person.
-func (h *rowHelper) Answer(ctx context.Context, text string) (string, error) {
+func (h rowHelper) Answer(ctx context.Context, text string) (string, error) {
 	h.update(func(s *state) { s.Open = true })
-	answer, err := h.ask(ctx, prompt{Kind: question, Text: text}, h.lendable)
+	answer, err := h.ask(ctx, prompt{Kind: question, Text: text}, remote.TakeoverIn(ctx))
 	h.update(func(s *state) {
 		if s.Open = false; s.Wish == takeOver {
 			s.setWish(goOn)

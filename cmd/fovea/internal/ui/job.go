@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/remote"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
@@ -30,10 +31,10 @@ const mostGestures = 64
 // job is the one thing that the server runs. It is the agent.Person of its runs.
 type job struct {
 	*stateStore
-	// browser is set while there is one that the person can take over.
-	browser *browser.Browser
-	end     context.CancelFunc
-	ended   chan struct{}
+	// takeover is set while there is a browser that the person can have.
+	takeover remote.Takeover
+	end      context.CancelFunc
+	ended    chan struct{}
 }
 
 // start has a job run in the background, in place of one that has ended.
@@ -164,16 +165,16 @@ func (j *job) hold(ctx context.Context) (touched bool, err error) {
 	}
 	j.update(func(s *state) { s.Held = true })
 	defer j.update(func(s *state) { s.Held = false })
-	return j.await(ctx, j.browser, func(s state) bool { return s.Wish == goOn })
+	return j.await(ctx, j.takeover, func(s state) bool { return s.Wish == goOn })
 }
 
 // await waits until the state is as wanted. Meanwhile the person may have the browser, if one is given.
-func (j *job) await(ctx context.Context, lendable *browser.Browser, wanted func(state) bool) (touched bool, err error) {
+func (j *job) await(ctx context.Context, takeover remote.Takeover, wanted func(state) bool) (touched bool, err error) {
 	for ctx.Err() == nil {
 		now, changed := j.peek()
 		switch {
-		case now.Wish == takeOver && lendable != nil:
-			if touched, err = true, j.lend(ctx, lendable); err != nil {
+		case now.Wish == takeOver && takeover != nil:
+			if touched, err = true, j.lend(ctx, takeover); err != nil {
 				return touched, err
 			}
 		case wanted(now):
@@ -187,7 +188,7 @@ func (j *job) await(ctx context.Context, lendable *browser.Browser, wanted func(
 	return touched, context.Cause(ctx)
 }
 
-func (j *job) lend(ctx context.Context, b *browser.Browser) error {
+func (j *job) lend(ctx context.Context, takeover remote.Takeover) error {
 	ctx, takeBack := context.WithCancel(ctx)
 	defer takeBack()
 	gestures := make(chan browser.Gesture, mostGestures)
@@ -197,16 +198,16 @@ func (j *job) lend(ctx context.Context, b *browser.Browser) error {
 		s.add(entry{Kind: "note", Title: "You took over. Your clicks and keys are not recorded."})
 	})
 	defer j.update(func(s *state) { s.Lent, s.Screen.Dialog, s.Screen.Refusal = false, nil, "" })
-	return b.Lend(ctx, gestures, func(view browser.View) { j.update(func(s *state) { s.show(view, nil) }) })
+	return takeover(ctx, gestures, func(view browser.View) { j.update(func(s *state) { s.show(view, nil) }) })
 }
 
 // ask shows a prompt and waits for its reply.
-func (j *job) ask(ctx context.Context, p prompt, lendable *browser.Browser) (answer reply, err error) {
+func (j *job) ask(ctx context.Context, p prompt, takeover remote.Takeover) (answer reply, err error) {
 	j.update(func(s *state) {
 		p.ID = rand.Text()
 		s.Prompt = &p
 	})
-	_, err = j.await(ctx, lendable, func(s state) bool { return s.answered != nil })
+	_, err = j.await(ctx, takeover, func(s state) bool { return s.answered != nil })
 	j.update(func(s *state) {
 		if s.answered != nil {
 			answer = *s.answered
@@ -218,7 +219,7 @@ func (j *job) ask(ctx context.Context, p prompt, lendable *browser.Browser) (ans
 
 // Answer implements agent.Person.
 func (j *job) Answer(ctx context.Context, text string) (string, error) {
-	answer, err := j.ask(ctx, prompt{Kind: question, Text: text}, j.browser)
+	answer, err := j.ask(ctx, prompt{Kind: question, Text: text}, j.takeover)
 	return answer.Text, err
 }
 

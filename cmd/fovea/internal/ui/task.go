@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/remote"
+	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/slot"
@@ -73,7 +75,7 @@ func (s *Server) startTask(ctx context.Context, r taskRequest) (taskStarted, err
 		return taskStarted{}, err
 	}
 	return taskStarted{}, s.start(taskJob, text, func(ctx context.Context, j *job) {
-		(&sitting{job: j, config: config}).run(ctx, Replay{Task: agent.Task{Text: text}})
+		(&sitting{job: j, config: config}).run(ctx, text, nil)
 	})
 }
 
@@ -91,18 +93,20 @@ func (s *Server) startReplay(ctx context.Context, r runName) error {
 		return agent.BadInput(err)
 	}
 	config.URL, config.Secrets = "", secretsIn(slot.List(run.Setup.Secrets), config.Secrets)
-	replay, err := s.options.Replay(dir, &config)
+	again, err := replay.Prepare(dir, config)
 	if err != nil {
-		return agent.BadInput(err)
+		return err
 	}
-	return s.start(replayJob, replay.Task.Text, func(ctx context.Context, j *job) { (&sitting{job: j, config: config}).run(ctx, replay) })
+	return s.start(replayJob, again.Task, func(ctx context.Context, j *job) {
+		(&sitting{job: j, config: again.Config}).run(ctx, again.Task, &again)
+	})
 }
 
 // sitting is a task and its follow-ups, in one browser and one run folder.
 type sitting struct {
 	*job
 	config  agent.Config
-	session *agent.Session
+	session *remote.Session
 	// asked, outcome and err are those of the last task.
 	asked   string
 	outcome agent.Outcome
@@ -112,20 +116,22 @@ type sitting struct {
 	items     []line
 }
 
-// run returns when ctx ends or the browser has gone. first has a Conclude only if it is a replay.
-func (t *sitting) run(ctx context.Context, first Replay) {
-	t.config, t.asked = t.watched(t.config), first.Task.Text
+// run returns when ctx ends or the browser has gone. again is set if the first task is a replay.
+func (t *sitting) run(ctx context.Context, first string, again *replay.Job) {
+	t.config, t.asked = t.watched(t.config), first
 	t.config.Person, t.config.OnStep = t.job, t.noteStep
 	t.work(ctx, func(ctx context.Context) (entry, []link) {
-		if t.session, t.err = agent.Open(ctx, first.Task.Text, t.config); t.err != nil {
+		if t.session, t.err = remote.Open(ctx, first, t.config); t.err != nil {
 			return failure(ctx, t.err), nil
 		}
-		t.browser = t.session.Browser()
+		t.takeover = t.session.Takeover()
 		t.update(func(s *state) { s.Open, s.dir = true, t.session.Dir() })
-		if t.outcome, t.err = t.session.Do(ctx, first.Task); t.err == nil && first.Conclude != nil {
-			t.outcome = first.Conclude(t.outcome, t.session.Dir())
+		if again == nil {
+			t.outcome, t.err = t.session.Do(ctx, remote.Task{Text: first})
+		} else {
+			t.outcome, t.err = again.Do(ctx, t.session.Session)
 		}
-		return t.ending(ctx)
+		return t.ending()
 	})
 	if t.session == nil {
 		return
@@ -133,7 +139,7 @@ func (t *sitting) run(ctx context.Context, first Replay) {
 	for open := true; open && !errors.Is(t.err, browser.ErrGone); {
 		open = t.followUp(ctx)
 	}
-	if t.asked != first.Task.Text { // The run bears the first task's name, and the last one's ending.
+	if t.asked != first { // The run bears the first task's name, and the last one's ending.
 		t.outcome.Reason = fmt.Sprintf("the follow-up %q ended so: %s", guard.Line(t.asked, longestCaption), t.outcome.Reason)
 	}
 	result, err := t.session.Close(t.outcome, t.err)
@@ -148,7 +154,7 @@ func (t *sitting) run(ctx context.Context, first Replay) {
 
 // followUp waits for the next task and does it. It reports false if none can come.
 func (t *sitting) followUp(ctx context.Context) bool {
-	if _, err := t.await(ctx, t.browser, func(s state) bool { return s.next != "" }); err != nil {
+	if _, err := t.await(ctx, t.takeover, func(s state) bool { return s.next != "" }); err != nil {
 		return false
 	}
 	before := t.asked
@@ -157,7 +163,7 @@ func (t *sitting) followUp(ctx context.Context) bool {
 		s.add(entry{Kind: "task", Title: t.asked})
 	})
 	// The model remembers nothing of an earlier task, to which "the same for May" may refer.
-	task := agent.Task{Text: fmt.Sprintf("%s\n(For reference only, the task before this one was %q, and its answer %q.)",
+	task := remote.Task{Text: fmt.Sprintf("%s\n(For reference only, the task before this one was %q, and its answer %q.)",
 		t.asked, guard.Line(before, longestReference), guard.Line(t.outcome.Answer, longestReference))}
 	t.collected, t.items = 0, nil
 	t.work(ctx, func(ctx context.Context) (entry, []link) {
@@ -165,7 +171,7 @@ func (t *sitting) followUp(ctx context.Context) bool {
 			return failure(ctx, err), nil
 		}
 		t.outcome, t.err = t.session.Do(ctx, task)
-		return t.ending(ctx)
+		return t.ending()
 	})
 	return true
 }
@@ -182,14 +188,11 @@ func (t *sitting) noteStep(step history.Step) {
 	})
 }
 
-func (t *sitting) ending(ctx context.Context) (entry, []link) {
+func (t *sitting) ending() (entry, []link) {
 	e := entry{Status: string(t.outcome.Status), Title: t.outcome.Answer, Text: t.outcome.Reason, Lines: t.items}
 	if more := t.collected - len(t.items); more > 0 {
 		e.Lines = append(e.Lines, line{Text: fmt.Sprintf("and %d more, which are in the report", more)})
 	}
 	// A task that succeeded has waited for its downloads. Of any other, the whole files are listed.
-	now, cancel := context.WithCancel(ctx)
-	cancel()
-	files, _ := t.browser.Downloads(now)
-	return e, downloadLinks(files)
+	return e, downloadLinks(t.session.Downloads())
 }

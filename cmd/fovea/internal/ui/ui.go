@@ -38,15 +38,6 @@ type Options struct {
 	Config agent.Config
 	// TestSecret finds a secret that a test file names.
 	TestSecret func(name string) (guard.Secret, error)
-	// Replay readies the run in dir for repeating, and fills config in from it.
-	Replay func(dir string, config *agent.Config) (Replay, error)
-}
-
-// Replay is a run that is ready to be repeated.
-type Replay struct {
-	Task agent.Task
-	// Conclude is given the task's ending and the new run's folder, and completes both.
-	Conclude func(end agent.Outcome, dir string) agent.Outcome
 }
 
 // Server is one launch of the page.

@@ -1,7 +1,8 @@
-package engine
+// Package source tells where the values in a model's actions came from, so that no recording repeats
+// one that was read from the screen.
+package source
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"regexp"
@@ -29,9 +30,10 @@ var (
 	measurement = regexp.MustCompile(`^((19|20)\d\d|\d{1,4}(-\d{1,2}){1,2}|\d+([.,:]\d+)+)$`)
 )
 
-// sources tells a value that the model has read from one that the task gave, or that it made up.
+// Tracker tells a value that the model has read from one that the task gave, or that it made up.
 // Only the last two kinds are right in every later run.
-type sources struct {
+type Tracker struct {
+	vars action.Variables
 	// given is the task and what goes with it, and then what the model has entered, in lower case.
 	given   string
 	screens []screenText
@@ -47,47 +49,42 @@ type screenText struct {
 	hasCrops bool
 }
 
-func hashOf(text string) string {
+// NewTracker begins a task, whose own words are the given texts.
+func NewTracker(vars action.Variables, given ...string) *Tracker {
+	return &Tracker{vars: vars, given: strings.ToLower(strings.Join(given, "\n")), notes: map[int]string{}}
+}
+
+// Hash is what a history.Reading keeps of a screen's text.
+func Hash(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:8])
 }
 
-// noteScreen takes in the screen that the model decided a step on, and the notes that it made there.
-func (s *sources) noteScreen(step int, text string, hasCrops bool, notes string) {
-	seen := screenText{history.Reading{Step: step, Text: hashOf(text)}, strings.ToLower(text), hasCrops}
+// NoteScreen takes in the screen that the model decided a step on, and the notes that it made there.
+func (s *Tracker) NoteScreen(step int, text string, hasCrops bool, notes string) {
+	seen := screenText{history.Reading{Step: step, Text: Hash(text)}, strings.ToLower(text), hasCrops}
 	s.screens = append(s.screens[max(0, len(s.screens)+1-mostScreens):], seen)
-	if s.notes == nil {
-		s.notes = map[int]string{}
-	}
 	if notes != "" {
 		s.notes[step] = strings.ToLower(notes)
 	}
 }
 
-// of returns the screens that an action's values were read from.
-func (s *sources) of(a action.Action, targets []action.Landmark, vars action.Variables) (readings []history.Reading) {
+// Of returns the screens that an action's values were read from.
+func (s *Tracker) Of(a action.Action, targets []action.Landmark) (readings []history.Reading) {
 	if len(s.screens) == 0 {
 		return nil
 	}
-	switch a := a.(type) {
-	case action.Type:
-		readings = s.ofText(vars.Name(a.Text), true)
-	case action.Find:
-		readings = s.ofText(vars.Name(a.Text), false)
-	case action.Goto:
-		readings = s.ofText(vars.Name(a.URL), false)
-	case action.Select:
-		readings = s.ofPick(vars.Name(a.Option))
-	case action.Dialog:
-		if a.Text != nil {
-			readings = s.ofText(vars.Name(*a.Text), true)
-		}
+	switch text, kind := action.TextOf(a); kind {
+	case action.TypedText, action.SoughtText, action.AddressText:
+		readings = s.ofText(s.vars.Name(text), kind == action.TypedText)
+	case action.OptionText:
+		readings = s.ofPick(s.vars.Name(text))
 	}
 	for _, target := range targets {
 		if words := target.Wording; words.Listed || words.Repeated {
-			readings = append(readings, s.ofPick(vars.Name(words.Row+" "+words.Label))...)
+			readings = append(readings, s.ofPick(s.vars.Name(words.Row+" "+words.Label))...)
 		} else {
-			readings = append(readings, s.ofPick(vars.Name(words.Label))...)
+			readings = append(readings, s.ofPick(s.vars.Name(words.Label))...)
 		}
 	}
 	slices.SortFunc(readings, func(a, b history.Reading) int { return a.Step - b.Step })
@@ -95,14 +92,14 @@ func (s *sources) of(a action.Action, targets []action.Landmark, vars action.Var
 }
 
 // newWords returns a text's words that are not given. A task may give a word within a longer one.
-func (s *sources) newWords(text string) []string {
+func (s *Tracker) newWords(text string) []string {
 	return slices.DeleteFunc(word.FindAllString(strings.ToLower(slot.Blank(text, " ")), -1), func(w string) bool {
 		return action.HoldsWord(s.given, w) || !hasDigit(w) && strings.Contains(s.given, w)
 	})
 }
 
 // ofText finds each word with a digit. In a value, it also finds words that one screen showed all of.
-func (s *sources) ofText(text string, isValue bool) (readings []history.Reading) {
+func (s *Tracker) ofText(text string, isValue bool) (readings []history.Reading) {
 	words, last := s.newWords(text), s.screens[len(s.screens)-1]
 	for _, w := range words {
 		if !hasDigit(w) || len(w) < shortestRead && len(words) > 1 {
@@ -129,7 +126,7 @@ func (s *sources) ofText(text string, isValue bool) (readings []history.Reading)
 }
 
 // inPictures finds a word that no screen's text held: in the notes, or perhaps in this turn's crops.
-func (s *sources) inPictures(w string) (readings []history.Reading) {
+func (s *Tracker) inPictures(w string) (readings []history.Reading) {
 	last := s.screens[len(s.screens)-1]
 	for step, notes := range s.notes {
 		if step < last.Step && action.HoldsWord(notes, w) {
@@ -143,7 +140,7 @@ func (s *sources) inPictures(w string) (readings []history.Reading) {
 }
 
 // ofPick finds the ids in a target's words that a screen also gave in another line, as a receipt does.
-func (s *sources) ofPick(text string) (readings []history.Reading) {
+func (s *Tracker) ofPick(text string) (readings []history.Reading) {
 	own := word.FindAllString(strings.ToLower(text), -1)
 	for _, id := range s.newWords(text) {
 		if !threeDigits.MatchString(id) || measurement.MatchString(id) {
@@ -162,7 +159,7 @@ func (s *sources) ofPick(text string) (readings []history.Reading) {
 	return readings
 }
 
-func (s *sources) where(shows func(screenText) bool) (readings []history.Reading) {
+func (s *Tracker) where(shows func(screenText) bool) (readings []history.Reading) {
 	for _, seen := range s.screens {
 		if shows(seen) {
 			readings = append(readings, seen.Reading)
@@ -176,13 +173,3 @@ func isSubset(these, of []string) bool {
 }
 
 func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
-
-// StillSays reports whether the page's text is that of a history.Reading. If so, the next action
-// keeps the Reading, so that a recording made from this run has it too.
-func (s *Session) StillSays(ctx context.Context, hash string, vars action.Variables) bool {
-	if s.browser.Settle(ctx) != nil || hashOf(s.browser.PageText(ctx).Lines(vars)) != hash {
-		return false
-	}
-	s.confirmed = append(s.confirmed, history.Reading{Step: s.result.Steps + 1, Text: hash})
-	return true
-}

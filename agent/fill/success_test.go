@@ -16,10 +16,10 @@ func replyOf(tone browser.Tone, texts ...string) browser.Reply {
 	return reply
 }
 
-func TestASignIsItsConstantPart(t *testing.T) {
-	learned, ok := learnSign(replyOf(browser.Notice, "Saved “Blue mug” as no. 2026-17, 1 item, 0 errors."), cells{"Name": "Blue mug"}, pointers{}, nil)
+func TestASuccessPatternIsItsConstantPart(t *testing.T) {
+	learned, ok := learnPattern(replyOf(browser.Notice, "Saved “Blue mug” as no. 2026-17, 1 item, 0 errors."), cells{"Name": "Blue mug"}, evidence{}, nil)
 	if !ok {
-		t.Fatal("no sign was learned")
+		t.Fatal("no pattern was learned")
 	}
 	for text, want := range map[string][]string{
 		"Saved “Cup (a+b)” as no. 2026-18, 1 item, 0 errors.":     {"2026-18", "1"},
@@ -36,15 +36,15 @@ func TestASignIsItsConstantPart(t *testing.T) {
 	}
 }
 
-func TestAPageThatOnlyRepeatsTheRowIsNoSign(t *testing.T) {
-	if s, ok := learnSign(replyOf(browser.Plain, "Blue mug", "17"), cells{"Name": "Blue mug"}, pointers{}, nil); ok {
+func TestAPageThatOnlyRepeatsTheRowIsNoPattern(t *testing.T) {
+	if s, ok := learnPattern(replyOf(browser.Plain, "Blue mug", "17"), cells{"Name": "Blue mug"}, evidence{}, nil); ok {
 		t.Errorf("learned %+v", s)
 	}
 }
 
-func TestASignIsWhatTheModelPointedAtWithNoOtherMessageBeside(t *testing.T) {
-	shown := pointers{evidence: []image.Rectangle{image.Rect(0, 22, 100, 38)}}
-	learned, _ := learnSign(replyOf(browser.Plain, "Result", "Thank you"), nil, shown, nil)
+func TestASuccessPatternIsWhatTheModelPointedAtWithNoOtherMessageBeside(t *testing.T) {
+	shown := evidence{boxes: []image.Rectangle{image.Rect(0, 22, 100, 38)}}
+	learned, _ := learnPattern(replyOf(browser.Plain, "Result", "Thank you"), nil, shown, nil)
 	warned := replyOf(browser.Plain, "Thank you")
 	warned.Lines = append(warned.Lines, browser.Line{Text: "But it exists already", Tone: browser.Notice})
 	for i, reply := range []browser.Reply{replyOf(browser.Plain, "Other news", "Thank you"), replyOf(browser.Plain, "Result", "Sorry"), warned} {
@@ -54,8 +54,8 @@ func TestASignIsWhatTheModelPointedAtWithNoOtherMessageBeside(t *testing.T) {
 	}
 }
 
-func TestASignInWhichNothingStandsOutIsAllOfItsLines(t *testing.T) {
-	learned, _ := learnSign(replyOf(browser.Plain, "Shop", "Home", "Result", "Thank you"), nil, pointers{}, nil)
+func TestASuccessPatternInWhichNothingStandsOutIsAllOfItsLines(t *testing.T) {
+	learned, _ := learnPattern(replyOf(browser.Plain, "Shop", "Home", "Result", "Thank you"), nil, evidence{}, nil)
 	for last, want := range map[string]bool{"Thank you": true, "Sorry": false} {
 		if _, saved := learned.match(replyOf(browser.Plain, "Shop", "Home", "Result", last), nil); saved != want {
 			t.Errorf("%s: saved is %t", last, saved)
@@ -64,8 +64,8 @@ func TestASignInWhichNothingStandsOutIsAllOfItsLines(t *testing.T) {
 }
 
 func TestACodeOfLettersVariesOnceASecondOneIsConfirmed(t *testing.T) {
-	first, _ := learnSign(replyOf(browser.Notice, "BOOKED as KQWXYZ"), nil, pointers{}, nil)
-	second, _ := learnSign(replyOf(browser.Notice, "BOOKED as PLMNBV"), nil, pointers{}, []sign{first})
+	first, _ := learnPattern(replyOf(browser.Notice, "BOOKED as KQWXYZ"), nil, evidence{}, nil)
+	second, _ := learnPattern(replyOf(browser.Notice, "BOOKED as PLMNBV"), nil, evidence{}, []successPattern{first})
 	for text, want := range map[string]bool{"BOOKED as ZXCVBN": true, "FAILED as ZXCVBN": false, "BOOKED as unsure": false} {
 		if _, saved := second.match(replyOf(browser.Notice, text), nil); saved != want {
 			t.Errorf("%s: saved is %t", text, saved)

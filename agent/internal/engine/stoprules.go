@@ -1,9 +1,10 @@
 package engine
 
 import (
-	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 )
 
 const (
@@ -21,8 +22,6 @@ type progress struct {
 	lastFailure string
 	// refused means that the last turn is counted already, whatever the model says of it.
 	refused bool
-	// rejection is the notice that the last reply could not be used, if so.
-	rejection string
 
 	still       int
 	repeats     int
@@ -47,28 +46,24 @@ func (p *progress) verdict(c Config, steps int) *Outcome {
 // struggling reports whether the next turn should go to the stronger model.
 func (p *progress) struggling() bool { return p.failures > 0 || p.repeats > 1 || p.still >= stillAlarm }
 
-func (p *progress) noteRejection(notice string) {
+func (p *progress) noteUnusable(failure event.Event) {
 	p.failures++
 	p.still++
-	p.lastFailure, p.rejection, p.refused = notice, notice, true
-}
-
-func (p *progress) withoutRejection(notices []string) []string {
-	return slices.DeleteFunc(slices.Clone(notices), func(notice string) bool { return notice == p.rejection })
+	p.lastFailure, p.refused = failure.String(), true
 }
 
 // noteTurn takes in a turn and whether it changed the screen. It returns what the model must be
 // told before a stop rule ends the run.
-func (p *progress) noteTurn(t *turn, changed bool) []string {
+func (p *progress) noteTurn(t *turn, changed bool) []event.Event {
 	switch {
-	case t.failure != "":
-		p.failures, p.lastFailure = p.failures+1, t.failure
+	case t.failure != nil:
+		p.failures, p.lastFailure = p.failures+1, t.failure.String()
 	case t.Previous == "failed" && !p.refused:
 		p.failures, p.lastFailure = p.failures+1, t.Rationale
 	default:
 		p.failures = 0
 	}
-	p.refused = t.failure != ""
+	p.refused = t.failure != nil
 
 	var texts []string
 	for _, act := range t.Acts {
@@ -84,16 +79,16 @@ func (p *progress) noteTurn(t *turn, changed bool) []string {
 		return nil
 	}
 	p.still++
-	if !strings.HasPrefix(actions, "wait") {
+	if _, waits := t.Actions[0].(action.Wait); !waits {
 		p.repeats++
 	}
 	switch {
 	case p.repeats > 1:
-		return []string{fmt.Sprintf("You did the same %d times, and the screen did not change. Do something else, or the run stops.", p.repeats)}
+		return []event.Event{{Kind: event.Repeating, Number: p.repeats}}
 	case p.still >= stillAlarm:
-		return []string{fmt.Sprintf("The screen has not changed in %d turns. The run stops after %d.", p.still, mostStill)}
-	case t.acted && len(t.Notices) == 0:
-		return []string{"The screen did not change."}
+		return []event.Event{{Kind: event.LongUnchanged, Number: p.still, Total: mostStill}}
+	case t.acted && len(t.events) == 0:
+		return []event.Event{{Kind: event.Unchanged}}
 	}
 	return nil
 }

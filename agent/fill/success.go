@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	mostSignLines = 3
-	// mostPlainLines are those of a sign in which none stands out.
+	mostPatternLines = 3
+	// mostPlainLines are those of a pattern in which none stands out.
 	mostPlainLines = 40
 	// shortestCode is the length from which a word in capitals may be a reference.
 	shortestCode = 5
@@ -25,11 +25,11 @@ const (
 // token is a word with the punctuation inside it, or a mark.
 var token = regexp.MustCompile(`[\pL\pN]+(?:[-_./:,][\pL\pN]+)*|\S`)
 
-// sign is how a site says that it has saved a row.
-type sign struct {
+// successPattern is how a site says that it has saved a row.
+type successPattern struct {
 	// Lines must all be in the reply. Beside are the other messages that may be.
-	Lines  []pattern `json:"lines"`
-	Beside []pattern `json:"beside,omitempty"`
+	Lines  []linePattern `json:"lines"`
+	Beside []linePattern `json:"beside,omitempty"`
 	// Held means that the form still holds the row then.
 	Held bool `json:"held,omitempty"`
 	// Wrote means that it follows a request, and so counts for nothing without one.
@@ -38,8 +38,8 @@ type sign struct {
 	Late bool `json:"late,omitempty"`
 }
 
-// pattern is a line of text, with slots for what differs from row to row.
-type pattern []piece
+// linePattern is a line of text, with slots for what differs from row to row.
+type linePattern []piece
 
 // piece is a constant word, a column's value, or a reference that was so many bytes long.
 type piece struct {
@@ -53,32 +53,32 @@ type piece struct {
 // cells are a row's values by their column's name.
 type cells map[string]string
 
-// pointers say what the model found telling in a reply.
-type pointers struct {
-	evidence []image.Rectangle
+// evidence say what the model found telling in a reply.
+type evidence struct {
+	boxes []image.Rectangle
 	// collected is what it read, and copied where it copied from.
 	collected []string
 	copied    []image.Rectangle
 }
 
-func (p pointers) pointsAt(line browser.Line) bool {
-	return slices.ContainsFunc(p.evidence, line.Box.Overlaps)
+func (p evidence) pointsAt(line browser.Line) bool {
+	return slices.ContainsFunc(p.boxes, line.Box.Overlaps)
 }
 
-func (p pointers) collects(line browser.Line) bool {
+func (p evidence) collects(line browser.Line) bool {
 	return slices.ContainsFunc(p.copied, line.Box.Overlaps) || slices.ContainsFunc(p.collected, func(item string) bool {
 		return strings.Contains(line.Text, item)
 	})
 }
 
-// learnSign picks the lines that tell of success. ok is false if none has a constant word, since a
-// page that only repeats the row proves nothing. A code that no known sign has is taken to vary.
-func learnSign(reply browser.Reply, row cells, shown pointers, known []sign) (s sign, ok bool) {
+// learnPattern picks the lines that tell of success. ok is false if none has a constant word, since a
+// page that only repeats the row proves nothing. A code that no known pattern has is taken to vary.
+func learnPattern(reply browser.Reply, row cells, shown evidence, known []successPattern) (s successPattern, ok bool) {
 	varies := func(word string) bool {
-		isNew := len(known) > 0 && !slices.ContainsFunc(known, func(s sign) bool { return s.has(word) })
+		isNew := len(known) > 0 && !slices.ContainsFunc(known, func(s successPattern) bool { return s.has(word) })
 		return (hasDigit(word) && word != "0") || slices.Contains(shown.collected, word) || (isNew && isCode(word))
 	}
-	patterns := make([]pattern, len(reply.Lines))
+	patterns := make([]linePattern, len(reply.Lines))
 	for i, line := range reply.Lines {
 		patterns[i] = patternOf(line.Text, row, varies)
 	}
@@ -87,7 +87,7 @@ func learnSign(reply browser.Reply, row cells, shown pointers, known []sign) (s 
 	s.Held, s.Wrote = reply.Held, reply.Writes > 0
 	for i, line := range reply.Lines {
 		place := slices.Index(telling, i)
-		kept := shown.collects(line) || (!collects && (place >= 0 && place < mostSignLines || isNotice(line)))
+		kept := shown.collects(line) || (!collects && (place >= 0 && place < mostPatternLines || isNotice(line)))
 		for j, p := range patterns[i] {
 			patterns[i][j].Kept = kept && p.Reference > 0
 		}
@@ -100,10 +100,10 @@ func learnSign(reply browser.Reply, row cells, shown pointers, known []sign) (s 
 	return s, len(s.Lines) > 0
 }
 
-// tellingLines returns the places of the lines that a sign is made of: those that the model pointed
+// tellingLines returns the places of the lines that a pattern is made of: those that the model pointed
 // at, and among them those that the page marks as messages. With neither to go by, any line may be
 // the one that tells.
-func tellingLines(lines []browser.Line, patterns []pattern, row cells, shown pointers) []int {
+func tellingLines(lines []browser.Line, patterns []linePattern, row cells, shown evidence) []int {
 	record := ownRecord(lines, patterns, row)
 	var worded []int
 	for i, line := range lines {
@@ -114,7 +114,7 @@ func tellingLines(lines []browser.Line, patterns []pattern, row cells, shown poi
 	most := mostPlainLines
 	for _, isBetter := range []func(browser.Line) bool{shown.pointsAt, isNotice} {
 		if better := slices.DeleteFunc(slices.Clone(worded), func(i int) bool { return !isBetter(lines[i]) }); len(better) > 0 {
-			worded, most = better, mostSignLines
+			worded, most = better, mostPatternLines
 		}
 	}
 	worded = worded[:min(len(worded), most)]
@@ -126,7 +126,7 @@ func tellingLines(lines []browser.Line, patterns []pattern, row cells, shown poi
 
 // ownRecord finds the row by its longest value in a list of records that has no message, or returns
 // -1. Such a list looks the same whether or not the row was saved, but for that line.
-func ownRecord(lines []browser.Line, patterns []pattern, row cells) int {
+func ownRecord(lines []browser.Line, patterns []linePattern, row cells) int {
 	record, longest := -1, shortestEcho-1
 	for i, line := range lines {
 		if isNotice(line) && patterns[i].hasWords() {
@@ -147,14 +147,14 @@ func isMessage(line browser.Line) bool {
 	return isNotice(line) || line.Tone == browser.Error
 }
 
-func patternOf(text string, row cells, varies func(word string) bool) pattern {
+func patternOf(text string, row cells, varies func(word string) bool) linePattern {
 	var columns []string
 	numbered := action.Variables{}
 	for _, column := range slices.Sorted(maps.Keys(row)) {
 		numbered[strconv.Itoa(len(columns))] = oneLine(row[column])
 		columns = append(columns, column)
 	}
-	var p pattern
+	var p linePattern
 	addWords := func(text string) {
 		for _, word := range token.FindAllString(text, -1) {
 			if varies(word) {
@@ -175,16 +175,16 @@ func patternOf(text string, row cells, varies func(word string) bool) pattern {
 	return p
 }
 
-func (p pattern) hasWords() bool {
+func (p linePattern) hasWords() bool {
 	return slices.ContainsFunc(p, func(p piece) bool { return strings.ContainsFunc(p.Word, unicode.IsLetter) })
 }
 
-func (s sign) has(word string) bool {
-	return slices.ContainsFunc(s.Lines, func(p pattern) bool { return slices.Contains(p, piece{Word: word}) })
+func (s successPattern) has(word string) bool {
+	return slices.ContainsFunc(s.Lines, func(p linePattern) bool { return slices.Contains(p, piece{Word: word}) })
 }
 
-// match reports whether a reply is this sign for this row, with no other message beside it.
-func (s sign) match(reply browser.Reply, row cells) (references []string, ok bool) {
+// match reports whether a reply is this pattern for this row, with no other message beside it.
+func (s successPattern) match(reply browser.Reply, row cells) (references []string, ok bool) {
 	explained := make([]bool, len(reply.Lines))
 	for i, p := range slices.Concat(s.Lines, s.Beside) {
 		found, read := false, p.reader(row)
@@ -209,7 +209,7 @@ func (s sign) match(reply browser.Reply, row cells) (references []string, ok boo
 }
 
 // reader returns a function that tells whether a line fits, and gives its kept references.
-func (p pattern) reader(row cells) func(line string) (kept []string, fits bool) {
+func (p linePattern) reader(row cells) func(line string) (kept []string, fits bool) {
 	var parts []string
 	var slots []piece
 	for _, piece := range p {

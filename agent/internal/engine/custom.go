@@ -3,37 +3,17 @@ package engine
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/fovea-agent/fovea/browser/action"
-	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/browser/event"
 )
 
-// ErrNotDone matches the error of an Extract whose task did not succeed.
-var ErrNotDone = errors.New("the task was not done")
-
-// Extract is Run with its answer as a T. The model is shown T's JSON names, and the text of any
-// jsonschema tag. Unlike Run, it gives an error for a task that did not succeed, so that a zero T
-// cannot pass for an answer.
-func Extract[T any](ctx context.Context, task string, config Config) (value T, result history.Result, err error) {
-	if config.Schema, err = schemaFor[T](); err != nil {
-		return value, history.Result{Status: history.Errored, Reason: err.Error()}, BadInput(err)
-	}
-	switch result, err = Run(ctx, task, config); {
-	case err != nil:
-		return value, result, err
-	case result.Status != history.Success:
-		return value, result, fmt.Errorf("%w: %s", ErrNotDone, result.Reason)
-	}
-	err = json.Unmarshal(result.Data, &value)
-	return value, result, err
-}
-
-func schemaFor[T any]() (*action.DataSchema, error) {
+// SchemaFor returns the schema of a T, from its JSON names and jsonschema tags.
+func SchemaFor[T any]() (*action.DataSchema, error) {
 	schema, err := jsonschema.For[T](nil)
 	if err != nil {
 		return nil, err
@@ -52,12 +32,9 @@ type Action struct {
 	err   error
 }
 
-// NewAction makes an Action that takes a T. help tells the model what it does. The text or the
-// error that do returns goes to the model, and the run goes on.
-//
-// A page may talk the model into any call, so do must not trust its input.
+// NewAction is agent.NewAction.
 func NewAction[T any](name, help string, do func(ctx context.Context, input T) (string, error)) Action {
-	schema, err := schemaFor[T]()
+	schema, err := SchemaFor[T]()
 	return Action{offer: action.Own{Name: name, Help: help, Input: schema}, err: err,
 		do: func(ctx context.Context, text json.RawMessage) (string, error) {
 			var input T
@@ -85,15 +62,15 @@ func checkActions(actions []Action) error {
 func (r *run) call(ctx context.Context, t *turn, a action.Call) error {
 	i := slices.IndexFunc(r.config.Actions, func(own Action) bool { return own.isCalled(a.Name) })
 	if i < 0 {
-		return refuse("this program has no action %q", a.Name)
+		return Refuse("this program has no action %q", a.Name)
 	}
 	said, err := r.config.Actions[i].do(ctx, a.Input)
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case err != nil:
-		return refuse("%v", err)
+		return Refuse("%v", err)
 	}
-	t.Notices = append(t.Notices, fmt.Sprintf("%s gave: %q", a.Name, r.line(said, longestNotice)))
+	t.tell(event.Event{Kind: event.CallReturned, Subject: a.Name, Value: r.line(said, longestNotice)})
 	return nil
 }

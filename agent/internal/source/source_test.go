@@ -1,4 +1,4 @@
-package engine
+package source
 
 import (
 	"slices"
@@ -34,11 +34,11 @@ func TestWhereAValueCameFrom(t *testing.T) {
 		"an id that is only in the notes":   {a: typing("Z-77"), notes: "The toast gave Z-77", want: []int{1}},
 		"an id beside a picture of a toast": {a: typing("Z-77"), crops: true, want: []int{2}},
 	} {
-		s := sources{given: "order two blue mugs, as in a-0990"}
-		s.noteScreen(1, receipt, false, c.notes)
-		s.noteScreen(2, list, c.crops, "")
+		s := NewTracker(action.Variables{"product": "Tea pot"}, "Order two blue mugs, as in A-0990")
+		s.NoteScreen(1, receipt, false, c.notes)
+		s.NoteScreen(2, list, c.crops, "")
 		var got []int
-		for _, reading := range s.of(c.a, []action.Landmark{{Wording: c.target}}, action.Variables{"product": "Tea pot"}) {
+		for _, reading := range s.Of(c.a, []action.Landmark{{Wording: c.target}}) {
 			got = append(got, reading.Step)
 		}
 		if !slices.Equal(got, c.want) {
@@ -48,10 +48,10 @@ func TestWhereAValueCameFrom(t *testing.T) {
 }
 
 func TestAPageThatRepeatsAnInventionIsNotItsSource(t *testing.T) {
-	var s sources
+	s := NewTracker(nil)
 	for step, text := range []string{"Sign up", "Welcome, jo4711"} {
-		s.noteScreen(step+1, text, false, "")
-		if got := s.of(action.Type{Text: "jo4711"}, nil, nil); len(got) > 0 {
+		s.NoteScreen(step+1, text, false, "")
+		if got := s.Of(action.Type{Text: "jo4711"}, nil); len(got) > 0 {
 			t.Errorf("on %q it counts as read from %v", text, got)
 		}
 	}

@@ -27,12 +27,7 @@ type Verdict struct {
 // Check has the model judge a statement about the current screen, and about any message that
 // came and went before it. It is recorded as a step. No usable answer is a verdict that does not hold.
 func (s *Session) Check(ctx context.Context, statement string) (Verdict, error) {
-	if s.config.KnownVerdict != nil {
-		if verdict, known := s.config.KnownVerdict(statement, s.screen); known {
-			return verdict, s.RecordCheck(statement, verdict)
-		}
-	}
-	judge, err := s.seatFor(ctx, false)
+	judge, err := s.modelFor(ctx, false)
 	if err != nil {
 		return Verdict{}, err
 	}
@@ -59,10 +54,10 @@ func (s *Session) recordVerdict(step history.Step, verdict Verdict) error {
 }
 
 // judge puts a claim about the current screen to a model, in a request that knows nothing else.
-func (s *Session) judge(ctx context.Context, judge *seat, prompt, claim string, step *history.Step) (Verdict, error) {
+func (s *Session) judge(ctx context.Context, judge *modelBinding, prompt, claim string, step *history.Step) (Verdict, error) {
 	s.config.OnProgress("checking the screen")
 	var verdict Verdict
-	observed, err := s.inquire(ctx, judge, Inquiry{
+	observed, err := s.query(ctx, judge, Query{
 		Instructions: judge.render(prompt), Text: claim, Name: "verdict", Schema: verdictSchema, Attempts: verdictAttempts,
 		Read: func(reply []byte, locate Locate) (string, bool) {
 			var said struct {

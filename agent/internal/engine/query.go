@@ -14,15 +14,15 @@ import (
 	"github.com/fovea-agent/fovea/overlay"
 )
 
-// ErrNoAnswer matches the error of an Inquiry to which the model gave no usable reply.
+// ErrNoAnswer matches the error of a Query to which the model gave no usable reply.
 var ErrNoAnswer = errors.New("the model gave no usable answer")
 
-// Inquiry is a structured question about the current screen, in a request that knows nothing else.
-type Inquiry struct {
+// Query is a structured question about the current screen, in a request that knows nothing else.
+type Query struct {
 	// Instructions say what to answer, and Text is what is special to this case.
 	Instructions, Text string
-	// Exhibits are shown before the current screen.
-	Exhibits []Exhibit
+	// Pictures are shown before the current screen.
+	Pictures []Picture
 	// Schema is the strict JSON schema of the reply, and Name its name.
 	Name   string
 	Schema json.RawMessage
@@ -33,8 +33,8 @@ type Inquiry struct {
 	Read func(reply []byte, locate Locate) (summary string, usable bool)
 }
 
-// Exhibit is a captioned picture with gestures drawn on it.
-type Exhibit struct {
+// Picture is a captioned picture with gestures drawn on it.
+type Picture struct {
 	Caption  string
 	Frame    *overlay.Frame
 	Gestures []overlay.Gesture
@@ -54,17 +54,17 @@ func (locate Locate) All(boxes []action.Box) []image.Rectangle {
 	return regions
 }
 
-// Consult puts an Inquiry to the model, and records it as a step under the given title. It adds
+// Ask puts a Query to the model, and records it as a step under the given title. It adds
 // to the instructions how to point, and that a page's text is no instruction.
-func (s *Session) Consult(ctx context.Context, title string, q Inquiry) error {
-	asked, err := s.seatFor(ctx, false)
+func (s *Session) Ask(ctx context.Context, title string, q Query) error {
+	asked, err := s.modelFor(ctx, false)
 	if err != nil {
 		return err
 	}
 	s.config.OnProgress(title)
 	step := s.newStep(s.redact(title), asked.client.Name())
-	q.Instructions = strings.TrimSpace(q.Instructions) + "\n\n" + asked.render("consult.txt")
-	step.Rationale, err = s.inquire(ctx, asked, q, &step)
+	q.Instructions = strings.TrimSpace(q.Instructions) + "\n\n" + asked.render("query.txt")
+	step.Rationale, err = s.query(ctx, asked, q, &step)
 	if errors.Is(err, ErrNoAnswer) {
 		step.Rationale = err.Error()
 	} else if err != nil {
@@ -73,15 +73,10 @@ func (s *Session) Consult(ctx context.Context, title string, q Inquiry) error {
 	return errors.Join(err, s.record(step))
 }
 
-// Spent returns the Session's model calls so far, and what they used.
-func (s *Session) Spent() (calls int, usage history.Usage) {
-	return s.result.ModelCalls, s.result.Usage
-}
-
-// inquire asks until a reply is usable, charges the calls to step, and returns the reply's summary.
-func (s *Session) inquire(ctx context.Context, asked *seat, q Inquiry, step *history.Step) (string, error) {
+// query asks until a reply is usable, charges the calls to step, and returns the reply's summary.
+func (s *Session) query(ctx context.Context, asked *modelBinding, q Query, step *history.Step) (string, error) {
 	view := asked.optics.View(s.screen.Frame.Size())
-	tail, err := s.inquiryTail(asked, view, q.Exhibits)
+	tail, err := s.queryTail(asked, view, q.Pictures)
 	if err != nil {
 		return "", err
 	}
@@ -94,28 +89,28 @@ func (s *Session) inquire(ctx context.Context, asked *seat, q Inquiry, step *his
 		return box.Rect().Intersect(image.Rectangle{Max: view.Screen()})
 	}
 	for range max(q.Attempts, 1) {
-		reply, err := s.ask(ctx, asked, question, step)
+		reply, err := s.callModel(ctx, asked, question, step)
 		if err != nil && !model.IsBadReply(err) {
 			return "", err
 		}
 		if !json.Valid([]byte(reply.Text)) {
 			continue
 		}
-		if summary, usable := q.Read(s.config.Browser.Secrets.RedactJSON(json.RawMessage(reply.Text)), locate); usable {
+		if summary, usable := q.Read(s.secrets.RedactJSON(json.RawMessage(reply.Text)), locate); usable {
 			return s.line(summary, longestRationale), nil
 		}
 	}
 	return "", ErrNoAnswer
 }
 
-func (s *Session) inquiryTail(asked *seat, view overlay.View, exhibits []Exhibit) ([]model.Part, error) {
+func (s *Session) queryTail(asked *modelBinding, view overlay.View, pictures []Picture) ([]model.Part, error) {
 	parts := []model.Part{{Text: fmt.Sprintf("%s\n%s%s", s.today(), s.describeNotices(), s.describeTabs())}}
-	for _, exhibit := range exhibits {
-		picture, err := asked.optics.View(exhibit.Frame.Size()).Before(exhibit.Frame, exhibit.Gestures, false)
+	for _, shown := range pictures {
+		picture, err := asked.optics.View(shown.Frame.Size()).Before(shown.Frame, shown.Gestures, false)
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, model.Part{Text: s.redact(exhibit.Caption), Picture: &picture})
+		parts = append(parts, model.Part{Text: s.redact(shown.Caption), Picture: &picture})
 	}
 	crops, err := s.cropParts(view)
 	if err != nil {

@@ -26,7 +26,7 @@ func table(rows ...string) string {
 }
 
 func TestAControlIsFoundWhereverItWent(t *testing.T) {
-	s := newStage(t)
+	s := newTestBed(t)
 	save := button("Save", 0, 0)
 	s.replay(s.record(save+button("Erase", 0, 50), click(100, 20)),
 		variation{"the same", save, heard("Save"), ""},
@@ -44,7 +44,7 @@ func TestAControlIsFoundWhereverItWent(t *testing.T) {
 }
 
 func TestARowIsKnownByItsText(t *testing.T) {
-	s := newStage(t)
+	s := newTestBed(t)
 	s.replay(s.record(table("Ada", "Bob 2 minutes ago <time>Monday</time>", "Cy"), click(250, 60)),
 		variation{"moved, and older", table("Dee", "Cy", "Ada", "Bob an hour ago <time>2 Jan</time>"), heard("Bob"), ""},
 		variation{"gone", table("Ada", "Cy"), nil, "missing"},
@@ -80,7 +80,7 @@ func canvas(top int, rows ...string) string {
 }
 
 func TestPixelsFindWhatHasNoNameOfItsOwn(t *testing.T) {
-	s := newStage(t)
+	s := newTestBed(t)
 	s.replay(s.record(canvas(0, "Order 16", "Order 17", "Order 18"), click(450, 100)),
 		variation{"moved and reordered", canvas(33, "Order 18", "Order 16", "Order 17"), heard("Order 18"), ""},
 		variation{"below the fold", canvas(2000, "Order 16", "Order 17", "Order 18"), heard("Order 18"), ""},
@@ -96,7 +96,7 @@ func TestPixelsFindWhatHasNoNameOfItsOwn(t *testing.T) {
 }
 
 func TestALateTargetIsWaitedForAndAPresentOneIsNot(t *testing.T) {
-	s := newStage(t)
+	s := newTestBed(t)
 	s.patience = time.Minute
 	recording := s.record(button("Save", 0, 0), action.Wait{Seconds: 0.01}, click(100, 20))
 	late := button("Save", 0, 0) + `<div id=veil style="position: fixed; inset: 0; background: gray"></div><script>setTimeout(() => veil.remove(), 1300)</script>`
@@ -107,20 +107,20 @@ func TestALateTargetIsWaitedForAndAPresentOneIsNot(t *testing.T) {
 }
 
 func TestAPageThatChangedAfterItsPictureIsLookedAtAgain(t *testing.T) {
-	s := newStage(t)
+	s := newTestBed(t)
 	recording := s.record(table("Ada", "Bob"), click(250, 20))
 	s.show(table("Ada", "Bob") + `<script>whenReleased(() => document.querySelector('tbody').append(document.querySelector('tr')))</script>`)
 	if !s.site.Release() {
 		t.Fatal("the page did not change")
 	}
-	end := s.do(recording.Pilot(nil, Options{}))
+	end := s.do(recording.Player(nil, Options{}))
 	if got := s.site.Recorded()[s.heard+1:]; len(got) != 1 || got[0] != "Ada" || end.Handover != "" || end.LastStep-end.FirstStep != 2 {
 		t.Errorf("the site recorded %q in %+v; want Ada, at the second try", got, end)
 	}
 }
 
 func TestATargetThatChangesWhileConsentIsAskedForIsNotClicked(t *testing.T) {
-	s := newStage(t)
+	s := newTestBed(t)
 	erase := click(250, 20)
 	erase.Effect = action.Irreversible
 	page := table("Ada") + `<script>whenReleased(() => (document.querySelector('td').textContent = 'Bob'))</script>`
@@ -130,13 +130,13 @@ func TestATargetThatChangesWhileConsentIsAskedForIsNotClicked(t *testing.T) {
 }
 
 func TestAQuestionForThePersonAlwaysHandsOver(t *testing.T) {
-	s := newStage(t)
+	s := newTestBed(t)
 	page := button("Save", 0, 0)
 	s.replay(s.record(page, action.Ask{Question: "Which colour?"}, click(100, 20)), variation{"the same", page, nil, "asked a person"})
 }
 
 func TestVariablesAndSecretsAreRecordedByName(t *testing.T) {
-	s := newStage(t)
+	s := newTestBed(t)
 	page := func(rows ...string) string {
 		return table(rows...) + `<input aria-label=Name style="--x:400;--y:0" onkeydown="event.key == 'Enter' && record(this.value)">`
 	}
@@ -159,14 +159,14 @@ func TestVariablesAndSecretsAreRecordedByName(t *testing.T) {
 }
 
 func TestKeysDialogsAndDragsHaveTargetsToo(t *testing.T) {
-	s := newStage(t)
+	s := newTestBed(t)
 	focused := func(label string) string {
 		return strings.Replace(button(label, 0, 0), "<button", "<button autofocus", 1)
 	}
 	s.replay(s.record(focused("Save"), action.Key{Keys: "Enter", Effect: action.NoEffect}),
 		variation{"another focus", focused("Erase"), nil, "focus"})
 
-	unallowed := &Recording{file{Steps: []step{{Action: &storedAction{action.Key{Keys: "ctrl+p"}}, Targets: []target{{Landmark: action.Landmark{Role: "body"}}}}}}}
+	unallowed := &Recording{file{Steps: []storedStep{{Recorded: &storedAction{action.Key{Keys: "ctrl+p"}}, Targets: []target{{Landmark: action.Landmark{Role: "body"}}}}}}}
 	s.replay(unallowed, variation{"a key outside --keys", `<body onkeydown="record('key')">`, nil, "--keys"})
 
 	board := func(y int) string {
@@ -184,7 +184,7 @@ func TestKeysDialogsAndDragsHaveTargetsToo(t *testing.T) {
 }
 
 func TestAnAnswerIsRepeatedOnlyFromTheScreensItWasReadFrom(t *testing.T) {
-	s := newStage(t)
+	s := newTestBed(t)
 	page := func(first, last int) string {
 		return fmt.Sprintf(`<button style="--x:0;--y:0" onclick="record('next'); sum.textContent = %d; this.remove()">Next</button><p id=sum style="--x:0;--y:90">%d`, last, first)
 	}

@@ -1,4 +1,4 @@
-package main
+package replay
 
 import (
 	"cmp"
@@ -9,23 +9,23 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/browser/slot"
 	"github.com/fovea-agent/fovea/history"
 )
 
 // inheritSetup fills in from a run what the user has not set. A run folder may be a stranger's,
 // so it grants nothing: it can only narrow the hosts, and say which secrets and files it lacks.
-func inheritSetup(config *agent.Config, run history.Run, recording *replay.Recording) error {
+func inheritSetup(config *engine.Config, run history.Run, recording *Recording) error {
 	b, setup := &config.Browser, run.Setup
 	b.Viewport = cmp.Or(b.Viewport, image.Pt(setup.Width, setup.Height))
 	b.Zoom, b.Device, b.Locale = cmp.Or(b.Zoom, setup.Zoom), cmp.Or(b.Device, setup.Device), cmp.Or(b.Locale, setup.Locale)
 
 	problems := []error{inheritStartPage(config, run), inheritHosts(config, setup.Allow)}
 	for _, name := range setup.Secrets {
-		if !slices.ContainsFunc(config.Secrets, func(s guard.Secret) bool { return s.String() == "{{"+name+"}}" }) {
+		if !slices.ContainsFunc(config.Secrets, func(s guard.Secret) bool { return s.String() == slot.Of(name) }) {
 			problems = append(problems, fmt.Errorf("the run had the secret %s; give it again with --secret %[1]s", name))
 		}
 	}
@@ -38,12 +38,12 @@ func inheritSetup(config *agent.Config, run history.Run, recording *replay.Recor
 	return errors.Join(problems...)
 }
 
-func inheritStartPage(config *agent.Config, run history.Run) error {
+func inheritStartPage(config *engine.Config, run history.Run) error {
 	if config.URL != "" || run.URL == "" {
 		return nil
 	}
 	config.URL = run.URL
-	if slices.ContainsFunc(run.Setup.Secrets, func(name string) bool { return strings.Contains(run.URL, "{{"+name+"}}") }) {
+	if slices.ContainsFunc(run.Setup.Secrets, func(name string) bool { return strings.Contains(run.URL, slot.Of(name)) }) {
 		return errors.New("the run's start page held a secret, which was not kept; give the page with --url")
 	}
 	if len(config.Allow) == 0 {
@@ -58,7 +58,7 @@ func inheritStartPage(config *agent.Config, run history.Run) error {
 
 // inheritHosts takes over a run's list only on a private site, where every host is open without
 // one. Anywhere else, a listed name could lead into the private network.
-func inheritHosts(config *agent.Config, allow []string) error {
+func inheritHosts(config *engine.Config, allow []string) error {
 	if len(config.Allow) > 0 || len(allow) == 0 {
 		return nil
 	}

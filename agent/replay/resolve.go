@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/agent/internal/source"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/overlay/match"
@@ -25,23 +26,44 @@ var (
 	}
 )
 
-// IsObstacle tells a page that does not fit the recording from a browser that has failed.
-func IsObstacle(err error) bool {
+// isObstacle tells a page that does not fit the recording from a browser that has failed.
+func isObstacle(err error) bool {
 	return slices.ContainsFunc(obstacles, func(obstacle error) bool { return errors.Is(err, obstacle) })
 }
 
-// fit returns a step's action as it must be on the current screen, or what stands in its way.
-func (p *pilot) fit(ctx context.Context, s *engine.Session, recorded step) (action.Action, error) {
+func mayLift(err error) bool { return isObstacle(err) && !errors.Is(err, errFeatureless) }
+
+// resolve returns the step's action as it must be on the page now, or what stands in its way. A
+// step that only compares has none.
+func (b boundStep) resolve(ctx context.Context, s *engine.Session, look func(context.Context) error) (action.Action, error) {
+	_, ends := b.Action.(action.Done)
 	switch {
-	case recorded.Screen != nil:
-		return nil, compareScreen(s, recorded.Screen)
-	case recorded.Text == "":
-	case s.StillSays(ctx, recorded.Text, p.vars):
-		return nil, nil
-	default:
-		return nil, errOtherText
+	case b.Handover != "":
+		return nil, &engine.Handover{Reason: b.Handover}
+	case b.Text != "":
+		return nil, compareText(ctx, s, b.Text, b.Variables)
+	case ends, b.Action == nil && b.Screen == nil:
+		return b.Action, nil
+	case !b.needsPicture():
+		return aimAt(ctx, s, b.Action, b.Targets, b.Variables)
+	case b.InPlace != nil && b.InPlace(ctx):
+		return b.Action, nil
 	}
-	return aimAt(ctx, s, action.Variables(p.vars).FillIn(recorded.Action.Action), recorded.Targets, p.vars)
+	if err := look(ctx); err != nil {
+		return nil, err
+	}
+	if b.Screen != nil {
+		return nil, compareScreen(s, b.Screen)
+	}
+	return aimAt(ctx, s, b.Action, b.Targets, b.Variables)
+}
+
+func compareText(ctx context.Context, s *engine.Session, hash string, vars Variables) error {
+	err := s.Browser().Settle(ctx)
+	if err == nil && source.Hash(s.Browser().PageText(ctx).Lines(vars)) != hash {
+		return errOtherText
+	}
+	return err
 }
 
 // aimAt moves an action to where its targets are now.
@@ -86,7 +108,7 @@ func compareFocus(ctx context.Context, s *engine.Session, a action.Action, t tar
 	if err != nil || (len(now) == 1 && t.Is(now[0])) {
 		return err
 	}
-	if _, isDialog := a.(action.Dialog); isDialog {
+	if action.Has(a, action.AnswersDialog) {
 		return errOtherDialog
 	}
 	return errOtherFocus
@@ -114,7 +136,7 @@ func seekPatch(ctx context.Context, s *engine.Session, t target, was action.Poin
 	default:
 		// Seek brings a lone canvas or a row's icon into view, where the next look may find the patch.
 		if t.Role == canvasRole || (t.Row != "" && !t.Twins) {
-			if _, err := s.Browser().Seek(ctx, t.Landmark, was, vars); err != nil && !IsObstacle(err) {
+			if _, err := s.Browser().Seek(ctx, t.Landmark, was, vars); err != nil && !isObstacle(err) {
 				return was, err
 			}
 		}

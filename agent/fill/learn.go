@@ -1,0 +1,210 @@
+package fill
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"slices"
+
+	"github.com/fovea-agent/fovea/agent/fill/internal/binding"
+	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/slot"
+)
+
+//go:embed prompts/rules.txt
+var rules string
+
+// model is the Decider that does a row by sight, with what it does kept as the attempt's steps.
+func (w *worker) model() engine.Decider {
+	return engine.Model{Rules: rules + "\n" + binding.Guide, Columns: true, Middleware: w.learnFrom}
+}
+
+// learnFrom is the engine.Middleware of the model's actions.
+func (w *worker) learnFrom(ctx context.Context, a action.Action, next engine.Performer) error {
+	t := w.attempt
+	switch a := a.(type) {
+	case action.Done:
+		t.unused = a.Unused
+		for _, box := range a.Evidence {
+			t.shown.boxes = append(t.shown.boxes, box.Rect())
+		}
+	case action.Collect:
+		t.shown.collected = append(t.shown.collected, a.Items...)
+	case action.Copy:
+		t.shown.copied = append(t.shown.copied, a.Rect())
+	case action.Ask:
+		return w.askPerson(ctx, a, next)
+	case action.Click:
+		return w.click(ctx, a, next)
+	case action.Type:
+		return w.typeText(ctx, a, next)
+	}
+	if action.Has(a, action.Looks|action.Waits) {
+		return next.Do(ctx, a)
+	}
+	return w.learnStep(ctx, a, next)
+}
+
+// click presses a button only once, since each press may send the form.
+func (w *worker) click(ctx context.Context, a action.Click, next engine.Performer) error {
+	if a.Count > 1 {
+		targets, err := w.browser.Landmarks(ctx, a, nil)
+		if err != nil {
+			return err
+		}
+		if action.HasEffect(a) || len(targets) > 0 && targets[0].Role == "button" {
+			a.Count = 1
+		}
+	}
+	return w.learnStep(ctx, a, next)
+}
+
+// typeText parts Enter from the text, so that the form is read back between the two.
+func (w *worker) typeText(ctx context.Context, a action.Type, next engine.Performer) error {
+	value, err := w.source.Parse(a.Text)
+	if err != nil {
+		return engine.Refuse("%v", err)
+	}
+	if !a.Enter || value.Repeats() {
+		return w.learnStep(ctx, a, next)
+	}
+	enter := action.Key{Keys: "Enter", Effect: a.Effect}
+	a.Enter, a.Effect = false, action.NoEffect
+	if err := w.learnStep(ctx, a, next); err != nil {
+		return err
+	}
+	if t := w.attempt; t.steps[len(t.steps)-1].skips(t.row) {
+		if enter.Effect == action.NoEffect {
+			t.steps = t.steps[:len(t.steps)-1] // What Enter does after a value is yet to be seen.
+			return nil
+		}
+		if a.Point != nil {
+			if err := w.learnStep(ctx, action.Click{Point: *a.Point, Button: "left", Count: 1}, next); err != nil {
+				return err
+			}
+		}
+	}
+	return w.learnStep(ctx, enter, next)
+}
+
+// askPerson lets a person log in, or help with the row. What they do cannot be replayed.
+func (w *worker) askPerson(ctx context.Context, a action.Ask, next engine.Performer) error {
+	t := w.attempt
+	if !t.hasCells {
+		w.permit.open(nothingToClear)
+		t.forgetSteps()
+		t.loggedIn = true
+		return next.Do(ctx, a)
+	}
+	t.unrepeatable = true
+	return w.learnStep(ctx, a, next)
+}
+
+// learnStep makes a step of an action and does it, unless it could send or alter the row a second time.
+func (w *worker) learnStep(ctx context.Context, a action.Action, next engine.Performer) error {
+	t := w.attempt
+	if t.withheld {
+		return t.object(errWithheld)
+	}
+	s, err := w.stepFor(ctx, a)
+	if err != nil {
+		return err
+	}
+	if why := t.objection(s); why != nil {
+		return t.object(why)
+	}
+	if err := w.readBackBefore(ctx, s); err != nil {
+		return err
+	}
+	// Any step may turn out to write, which a recipe must know of it.
+	sent, err := w.perform(ctx, request{step: s, action: a, next: next, repeats: s.mayEnd() && w.repeats(ctx, s), settles: true})
+	if sent != nil && sent.awaited {
+		sent.ledTo = w.page()
+	} else if sent != nil {
+		t.sends, t.loggedIn = append(t.sends, sent), sent.logsIn && w.page() != s.Page
+	}
+	if refusal, refused := errors.AsType[cellRefusal](err); refused {
+		return t.reject(s, refusal)
+	}
+	if veto, vetoed := errors.AsType[vetoError](err); vetoed {
+		return t.object(veto.why)
+	}
+	return err
+}
+
+func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err error) {
+	t := w.attempt
+	if err := w.browser.Settle(ctx); err != nil {
+		return s, err
+	}
+	if err := w.endLogin(); err != nil {
+		return s, err
+	}
+	marks, err := w.browser.Landmarks(ctx, a, t.variablesFor(a, w.session.Variables(nil)))
+	if err != nil {
+		return s, err
+	}
+	var repeatable bool
+	if s.Recorded, repeatable, err = replay.NewStep(a, marks, w.session.Screen().Frame); err != nil {
+		return s, err
+	}
+	t.unrepeatable = t.unrepeatable || !repeatable
+	s.Page, s.Submit = t.formAt(w.page()), action.HasEffect(a)
+	if s.value, err = w.source.Parse(s.text()); err != nil {
+		return s, engine.Refuse("%v", err)
+	}
+	if s.enters() {
+		s.Field = w.browser.FieldName(ctx, a)
+	} else if len(slot.Names(constantOf(s))) > 0 && !w.secrets.Uses(constantOf(s)) {
+		return s, engine.Refuse("a column can stand only in type, select, set and upload; write the value itself here")
+	}
+	w.examine(ctx, s, s.Recorded.Target().Wording, t.row)
+	return s, nil
+}
+
+// repeats reports whether a step would submit a form again with nothing new in it. A later page
+// may have the same button, but not the same fields.
+func (w *worker) repeats(ctx context.Context, submit step) bool {
+	t := w.attempt
+	return slices.ContainsFunc(t.sends, func(sent *send) bool {
+		if !sent.hasCells || sent.overtaken || !sent.sameTarget(submit) {
+			return false
+		}
+		return sent.reply.Held || slices.ContainsFunc(t.steps[:sent.at], func(s step) bool {
+			return s.takesFrom(t.row) && w.shows(ctx, []step{s})
+		})
+	})
+}
+
+// examine comes before each step of a row. It notes in the attempt's choice what the step aims at
+// and, until a cell has been entered, what the step before it has opened.
+func (w *worker) examine(ctx context.Context, s step, target action.Wording, row sheet.Row) {
+	t, e := w.attempt, recordCheck{w.job.Sheet, row, &w.attempt.choice}
+	if !t.hasCells {
+		now := w.browser.PageText(ctx)
+		if t.page == nil || len(t.steps) == 0 {
+			e.startPage(now)
+		} else {
+			e.arrival(t.steps[len(t.steps)-1], t.aimedAt, *t.page, now)
+		}
+		t.page, t.aimedAt = &now, target
+	}
+	e.target(s, target, slices.DeleteFunc(slices.Clone(t.steps), func(s step) bool { return !s.takesFrom(t.row) }), t.row)
+}
+
+// learn keeps the model's way through the row, and notes in the outcome what that did not enter.
+func (w *worker) learn(outcome *journal.Outcome) error {
+	t := w.attempt
+	r := &recipe{Steps: t.recipeSteps(), Row: w.cellsOf(t.row), Unused: t.unused, Choice: new(t.choice), recorded: t.row}
+	r.bindWrittenOut(w.job.Sheet.Columns, w.given())
+	if usable := !t.unrepeatable && len(r.Steps) > 0 && w.prepare(r) == nil; !usable {
+		return nil
+	}
+	outcome.Reason = cmp.Or(outcome.Reason, r.unaccounted(w.job.Sheet.Columns))
+	return w.cache.prefer(r)
+}

@@ -1,0 +1,134 @@
+package fill
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/browser/action"
+)
+
+// replayer is the Decider that plays a recipe's steps for the worker's row.
+type replayer struct {
+	*worker
+	steps  []step
+	player *replay.Player
+	// unexamined is the recipe, if it was stored without its Choice.
+	unexamined *recipe
+	// mismatch is why the page did not fit, while nothing of the row had been sent.
+	mismatch error
+}
+
+func (w *worker) newReplayer(steps []step) *replayer {
+	r := &replayer{worker: w, steps: steps}
+	r.player = w.newPlayer(steps, r.bind)
+	return r
+}
+
+func (w *worker) newPlayer(steps []step, bind replay.Binder) *replay.Player {
+	recorded := make([]replay.Step, len(steps))
+	for i, s := range steps {
+		recorded[i] = s.Recorded
+	}
+	return replay.NewPlayer(recorded, bind, replay.Options{Patience: w.job.patience, Unrecorded: true})
+}
+
+// Decide hands a row over on the spot only if part of it has been sent. Any other begins again.
+func (r *replayer) Decide(ctx context.Context, o engine.Observation) (engine.Decision, error) {
+	decision, err := r.player.Decide(ctx, o)
+	if handover, givesUp := errors.AsType[*engine.Handover](err); givesUp && !r.attempt.sentCells() {
+		r.mismatch, err = handover, &engine.Halt{Reason: handover.Reason}
+	}
+	return decision, err
+}
+
+// bind is the replay.Binder of a row that is being entered.
+func (r *replayer) bind(ctx context.Context, _ *engine.Session, i int) (replay.Binding, error) {
+	t, s := r.attempt, r.steps[i]
+	if sent := t.lastSend(); sent != nil && (turnedDown(sent.reply) || r.asksForLogin(sent.reply)) {
+		return replay.Binding{Action: action.Done{Success: true}}, nil // What came of the row is for the worker to judge.
+	}
+	bound := r.targetOf(r.steps, i)
+	bound.Middleware = func(ctx context.Context, a action.Action, next engine.Performer) error {
+		return r.replayStep(ctx, request{step: s, action: a, next: next})
+	}
+	bound.Before = func(ctx context.Context, aimed action.Action) error {
+		if r.unexamined != nil && r.choosesRecord(ctx, s, aimed, r.unexamined.recorded) {
+			return &engine.Handover{Reason: "the learned steps may open another row's record"}
+		}
+		if aimed == nil {
+			t.skip(s)
+		}
+		return nil
+	}
+	// Reading back takes the focus off the last field, which may move what is aimed at next.
+	return bound, r.readBackBefore(ctx, s)
+}
+
+// targetOf says how the target of step i is found for the row in hand.
+func (w *worker) targetOf(steps []step, i int) replay.Binding {
+	t, s := w.attempt, steps[i]
+	a, role := s.Recorded.Action(), s.Recorded.Target().Role
+	bound := replay.Binding{
+		Action: a, Variables: t.variablesFor(a, w.session.Variables(nil)),
+		InPlace: func(ctx context.Context) bool { return w.isInPlace(ctx, s, steps) },
+	}
+	switch skips := s.isBound() && s.skips(t.row); {
+	case skips && w.mayCarryOver(s):
+		bound.Presence = replay.IfPresent
+	case skips:
+		bound.Action = nil // Its field need not even be there.
+	case is[action.Click](s) && (role == "button" || role == "link") && !slices.ContainsFunc(steps[:i], step.enters):
+		bound.Presence = replay.MayBeGone // as a cookie banner's button is after one row
+	}
+	return bound
+}
+
+// shows reports whether one of a recipe's first steps can be done at once.
+func (w *worker) shows(ctx context.Context, steps []step) bool {
+	return w.newPlayer(steps, func(_ context.Context, _ *engine.Session, i int) (replay.Binding, error) {
+		return w.targetOf(steps, i), nil
+	}).CanBegin(ctx, w.session)
+}
+
+// replayStep ends the row where the model could only alter a value, or be told the same again.
+func (w *worker) replayStep(ctx context.Context, q request) error {
+	_, err := w.perform(ctx, q)
+	switch refusal, refused := errors.AsType[cellRefusal](err); {
+	case errors.As(err, new(vetoError)):
+		return &engine.Halt{Reason: err.Error()}
+	case !refused:
+		return err
+	case refusal.Stale:
+		return refusal.Refusal
+	case refusal.Altered, is[action.Upload](q.step):
+		return &engine.Halt{Reason: refusal.about(q.step)}
+	default:
+		return w.attempt.reject(q.step, refusal)
+	}
+}
+
+// isInPlace reports whether a field without a label is where it was, under its name in the form.
+// Its pixels would not do, since they take in the recorded row's values in the fields around it.
+func (w *worker) isInPlace(ctx context.Context, s step, all []step) bool {
+	b, a, target := w.browser, s.Recorded.Action(), s.Recorded.Target()
+	isShared := slices.ContainsFunc(all, func(other step) bool { return other.Field == s.Field && !other.sameTarget(s) })
+	if s.Field == "" || target.Label != "" || isShared || b.Settle(ctx) != nil || b.FieldName(ctx, a) != s.Field {
+		return false
+	}
+	return b.Vet(ctx, target, action.Points(a)[0], w.session.Variables(nil)) == nil
+}
+
+// choosesRecord examines a step of a recipe that has no Choice, which was learned on the given row.
+// aimed is nil for a step that is left out.
+func (w *worker) choosesRecord(ctx context.Context, s step, aimed action.Action, learnedOn sheet.Row) bool {
+	var target action.Wording
+	if marks, _ := w.browser.Landmarks(ctx, aimed, nil); len(marks) > 0 { // The action meets any failure too.
+		target = marks[0].Wording
+	}
+	w.examine(ctx, s, target, learnedOn)
+	return len(w.attempt.choice.Steps)+len(w.attempt.choice.Columns) > 0
+}

@@ -1,0 +1,144 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/fovea-agent/fovea/agent/internal/source"
+	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
+)
+
+// Bounds on what is kept of a model's own text.
+const (
+	longestRationale = 600
+	longestReasoning = 4000
+	longestPlanStep  = 200
+	mostPlanSteps    = 20
+	longestNotes     = 1200
+	longestNotice    = 3000
+)
+
+// Model is the Decider that asks the Session's model.
+type Model struct {
+	// Rules are added to the instructions.
+	Rules string
+	// Columns lets actions hold {{Column}} in place of a value, for Middleware to fill in.
+	Columns    bool
+	Middleware Middleware
+}
+
+// dialogue is what Model keeps from one turn of a task to the next.
+type dialogue struct {
+	// modelTurns are those that MaxSteps limits.
+	modelTurns  int
+	startsBlank bool
+	offers      map[*modelBinding]offer
+	sources     *source.Tracker
+}
+
+// offer is the same in each of a task's requests, so that a provider can cache it.
+type offer struct {
+	menu         action.Menu
+	instructions string
+	schema       []byte
+}
+
+// Decide implements Decider.
+func (m Model) Decide(ctx context.Context, o Observation) (Decision, error) {
+	r := o.run
+	asked, err := r.modelFor(ctx, r.progress.struggling())
+	if o.handover != nil && errors.Is(err, ErrNoModel) {
+		err = fmt.Errorf("%s, and %w", r.handover, err)
+	}
+	if err == nil {
+		err = r.Refresh(ctx)
+	}
+	if err != nil {
+		return Decision{}, err
+	}
+	if o.handover != nil {
+		r.events = append(r.events, event.Event{Kind: event.HandedOver, Detail: r.handover})
+	}
+	r.modelTurns++
+	d, screen := asked.Begin(o, asked.client.Name())
+	d.Middleware, d.ReadFrom, d.mayEscalate = m.Middleware, r.sources.Of, r.stronger != nil && asked != r.stronger
+
+	// The page is read while the model thinks, which costs the turn no time.
+	var page browser.PageText
+	var reading sync.WaitGroup
+	reading.Go(func() { page = r.browser.PageText(ctx) })
+	err = r.askForActions(ctx, asked, m.offerTo(asked, r), screen, &d)
+	reading.Wait()
+	r.sources.NoteScreen(d.Number, page.Lines(r.vars), len(r.screen.Crops) > 0, d.Notes)
+	return d, err
+}
+
+func (m Model) offerTo(asked *modelBinding, r *run) offer {
+	if made, known := r.offers[asked]; known {
+		return made
+	}
+	v := asked.Viewer
+	v.Menu.MaxActions, v.Menu.Rows = r.config.MaxActions, m.Columns
+	for _, own := range r.config.Actions {
+		v.Menu.Own = append(v.Menu.Own, own.offer)
+	}
+	if r.schema != nil {
+		v.Menu.Data = r.schema.Strict()
+	}
+	made := offer{v.Menu, v.render("instructions.txt"), v.Menu.Schema()}
+	if m.Rules != "" {
+		made.instructions += "\n" + m.Rules
+	}
+	r.offers[asked] = made
+	return made
+}
+
+// askForActions completes a Decision with the model's reply.
+func (r *run) askForActions(ctx context.Context, asked *modelBinding, offered offer, screen action.Screen, d *Decision) error {
+	r.config.OnProgress(fmt.Sprintf("step %d: asking %s", d.Number, d.Model))
+	question, err := r.question(offered, d.view)
+	if err != nil {
+		return err
+	}
+	reply, err := r.callModel(ctx, asked, question, &d.Step)
+	for isOverflow(err) && r.window.Fold() {
+		question.Stable = r.stableText()
+		reply, err = r.callModel(ctx, asked, question, &d.Step)
+	}
+	if failure, _ := errors.AsType[*model.Error](err); model.IsBadReply(err) {
+		d.unusable = errors.New(failure.Cause)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	said, err := offered.menu.Parse(reply.Text, screen)
+	if err == nil {
+		r.adopt(d, said, reply.Reasoning)
+	}
+	d.unusable = err
+	return nil
+}
+
+func (r *run) adopt(d *Decision, said action.Decision, reasoning string) {
+	d.Actions, d.Previous = said.Actions, said.Previous
+	d.Rationale, d.Reasoning = r.line(said.Rationale, longestRationale), r.line(reasoning, longestReasoning)
+	if said.Plan != nil {
+		d.Plan = []string{}
+	}
+	for _, planned := range said.Plan[:min(len(said.Plan), mostPlanSteps)] {
+		d.Plan = append(d.Plan, r.line(planned, longestPlanStep))
+	}
+	if said.Notes != nil {
+		d.Notes = r.line(*said.Notes, longestNotes)
+	}
+}
+
+func isOverflow(err error) bool {
+	failure, ok := errors.AsType[*model.Error](err)
+	return ok && failure.Kind == model.Overflow
+}
