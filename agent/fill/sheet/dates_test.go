@@ -1,6 +1,7 @@
 package sheet_test
 
 import (
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -42,6 +43,9 @@ func TestDateColumns(t *testing.T) {
 		{"mdy settles the order", "When|01/02/2024", "2024-01-02", sheet.MonthFirst},
 		{"a column beyond doubt needs no order", "When|31/12/2024|1/1/2024", "2024-12-31|2024-01-01", sheet.MonthFirst},
 		{"an order lets short years through", "When|31.12.49|31-Dec-50", "2049-12-31|1950-12-31", sheet.DayFirst},
+		{"nobody is born in the future", "Date of birth|01.02.45|31.12.05", "1945-02-01|2005-12-31", sheet.DayFirst},
+		{"nor in German", "Geburtsdatum|31-Dec-49", "1949-12-31", sheet.DayFirst},
+		{"two dates show the order", "When|07/18/1980|01/02/1990|12/31/1975", "1980-07-18|1990-01-02|1975-12-31", ""},
 		{"none leaves text alone", "When|31.12.2024", "31.12.2024", sheet.NoDates},
 		{"strays stay", "When|31.12.2024|31.02.2024|soon|1st March 2024", "2024-12-31|31.02.2024|soon|2024-03-01", ""},
 		{"a slip stays", "When|01/02/2024|01/13/2024", "2024-02-01|01/13/2024", sheet.DayFirst},
@@ -68,15 +72,40 @@ func TestDateColumns(t *testing.T) {
 
 func TestADateThatWouldBeAGuessGetsAMessage(t *testing.T) {
 	for cells, example := range map[string]string{
-		"Born|01/02/2024|03/04/2024": `"01/02/2024" in row 2`,
-		"Born|13/01/2024|01/13/2024": `"01/13/2024" in row 3 the month`,
-		"Born|31.12.2024|01/02/2024": `"01/02/2024" in row 3`,
-		"Born|31/12/24":              "century",
-		"Born|31-Dec-24":             "century",
-		"Born|45657|33238":           "count of days",
+		"Born|01/02/2024|03/04/2024":                                            `"01/02/2024" in row 2`,
+		"Born|13/01/2024|01/13/2024":                                            `"01/13/2024" in row 3 the month`,
+		"Born|31.12.2024|01/02/2024":                                            `"01/02/2024" in row 3`,
+		"Born|01/02/1980|07/18/1980":                                            `"07/18/1980" in row 3 may be a slip`,
+		"Born|1.2.1980|18.7.1980|18.7.1980":                                     "may be a slip",
+		"Born|1/2/1980|1/3/1980|1/4/1980|1/5/1980|1/6/1980|7/18/1980|7/19/1980": "may be a slip",
+		"Born|31/12/24":                                                         "century",
+		"Born|31-Dec-24":                                                        "century",
+		"Born|45657|33238":                                                      "count of days",
 	} {
-		wantError(t, column(cells), sheet.Options{}, `column "Born"`, example, "--dates")
+		wantError(t, column(cells), sheet.Options{}, `column "Born"`, example, `--dates "Born=`)
 	}
 	wantError(t, column("Born|13/01/2024|14/01/2024|01/02/2024"), sheet.Options{Dates: sheet.MonthFirst}, "do not fit --dates mdy")
 	wantError(t, column("Born|x"), sheet.Options{Dates: "ymd"}, "--dates takes")
+}
+
+func TestAnAnswerAboutOneColumnHoldsForNoOther(t *testing.T) {
+	const content = "Born,Joined,Part\n01/02/1980,03/04/2020,1/2/2024\n05/06/1981,07/18/2021,3/4/2024"
+	var o sheet.Options
+	for _, step := range [][2]string{{"Born", "born=dmy"}, {"Joined", "Joined=MDY"}, {"Part", "Part=none"}} {
+		_, err := sheet.Read(save(t, "people.csv", content), o)
+		if asked, ok := errors.AsType[*sheet.Question](err); !ok || asked.Column != step[0] {
+			t.Fatalf("got %v, want a question about %s", err, step[0])
+		}
+		must(t, o.SetDates(step[1]))
+	}
+	wantTable(t, read(t, content, o), []string{"Born", "Joined", "Part"},
+		[]string{"1980-02-01", "2020-03-04", "1/2/2024"}, []string{"1981-06-05", "2021-07-18", "3/4/2024"})
+
+	// An answer for all columns does not overrule what one of them shows.
+	wantError(t, content, sheet.Options{Dates: sheet.DayFirst}, `column "Joined"`, `--dates "Joined=mdy"`)
+	must(t, o.SetDates("Left=dmy"))
+	wantError(t, content, o, `no column "Left"`)
+	if err := o.SetDates("Born="); err == nil {
+		t.Error("an answer without an order was taken")
+	}
 }

@@ -19,6 +19,8 @@ type Question struct {
 	Doubt, Advice string
 	// Sheets are the choices for SheetOption.
 	Sheets []string
+	// Column is the one that DatesOption is asked for.
+	Column string
 }
 
 func (q *Question) Error() string { return q.Doubt + "; " + q.Advice }

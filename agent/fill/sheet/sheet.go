@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
+	"strings"
 )
 
 const (
@@ -31,11 +33,34 @@ const (
 	NoDates    DateOrder = "none" // text that looks like a date stays as it is
 )
 
+func (d DateOrder) isValid() bool {
+	return slices.Contains([]DateOrder{"", DayFirst, MonthFirst, NoDates}, d)
+}
+
 // Options settle what a file leaves open.
 type Options struct {
 	Sheet    string // the worksheet's name, if a workbook has several
 	Encoding string // of a text file that is not UTF-8 and has no byte order mark
-	Dates    DateOrder
+	// Dates holds for each column that ColumnDates does not name.
+	Dates       DateOrder
+	ColumnDates map[string]DateOrder
+}
+
+// SetDates takes one answer as the command line gives it: ORDER for every column, or COLUMN=ORDER.
+func (o *Options) SetDates(answer string) error {
+	at := strings.LastIndexByte(answer, '=')
+	order := DateOrder(strings.ToLower(strings.TrimSpace(answer[at+1:])))
+	switch {
+	case order == "" || !order.isValid():
+		return errors.New("use one of dmy, mdy, none, or for one column COLUMN=dmy")
+	case at < 0:
+		o.Dates = order
+	case o.ColumnDates == nil:
+		o.ColumnDates = map[string]DateOrder{answer[:at]: order}
+	default:
+		o.ColumnDates[answer[:at]] = order
+	}
+	return nil
 }
 
 // Sheet is a table with at least one row, and a name of its own for each column.
@@ -47,6 +72,8 @@ type Sheet struct {
 	Workbook  bool
 	Notes     []string // what the user should know of how it was read, such as a skipped title
 	Separator rune     // between the cells of a text file
+	// DateColumns are those in which text was read as dates.
+	DateColumns []string
 }
 
 // Row is one record of a Sheet.
@@ -56,6 +83,8 @@ type Row struct {
 	// Cells has one text for each column, without spaces round it. Dates are 2024-12-31, or
 	// 2024-12-31T14:30 with seconds and a zone if they have any.
 	Cells []string
+	// Result is nil unless the sheet is the results of a fill.
+	Result *Result
 
 	written []string // nil unless it differs from Cells
 	kinds   []kind   // nil in a text file
@@ -85,6 +114,14 @@ func (r Row) kind(column int) kind {
 	return textKind
 }
 
+// Column returns the place of the column with this name, or else with it in another case, or -1.
+func (s *Sheet) Column(name string) int {
+	if index := slices.Index(s.Columns, name); index >= 0 {
+		return index
+	}
+	return slices.IndexFunc(s.Columns, func(column string) bool { return strings.EqualFold(column, strings.TrimSpace(name)) })
+}
+
 // Written returns a row's cells with text dates as the user spelt them.
 func (s *Sheet) Written(r Row) []string {
 	if r.written != nil {
@@ -99,8 +136,10 @@ func (s *Sheet) notef(format string, args ...any) {
 
 // Read reads and checks the whole of a file. An error names the cause and what to do about it.
 func Read(path string, o Options) (*Sheet, error) {
-	if !slices.Contains([]DateOrder{"", DayFirst, MonthFirst, NoDates}, o.Dates) {
-		return nil, fmt.Errorf("--dates takes dmy, mdy or none, not %q", o.Dates)
+	for _, order := range append(slices.Collect(maps.Values(o.ColumnDates)), o.Dates) {
+		if !order.isValid() {
+			return nil, fmt.Errorf("--dates takes dmy, mdy or none, not %q", order)
+		}
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -140,12 +179,7 @@ func (s *Sheet) read(file *os.File, o Options) error {
 	if err := s.takeTable(&g); err != nil {
 		return err
 	}
-	for column := range s.Columns {
-		if err := s.normaliseDates(column, o.Dates); err != nil {
-			return fmt.Errorf("column %q: %w", s.Columns[column], err)
-		}
-	}
-	return nil
+	return s.readDates(o)
 }
 
 func readBounded(file *os.File) ([]byte, error) {

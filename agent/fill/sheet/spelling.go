@@ -100,10 +100,15 @@ func monthNumber(name string) string {
 
 func spell(year, first, second string, order DateOrder) (spelling, bool) {
 	d := spelling{year: number(year), first: number(first), second: number(second), order: order, shortYear: len(year) == 2}
-	if d.shortYear {
-		d.year = firstShortYear + (d.year+100-firstShortYear%100)%100
-	}
+	d.setCentury(firstShortYear)
 	return d, (d.shortYear || len(year) == 4) && first != "" && second != "" && len(first) <= 2 && len(second) <= 2
+}
+
+// setCentury puts a two-digit year among the hundred from firstYear on.
+func (d *spelling) setCentury(firstYear int) {
+	if d.shortYear {
+		d.year = firstYear + (d.year%100+100-firstYear%100)%100
+	}
 }
 
 // number reads digits that a pattern has matched. None are 0.

@@ -17,7 +17,9 @@ func (s *Sheet) takeTable(g *grid) error {
 	if titles > 0 {
 		s.notef("row %d is the header; skipped the title above it, %.60q", header.Line, g.records[0].values()[0])
 	}
-	rows = s.dropRepeatedHeaders(header, rows)
+	rows = s.takeResults(&header, s.dropRepeatedHeaders(header, rows))
+	isUnderlined := len(rows) > 0 && isFiller(rows[0])
+	rows = s.dropFillers(rows)
 	columns, err := s.nameColumns(header, rows)
 	if err != nil {
 		return err
@@ -31,7 +33,7 @@ func (s *Sheet) takeTable(g *grid) error {
 	case len(rows) > maxRows:
 		return errTooManyRows
 	}
-	if err := errors.Join(checkEnds(header, rows), checkUnits(rows), g.checkMerged(header, rows, columns), g.checkHidden(rows),
+	if err := errors.Join(checkEnds(header, rows, isUnderlined), checkUnits(rows), g.checkMerged(header, rows, columns), g.checkHidden(rows),
 		g.checkSize(len(rows)*len(columns), len(header.Cells))); err != nil {
 		return err
 	}
@@ -41,7 +43,7 @@ func (s *Sheet) takeTable(g *grid) error {
 				return err
 			}
 		}
-		rows[i] = Row{Number: i + 1, Line: r.Line, Cells: pick(r.Cells, columns)}
+		rows[i] = Row{Number: i + 1, Line: r.Line, Cells: pick(r.Cells, columns), Result: r.Result}
 		if r.kinds != nil {
 			rows[i].kinds = pick(r.kinds, columns)
 		}
@@ -118,6 +120,24 @@ func (s *Sheet) dropRepeatedHeaders(header Row, rows []Row) []Row {
 	return rows
 }
 
+var filler = lazyPattern(`(?i)^([\p{Pd}−─_=.…*:+~?/ ]+|n/a|n\.a\.|null)$`)
+
+// isFiller knows a ruled line, and a row whose every value only says that there is none.
+func isFiller(r Row) bool {
+	return !slices.ContainsFunc(r.Cells, func(cell string) bool { return cell != "" && !filler().MatchString(cell) })
+}
+
+func (s *Sheet) dropFillers(rows []Row) []Row {
+	first := slices.IndexFunc(rows, isFiller)
+	if first < 0 {
+		return rows
+	}
+	count, example := len(rows), rows[first]
+	rows = slices.DeleteFunc(rows, isFiller)
+	s.notef("skipped the rows that hold no value (%d), such as %.20q in row %d", count-len(rows), example.values()[0], example.Line)
+	return rows
+}
+
 // nameColumns sets s.Columns, and returns where they are in the grid.
 func (s *Sheet) nameColumns(header Row, rows []Row) ([]int, error) {
 	var columns []int
@@ -137,9 +157,6 @@ func (s *Sheet) nameColumns(header Row, rows []Row) ([]int, error) {
 		case looksLikeData(name):
 			return nil, fmt.Errorf("row %d should be the header, but %.60q in it looks like data; "+
 				"start with a row that names each column in words", header.Line, name)
-		case strings.HasPrefix(strings.ToLower(name), "fovea_"):
-			return nil, fmt.Errorf("its column %.60q comes from fovea's results, and rows that are saved would be sent again; "+
-				"correct the original sheet and rerun with --retry, or delete the saved rows and the fovea_ columns", name)
 		}
 		named[name] = column
 		columns, s.Columns = append(columns, column), append(s.Columns, name)
@@ -164,9 +181,9 @@ func (s *Sheet) unnamedError(header, r Row, column int) error {
 }
 
 // checkEnds fails if a text that is set apart above or below the table might be no part of it.
-func checkEnds(header Row, rows []Row) error {
+func checkEnds(header Row, rows []Row, isUnderlined bool) error {
 	width := len(header.values())
-	if width == 1 && len(rows) > 1 && rows[0].Line > header.Line+1 && !looksLikeData(rows[0].values()[0]) {
+	if width == 1 && !isUnderlined && len(rows) > 1 && rows[0].Line > header.Line+1 && !looksLikeData(rows[0].values()[0]) {
 		return fmt.Errorf("%.60q in row %d could be a title or the header; delete it if it is a title, or else the empty row below it",
 			header.values()[0], header.Line)
 	}

@@ -121,7 +121,6 @@ func TestADoubtfulFileGetsAMessageThatNamesTheCause(t *testing.T) {
 		",Name\n0,Ann\n1,Bo\n":                   "cell A2",
 		"A,B\nx,y\nu,v,w\n":                      "cell C3",
 		"Ann,ann@example.com\nBo,bo@example.com": "looks like data",
-		"A,fovea_status\nx,saved\n":              "--retry",
 		"A,B\nx,\"y\nu,v\n":                      "row 2 has a quoted cell",
 		"A,B\n5\" x,\"y\nu,v\n":                  "row 2 has a quoted cell",
 		"A,B\nx,y\nJ\xf6rg,z\n":                  "line 3 is not UTF-8",

@@ -40,10 +40,11 @@ func WriteCSV(w io.Writer, like *Sheet, header []string, rows iter.Seq[[]string]
 
 var negativeNumber = lazyPattern(`^-\d+([.,]\d+)*$`)
 
-// inert returns cell in a form that no spreadsheet evaluates.
+// inert returns cell in a form that no spreadsheet evaluates. A cell that only looks like that form
+// gets an apostrophe too, so that Read can take one away.
 func inert(cell string) string {
 	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(cell, func(r rune) bool {
-		return isBlank(r) || unicode.IsControl(r)
+		return isBlank(r) || unicode.IsControl(r) || r == '\''
 	}))
 	if strings.ContainsRune("=+-@＝＋－＠", first) && !negativeNumber().MatchString(cell) {
 		return "'" + cell

@@ -7,7 +7,6 @@ import (
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill"
-	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/shard"
 	"github.com/fovea-agent/fovea/agent/textfile"
@@ -64,7 +63,7 @@ func (s *Settings) declare() {
 	group = Sheet
 	add("sheet NAME", userOnly, into(&f.Sheet.Sheet, verbatim), "the workbook's sheet", "its only one")
 	add("encoding NAME", userOnly, into(&f.Sheet.Encoding, verbatim), "a text file's encoding, such as windows-1252", "UTF-8")
-	add("dates ORDER", userOnly, into(&f.Sheet.Dates, oneOf[sheet.DateOrder]("dmy", "mdy", "none")), "how to read 03/04/2025: dmy, mdy, or none for no date", "")
+	add("dates ORDER", userOnly, f.Sheet.SetDates, "how to read 03/04/2025: dmy, mdy or none; Born=dmy for one column", "")
 	add("key COLUMN", userOnly, into(&f.Ledger.Key, verbatim), "the column that tells rows apart", "a row's content")
 
 	group = Rows

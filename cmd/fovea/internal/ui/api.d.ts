@@ -30,11 +30,11 @@ interface Account { ready: boolean; endpoint: string; model: string; keyHome: ''
 interface Finding { name: string; status: string; detail?: string; cure?: string }
 interface SavedTask { name: string; task: string; url: string }
 interface PastRun extends SavedTask { status: string; answer: string; started: string; steps: number; seconds: number; dollars: number | null; inHand: boolean }
-interface SheetChoice { name: string | null; sheet?: string; encoding?: string; dates?: string }
+interface SheetChoice { name: string | null; sheet?: string; encoding?: string; columnDates?: Record<string, string> }
 /** With a problem, it has no columns and no rows. */
 interface Preview {
   columns: string[]; rows: string[][]; total: number; notes: string[] | null; workbook: boolean; tabs: string[] | null;
-  problem: string; asks: '' | 'sheet' | 'encoding' | 'dates';
+  problem: string; asks: '' | 'sheet' | 'encoding' | 'dates'; date_columns: string[] | null;
 }
 
 /** The answer to a request for a job, which has not started if values are missing. */

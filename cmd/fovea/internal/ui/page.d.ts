@@ -12,7 +12,7 @@ interface ElementsByID {
   'runs-search': HTMLInputElement;
   'sheet-file': HTMLInputElement;
   'sheet-form': FormOf<{ key: HTMLSelectElement }>;
-  'sheet-options': FormOf<{ sheet: HTMLSelectElement; encoding: HTMLSelectElement; dates: HTMLSelectElement }>;
+  'sheet-options': FormOf<{ sheet: HTMLSelectElement; encoding: HTMLSelectElement }>;
   'stage-address': HTMLInputElement;
   'stage-frame': HTMLImageElement;
   'stage-input': HTMLTextAreaElement;

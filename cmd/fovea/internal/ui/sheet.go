@@ -77,6 +77,7 @@ func (s *Server) openSheet(c sheetChoice) (*sheet.Sheet, error) {
 	}
 	return nil, agent.BadInput(&sheet.Question{
 		Option: asked.Option, Doubt: strings.TrimSuffix(problem, "; "+asked.Advice), Advice: pageAdvice[asked.Option], Sheets: asked.Sheets,
+		Column: asked.Column,
 	})
 }
 
@@ -93,6 +94,8 @@ type preview struct {
 	Problem string   `json:"problem"`
 	// Asks names the option that answers the Problem, if one does.
 	Asks sheet.Option `json:"asks"`
+	// DateColumns each have a choice of how to read them. With a question about dates, it is that column.
+	DateColumns []string `json:"date_columns"`
 }
 
 func (s *Server) previewSheet(_ context.Context, c sheetChoice) (preview, error) {
@@ -107,12 +110,15 @@ func (s *Server) previewSheet(_ context.Context, c sheetChoice) (preview, error)
 	}
 	if err != nil {
 		if asked, ok := errors.AsType[*sheet.Question](err); ok {
-			p.Asks = asked.Option
+			if p.Asks = asked.Option; asked.Column != "" {
+				p.DateColumns = []string{asked.Column}
+			}
 		}
 		p.Problem = err.Error()
 		return p, nil
 	}
 	p.Columns, p.Total, p.Notes, p.Workbook = read.Columns, len(read.Rows), read.Notes, read.Workbook
+	p.DateColumns = read.DateColumns
 	for _, row := range read.Rows[:min(len(read.Rows), previewRows)] {
 		cells := []string{strconv.Itoa(row.Line)}
 		for _, cell := range row.Cells {

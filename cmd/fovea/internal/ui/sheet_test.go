@@ -28,7 +28,7 @@ func TestWhatASheetLeavesOpenIsAnsweredInPlace(t *testing.T) {
 		want    string
 		answer  sheet.Options
 	}{
-		{"Joined\n01/02/2024\n", "dates", "2024-02-01", sheet.Options{Dates: sheet.DayFirst}},
+		{"Joined\n01/02/2024\n", "dates", "2024-02-01", sheet.Options{ColumnDates: map[string]sheet.DateOrder{"Joined": sheet.DayFirst}}},
 		{"Name\nZo\xeb\n", "encoding", "Zoë", sheet.Options{Encoding: "windows-1252"}},
 		{workbook.String(), "sheet", `New; "big"`, sheet.Options{Sheet: `New; "big"`}},
 	} {
@@ -41,6 +41,21 @@ func TestWhatASheetLeavesOpenIsAnsweredInPlace(t *testing.T) {
 		if len(read.Rows) != 1 || read.Rows[0][1] != c.want || c.asks == "sheet" && !slices.Equal(read.Tabs, []string{"Sheet1", c.want}) {
 			t.Errorf("want %q, got %+v", c.want, read)
 		}
+	}
+}
+
+func TestEachColumnOfDatesIsAskedAboutByItself(t *testing.T) {
+	l := start(t, Options{})
+	l.fetch(http.MethodPost, l.root+"/api/sheet/upload?name=list.csv", []byte("Born,Joined\n01/02/1980,03/04/2020\n"))
+	choice := sheetChoice{Name: "list.csv"}
+	for _, answer := range [][2]string{{"Born", "dmy"}, {"Joined", "mdy"}} {
+		if asked := get[preview](l, "sheet/read", choice); asked.Asks != sheet.DatesOption || !slices.Equal(asked.DateColumns, answer[:1]) {
+			t.Fatalf("want a question about %s, got %+v", answer[0], asked)
+		}
+		must(t, choice.SetDates(answer[0]+"="+answer[1]))
+	}
+	if read := get[preview](l, "sheet/read", choice); len(read.Rows) != 1 || !slices.Equal(read.Rows[0][1:], []string{"1980-02-01", "2020-03-04"}) {
+		t.Errorf("got %+v", read)
 	}
 }
 

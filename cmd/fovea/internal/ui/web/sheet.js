@@ -7,7 +7,33 @@ const drop = $('sheet-drop');
 const options = $('sheet-options');
 const form = $('sheet-form');
 
-const chosen = () => ({ name: sessionStorage.getItem('sheet'), ...valuesOf(options) });
+const dateOrders = { '': 'As the column shows', dmy: 'Day first (31/12/2025)', mdy: 'Month first (12/31/2025)', none: 'Leave them as text' };
+
+/** @returns {Record<string, string>} how to read the dates of each column that the person has answered for */
+const columnDates = () => JSON.parse(sessionStorage.getItem('sheet-dates') ?? '{}');
+
+function chosen() {
+  const { sheet, encoding } = valuesOf(options);
+  return { name: sessionStorage.getItem('sheet'), sheet, encoding, columnDates: columnDates() };
+}
+
+// dateList returns the choice for a column's dates, and adds it if it is not there yet.
+/** @param {string} column */
+function dateList(column) {
+  const known = [...options.querySelectorAll('select')].find((list) => list.dataset.column === column);
+  if (known) return known;
+  const list = el('select', { name: 'dates' },
+    ...Object.entries(dateOrders).map(([order, text]) => new Option(text, order, false, order === columnDates()[column])));
+  list.dataset.column = column;
+  list.onchange = () => sessionStorage.setItem('sheet-dates', JSON.stringify({ ...columnDates(), [column]: list.value }));
+  options.append(el('label', {}, `Dates in ${column}`, list));
+  return list;
+}
+
+function forgetDates() {
+  sessionStorage.removeItem('sheet-dates');
+  for (const list of options.querySelectorAll('[name=dates]')) list.parentElement?.remove();
+}
 
 /** @param {HTMLSelectElement} list @param {string} first @param {string[]} names */
 function fillList(list, first, names) {
@@ -37,8 +63,10 @@ async function read() {
   $('sheet-encoding-field').hidden = sheet.workbook || tabs.length > 0;
   fillList(options.elements.sheet, 'Choose a tab', tabs);
   options.hidden = false;
-  for (const list of options.querySelectorAll('select')) list.ariaInvalid = String(list.name === sheet.asks);
-  if (sheet.asks) options.elements[sheet.asks].focus();
+  const lastDates = [...Object.keys(request.columnDates), ...sheet.date_columns ?? []].map(dateList).at(-1);
+  const asked = sheet.asks === 'dates' ? lastDates : sheet.asks && options.elements[sheet.asks];
+  for (const list of options.querySelectorAll('select')) list.ariaInvalid = String(list === asked);
+  if (asked) asked.focus();
   $('sheet-read').hidden = Boolean(sheet.problem);
   if (sheet.problem) return;
   drawTable(sheet);
@@ -58,11 +86,14 @@ const take = showingFailure(async (/** @type {File | undefined} */ file) => {
   await send(`sheet/upload?name=${encodeURIComponent(file.name)}`, file);
   sessionStorage.setItem('sheet', file.name);
   options.reset();
+  forgetDates();
   await read();
 });
 
 export const showSheet = showingFailure(async () => chosen().name && read());
 
+options.elements.sheet.onchange = forgetDates;
+options.elements.encoding.onchange = forgetDates;
 options.onchange = showSheet;
 $('sheet-file').onchange = async () => {
   await take($('sheet-file').files?.[0]);
