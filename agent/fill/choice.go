@@ -21,6 +21,9 @@ type choice struct {
 	Steps []string `json:"steps,omitempty"`
 }
 
+// updates reports whether the recipe changes an existing record, in place of adding one.
+func (r *recipe) updates() bool { return r.Choice != nil && len(r.Choice.Columns) > 0 }
+
 // opensBlankForm matches the label of a control that starts a record.
 var opensBlankForm = regexp.MustCompile(`(?i)^[^\pL\pN]*(add|new|create|register)\b\D*$`)
 

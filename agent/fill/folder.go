@@ -2,7 +2,6 @@ package fill
 
 import (
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
-	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/shard"
 )
 
@@ -38,11 +37,6 @@ func ParseRange(text string) (Range, error) { return journal.ParseRange(text) }
 
 // ParseResend reads a list such as "unknown,edited".
 func ParseResend(text string) (Resend, error) { return journal.ParseResend(text) }
-
-// DefaultDir returns the folder in which the same job finds its journal again.
-func DefaultDir(stateDir string, s *sheet.Sheet, o Options) string {
-	return journal.DefaultDir(stateDir, s, o)
-}
 
 // Holds reports whether dir is the folder of a fill.
 func Holds(dir string) bool { return journal.Holds(dir) }

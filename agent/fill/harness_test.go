@@ -49,7 +49,7 @@ func newFixture(t *testing.T, options filltest.Options, script func(modeltest.Re
 	})
 	t.Cleanup(endpoint.Close)
 	t.Cleanup(d.site.Close)
-	d.job = fill.Job{Task: "Add the customer.", Config: engine.Config{
+	d.job = fill.Job{Task: "Add the customer.", Ledger: fill.Options{StateDir: t.TempDir()}, Config: engine.Config{
 		URL: d.site.URL, Out: filepath.Join(t.TempDir(), "out"), Model: model.Config{BaseURL: endpoint.URL},
 		Browser: browsertest.Options(),
 	}}

@@ -20,7 +20,7 @@ type Job struct {
 	// Config needs a URL. Its Out is the folder to resume from, its limits on steps and time hold
 	// for each row, and its MaxCost is for all rows together.
 	Config engine.Config
-	// Ledger chooses the rows. Run sets its Task and URL.
+	// Ledger chooses the rows. Run sets its Task and URL, and its StateDir if that is empty.
 	Ledger  Options
 	Workers int
 	// Rate is the most rows that start in a minute. Zero means no limit.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -103,8 +104,8 @@ func begin(job Job) (_ *run, err error) {
 		return nil, engine.BadInput(err)
 	}
 	options := job.Ledger
-	options.Task, options.URL = job.Task, r.job.Config.URL
-	if r.journal, err = journal.Open(cmp.Or(job.Config.Out, journal.DefaultDir(history.StateDir(), job.Sheet, options)), job.Sheet, options); err != nil {
+	options.Task, options.URL, options.StateDir = job.Task, r.job.Config.URL, cmp.Or(options.StateDir, history.StateDir())
+	if r.journal, err = journal.Open(cmp.Or(job.Config.Out, journal.DefaultDir(job.Sheet, options)), job.Sheet, options); err != nil {
 		return nil, err
 	}
 	if r.cache, err = openCache(filepath.Join(r.journal.Dir(), cacheFile), job.Task+job.Config.Hint, r.prepare); err != nil {
@@ -227,6 +228,9 @@ func (r *run) finish(row sheet.Row, outcome journal.Outcome, journaled bool) err
 	var err error
 	if !untouched || journaled {
 		err = r.journal.Finish(row, outcome)
+	}
+	if err == nil && slices.ContainsFunc(r.cache.read().Recipes, (*recipe).updates) {
+		err = r.journal.MarkUpdates()
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -4,8 +4,6 @@ import (
 	"hash/maphash"
 	"slices"
 	"strings"
-
-	"github.com/fovea-agent/fovea/agent/fill/sheet"
 )
 
 // alignment says how the rows of an earlier sheet compare with those of the sheet in hand.
@@ -22,22 +20,20 @@ type alignment struct {
 
 func foldName(column string) string { return strings.ToLower(strings.TrimSpace(column)) }
 
-// dataColumns returns the places of the columns that an earlier fill's results did not add.
-func dataColumns(columns []string) []int {
-	var places []int
-	for i, name := range columns {
-		if !slices.Contains(resultColumns, foldName(name)) {
-			places = append(places, i)
-		}
+func places(columns []string) []int {
+	all := make([]int, len(columns))
+	for i := range all {
+		all[i] = i
 	}
-	return places
+	return all
 }
 
-// align pairs the columns of some rows' sheet with those of s: by name, and the rest by their values.
-func align(rows []*pastRow, s *sheet.Sheet, key int) *alignment {
+// align pairs the columns of some rows' sheet with those of h: by name, and the rest by their values.
+func align(rows []*pastRow, h *hashedSheet) *alignment {
+	s, key := h.sheet, h.key
 	a := &alignment{rows: rows, keyThen: -1}
 	names := rows[0].sheet.Columns
-	gone, added := dataColumns(names), dataColumns(s.Columns)
+	gone, added := places(names), places(s.Columns)
 	pairBy := func(partner func(then int) int) {
 		gone = slices.DeleteFunc(gone, func(then int) bool {
 			i := partner(then)
@@ -61,7 +57,7 @@ func align(rows []*pastRow, s *sheet.Sheet, key int) *alignment {
 		return !slices.ContainsFunc(rows, func(row *pastRow) bool { return row.cells[then] != 0 })
 	})
 	if len(gone) > 0 && len(added) > 0 {
-		values := valuesOf(s, added)
+		values := valuesOf(h.cells, added)
 		pairBy(func(then int) int { return renamed(rows, then, added, values) })
 	}
 	a.doubtful = len(gone) > 0 && len(added) > 0 && a.keyThen < 0
@@ -69,20 +65,20 @@ func align(rows []*pastRow, s *sheet.Sheet, key int) *alignment {
 }
 
 // valuesOf counts how often each of some columns holds each value.
-func valuesOf(s *sheet.Sheet, columns []int) map[int]map[uint64]int {
-	values := map[int]map[uint64]int{}
+func valuesOf(rows [][]cellHash, columns []int) map[int]map[cellHash]int {
+	values := map[int]map[cellHash]int{}
 	for _, column := range columns {
-		values[column] = map[uint64]int{}
-		for _, row := range s.Rows {
-			values[column][hashCell(row.Cells[column])]++
+		values[column] = map[cellHash]int{}
+		for _, cells := range rows {
+			values[column][cells[column]]++
 		}
 	}
 	return values
 }
 
 // renamed returns which of the added columns holds most of what a column held then, or -1.
-func renamed(rows []*pastRow, then int, added []int, values map[int]map[uint64]int) int {
-	held, filled := map[uint64]int{}, 0
+func renamed(rows []*pastRow, then int, added []int, values map[int]map[cellHash]int) int {
+	held, filled := map[cellHash]int{}, 0
 	for _, row := range rows {
 		if value := row.cells[then]; value != 0 {
 			held[value]++
@@ -102,17 +98,14 @@ func renamed(rows []*pastRow, then int, added []int, values map[int]map[uint64]i
 	return best
 }
 
-// sumThen and sumNow hash a row's cells in the common columns.
-func (a *alignment) sumThen(row *pastRow) (sum uint64) {
-	for _, column := range a.then {
-		sum = maphash.Comparable(seed, [2]uint64{sum, row.cells[column]})
-	}
-	return sum
-}
+var seed = maphash.MakeSeed()
 
-func (a *alignment) sumNow(row sheet.Row) (sum uint64) {
-	for _, column := range a.now {
-		sum = maphash.Comparable(seed, [2]uint64{sum, hashCell(row.Cells[column])})
+// sumCells hashes some cells of a row. It is 0 if they are all empty.
+func sumCells(cells []cellHash, columns []int, compared func(cellHash) cellHash) (sum uint64) {
+	for i, column := range columns {
+		if cells[column] != 0 {
+			sum = maphash.Comparable(seed, [3]uint64{sum, uint64(i), uint64(compared(cells[column]))})
+		}
 	}
 	return sum
 }

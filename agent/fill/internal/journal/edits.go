@@ -1,51 +1,103 @@
 package journal
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
+
+// missing has the sent rows that the sheet lacks, by what would show that a row is one of them, edited.
+type missing struct {
+	byKey map[cellHash]rowID
+	// byValue has those without a key, by their cells in the columns that tell rows apart.
+	byValue map[placedValue]rowID
+	// any is one that nothing tells from a new row.
+	any rowID
+}
+
+type placedValue struct {
+	column int
+	value  cellHash
+}
 
 // markEdits marks each row that may be an edit of a row that was sent and has left the sheet, since
-// sending it would enter that record twice. With a key, that is the row with the same key. Without
-// one, nothing tells an edit from a new record, so it is every row that the last sheet lacked.
+// sending it would enter that record twice. docs/resuming.md states the rule.
 func (c *matching) markEdits() {
-	byKey, keyless := c.missing()
-	status := slices.IndexFunc(c.sheet.Columns, func(name string) bool { return foldName(name) == statusColumn })
+	gone := missing{byKey: map[cellHash]rowID{}, byValue: map[placedValue]rowID{}}
+	for _, a := range c.earlier {
+		c.addMissing(&gone, a)
+	}
 	for i, row := range c.sheet.Rows {
 		who := &c.rows[i]
 		if who.wasSent() {
 			continue
 		}
-		who.Reported = status >= 0 && Status(row.Cells[status]).mayBeOnSite() && (who.was == nil || who.was.Reported)
 		if c.key >= 0 {
-			who.Edits = byKey[hashCell(row.Cells[c.key])]
+			who.Edits = gone.byKey[c.cells[i][c.key].value()]
 		}
-		switch {
-		case who.Edits != rowID{}:
-		case who.was == nil || !c.isLatest(who.was):
-			who.Edits = keyless
-		case who.was.Edits == rowID{}: // It stood beside the rows that have left since.
-		case c.past.rows[who.was.Edits] == nil && who.was.sheet.Key == c.keyName():
-			who.Edits = who.was.Edits // Another folder's journal knew the original.
-		default:
-			who.Edits = keyless
+		// A row that stood beside those which have left since is none of them.
+		if who.isEdit() || who.was != nil && c.isLatest(who.was) && !who.was.isEdit() {
+			continue
+		}
+		for column, cell := range c.cells[i] {
+			who.Edits = cmp.Or(who.Edits, gone.byValue[placedValue{column, cell.value()}])
+		}
+		// Results say which rows the site does not have, however they have been corrected.
+		if status := reported(row); status != Rejected && status != Failed {
+			who.Edits = cmp.Or(who.Edits, gone.any)
+		}
+		if was := who.was; was != nil && c.past.rows[was.Edits] == nil && was.sheet.Key == c.keyName() {
+			who.Edits = cmp.Or(who.Edits, was.Edits) // Another folder's journal knew the original.
 		}
 	}
 }
 
-// missing returns the sent rows that the sheet lacks: by the hash of their key those that have one,
-// and any one of the others.
-func (c *matching) missing() (byKey map[uint64]rowID, keyless rowID) {
-	byKey = map[uint64]rowID{}
-	for _, a := range c.earlier {
-		for _, row := range a.rows {
-			switch {
-			case !row.sent || row.kept:
-			case a.keyThen >= 0 && row.cells[a.keyThen] != 0:
-				byKey[row.cells[a.keyThen]] = row.id
-			default:
-				keyless = row.id
+func (c *matching) addMissing(gone *missing, a *alignment) {
+	var keyless []*pastRow
+	for _, row := range a.rows {
+		switch {
+		case row.kept || !row.sent && !row.SentAs.mayBeOnSite():
+		case a.keyThen >= 0 && row.cells[a.keyThen] != 0:
+			gone.byKey[row.cells[a.keyThen].value()] = row.id
+		default:
+			keyless = append(keyless, row)
+		}
+	}
+	if len(keyless) == 0 {
+		return
+	}
+	then := make([][]cellHash, len(a.rows))
+	for i, row := range a.rows {
+		then[i] = row.cells
+	}
+	telling := 0
+	for i, column := range a.then {
+		if len(distinctValues(then, column)) == len(then) && !c.repeats(a.now[i]) {
+			telling++
+			for _, row := range keyless {
+				gone.byValue[placedValue{a.now[i], row.cells[column].value()}] = row.id
 			}
 		}
 	}
-	return byKey, keyless
+	stayed := 0
+	for _, who := range c.rows {
+		if who.wasSent() && who.was.since <= a.rows[0].sheet.Version {
+			stayed++
+		}
+	}
+	// An edit can change the only column that tells. And where most rows stayed, one that came as
+	// another went is likely that one, however much it differs.
+	if telling < 2 || stayed > len(keyless) {
+		gone.any = keyless[0].id
+	}
+}
+
+// repeats reports whether two rows of the sheet have the same value in a column.
+func (t *hashedSheet) repeats(column int) bool {
+	if _, isKnown := t.repeating[column]; !isKnown {
+		filled := slices.DeleteFunc(slices.Clone(t.cells), func(cells []cellHash) bool { return cells[column] == 0 })
+		t.repeating[column] = len(distinctValues(filled, column)) < len(filled)
+	}
+	return t.repeating[column]
 }
 
 func (c *matching) isLatest(row *pastRow) bool { return row.sheet.Version == c.past.latest.Version }

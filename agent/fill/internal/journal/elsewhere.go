@@ -2,60 +2,116 @@ package journal
 
 import (
 	"encoding/json"
-	"io/fs"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 )
 
-// markSentElsewhere finds the rows that the default folder of another sheet has sent to the same
-// start page. A copy under a new name has a new folder, and would send them all again.
-func (op *opening) markSentElsewhere(c *matching) error {
-	own := filepath.Dir(op.dir)
-	fills := filepath.Dir(filepath.Dir(own))
-	sources, _ := fs.Glob(os.DirFS(fills), "*/*") // The pattern is valid.
-	for _, source := range sources {
-		if source = filepath.Join(fills, source); source == own {
+// sending is what something other than the folder's own journal knows of a row.
+type sending struct {
+	// SentFrom names the sheet, and SentAs is Saved, Unknown, or Pending if its fill is about to send the row.
+	SentFrom  string   `json:"sent_from,omitempty"`
+	SentAs    Status   `json:"sent_as,omitempty"`
+	Collected []string `json:"collected,omitempty"`
+}
+
+// markSent notes that the row was sent, unless as much is known of it, or the user asks to send it again.
+func (op *opening) markSent(c *matching, i int, news sending) {
+	who, o := &c.rows[i], op.options
+	own, _ := op.past.stateOf(who.id)
+	isAskedFor := o.Rows.holds(c.sheet.Rows[i].Number) && (o.Resend.Duplicates || o.Resend.Unknown && news.SentAs == Unknown)
+	certainty := func(s Status) int { return slices.Index([]Status{Unknown, Saved}, s) }
+	isNews := who.SentAs == "" && !own.status.mayBeOnSite() || certainty(news.SentAs) > max(certainty(who.SentAs), certainty(own.status))
+	if isNews && !isAskedFor && who.Shard == o.Shard.Index {
+		who.sending = news
+	}
+}
+
+// markReported takes the word of results that are given as the sheet.
+func (op *opening) markReported(c *matching) error {
+	beside := startPageOf(filepath.Join(filepath.Dir(c.sheet.Path), journalFile))
+	for i, row := range c.sheet.Rows {
+		if !reported(row).mayBeOnSite() {
 			continue
 		}
-		other, err := op.matchIn(source)
-		if err != nil {
-			return err
+		if beside != "" && formAddress(beside) != formAddress(op.options.URL) {
+			return engine.BadInput(fmt.Errorf("%s tells what became of its rows at %s; give that --url, "+
+				"or for another form delete its fovea_ columns in a copy", c.sheet.Path, beside))
 		}
-		// With no sent row in common, it is another batch, whose rows may well look alike.
-		if !slices.ContainsFunc(other, identity.wasSent) {
-			continue
-		}
-		for i, who := range other {
-			switch mine := &c.rows[i]; {
-			case mine.wasSent():
-			case who.wasSent():
-				mine.SentFrom = who.was.sheet.File
-			case !mine.isEdit():
-				mine.Edits = who.Edits
-			}
-		}
+		references := strings.FieldsFunc(row.Result.Collected, func(r rune) bool { return r == '\n' })
+		op.markSent(c, i, sending{filepath.Base(c.sheet.Path), reported(row), references})
 	}
 	return nil
 }
 
-// matchIn says who the sheet's rows are to the parts of another source that have the same start page.
-func (op *opening) matchIn(source string) ([]identity, error) {
-	p := past{rows: map[rowID]*pastRow{}}
-	parts, _ := partsOf(source) // What is no folder has no parts.
-	for _, part := range parts {
-		if path := filepath.Join(part, journalFile); startPageOf(path) == op.options.URL {
-			j, err := p.open(path, part, os.O_RDONLY)
-			if err != nil {
-				return nil, err
-			}
-			j.file.Close()
+// reported is "" unless the sheet is the results of a fill.
+func reported(row sheet.Row) Status {
+	if row.Result == nil {
+		return ""
+	}
+	return Status(row.Result.Status)
+}
+
+// markSentElsewhere finds the rows that fills in other folders have sent to the form, and their edits.
+func (op *opening) markSentElsewhere(c *matching) error {
+	if op.form == nil || slices.ContainsFunc(op.past.logs, func(j *logFile) bool { return j.updates }) {
+		return nil
+	}
+	values := []cellHash{fileValue(c.sheet.Path, !c.sheet.Workbook)}
+	for column := range c.sheet.Columns {
+		values = append(values, distinctValues(c.cells, column)...)
+	}
+	names, err := op.form.ledgersWith(values)
+	for _, name := range names {
+		isOwn := slices.ContainsFunc(op.past.logs, func(j *logFile) bool { return ledgerName(j) == name })
+		if base := filepath.Join(op.form.dir, name); err == nil && !isOwn && exists(base+ledgerEnding) {
+			err = op.consult(c, base)
 		}
 	}
-	if p.latest == nil {
-		return nil, nil
+	return err
+}
+
+// consult compares the sheet with one ledger.
+func (op *opening) consult(c *matching, base string) (err error) {
+	p := past{rows: map[rowID]*pastRow{}}
+	// This is read first: once a fill reserves nothing, its ledger is complete.
+	if p.reserved, err = reserved(base); err != nil {
+		return fmt.Errorf("cannot tell whether another fill is running: %w", err)
 	}
-	return matchRows(op.sheet, op.key, 1, &p).rows, nil
+	j, err := p.open(base+ledgerEnding, "", os.O_RDONLY)
+	if err != nil {
+		return err
+	}
+	defer j.file.Close()
+	if j.updates || j.sheet == nil {
+		return nil
+	}
+	other := matchRows(c.hashedSheet, &p)
+	isSavedAgain := stem(j.sheet.File) == stem(c.sheet.Path) && j.sheet.Workbook != c.sheet.Workbook
+	if !other.overlaps && !isSavedAgain {
+		return nil // It is another batch, whose rows may well look alike.
+	}
+	for i, who := range other.rows {
+		switch mine := &c.rows[i]; {
+		case who.wasSent():
+			attempt, err := j.attempt(who.was.id)
+			if err != nil {
+				return err
+			}
+			if p.reserved[who.was.id] && attempt.Status != Saved {
+				attempt.Status = Pending
+			}
+			op.markSent(c, i, sending{who.was.sheet.File, attempt.Status, attempt.Collected})
+		case !mine.wasSent() && !mine.isEdit() && !op.options.Resend.Duplicates:
+			mine.Edits = who.Edits
+		}
+	}
+	return nil
 }
 
 // startPageOf reads only a journal's first line. It returns "" if there is none.

@@ -32,17 +32,18 @@ const (
 // A default folder is fills/FILL/SOURCE/PART: FILL stands for the file's name and the start page,
 // SOURCE for the tab, and PART for the shard. The parts of a source read each other's journals.
 const (
+	fillsDir   = "fills"
 	textSource = "text"
 	wholePart  = "all"
 	partPrefix = "shard-"
 )
 
-// openingTime bounds the wait for other shards, which open their folders one at a time.
+// openingTime bounds the wait for other fills, which open their folders one at a time.
 const openingTime = 10 * time.Minute
 
 // DefaultDir returns the folder in which the same command finds its journal again, wherever the
 // sheet is and whatever it holds by then.
-func DefaultDir(stateDir string, s *sheet.Sheet, o Options) string {
+func DefaultDir(s *sheet.Sheet, o Options) string {
 	source, part := textSource, wholePart
 	if s.Workbook {
 		source = folderName(s.Name, "")
@@ -50,11 +51,20 @@ func DefaultDir(stateDir string, s *sheet.Sheet, o Options) string {
 	if o.Shard.Count > 1 {
 		part = fmt.Sprintf("%s%d-of-%d", partPrefix, o.Shard.Index, o.Shard.Count)
 	}
-	return filepath.Join(stateDir, "fills", fillName(s, o), source, part)
+	names := fillNames(s, o)
+	if older := filepath.Join(o.StateDir, fillsDir, names[1]); exists(older) {
+		return filepath.Join(older, source, part)
+	}
+	return filepath.Join(o.StateDir, fillsDir, names[0], source, part)
 }
 
-func fillName(s *sheet.Sheet, o Options) string {
-	return folderName(strings.TrimSuffix(filepath.Base(s.Path), filepath.Ext(s.Path)), o.URL)
+// fillNames returns the name of a new FILL, and that of one which went by the address as it was typed.
+func fillNames(s *sheet.Sheet, o Options) []string {
+	return []string{folderName(stem(s.Path), formAddress(o.URL)), folderName(stem(s.Path), o.URL)}
+}
+
+func stem(path string) string {
+	return strings.ToLower(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 }
 
 // folderName shows a name as far as every file system can, and ends in a hash of it and more.
@@ -68,7 +78,7 @@ func folderName(name, more string) string {
 func isPart(name string) bool { return name == wholePart || strings.HasPrefix(name, partPrefix) }
 
 func isDefault(dir string, s *sheet.Sheet, o Options) bool {
-	return isPart(filepath.Base(dir)) && filepath.Base(filepath.Dir(filepath.Dir(dir))) == fillName(s, o)
+	return isPart(filepath.Base(dir)) && slices.Contains(fillNames(s, o), filepath.Base(filepath.Dir(filepath.Dir(dir))))
 }
 
 // Holds reports whether dir is the folder of a fill.
@@ -136,24 +146,4 @@ func partsOf(source string) ([]string, error) {
 		}
 	}
 	return parts, err
-}
-
-// checkOtherFormat refuses to start afresh in the default folder dir when the sheet was only saved
-// in another format. A text file has no tab, so which fill it continues is for the user to say.
-func checkOtherFormat(dir string) error {
-	source := filepath.Dir(dir)
-	if own, _ := partsOf(source); len(own) > 0 {
-		return nil
-	}
-	others, err := os.ReadDir(filepath.Dir(source))
-	for _, other := range others {
-		if (other.Name() == textSource) == (filepath.Base(source) == textSource) {
-			continue
-		}
-		if parts, _ := partsOf(filepath.Join(filepath.Dir(source), other.Name())); len(parts) > 0 {
-			return engine.BadInput(fmt.Errorf("a sheet of this name was filled before, from another file format; "+
-				"resume that with --out %s, or start afresh with a new folder for --out", parts[0]))
-		}
-	}
-	return err
 }

@@ -65,6 +65,9 @@ func wantSent(t *testing.T, dir, text string, o Options, want string) Tally {
 // kill leaves the folder as the end of the process would.
 func kill(t testing.TB, l *Journal) {
 	must(t, errors.Join(l.log.file.Close(), l.lock.Close()))
+	if l.ledger != nil {
+		must(t, errors.Join(l.ledger.log.file.Close(), l.ledger.running.Close()))
+	}
 }
 
 // column returns a column of a results file, parted by " / ".

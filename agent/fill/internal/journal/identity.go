@@ -5,21 +5,40 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 )
 
-// matching is the sheet in hand, with who each row is.
-type matching struct {
+// hashedSheet is the sheet in hand, ready to be compared.
+type hashedSheet struct {
 	sheet *sheet.Sheet
-	past  *past
+	cells [][]cellHash
 	// key is the place of the key column, or -1.
-	key  int
+	key int
+	// repeating caches the answers of repeats.
+	repeating map[int]bool
+}
+
+func hashSheet(s *sheet.Sheet, key int) *hashedSheet {
+	h := &hashedSheet{sheet: s, key: key, cells: make([][]cellHash, len(s.Rows)), repeating: map[int]bool{}}
+	for i, row := range s.Rows {
+		h.cells[i] = hashCells(row.Cells)
+	}
+	return h
+}
+
+// matching says who each row of the sheet is to a past.
+type matching struct {
+	*hashedSheet
+	past *past
 	rows []identity
 	// earlier has the past rows, those of the newest sheet first.
 	earlier []*alignment
+	// overlaps means that the sheet has a row that was sent, if perhaps spelt another way.
+	overlaps bool
 }
 
 type identity struct {
@@ -36,10 +55,7 @@ func findKey(s *sheet.Sheet, name string) (int, error) {
 	if name == "" {
 		return -1, nil
 	}
-	key := slices.Index(s.Columns, name)
-	if key < 0 {
-		key = slices.IndexFunc(s.Columns, func(column string) bool { return foldName(column) == foldName(name) })
-	}
+	key := s.Column(name)
 	if key < 0 {
 		return 0, fmt.Errorf("--key: the sheet has no column %q; it has %s", name, strings.Join(s.Columns, ", "))
 	}
@@ -61,42 +77,56 @@ func findKey(s *sheet.Sheet, name string) (int, error) {
 	return key, nil
 }
 
-// matchRows finds each row of s in the past, or names it anew.
-func matchRows(s *sheet.Sheet, key, shards int, p *past) *matching {
-	c := &matching{sheet: s, past: p, key: key, rows: make([]identity, len(s.Rows))}
+// matchRows finds each row of the sheet in the past, or else whether it may be an edit.
+func matchRows(s *hashedSheet, p *past) *matching {
+	c := &matching{hashedSheet: s, past: p, rows: make([]identity, len(s.cells))}
 	for _, rows := range p.bySheet() {
-		c.earlier = append(c.earlier, align(rows, s, key))
+		c.earlier = append(c.earlier, align(rows, s))
 	}
 	// Of equal rows, the first is the one that was sent.
 	for _, sent := range []bool{true, false} {
 		for _, a := range c.earlier {
-			c.recognise(a, sent)
+			for i, was := range c.pairs(a, sent, cellHash.exact) {
+				c.rows[i].was, was.kept, c.overlaps = was, true, c.overlaps || sent
+			}
 		}
 	}
-	c.name(shards)
+	// Saving in another format respells numbers. In the same one, 007 and 7 may be two things.
+	for _, a := range c.earlier {
+		for i, was := range c.pairs(a, true, cellHash.value) {
+			if c.overlaps = true; was.sheet.Workbook != s.sheet.Workbook || reported(s.sheet.Rows[i]).mayBeOnSite() {
+				c.rows[i].was, was.kept = was, true
+			}
+		}
+	}
 	c.markEdits()
 	return c
 }
 
-// recognise pairs the rows that are still strangers with equal past rows, one to one.
-func (c *matching) recognise(a *alignment, sent bool) {
-	if a.doubtful || len(a.now) == 0 {
-		return
-	}
-	waiting := map[uint64][]*pastRow{}
-	for _, row := range a.rows {
-		if row.sent == sent {
-			sum := a.sumThen(row)
-			waiting[sum] = append(waiting[sum], row)
+// pairs yields the rows that are still strangers with equal past rows, one to one.
+func (c *matching) pairs(a *alignment, sent bool, compared func(cellHash) cellHash) iter.Seq2[int, *pastRow] {
+	return func(yield func(int, *pastRow) bool) {
+		if a.doubtful || len(a.now) == 0 {
+			return
 		}
-	}
-	for i := 0; i < len(c.rows) && len(waiting) > 0; i++ {
-		if c.rows[i].was != nil {
-			continue
+		waiting := map[uint64][]*pastRow{}
+		for _, row := range a.rows {
+			if row.sent == sent && !row.kept {
+				sum := sumCells(row.cells, a.then, compared)
+				waiting[sum] = append(waiting[sum], row)
+			}
 		}
-		sum := a.sumNow(c.sheet.Rows[i])
-		if equal := waiting[sum]; len(equal) > 0 {
-			equal[0].kept, c.rows[i].was, waiting[sum] = true, equal[0], equal[1:]
+		for i := 0; i < len(c.rows) && len(waiting) > 0; i++ {
+			if c.rows[i].was != nil {
+				continue
+			}
+			// Rows that are empty in all the common columns have nothing in common.
+			sum := sumCells(c.cells[i], a.now, compared)
+			if equal := waiting[sum]; len(equal) > 0 && sum != 0 {
+				if waiting[sum] = equal[1:]; !yield(i, equal[0]) {
+					return
+				}
+			}
 		}
 	}
 }
@@ -130,7 +160,7 @@ func (c *matching) name(shards int) {
 // contentHasher returns a hash of a row's filled cells and their columns' names, in any order.
 // Shards on different machines must agree on it, so it is part of the format.
 func contentHasher(columns []string) func(cells []string) rowID {
-	order := dataColumns(columns)
+	order := places(columns)
 	slices.SortFunc(order, func(a, b int) int { return strings.Compare(columns[a], columns[b]) })
 	var text []byte
 	return func(cells []string) rowID {

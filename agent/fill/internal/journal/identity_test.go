@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/shard"
 )
 
@@ -24,7 +25,7 @@ func TestAChangedSheetResumesRightly(t *testing.T) {
 		{"column removed", people, "Name,City / Ann,Oslo / Bob,Rome / Cy,Bern", "", "", "saved / saved / saved"},
 		{"all columns renamed", people, "Who,Mail,Town / Ann,ann@x,Oslo / Bob,bob@x,Rome / Cy,cy@x,Bern", "", "", "saved / saved / saved"},
 		{"a renamed column still tells rows apart", people, "Name,Mail,City / Ann,other@x,Oslo / Ann,ann@x,Oslo / Bob,bob@x,Rome / Cy,cy@x,Bern", "", "Ann,other@x,Oslo", "saved / saved / saved / saved"},
-		{"one column for another", people, "Name,Phone,City / Ann,1,Oslo / Di,2,Lima", "", "", "pending / pending"},
+		{"one column for another", people, "Name,Phone,City / Ann,1,Oslo / Di,2,Lima", "", "Di,2,Lima", "pending / saved"},
 		{"edited and sorted", people, head + "Cy,cy@x,Bern / Ann,ann@x,Oslo / Bob,bobby@x,Rome", "", "", "saved / saved / pending"},
 		{"rewritten in its place", people, head + "Ann,ann@x,Oslo / Robert,rob@x,Roma / Cy,cy@x,Bern / Di,di@x,Oslo", "", "", "saved / pending / saved / pending"},
 		{"edited in a single column", "Code / a / b / c", "Code / a / B / c", "", "", "saved / pending / saved"},
@@ -33,7 +34,11 @@ func TestAChangedSheetResumesRightly(t *testing.T) {
 		{"a rejected row corrected", head + "Ann,ann@x,Oslo / Bob,bad,Oslo", head + "Ann,ann@x,Oslo / Bob,bob@x,Oslo", "", "Bob,bob@x,Oslo", "saved / saved"},
 		{"only the corrected row is left", "A,B,C,D / Ann,ann@x,Oslo,yes / Bob,bad,Oslo,yes", "A,B,C,D / Bob,bob@x,Oslo,yes", "A", "Bob,bob@x,Oslo,yes", "saved"},
 		{"moved and wholly rewritten", people, head + "Robert,rob@x,Roma / Cy,cy@x,Bern / Ann,ann@x,Oslo", "", "", "pending / saved / saved"},
-		{"the next batch without a key", people, head + "Di,di@x,Lima / Ed,ed@x,Oslo", "", "", "pending / pending"},
+		{"the next batch without a key", head + "Ann,ann@x,Oslo / Bob,bob@x,Oslo", head + "Di,di@x,Oslo / Ed,ed@x,Oslo / Flo,flo@x,Oslo", "", "Di,di@x,Oslo / Ed,ed@x,Oslo / Flo,flo@x,Oslo", "saved / saved / saved"},
+		{"the next batch, with an old row", people, head + "Cy,cy@x,Bern / Di,di@x,Lima", "", "Di,di@x,Lima", "saved / saved"},
+		{"the next batch, with an edit", people, head + "Di,di@x,Lima / Robert,BOB@x,Lima", "", "Di,di@x,Lima", "saved / pending"},
+		{"the next batch, with one column that tells", "Name,Plan / Ann,Gold / Bob,Gold", "Name,Plan / Anne,Gold", "", "", "pending"},
+		{"zeros dropped from every row", "Zip,Phone / 01,030 / 02,040", "Zip,Phone / 1,30 / 2,40", "", "", "pending / pending"},
 		{"the next batch", people, head + "Di,di@x,Lima / Ed,ed@x,Oslo", "Email", "Di,di@x,Lima / Ed,ed@x,Oslo", "saved / saved"},
 		{"a key knows a rewritten row", people, head + "Robert,bob@x,Roma", "email", "", "pending"},
 		{"a key knows a look-alike", people, head + "Ann,ann2@x,Oslo", "Email", "Ann,ann2@x,Oslo", "saved"},
@@ -44,7 +49,7 @@ func TestAChangedSheetResumesRightly(t *testing.T) {
 			dir, o := t.TempDir(), Options{Key: c.key}
 			send(t, open(t, dir, c.before, o))
 			wantSent(t, dir, c.after, o, c.sent)
-			wantColumn(t, wantSent(t, dir, c.after, o, "").Results, statusColumn, c.statuses)
+			wantColumn(t, wantSent(t, dir, c.after, o, "").Results, sheet.StatusColumn, c.statuses)
 		})
 	}
 }
@@ -63,16 +68,16 @@ func TestAnEditStaysHeldThroughMoreEditsUntilItIsAskedFor(t *testing.T) {
 	wantSent(t, dir, drifted, Options{Resend: Resend{Edited: true}}, "")
 }
 
-func TestNextWeeksFileAsksForAKeyAndIsSentWithOne(t *testing.T) {
+func TestRowsThatMayBeEditsAskForAKeyAndAreSentWithOne(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	send(t, open(t, dir, people, Options{}))
-	const next = "Name,Email,City / Ann,ann2@x,Oslo / Di,di@x,Oslo / Bob,bob@x,Roma"
+	const next = "Name,Email,City / Ann,ann2@x,Oslo / Di,di@x,Rome / Bob,bob@x,Roma"
 	l := open(t, dir, next, Options{})
 	wantWords(t, strings.Join(l.Notes(), " "), "3 rows", "--key")
 	_, tally := send(t, l)
 	wantWords(t, column(t, tally.Results, "fovea_reason"), "--key")
-	wantSent(t, dir, next, Options{Key: "Email"}, "Ann,ann2@x,Oslo / Di,di@x,Oslo")
+	wantSent(t, dir, next, Options{Key: "Email"}, "Ann,ann2@x,Oslo / Di,di@x,Rome")
 	wantSent(t, dir, next, Options{}, "")
 }
 
@@ -108,13 +113,6 @@ func TestOnlyTheFirstOfEqualRowsIsSentUnasked(t *testing.T) {
 	wantSent(t, dir, rows+" / mug", Options{Resend: Resend{Duplicates: true}}, "mug")
 }
 
-func TestResultsGivenAsTheSheetSendOnlyWhatWasNotSent(t *testing.T) {
-	t.Parallel()
-	const results = "Name,fovea_status,fovea_reason / Ann,saved, / Bob,rejected,why / Cy,unknown,"
-	tally := wantSent(t, t.TempDir(), results, Options{}, "Bob,rejected,why")
-	wantColumn(t, tally.Results, statusColumn, "pending / saved / pending")
-}
-
 func TestABadKeyNamesItsLines(t *testing.T) {
 	t.Parallel()
 	const rows = "Name,Email / Ann,a / Bob, / Cy,a"
@@ -132,7 +130,7 @@ func TestNoPersonIsSentTwiceOrForgottenWhateverHappens(t *testing.T) {
 			mayBeHeld bool
 			sends     int
 		}
-		columns, o := []string{"Name", "Email", "City", "Plan"}, Options{Key: []string{"", "Email"}[seed%2]}
+		columns, o := []string{"Name", "Email", "City", "Plan"}, Options{Key: []string{"", "Email"}[seed%2], StateDir: state}
 		var persons []*person
 		edited := false
 		text := func() string {
@@ -166,7 +164,7 @@ func TestNoPersonIsSentTwiceOrForgottenWhateverHappens(t *testing.T) {
 			if round == 11 {
 				o.Shard = shard.Shard{}
 			}
-			l := open(t, DefaultDir(state, table(text()), o), text(), o)
+			l := open(t, DefaultDir(table(text()), o), text(), o)
 			for _, row := range l.Todo() {
 				must(t, l.Sending(row))
 				if persons[row.Number-1].sends++; round < 11 && random.IntN(4) == 0 {

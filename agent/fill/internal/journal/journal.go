@@ -34,8 +34,9 @@ type Journal struct {
 	// leftOut counts the rows that were selected, are not saved, and are not in todo either.
 	leftOut int
 
-	mu  sync.Mutex
-	log *logFile
+	mu     sync.Mutex
+	log    *logFile
+	ledger *ledger
 }
 
 type takenRow struct {
@@ -61,7 +62,7 @@ type Outcome struct {
 
 func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 	l := &Journal{dir: dir, dryRun: o.DryRun, log: j, taken: map[int]takenRow{}}
-	var unknown, refused, unsure, edited, repeated, copied sample
+	var unknown, refused, unsure, edited, repeated, copied, busy sample
 	saved := 0
 	for i, row := range c.sheet.Rows {
 		who := c.rows[i]
@@ -71,15 +72,17 @@ func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 		switch status := j.states[who.id].status; {
 		case status == Saved:
 			saved++
-		case status == Unknown && !o.Resend.Unknown:
+		case who.SentAs == Saved:
+			copied.add("line %d from %s", row.Line, who.SentFrom)
+		case who.SentAs == Pending:
+			busy.add("line %d from %s", row.Line, who.SentFrom)
+		case status == Unknown && !o.Resend.Unknown, who.SentAs == Unknown:
 			unknown.add("line %d", row.Line)
 		case (status == Failed || status == Rejected) && !o.Retry:
 			refused.add("line %d", row.Line)
 		case status != Unknown && who.Repeats != 0 && !o.Resend.Duplicates:
 			repeated.add("line %d repeats line %d", row.Line, who.Repeats)
-		case who.SentFrom != "" && !o.Resend.Duplicates:
-			copied.add("line %d from %s", row.Line, who.SentFrom)
-		case who.isEdit() && !o.Resend.Edited && !who.Reported && c.key < 0:
+		case who.isEdit() && !o.Resend.Edited && c.key < 0:
 			unsure.add("line %d", row.Line)
 		case who.isEdit() && !o.Resend.Edited:
 			edited.add("line %d", row.Line)
@@ -90,10 +93,14 @@ func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 	if saved > 0 {
 		l.notes = append(l.notes, fmt.Sprintf("Skipping %s that an earlier run saved.", english.Plural(saved, "row", "")))
 	}
+	if copied.count > 0 {
+		l.notes = append(l.notes, fmt.Sprintf("Skipping %s that an earlier fill has saved already: %s. --resend duplicates sends such rows again.",
+			english.Plural(copied.count, "row", ""), copied))
+	}
 	l.leaveOut(unknown, "Holding back %s that the site may or may not have: %s. Look there; --resend unknown sends such rows again.")
 	l.leaveOut(refused, "Skipping %s that failed or that the site rejected: %s. --retry takes such rows again.")
 	l.leaveOut(repeated, "Holding back %s equal to an earlier one: %s. --resend duplicates sends such rows too.")
-	l.leaveOut(copied, "Holding back %s that the fill of another sheet has sent: %s. --resend duplicates sends such rows again.")
+	l.leaveOut(busy, "Holding back %s that another fill is sending just now: %s. Run this again when that has ended.")
 	l.leaveOut(unsure, "Holding back %s: %s. Rows that were sent have left the sheet, so fovea cannot tell a new row from an edit; "+
 		askForKey+", or --resend edited if all of these are new.")
 	l.leaveOut(edited, "Holding back %s that may have been sent in another form: %s. --resend edited sends such rows as new ones.")
@@ -157,8 +164,26 @@ func (l *Journal) record(row sheet.Row, attempt attemptRecord) error {
 		return fmt.Errorf("the row on line %d is saved already", row.Line)
 	}
 	attempt.ID, attempt.Turn, attempt.Time = taken.id, last.turn+1, time.Now().Truncate(time.Millisecond)
-	l.log.add(record{Attempt: &attempt})
-	return l.log.commit()
+	return l.commit(record{Attempt: &attempt})
+}
+
+// MarkUpdates records that the fill changes existing records. Fills in other folders may then send
+// the same rows. It is safe for concurrent use.
+func (l *Journal) MarkUpdates() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.log.updates {
+		return nil
+	}
+	return l.commit(record{Updates: true})
+}
+
+func (l *Journal) commit(r record) error {
+	l.log.add(r)
+	if err := l.log.commit(); err != nil {
+		return err
+	}
+	return l.ledger.follow(l.log)
 }
 
 func savePicture(home string, id rowID, jpeg []byte) error {
@@ -178,6 +203,7 @@ func (l *Journal) Close() (Tally, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	defer l.lock.Close()
+	defer l.ledger.close()
 	j := l.log
 	defer j.file.Close()
 	if j.broken != nil {

@@ -135,7 +135,7 @@ func TestAJournalOfFormat1AlwaysResumes(t *testing.T) {
 	dir := writeJournal(t, read(t, "testdata", "format1.jsonl"))
 	tally, err := Rebuild(dir)
 	must(t, err)
-	wantColumn(t, tally.Results, statusColumn, "saved / rejected / unknown / pending")
+	wantColumn(t, tally.Results, sheet.StatusColumn, "saved / rejected / unknown / pending")
 	wantColumn(t, tally.Results, "fovea_collected", "No. of Ann /  /  / ")
 	wantSent(t, dir, mixed+" / Di,di@x", Options{URL: "https://example.com/new"}, "Di,di@x")
 }
@@ -199,10 +199,10 @@ func TestAFolderServesOneRunAndOneFill(t *testing.T) {
 func TestADryRunLeavesTheJournalAndItsResultsAlone(t *testing.T) {
 	t.Parallel()
 	dir, dry := t.TempDir(), Options{DryRun: true}
-	wantColumn(t, wantSent(t, dir, "N / a / b", dry, "a / b").Results, statusColumn, "pending / pending")
+	wantColumn(t, wantSent(t, dir, "N / a / b", dry, "a / b").Results, sheet.StatusColumn, "pending / pending")
 	wantSent(t, dir, "N / a / b", Options{}, "a / b")
 	before := read(t, dir, journalFile) + read(t, dir, resultsFile)
-	wantColumn(t, wantSent(t, dir, "N / a / b / c", dry, "c").Results, statusColumn, "saved / saved / pending")
+	wantColumn(t, wantSent(t, dir, "N / a / b / c", dry, "c").Results, sheet.StatusColumn, "saved / saved / pending")
 	if read(t, dir, journalFile)+read(t, dir, resultsFile) != before {
 		t.Error("the dry run changed the journal or the results")
 	}
@@ -238,7 +238,7 @@ func TestResultsThatCannotBeReplacedGoBesideTheOldOnes(t *testing.T) {
 	l := open(t, dir, people, Options{})
 	must(t, os.MkdirAll(filepath.Join(dir, resultsFile, "held"), 0o700))
 	_, tally := send(t, l)
-	wantColumn(t, tally.Results, statusColumn, "saved / saved / saved")
+	wantColumn(t, tally.Results, sheet.StatusColumn, "saved / saved / saved")
 	wantWords(t, strings.Join(tally.Warnings, " "), "results.csv could not be replaced", tally.Results)
 }
 

@@ -3,6 +3,7 @@ package journal
 import (
 	"bufio"
 	"bytes"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,8 +33,10 @@ const (
 type logFile struct {
 	file *os.File
 	// home is the folder of the results.
-	home string
-	url  string
+	home    string
+	url     string
+	id      string
+	updates bool
 	// sheet is the last whole copy of the sheet, or nil. Its rows begin at rowsAt.
 	sheet  *sheetRecord
 	rowsAt int64
@@ -48,8 +51,9 @@ type logFile struct {
 	usage      history.Usage
 
 	// size and sum are those of the whole lines, each with its newline.
-	size int64
-	sum  uint32
+	lines int
+	size  int64
+	sum   uint32
 	// out is nil for a journal that is only read. It keeps its first error, and so does broken.
 	out    *bufio.Writer
 	broken error
@@ -121,18 +125,20 @@ func (j *logFile) continuesWith(line []byte) bool {
 func (j *logFile) expects(r record) bool {
 	switch {
 	case j.size == 0:
-		return r.Format > 0 && r == record{Format: r.Format, URL: r.URL}
+		return r.Format > 0 && r == record{Format: r.Format, URL: r.URL, ID: r.ID}
 	case r.Sheet != nil:
 		return r.Row == nil && r.Sheet.Rows >= 0 && r.Sheet.Shard >= 1 && r.Sheet.Shard <= r.Sheet.Shards
 	case r.Row != nil:
-		return j.partial != nil && len(r.Row.Cells) == len(j.partial.Columns) && (r.Row.Written == nil || len(r.Row.Written) == len(r.Row.Cells))
+		return j.partial != nil && len(r.Row.Cells)+len(r.Row.Hashes) == len(j.partial.Columns) &&
+			(r.Row.Written == nil || len(r.Row.Written) == len(r.Row.Cells))
 	}
-	return r.Attempt != nil && j.sheet != nil && r.Attempt.Status.isValid()
+	return r.Updates || r.Attempt != nil && j.sheet != nil && r.Attempt.Status.isValid()
 }
 
 // note takes account of the next line, which comes without its newline.
 func (j *logFile) note(r record, line []byte) {
 	at := j.size
+	j.lines++
 	j.size, j.sum = at+int64(len(line))+1, j.sumWith(line[sumLength:])
 	switch {
 	case r.Sheet != nil:
@@ -145,8 +151,10 @@ func (j *logFile) note(r record, line []byte) {
 			j.states[a.ID] = next
 		}
 		j.updated, j.modelCalls, j.usage = a.Time, j.modelCalls+a.ModelCalls, j.usage.Plus(a.Usage)
+	case r.Updates:
+		j.updates = true
 	default:
-		j.url = r.URL
+		j.url, j.id = r.URL, r.ID
 	}
 	if j.partial != nil && j.missing == 0 {
 		j.sheet, j.rowsAt, j.partial = j.partial, j.partialAt, nil
@@ -167,7 +175,7 @@ func (j *logFile) begin(url string) error {
 		err = j.file.Truncate(j.size)
 	}
 	if err == nil && j.size == 0 {
-		j.add(record{Format: format, URL: url})
+		j.add(record{Format: format, URL: url, ID: rand.Text()})
 		err = syncFolders(filepath.Dir(j.file.Name()))
 	}
 	return j.fail(err)

@@ -33,7 +33,7 @@ func Merge(dirs []string, out string) (Tally, error) {
 	}
 	ordered := make([]*logFile, len(shards))
 	for i, f := range shards {
-		if ordered[f.sheet.Shard-1] = f.logFile; f.url != shards[0].url || !f.sheet.splitsLike(shards[0].sheet) {
+		if ordered[f.sheet.Shard-1] = f.logFile; formAddress(f.url) != formAddress(shards[0].url) || !f.sheet.splitsLike(shards[0].sheet) {
 			return Tally{}, engine.BadInput(fmt.Errorf("%s and %s differ in their sheets, --url or --key; run each shard again with the same ones", dirs[0], dirs[i]))
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/shard"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
 )
 
 // Open locks dir, reads what earlier runs left there, and records the sheet. Errors that the user
@@ -38,9 +39,6 @@ func Open(dir string, s *sheet.Sheet, o Options) (*Journal, error) {
 			return nil, err
 		}
 		defer turn.Close()
-		if err := checkOtherFormat(dir); err != nil {
-			return nil, err
-		}
 	}
 	held, err := claim(dir)
 	if err != nil {
@@ -71,17 +69,25 @@ type opening struct {
 	// own is the folder's real journal, or nil, and running are those of the shards at work.
 	own     *logFile
 	running []*logFile
+	// form is nil if there is no state folder.
+	form  *form
+	notes []string
 }
 
 func (op *opening) open() (*Journal, error) {
 	if err := op.readLogs(); err != nil {
 		return nil, err
 	}
-	c := matchRows(op.sheet, op.key, op.options.Shard.Count, &op.past)
-	if op.isDefault {
-		if err := op.markSentElsewhere(c); err != nil {
-			return nil, err
-		}
+	if err := op.openForm(); err != nil {
+		return nil, err
+	}
+	if op.form != nil {
+		defer op.form.index.Close()
+	}
+	c := matchRows(hashSheet(op.sheet, op.key), &op.past)
+	c.name(op.options.Shard.Count)
+	if err := errors.Join(op.markSentElsewhere(c), op.markReported(c)); err != nil {
+		return nil, err
 	}
 	head, err := op.describe(c)
 	if err != nil {
@@ -102,7 +108,56 @@ func (op *opening) open() (*Journal, error) {
 			return nil, fmt.Errorf("cannot clear away a dry run: %w", err)
 		}
 	}
-	return newJournal(op.dir, j, c, op.options), nil
+	if err := op.keepSheet(j.home); err != nil {
+		return nil, err
+	}
+	l := newJournal(op.dir, j, c, op.options)
+	if l.notes = append(op.notes, l.notes...); op.form == nil || op.options.DryRun {
+		return l, nil
+	}
+	if l.ledger, err = op.form.register(j, &op.past, c); err == nil {
+		err = l.ledger.reserve(l.taken)
+	}
+	if err != nil {
+		l.ledger.close()
+		return nil, err
+	}
+	return l, nil
+}
+
+func (op *opening) openForm() error {
+	if op.options.StateDir == "" {
+		return nil
+	}
+	state, err := filepath.Abs(op.options.StateDir)
+	if err == nil {
+		err = os.MkdirAll(formDir(state, op.options.URL), 0o700)
+	}
+	if err != nil {
+		// A container may have no place to write but --out, and then has no other fills either.
+		op.notes = append(op.notes, fmt.Sprintf("Only this folder will know which rows were sent, since the state folder cannot be written: %v.", err))
+		return nil
+	}
+	op.form, err = openForm(state, op.options.URL)
+	return err
+}
+
+// keepSheet copies a sheet that the results in home will replace.
+func (op *opening) keepSheet(home string) error {
+	given, _ := os.Stat(op.sheet.Path) // What is not there is the same as no file.
+	for _, name := range []string{resultsFile, workbookFile} {
+		if results, _ := os.Stat(filepath.Join(home, name)); !os.SameFile(given, results) {
+			continue
+		}
+		content, err := os.ReadFile(op.sheet.Path)
+		if err != nil {
+			return err
+		}
+		kept := filepath.Join(home, fmt.Sprintf("given-%.4x%s", digest(content), filepath.Ext(name)))
+		op.notes = append(op.notes, fmt.Sprintf("The new results will replace %s, which is kept as %s.", name, kept))
+		return disk.Save(kept, content)
+	}
+	return nil
 }
 
 func (op *opening) readLogs() error {
@@ -194,7 +249,7 @@ func (op *opening) check(c *matching, head *sheetRecord) error {
 	case own == nil:
 	case own.sheet == nil && exists(filepath.Join(op.dir, resultsFile)) && !exists(filepath.Join(op.dir, dryJournalFile)):
 		return fmt.Errorf("%s has lost its content, so fovea cannot tell which rows were sent; restore the file", own.file.Name())
-	case own.size > 0 && own.url != op.options.URL:
+	case own.size > 0 && formAddress(own.url) != formAddress(op.options.URL):
 		return fmt.Errorf("%s holds a fill that starts at %s; give that --url to resume it, or another --out", op.dir, own.url)
 	case own.sheet != nil && !op.isDefault:
 		return op.checkShard(c, own.sheet, head)

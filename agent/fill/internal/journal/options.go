@@ -23,6 +23,9 @@ type Options struct {
 	DryRun bool
 	// Task is for the report. URL is the start page, of which a folder has only one.
 	Task, URL string
+	// StateDir has the default folders, and the ledgers by which a row is known in any folder.
+	// Without one, Open knows only the folder that it is given.
+	StateDir string
 }
 
 // Range selects rows by their number among the data rows. The zero Range is every row.

@@ -2,7 +2,6 @@ package journal
 
 import (
 	"cmp"
-	"hash/maphash"
 	"maps"
 	"slices"
 )
@@ -15,6 +14,8 @@ type past struct {
 	latest *sheetRecord
 	// reading are the rows so far of a copy that may turn out to be torn.
 	reading []*pastRow
+	// reserved are the rows that a run is about to send.
+	reserved map[rowID]bool
 }
 
 // pastRow is a row as the newest sheet that held it had it.
@@ -22,28 +23,12 @@ type pastRow struct {
 	id    rowID
 	sheet *sheetRecord
 	index int
-	cells []uint64
+	// since is the version of the first sheet that held it.
+	since int
+	cells []cellHash
 	marks
 	// sent means that the site may have it, and kept that the sheet in hand has it too.
 	sent, kept bool
-}
-
-var seed = maphash.MakeSeed()
-
-// hashCell is 0 for an empty cell.
-func hashCell(cell string) uint64 {
-	if cell == "" {
-		return 0
-	}
-	return maphash.String(seed, cell)
-}
-
-func hashCells(cells []string) []uint64 {
-	hashes := make([]uint64, len(cells))
-	for i, cell := range cells {
-		hashes[i] = hashCell(cell)
-	}
-	return hashes
 }
 
 // open reads one more journal.
@@ -60,7 +45,11 @@ func (p *past) see(j *logFile, r record) {
 	case r.Sheet != nil:
 		p.reading = nil
 	case r.Row != nil:
-		p.reading = append(p.reading, &pastRow{id: r.Row.ID, index: len(p.reading), cells: hashCells(r.Row.Cells), marks: r.Row.marks})
+		cells := r.Row.Hashes
+		if cells == nil {
+			cells = hashCells(r.Row.Cells)
+		}
+		p.reading = append(p.reading, &pastRow{id: r.Row.ID, index: len(p.reading), cells: cells, marks: r.Row.marks})
 	default:
 		return
 	}
@@ -71,9 +60,12 @@ func (p *past) see(j *logFile, r record) {
 		p.latest = j.sheet
 	}
 	for _, row := range p.reading {
-		if old := p.rows[row.id]; old == nil || j.sheet.Version >= old.sheet.Version {
-			row.sheet, p.rows[row.id] = j.sheet, row
+		row.sheet, row.since = j.sheet, j.sheet.Version
+		old := cmp.Or(p.rows[row.id], row)
+		if row.sheet.Version >= old.sheet.Version {
+			p.rows[row.id] = row
 		}
+		p.rows[row.id].since = min(row.since, old.since)
 	}
 	p.reading = nil
 }
@@ -94,7 +86,7 @@ func (p *past) bySheet() [][]*pastRow {
 	bySheet := map[*sheetRecord][]*pastRow{}
 	for _, row := range p.rows {
 		s, _ := p.stateOf(row.id)
-		row.sent = s.status.mayBeOnSite()
+		row.sent = s.status.mayBeOnSite() || p.reserved[row.id]
 		bySheet[row.sheet] = append(bySheet[row.sheet], row)
 	}
 	groups := slices.SortedFunc(maps.Values(bySheet), func(a, b []*pastRow) int { return cmp.Compare(b[0].sheet.Version, a[0].sheet.Version) })

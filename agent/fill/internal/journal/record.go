@@ -37,11 +37,15 @@ var worstFirst = []Status{Unknown, Failed, Rejected, Pending, Saved}
 // mayBeOnSite reports whether sending the row again could enter it twice.
 func (s Status) mayBeOnSite() bool { return s == Saved || s == Unknown }
 
-// record is one line of a journal. The first has Format and URL, and each other one of the rest.
+// record is one line of a journal. The first has Format, URL and ID, and each other one of the rest.
 // A sheet is followed by all its rows, and counts only if they are all there.
 type record struct {
-	Format  int            `json:"format,omitempty"`
-	URL     string         `json:"url,omitempty"`
+	Format int    `json:"format,omitempty"`
+	URL    string `json:"url,omitempty"`
+	// ID tells the journal from another that its folder has held. Older journals have none.
+	ID string `json:"id,omitempty"`
+	// Updates says that the fill changes existing records, so that its rows are no duplicates elsewhere.
+	Updates bool           `json:"updates,omitempty"`
 	Sheet   *sheetRecord   `json:"sheet,omitempty"`
 	Row     *rowRecord     `json:"row,omitempty"`
 	Attempt *attemptRecord `json:"attempt,omitempty"`
@@ -72,7 +76,9 @@ func (s *sheetRecord) shard() shard.Shard { return shard.Shard{Index: s.Shard, C
 type rowRecord struct {
 	ID    rowID    `json:"id"`
 	Line  int      `json:"line"`
-	Cells []string `json:"cells"`
+	Cells []string `json:"cells,omitempty"`
+	// Hashes take the place of Cells in a ledger.
+	Hashes []cellHash `json:"hashes,omitempty"`
 	// Written is there if it differs from Cells.
 	Written []string `json:"written,omitempty"`
 	marks
@@ -83,29 +89,27 @@ type marks struct {
 	Shard int `json:"shard"`
 	// Repeats is the line of an earlier row with the same cells.
 	Repeats int `json:"repeats,omitempty"`
-	// SentFrom names another sheet whose fill has sent the same cells.
-	SentFrom string `json:"sent_from,omitempty"`
+	sending
 	// Edits is a row that was sent and has left the sheet, and that this one may replace.
 	Edits rowID `json:"edits,omitzero"`
-	// Reported means that the sheet is the results of a fill, and says that the row was sent.
-	Reported bool `json:"reported,omitempty"`
 }
 
-func (m marks) isEdit() bool { return m.Edits != rowID{} || m.Reported }
+func (m marks) isEdit() bool { return m.Edits != rowID{} }
 
 const askForKey = "give --key with a column that tells the rows apart"
 
 // held says why a row is sent only if the user asks for it, or is "".
 func (m marks) held(hasKey bool) string {
 	var repeat, edit string
-	if m.Repeats != 0 {
+	switch {
+	case m.SentAs == Pending:
+		return fmt.Sprintf("a fill of %s was running and about to send it; run this again when that has ended", m.SentFrom)
+	case m.Repeats != 0:
 		repeat = fmt.Sprintf("it is the same as line %d; --resend duplicates sends it too", m.Repeats)
-	} else if m.SentFrom != "" {
+	case m.SentFrom != "":
 		repeat = fmt.Sprintf("it was sent from %s; --resend duplicates sends it again", m.SentFrom)
 	}
 	switch {
-	case m.Reported:
-		edit = "its " + statusColumn + " says that it was sent; --resend edited sends it as a new row"
 	case m.isEdit() && hasKey:
 		edit = "it may be an edit of a row that was sent; --resend edited sends it as a new row"
 	case m.isEdit():

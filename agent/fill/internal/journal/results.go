@@ -18,10 +18,8 @@ import (
 	"github.com/fovea-agent/fovea/history/report"
 )
 
-const statusColumn = "fovea_status"
-
 // resultColumns follow the sheet's own in the results.
-var resultColumns = []string{statusColumn, "fovea_reason", "fovea_collected", "fovea_picture", "fovea_line", "fovea_time"}
+var resultColumns = []string{sheet.StatusColumn, "fovea_reason", sheet.CollectedColumn, "fovea_picture", "fovea_line", "fovea_time"}
 
 // Tally counts the rows of a folder, over all its runs, and names its files.
 type Tally struct {
@@ -131,7 +129,6 @@ type result struct {
 // results streams this shard's rows. An error ends them, and is left in failure.
 func (j *logFile) results(failure *error) iter.Seq[result] {
 	return func(yield func(result) bool) {
-		columns := dataColumns(j.sheet.Columns)
 		for row, err := range j.rows() {
 			if *failure = err; err != nil {
 				return
@@ -139,12 +136,15 @@ func (j *logFile) results(failure *error) iter.Seq[result] {
 			if row.Shard != j.sheet.Shard {
 				continue
 			}
-			r := result{cells: pick(row.Cells, columns), line: row.Line}
+			r := result{cells: row.Cells, line: row.Line}
 			if row.Written != nil {
-				r.cells = pick(row.Written, columns)
+				r.cells = row.Written
 			}
 			if r.attemptRecord, *failure = j.attempt(row.ID); *failure != nil {
 				return
+			}
+			if row.SentAs.mayBeOnSite() && r.Status != Saved {
+				r.attemptRecord = attemptRecord{Status: row.SentAs, Reason: "it was sent earlier, from " + row.SentFrom, Collected: row.Collected}
 			}
 			switch r.Status {
 			case Pending:
@@ -159,24 +159,18 @@ func (j *logFile) results(failure *error) iter.Seq[result] {
 	}
 }
 
-func pick(cells []string, places []int) []string {
-	picked := make([]string, len(places))
-	for i, place := range places {
-		picked[i] = cells[place]
-	}
-	return picked
-}
-
 // publish derives the results and the report from a journal. A file that fails does not cost the others.
 func publish(j *logFile) (Tally, error) {
 	var t Tally
-	names := pick(j.sheet.Columns, dataColumns(j.sheet.Columns))
+	names := j.sheet.Columns
 	page := report.Sheet{Title: j.sheet.Task, Source: j.source(), URL: j.url, Updated: j.updated, ModelCalls: j.modelCalls, Usage: j.usage}
 	for _, status := range worstFirst {
 		page.Groups = append(page.Groups, report.RowGroup{Label: status.Label()})
 	}
 	var err error
+	hasDigits := false
 	for r := range j.results(&err) {
+		hasDigits = hasDigits || sheet.Digits(names, r.cells) != ""
 		t.Rows++
 		*t.counter(r.Status)++
 		page.Groups[slices.Index(worstFirst, r.Status)].Add(report.Row{
@@ -190,6 +184,10 @@ func publish(j *logFile) (Tally, error) {
 	header := slices.Concat(names, resultColumns)
 	var csvErr, workbookErr error
 	t.Results, csvErr = t.replace(j, resultsFile, func(w io.Writer, rows iter.Seq[[]string]) error {
+		header := header
+		if hasDigits {
+			header, rows = slices.Concat(header, []string{sheet.DigitsColumn}), withDigits(names, rows)
+		}
 		return sheet.WriteCSV(w, &sheet.Sheet{Separator: j.sheet.Separator}, header, rows)
 	})
 	if j.sheet.Workbook {
@@ -206,6 +204,13 @@ func publish(j *logFile) (Tally, error) {
 	}
 	t.Report, err = report.WriteSheet(j.home, page)
 	return t, errors.Join(csvErr, workbookErr, err)
+}
+
+// withDigits adds to each row what a spreadsheet would drop from its cells in the named columns.
+func withDigits(names []string, rows iter.Seq[[]string]) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		rows(func(row []string) bool { return yield(append(row, sheet.Digits(names, row[:len(names)]))) })
+	}
 }
 
 // source says in a few words where the rows are from.

@@ -48,7 +48,7 @@ func TestMergedShardsHoldEachRowOnceAndResume(t *testing.T) {
 		must(t, os.RemoveAll(dir))
 	}
 	wantColumn(t, tally.Results, "Name", "n0 / n1 / n2 / n3 / n4 / n5 / n6 / n7 / n8 / Bob / Cy / n0")
-	wantColumn(t, tally.Results, statusColumn, strings.Repeat("saved / ", 9)+"rejected / unknown / pending")
+	wantColumn(t, tally.Results, sheet.StatusColumn, strings.Repeat("saved / ", 9)+"rejected / unknown / pending")
 	wantWords(t, read(t, out, strings.Split(column(t, tally.Results, "fovea_picture"), " / ")[4]), "n4,e4,c4")
 	wantWords(t, read(t, tally.Report), "<dt>Model calls</dt><dd>9</dd>")
 	wantSent(t, out, strings.NewReplacer("bad", "bob@x", "e5", "edited").Replace(text), Options{}, "")
@@ -91,7 +91,7 @@ func TestAChosenFolderRefusesWhatMovesRowsBetweenShards(t *testing.T) {
 func TestDefaultFoldersRunSideBySideOnlyOnOneSplitOfOneSheet(t *testing.T) {
 	t.Parallel()
 	state := t.TempDir()
-	dirOf := func(o Options) string { return DefaultDir(state, table(people), o) }
+	dirOf := func(o Options) string { o.StateDir = state; return DefaultDir(table(people), o) }
 	first, second := Options{Shard: shard.Shard{Index: 1, Count: 2}}, Options{Shard: shard.Shard{Index: 2, Count: 2}}
 	running := open(t, dirOf(first), people, first)
 	wantRefusal(t, dirOf(Options{}), people, Options{}, "is still running")
@@ -100,71 +100,20 @@ func TestDefaultFoldersRunSideBySideOnlyOnOneSplitOfOneSheet(t *testing.T) {
 	send(t, running)
 
 	tally := wantSent(t, dirOf(Options{}), people, Options{}, "")
-	wantColumn(t, tally.Results, statusColumn, "saved / saved / saved")
+	wantColumn(t, tally.Results, sheet.StatusColumn, "saved / saved / saved")
 	wantWords(t, read(t, dirOf(Options{}), strings.Split(column(t, tally.Results, "fovea_picture"), " / ")[0]), "Ann")
 }
 
 func TestTheDefaultFolderFollowsTheNameTheTabAndTheURL(t *testing.T) {
 	dirOf := func(path, tab, url string) string {
-		return DefaultDir("state", &sheet.Sheet{Path: path, Name: tab, Workbook: true}, Options{URL: url})
+		return DefaultDir(&sheet.Sheet{Path: path, Name: tab, Workbook: true}, Options{URL: url})
 	}
 	dir := dirOf("people.xlsx", "May", "https://a.example")
-	if moved := dirOf(filepath.Join("elsewhere", "people.xlsx"), "May", "https://a.example"); moved != dir {
+	if moved := dirOf(filepath.Join("elsewhere", "people.xlsx"), "May", "https://a.example/#top"); moved != dir {
 		t.Errorf("a moved sheet has %s, and not %s", moved, dir)
 	}
 	others := []string{dirOf("staff.xlsx", "May", "https://a.example"), dirOf("people.xlsx", "June", "https://a.example"), dirOf("people.xlsx", "May", "https://b.example")}
 	if slices.Contains(others, dir) {
 		t.Errorf("%s is among %q", dir, others)
-	}
-}
-
-func TestACopyUnderAnotherNameDoesNotSendItsRowsAgain(t *testing.T) {
-	t.Parallel()
-	state := t.TempDir()
-	sentOf := func(name, text string, o Options) (string, Tally) {
-		s := table(text)
-		s.Path = name
-		l, err := Open(DefaultDir(state, s, o), s, o)
-		must(t, err)
-		return send(t, l)
-	}
-	here := Options{URL: "https://a.example"}
-	sentOf("people.csv", people, here)
-	corrected := strings.Replace(people, "Rome", "Roma", 1) + " / Di,di@x,Graz"
-	for _, c := range []struct {
-		name, text string
-		options    Options
-		want       string
-	}{
-		{"people (1).csv", corrected, here, ""},
-		{"people (1).csv", corrected, Options{URL: here.URL, Key: "Email"}, "Di,di@x,Graz"},
-		{"people (1).csv", corrected, here, ""},
-		{"people (2).csv", people + " / Ed,ed@x,Lima", here, "Ed,ed@x,Lima"},
-		{"next.csv", "Name,Email,City / Ann,ann@y,Oslo", here, "Ann,ann@y,Oslo"},
-		{"again.csv", "Name,Email,City / Cy,cy@x,Bern", Options{URL: here.URL, Resend: Resend{Duplicates: true}}, "Cy,cy@x,Bern"},
-		{"people.csv", "Name,Email,City / Cy,cy@x,Bern", Options{URL: "https://b.example"}, "Cy,cy@x,Bern"},
-	} {
-		sent, tally := sentOf(c.name, c.text, c.options)
-		if sent != c.want {
-			t.Errorf("%s sent %q, want %q", c.name, sent, c.want)
-		}
-		if c.text == corrected {
-			wantWords(t, column(t, tally.Results, "fovea_reason"), "sent from people.csv", "an edit")
-		}
-	}
-}
-
-func TestASheetSavedInAnotherFormatDoesNotStartAfresh(t *testing.T) {
-	t.Parallel()
-	state, workbook := t.TempDir(), table(people)
-	workbook.Path, workbook.Name, workbook.Workbook = "people.xlsx", "Sheet1", true
-	dir := DefaultDir(state, table(people), Options{})
-	send(t, open(t, dir, people, Options{}))
-	_, err := Open(DefaultDir(state, workbook, Options{}), workbook, Options{})
-	wantInputError(t, err, "--out "+dir)
-	l, err := Open(dir, workbook, Options{})
-	must(t, err)
-	if sent, _ := send(t, l); sent != "" {
-		t.Errorf("sent %q again", sent)
 	}
 }

@@ -37,8 +37,8 @@ func (s *Server) startFill(ctx context.Context, r fillRequest) error {
 	if config.URL, err = startPage(r.URL); err != nil {
 		return err
 	}
-	rows := fill.Options{Key: r.Key, Retry: r.Retry, URL: config.URL}
-	config.Secrets, config.Out = secretsIn(r.Task, config.Secrets), fill.DefaultDir(s.options.StateDir, read, rows)
+	rows := fill.Options{Key: r.Key, Retry: r.Retry, StateDir: s.options.StateDir}
+	config.Secrets, config.Out = secretsIn(r.Task, config.Secrets), ""
 	return s.start(sheetJob, r.Name+": "+r.Task, func(ctx context.Context, j *job) {
 		config = j.watched(config)
 		config.Person = rowHelper{j}
