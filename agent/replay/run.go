@@ -20,6 +20,8 @@ type Job struct {
 	Task string
 	// Config is the caller's, filled in from the run.
 	Config engine.Config
+	// Options are the player's.
+	Options Options
 
 	dir       string
 	recording *Recording
@@ -74,7 +76,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 
 // Do is Run in a Session that has just been opened with the Job's Task and Config.
 func (j Job) Do(ctx context.Context, s *engine.Session) (engine.Outcome, error) {
-	end, err := s.Do(ctx, engine.Task{Text: j.Task, Decider: engine.Fallback(j.recording.Player(nil, Options{}), engine.Model{})})
+	end, err := s.Do(ctx, engine.Task{Text: j.Task, Decider: engine.Fallback(j.recording.Player(nil, j.Options), engine.Model{})})
 	if err != nil || end.Status != history.Success {
 		return end, err
 	}

@@ -51,6 +51,7 @@ func (a *app) replay(ctx context.Context, config agent.Config, dir string) (outc
 	if job.Config.URL != "" {
 		a.display.Note("Replaying on " + job.Config.URL)
 	}
+	job.Options.Patience = a.patience
 	result, err := replay.Run(ctx, job)
 	if err != nil {
 		return outcomeOfRun(result.Result, err)

@@ -158,7 +158,7 @@ func TestAWriteErrorSticks(t *testing.T) {
 	}
 }
 
-func TestWorkersShareALedger(t *testing.T) {
+func TestWorkersShareAJournal(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	l := open(t, dir, numbered(16), Options{})

@@ -75,7 +75,7 @@ func (s *Server) startTask(ctx context.Context, r taskRequest) (taskStarted, err
 		return taskStarted{}, err
 	}
 	return taskStarted{}, s.start(taskJob, text, func(ctx context.Context, j *job) {
-		(&sitting{job: j, config: config}).run(ctx, text, nil)
+		(&conversation{job: j, config: config}).run(ctx, text, nil)
 	})
 }
 
@@ -98,12 +98,12 @@ func (s *Server) startReplay(ctx context.Context, r runName) error {
 		return err
 	}
 	return s.start(replayJob, again.Task, func(ctx context.Context, j *job) {
-		(&sitting{job: j, config: again.Config}).run(ctx, again.Task, &again)
+		(&conversation{job: j, config: again.Config}).run(ctx, again.Task, &again)
 	})
 }
 
-// sitting is a task and its follow-ups, in one browser and one run folder.
-type sitting struct {
+// conversation is a task and its follow-ups, in one browser and one run folder.
+type conversation struct {
 	*job
 	config  agent.Config
 	session *remote.Session
@@ -117,7 +117,7 @@ type sitting struct {
 }
 
 // run returns when ctx ends or the browser has gone. again is set if the first task is a replay.
-func (t *sitting) run(ctx context.Context, first string, again *replay.Job) {
+func (t *conversation) run(ctx context.Context, first string, again *replay.Job) {
 	t.config, t.asked = t.watched(t.config), first
 	t.config.Person, t.config.OnStep = t.job, t.noteStep
 	t.work(ctx, func(ctx context.Context) (entry, []link) {
@@ -153,7 +153,7 @@ func (t *sitting) run(ctx context.Context, first string, again *replay.Job) {
 }
 
 // followUp waits for the next task and does it. It reports false if none can come.
-func (t *sitting) followUp(ctx context.Context) bool {
+func (t *conversation) followUp(ctx context.Context) bool {
 	if _, err := t.await(ctx, t.takeover, func(s state) bool { return s.next != "" }); err != nil {
 		return false
 	}
@@ -176,7 +176,7 @@ func (t *sitting) followUp(ctx context.Context) bool {
 	return true
 }
 
-func (t *sitting) noteStep(step history.Step) {
+func (t *conversation) noteStep(step history.Step) {
 	for _, item := range step.Collected {
 		if t.collected++; t.collected <= mostCollected {
 			t.items = append(t.items, line{Text: guard.Line(item.Text, longestCaption)})
@@ -188,7 +188,7 @@ func (t *sitting) noteStep(step history.Step) {
 	})
 }
 
-func (t *sitting) ending() (entry, []link) {
+func (t *conversation) ending() (entry, []link) {
 	e := entry{Status: string(t.outcome.Status), Title: t.outcome.Answer, Text: t.outcome.Reason, Lines: t.items}
 	if more := t.collected - len(t.items); more > 0 {
 		e.Lines = append(e.Lines, line{Text: fmt.Sprintf("and %d more, which are in the report", more)})
