@@ -76,7 +76,7 @@ func Start(ctx context.Context, options Options) (*Chrome, error) {
 		return nil, err
 	}
 	sandboxOff := runtime.GOOS == "linux" && os.Geteuid() == 0
-	cmd := exec.Command(path, arguments(options, profile.dir, sandboxOff)...)
+	cmd := exec.Command(path, arguments(options, profile, sandboxOff)...)
 	cmd.Dir = profile.scratch.dir
 	cmd.Env = environment(options.Locale, profile.scratch.dir)
 	process, err := launch(cmd)

@@ -1,7 +1,9 @@
 package chrome
 
 import (
+	"cmp"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -44,8 +46,21 @@ func environment(locale, scratch string) []string {
 	if os.Getenv("XDG_RUNTIME_DIR") == "" {
 		env = append(env, "XDG_RUNTIME_DIR="+scratch) // GLib would fall back to the home folder.
 	}
+	if runtime.GOOS == "linux" && !localeIsUTF8() {
+		// Chrome converts file names with the C library's wcrtomb, and gets an empty one for any
+		// character that the locale lacks. LANGUAGE keeps the language that LC_ALL would replace.
+		language := cmp.Or(os.Getenv("LANGUAGE"), os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))
+		env = append(env, "LC_ALL=C.UTF-8", "LANGUAGE="+language)
+	}
 	if locale != "" {
 		env = append(env, "LANGUAGE="+strings.ReplaceAll(locale, "-", "_")) // Linux ignores --lang.
 	}
 	return env
+}
+
+// localeIsUTF8 asks the C library, since a locale that is named but not installed counts as "C".
+// If that holds for any category, Chrome's setlocale fails for all, and locale prints a warning.
+func localeIsUTF8() bool {
+	said, _ := exec.Command("locale", "charmap").CombinedOutput() // Without the program, the answer is no.
+	return string(said) == "UTF-8\n"
 }

@@ -3,6 +3,7 @@ package chrome
 import (
 	"fmt"
 	"image"
+	"path/filepath"
 	"strings"
 )
 
@@ -87,9 +88,9 @@ var disabledFeatures = []string{
 	"WebUIOmniboxPopup",
 }
 
-func arguments(options Options, profileDir string, sandboxOff bool) []string {
+func arguments(options Options, p *profile, sandboxOff bool) []string {
 	args := append([]string{
-		"--user-data-dir=" + profileDir,
+		"--user-data-dir=" + p.dir,
 		"--disable-features=" + strings.Join(disabledFeatures, ","),
 	}, commonFlags...)
 	if options.App == "" {
@@ -122,7 +123,11 @@ func arguments(options Options, profileDir string, sandboxOff bool) []string {
 		)
 	}
 	if options.ProfileDir != "" {
-		args = append(args, "--restore-last-session") // Session cookies are dropped without it.
+		args = append(args,
+			"--restore-last-session", // Session cookies are dropped without it.
+			// Cached pages and their addresses may repeat what was typed.
+			"--disk-cache-dir="+filepath.Join(p.scratch.dir, "cache"),
+		)
 	}
 	return args
 }

@@ -2,6 +2,7 @@ package chrome
 
 import (
 	_ "embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -38,6 +39,9 @@ func openProfile(scratchParent, keptDir string) (*profile, error) {
 	if err == nil {
 		err = p.seedPreferences()
 	}
+	if err == nil && keptDir != "" {
+		err = p.forgetTyping()
+	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use the profile %s: %w", p.dir, err), p.close())
 	}
@@ -60,14 +64,47 @@ func (p *profile) takeKept(dir string) (err error) {
 		return errors.New("it is in use; close the run or window that has it, or pick another --profile")
 	}
 	// Chrome honours a dead Chrome's lock if the host name has changed, as it does between
-	// containers. With the sessions gone, restoring brings back cookies but no tabs.
-	for _, leftover := range []string{"SingletonLock", "SingletonSocket", "SingletonCookie", "Default/Sessions", "Default/Sessions_Encrypted"} {
+	// containers.
+	for _, leftover := range []string{"SingletonLock", "SingletonSocket", "SingletonCookie"} {
 		if err := os.RemoveAll(filepath.Join(p.dir, leftover)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+// forgetTyping keeps Chrome from ever writing what is typed, so that a kill leaves none of it.
+func (p *profile) forgetTyping() error {
+	// Session files hold the value of every text field, and have no off switch. Chrome does without
+	// them if a file is in their folder's place. Restoring then brings back cookies but no tabs.
+	for _, name := range []string{"Sessions", "Sessions_Encrypted"} {
+		path := filepath.Join(p.dir, "Default", name)
+		if err := errors.Join(os.RemoveAll(path), os.WriteFile(path, nil, 0o600)); err != nil {
+			return err
+		}
+	}
+	stored, err := os.ReadFile(p.preferencesPath())
+	if err != nil {
+		return err
+	}
+	var all map[string]json.RawMessage
+	if json.Unmarshal(stored, &all) != nil || all == nil {
+		_ = json.Unmarshal(preferences, &all) // Chrome too would start afresh.
+	}
+	// Autofill keeps what forms sent, and the history keeps addresses and titles that repeat it.
+	all["autofill"] = json.RawMessage(`{"credit_card_enabled":false,"profile_enabled":false}`)
+	all["history"] = json.RawMessage(`{"saving_disabled":true}`)
+	if stored, err = json.Marshal(all); err != nil {
+		return err
+	}
+	draft := p.preferencesPath() + ".new"
+	if err := os.WriteFile(draft, stored, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(draft, p.preferencesPath())
+}
+
+func (p *profile) preferencesPath() string { return filepath.Join(p.dir, "Default", "Preferences") }
 
 // openInChrome reports whether a Chrome that was started by hand has the profile.
 func (p *profile) openInChrome() bool {
@@ -85,7 +122,7 @@ func (p *profile) openInChrome() bool {
 
 // seedPreferences leaves those of a used profile alone: the person may have changed them.
 func (p *profile) seedPreferences() error {
-	path := filepath.Join(p.dir, "Default", "Preferences")
+	path := p.preferencesPath()
 	if _, err := os.Stat(path); err == nil {
 		return nil
 	}
