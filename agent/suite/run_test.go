@@ -174,7 +174,7 @@ func TestTheCostLimitHoldsForAllTestsTogether(t *testing.T) {
 	s.options.Config.Model.Prices, err = model.ParsePrices("1,1") // A verdict costs a dollar.
 	must(t, err)
 	s.options.Config.MaxCost = 1
-	wantWords(t, s.run(Recorded, Failed).Tests[1].Reason, "cost limit of $1 (--max-cost)")
+	wantWords(t, s.run(Recorded, Failed).Tests[1].Reason, "the cost limit of $1 ")
 }
 
 func TestAnInterruptedRunKeepsNoUncheckedStepAndHasAReport(t *testing.T) {
