@@ -21,8 +21,11 @@ type choice struct {
 	Steps []string `json:"steps,omitempty"`
 }
 
-// updates reports whether the recipe changes an existing record, in place of adding one.
-func (r *recipe) updates() bool { return r.Choice != nil && len(r.Choice.Columns) > 0 }
+// allUpdate reports whether each recipe changes an existing record. One alone may seem to by chance,
+// as when a form's default is the cell of its row.
+func allUpdate(recipes []*recipe) bool {
+	return !slices.ContainsFunc(recipes, func(r *recipe) bool { return r.Choice == nil || len(r.Choice.Columns) == 0 })
+}
 
 // opensBlankForm matches the label of a control that starts a record.
 var opensBlankForm = regexp.MustCompile(`(?i)^[^\pL\pN]*(add|new|create|register)\b\D*$`)

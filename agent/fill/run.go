@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -229,8 +228,8 @@ func (r *run) finish(row sheet.Row, outcome journal.Outcome, journaled bool) err
 	if !untouched || journaled {
 		err = r.journal.Finish(row, outcome)
 	}
-	if err == nil && slices.ContainsFunc(r.cache.read().Recipes, (*recipe).updates) {
-		err = r.journal.MarkUpdates()
+	if recipes := r.cache.read().Recipes; err == nil && len(recipes) > 0 {
+		err = r.journal.SetUpdates(allUpdate(recipes))
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -48,6 +48,8 @@ type piece struct {
 	Reference int    `json:"reference,omitempty"`
 	// Kept marks a reference that goes into the results.
 	Kept bool `json:"kept,omitempty"`
+	// Time marks one that goes there although it is a date or a time, since the model collected that.
+	Time bool `json:"time,omitempty"`
 }
 
 // cells are a row's values by their column's name.
@@ -80,7 +82,7 @@ func learnPattern(reply browser.Reply, row cells, shown evidence, known []succes
 	}
 	patterns := make([]linePattern, len(reply.Lines))
 	for i, line := range reply.Lines {
-		patterns[i] = patternOf(line.Text, row, varies)
+		patterns[i] = patternOf(line.Text, row, varies, shown)
 	}
 	telling := tellingLines(reply.Lines, patterns, row, shown)
 	collects := slices.ContainsFunc(reply.Lines, shown.collects)
@@ -147,7 +149,7 @@ func isMessage(line browser.Line) bool {
 	return isNotice(line) || line.Tone == browser.Error
 }
 
-func patternOf(text string, row cells, varies func(word string) bool) linePattern {
+func patternOf(text string, row cells, varies func(word string) bool, shown evidence) linePattern {
 	var columns []string
 	numbered := action.Variables{}
 	for _, column := range slices.Sorted(maps.Keys(row)) {
@@ -158,7 +160,7 @@ func patternOf(text string, row cells, varies func(word string) bool) linePatter
 	addWords := func(text string) {
 		for _, word := range token.FindAllString(text, -1) {
 			if varies(word) {
-				p = append(p, piece{Reference: len(word)})
+				p = append(p, piece{Reference: len(word), Time: shown.collectsTime(word)})
 			} else {
 				p = append(p, piece{Word: word})
 			}
@@ -227,14 +229,15 @@ func (p linePattern) reader(row cells) func(line string) (kept []string, fits bo
 		if err != nil {
 			return nil, false // The cell is too long for an expression, and so for a line.
 		}
-		found := whole.FindStringSubmatch(oneLine(line))
-		for i := 1; i < len(found); i++ {
+		line = oneLine(line)
+		found := whole.FindStringSubmatchIndex(line)
+		for i := 2; i < len(found); i += 2 {
 			// "0 records saved" is no success, and neither is a word where a number stood.
-			word, slot := found[i], slots[i-1]
+			word, slot := line[found[i]:found[i+1]], slots[i/2-1]
 			if word == "0" || !hasDigit(word) && (len(word) != slot.Reference || !isCode(word)) {
 				return nil, false
 			}
-			if slot.Kept {
+			if slot.Kept && (slot.Time || !tellsTime(line, found[i], found[i+1])) {
 				kept = append(kept, word)
 			}
 		}

@@ -3,6 +3,7 @@ package fill
 import (
 	"image"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/fovea-agent/fovea/browser"
@@ -69,6 +70,39 @@ func TestACodeOfLettersVariesOnceASecondOneIsConfirmed(t *testing.T) {
 	for text, want := range map[string]bool{"BOOKED as ZXCVBN": true, "FAILED as ZXCVBN": false, "BOOKED as unsure": false} {
 		if _, saved := second.match(replyOf(browser.Notice, text), nil); saved != want {
 			t.Errorf("%s: saved is %t", text, saved)
+		}
+	}
+}
+
+func TestATimeIsNoReferenceUnlessTheModelCollectedIt(t *testing.T) {
+	references := func(text string, collected ...string) string {
+		learned, _ := learnPattern(replyOf(browser.Notice, text), nil, evidence{collected: collected}, nil)
+		found, saved := learned.match(replyOf(browser.Notice, text), nil)
+		if !saved {
+			t.Errorf("%q does not fit its own pattern", text)
+		}
+		return strings.Join(found, " ")
+	}
+	for _, when := range []string{
+		"at 14:32", "at 2:32:05 PM", "at 2:32pm", "at 3 p.m.", "um 14.32 Uhr", "à 14h32", "at 14:32 UTC+01:00", "on 2027-01-02", "2027-01-02T14:32:05.120Z",
+		"on 1/2/27, 14:32", "am 02.01.2027", "on 2 January 2027", "on Jan 2nd, 2027", "02-Jan-27", "in 0.42 s", "(120ms)", "in 1m30s", "2 minutes ago", "for 3-5 business days",
+	} {
+		if got := references("Saved " + when + " as A-17"); got != "A-17" {
+			t.Errorf("%s: the references are %q", when, got)
+		}
+	}
+	for _, reference := range []string{"2027-0017", "2027-01-02-17", "INV-2027-01-02", "12-34-56", "4711", "20270102", "7H", "4711s", "17/2027"} {
+		if got := references("Order " + reference + " may be saved at 14:32"); got != reference {
+			t.Errorf("%s: the references are %q", reference, got)
+		}
+	}
+	for want, got := range map[string]string{
+		"2027/1/17": references("Saved as no. 2027/1/17"),
+		"14:30":     references("Booked at 09:12 for 14:30", "14:30"),
+		"17":        references("Saved at 09:12 as 17", "Saved at 09:12 as 17"),
+	} {
+		if got != want {
+			t.Errorf("the references are %q, want %q", got, want)
 		}
 	}
 }

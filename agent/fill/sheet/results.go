@@ -35,12 +35,17 @@ func Digits(columns, cells []string) string {
 	return strings.Join(lines, "\n")
 }
 
-func isResultColumn(name string) bool { return strings.HasPrefix(strings.ToLower(name), resultPrefix) }
+// resultName is a header as the results spell it, also if a tool has put it into words.
+func resultName(header string) string { return strings.ReplaceAll(strings.ToLower(header), " ", "_") }
+
+func isResultColumn(name string) bool { return strings.HasPrefix(resultName(name), resultPrefix) }
 
 // takeResults moves the columns that a fill added out of the table, and undoes what writing the
 // results, and saving them in a spreadsheet, did to the other cells.
 func (s *Sheet) takeResults(header *Row, rows []Row) []Row {
-	isResults := slices.ContainsFunc(header.Cells, isResultColumn)
+	isResults := slices.ContainsFunc(header.Cells, func(name string) bool {
+		return strings.HasPrefix(strings.ToLower(name), resultPrefix) || resultName(name) == StatusColumn
+	})
 	for _, r := range append(rows[:len(rows):len(rows)], *header) {
 		for i, cell := range r.Cells {
 			// Without those columns, a second apostrophe shows that the first is a quotation mark.
@@ -56,7 +61,7 @@ func (s *Sheet) takeResults(header *Row, rows []Row) []Row {
 	restored := 0
 	take := func(r *Row) (result Result, digits string) {
 		for i := range min(len(names), len(r.Cells)) {
-			switch strings.ToLower(names[i]) {
+			switch resultName(names[i]) {
 			case StatusColumn:
 				result.Status = strings.ToLower(r.Cells[i])
 			case CollectedColumn:

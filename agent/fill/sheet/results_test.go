@@ -16,7 +16,7 @@ func TestResultsReadBackAsTheRowsThatTheyWereMadeOf(t *testing.T) {
 		rows = append(rows, append(slices.Clone(row), "Saved", "#N/A", "-A1\nB2"))
 	}
 	var out strings.Builder
-	must(t, sheet.WriteCSV(&out, nil, append(slices.Clone(columns), "fovea_status", "fovea_reason", "fovea_collected"), slices.Values(rows)))
+	must(t, sheet.WriteCSV(&out, nil, append(slices.Clone(columns), "Fovea Status", "fovea_reason", "fovea_collected"), slices.Values(rows)))
 	s := read(t, out.String(), sheet.Options{})
 	wantTable(t, s, append([][]string{columns}, cells...)...)
 	if got := *s.Rows[0].Result; got != (sheet.Result{Status: "saved", Collected: "-A1\nB2"}) {

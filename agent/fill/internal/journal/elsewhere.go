@@ -36,10 +36,13 @@ func (op *opening) markSent(c *matching, i int, news sending) {
 func (op *opening) markReported(c *matching) error {
 	beside := startPageOf(filepath.Join(filepath.Dir(c.sheet.Path), journalFile))
 	for i, row := range c.sheet.Rows {
-		if !reported(row).mayBeOnSite() {
+		switch status := reported(row); {
+		case status != "" && !status.isValid():
+			return engine.BadInput(fmt.Errorf("line %d has the %s %.40q, so fovea cannot tell whether it was sent; write saved, or empty the cell",
+				row.Line, sheet.StatusColumn, status))
+		case !status.mayBeOnSite():
 			continue
-		}
-		if beside != "" && formAddress(beside) != formAddress(op.options.URL) {
+		case beside != "" && formAddress(beside) != formAddress(op.options.URL):
 			return engine.BadInput(fmt.Errorf("%s tells what became of its rows at %s; give that --url, "+
 				"or for another form delete its fovea_ columns in a copy", c.sheet.Path, beside))
 		}

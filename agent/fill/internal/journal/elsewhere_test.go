@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -175,10 +176,16 @@ func TestAnUpdateResumesOnlyInItsOwnFolder(t *testing.T) {
 	t.Parallel()
 	dir, o := t.TempDir(), onForm(t)
 	l := open(t, dir, people, o)
-	must(t, l.MarkUpdates())
+	must(t, l.SetUpdates(true))
 	all, _ := send(t, l)
 	wantSent(t, dir, people, o, "")
-	wantSent(t, t.TempDir(), people, o, all)
+	other := t.TempDir()
+	l = open(t, other, people, o)
+	must(t, errors.Join(l.SetUpdates(true), l.SetUpdates(false)))
+	if sent, _ := send(t, l); sent != all {
+		t.Errorf("another folder sent %q", sent)
+	}
+	wantSent(t, t.TempDir(), people, o, "")
 }
 
 func TestADefaultFolderFromBeforeTheLedgersCounts(t *testing.T) {
@@ -266,6 +273,14 @@ func TestCorrectedResultsAreGivenStraightBack(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAStatusThatIsNoneOfFoveasIsNotTakenForUnsent(t *testing.T) {
+	t.Parallel()
+	s := table(people)
+	s.Rows[1].Result = &sheet.Result{Status: "saved."}
+	_, err := Open(t.TempDir(), s, Options{})
+	wantInputError(t, err, "line 3", "cannot tell")
 }
 
 // BenchmarkOpenAmongOtherFills begins a fill of 100 rows at a form that has had many.

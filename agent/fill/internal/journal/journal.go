@@ -167,15 +167,15 @@ func (l *Journal) record(row sheet.Row, attempt attemptRecord) error {
 	return l.commit(record{Attempt: &attempt})
 }
 
-// MarkUpdates records that the fill changes existing records. Fills in other folders may then send
+// SetUpdates records whether the fill changes existing records. Fills in other folders may then send
 // the same rows. It is safe for concurrent use.
-func (l *Journal) MarkUpdates() error {
+func (l *Journal) SetUpdates(updates bool) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.log.updates {
+	if l.log.updates == updates {
 		return nil
 	}
-	return l.commit(record{Updates: true})
+	return l.commit(record{Updates: &updates})
 }
 
 func (l *Journal) commit(r record) error {

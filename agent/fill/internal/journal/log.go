@@ -132,7 +132,7 @@ func (j *logFile) expects(r record) bool {
 		return j.partial != nil && len(r.Row.Cells)+len(r.Row.Hashes) == len(j.partial.Columns) &&
 			(r.Row.Written == nil || len(r.Row.Written) == len(r.Row.Cells))
 	}
-	return r.Updates || r.Attempt != nil && j.sheet != nil && r.Attempt.Status.isValid()
+	return r.Updates != nil || r.Attempt != nil && j.sheet != nil && r.Attempt.Status.isValid()
 }
 
 // note takes account of the next line, which comes without its newline.
@@ -151,8 +151,8 @@ func (j *logFile) note(r record, line []byte) {
 			j.states[a.ID] = next
 		}
 		j.updated, j.modelCalls, j.usage = a.Time, j.modelCalls+a.ModelCalls, j.usage.Plus(a.Usage)
-	case r.Updates:
-		j.updates = true
+	case r.Updates != nil:
+		j.updates = *r.Updates
 	default:
 		j.url, j.id = r.URL, r.ID
 	}

@@ -44,8 +44,8 @@ type record struct {
 	URL    string `json:"url,omitempty"`
 	// ID tells the journal from another that its folder has held. Older journals have none.
 	ID string `json:"id,omitempty"`
-	// Updates says that the fill changes existing records, so that its rows are no duplicates elsewhere.
-	Updates bool           `json:"updates,omitempty"`
+	// Updates says whether the fill changes existing records, so that its rows are no duplicates elsewhere.
+	Updates *bool          `json:"updates,omitempty"`
 	Sheet   *sheetRecord   `json:"sheet,omitempty"`
 	Row     *rowRecord     `json:"row,omitempty"`
 	Attempt *attemptRecord `json:"attempt,omitempty"`
