@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"os/exec"
@@ -14,11 +15,12 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/chromedp/cdproto/target"
+	cdptarget "github.com/chromedp/cdproto/target"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
+	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
 // personsChrome starts a Chrome with a debugging port, for which shop.test is on loopback and
@@ -65,6 +67,7 @@ func chromeWithPreferences(t *testing.T, preferences, page string) (address stri
 }
 
 func TestAttachedWorkLeavesThePersonsChromeAlone(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<a style="--x:0;--y:0" href="/file?name=ours.txt&size=2">Get</a><a style="--x:0;--y:50" target=_blank href="/reach">Open</a>
 		<button style="--x:0;--y:100" onclick="new WebSocket('/socket').onopen = () => { record('socket'); this.append('.') }">Talk</button>`)
 	site.Page("/mine", `<script>whenReleased(() => location = '/file?name=mine.zip&size=4')</script>`)
@@ -102,7 +105,7 @@ func TestAttachedWorkLeavesThePersonsChromeAlone(t *testing.T) {
 	again, err := chrome.Attach(t.Context(), address)
 	must(t, err)
 	defer again.Conn.Close()
-	left, err := devtools.Call(t.Context(), again.Conn.Session(""), target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "page"}}})
+	left, err := devtools.Call(t.Context(), again.Conn.Session(""), cdptarget.GetTargets, cdptarget.GetTargetsParams{Filter: cdptarget.Filter{{Type: "page"}}})
 	if err != nil || len(left.TargetInfos) != 1 || left.TargetInfos[0].URL != mine {
 		t.Fatalf("the tabs left are %v, %v", left.TargetInfos, err)
 	}
@@ -110,24 +113,25 @@ func TestAttachedWorkLeavesThePersonsChromeAlone(t *testing.T) {
 
 func TestAttachedWritesWaitForPermits(t *testing.T) {
 	t.Parallel()
-	checkEveryWriteWaits(openWith(t, Options{CDP: personsChrome(t, t.TempDir(), blankPage)}, inbox(t, waysToWrite...)))
+	checkEveryWriteWaits(openWith(t, Options{CDP: personsChrome(t, t.TempDir(), page.Blank)}, inbox(t, waysToWrite...)))
 }
 
 func TestAChromeThatCannotCloseItsIdleConnectionsWritesAndSaysThatItMayResend(t *testing.T) {
 	t.Parallel()
-	address := chromeWithPreferences(t, `{"policy":{"url_blocklist":["chrome://net-internals"]}}`, blankPage)
+	address := chromeWithPreferences(t, `{"policy":{"url_blocklist":["chrome://net-internals"]}}`, page.Blank)
 	v := openWith(t, Options{CDP: address}, inbox(t, `fetch('/in/save', {method: 'POST'})`))
-	v.browser.GuardWrites(func(Write) bool { return true })
+	v.newRow(func(Write) bool { return true })
 	v.submit(asSubmit(nthButton(0)))
-	if v.wantRecorded("/in/save"); !v.browser.MayResend() {
+	if v.wantRecorded("/in/save"); !v.row().MayResend() {
 		t.Error("MayResend is false")
 	}
 }
 
 func TestAContextInARunningChromeGetsItsCookiesAndKeepsItsDownloads(t *testing.T) {
+	t.Parallel()
 	pool, ours := newPool(t), t.TempDir()
 	pool.CopiesCookies = true
-	site, address := serve(t, ""), personsChrome(t, t.TempDir(), blankPage)
+	site, address := serve(t, ""), personsChrome(t, t.TempDir(), page.Blank)
 	keepsLogin(site)
 	offerFiles(site)
 	openWith(t, Options{CDP: address}, site).do(action.Goto{URL: site.URL + "/in"})
@@ -137,4 +141,34 @@ func TestAContextInARunningChromeGetsItsCookiesAndKeepsItsDownloads(t *testing.T
 	_, err := v.browser.Downloads(t.Context())
 	must(t, errors.Join(err, v.browser.Close()))
 	wantFiles(t, ours, "a.zip 2")
+}
+
+func TestTheServerReceivesEveryFileOfAMultipleInput(t *testing.T) {
+	t.Parallel()
+	for name, attached := range map[string]bool{"by path": false, "by content, for an attached Chrome": true} {
+		t.Run(name, func(t *testing.T) {
+			site := serve(t, `<form method=post action=/save enctype=multipart/form-data>
+				<input type=file name=f multiple style="--x:0;--y:0"><input type=submit style="--x:0;--y:50"></form>`)
+			site.Mux.HandleFunc("/save", func(_ http.ResponseWriter, r *http.Request) {
+				parts, _ := r.MultipartReader()
+				for part, err := parts.NextPart(); err == nil; part, err = parts.NextPart() {
+					content, _ := io.ReadAll(part)
+					site.Record(part.FileName() + " " + string(content))
+				}
+			})
+			files := twoFiles(t)
+			options := pooled(Options{Files: files})
+			if attached {
+				options = Options{Files: files, CDP: personsChrome(t, t.TempDir(), page.Blank)}
+			}
+			v := openWith(t, options, site)
+			v.wantRefusal("submits", uploadAt(50, 70, "a.txt"))
+			v.do(uploadAt(50, 10, "a.txt"), uploadAt(50, 10, "b.txt"), uploadAt(50, 10, "b.txt"))
+			if attached {
+				must(t, os.Remove(files[0]))
+			}
+			v.do(click(50, 70))
+			v.wantRecorded("a.txt alpha", "b.txt beta")
+		})
+	}
 }

@@ -30,12 +30,14 @@ func answerEachKindOfDialog(v *visit) {
 var dialogButtons = buttonsFor(`alert('Hi'); record('alerted')`, `record(confirm('Sure?'))`, `record(prompt('Name?', 'Bo'))`)
 
 func TestADialogIsToldAndItsAnswerReachesThePage(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<iframe style="border:0; height:200px" src="OTHER/frame"></iframe>`)
 	site.Page("/frame", dialogButtons)
 	answerEachKindOfDialog(openSite(t, site))
 }
 
 func TestADialogThatNoActionOpenedIsTold(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<script>const gate = new EventSource('/gate'); gate.onmessage = () => { gate.close(); record('now'); record(confirm('Late')) }</script>`)
 	site.Page("/loading", `<script>record(confirm('Early'))</script>`+greenPage)
 	v := openSite(t, site)
@@ -44,7 +46,7 @@ func TestADialogThatNoActionOpenedIsTold(t *testing.T) {
 	v.do(acceptDialog)
 	v.wantHue(600, 400, "green")
 	v.release()
-	must(t, v.browser.await(t.Context(), func() bool { return v.browser.current.dialog != nil }))
+	must(t, v.browser.window.Await(t.Context(), func() bool { return v.browser.window.CurrentLocked().StateLocked().HasDialog }))
 	v.wantRefusal("a dialog is open", nthButton(0))
 	v.wantNotice("Tab 1 opened a dialog")
 	v.do(dismissDialog)
@@ -52,10 +54,11 @@ func TestADialogThatNoActionOpenedIsTold(t *testing.T) {
 }
 
 func TestDismissingBeforeunloadStaysAndAcceptingLeaves(t *testing.T) {
+	t.Parallel()
 	site := serve(t, greenPage)
 	site.Page("/draft", buttonsFor(`this.append('.')`)+`<a style="--x:0;--y:50" href="/">Leave</a>
 		<script>onbeforeunload = (event) => event.preventDefault()</script>`)
-	v := openSite(t, site)
+	v := openWith(t, pooled(Options{}), site)
 	for _, leave := range []action.Action{nthButton(1), action.Goto{URL: site.URL}, action.Back{}, action.CloseTab{Index: 2}} {
 		t.Logf("%#v", leave)
 		_, closes := leave.(action.CloseTab)
@@ -74,10 +77,10 @@ func TestDismissingBeforeunloadStaysAndAcceptingLeaves(t *testing.T) {
 }
 
 func TestEndlessDialogsCloseThePage(t *testing.T) {
-	v := open(t, buttonsFor(`for (;;) alert('Again')`))
-	v.browser.recoveries = nil
+	t.Parallel()
+	v := openWith(t, pooled(Options{}), serve(t, buttonsFor(`for (;;) alert('Again')`)))
 	v.do(nthButton(0))
-	for range mostDialogsInARow {
+	for range 10 {
 		v.do(acceptDialog)
 	}
 	v.wantNotice("dialogs without end")
@@ -113,9 +116,10 @@ func logInByChallenge(v *visit) {
 }
 
 func TestABasicChallengeIsAnsweredAsADialog(t *testing.T) {
+	t.Parallel()
 	site := serve(t, "")
 	guardWithPassword(site)
-	v := openSite(t, site)
+	v := openWith(t, pooled(Options{}), site)
 	logInByChallenge(v)
 	v.wantRecorded("bo:wrong", "ada:a:b")
 }

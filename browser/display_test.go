@@ -29,7 +29,7 @@ func TestEveryActionFindsItsPixelOnAnyDisplay(t *testing.T) {
 				t.Run(name, func(t *testing.T) { checkDisplay(t, b, viewport, c.pointer) })
 			}
 			v := start(t, b, serve(t, shySlider))
-			s := b.view.scale
+			s := b.screen.View().Scale
 			v.do(dragFrom(20*s, 120*s, 300*s, 120*s))
 			v.wantRecorded("thumb 300")
 		})
@@ -46,7 +46,7 @@ func checkDisplay(t *testing.T, b *Browser, viewport, pointer string) {
 			<p style="position:absolute; top:5000px">far down</p>`)
 	})
 	v := start(t, b, site)
-	s := b.view.scale
+	s := b.screen.View().Scale
 	v.do(action.Scroll{Point: at(50, 50), DY: 600 * s})
 	v.wantNotice("Scrolled down")
 	v.wantHue(int(104*s), int(104*s), "blue")

@@ -2,117 +2,95 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/page"
+	"github.com/fovea-agent/fovea/browser/internal/traffic"
 )
-
-// actionLimit bounds one action, apart from what it waits for on purpose.
-const actionLimit = 30 * time.Second
 
 // Do performs one action of the turn that Aim began, and returns what it copied, if anything.
 // Every action passes through here, so none can skip a check. An error is a *Refusal unless
 // the browser has failed or ctx has ended.
 func (b *Browser) Do(ctx context.Context, a action.Action) (copied []string, err error) {
-	b.stopGlimpsing()
-	if err := b.settleBetweenActions(ctx); err != nil {
-		return nil, named(err)
-	}
-	b.last, b.sought = lastAction{unsettled: !action.Observes(a), enters: b.entering}, nil
-	defer func() {
-		b.last.ended = time.Now()
-		b.aim.begun = b.aim.begun || b.last.unsettled
-		b.update(func() { b.submits.deed.refused = err != nil })
-	}()
+	return b.do(ctx, a, false)
+}
 
+func (b *Browser) do(ctx context.Context, a action.Action, isData bool) (copied []string, err error) {
+	if err := b.screen.Settle(ctx); err != nil {
+		return nil, err
+	}
+	b.screen.BeginAction(!action.Observes(a), isData)
 	b.beginAction(a)
 	switch a := a.(type) {
 	case action.Wait:
-		err = b.wait(ctx, time.Duration(a.Seconds*float64(time.Second)))
+		err = b.screen.Wait(ctx, time.Duration(a.Seconds*float64(time.Second)))
 	case action.Dialog:
-		err = b.answerDialog(ctx, a)
+		if a.Accept && a.Text != nil && b.window.Secrets.Uses(*a.Text) && b.window.Dialog() != nil {
+			b.forms.NotePassword()
+		}
+		err = b.window.AnswerDialog(ctx, a)
 	case action.Tab:
-		err = b.switchTab(a.Index)
+		err = b.window.SwitchTab(a.Index)
 	case action.CloseTab:
-		bounded, cancel := context.WithTimeoutCause(ctx, answerLimit, errNoAnswer)
-		defer cancel()
-		err = b.closeTabAt(bounded, a.Index)
+		err = b.window.CloseTab(ctx, a.Index)
 	case action.Goto:
-		err = b.goTo(ctx, a)
+		err = b.window.Goto(ctx, a)
 	default:
-		copied, err = b.onPage(ctx, a)
+		copied, err = b.onPage(ctx, a, isData)
 	}
+	b.screen.EndAction()
+	b.aim.NoteAction(a)
+	b.traffic.Writes.EndAction(err != nil)
 	switch {
-	case errors.Is(err, errNoAnswer), errors.Is(err, errCrashed), errors.Is(err, errScript):
-		return nil, refuse("%s", b.quote(err.Error(), 200))
-	case pageMovedOn(err):
-		return nil, refuse("not completed: the page changed in the middle of it")
+	case page.IsUnwell(err):
+		return nil, page.Refuse("%s", b.window.Quote(err.Error(), 200))
+	case page.MovedOn(err):
+		return nil, page.Refuse("not completed: the page changed in the middle of it")
 	}
-	return copied, named(err)
+	return copied, page.AsGone(err)
+}
+
+func (b *Browser) beginAction(a action.Action) {
+	b.traffic.Writes.BeginAction(a)
+	if !action.Has(a, action.Looks|action.Waits) {
+		b.window.NoteAction()
+	}
 }
 
 // onPage performs an action that needs the current document to answer.
-func (b *Browser) onPage(ctx context.Context, a action.Action) ([]string, error) {
-	ctx, t, done := b.operation(ctx, actionLimit)
+func (b *Browser) onPage(ctx context.Context, a action.Action, isData bool) ([]string, error) {
+	ctx, t, done := b.window.Operation(ctx, b.window.Limits.Action)
 	defer done()
-	if err := b.refuseBehindDialog(t); err != nil {
+	if err := t.RefuseIfBlocked(); err != nil {
 		return nil, err
 	}
-	if err := b.checkTarget(ctx, t, a); err != nil {
+	if err := b.aim.Check(ctx, t, a); err != nil {
 		return nil, err
 	}
-	if err := b.checkEntries(ctx, t, a); err != nil {
+	if err := b.forms.BeforeAction(ctx, t, a); err != nil {
 		return nil, err
 	}
-	b.holdNativeControls(t)
-	b.muteSockets(t)
-	if err := b.markStart(ctx, t); err != nil {
-		return nil, err
-	}
-	switch a := a.(type) {
-	case action.Click:
-		if err := b.click(ctx, t, a); err != nil || a.Button != "middle" {
-			return nil, err
-		}
-		return nil, b.pasteAfterMiddleClick(ctx, t, b.toPage(a.Point))
-	case action.Type:
-		return nil, b.typeText(ctx, t, a)
-	case action.Key:
-		return nil, b.key(ctx, t, a)
-	case action.Select:
-		return nil, b.choose(ctx, t, a)
-	case action.Set:
-		return nil, b.set(ctx, t, a)
-	case action.Hover:
-		return nil, delivered(b.moveTo(t, b.toPage(a.Point), 0).Err(ctx))
-	case action.Scroll:
-		return nil, b.scroll(ctx, t, a)
-	case action.Drag:
-		return nil, b.drag(ctx, t, a)
-	case action.Upload:
-		return nil, b.upload(ctx, t, a)
-	case action.Find:
-		return nil, b.find(ctx, t, a)
-	case action.Zoom:
-		return nil, b.zoom(ctx, t, a)
-	case action.Copy:
-		return b.copy(ctx, t, a)
-	case action.Back:
-		return nil, b.travel(ctx, t, -1)
-	case action.Forward:
-		return nil, b.travel(ctx, t, +1)
-	case action.Reload:
-		return nil, b.reload(ctx, t)
-	}
-	return nil, refuse("%s is not an action of the browser", a.Type())
+	b.traffic.Writes.MuteSockets(t)
+	return b.controls.Perform(ctx, t, a, isData)
 }
 
-// delivered is the outcome of an action's last input. A page that answers it with a dialog, a
-// new document or another tab leaves it unacknowledged, but has received it.
-func delivered(err error) error {
-	if pageMovedOn(err) {
-		return nil
-	}
-	return err
+// Settle waits for what the last action started.
+func (b *Browser) Settle(ctx context.Context) error { return b.screen.Settle(ctx) }
+
+// FailedSubmit describes a submit whose own request failed and was not put right later, or
+// returns "". It first waits for those that are on their way: one that gets no answer has failed.
+func (b *Browser) FailedSubmit(ctx context.Context) (string, error) {
+	return b.traffic.Writes.FailedSubmit(ctx)
+}
+
+// ExcuseRejections stops holding it against the run that the site has turned input down, for a
+// caller that gave bad input on purpose.
+func (b *Browser) ExcuseRejections() {
+	b.traffic.Writes.Excuse(func(o traffic.Outcome) bool { return o == traffic.Invalid })
+}
+
+// ForgetSubmits begins a new task, against which the failed submits of earlier ones do not count.
+func (b *Browser) ForgetSubmits() {
+	b.traffic.Writes.Excuse(func(traffic.Outcome) bool { return true })
 }

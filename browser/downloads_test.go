@@ -13,8 +13,10 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
@@ -54,15 +56,18 @@ func wantFiles(t *testing.T, dir string, want ...string) {
 }
 
 func TestDownloadsAreKeptWholeAndOnceUnderALimit(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<a style="--x:0;--y:0" href="/file?name=a.zip&size=10">Get</a>
 		<a style="--x:0;--y:50" target=_blank href="/file?name=a.zip&size=20">Get</a>
 		<a style="--x:0;--y:100" download=made.txt href="data:,made">Get</a>
 		<a style="--x:0;--y:150" href="/file?name=slow.zip&size=4000&held">Get</a>`)
 	rest := offerFiles(site)
 	dir := filepath.Join(t.TempDir(), "downloads")
-	v := openWith(t, Options{Headless: true, DownloadDir: dir, Secrets: secretsFor(t, site)}, site)
+	v := openWith(t, withLimits(Options{Headless: true, DownloadDir: dir, Secrets: secretsFor(t, site)}, func(l *page.Limits) {
+		l.FileBytes, l.AllBytes, l.QuickDownload = 10_000, 12_000, 700*time.Millisecond
+	}), site)
 	b := v.browser
-	b.update(func() { b.limits.file, b.limits.files = 10_000, 12_000 })
+	staging := filepath.Join(dir, ".partial")
 	get := func(query string) { v.do(action.Goto{URL: site.URL + "/file?" + query}) }
 	for i, name := range []string{"a.zip", "a (2).zip", "made.txt"} {
 		v.do(nthButton(i))
@@ -93,18 +98,19 @@ func TestDownloadsAreKeptWholeAndOnceUnderALimit(t *testing.T) {
 	v.wantNotice("a file may have at most 10 kB")
 	get("name=more.zip&size=9000")
 	v.wantNotice("a run may download at most 12 kB")
-	must(t, os.RemoveAll(b.stagingDir()))
-	must(t, os.WriteFile(b.stagingDir(), nil, 0o600))
-	b.update(func() { b.chrome.Confined = true })
+	must(t, os.RemoveAll(staging))
+	must(t, os.WriteFile(staging, nil, 0o600))
+	b.window.Update(func() { b.window.Chrome.Confined = true })
 	get("name=lost.zip&size=2")
 	v.wantNotice("snap or flatpak")
-	must(t, os.Remove(b.stagingDir()))
+	must(t, os.Remove(staging))
 	get("name=cut.zip&size=4000&held")
 	must(t, b.Close())
 	wantFiles(t, dir, "a.zip 10", "a (2).zip 20", "made.txt 4", "slow.zip 4000", filepath.Base(paths[3])+" 2")
 }
 
 func TestWithoutAFolderADownloadIsRefused(t *testing.T) {
+	t.Parallel()
 	site := serve(t, "")
 	offerFiles(site)
 	v := openSite(t, site)

@@ -33,6 +33,7 @@ func checkDrags(v *visit) {
 }
 
 func TestAnHTML5DragDropsOnceWithItsData(t *testing.T) {
+	t.Parallel()
 	v := open(t, cardAndZone)
 	checkDrags(v)
 	v.do(dragFrom(100, 20, 600, 400))
@@ -40,6 +41,7 @@ func TestAnHTML5DragDropsOnceWithItsData(t *testing.T) {
 }
 
 func TestAnHTML5DragWorksInAFrameOfAnotherSiteButCannotLeaveIt(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<iframe style="--x:0;--y:0; width:400px; height:300px; border:0" src="OTHER/inner"></iframe>`)
 	site.Page("/inner", cardAndZone)
 	v := openSite(t, site)
@@ -49,12 +51,14 @@ func TestAnHTML5DragWorksInAFrameOfAnotherSiteButCannotLeaveIt(t *testing.T) {
 }
 
 func TestASliderThatStartsAfterSeveralSmallMovesEndsAtTheTarget(t *testing.T) {
+	t.Parallel()
 	v := open(t, shySlider)
 	v.do(dragFrom(20, 120, 500, 120))
 	v.wantRecorded("thumb 500")
 }
 
 func TestADragThatLeavesItsFrameIsReleasedInIt(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<iframe style="--x:100;--y:0; width:300px; height:300px; border:0" src="OTHER/inner"></iframe>`)
 	site.Page("/inner", shySlider)
 	v := openSite(t, site)
@@ -63,6 +67,7 @@ func TestADragThatLeavesItsFrameIsReleasedInIt(t *testing.T) {
 }
 
 func TestADragThatEndsOverAFrameIsReleasedWhereItBegan(t *testing.T) {
+	t.Parallel()
 	site := serve(t, shySlider+`<iframe style="--x:300;--y:0; width:400px; height:300px; border:0" src="OTHER/inner"></iframe>`)
 	site.Page("/inner", `<div style="--x:0;--y:0" onclick="record('framed click'); this.title++">`)
 	v := openSite(t, site)
@@ -72,6 +77,7 @@ func TestADragThatEndsOverAFrameIsReleasedWhereItBegan(t *testing.T) {
 }
 
 func TestADragSetsANativeRangeAndSelectsText(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<input type=range max=10 value=0 style="--x:0;--y:0" onchange="record(value)">
 		<p style="--x:10;--y:100; font:20px monospace" onmouseup="record(getSelection())">one two three</p>`)
 	v.do(dragFrom(8, 20, 100, 20), dragFrom(11, 112, 94, 112))
@@ -79,6 +85,7 @@ func TestADragSetsANativeRangeAndSelectsText(t *testing.T) {
 }
 
 func TestADragRestsBeforeItLetsGoSoThatAMapDoesNotFling(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<div id=map style="--x:0;--y:0; width:600px; height:400px"></div><script>
 		const trail = [];
 		map.onmousemove = (e) => { if (e.buttons) trail.push({x: map.title = e.clientX, time: Date.now()}) };
@@ -88,6 +95,7 @@ func TestADragRestsBeforeItLetsGoSoThatAMapDoesNotFling(t *testing.T) {
 }
 
 func TestAStrokePassesItsPointsWithTheButtonDown(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<div id=pad style="position:fixed;inset:0"></div><script>
 		const passed = new Set;
 		pad.onmousemove = (e) => e.buttons && passed.add(e.clientX + ',' + e.clientY);

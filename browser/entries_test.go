@@ -2,8 +2,6 @@ package browser
 
 import (
 	"net/http"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/fovea-agent/fovea/browser/action"
@@ -16,7 +14,8 @@ func submitAt(y float64) action.Click {
 }
 
 func TestASubmitIsRefusedOnceAfterTheFormLostAValue(t *testing.T) {
-	v := openParallel(t, `<form onsubmit="record('sent'); title++; return false"><input name=street aria-label=Street style="--x:0;--y:0">
+	t.Parallel()
+	v := open(t, `<form onsubmit="record('sent'); title++; return false"><input name=street aria-label=Street style="--x:0;--y:0">
 		<select name=town style="--x:0;--y:50"><option><option>Bern</select><input type=checkbox name=gift style="--x:0;--y:100">
 		<button type=reset style="--x:0;--y:150" onclick="title++">Country</button><button style="--x:0;--y:200">Send</button></form>`)
 	v.wantRefusal(`"Elm Road" in "Street"; "Bern" in its field; "checked" in`,
@@ -27,6 +26,7 @@ func TestASubmitIsRefusedOnceAfterTheFormLostAValue(t *testing.T) {
 }
 
 func TestAFileIsMissedWhenTheFormComesBackWithoutIt(t *testing.T) {
+	t.Parallel()
 	form := func(title string) string {
 		return `<form method=post action=/save enctype=multipart/form-data><input name=title style="--x:0;--y:0" value="` + title + `">
 			<input type=file name=scan style="--x:0;--y:50"><input type=password name=pin style="--x:0;--y:100"><button style="--x:0;--y:150">Send</button></form>`
@@ -40,10 +40,7 @@ func TestAFileIsMissedWhenTheFormComesBackWithoutIt(t *testing.T) {
 			site.Write(w, form(r.FormValue("title")))
 		}
 	})
-	v := openSiteParallel(t, site)
-	v.browser.options.Files = []string{filepath.Join(t.TempDir(), "scan.txt")}
-	t.Cleanup(func() { v.browser.options.Files = nil })
-	must(t, os.WriteFile(v.browser.options.Files[0], []byte("scan"), 0o600))
+	v := openWithScan(t, site)
 	upload := action.Upload{Point: at(40, 60), File: "scan.txt"}
 
 	v.do(typeAt(100, 20, "L"), upload, typeAt(100, 120, "pin-code"), submitAt(170))
@@ -55,7 +52,8 @@ func TestAFileIsMissedWhenTheFormComesBackWithoutIt(t *testing.T) {
 }
 
 func TestWhatAPageTakesOrTheModelChangesIsNoLoss(t *testing.T) {
-	v := openParallel(t, `<div><b id=chips style="--x:300;--y:0"></b><input style="--x:0;--y:0" oninput="if (value.endsWith(',')) { chips.append(value); value = '' }"
+	t.Parallel()
+	v := open(t, `<div><b id=chips style="--x:300;--y:0"></b><input style="--x:0;--y:0" oninput="if (value.endsWith(',')) { chips.append(value); value = '' }"
 		onblur="chips.append(value); value = ''"></div>
 		<input id=note style="--x:0;--y:50"><input id=extra style="--x:0;--y:100" onblur="remove()"><input type=checkbox style="--x:0;--y:150">
 		<input id=chat style="--x:0;--y:200"><button style="--x:0;--y:250" onclick="record(chips.textContent + chat.value); chat.value = ''; title++">Send</button>`)

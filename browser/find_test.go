@@ -6,6 +6,7 @@ import (
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
 func findNth(text string, nth int) action.Find { return action.Find{Text: text, Nth: nth} }
@@ -32,19 +33,8 @@ func (v *visit) wantCentredHighlight() {
 	}
 }
 
-// lendSecret gives the visit's browser the secret KEY for the length of the test.
-func lendSecret(v *visit, value string) {
-	secret, err := guard.ParseSecret("KEY", func(string) (string, bool) { return value, true })
-	must(v.T, err)
-	v.browser.options.Secrets, err = guard.NewSecrets([]guard.Secret{secret}, v.site.URL)
-	must(v.T, err)
-	v.Cleanup(func() {
-		v.browser.stopGlimpsing()
-		v.browser.options.Secrets = nil
-	})
-}
-
 func TestFindCentresEachVisibleMatchInReadingOrder(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<html style="scroll-behavior:smooth"><style>body > :not([hidden], script) { display:block; margin: 900px 0 }</style>
 		<p hidden>red fox</p><p style="visibility:hidden">red fox</p><p style="height:0; overflow:hidden">red fox</p>
 		<p>A <b>Re</b>d
@@ -54,7 +44,7 @@ func TestFindCentresEachVisibleMatchInReadingOrder(t *testing.T) {
 		host.attachShadow({mode: 'closed'}).innerHTML = '<p>red fox';
 		new MutationObserver(([change]) => change.attributeName === 'open' || record('changed')).observe(document.body, {subtree: true, childList: true, attributes: true})</script>`)
 	site.Page("/inner", `<p style="margin: 1000px 0" onclick="record('frame'); this.title++">red fox`)
-	v := openSiteParallel(t, site)
+	v := openSite(t, site)
 	for nth := 1; nth <= 5; nth++ {
 		v.do(findNth("red fox", nth))
 		v.wantNotice("Found " + string(rune('0'+nth)) + " of 5")
@@ -72,8 +62,8 @@ func TestFindCentresEachVisibleMatchInReadingOrder(t *testing.T) {
 }
 
 func TestFindCannotSpellOutASecret(t *testing.T) {
-	v := openParallel(t, `<p>Your key is <b>tulip</b>-4711, so keep it.</p><input value="tulip-4711">`)
-	lendSecret(v, "tulip-4711")
+	t.Parallel()
+	v := openWithKey(t, "tulip-4711", `<p>Your key is <b>tulip</b>-4711, so keep it.</p><input value="tulip-4711">`)
 	for _, guess := range []string{"key is t", "tul", "1, so"} {
 		v.do(findNth(guess, 1))
 		v.wantNotice("Found no")
@@ -83,7 +73,22 @@ func TestFindCannotSpellOutASecret(t *testing.T) {
 }
 
 func TestAClickAfterAFindInTheSameTurnIsDropped(t *testing.T) {
-	v := openParallel(t, `<button style="--x:0;--y:0">Top</button><p style="margin:2000px 0">far down</p><script>onclick = () => record('click')</script>`)
+	t.Parallel()
+	v := open(t, `<button style="--x:0;--y:0">Top</button><p style="margin:2000px 0">far down</p><script>onclick = () => record('click')</script>`)
 	v.wantRefusal("earlier action", findNth("far down", 1), click(100, 20))
 	v.wantRecorded()
+}
+
+// secretNamed returns one secret, which is for the site's host.
+func secretNamed(t *testing.T, name, value string, site *sitetest.Site) *guard.Secrets {
+	secret, err := guard.ParseSecret(name, func(string) (string, bool) { return value, true })
+	must(t, err)
+	secrets, err := guard.NewSecrets([]guard.Secret{secret}, site.URL)
+	must(t, err)
+	return secrets
+}
+
+func openWithKey(t *testing.T, value, body string) *visit {
+	site := serve(t, body)
+	return openWith(t, pooled(Options{Secrets: secretNamed(t, "KEY", value, site)}), site)
 }

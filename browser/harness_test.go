@@ -4,41 +4,44 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
+	"time"
+
+	"go.uber.org/goleak"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
-// sharedBrowser serves, one after another, the tests that need no options of their own.
-var sharedBrowser = sync.OnceValues(func() (*Browser, error) {
-	b, err := Open(context.Background(), Options{Headless: true})
-	if err == nil {
-		atExit = append(atExit, b.Close)
-	}
-	return b, err
-})
-
-// sharedPool serves those that run side by side.
+// sharedPool is the Chrome of every test that is not about Chrome's own life, window or profile.
 var sharedPool Pool
 
-var atExit = []func() error{sharedPool.Close}
+// spare holds browsers with default options that no test is using. A page opens in one of those
+// several times faster than in a new context, which needs new processes.
+var spare = make(chan *Browser, 8)
 
 func TestMain(m *testing.M) {
-	code := m.Run()
-	for _, end := range slices.Backward(atExit) {
-		if err := end(); err != nil {
-			fmt.Println(err)
-			code = 1
+	goleak.VerifyTestMain(runner(func() int {
+		code := m.Run()
+		var err error
+		for len(spare) > 0 {
+			err = errors.Join(err, (<-spare).Close())
 		}
-	}
-	os.Exit(code)
+		if err = errors.Join(err, sharedPool.Close()); err != nil {
+			fmt.Println(err)
+			return 1
+		}
+		return code
+	}))
 }
+
+type runner func() int
+
+func (r runner) Run() int { return r() }
 
 // visit is a test's browser, on its site.
 type visit struct {
@@ -46,6 +49,8 @@ type visit struct {
 	browser *Browser
 	site    *sitetest.Site
 	screen  Screen
+	entered *Row
+	marked  *Submit
 }
 
 func serve(t *testing.T, body string) *sitetest.Site {
@@ -54,33 +59,57 @@ func serve(t *testing.T, body string) *sitetest.Site {
 	return site
 }
 
-// open shows a page in a fresh tab of the shared browser.
+// open shows a page in a browser that other tests may have used, and will use again.
 func open(t *testing.T, body string) *visit { return openSite(t, serve(t, body)) }
 
 func openSite(t *testing.T, site *sitetest.Site) *visit {
 	t.Helper()
-	b, err := sharedBrowser()
-	must(t, err)
-	b.stopGlimpsing()
-	old := read(b, func() []*tab { return slices.Clone(b.tabs) })
-	_, err = b.openTab(t.Context())
-	must(t, err)
-	for _, tab := range old {
-		must(t, b.closeTab(t.Context(), tab))
+	var b *Browser
+	select {
+	case b = <-spare:
+	default:
+		var err error
+		b, err = Open(t.Context(), pooled(Options{}))
+		must(t, err)
 	}
-	b.update(func() { b.events.Take() })
-	b.pointer = nil
+	t.Cleanup(func() { putBack(t, b) })
 	return start(t, b, site)
 }
 
-// openParallel makes a test parallel, and shows a page in a context of its own. It is not for a test
-// in which a page's timer races one of the browser's limits, as a busy neighbour could decide that.
-func openParallel(t *testing.T, body string) *visit { return openSiteParallel(t, serve(t, body)) }
+// putBack leaves a browser idle, with its pointer in a corner and nothing entered, or else closes it.
+func putBack(t *testing.T, b *Browser) {
+	ctx := context.Background()
+	_, err := b.Do(ctx, action.Hover{Point: at(1279, 719)})
+	if err != nil || t.Failed() || len(b.window.Tabs()) > 1 || len(spare) == cap(spare) {
+		must(t, b.Close())
+		return
+	}
+	_, err = page.Evaluate[page.Empty](mainFrame(t, b), `for (let id = setTimeout(0); id; id--) clearTimeout(id); stop(); document.body.remove()`).Wait(ctx)
+	must(t, err)
+	b.screen.BeginAction(false, false)
+	b.NewRow(nil).BlockWrites(false)
+	b.traffic.Writes.Reset(nil)
+	spare <- b
+}
 
-func openSiteParallel(t *testing.T, site *sitetest.Site) *visit {
-	t.Helper()
-	t.Parallel()
-	return openWith(t, Options{Headless: true, Pool: &sharedPool}, site)
+func mainFrame(t *testing.T, b *Browser) *page.Frame {
+	tab := b.window.Current()
+	f, err := tab.Frame(tab.MainFrameID())
+	must(t, err)
+	return f
+}
+
+// pooled makes options those of a context of its own in the shared Chrome.
+func pooled(options Options) Options {
+	options.Headless, options.Pool = true, &sharedPool
+	return options
+}
+
+// withLimits returns options in which some limits are changed.
+func withLimits(options Options, change func(*page.Limits)) Options {
+	options.limits = page.DefaultLimits
+	change(&options.limits)
+	return options
 }
 
 // openWith shows a site in a browser of its own.
@@ -159,7 +188,7 @@ func (v *visit) wantRecorded(want ...string) {
 func (v *visit) wantNotice(part string) {
 	v.Helper()
 	if !strings.Contains(strings.Join(event.ForModel(v.screen.Events), "\n"), part) {
-		v.Fatalf("notices = %q, want one with %q", v.screen.Events, part)
+		v.Fatalf("events = %q, want one with %q", v.screen.Events, part)
 	}
 }
 
@@ -183,3 +212,12 @@ func (v *visit) release() {
 func at(x, y float64) action.Point { return action.Point{X: x, Y: y} }
 
 func click(x, y float64) action.Click { return action.Click{Point: at(x, y), Button: "left", Count: 1} }
+
+// patience bounds a test's own wait for something that must happen.
+const patience = 20 * time.Second
+
+// shortenAnswerLimit comes after the start, which needs the full limit.
+func (v *visit) shortenAnswerLimit(limit time.Duration) {
+	v.browser.window.StopIdleWork()
+	v.browser.window.Update(func() { v.browser.window.Limits.Answer = limit })
+}

@@ -9,11 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/page"
+	cdppage "github.com/chromedp/cdproto/page"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
+	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
@@ -30,9 +31,9 @@ func TestNothingReachesAHostThatIsNotAllowed(t *testing.T) {
 		buttonsFor(`window.open('OTHER/out')`, `fetch('OTHER/out', {method: 'POST'})`, `location = '/hop'`))
 	site.Mux.HandleFunc("/out", func(_ http.ResponseWriter, r *http.Request) { site.Record(r.Host) })
 	site.Mux.Handle("/hop", http.RedirectHandler(site.OtherURL()+"/out", http.StatusFound))
-	v := openWith(t, Options{Headless: true, Hosts: hostRules(t, site.URL, "127.0.0.1")}, site)
+	v := openWith(t, pooled(Options{Hosts: hostRules(t, site.URL, "127.0.0.1")}), site)
 	if v.wantNotice("--allow localhost"); len(v.screen.Events) != 1 {
-		t.Fatalf("notices = %q", v.screen.Events)
+		t.Fatalf("events = %q", v.screen.Events)
 	}
 	v.do(nthButton(0))
 	v.do(action.CloseTab{Index: 2})
@@ -49,6 +50,7 @@ func TestNothingReachesAHostThatIsNotAllowed(t *testing.T) {
 }
 
 func TestATabStaysOnWebPages(t *testing.T) {
+	t.Parallel()
 	file := "file://" + filepath.ToSlash(filepath.Join(t.TempDir(), "a.html"))
 	v := open(t, buttonsFor(`location = '`+file+`'; this.append('.')`))
 	for _, address := range []string{
@@ -61,9 +63,9 @@ func TestATabStaysOnWebPages(t *testing.T) {
 		t.Fatalf("tabs = %v", v.screen.Tabs)
 	}
 	// As the context menu or a dragged link could.
-	must(t, devtools.Send(v.currentTab().session, page.Navigate, page.NavigateParams{URL: "data:text/html,hi"}).Err(t.Context()))
+	must(t, devtools.Send(v.browser.window.Current().Session, cdppage.Navigate, cdppage.NavigateParams{URL: "data:text/html,hi"}).Err(t.Context()))
 	v.look()
-	if v.wantNotice("was not opened"); v.screen.Tabs[0].URL != blankPage {
+	if v.wantNotice("was not opened"); v.screen.Tabs[0].URL != page.Blank {
 		t.Fatalf("tabs = %v", v.screen.Tabs)
 	}
 }
@@ -112,7 +114,7 @@ func TestProxyLocaleAndProfileHold(t *testing.T) {
 		for _, path := range paths {
 			v.do(action.Goto{URL: "http://shop.test" + path})
 		}
-		v.do(action.Goto{URL: blankPage})
+		v.do(action.Goto{URL: page.Blank})
 		must(t, b.Close())
 	}
 	(&visit{T: t, site: site}).wantRecorded("de-DE 1.234,5", "de-DE 1.234,5", "de-DE ", "de-DE session=ada")

@@ -1,52 +1,31 @@
 package browser
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/input"
 )
 
-func TestEditingChordsBecomeEachSystemsOwn(t *testing.T) {
-	for _, c := range []struct {
-		goos, keys, want string
-		commands         []string
-	}{
-		{"linux", "meta+a", "ctrl+a", nil},
-		{"windows", "meta+y", "ctrl+y", nil},
-		{"linux", "meta+k", "meta+k", nil},
-		{"darwin", "ctrl+a", "meta+a", []string{"selectAll"}},
-		{"darwin", "ctrl+y", "shift+meta+z", []string{"redo"}},
-		{"darwin", "ctrl+Backspace", "alt+Backspace", []string{"deleteWordBackward"}},
-		{"darwin", "ctrl+End", "meta+ArrowDown", []string{"moveToEndOfDocument"}},
-		{"darwin", "ctrl+v", "meta+v", nil},
-		{"darwin", "ctrl+Enter", "ctrl+Enter", nil},
-	} {
-		given, err := action.ParseChord(c.keys)
-		must(t, err)
-		if got, commands := localChord(c.goos, given); got.String() != c.want || !slices.Equal(commands, c.commands) {
-			t.Errorf("%s on %s = %s %q, want %s %q", c.keys, c.goos, got, commands, c.want, c.commands)
-		}
-	}
-}
-
 func TestTheCommandsOfMacOSMakeTheSameEditsAsLinux(t *testing.T) {
+	t.Parallel()
 	for _, goos := range []string{"linux", "darwin"} {
 		v := open(t, `<textarea id=a style="--x:0;--y:0" oninput="record(value)">one two three</textarea><script>a.focus()</script>`)
-		current := read(v.browser, func() *tab { return v.browser.current })
+		current := v.browser.window.Current()
 		for _, keys := range []string{
 			"ctrl+End", "ctrl+Backspace", "meta+z", "ctrl+y", "ctrl+Home", "ctrl+Delete", "ctrl+End", "ctrl+shift+ArrowLeft", "shift+1", "meta+a", "X",
 		} {
 			c, err := action.ParseChord(keys)
 			must(t, err)
-			must(t, keystroke(current, keyDown(goos, c)).Err(t.Context()))
+			must(t, input.Keystroke(current, input.KeyDown(goos, c)).Err(t.Context()))
 		}
 		v.wantRecorded("one two ", "one two three", "one two ", " two ", " !", "X")
 	}
 }
 
 func TestKeysMoveTheFocusAndSendAForm(t *testing.T) {
-	v := openParallel(t, `<form onsubmit="record(a.value + ',' + b.value); title++; return false">
+	t.Parallel()
+	v := open(t, `<form onsubmit="record(a.value + ',' + b.value); title++; return false">
 		<input id=a style="--x:0;--y:0"><input id=b style="--x:0;--y:50"><button hidden></button></form>`)
 	v.do(click(100, 20), chord("Tab"), chord("é"), chord("shift+Tab"), chord("shift+a"), chord("Space"), chord("Enter"))
 	v.wantRecorded("A ,é")
@@ -54,11 +33,11 @@ func TestKeysMoveTheFocusAndSendAForm(t *testing.T) {
 }
 
 func TestTheClipboardIsTheBrowsersOwn(t *testing.T) {
+	t.Parallel()
 	// A script's own copy is the one way to fill Chrome's clipboard, which stands for the system's.
-	v := openParallel(t, `<input id=a style="--x:0;--y:0" value="ours "><input id=b style="--x:0;--y:50"><input id=c style="--x:0;--y:100" value=theirs
+	v := openWith(t, pooled(Options{}), serve(t, `<input id=a style="--x:0;--y:0" value="ours "><input id=b style="--x:0;--y:50"><input id=c style="--x:0;--y:100" value=theirs
 		onclick="select(); document.execCommand('copy')">`+reporter(`a.value + ',' + b.value`)+`<script>
-		oncut = onpaste = (e) => { e.isTrusted && record('the system clipboard was used') }</script>`)
-	v.browser.clipboard = clipping{}
+		oncut = onpaste = (e) => { e.isTrusted && record('the system clipboard was used') }</script>`))
 	v.wantRefusal("nothing to paste", click(100, 120), click(100, 70), chord("ctrl+v"))
 	v.do(click(100, 20), chord("ctrl+a"), chord("meta+x"), click(100, 120), click(100, 70), chord("ctrl+v"), chord("shift+Insert"),
 		action.Click{Point: at(190, 70), Button: "middle", Count: 1}, report)
@@ -66,6 +45,7 @@ func TestTheClipboardIsTheBrowsersOwn(t *testing.T) {
 }
 
 func TestEnterIsReleasedOnlyAfterItsFormHasLeft(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<form action=/sent onsubmit="dirty = false"><input name=q style="--x:0;--y:0" onkeyup="dirty = true"></form>
 		<script>var dirty; onbeforeunload = (event) => { if (dirty) event.preventDefault() }</script>`)
 	site.Page("/sent", `<script>record(location.search)</script>`)

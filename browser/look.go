@@ -2,15 +2,11 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"image"
-	"slices"
-
-	"github.com/chromedp/cdproto/target"
 
 	"github.com/fovea-agent/fovea/browser/event"
-	"github.com/fovea-agent/fovea/browser/guard"
-	"github.com/fovea-agent/fovea/browser/internal/devtools"
+	"github.com/fovea-agent/fovea/browser/internal/page"
+	"github.com/fovea-agent/fovea/browser/internal/screen"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
@@ -36,86 +32,46 @@ type Screen struct {
 // Changed reports whether the frame differs from that of the last Screen by more than a caret.
 // It decodes both, which a replay has no need to.
 func (s Screen) Changed() bool {
-	return s.previous == nil || !changedRegions(s.previous, s.Frame).Empty()
+	return s.previous == nil || !screen.ChangedRegions(s.previous, s.Frame).Empty()
 }
 
-// Tab is an open tab or popup.
-type Tab struct{ Title, URL string }
-
-// Crop is a picture of one region of the screen.
-type Crop struct {
-	Frame  *overlay.Frame
-	Region image.Rectangle
-	// Vanished is set for something that came and went, and unset for the result of a zoom.
-	Vanished bool
-}
+type (
+	// Tab is an open tab or popup.
+	Tab = page.TabInfo
+	// Crop is a picture of one region of the screen.
+	Crop = screen.Crop
+	// Problem is a fault of a page that no picture need show. It is for reports, not for a model.
+	Problem = page.Problem
+)
 
 // DecodeAhead says whether the caller will need the pixels of the next Screens. If so, Look starts
 // on them while it makes its last checks.
-func (b *Browser) DecodeAhead(wanted bool) { b.decodesAhead = wanted }
+func (b *Browser) DecodeAhead(wanted bool) { b.screen.DecodesAhead = wanted }
 
 // Look waits for what the last action started, and returns the screen. Coordinates of later
 // actions refer to it.
 func (b *Browser) Look(ctx context.Context) (Screen, error) {
-	b.stopGlimpsing()
-	now, err := b.stillPicture(ctx)
-	if errors.Is(err, errDialog) {
-		now, err = b.pictureBehindDialog()
-	}
+	sight, err := b.screen.Look(ctx)
 	if err != nil {
-		return Screen{}, named(err)
+		return Screen{}, page.AsGone(err)
 	}
-	screen := Screen{Frame: now.frame, previous: b.seen.frame, Pointer: b.pointer, Crops: append(b.crops, b.vanished(now)...)}
-	if now.pdf.isNew(b.seen.pdf) {
-		b.announcePDF(ctx, now.tab)
+	b.aim.NotePicture()
+	s := Screen{Frame: sight.Frame, previous: sight.Previous, Crops: sight.Crops, Marks: sight.Marks, Pointer: b.pointer.Position()}
+	if s.Tabs, s.Current, err = b.window.ListTabs(ctx); err != nil {
+		return Screen{}, page.AsGone(err)
 	}
-	b.seen, b.view, b.aim.targets, b.crops, b.sought = now, now.view(), nil, nil, nil
-	b.aim.view, b.aim.unseen = b.view, false
-	b.concludeAction(ctx)
-	if b.options.Marks {
-		screen.Marks = b.listMarks(ctx)
+	s.Events, s.Problems = b.window.TakeNews()
+	if open := b.window.ShowDialog(); open != nil {
+		s.Events = append(s.Events, b.window.DialogEvent(open))
 	}
-	if screen.Tabs, screen.Current, err = b.listTabs(ctx); err != nil {
-		return Screen{}, named(err)
-	}
-	b.update(func() {
-		screen.Events = b.events.Take()
-		screen.Problems, b.problems = b.problems, nil
-		if open := b.current.dialog; open != nil {
-			screen.Events = append(screen.Events, b.describeDialog(open))
-		}
-	})
-	b.startGlimpsing()
-	return screen, nil
+	return s, nil
 }
 
-func (b *Browser) listTabs(ctx context.Context) (list []Tab, current int, err error) {
-	ctx, cancel := context.WithTimeout(ctx, answerLimit)
-	defer cancel()
-	var asked []devtools.Pending[target.GetTargetInfoResult]
-	b.update(func() {
-		current = slices.Index(b.tabs, b.current)
-		for _, t := range b.tabs {
-			asked = append(asked, devtools.Send(b.root, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: t.id}))
-		}
-	})
-	if current < 0 {
-		return nil, 0, ErrGone
+// Address returns the address of the current tab, unredacted, or "" if Chrome does not answer.
+func (b *Browser) Address() string {
+	tabs, current, err := b.window.ListTabs(context.Background())
+	if err != nil {
+		return ""
 	}
-	for _, pending := range asked {
-		switch about, err := pending.Wait(ctx); {
-		case err == nil:
-			list = append(list, Tab{Title: about.TargetInfo.Title, URL: about.TargetInfo.URL})
-		case devtools.IsRefusal(err):
-			list = append(list, Tab{Title: "(closing)"})
-		default:
-			return nil, 0, err
-		}
-	}
-	return list, current, nil
-}
-
-// quote makes a page's text fit for a notice. Secrets go first, as a cut could leave half of one.
-func (b *Browser) quote(text string, limit int) string {
-	return guard.Line(b.options.Secrets.Redact(text), limit)
+	return tabs[current].URL
 }

@@ -8,6 +8,7 @@ import (
 )
 
 func TestEachMarkHitsOneThingThatCanBeClicked(t *testing.T) {
+	t.Parallel()
 	const listen = `<script>onclick = (e) => { const {id} = e.composedPath().find((at) => at.id); if (e.detail) record(id); document.title += id; e.preventDefault() }</script>`
 	site := serve(t, listen+`<a id=edge href=# style="--x:1200;--y:700">Edge</a>
 		<div id=hand style="--x:300;--y:4; cursor:pointer"><b>Looks</b> <i>clickable</i></div>
@@ -19,10 +20,7 @@ func TestEachMarkHitsOneThingThatCanBeClicked(t *testing.T) {
 		<button id=peeking style="--x:0;--y:300">Half covered</button><div style="--x:80;--y:300; background:#fff"></div>
 		<x-card id=closed style="--x:0;--y:400"></x-card><script>document.querySelector('x-card').attachShadow({mode: 'closed'}).innerHTML = '<button>In</button>'</script>`)
 	site.Page("/inner", listen+`<button id=framed style="--x:0;--y:0">Framed</button><button style="--x:0;--y:50">Covered</button>`)
-	v := openSiteParallel(t, site)
-	v.browser.options.Marks = true
-	defer func() { v.browser.options.Marks = false }()
-	v.look()
+	v := openWith(t, pooled(Options{Marks: true}), site)
 	var clicks []action.Action
 	for _, mark := range v.screen.Marks {
 		if !mark.In(image.Rectangle{Max: DefaultViewport}) {

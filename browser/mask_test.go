@@ -16,11 +16,7 @@ import (
 const maskedValue = "Wm8&Wm8Wm8"
 
 func secretsFor(t *testing.T, site *sitetest.Site) *guard.Secrets {
-	secret, err := guard.ParseSecret("PASS", func(string) (string, bool) { return maskedValue, true })
-	must(t, err)
-	secrets, err := guard.NewSecrets([]guard.Secret{secret}, site.URL)
-	must(t, err)
-	return secrets
+	return secretNamed(t, "PASS", maskedValue, site)
 }
 
 // inkIn counts the pixels of a hue. The pages write secrets in red and other text in blue.
@@ -67,7 +63,7 @@ func TestSecretsAreMaskedWhereverTheyShow(t *testing.T) {
 	site.Page("/guess", `<script>function show(text) { document.body.append(text) }
 		const look = () => record([document.documentElement.outerHTML.split('</bo' + 'dy>')[1], CSS.highlights.size, prompt()])</script>`+
 		buttonsFor(`look(); show('`+maskedValue+`')`))
-	v := openWith(t, Options{Headless: true, Secrets: secretsFor(t, site)}, site)
+	v := openWith(t, pooled(Options{Secrets: secretsFor(t, site)}), site)
 	for i, place := range places {
 		v.wantMasked(place, area(i))
 	}
@@ -116,7 +112,7 @@ func TestSecretsAreMaskedWhereverTheyShow(t *testing.T) {
 func TestWhatIsLeftOfAnEditedSecretStaysMasked(t *testing.T) {
 	t.Parallel()
 	site := serve(t, `<input style="--x:0;--y:0; color:#f00; font:bold 28px sans-serif" onkeyup="event.key == 'Backspace' && record(value)">`)
-	v := openWith(t, Options{Headless: true, Secrets: secretsFor(t, site)}, site)
+	v := openWith(t, pooled(Options{Secrets: secretsFor(t, site)}), site)
 	v.do(typeAt(100, 20, "{{PASS}}"), chord("Backspace"))
 	v.wantRecorded(maskedValue[:len(maskedValue)-1])
 	if red := inkIn(t, v.screen.Frame, image.Rect(0, 0, 200, 40), "red"); red > 0 {

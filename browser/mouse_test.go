@@ -8,6 +8,7 @@ import (
 )
 
 func TestClicksCarryTheirButtonCountAndModifiers(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<button style="--x:0;--y:0" onclick="record('click ' + event.detail + event.shiftKey); this.title++"
 		ondblclick="record('double')" oncontextmenu="record('menu'); this.title++; return false">Go</button>`)
 	v.do(action.Click{Point: at(100, 20), Button: "left", Count: 2, Modifiers: []string{"shift"}},
@@ -16,6 +17,7 @@ func TestClicksCarryTheirButtonCountAndModifiers(t *testing.T) {
 }
 
 func TestAMenuThatIsOpenOnlyUnderThePointerTakesTheNextClick(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<style>div div { display:none } div:hover > div { display:block }</style>
 		<div style="--x:0;--y:0">File<div style="--x:0;--y:40">Export<div style="--x:200;--y:0; background:#0f0" onclick="record('pdf'); this.title++"></div></div></div>`)
 	v.do(action.Hover{Point: at(100, 20)})
@@ -26,6 +28,7 @@ func TestAMenuThatIsOpenOnlyUnderThePointerTakesTheNextClick(t *testing.T) {
 }
 
 func TestOnlyThePaneUnderThePointScrolls(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<div style="--x:0;--y:0; height:400px; overflow:auto" onscrollend="record('side ' + scrollTop)"><p style="height:2000px"></div>
 		<div style="--x:300;--y:0; height:400px; overflow:auto" onscrollend="record('main ' + scrollLeft)">
 		<button style="--x:900;--y:0; width:100px" onclick="record('edit'); this.title++">Edit</button></div>`)
@@ -40,6 +43,7 @@ func TestOnlyThePaneUnderThePointScrolls(t *testing.T) {
 }
 
 func TestALongPageShowsAScrollbarAndScrollsAtOnce(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<html style="scroll-behavior:smooth"><div style="height:900px; background:#f00"></div><div style="height:900px; background:#0f0"></div>`)
 	v.wantHue(1260, 300, "red")
 	v.wantHue(1274, 690, "white")
@@ -65,6 +69,7 @@ func TestAClickLandsOnThePixelChosenAtAnyZoom(t *testing.T) {
 }
 
 func TestClicksAndScrollsReachFramesAndShadowRoots(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<iframe style="--x:100;--y:100; width:400px; height:300px; border:5px solid" src="OTHER/inner"></iframe>`)
 	site.Page("/inner", `<script src="/slow?ms=300"></script><x-menu id=host style="--x:0;--y:0"></x-menu><div style="height:2000px"></div><script>
 		const root = host.attachShadow({mode: 'closed'});
@@ -79,6 +84,7 @@ func TestClicksAndScrollsReachFramesAndShadowRoots(t *testing.T) {
 }
 
 func TestAWheelThatThePageHandlesIsReportedAsSuch(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<div style="--x:0;--y:0" onwheel="this.title++; return false">Map</div><div style="--x:0;--y:100" onwheel="this.textContent = 'Row 9'">Row 1</div>`)
 	v.do(action.Scroll{Point: at(100, 20), DY: 100})
 	v.wantNotice("The page handled the wheel")
@@ -87,6 +93,7 @@ func TestAWheelThatThePageHandlesIsReportedAsSuch(t *testing.T) {
 }
 
 func TestThePictureWaitsForACanvasThatAClickSetInMotion(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<canvas id=c width=600 height=100 onclick="started = performance.now()"></canvas><script>
 		let started = Infinity;
 		const pen = c.getContext('2d');

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/fovea-agent/fovea/browser/action"
-	"github.com/fovea-agent/fovea/browser/sitetest"
+	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
 // In nativePage every press is a reaction, and the reporter counts the pickers that are open.
@@ -19,10 +19,7 @@ const nativePage = `<body onchange="record(event.target.value)" onpointerdown="t
 
 func (v *visit) wantNothingOpen() {
 	v.Helper()
-	current := read(v.browser, func() *tab { return v.browser.current })
-	f, err := v.browser.frameOf(current, current.mainFrameID())
-	must(v.T, err)
-	opened, err := evaluate[string](f.session, f.pageWorld, `document.querySelector(':open')?.id`).wait(v.Context())
+	opened, err := page.Evaluate[string](mainFrame(v.T, v.browser), `document.querySelector(':open')?.id`).Wait(v.Context())
 	must(v.T, err)
 	if opened != "" {
 		v.Fatalf("the picker of %s is open", opened)
@@ -56,26 +53,24 @@ func checkNativeControls(v *visit) {
 }
 
 func TestWhatChromeDrawsOutsideThePageStaysClosedAndIsDescribed(t *testing.T) {
-	t.Run("headless", func(t *testing.T) { checkNativeControls(open(t, nativePage)) })
-	t.Run("headed", func(t *testing.T) {
-		sitetest.Display(t)
-		checkNativeControls(openWith(t, Options{}, serve(t, nativePage)))
-	})
+	t.Parallel()
+	checkNativeControls(open(t, nativePage))
 }
 
 func TestISOValuesLandExactlyInAnyLocale(t *testing.T) {
+	t.Parallel()
 	values := [][2]string{
 		{"date", "2031-03-04"}, {"time", "17:05"}, {"datetime-local", "2031-03-04T17:05"}, {"month", "2031-03"},
 		{"week", "2031-W09"}, {"color", "#12ab34"}, {"range step=5", "35"},
 	}
-	page := `<body oninput="heard = event.target.value" onchange="record(heard)">`
+	body := `<body oninput="heard = event.target.value" onchange="record(heard)">`
 	var typed []action.Action
 	var want []string
 	for i, value := range values {
-		page += fmt.Sprintf(`<input type=%s style="--x:0;--y:%d">`, value[0], 50*i)
+		body += fmt.Sprintf(`<input type=%s style="--x:0;--y:%d">`, value[0], 50*i)
 		typed, want = append(typed, typeAt(100, float64(50*i+20), value[1])), append(want, value[1])
 	}
-	for _, v := range []*visit{open(t, page), openWith(t, Options{Headless: true, Locale: "de-DE"}, serve(t, page))} {
+	for _, v := range []*visit{open(t, body), openWith(t, Options{Headless: true, Locale: "de-DE"}, serve(t, body))} {
 		v.do(typed...)
 		v.wantRefusal(`holds "2031-03-04"; give it as YYYY-MM-DD`, typeAt(100, 20, "03/04/2031"))
 		v.wantRefusal("YYYY-MM-DD", typeAt(100, 20, "2031-02-30"))

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -11,7 +12,9 @@ import (
 
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/internal/chrome"
-	"github.com/fovea-agent/fovea/browser/internal/gate"
+	"github.com/fovea-agent/fovea/browser/internal/controls"
+	"github.com/fovea-agent/fovea/browser/internal/page"
+	"github.com/fovea-agent/fovea/browser/internal/proxy"
 )
 
 // DefaultViewport is the size of the screen unless Options say otherwise.
@@ -54,12 +57,25 @@ type Options struct {
 	ByHand bool
 	// Marks makes each Screen list what can be clicked.
 	Marks bool
+
+	// limits are shortened by tests.
+	limits page.Limits
 }
 
 // Check reports what is wrong with the options, without starting anything.
 func (o Options) Check() error {
-	_, err := displayOf(o)
-	return errors.Join(err, checkFiles(o.Files), o.checkNetwork())
+	_, err := o.display()
+	return errors.Join(err, controls.Files(o.Files).Check(), o.checkNetwork())
+}
+
+// FindFile returns the path of the file that an upload names: one of Files by its base name, or one
+// in a folder of Files by its path there, with either kind of slash. No name leads out of a folder.
+func (o Options) FindFile(name string) (path string, err error) {
+	return controls.Files(o.Files).Find(name)
+}
+
+func (o Options) display() (page.Display, error) {
+	return page.NewDisplay(cmp.Or(o.Viewport, DefaultViewport), cmp.Or(o.Zoom, 1), o.Device)
 }
 
 // publicHost stands for any public site. The name is reserved, so no rule lists it.
@@ -68,7 +84,7 @@ const publicHost = "unlisted.invalid"
 func (o Options) checkNetwork() error {
 	var problems []error
 	if o.Proxy != "" {
-		_, err := gate.ParseProxy(o.Proxy)
+		_, err := proxy.ParseProxy(o.Proxy)
 		problems = append(problems, err)
 	}
 	if _, err := language.Parse(o.Locale); o.Locale != "" && (err != nil || strings.Contains(o.Locale, "_")) {
@@ -90,11 +106,11 @@ func (o Options) checkNetwork() error {
 	return errors.Join(problems...)
 }
 
-func (o Options) launch(d display, proxy string) launch {
+func (o Options) launch(d page.Display, proxyServer string) page.Launch {
 	if o.CDP != "" {
-		return launch{cdp: o.CDP}
+		return page.Launch{CDP: o.CDP}
 	}
-	return launch{Options: chrome.Options{
-		Path: o.Chrome, Headless: o.Headless, Window: d.css.Add(chrome.WindowFrame), Locale: o.Locale, ProfileDir: o.ProfileDir, ProxyServer: proxy,
+	return page.Launch{Options: chrome.Options{
+		Path: o.Chrome, Headless: o.Headless, Window: d.CSS.Add(chrome.WindowFrame), Locale: o.Locale, ProfileDir: o.ProfileDir, ProxyServer: proxyServer,
 	}}
 }

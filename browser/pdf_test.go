@@ -28,7 +28,7 @@ func twoPagePDF() []byte {
 	return fmt.Appendf(file, "%strailer<</Size 7/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n", index, len(file))
 }
 
-func checkPDF(v *visit) {
+func checkPDF(v *visit, downloads string) {
 	v.site.Mux.HandleFunc("/paper.pdf", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(twoPagePDF()) })
 	v.do(click(20, 10))
 	v.wantHue(780, 400, "red")
@@ -44,7 +44,7 @@ func checkPDF(v *visit) {
 	v.wantNotice("paper.pdf")
 	_, err := v.browser.Downloads(v.Context())
 	must(v.T, err)
-	saved, err := os.ReadFile(filepath.Join(v.browser.options.DownloadDir, "paper.pdf"))
+	saved, err := os.ReadFile(filepath.Join(downloads, "paper.pdf"))
 	if err != nil || !bytes.Equal(saved, twoPagePDF()) {
 		v.Fatalf("the saved file has %d bytes (%v), want the PDF", len(saved), err)
 	}
@@ -53,14 +53,18 @@ func checkPDF(v *visit) {
 const linkToPDF = `<a href=/paper.pdf>The paper</a>`
 
 func TestAPDFShowsScrollsAndIsSaved(t *testing.T) {
-	checkPDF(openWith(t, Options{Headless: true, DownloadDir: t.TempDir()}, serve(t, linkToPDF)))
+	t.Parallel()
+	downloads := t.TempDir()
+	checkPDF(openWith(t, Options{Headless: true, DownloadDir: downloads}, serve(t, linkToPDF)), downloads)
 }
 
 func TestAWindowNeedsNoSystemDialogOrDragLoop(t *testing.T) {
 	sitetest.Display(t)
-	b := openWith(t, Options{DownloadDir: t.TempDir()}, serve(t, "")).browser
+	downloads := t.TempDir()
+	b := openWith(t, Options{DownloadDir: downloads, Files: twoFiles(t)}, serve(t, "")).browser
 	t.Run("drag", func(t *testing.T) { checkDrags(start(t, b, serve(t, cardAndZone))) })
 	t.Run("upload", func(t *testing.T) { checkUploads(start(t, b, serve(t, uploadPage))) })
 	t.Run("zoom", func(t *testing.T) { checkZoom(start(t, b, serve(t, finePrint))) })
-	t.Run("PDF", func(t *testing.T) { checkPDF(start(t, b, serve(t, linkToPDF))) })
+	t.Run("PDF", func(t *testing.T) { checkPDF(start(t, b, serve(t, linkToPDF)), downloads) })
+	t.Run("native controls", func(t *testing.T) { checkNativeControls(start(t, b, serve(t, nativePage))) })
 }

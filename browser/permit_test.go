@@ -51,7 +51,7 @@ func inbox(t *testing.T, scripts ...string) *sitetest.Site {
 
 func checkEveryWriteWaits(v *visit) {
 	asked := make(chan string, len(waysToWrite))
-	v.browser.GuardWrites(func(w Write) bool {
+	v.newRow(func(w Write) bool {
 		_, path, _ := strings.Cut(w.Name, " ")
 		v.site.Record("permit")
 		asked <- path
@@ -60,12 +60,12 @@ func checkEveryWriteWaits(v *visit) {
 	v.enter(typeAt(400, 20, "Zoë Ash"))
 	var want []string
 	for i, way := range waysToWrite {
-		must(v.T, v.browser.MarkSubmit(v.Context()))
+		v.mark()
 		v.press(asSubmit(nthButton(i)))
 		select {
 		case path := <-asked:
 			want = append(want, "permit", path)
-		case <-time.After(answerLimit):
+		case <-time.After(patience):
 			v.Fatalf("no permit was asked for %s", way)
 		}
 		if reply := v.reply(); reply.Writes != 1 || reply.Status != http.StatusNoContent {
@@ -73,7 +73,7 @@ func checkEveryWriteWaits(v *visit) {
 		}
 	}
 	v.wantRecorded(want...)
-	if v.browser.MayResend() {
+	if v.row().MayResend() {
 		v.Error("a write got no connection of its own")
 	}
 }
@@ -85,8 +85,8 @@ func TestEveryKindOfWriteWaitsForItsPermit(t *testing.T) {
 
 func TestADryRunLetsNoWriteLeave(t *testing.T) {
 	t.Parallel()
-	v := openWith(t, Options{Headless: true}, inbox(t, append([]string{`socket.send('{name: ' + f.value + '}'); socket.send('heartbeat')`}, waysToWrite...)...))
-	v.browser.BlockWrites(true)
+	v := openWith(t, pooled(Options{}), inbox(t, append([]string{`socket.send('{name: ' + f.value + '}'); socket.send('heartbeat')`}, waysToWrite...)...))
+	v.row().BlockWrites(true)
 	v.enter(typeAt(400, 20, "Zoë Ash"))
 	v.press(nthButton(0))
 	for i := range waysToWrite {
@@ -101,8 +101,9 @@ func TestADryRunLetsNoWriteLeave(t *testing.T) {
 }
 
 func TestARefusedWriteLeavesTheFormAsItWas(t *testing.T) {
-	v := openForm(t, inbox(t, `f.form.method = 'post'; f.form.action = '/in/form'; f.form.submit()`))
-	v.browser.GuardWrites(func(w Write) bool { return w != Write{Name: "POST /in/form", Carries: true} })
+	t.Parallel()
+	v := openSite(t, inbox(t, `f.form.method = 'post'; f.form.action = '/in/form'; f.form.submit()`))
+	v.newRow(func(w Write) bool { return w != Write{Name: "POST /in/form", Carries: true} })
 	v.enter(typeAt(400, 20, "Al"))
 	if reply := v.submit(nthButton(0)); reply.Writes != 0 || !reply.Held || reply.Failure != "POST /in/form was not sent" {
 		t.Errorf("reply = %+v", reply)
@@ -111,12 +112,13 @@ func TestARefusedWriteLeavesTheFormAsItWas(t *testing.T) {
 }
 
 func TestTimeLimitsStandStillWhileAPermitIsAwaited(t *testing.T) {
-	v := openForm(t, inbox(t, `const r = new XMLHttpRequest(); r.open('POST', '/in/sync', false); r.send(f.value)`))
-	v.enter(typeAt(400, 20, "Ada"))
-	must(t, v.browser.MarkSubmit(t.Context()))
+	t.Parallel()
+	v := openWith(t, pooled(Options{}), inbox(t, `const r = new XMLHttpRequest(); r.open('POST', '/in/sync', false); r.send(f.value)`))
 	const limit = 500 * time.Millisecond
+	v.newRow(func(Write) bool { <-time.After(3 * limit / 2); return true })
+	v.enter(typeAt(400, 20, "Ada"))
+	v.mark()
 	v.shortenAnswerLimit(limit)
-	v.browser.GuardWrites(func(Write) bool { <-time.After(3 * limit / 2); return true })
 	v.press(nthButton(0))
 	if reply := v.reply(); reply.Status != http.StatusNoContent || !reply.Held {
 		t.Errorf("reply = %+v", reply)
@@ -124,8 +126,9 @@ func TestTimeLimitsStandStillWhileAPermitIsAwaited(t *testing.T) {
 }
 
 func TestRoutineWritesAndTelemetryNeedNoPermit(t *testing.T) {
-	v := openForm(t, inbox(t, `navigator.sendBeacon('/in/analytics', 'clicked'); fetch('/in/ping', {method: 'POST'}).then(() => title = 'x')`))
-	v.browser.GuardWrites(func(Write) bool { return false })
+	t.Parallel()
+	v := openSite(t, inbox(t, `navigator.sendBeacon('/in/analytics', 'clicked'); fetch('/in/ping', {method: 'POST'}).then(() => title = 'x')`))
+	v.newRow(func(Write) bool { return false })
 	v.submit(asSubmit(nthButton(0)))
 	if got := v.site.Recorded(); !slices.Contains(got, "/in/ping") || v.reply().Failure != "" {
 		t.Errorf("the site recorded %q, and the reply is %+v", got, v.reply())
@@ -133,12 +136,13 @@ func TestRoutineWritesAndTelemetryNeedNoPermit(t *testing.T) {
 }
 
 func TestAValueThatChangesAsItsButtonIsPressedIsNotSent(t *testing.T) {
+	t.Parallel()
 	site := inbox(t)
 	site.Page("/form", `<form method=post action=/in/form><input name=a style="--x:0;--y:0"><button style="--x:0;--y:100">Save</button>
 		<input name=b aria-label=Price aria-expanded=true style="--x:0;--y:50" onblur="value = Math.round(value)"></form>`)
 	site.URL += "/form"
-	v := openForm(t, site)
-	v.browser.GuardWrites(func(Write) bool { return true })
+	v := openSite(t, site)
+	v.newRow(func(Write) bool { return true })
 	v.enter(typeAt(100, 20, "Mug"), typeAt(100, 70, "9.75"))
 	v.wantFaults() // Its suggestions are open, so the field keeps the focus.
 	if got := v.submit(click(100, 120)).Failure; got != `POST /in/form was not sent: "Price" holds "10", but "9.75" was entered` {
@@ -148,11 +152,38 @@ func TestAValueThatChangesAsItsButtonIsPressedIsNotSent(t *testing.T) {
 }
 
 func TestAPasswordCountsAsEnteredUntilItsSubmit(t *testing.T) {
-	v := openForm(t, inbox(t, `f.type = 'password'`, `fetch('/in/login', {method: 'POST', body: f.value})`))
-	v.browser.GuardWrites(func(w Write) bool { return v.browser.EnteredPassword() && !w.Carries })
+	t.Parallel()
+	v := openSite(t, inbox(t, `f.type = 'password'`, `fetch('/in/login', {method: 'POST', body: f.value})`))
+	v.newRow(func(w Write) bool { return v.row().EnteredPassword() && !w.Carries })
 	v.do(nthButton(0))
 	v.do(typeAt(400, 20, "sesame"))
-	if reply := v.submit(nthButton(1)); reply.Writes != 1 || v.browser.EnteredPassword() {
-		t.Errorf("reply = %+v, and EnteredPassword = %t", reply, v.browser.EnteredPassword())
+	if reply := v.submit(nthButton(1)); reply.Writes != 1 || v.row().EnteredPassword() {
+		t.Errorf("reply = %+v, and EnteredPassword = %t", reply, v.row().EnteredPassword())
 	}
+}
+
+func TestWritesWaitTheirTurnWhileTheBrowserGoesOn(t *testing.T) {
+	t.Parallel()
+	v := openSite(t, inbox(t, `for (const path of ['a', 'b']) fetch('/in/' + path, {method: 'POST'}); title = 'x'`))
+	asked, answers := make(chan string), make(chan bool)
+	v.newRow(func(w Write) bool {
+		asked <- w.Name
+		return <-answers
+	})
+	v.mark()
+	v.press(nthButton(0))
+	first := <-asked
+	select {
+	case second := <-asked:
+		t.Fatalf("%s was asked about before %s was decided", second, first)
+	case <-time.After(50 * time.Millisecond):
+	}
+	if v.browser.Address() != v.site.URL+"/" || v.row().EnteredPassword() {
+		t.Error("the browser does not answer while a person decides")
+	}
+	answers <- false
+	second := <-asked
+	answers <- true
+	v.reply()
+	v.wantRecorded(strings.TrimPrefix(second, "POST "))
 }

@@ -1,18 +1,23 @@
 package browser
 
 import (
+	"context"
+	"errors"
 	"io"
+	"net"
 	"net/http"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
 func newPool(t *testing.T) *Pool {
-	t.Parallel()
 	pool := new(Pool)
 	t.Cleanup(func() { must(t, pool.Close()) })
 	return pool
@@ -25,7 +30,8 @@ func keepsLogin(site *sitetest.Site) {
 }
 
 func TestBrowsersOfAPoolShareNothingButChrome(t *testing.T) {
-	pool, ours, theirs := newPool(t), t.TempDir(), t.TempDir()
+	t.Parallel()
+	pool, ours, theirs := &sharedPool, t.TempDir(), t.TempDir()
 	site := serve(t, `<a style="--x:0;--y:0" href="/file?name=a.zip&size=2">Get</a><a style="--x:0;--y:50" target=_blank href=/who>Open</a>
 		<button style="--x:0;--y:100" onclick="document.body.style.background = '#f00'">Paint</button>
 		<button style="--x:0;--y:150" onclick="console.error('broken'); alert('ours')">Tell</button>`)
@@ -35,7 +41,7 @@ func TestBrowsersOfAPoolShareNothingButChrome(t *testing.T) {
 	site.Page("/reach", `<img src=OTHER/out>`)
 	v := openWith(t, Options{Headless: true, Pool: pool, DownloadDir: ours, Hosts: hostRules(t, site.URL, "127.0.0.1")}, site)
 	other := openWith(t, Options{Headless: true, Pool: pool, DownloadDir: theirs, Hosts: hostRules(t, site.URL, "127.0.0.1", "localhost")}, site)
-	if v.browser.chrome != other.browser.chrome {
+	if v.browser.window.Chrome != other.browser.window.Chrome {
 		t.Fatal("the two are in different Chromes")
 	}
 	v.do(nthButton(2))
@@ -50,7 +56,7 @@ func TestBrowsersOfAPoolShareNothingButChrome(t *testing.T) {
 	v.do(nthButton(3))
 	v.wantNotice("ours")
 	if other.look(); len(other.screen.Tabs) != 1 || len(other.screen.Events)+len(other.screen.Problems) > 0 {
-		t.Errorf("the other has the tabs %v, the notices %q and the problems %v", other.screen.Tabs, other.screen.Events, other.screen.Problems)
+		t.Errorf("the other has the tabs %v, the events = %q and the problems %v", other.screen.Tabs, other.screen.Events, other.screen.Problems)
 	}
 	must(t, v.browser.Close())
 	other.do(action.Goto{URL: site.URL + "/who"})
@@ -61,12 +67,13 @@ func TestBrowsersOfAPoolShareNothingButChrome(t *testing.T) {
 }
 
 func TestInAPoolOnlyItsOwnBrowserJudgesAWrite(t *testing.T) {
-	pool := newPool(t)
+	t.Parallel()
+	pool := &sharedPool
 	dry := openWith(t, Options{Headless: true, Pool: pool}, serve(t, ""))
-	dry.browser.BlockWrites(true)
+	dry.row().BlockWrites(true)
 	guarded := openWith(t, Options{Headless: true, Pool: pool}, inbox(t, waysToWrite...))
 	checkEveryWriteWaits(guarded)
-	guarded.browser.GuardWrites(nil)
+	guarded.browser.traffic.Writes.Reset(nil)
 
 	// The requests of these name no tab.
 	site, tried := inbox(t), make(chan struct{}, 2)
@@ -86,7 +93,7 @@ func TestInAPoolOnlyItsOwnBrowserJudgesAWrite(t *testing.T) {
 		must(t, v.browser.Start(t.Context(), site.URL+"/workers/"+who))
 		select {
 		case <-tried:
-		case <-time.After(2 * answerLimit):
+		case <-time.After(patience):
 			t.Fatalf("the workers of %s did not finish", who)
 		}
 	}
@@ -96,9 +103,60 @@ func TestInAPoolOnlyItsOwnBrowserJudgesAWrite(t *testing.T) {
 }
 
 func TestAPoolReplacesAChromeThatHasDied(t *testing.T) {
+	t.Parallel()
 	options, site := Options{Headless: true, Pool: newPool(t)}, serve(t, `<script>record('opened')</script>`)
 	first := openWith(t, options, site)
-	first.browser.chrome.Conn.Close() // Chrome ends with its pipe.
+	first.browser.window.Chrome.Conn.Close() // Chrome ends with its pipe.
 	<-first.browser.Closed()
 	openWith(t, options, site).wantRecorded("opened", "opened")
+}
+
+func TestAClosedBrowserOfAPoolIsCollected(t *testing.T) {
+	t.Parallel()
+	site := serve(t, buttonsFor(`fetch('/record', {method: 'POST'}).then(() => this.append('.'))`)+`<iframe style="--x:300;--y:0" src=OTHER/slow></iframe>`)
+	b, err := Open(t.Context(), pooled(Options{Hosts: hostRules(t, site.URL, "127.0.0.1", "localhost")}))
+	must(t, err)
+	start(t, b, site).do(nthButton(0))
+	must(t, b.Close())
+	window := weak.Make(b.window) // Every part of the browser is subscribed to it.
+	for giveUp := time.Now().Add(patience); window.Value() != nil; time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(giveUp) {
+			t.Fatal("it is still in memory")
+		}
+		runtime.GC()
+	}
+}
+
+func TestAnAdmissionThatTimesOutLeavesChromeToThoseInIt(t *testing.T) {
+	t.Parallel()
+	options, site := Options{Headless: true, Pool: newPool(t)}, serve(t, `<script>record('opened')</script>`)
+	first := openWith(t, options, site)
+	if _, err := Open(t.Context(), withLimits(options, func(l *page.Limits) { l.Start = time.Nanosecond })); err == nil {
+		t.Fatal("a browser opened in no time")
+	}
+	first.do(action.Reload{})
+	first.wantRecorded("opened", "opened")
+}
+
+func TestAWaitForAPoolsChromeToStartCanBeCancelled(t *testing.T) {
+	t.Parallel()
+	// It takes the connection, and never answers.
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	defer silent.Close()
+	options, started := Options{CDP: "ws://" + silent.Addr().String(), Pool: newPool(t)}, make(chan error)
+	go func() {
+		_, err := Open(t.Context(), options)
+		started <- err
+	}()
+	connection, err := silent.Accept()
+	must(t, err)
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	defer cancel()
+	began := time.Now()
+	if _, err := Open(ctx, options); !errors.Is(err, context.DeadlineExceeded) || time.Since(began) > patience/2 {
+		t.Errorf("the second Open returned %v after %s", err, time.Since(began))
+	}
+	must(t, connection.Close())
+	<-started
 }

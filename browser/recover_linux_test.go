@@ -6,14 +6,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/runtime"
+	cdpruntime "github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/systeminfo"
 
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
+	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
 func (v *visit) signalChrome(signal syscall.Signal) {
-	about, err := devtools.Call(v.Context(), v.browser.root, systeminfo.GetProcessInfo, empty{})
+	about, err := devtools.Call(v.Context(), v.browser.window.Chrome.Root, systeminfo.GetProcessInfo, page.Empty{})
 	must(v.T, err)
 	for _, process := range about.ProcessInfo {
 		if process.Type == "browser" {
@@ -34,6 +35,6 @@ func TestAStoppedChromeIsNamedEvenWithAFullPipe(t *testing.T) {
 	v := openWith(t, Options{Headless: true}, serve(t, ""))
 	v.shortenAnswerLimit(200 * time.Millisecond)
 	v.signalChrome(syscall.SIGSTOP)
-	devtools.Send(v.currentTab().session, runtime.Evaluate, runtime.EvaluateParams{Expression: strings.Repeat(" ", 1<<20)})
+	devtools.Send(v.browser.window.Current().Session, cdpruntime.Evaluate, cdpruntime.EvaluateParams{Expression: strings.Repeat(" ", 1<<20)})
 	v.wantGone("stopped answering")
 }

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
 // ownFolder means another folder in each process, as a path does on two machines.
@@ -27,15 +29,15 @@ func TestFilesTravelToAndFromAChromeWithAnotherDisk(t *testing.T) {
 	})
 	offerFiles(site)
 	ours := t.TempDir()
-	v := openWith(t, Options{CDP: personsChrome(t, ownFolder, blankPage), DownloadDir: ours, Files: []string{ownFolder + "/up.bin"}}, site)
-	v.browser.update(func() { v.browser.limits.file = 3e6 })
+	options := Options{CDP: personsChrome(t, ownFolder, page.Blank), DownloadDir: ours, Files: []string{ownFolder + "/up.bin"}}
+	v := openWith(t, withLimits(options, func(l *page.Limits) { l.FileBytes = 3e6 }), site)
 	v.do(uploadAt(50, 10, "up.bin"))
 	v.do(nthButton(1))
 	_, err := v.browser.Downloads(t.Context())
 	must(t, err)
 	got, err := os.ReadFile(filepath.Join(ours, "down.bin"))
 	if err != nil || !bytes.Equal(got, content) {
-		t.Fatalf("%d other bytes came back, %v; notices = %q", len(got), err, v.screen.Events)
+		t.Fatalf("%d other bytes came back, %v; events = %q", len(got), err, v.screen.Events)
 	}
 	v.do(nthButton(2))
 	v.wantNotice("a file may have at most 3 MB")

@@ -15,7 +15,8 @@ func setAt(x, y float64, checked bool) action.Set {
 }
 
 func TestSelectPicksByExactLabelInANativeList(t *testing.T) {
-	v := openParallel(t, `<body oninput="record('input')" onchange="record([...event.target.selectedOptions].map((o) => o.text))">
+	t.Parallel()
+	v := open(t, `<body oninput="record('input')" onchange="record([...event.target.selectedOptions].map((o) => o.text))">
 		<select style="--x:0;--y:0"><option>A1 Globex<optgroup label=More><option> Globex <option>Twin<option>Twin<option>us<option>US</optgroup>
 		<optgroup disabled><option>Closed</optgroup></select>
 		<select multiple style="--x:0;--y:50"><option selected>Red<option>Green</select>`)
@@ -28,7 +29,8 @@ func TestSelectPicksByExactLabelInANativeList(t *testing.T) {
 }
 
 func TestSelectClicksARadioButtonOfTheGroupAtThePoint(t *testing.T) {
-	v := openParallel(t, `<fieldset style="--x:0;--y:0; height:1600px" onclick="event.target.value && record(event.target.value)"><legend>Size</legend>
+	t.Parallel()
+	v := open(t, `<fieldset style="--x:0;--y:0; height:1600px" onclick="event.target.value && record(event.target.value)"><legend>Size</legend>
 		<label><input type=radio name=s value=s> Small</label><label style="--x:0;--y:1500"><input type=radio name=s value=l hidden> Large</label></fieldset>
 		<button style="--x:300;--y:0" onclick="record('pressed')">Delete</button>`)
 	v.wantRefusal("no list or radio group", selectAt(400, 20, "Large"))
@@ -38,6 +40,7 @@ func TestSelectClicksARadioButtonOfTheGroupAtThePoint(t *testing.T) {
 }
 
 func TestSelectWorksAScriptedListAndAMissChangesNothing(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<div style="--x:0;--y:0"><span id=shown>None</span><input id=search role=combobox style="width:100px"></div>
 		<div id=list role=listbox hidden style="--x:0;--y:40; height:80px; overflow:auto"></div><script>
 		const towns = Array.from({length: 99}, (_, i) => 'Town ' + i);
@@ -53,7 +56,8 @@ func TestSelectWorksAScriptedListAndAMissChangesNothing(t *testing.T) {
 }
 
 func TestSelectReadsBackAListWithoutRoles(t *testing.T) {
-	v := openParallel(t, `<div id=face style="--x:0;--y:0" onclick="list.hidden = !list.hidden">Tea</div>
+	t.Parallel()
+	v := open(t, `<div id=face style="--x:0;--y:0" onclick="list.hidden = !list.hidden">Tea</div>
 		<div id=list hidden style="--x:0;--y:40" onclick="hidden = true; if (event.target.id) record(face.textContent = event.target.textContent)">
 		<div id=stocked>Coffee</div><div>Cocoa</div></div>`)
 	v.wantRefusal(`the list shows "Tea"`, selectAt(100, 20, "Cocoa"))
@@ -62,7 +66,8 @@ func TestSelectReadsBackAListWithoutRoles(t *testing.T) {
 }
 
 func TestSelectScrollsAListThatDrawsOnlyWhatIsInView(t *testing.T) {
-	v := openParallel(t, `<div id=list role=listbox style="--x:0;--y:0; height:200px; overflow:auto"><div id=rows style="height:2000px"></div></div><script>
+	t.Parallel()
+	v := open(t, `<div id=list role=listbox style="--x:0;--y:0; height:200px; overflow:auto"><div id=rows style="height:2000px"></div></div><script>
 		(list.onscroll = () => {
 			const first = Math.floor(list.scrollTop / 40);
 			rows.innerHTML = [0, 1, 2, 3, 4, 5].map((i) => '<div role=option style="--x:0;--y:' + (first + i) * 40 + '; width:150px">Row ' + (first + i) + '</div>').join('');
@@ -73,6 +78,7 @@ func TestSelectScrollsAListThatDrawsOnlyWhatIsInView(t *testing.T) {
 }
 
 func TestSetClicksOnlyWhatIsInTheOtherState(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<body onchange="record(event.target.id + ' ' + event.target.checked)">
 		<input id=plain type=checkbox checked style="--x:0;--y:0">
 		<label style="--x:0;--y:50"><input id=styled type=checkbox hidden>Accept <a href=/terms>the terms and the rest</a></label>
@@ -86,7 +92,8 @@ func TestSetClicksOnlyWhatIsInTheOtherState(t *testing.T) {
 }
 
 func TestAListWhoseRoleIsOnTheClosedWidgetIsOpenedFirst(t *testing.T) {
-	v := openParallel(t, `<div role=menu style="position:absolute;left:0;top:0;width:200px;height:40px" onclick="items.hidden = false">Access
+	t.Parallel()
+	v := open(t, `<div role=menu style="position:absolute;left:0;top:0;width:200px;height:40px" onclick="items.hidden = false">Access
 		<div id=items hidden style="position:absolute;top:40px" onclick="record(event.target.textContent); event.target.className = 'checked'">
 		<div role=option>Read</div><div role=option>Write</div></div></div>`)
 	v.do(selectAt(100, 20, "Write"))

@@ -5,13 +5,19 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
 func TestThePictureHoldsWhatAClickStarted(t *testing.T) {
+	t.Parallel()
 	for _, delay := range sitetest.Delays {
 		t.Run(delay.Name, func(t *testing.T) {
 			v := openSite(t, serve(t, delay.Page))
+			// A socket's ticks count as the page's own only once they have been seen to repeat.
+			_, err := page.Evaluate[page.Empty](mainFrame(t, v.browser), `typeof socket == 'undefined' ? undefined :
+				new Promise((ticked) => socket.addEventListener('message', (e) => e.data >= 2 && ticked()))`).Wait(t.Context())
+			must(t, err)
 			// The second round repeats call sites and addresses, which must not pass for polling.
 			for round := 1; round <= 2; round++ {
 				v.do(click(100, 20))
@@ -22,6 +28,7 @@ func TestThePictureHoldsWhatAClickStarted(t *testing.T) {
 }
 
 func TestAPageThatNeverRestsIsNotWaitedFor(t *testing.T) {
+	t.Parallel()
 	for _, restless := range sitetest.Restless {
 		t.Run(restless.Name, func(t *testing.T) {
 			v := open(t, restless.Page)
@@ -30,7 +37,7 @@ func TestAPageThatNeverRestsIsNotWaitedFor(t *testing.T) {
 				v.do(click(100, 20))
 				v.wantHue(sitetest.Lamp.X, sitetest.Lamp.Y, sitetest.LampHue(round))
 				if len(v.screen.Events)+len(v.screen.Crops) > 0 {
-					t.Fatalf("notices %q and %d crops, want none", v.screen.Events, len(v.screen.Crops))
+					t.Fatalf("events = %q and %d crops, want none", v.screen.Events, len(v.screen.Crops))
 				}
 			}
 		})
@@ -38,15 +45,17 @@ func TestAPageThatNeverRestsIsNotWaitedFor(t *testing.T) {
 }
 
 func TestAFetchWhoseBodyIsNeverReadIsNotWaitedFor(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<button style="--x:0;--y:0" onclick="fetch('/events').then(() => document.body.style.background = '#0f0')">Go</button>`)
 	v.do(click(100, 20))
 	v.wantHue(600, 400, "green")
 	if len(v.screen.Events) > 0 {
-		t.Fatalf("notices = %q", v.screen.Events)
+		t.Fatalf("events = %q", v.screen.Events)
 	}
 }
 
 func TestWaitEndsOnAChangeButNotOnASpinner(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<style>@keyframes spin { to { rotate: 1turn } }</style>
 		<div style="--x:300;--y:300; width:40px; background:#00f; animation: spin 1s linear infinite"></div>
 		<div id=lamp style="--x:0;--y:100"></div>
@@ -59,6 +68,7 @@ func TestWaitEndsOnAChangeButNotOnASpinner(t *testing.T) {
 }
 
 func TestAMessageThatCameAndWentIsCropped(t *testing.T) {
+	t.Parallel()
 	const toast = `<div id=toast hidden style="--x:600;--y:600; background:#f00">Not saved</div><button style="--x:0;--y:0" onclick="save()">Save</button>
 		<script>const flash = () => { toast.hidden = false; setTimeout(() => { toast.hidden = true; record('gone') }, 1000) };`
 	for name, script := range map[string]string{
@@ -87,11 +97,13 @@ func TestAMessageThatCameAndWentIsCropped(t *testing.T) {
 }
 
 func TestTheScriptOfAWorkerIsNotWaitedFor(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<script>new SharedWorker('/slow?ms=0'); new Worker('/slow?ms=1'); setTimeout(() => record('too late'), 4000)</script>`)
 	openSite(t, site).wantRecorded()
 }
 
 func TestAFormThatIsDimmedForAMomentIsNoMessage(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<form id=form style="--x:0;--y:100; width:600px">Some words of a form <input value=Ada><hr>and more of them</form>
 		<div id=ring hidden style="--x:250;--y:90; width:56px; height:56px; border:5px solid; border-radius:50%"></div>
 		<button style="--x:0;--y:0" onclick="busy(true); setTimeout(busy, 900, false)">Save</button>

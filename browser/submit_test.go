@@ -59,19 +59,8 @@ func (v *visit) wantFailedSubmit(want string) {
 	}
 }
 
-// forgetSubmits clears what earlier tests left in the shared browser.
-func (v *visit) forgetSubmits() { v.browser.update(func() { v.browser.submits = submits{} }) }
-
-func (v *visit) shortenAnswerLimit(limit time.Duration) {
-	v.browser.stopGlimpsing()
-	v.browser.limits.answer = limit
-	v.Cleanup(func() {
-		v.browser.stopGlimpsing()
-		v.browser.limits.answer = answerLimit
-	})
-}
-
 func TestOnlyASubmitsOwnRequestFailsIt(t *testing.T) {
+	t.Parallel()
 	dead := serve(t, "")
 	dead.Close()
 	cases := []struct {
@@ -98,7 +87,7 @@ func TestOnlyASubmitsOwnRequestFailsIt(t *testing.T) {
 	v := openSite(t, shop(t, buttonsFor(scripts...)+`<script>setInterval(() => fetch('/poll?s=500', {method: 'POST'}), 150)</script>`))
 	for i, c := range cases {
 		t.Log(c.script)
-		v.forgetSubmits()
+		v.browser.ForgetSubmits()
 		press := nthButton(i)
 		if c.labelled {
 			press = asSubmit(press)
@@ -110,6 +99,7 @@ func TestOnlyASubmitsOwnRequestFailsIt(t *testing.T) {
 }
 
 func TestAFormFailsInAnyFrameOrPopup(t *testing.T) {
+	t.Parallel()
 	form := func(attributes string) string {
 		return `<form ` + attributes + `><input type=hidden name=s value=500><button style="--x:0;--y:0">Send</button></form>`
 	}
@@ -123,7 +113,7 @@ func TestAFormFailsInAnyFrameOrPopup(t *testing.T) {
 			site := shop(t, page)
 			site.Page("/frame", form(`method=post action=/inframe`))
 			v := openSite(t, site)
-			v.forgetSubmits()
+			v.browser.ForgetSubmits()
 			v.do(asSubmit(nthButton(0)))
 			v.wantFailedSubmit(name + " answered 500")
 		})
@@ -131,6 +121,7 @@ func TestAFormFailsInAnyFrameOrPopup(t *testing.T) {
 }
 
 func TestALaterSuccessPutsASubmitRight(t *testing.T) {
+	t.Parallel()
 	site := shop(t, buttonsFor(`post('/cart/17/pay?s=500')`, `post('/newsletter')`, `post('/cart/17/pay')`,
 		`post('/join?s=422', {body: 'name=&mail='})`, `post('/join', {body: 'beat=1', keepalive: true})`,
 		`post('/join/again', {body: 'name=a&mail=b'})`,
@@ -142,7 +133,7 @@ func TestALaterSuccessPutsASubmitRight(t *testing.T) {
 		}
 	})
 	v := openSite(t, site)
-	v.forgetSubmits()
+	v.browser.ForgetSubmits()
 	for i, want := range []string{"500", "500", "", "422", "422", "", ""} {
 		v.do(nthButton(i))
 		v.wantFailedSubmit(want)
@@ -153,24 +144,24 @@ func TestALaterSuccessPutsASubmitRight(t *testing.T) {
 }
 
 func TestASubmitThatIsNeverAnsweredHasFailed(t *testing.T) {
+	t.Parallel()
 	site := shop(t, buttonsFor(`post('/slow?ms=60000')`))
-	v := openSite(t, site)
-	v.forgetSubmits()
+	v := openWith(t, pooled(Options{}), site)
 	press := nthButton(0)
 	must(t, v.browser.Aim(t.Context(), []action.Action{press}))
 	_, err := v.browser.Do(t.Context(), press)
 	must(t, err)
-	must(t, v.browser.await(t.Context(), func() bool { return len(v.browser.submits.open) > 0 }))
+	must(t, v.browser.window.Current().AwaitIdle(t.Context(), 50*time.Millisecond))
 	v.shortenAnswerLimit(100 * time.Millisecond)
 	v.wantFailedSubmit("POST /slow got no answer")
-	v.browser.last = lastAction{}
 }
 
 func TestAThirdPartyCountsIfItIsSentWhatWasTyped(t *testing.T) {
+	t.Parallel()
 	v := openSite(t, shop(t, buttonsFor(`post('OTHER/forms?s=500', {body: new URLSearchParams({name: 'Ada King'})})`,
 		`post('OTHER/forms?s=500', {body: JSON.stringify({to: 'King & Sons\nLondon'})})`)))
 	for i, text := range []string{"Ada King", "King & Sons\nLondon"} {
-		v.forgetSubmits()
+		v.browser.traffic.Writes.Reset(nil)
 		v.browser.beginAction(action.Type{Text: text})
 		v.do(nthButton(i))
 		v.wantFailedSubmit("/forms answered 500")
@@ -178,6 +169,7 @@ func TestAThirdPartyCountsIfItIsSentWhatWasTyped(t *testing.T) {
 }
 
 func TestTheAnswerToAFormIsNotReloaded(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<form method=post action=/orders><button style="--x:0;--y:0">Send</button></form>`)
 	site.Mux.HandleFunc("/orders", func(w http.ResponseWriter, r *http.Request) {
 		site.Record(r.Method)

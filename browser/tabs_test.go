@@ -12,6 +12,7 @@ import (
 const greenPage = `<title>Green</title><body style="background:#0f0"><button style="--x:0;--y:0" onclick="record('second'); window.close()">Close</button>`
 
 func TestANewTabBecomesCurrent(t *testing.T) {
+	t.Parallel()
 	middle := click(100, 20)
 	middle.Button = "middle"
 	for name, c := range map[string]struct {
@@ -32,13 +33,14 @@ func TestANewTabBecomesCurrent(t *testing.T) {
 			v.wantNotice("new tab")
 			v.wantHue(1200, 700, "green")
 			if len(v.screen.Tabs) != 2 || v.screen.Current != 1 || len(v.screen.Events) != 1 {
-				t.Fatalf("tabs = %v, current %d, notices %q", v.screen.Tabs, v.screen.Current, v.screen.Events)
+				t.Fatalf("tabs = %v, current %d, events = %q", v.screen.Tabs, v.screen.Current, v.screen.Events)
 			}
 		})
 	}
 }
 
 func TestAPopupHasItsOwnSizeAndGivesWayToItsOpener(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<button style="--x:0;--y:0" onclick="window.open('/second', '', 'width=500,height=400')">Open</button>`)
 	site.Page("/second", greenPage)
 	v := openSite(t, site)
@@ -53,6 +55,7 @@ func TestAPopupHasItsOwnSizeAndGivesWayToItsOpener(t *testing.T) {
 }
 
 func TestTabsAreOpenedSwitchedAndClosed(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `first`)
 	site.Page("/second", greenPage)
 	v := openSite(t, site)
@@ -67,9 +70,10 @@ func TestTabsAreOpenedSwitchedAndClosed(t *testing.T) {
 }
 
 func TestBackForwardAndReload(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<script>record('front')</script><a style="--x:0;--y:0" href="OTHER/second">Next</a>`)
 	site.Page("/second", greenPage)
-	v := openSite(t, site)
+	v := openWith(t, pooled(Options{}), site)
 	v.wantRefusal("go back", action.Back{})
 	v.do(click(100, 20))
 	v.wantRefusal("go forward", action.Forward{})
@@ -82,6 +86,7 @@ func TestBackForwardAndReload(t *testing.T) {
 }
 
 func TestNavigationsThatLeadToNoNewPageEnd(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<a style="--x:0;--y:0" href="/nothing">204</a><a style="--x:0;--y:50" href="#end">Down</a>
 		<p id=end style="--x:0;--y:2000; background:#0f0">`)
 	site.Mux.HandleFunc("/nothing", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
@@ -93,11 +98,12 @@ func TestNavigationsThatLeadToNoNewPageEnd(t *testing.T) {
 	v.wantHue(100, 700, "white")
 	v.do(action.Goto{URL: site.URL + "/#end"})
 	if len(v.screen.Events) > 0 || !strings.HasSuffix(v.screen.Tabs[0].URL, "#end") {
-		t.Fatalf("notices = %q, tabs = %v", v.screen.Events, v.screen.Tabs)
+		t.Fatalf("events = %q, tabs = %v", v.screen.Events, v.screen.Tabs)
 	}
 }
 
 func TestAPageThatDoesNotLoadIsNamed(t *testing.T) {
+	t.Parallel()
 	dead := serve(t, "")
 	dead.Close()
 	v := open(t, `<a style="--x:0;--y:0" href="`+dead.URL+`">Away</a>`)
@@ -107,6 +113,7 @@ func TestAPageThatDoesNotLoadIsNamed(t *testing.T) {
 }
 
 func TestAPageWithNestedCrossSiteFramesCanBeLeft(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<iframe src="OTHER/outer"></iframe>`)
 	site.Page("/outer", `<iframe src="`+site.URL+`/second"></iframe>`)
 	site.Page("/second", greenPage)

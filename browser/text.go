@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
 // PageText is what the current tab says, frames included, without secrets. It is not for a model.
@@ -22,20 +23,19 @@ type PageText struct {
 
 // PageText reads the current tab. A page that cannot answer has no text.
 func (b *Browser) PageText(ctx context.Context) (all PageText) {
-	var found []finding[PageText]
-	_ = b.consult(ctx, func(ctx context.Context, t *tab) (err error) { // The next action meets any failure too.
-		found, err = reading[PageText]{b, t, func(root *element) answer[[]part[PageText]] {
-			return ask[[]part[PageText]](root.frame, "pageText", empty{})
-		}, frameLimit}.all(ctx)
+	var found []page.Finding[PageText]
+	_ = b.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) (err error) { // The next action meets any failure too.
+		found, err = page.ReadAll[PageText](ctx, t, "pageText", page.Empty{})
 		return err
 	})
-	redact := b.options.Secrets.Redact
+	redact := b.window.Secrets.Redact
 	for i, f := range found {
-		if all.Text += redact(f.value.Text) + "\n"; i == 0 {
-			all.Address = redact(f.value.Address)
+		all.Text += redact(f.Value.Text) + "\n"
+		if i == 0 {
+			all.Address = redact(f.Value.Address)
 		}
-		all.Headings, all.Values = append(all.Headings, f.value.Headings...), append(all.Values, f.value.Values...)
-		all.IDs = append(all.IDs, f.value.IDs...)
+		all.Headings, all.Values = append(all.Headings, f.Value.Headings...), append(all.Values, f.Value.Values...)
+		all.IDs = append(all.IDs, f.Value.IDs...)
 	}
 	for _, texts := range [][]string{all.Headings, all.Values, all.IDs} {
 		for i, text := range texts {

@@ -25,27 +25,30 @@ func reporter(expression string) string {
 var report = click(1100, 20)
 
 func TestTypingGivesThePageEachKeysEvents(t *testing.T) {
-	v := openParallel(t, `<input id=f style="--x:0;--y:0">`+reporter(`seen.join()`)+`<script>const seen = [];
+	t.Parallel()
+	v := open(t, `<input id=f style="--x:0;--y:0">`+reporter(`seen.join()`)+`<script>const seen = [];
 		for (const type of ['keydown', 'keypress', 'beforeinput', 'input', 'keyup']) f.addEventListener(type, (e) => seen.push(type + ' ' + (e.key ?? e.data)))</script>`)
 	v.do(typeAt(100, 20, "Ă"), report)
 	v.wantRecorded("keydown Ă,keypress Ă,beforeinput Ă,input Ă,keyup Ă")
 }
 
 func TestTextInAnyScriptIsAppendedExactly(t *testing.T) {
+	t.Parallel()
 	text := "中文\u3000👩‍👩‍👧 e\u0301 <A&b> \"ß\""
 	long := strings.Repeat("0123456789", 100)
-	v := openParallel(t, `<input id=f style="--x:0;--y:0" value="old "><input id=m type=email style="--x:0;--y:50" value="ada@">
+	v := open(t, `<input id=f style="--x:0;--y:0" value="old "><input id=m type=email style="--x:0;--y:50" value="ada@">
 		<textarea id=a style="--x:0;--y:100">one
 two</textarea>`+reporter(`[f.value, m.value, a.value].join('|')`))
 	v.do(typeAt(5, 20, text), typeAt(5, 70, "example.com"), typeAt(5, 105, "\tx\n"+long), report)
 	v.wantRecorded("old " + text + "|ada@example.com|one\ntwo\tx\n" + long)
 	if len(v.screen.Events) > 0 {
-		t.Fatalf("notices = %q", v.screen.Events)
+		t.Fatalf("events = %q", v.screen.Events)
 	}
 }
 
 func TestWhatTakesNoTextIsRefusedUntouched(t *testing.T) {
-	v := openParallel(t, `<body onclick="record('click')"><button style="--x:0;--y:0">Pay</button><a href=/next style="--x:0;--y:50">Next</a>
+	t.Parallel()
+	v := open(t, `<body onclick="record('click')"><button style="--x:0;--y:0">Pay</button><a href=/next style="--x:0;--y:50">Next</a>
 		<input style="--x:0;--y:100" disabled aria-label=Total><label for=f style="--x:0;--y:150">Code</label><input id=f readonly style="--x:300;--y:0">`)
 	v.wantRefusal("a button", retypeAt(100, 20, "x"))
 	v.wantRefusal("a link", retypeAt(100, 70, "x"))
@@ -56,6 +59,7 @@ func TestWhatTakesNoTextIsRefusedUntouched(t *testing.T) {
 }
 
 func TestALabelAWrapperAndACanvasTakeTyping(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<label for=f style="--x:0;--y:0">Name</label><input id=f style="--x:300;--y:0">
 		<div style="--x:0;--y:50" onclick="setTimeout(() => g.focus(), 50)">Tags</div><input id=g style="--x:300;--y:50">
 		<canvas id=c tabindex=0 style="--x:0;--y:100" onkeydown="title += event.key"></canvas><p style="--x:0;--y:150">Words</p>`+reporter(`[f.value, g.value, c.title]`))
@@ -65,7 +69,8 @@ func TestALabelAWrapperAndACanvasTakeTyping(t *testing.T) {
 }
 
 func TestReplaceLeavesOnlyTheNewText(t *testing.T) {
-	v := openParallel(t, `<input id=f style="--x:0;--y:0" value=old oninput="state = value"><script>let state = 'old'</script>
+	t.Parallel()
+	v := open(t, `<input id=f style="--x:0;--y:0" value=old oninput="state = value"><script>let state = 'old'</script>
 		<div id=e contenteditable style="--x:0;--y:50; height:200px"><p>First <b>line</b></p><p>Second</p></div>`+reporter(`state + '|' + e.textContent`))
 	v.do(retypeAt(100, 20, ""), retypeAt(100, 70, "New words"), report)
 	v.do(retypeAt(100, 20, "new"), typeAt(5, 70, ", and more"), report)
@@ -73,7 +78,8 @@ func TestReplaceLeavesOnlyTheNewText(t *testing.T) {
 }
 
 func TestAMaskFillsFromItsFirstSlot(t *testing.T) {
-	v := openParallel(t, `<input id=f style="--x:0;--y:0" onfocus="value ||= '__/__/____'">`+reporter(`f.value`)+`<script>
+	t.Parallel()
+	v := open(t, `<input id=f style="--x:0;--y:0" onfocus="value ||= '__/__/____'">`+reporter(`f.value`)+`<script>
 		f.onbeforeinput = (e) => {
 			e.preventDefault();
 			const slot = f.value.indexOf('_', f.selectionStart);
@@ -88,6 +94,7 @@ const codeBoxes = `<div id=code><input maxlength=1 style="--x:0;--y:0"><input ma
 	<script>code.oninput = (e) => setTimeout(() => e.target.nextSibling?.focus(), 20)</script>`
 
 func TestACodeFillsOneBoxADigit(t *testing.T) {
+	t.Parallel()
 	v := open(t, codeBoxes+reporter(`[...code.children].map((box) => box.value)`))
 	v.do(typeAt(100, 20, "123"), report)
 	v.do(retypeAt(100, 20, "456"), report)
@@ -95,7 +102,8 @@ func TestACodeFillsOneBoxADigit(t *testing.T) {
 }
 
 func TestLinesMakeOneDraftWhereEnterSends(t *testing.T) {
-	v := openParallel(t, `<body onkeydown="if (event.key == 'Enter') { record(event.target.value ?? event.target.innerText); title++; return false }">
+	t.Parallel()
+	v := open(t, `<body onkeydown="if (event.key == 'Enter') { record(event.target.value ?? event.target.innerText); title++; return false }">
 		<textarea style="--x:0;--y:0"></textarea><div contenteditable style="--x:0;--y:50; height:100px"></div><input style="--x:300;--y:0">`)
 	v.do(typeAt(100, 20, "a\nb\r\nc"), typeAt(100, 70, "d\ne\nf"), typeAt(400, 20, "g\nh\n"))
 	v.wantRecorded()
@@ -106,13 +114,15 @@ func TestLinesMakeOneDraftWhereEnterSends(t *testing.T) {
 }
 
 func TestAnEditorThatClosesBracketsEndsWithTheExactText(t *testing.T) {
-	v := openParallel(t, `<textarea id=a style="--x:0;--y:0">go </textarea>`+reporter(`a.value`)+`<script>
+	t.Parallel()
+	v := open(t, `<textarea id=a style="--x:0;--y:0">go </textarea>`+reporter(`a.value`)+`<script>
 		a.oninput = (e) => e.data == '(' && a.setRangeText(')', a.selectionEnd, a.selectionEnd, 'start')</script>`)
 	v.do(typeAt(100, 20, "f(g(x))"), report)
 	v.wantRecorded("go f(g(x))")
 }
 
 func TestAFieldThatDropsFastKeysIsTypedIntoSlowly(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<input id=f style="--x:0;--y:0" value="a">`+reporter(`f.value`)+`<script>let busy;
 		f.onkeydown = () => !busy && !!(busy = setTimeout(() => (busy = 0), 30))</script>`)
 	v.do(typeAt(100, 20, "bcdef"), report)
@@ -120,7 +130,8 @@ func TestAFieldThatDropsFastKeysIsTypedIntoSlowly(t *testing.T) {
 }
 
 func TestEnterIsHeldBackFromAFieldThatLostText(t *testing.T) {
-	v := openParallel(t, `<form onsubmit="record('sent'); return false"><input maxlength=12 style="--x:0;--y:0"></form>
+	t.Parallel()
+	v := open(t, `<form onsubmit="record('sent'); return false"><input maxlength=12 style="--x:0;--y:0"></form>
 		<input style="--x:0;--y:50" oninput="if (value.length == 2) other.focus()"><input id=other style="--x:0;--y:100" oninput="record('strayed')">`)
 	v.wantRefusal(`kept 12 of 15 characters; it shows "ABCDEFGHIJKL"; Enter was not pressed`,
 		action.Type{Point: new(at(100, 20)), Text: "ABCDEFGHIJKLMNO", Enter: true})
@@ -129,11 +140,13 @@ func TestEnterIsHeldBackFromAFieldThatLostText(t *testing.T) {
 }
 
 func TestTypingStopsAtADialogOrANewPage(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<input id=f style="--x:0;--y:0" oninput="if (value == 'a') alert('Stop')" onkeydown="if (event.key == 'z') record('went on')">
 		<input style="--x:0;--y:50" oninput="if (value == 'a') location = '/next'">`)
 	site.Page("/next", `<input autofocus onkeydown="record('strayed')">`)
 	v := openSite(t, site)
-	text := strings.Repeat("a", mostKeyed-1) + "z"
+	// A longer text would be inserted at once.
+	text := strings.Repeat("a", 63) + "z"
 	v.wantRefusal("typing stopped", typeAt(100, 20, text))
 	v.do(action.Dialog{Accept: true})
 	v.wantRefusal("typing stopped", typeAt(100, 70, text))
@@ -141,6 +154,7 @@ func TestTypingStopsAtADialogOrANewPage(t *testing.T) {
 }
 
 func TestALateSuggestionShowsAndTakesAClick(t *testing.T) {
+	t.Parallel()
 	v := open(t, `<input style="--x:0;--y:0" oninput="clearTimeout(window.timer); timer = setTimeout(() => (s.hidden = false), 300)">
 		<div id=s hidden style="--x:0;--y:40; background:#0f0" onclick="record('picked'); hidden = true"></div>`)
 	v.do(typeAt(100, 20, "Ber"))
@@ -150,6 +164,7 @@ func TestALateSuggestionShowsAndTakesAClick(t *testing.T) {
 }
 
 func TestFieldsWorkInASlowForeignFrameAndClosedShadowRootsAtAZoom(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<iframe style="--x:100;--y:100; width:400px; height:200px; border:0" src="OTHER/inner"></iframe>`)
 	site.Page("/inner", `<script src="/slow?ms=300"></script><x-outer id=host></x-outer><script>
 		const outer = host.attachShadow({mode: 'open'});
@@ -168,9 +183,10 @@ func TestFieldsWorkInASlowForeignFrameAndClosedShadowRootsAtAZoom(t *testing.T) 
 }
 
 func TestFieldsWorkInAPopup(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<button style="--x:0;--y:0" onclick="window.open('/popup', '', 'width=400,height=300')">Open</button>`)
 	site.Page("/popup", `<body onchange="record(event.target.value)"><input style="--x:0;--y:0"><select style="--x:0;--y:50"><option>S<option>M</select>`)
-	v := openSiteParallel(t, site)
+	v := openSite(t, site)
 	v.do(click(100, 20))
 	v.do(typeAt(100, 20, "Ada"), click(100, 70))
 	v.wantNotice("native list")
@@ -179,12 +195,22 @@ func TestFieldsWorkInAPopup(t *testing.T) {
 }
 
 func TestTypingWithoutAPointGoesToTheCaret(t *testing.T) {
-	v := openParallel(t, `<input style="--x:0;--y:0" value="ad" onblur="record(value)">
+	t.Parallel()
+	v := open(t, `<input style="--x:0;--y:0" value="ad" onblur="record(value)">
 		<div style="--x:0;--y:100" contenteditable onblur="record(innerText)">ad</div>`)
 	v.do(click(190, 20), chord("ArrowLeft"), action.Type{Text: "bc"})
 	v.do(click(190, 110), chord("shift+ArrowLeft"), action.Type{Text: "bc"}, click(100, 20))
 	v.wantRecorded("abcd", "abc")
 	if len(v.screen.Events) > 0 {
-		t.Fatalf("notices = %q", v.screen.Events)
+		t.Fatalf("events = %q", v.screen.Events)
 	}
+}
+
+func TestANumberThatAFieldMakesAnotherIsToldAndNotSent(t *testing.T) {
+	t.Parallel()
+	v := open(t, `<form onsubmit="record('sent'); return false"><input style="--x:0;--y:0" oninput="value = value.replace('.', '')"></form>`)
+	v.do(typeAt(100, 20, "1.50"))
+	v.wantNotice(`made another value of what was typed; it shows "150"`)
+	v.wantRefusal(`it shows "250"; Enter was not pressed`, action.Type{Point: new(at(100, 20)), Text: "2.50", Replace: true, Enter: true})
+	v.wantRecorded()
 }

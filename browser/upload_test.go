@@ -1,8 +1,7 @@
 package browser
 
 import (
-	"io"
-	"net/http"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -10,19 +9,11 @@ import (
 	"testing"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
 func uploadAt(x, y float64, file string) action.Upload {
 	return action.Upload{Point: at(x, y), File: file}
-}
-
-// lendFiles gives the visit's browser a.txt and b.txt, by relative paths, for the length of the test.
-func lendFiles(v *visit) {
-	v.Chdir(v.TempDir())
-	must(v.T, os.WriteFile("a.txt", []byte("alpha"), 0o600))
-	must(v.T, os.WriteFile("b.txt", []byte("beta"), 0o600))
-	v.browser.options.Files = []string{"a.txt", "./b.txt"}
-	v.Cleanup(func() { v.browser.options.Files = nil })
 }
 
 const uploadPage = `<script>
@@ -38,7 +29,6 @@ const uploadPage = `<script>
 	<p style="--x:0;--y:200">Plain text</p><input type=file disabled style="--x:0;--y:250">`
 
 func checkUploads(v *visit) {
-	lendFiles(v)
 	v.do(click(100, 70))
 	v.wantNotice(`asks for a file, and no picker opens. These can be given with ` + "`upload`" + `: "a.txt", "b.txt"`)
 	v.do(uploadAt(100, 20, "a.txt"), uploadAt(100, 70, "b.txt"), uploadAt(100, 120, "a.txt"), uploadAt(100, 170, "b.txt"))
@@ -47,61 +37,37 @@ func checkUploads(v *visit) {
 }
 
 func TestAnUploadReachesALabelAButtonAndADropZoneInAFrame(t *testing.T) {
+	t.Parallel()
 	site := serve(t, `<iframe style="--x:0;--y:0; width:400px; height:300px; border:0" src="OTHER/inner"></iframe>`)
 	site.Page("/inner", uploadPage)
-	checkUploads(openSite(t, site))
+	checkUploads(openWith(t, pooled(Options{Files: twoFiles(t)}), site))
 }
 
 func TestAnUploadWithNoFileOrNoTakerIsRefused(t *testing.T) {
+	t.Parallel()
 	v := open(t, uploadPage)
 	v.do(click(100, 70))
 	v.wantNotice("--file")
-	lendFiles(v)
+	files := twoFiles(t)
+	v = openWith(t, pooled(Options{Files: files}), v.site)
 	v.wantRefusal(`"a.txt", "b.txt"`, uploadAt(100, 20, "./b.txt"))
 	v.wantRefusal("no file field", uploadAt(100, 210, "a.txt"))
 	v.wantRefusal("disabled", uploadAt(50, 260, "a.txt"))
-	must(t, os.Remove("a.txt"))
+	must(t, os.Remove(files[0]))
 	v.wantRefusal("can no longer be read", uploadAt(100, 20, "a.txt"))
 	v.wantRecorded()
-}
-
-func TestTheServerReceivesEveryFileOfAMultipleInput(t *testing.T) {
-	for name, attached := range map[string]bool{"by path": false, "by content, for an attached Chrome": true} {
-		t.Run(name, func(t *testing.T) {
-			site := serve(t, `<form method=post action=/save enctype=multipart/form-data>
-				<input type=file name=f multiple style="--x:0;--y:0"><input type=submit style="--x:0;--y:50"></form>`)
-			site.Mux.HandleFunc("/save", func(_ http.ResponseWriter, r *http.Request) {
-				parts, _ := r.MultipartReader()
-				for part, err := parts.NextPart(); err == nil; part, err = parts.NextPart() {
-					content, _ := io.ReadAll(part)
-					site.Record(part.FileName() + " " + string(content))
-				}
-			})
-			v := openSite(t, site)
-			lendFiles(v)
-			v.browser.chrome.Attached = attached
-			defer func() { v.browser.chrome.Attached = false }()
-			v.wantRefusal("submits", uploadAt(50, 70, "a.txt"))
-			v.do(uploadAt(50, 10, "a.txt"), uploadAt(50, 10, "b.txt"), uploadAt(50, 10, "b.txt"))
-			if attached {
-				must(t, os.Remove("a.txt"))
-			}
-			v.do(click(50, 70))
-			v.wantRecorded("a.txt alpha", "b.txt beta")
-		})
-	}
 }
 
 func TestAConfinedChromeThatCannotReadAFileIsNamedAsTheCause(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("needs /proc, for a path that only this process can follow")
 	}
-	v := open(t, uploadPage)
-	lendFiles(v)
-	v.browser.options.Files, v.browser.chrome.Confined = []string{"/proc/self/cwd/a.txt"}, true
-	defer func() { v.browser.chrome.Confined = false }()
+	t.Chdir(filepath.Dir(twoFiles(t)[0]))
+	v := openWith(t, Options{Headless: true, Files: []string{"/proc/self/cwd/a.txt", "./b.txt"}}, serve(t, uploadPage))
+	v.browser.window.Chrome.Confined = true
 	v.wantRefusal("snap or flatpak", uploadAt(100, 20, "a.txt"))
-	v.wantRecorded()
+	v.do(uploadAt(100, 20, "b.txt")) // A relative path is ours, not Chrome's.
+	v.wantRecorded("label b.txt:4:text/plain")
 }
 
 func TestFilesThatCannotBeUploadedAreNamedAtTheStart(t *testing.T) {
@@ -110,22 +76,36 @@ func TestFilesThatCannotBeUploadedAreNamedAtTheStart(t *testing.T) {
 	must(t, os.Mkdir("more", 0o700))
 	must(t, os.WriteFile("a.txt", nil, 0o600))
 	must(t, os.WriteFile(twin, nil, 0o600))
-	must(t, checkFiles([]string{"a.txt"}))
+	must(t, Options{Files: []string{"a.txt"}}.Check())
 	for path, want := range map[string]string{"gone.txt": "--file gone.txt: ", os.DevNull: "not a regular file", twin: "same name as --file a.txt"} {
-		if err := checkFiles([]string{"a.txt", path}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("checkFiles with %s = %v, want an error with %q", path, err, want)
+		if err := (Options{Files: []string{"a.txt", path}}).Check(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("Check with %s = %v, want an error with %q", path, err, want)
 		}
 	}
 }
 
 func TestAnUploadThroughAButtonIsNotAlsoReportedAsARequestForAFile(t *testing.T) {
+	t.Parallel()
 	file := filepath.Join(t.TempDir(), "note.txt")
 	must(t, os.WriteFile(file, []byte("a note"), 0o600))
-	v := open(t, `<input id=pick type=file hidden onchange="record(files[0].name)"><button style="--x:0;--y:0" onclick="pick.click()">Attach</button>`)
-	v.browser.options.Files = []string{file}
-	defer func() { v.browser.options.Files = nil }()
+	v := openWith(t, pooled(Options{Files: []string{file}}), serve(t, `<input id=pick type=file hidden onchange="record(files[0].name)"><button style="--x:0;--y:0" onclick="pick.click()">Attach</button>`))
 	v.do(action.Upload{Point: at(100, 20), File: "note.txt"})
 	if v.wantRecorded("note.txt"); len(v.screen.Events) != 1 {
-		t.Fatalf("notices = %q", v.screen.Events)
+		t.Fatalf("events = %q", v.screen.Events)
 	}
+}
+
+// twoFiles returns the paths of a.txt and b.txt.
+func twoFiles(t *testing.T) []string {
+	dir := t.TempDir()
+	paths := []string{filepath.Join(dir, "a.txt"), filepath.Join(dir, "b.txt")}
+	must(t, errors.Join(os.WriteFile(paths[0], []byte("alpha"), 0o600), os.WriteFile(paths[1], []byte("beta"), 0o600)))
+	return paths
+}
+
+// openWithScan shows a site in a browser that may upload scan.txt from a folder.
+func openWithScan(t *testing.T, site *sitetest.Site) *visit {
+	folder := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(folder, "scan.txt"), []byte("scan"), 0o600))
+	return openWith(t, pooled(Options{Files: []string{folder}}), site)
 }

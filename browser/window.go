@@ -7,11 +7,13 @@ import (
 	"image"
 	"sync"
 
-	"github.com/chromedp/cdproto/page"
+	cdppage "github.com/chromedp/cdproto/page"
+
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
+	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
 var windowSize = image.Pt(1360, 840)
@@ -46,7 +48,7 @@ func ShowWindow(ctx context.Context, program, address string) (err error) {
 
 // navigateWindow returns a channel that is closed when the window's page is.
 func navigateWindow(ctx context.Context, conn *devtools.Conn, address string) (<-chan struct{}, error) {
-	ctx, cancel := context.WithTimeout(ctx, loadLimit)
+	ctx, cancel := context.WithTimeout(ctx, page.DefaultLimits.Load)
 	defer cancel()
 	root, found, closed := conn.Session(""), make(chan target.SessionID, 1), make(chan struct{})
 	var first sync.Once
@@ -76,10 +78,10 @@ func navigateWindow(ctx context.Context, conn *devtools.Conn, address string) (<
 
 // replacePage navigates, and leaves no way back to the placeholder.
 func replacePage(ctx context.Context, s devtools.Session, address string) error {
-	devtools.On(s, page.FrameNavigated, func(e page.EventFrameNavigated) {
+	devtools.On(s, cdppage.FrameNavigated, func(e cdppage.EventFrameNavigated) {
 		if e.Frame.URL == address {
-			devtools.Send(s, page.ResetNavigationHistory, empty{})
+			devtools.Send(s, cdppage.ResetNavigationHistory, page.Empty{})
 		}
 	})
-	return devtools.Batch{devtools.Send(s, page.Enable, page.EnableParams{}), devtools.Send(s, page.Navigate, page.NavigateParams{URL: address})}.Err(ctx)
+	return devtools.Batch{devtools.Send(s, cdppage.Enable, cdppage.EnableParams{}), devtools.Send(s, cdppage.Navigate, cdppage.NavigateParams{URL: address})}.Err(ctx)
 }

@@ -32,7 +32,10 @@ func (v *visit) wantCrop(size image.Point, topLeft, bottomRight string) *image.Y
 const finePrint = `<body style="height:3000px" onresize="record('resize')"><svg style="--x:400;--y:1200; width:100px; height:50px" onmouseleave="record('leave')">
 		<path d="M0 0h10v10h-10z" fill="#f00"/><path d="M90 40h10v10h-10z" fill="#00f"/><path d="M50 0h.5v50h-.5z"/></svg>`
 
-func TestZoomDrawsABoxAgainAndLeavesThePageAsItWas(t *testing.T) { checkZoom(open(t, finePrint)) }
+func TestZoomDrawsABoxAgainAndLeavesThePageAsItWas(t *testing.T) {
+	t.Parallel()
+	checkZoom(open(t, finePrint))
+}
 
 func checkZoom(v *visit) {
 	v.do(action.Scroll{Point: at(450, 220), DY: 1000})

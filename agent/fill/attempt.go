@@ -32,6 +32,8 @@ type attempt struct {
 	sends      []*send
 	// marked is set if the page has been marked since the last send, whose reply is then final.
 	marked bool
+	// submit is the latest mark.
+	submit *browser.Submit
 	// withheld is set once a dry run has come to its submit.
 	withheld bool
 	// loggedIn is set from a login until the step after it.
@@ -164,15 +166,17 @@ func (s step) replacedBy(later step) bool {
 }
 
 // finalReply reads the last send's reply again, unless the page has been worked on since.
-func (t *attempt) finalReply(ctx context.Context, b *browser.Browser) (browser.Reply, error) {
-	if t.marked {
+func (t *attempt) finalReply(ctx context.Context) (browser.Reply, error) {
+	if t.marked || t.submit == nil {
 		return t.lastSend().reply, nil
 	}
-	return b.Reply(ctx)
+	return t.submit.Reply(ctx)
 }
 
 // forgetSteps begins the row anew, after a login.
-func (t *attempt) forgetSteps() { t.steps, t.sends, t.choice, t.page = nil, nil, choice{}, nil }
+func (t *attempt) forgetSteps() {
+	t.steps, t.sends, t.choice, t.page, t.submit, t.marked = nil, nil, choice{}, nil, nil, false
+}
 
 // skip adds an entry whose cell is empty in this row.
 func (t *attempt) skip(s step) {

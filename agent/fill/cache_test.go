@@ -21,7 +21,7 @@ func TestACacheOfFormatOneStillServes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, saved := b.recognise(replyOf(browser.Notice, "The customer “Shop 9” was added successfully."), cells{"Full name": "Shop 9"})
+	_, saved := b.recognise(replyOf(browser.Message, "The customer “Shop 9” was added successfully."), cells{"Full name": "Shop 9"})
 	if r := b.recipeFor(row, nil); r == nil || len(r.Steps) != 10 || b.read().Login == nil || !saved {
 		t.Errorf("the recipe is %+v, the login %+v, and the pattern is known: %t", r, b.read().Login, saved)
 	}

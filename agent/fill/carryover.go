@@ -34,7 +34,7 @@ func (w *worker) usedField(s step) *usedField {
 func (w *worker) remember(ctx context.Context, s step, a action.Action, values []string) {
 	f := w.usedField(s)
 	if f == nil {
-		f = &usedField{step: s, fresh: w.browser.FieldValue(ctx, a)}
+		f = &usedField{step: s, fresh: w.form.FieldValue(ctx, a)}
 		w.fields = inFront(f, w.fields, mostFields)
 	}
 	f.last = strings.Join(values, ",")
@@ -46,7 +46,7 @@ func (f *usedField) holdsLast(now string) bool {
 		last, err := binding.Checked(f.last)
 		return err == nil && last == (now == "yes")
 	}
-	return strings.Join(wordsOf(now), "") == strings.Join(wordsOf(f.last), "")
+	return browser.HoldsValue(now, f.last)
 }
 
 // mayCarryOver reports whether an earlier row has gone into a step's field, and that can be read.
@@ -60,7 +60,7 @@ func (w *worker) undoCarryOver(ctx context.Context, q request) error {
 		return nil
 	}
 	f, a := w.usedField(q.step), q.action
-	if now := w.browser.FieldValue(ctx, a); now == f.fresh || !f.holdsLast(now) {
+	if now := w.form.FieldValue(ctx, a); now == f.fresh || !f.holdsLast(now) {
 		return nil
 	}
 	if typed, types := a.(action.Type); types {

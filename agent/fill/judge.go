@@ -66,7 +66,7 @@ func (w *worker) awaitSuccess(ctx context.Context, sent *sentRow) error {
 		return nil
 	}
 	_, err := poll.Until(ctx, patience, longestPause, func() (_ bool, err error) {
-		sent.reply, err = t.finalReply(ctx, w.browser)
+		sent.reply, err = t.finalReply(ctx)
 		return err == nil && isPlain(), err
 	})
 	return err
@@ -76,7 +76,7 @@ func (w *worker) awaitSuccess(ctx context.Context, sent *sentRow) error {
 // a click, the row may have left by a way that is not watched, such as a WebSocket.
 func (w *worker) judgeUnseenSubmit(ctx context.Context) (journal.Outcome, error) {
 	if t := w.attempt; t.hasCells && t.marked {
-		reply, err := w.browser.Reply(ctx)
+		reply, err := t.submit.Reply(ctx)
 		if err != nil || len(reply.Lines) > 0 && !turnedDown(reply) && !w.job.Ledger.DryRun {
 			return ending(journal.Unknown, "the model reported success, but no submit was seen"), err
 		}

@@ -53,7 +53,7 @@ func (w *worker) learnFrom(ctx context.Context, a action.Action, next engine.Per
 // click presses a button only once, since each press may send the form.
 func (w *worker) click(ctx context.Context, a action.Click, next engine.Performer) error {
 	if a.Count > 1 {
-		targets, err := w.browser.Landmarks(ctx, a, nil)
+		targets, err := w.browser.Fingerprints(ctx, a, nil)
 		if err != nil {
 			return err
 		}
@@ -145,7 +145,7 @@ func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err erro
 	if err := w.endLogin(); err != nil {
 		return s, err
 	}
-	marks, err := w.browser.Landmarks(ctx, a, t.variablesFor(a, w.session.Variables(nil)))
+	marks, err := w.browser.Fingerprints(ctx, a, t.variablesFor(a, w.session.Variables(nil)))
 	if err != nil {
 		return s, err
 	}
@@ -159,7 +159,7 @@ func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err erro
 		return s, engine.Refuse("%v", err)
 	}
 	if s.enters() {
-		s.Field = w.browser.FieldName(ctx, a)
+		s.Field = w.form.FieldName(ctx, a)
 	} else if len(slot.Names(constantOf(s))) > 0 && !w.secrets.Uses(constantOf(s)) {
 		return s, engine.Refuse("a column can stand only in type, select, set and upload; write the value itself here")
 	}

@@ -39,7 +39,7 @@ func (w *worker) endLogin() error {
 	}
 	t.login = append(t.login, t.recipeSteps()...)
 	t.forgetSteps()
-	w.browser.ForgetEntries()
+	w.form = w.browser.NewRow(w.permit.allows)
 	if t.unrepeatable {
 		t.unrepeatable = false
 		return w.retract(t.row)

@@ -116,17 +116,17 @@ func (w *worker) replayStep(ctx context.Context, q request) error {
 func (w *worker) isInPlace(ctx context.Context, s step, all []step) bool {
 	b, a, target := w.browser, s.Recorded.Action(), s.Recorded.Target()
 	isShared := slices.ContainsFunc(all, func(other step) bool { return other.Field == s.Field && !other.sameTarget(s) })
-	if s.Field == "" || target.Label != "" || isShared || b.Settle(ctx) != nil || b.FieldName(ctx, a) != s.Field {
+	if s.Field == "" || target.Label != "" || isShared || b.Settle(ctx) != nil || w.form.FieldName(ctx, a) != s.Field {
 		return false
 	}
-	return b.Vet(ctx, target, action.Points(a)[0], w.session.Variables(nil)) == nil
+	return b.Verify(ctx, target, action.Points(a)[0], w.session.Variables(nil)) == nil
 }
 
 // choosesRecord examines a step of a recipe that has no Choice, which was learned on the given row.
 // aimed is nil for a step that is left out.
 func (w *worker) choosesRecord(ctx context.Context, s step, aimed action.Action, learnedOn sheet.Row) bool {
 	var target action.Wording
-	if marks, _ := w.browser.Landmarks(ctx, aimed, nil); len(marks) > 0 { // The action meets any failure too.
+	if marks, _ := w.browser.Fingerprints(ctx, aimed, nil); len(marks) > 0 { // The action meets any failure too.
 		target = marks[0].Wording
 	}
 	w.examine(ctx, s, target, learnedOn)

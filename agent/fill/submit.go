@@ -54,7 +54,7 @@ func (w *worker) perform(ctx context.Context, q request) (*send, error) {
 	}
 	t.hasCells = true
 	w.remember(ctx, s, q.action, values)
-	sent, err := w.guard(ctx, q, func() error { return q.enter(ctx, values) })
+	sent, err := w.guard(ctx, q, func() error { return q.enter(ctx, w.form, values) })
 	if refusal, refused := errors.AsType[*browser.Refusal](err); refused {
 		err = cellRefusal{refusal}
 	}
@@ -67,7 +67,7 @@ func (w *worker) isGiven(s step) bool {
 }
 
 // enter puts a cell's values into a field, one after the other.
-func (q request) enter(ctx context.Context, values []string) error {
+func (q request) enter(ctx context.Context, row *browser.Row, values []string) error {
 	for i, value := range values {
 		entry, err := withValue(q.action, value)
 		if err != nil {
@@ -77,7 +77,7 @@ func (q request) enter(ctx context.Context, values []string) error {
 			more.Point, more.Replace = nil, false
 			entry = more
 		}
-		if err := q.next.Enter(ctx, entry); err != nil {
+		if err := q.next.Enter(ctx, row, entry); err != nil {
 			return err
 		}
 	}
@@ -86,7 +86,7 @@ func (q request) enter(ctx context.Context, values []string) error {
 
 func (w *worker) readBackBefore(ctx context.Context, s step) (err error) {
 	if w.attempt.hasCells && s.mayEnd() {
-		w.attempt.readBack, err = w.browser.ReadBack(ctx)
+		w.attempt.readBack, err = w.form.ReadBack(ctx)
 	}
 	return err
 }
@@ -94,7 +94,7 @@ func (w *worker) readBackBefore(ctx context.Context, s step) (err error) {
 // guard does a step, and whatever must come before and after it if it is a submit or turns out one.
 func (w *worker) guard(ctx context.Context, q request, act func() error) (*send, error) {
 	t, s, isDryRun := w.attempt, q.step, w.job.Ledger.DryRun
-	logsIn, mayEnd := !t.hasCells && (w.secrets.Uses(s.text()) || w.browser.EnteredPassword()), s.mayEnd()
+	logsIn, mayEnd := !t.hasCells && (w.secrets.Uses(s.text()) || w.form.EnteredPassword()), s.mayEnd()
 	cleared := nothingToClear
 	if !logsIn {
 		cleared = w.clearance(ctx, q)
@@ -105,13 +105,14 @@ func (w *worker) guard(ctx context.Context, q request, act func() error) (*send,
 		}
 	}
 	if mayEnd {
-		t.marked = true
-		if err := w.browser.MarkSubmit(ctx); err != nil {
+		submit, err := w.form.MarkSubmit(ctx)
+		if err != nil {
 			return nil, err
 		}
+		t.submit, t.marked = submit, true
 	}
 	if isDryRun {
-		w.browser.BlockWrites(t.hasCells)
+		w.form.BlockWrites(t.hasCells)
 	}
 	w.permit.open(cleared)
 	err := act()
@@ -119,7 +120,7 @@ func (w *worker) guard(ctx context.Context, q request, act func() error) (*send,
 		err = w.browser.Settle(ctx)
 	}
 	wrote, stopped := w.permit.outcome()
-	if isDryRun && t.hasCells && w.browser.Blocked() {
+	if isDryRun && t.hasCells && w.form.Blocked() {
 		stopped = cleared()
 	}
 	refusal, refused := errors.AsType[*browser.Refusal](err)
@@ -189,7 +190,7 @@ func (t *attempt) stopped(s step, why error) error {
 func (w *worker) awaitReply(ctx context.Context, sent *send) error {
 	t := w.attempt
 	t.loggedIn = sent.logsIn
-	reply, err := w.browser.Reply(ctx)
+	reply, err := t.submit.Reply(ctx)
 	if err == nil && reply.Writes == 0 && reply.Failure != "" { // The browser has found a value changed at the last moment.
 		return &engine.Halt{Reason: reply.Failure}
 	}

@@ -143,7 +143,7 @@ func ownRecord(lines []browser.Line, patterns []linePattern, row cells) int {
 	return record
 }
 
-func isNotice(line browser.Line) bool { return line.Tone == browser.Notice }
+func isNotice(line browser.Line) bool { return line.Tone == browser.Message }
 
 func isMessage(line browser.Line) bool {
 	return isNotice(line) || line.Tone == browser.Error

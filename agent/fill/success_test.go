@@ -18,7 +18,7 @@ func replyOf(tone browser.Tone, texts ...string) browser.Reply {
 }
 
 func TestASuccessPatternIsItsConstantPart(t *testing.T) {
-	learned, ok := learnPattern(replyOf(browser.Notice, "Saved “Blue mug” as no. 2026-17, 1 item, 0 errors."), cells{"Name": "Blue mug"}, evidence{}, nil)
+	learned, ok := learnPattern(replyOf(browser.Message, "Saved “Blue mug” as no. 2026-17, 1 item, 0 errors."), cells{"Name": "Blue mug"}, evidence{}, nil)
 	if !ok {
 		t.Fatal("no pattern was learned")
 	}
@@ -31,7 +31,7 @@ func TestASuccessPatternIsItsConstantPart(t *testing.T) {
 		"Saved “Cup (a+b)” as no. 2026-18, 1 item, 2 errors.":     nil,
 		"Saved “Cup (a+b)” as no. missing, 1 item, 0 errors.":     nil,
 	} {
-		if got, saved := learned.match(replyOf(browser.Notice, text), cells{"Name": "Cup (a+b)"}); saved != (want != nil) || !slices.Equal(got, want) {
+		if got, saved := learned.match(replyOf(browser.Message, text), cells{"Name": "Cup (a+b)"}); saved != (want != nil) || !slices.Equal(got, want) {
 			t.Errorf("%s: saved is %t with %q, want %q", text, saved, got, want)
 		}
 	}
@@ -47,7 +47,7 @@ func TestASuccessPatternIsWhatTheModelPointedAtWithNoOtherMessageBeside(t *testi
 	shown := evidence{boxes: []image.Rectangle{image.Rect(0, 22, 100, 38)}}
 	learned, _ := learnPattern(replyOf(browser.Plain, "Result", "Thank you"), nil, shown, nil)
 	warned := replyOf(browser.Plain, "Thank you")
-	warned.Lines = append(warned.Lines, browser.Line{Text: "But it exists already", Tone: browser.Notice})
+	warned.Lines = append(warned.Lines, browser.Line{Text: "But it exists already", Tone: browser.Message})
 	for i, reply := range []browser.Reply{replyOf(browser.Plain, "Other news", "Thank you"), replyOf(browser.Plain, "Result", "Sorry"), warned} {
 		if _, saved := learned.match(reply, nil); saved != (i == 0) {
 			t.Errorf("saved is %t for %+v", saved, reply)
@@ -65,10 +65,10 @@ func TestASuccessPatternInWhichNothingStandsOutIsAllOfItsLines(t *testing.T) {
 }
 
 func TestACodeOfLettersVariesOnceASecondOneIsConfirmed(t *testing.T) {
-	first, _ := learnPattern(replyOf(browser.Notice, "BOOKED as KQWXYZ"), nil, evidence{}, nil)
-	second, _ := learnPattern(replyOf(browser.Notice, "BOOKED as PLMNBV"), nil, evidence{}, []successPattern{first})
+	first, _ := learnPattern(replyOf(browser.Message, "BOOKED as KQWXYZ"), nil, evidence{}, nil)
+	second, _ := learnPattern(replyOf(browser.Message, "BOOKED as PLMNBV"), nil, evidence{}, []successPattern{first})
 	for text, want := range map[string]bool{"BOOKED as ZXCVBN": true, "FAILED as ZXCVBN": false, "BOOKED as unsure": false} {
-		if _, saved := second.match(replyOf(browser.Notice, text), nil); saved != want {
+		if _, saved := second.match(replyOf(browser.Message, text), nil); saved != want {
 			t.Errorf("%s: saved is %t", text, saved)
 		}
 	}
@@ -76,8 +76,8 @@ func TestACodeOfLettersVariesOnceASecondOneIsConfirmed(t *testing.T) {
 
 func TestATimeIsNoReferenceUnlessTheModelCollectedIt(t *testing.T) {
 	references := func(text string, collected ...string) string {
-		learned, _ := learnPattern(replyOf(browser.Notice, text), nil, evidence{collected: collected}, nil)
-		found, saved := learned.match(replyOf(browser.Notice, text), nil)
+		learned, _ := learnPattern(replyOf(browser.Message, text), nil, evidence{collected: collected}, nil)
+		found, saved := learned.match(replyOf(browser.Message, text), nil)
 		if !saved {
 			t.Errorf("%q does not fit its own pattern", text)
 		}

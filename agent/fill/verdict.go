@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -19,8 +18,7 @@ const longestReason = 500
 
 // turnedDown reports whether a reply is plainly a no: by its status, or by the form with an error.
 func turnedDown(reply browser.Reply) bool {
-	refused := reply.Status >= http.StatusBadRequest && reply.Status < http.StatusInternalServerError && reply.Status != http.StatusRequestTimeout
-	return refused || (reply.Failure == "" && reply.Held && len(complaints(reply)) > 0)
+	return reply.Rejected || (reply.Failure == "" && reply.Held && len(complaints(reply)) > 0)
 }
 
 func complaints(reply browser.Reply) []string { return linesIn(reply, browser.Error) }
@@ -43,7 +41,7 @@ func ending(status journal.Status, format string, args ...any) journal.Outcome {
 func rejected(reply browser.Reply, said string) journal.Outcome {
 	words := complaints(reply)
 	if len(words) == 0 {
-		words = linesIn(reply, browser.Notice)
+		words = linesIn(reply, browser.Message)
 	}
 	if len(words) == 0 && len(reply.Lines) <= mostPatternLines {
 		words = linesIn(reply, browser.Plain)

@@ -30,7 +30,9 @@ type worker struct {
 	*run
 	session *engine.Session
 	browser *browser.Browser
-	permit  writePermit
+	// form is the row in hand, as the browser follows it.
+	form   *browser.Row
+	permit writePermit
 	// home is the page on which a row begins: the start page, or where the login led.
 	home string
 	// tabs counts those that the last row left open.
@@ -59,7 +61,7 @@ func (r *run) newWorker(ctx context.Context) (*worker, error) {
 		return nil, err
 	}
 	w.session.Budget, w.browser = r.budget, w.session.Browser()
-	w.browser.GuardWrites(w.permit.allows)
+	w.form = w.browser.NewRow(w.permit.allows)
 	return w, nil
 }
 
@@ -100,7 +102,7 @@ func (w *worker) fill(ctx context.Context, row sheet.Row) (journal.Outcome, erro
 	before := w.session.Totals()
 	outcome, err := w.enterRow(ctx, row)
 	w.permit.open(nil)
-	if w.browser.MayResend() {
+	if w.form.MayResend() {
 		w.warn("This Chrome does not open chrome://net-internals, so it may send a row twice if the site drops a connection. " +
 			"Check the site for doubles, or name a full Chrome without that policy with --chrome.")
 	}
@@ -211,7 +213,7 @@ func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, af
 // play does a row from the page that shows.
 func (w *worker) play(ctx context.Context, row sheet.Row, decider engine.Decider) (engine.Outcome, error) {
 	w.attempt = &attempt{row: row}
-	w.browser.ForgetEntries()
+	w.form = w.browser.NewRow(w.permit.allows)
 	return w.session.Do(ctx, engine.Task{Text: w.describe(row), Decider: decider, MayBeRejected: true})
 }
 
@@ -230,7 +232,7 @@ func (w *worker) openForm(ctx context.Context, row sheet.Row) error {
 	w.attempt = &attempt{row: row}
 	w.permit.open(nil)
 	if w.job.Ledger.DryRun {
-		w.browser.BlockWrites(false)
+		w.form.BlockWrites(false)
 	}
 	err := w.closeDialog(ctx, false)
 	for ; err == nil && w.tabs > 1; w.tabs-- {
@@ -259,7 +261,7 @@ func (w *worker) leaveBy(ctx context.Context, a action.Action) error {
 
 func (w *worker) closeDialog(ctx context.Context, accept bool) error {
 	answer := action.Dialog{Accept: accept}
-	if open, err := w.browser.Landmarks(ctx, answer, nil); err != nil || len(open) == 0 {
+	if open, err := w.browser.Fingerprints(ctx, answer, nil); err != nil || len(open) == 0 {
 		return err
 	}
 	return w.tidy(ctx, answer)

@@ -145,13 +145,13 @@ func (s *Session) Delegate(ctx context.Context, task Task) (history.Result, erro
 	return own, s.RedactError(err)
 }
 
-// Takeover gives a browser to a person until ctx ends, as browser.Lend does. The task goes on with
+// Takeover gives a browser to a person until ctx ends, as Browser.HandOver does. The task goes on with
 // a new look.
 type Takeover func(ctx context.Context, gestures <-chan browser.Gesture, show func(browser.View)) error
 
 // Takeover is for the time between two tasks, and within Config.Hold and Person.Answer.
-func (s *Session) Takeover() Takeover { return s.Browser().Lend }
+func (s *Session) Takeover() Takeover { return s.Browser().HandOver }
 
 // TakeoverIn returns the Takeover of the browser that a call of Person.Answer is about, from that
 // call's context. It is for a job, which opens its browsers itself.
-func TakeoverIn(ctx context.Context) Takeover { return engine.AskingBrowser(ctx).Lend }
+func TakeoverIn(ctx context.Context) Takeover { return engine.AskingBrowser(ctx).HandOver }

@@ -7,6 +7,8 @@ import (
 	"log"
 	"testing"
 
+	"go.uber.org/goleak"
+
 	"github.com/fovea-agent/fovea/browser"
 )
 
@@ -15,10 +17,15 @@ var pool browser.Pool
 // Options returns those of a headless browser in the shared Chrome.
 func Options() browser.Options { return browser.Options{Headless: true, Pool: &pool} }
 
-// Main runs the tests, and then ends that Chrome. Call it from TestMain.
+// Main runs the tests, ends that Chrome, and fails if a goroutine is left. Call it from TestMain.
 func Main(m *testing.M) {
-	m.Run()
-	if err := pool.Close(); err != nil {
+	passed := m.Run() == 0
+	err := pool.Close()
+	if err == nil && passed {
+		// An HTTP client keeps an idle connection for a while, which is no leak.
+		err = goleak.Find(goleak.IgnoreAnyFunction("net/http.(*persistConn).readLoop"), goleak.IgnoreAnyFunction("net/http.(*persistConn).writeLoop"))
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }

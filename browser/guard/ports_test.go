@@ -12,7 +12,7 @@ func TestAForbiddenPortIsRefusedOnThisMachineOnly(t *testing.T) {
 	}
 	hosts.Forbid([]int{7000})
 	if !hosts.Restricts() || hosts.CheckHost("10.0.0.5") != nil {
-		t.Error("a forbidden port must call for a gate, and refuse no host")
+		t.Error("a forbidden port must call for a proxy, and refuse no host")
 	}
 	for peer, refused := range map[string]bool{
 		"127.0.0.1:7000": true, "127.8.8.8:7000": true, "0.0.0.0:7000": true, "[::1]:7000": true, "[::]:7000": true,

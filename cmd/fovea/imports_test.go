@@ -52,7 +52,7 @@ var layers = [][]string{
 	{"browser/internal/traffic"},
 	{"browser/internal/page"},
 	{"browser/sitetest"},
-	{"browser/internal/chrome", "browser/internal/proxy", "browser/internal/gate", "browser/internal/savefile"},
+	{"browser/internal/chrome", "browser/internal/proxy", "browser/internal/js", "browser/internal/savefile"},
 	{"browser/internal/devtools", "browser/proctree"},
 	{"browser/action", "browser/guard", "browser/event"},
 	{"browser/slot", "browser/poll"},

@@ -12,8 +12,8 @@ export default [
   { linterOptions: { reportUnusedDisableDirectives: 'error' } },
   { files: ['browser/**'], languageOptions: { sourceType: 'script', globals: globals.browser } },
   // They run inside one strict function, so their names may shadow the window's.
-  { files: ['browser/js/inspect/*'], languageOptions: { sourceType: 'module' } },
-  { files: ['browser/js/pdf.js'], languageOptions: { globals: given('chrome') } },
+  { files: ['browser/internal/js/inspect/*'], languageOptions: { sourceType: 'module' } },
+  { files: ['browser/internal/js/pdf.js'], languageOptions: { globals: given('chrome') } },
   { files: ['cmd/fovea/internal/ui/web/*'], languageOptions: { globals: globals.browser } },
   { files: ['cmd/fovea/testdata/control.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
   { files: ['cmd/fovea/testdata/mcp_client.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },

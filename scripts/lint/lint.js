@@ -9,7 +9,7 @@ import config from './eslint.config.js';
 const here = path.dirname(fileURLToPath(import.meta.url));
 const root = path.join(here, '../..');
 // Go joins the files of this folder in name order.
-const JOINED = path.join(root, 'browser/js/inspect');
+const JOINED = path.join(root, 'browser/internal/js/inspect');
 
 /** @param {string} text */
 function fail(text) {

@@ -29,7 +29,7 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		act.Path, act.Boxes = action.Trace(a)
 		t.Acts = append(t.Acts, act)
 	}
-	if err := r.aim(ctx, t); err != nil {
+	if err := r.browser.Aim(ctx, t.Actions); err != nil {
 		return err
 	}
 	for i, a := range t.Actions {
@@ -65,14 +65,6 @@ func (s *Session) describe(a action.Action, view overlay.View) string {
 	return guard.Cut(s.redact(guard.Inert(action.Describe(a, view.FromScreen))), longestActText)
 }
 
-// aim has the browser hold the targets to the picture or, where there is none, to what Seek found.
-func (r *run) aim(ctx context.Context, t *turn) error {
-	if r.stale || t.Keep == KeepNothing {
-		return r.browser.AimUnseen(ctx, t.Actions[0])
-	}
-	return r.browser.Aim(ctx, t.Actions)
-}
-
 func (r *run) attempt(ctx context.Context, t *turn, a action.Action, act *history.Act) error {
 	if t.Keep != KeepNothing {
 		r.config.OnProgress(fmt.Sprintf("step %d: %s", t.Number, act.Text))
@@ -97,7 +89,7 @@ func (r *run) allows(key action.Key) bool {
 
 // noteTargets keeps how to find an action's targets again, and where its values came from.
 func (r *run) noteTargets(ctx context.Context, t *turn, a action.Action, act *history.Act) (err error) {
-	if act.Landmarks, err = r.browser.Landmarks(ctx, a, r.vars); err != nil {
+	if act.Landmarks, err = r.browser.Fingerprints(ctx, a, r.vars); err != nil {
 		return err
 	}
 	if t.ReadFrom != nil {
@@ -132,8 +124,8 @@ type performer struct {
 	turn *turn
 }
 
-func (p performer) Enter(ctx context.Context, a action.Action) error {
-	return p.run.browser.Enter(ctx, a)
+func (p performer) Enter(ctx context.Context, row *browser.Row, a action.Action) error {
+	return row.Enter(ctx, a)
 }
 
 func (p performer) Do(ctx context.Context, a action.Action) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
@@ -95,8 +96,8 @@ type Middleware func(ctx context.Context, a action.Action, next Performer) error
 // Performer does the actions that a Middleware passes on.
 type Performer interface {
 	Do(ctx context.Context, a action.Action) error
-	// Enter is Do for an entry of a user's data, as browser.Enter is.
-	Enter(ctx context.Context, a action.Action) error
+	// Enter is Do for an entry of a user's data, as Row.Enter is.
+	Enter(ctx context.Context, row *browser.Row, a action.Action) error
 }
 
 // Halt ends a task as failed.

@@ -29,7 +29,7 @@ type Sockets struct {
 	within cdp.BrowserContextID
 
 	mu   sync.Mutex
-	page *backstage
+	page *hiddenPage
 	// lasting is the error that every further call would end with.
 	lasting error
 }
@@ -73,7 +73,7 @@ func (s *Sockets) ask(ctx context.Context) error {
 func (s *Sockets) openPage(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, answerLimit)
 	defer cancel()
-	if s.page, err = s.chrome.openBackstage(ctx, s.within); devtools.IsRefusal(err) {
+	if s.page, err = s.chrome.openHiddenPage(ctx, s.within); devtools.IsRefusal(err) {
 		return ErrNoSocketsPage
 	} else if err != nil {
 		return err

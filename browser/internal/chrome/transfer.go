@@ -72,7 +72,7 @@ func TempPath(userAgent string) string {
 func (c *Chrome) FetchFile(ctx context.Context, path string, size int64, to io.Writer) error {
 	opening, cancel := context.WithTimeout(ctx, answerLimit)
 	defer cancel()
-	page, err := c.openBackstage(opening, "")
+	page, err := c.openHiddenPage(opening, "")
 	if err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (c *Chrome) FetchFile(ctx context.Context, path string, size int64, to io.W
 }
 
 // openFile goes by way of a file input, since DevTools can read only what a page holds.
-func (p *backstage) openFile(ctx context.Context, path string) (cdpio.StreamHandle, error) {
+func (p *hiddenPage) openFile(ctx context.Context, path string) (cdpio.StreamHandle, error) {
 	input, err := p.evaluate(ctx, `self.input = Object.assign(document.createElement('input'), {type: 'file'})`)
 	if err != nil {
 		return "", err

@@ -6,6 +6,7 @@ package devtools
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
@@ -37,6 +38,8 @@ type Conn struct {
 	outbox   []*cdproto.Message
 	calls    map[int64]call
 	handlers map[target.SessionID]map[string][]func(jsonv2.Value)
+	// malformed hears of the events that could not all be read.
+	malformed func(error)
 }
 
 type call struct {
@@ -55,6 +58,7 @@ func New(transport chromedp.Transport) *Conn {
 		transport: transport,
 		closed:    make(chan struct{}),
 		queued:    make(chan struct{}, 1),
+		malformed: func(error) {},
 		calls:     map[int64]call{},
 		handlers:  map[target.SessionID]map[string][]func(jsonv2.Value){},
 	}
@@ -71,6 +75,13 @@ func (c *Conn) Close() {
 
 // Closed is closed once the connection is gone.
 func (c *Conn) Closed() <-chan struct{} { return c.closed }
+
+// OnMalformed has tell called, as a handler is, for each event that could not all be read.
+func (c *Conn) OnMalformed(tell func(error)) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.malformed = tell
+}
 
 // Session returns the session with that id. The empty id is the browser's own.
 func (c *Conn) Session(id target.SessionID) Session { return Session{conn: c, ID: id} }
@@ -142,6 +153,9 @@ func (s Session) Forget() {
 
 // On adds a handler for one of the session's events. Handlers run one at a time in Chrome's order,
 // and before any later reply is delivered, so they may Send but must never wait.
+//
+// A newer Chrome may give a member another type. The event is then handled without that member,
+// since a request that is paused and never heard of would hang.
 func On[E any](s Session, event cdp.Event[E], handle func(E)) {
 	s.conn.mu.Lock()
 	defer s.conn.mu.Unlock()
@@ -150,9 +164,17 @@ func On[E any](s Session, event cdp.Event[E], handle func(E)) {
 	}
 	s.conn.handlers[s.ID][event.Method] = append(s.conn.handlers[s.ID][event.Method], func(raw jsonv2.Value) {
 		var payload E
-		if jsonv2.Unmarshal(raw, &payload, chromedp.DefaultUnmarshalOptions) == nil {
-			handle(payload)
+		if err := jsonv2.Unmarshal(raw, &payload, chromedp.DefaultUnmarshalOptions); err != nil {
+			s.conn.mu.Lock()
+			tell := s.conn.malformed
+			s.conn.mu.Unlock()
+			tell(fmt.Errorf("%s: %w", event.Method, err))
+			// Unlike the other decoder, this one skips what does not fit and goes on.
+			if _, skipped := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(raw, &payload)); !skipped {
+				return
+			}
 		}
+		handle(payload)
 	})
 }
 

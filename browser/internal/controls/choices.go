@@ -1,0 +1,82 @@
+package controls
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/fovea-agent/fovea/browser/internal/page"
+)
+
+// choicesLimit bounds, in bytes, a list of choices in an event or a refusal.
+const choicesLimit = 2000
+
+// choice is one option of a list, or one button of a radio group.
+type choice struct {
+	ID       int    `json:"id"`
+	Label    string `json:"label"`
+	Disabled bool   `json:"disabled"`
+	Chosen   bool   `json:"chosen"`
+}
+
+// labelled returns the choices with exactly that label or, failing that, with it in another case.
+func labelled(choices []choice, label string) []choice {
+	label = strings.Join(strings.Fields(label), " ")
+	found := slices.DeleteFunc(slices.Clone(choices), func(c choice) bool { return !strings.EqualFold(c.Label, label) })
+	if slices.ContainsFunc(found, func(c choice) bool { return c.Label == label }) {
+		return slices.DeleteFunc(found, func(c choice) bool { return c.Label != label })
+	}
+	return found
+}
+
+// pick returns the one choice that a label names.
+func (p performer) pick(choices []choice, label string) (choice, error) {
+	switch found := labelled(choices, label); {
+	case len(found) == 0:
+		return choice{}, page.Refuse("nothing was chosen: no option is labelled %q. The choices, nearest first: %s",
+			p.window.Quote(label, 100), p.listChoices(nearestFirst(choices, label)))
+	case len(found) > 1:
+		return choice{}, page.Refuse("nothing was chosen: %d options have that label: %s. Reach the right one by clicks or arrow keys",
+			len(found), p.listChoices(found))
+	case found[0].Disabled:
+		return choice{}, page.Refuse("nothing was chosen: the option %q is disabled", p.window.Quote(label, 100))
+	default:
+		return found[0], nil
+	}
+}
+
+// nearestFirst puts first the labels that hold the wanted one, then those that are spelled most like it.
+func nearestFirst(choices []choice, wanted string) []choice {
+	const compared = 100
+	fold := func(label string) string { return strings.ToLower(label[:min(len(label), compared)]) }
+	wanted = fold(strings.TrimSpace(wanted))
+	distance := map[string]int{}
+	for _, c := range choices {
+		distance[c.Label] = levenshtein.ComputeDistance(fold(c.Label), wanted)
+		if !strings.Contains(fold(c.Label), wanted) {
+			distance[c.Label] += compared
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(choices), func(c, d choice) int { return cmp.Compare(distance[c.Label], distance[d.Label]) })
+}
+
+func (c *Controls) listChoices(choices []choice) string {
+	var list []string
+	size := 0
+	for i, option := range choices {
+		item := `"` + c.window.Quote(option.Label, 200) + `"`
+		if option.Disabled {
+			item += " (disabled)"
+		}
+		size += len(item) + len(", ")
+		if size > choicesLimit {
+			list = append(list, fmt.Sprintf("and %d more (a label that misses shows those nearest to it)", len(choices)-i))
+			break
+		}
+		list = append(list, item)
+	}
+	return cmp.Or(strings.Join(list, ", "), "none")
+}

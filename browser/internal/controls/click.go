@@ -1,0 +1,115 @@
+package controls
+
+import (
+	"context"
+
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+	"github.com/fovea-agent/fovea/browser/internal/input"
+	"github.com/fovea-agent/fovea/browser/internal/page"
+)
+
+var plainClick = input.Buttons{Button: "left", Count: 1}
+
+func (p performer) click(ctx context.Context, a action.Click) error {
+	at := p.screen.View().ToPage(a.Point)
+	p.screen.ExpectReaction(true)
+	if err := p.clickAt(ctx, at, input.Buttons{Button: a.Button, Count: a.Count, Modifiers: a.Modifiers}); err != nil || a.Button != "middle" {
+		return err
+	}
+	return p.pasteAfterMiddleClick(ctx, at)
+}
+
+// pressable is what js/inspect says of the subject of a click.
+type pressable struct {
+	ID        int      `json:"id"`
+	Box       page.Box `json:"box"`
+	IsControl bool     `json:"isControl"`
+	// LeavesField means that the press takes the focus from a field, which may shift the page.
+	LeavesField bool `json:"leavesField"`
+}
+
+func (p performer) clickAt(ctx context.Context, at page.Point, how input.Buttons) error {
+	e, subject, err := page.InspectAt[pressable](ctx, p.tab, at, "pressable")
+	if err != nil {
+		return err
+	}
+	if subject.IsControl {
+		p.screen.NotePress(e, subject.Box)
+	}
+	p.dropHighlight()
+	p.screen.WatchCanvas(e)
+	if p.tab.Display.Device.Touch && how.Button == "left" && how.Count == 1 && len(how.Modifiers) == 0 {
+		return p.tap(ctx, e, at)
+	}
+	sent := devtools.Batch{p.pointer.Mouse(p.tab, input.Move, at, input.Buttons{Modifiers: how.Modifiers})}
+	for nth := range how.Count {
+		how.Count = nth + 1
+		sent = append(sent, p.pointer.Mouse(p.tab, input.Press, at, how))
+		if subject.LeavesField && subject.IsControl && nth == 0 {
+			// If the press fails, so does the release, which must be sent in any case.
+			_, sent = sent.Err(ctx), nil
+			at = follow(ctx, e, subject, at)
+		}
+		sent = append(sent, p.pointer.Mouse(p.tab, input.Release, at, how))
+	}
+	return page.Delivered(sent.Err(ctx))
+}
+
+// follow returns where a pressed point has gone. A message that shows on blur can push a button
+// away between press and release, and Chrome then fires no click.
+func follow(ctx context.Context, e *page.Element, subject pressable, at page.Point) page.Point {
+	now, err := page.Inspect[*page.Located](ctx, e.Frame, "locate", subject.ID)
+	if err != nil || now == nil || now.Box.W == 0 {
+		return at
+	}
+	return page.Point{X: at.X + (now.Box.X-subject.Box.X)*e.Place.Scale, Y: at.Y + (now.Box.Y-subject.Box.Y)*e.Place.Scale}
+}
+
+// tap touches a point of an element, and waits for the click that Chrome makes of it.
+func (p performer) tap(ctx context.Context, e *page.Element, at page.Point) error {
+	if err := page.Run(ctx, e.Frame, "expectTap", page.Empty{}); err != nil {
+		return err
+	}
+	err := devtools.Batch{p.pointer.Touch(p.tab, input.PutFinger, at), input.LiftFinger(p.tab)}.Err(ctx)
+	if err == nil {
+		err = page.Run(ctx, e.Frame, "tapped", page.Empty{})
+	}
+	return page.Delivered(err)
+}
+
+// clickElement really clicks an element, and scrolls to it only if it is out of reach.
+func (p performer) clickElement(ctx context.Context, e *page.Element) error {
+	type reach struct {
+		ID     int  `json:"id"`
+		Scroll bool `json:"scroll"`
+	}
+	for _, scroll := range []bool{false, true} {
+		spot, err := page.Inspect[*page.Point](ctx, e.Frame, "reach", reach{e.ID, scroll})
+		for owner := e.Owner; owner != nil && spot != nil; owner = owner.Owner {
+			spot, err = spotAround(ctx, owner, *spot)
+		}
+		if err != nil {
+			return err
+		}
+		if spot != nil {
+			return p.clickAt(ctx, *spot, plainClick)
+		}
+	}
+	return errOutOfReach
+}
+
+var errOutOfReach = page.Refuse("not done: something covers the control, so it cannot be clicked")
+
+// spotAround converts a point of a frame to the document around it, or to nil if it does not show there.
+func spotAround(ctx context.Context, owner *page.Element, spot page.Point) (*page.Point, error) {
+	now, err := page.Inspect[*page.Located](ctx, owner.Frame, "locate", owner.ID)
+	if now == nil || now.Inner == nil {
+		return nil, err
+	}
+	spot = now.Inner.Outward(spot)
+	if top, err := page.Inspect[*page.Located](ctx, owner.Frame, "at", spot); top == nil || top.ID != owner.ID {
+		return nil, err
+	}
+	return &spot, nil
+}

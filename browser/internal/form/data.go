@@ -1,0 +1,112 @@
+package form
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/page"
+)
+
+// FieldName returns what the page calls the target of an action, or "" if it does not say.
+func (f *Tracker) FieldName(ctx context.Context, a action.Action) string {
+	return f.window.Quote(f.askField(ctx, a, "fieldName"), 80)
+}
+
+// FieldValue returns what the target of an action holds: its text, its choice, or yes or no.
+func (f *Tracker) FieldValue(ctx context.Context, a action.Action) string {
+	return f.askField(ctx, a, "fieldValue")
+}
+
+func (f *Tracker) askField(ctx context.Context, a action.Action, function string) (text string) {
+	_ = f.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) error { // A page that cannot answer gives no text.
+		e, err := f.fieldOf(ctx, t, a)
+		if err == nil {
+			text, err = page.Inspect[string](ctx, e.Frame, function, e.ID)
+		}
+		return err
+	})
+	return text
+}
+
+// ReadBack waits for the last action's work, and returns Faults as the fields are now. They are read
+// while none has the focus. A form that has been sent and left is not read.
+func (f *Tracker) ReadBack(ctx context.Context) (faults []string, err error) {
+	if err := f.screen.Settle(ctx); err != nil {
+		return nil, err
+	}
+	err = f.window.WhenAnswering(ctx, func(ctx context.Context, t *page.Tab) error {
+		var left *page.Frame
+		err := page.AskAll[bool](t, "leaveField", page.Empty{}).Each(ctx, func(frame *page.Frame, hasLeft bool) {
+			if hasLeft {
+				left = frame
+			}
+		})
+		if err == nil && left != nil {
+			f.aim.Disturb() // A message that shows on blur can move what was aimed at.
+			defer page.Ask[page.Empty](left, "returnToField", page.Empty{})
+			err = t.AwaitIdle(ctx, f.window.Limits.List)
+		}
+		if err == nil {
+			_, err = f.review(ctx, isData)
+		}
+		return err
+	})
+	if err != nil && !errors.Is(err, page.ErrDialog) {
+		return nil, page.AsGone(err)
+	}
+	return f.Faults(), nil
+}
+
+// Faults describes each value of the user's data that has not been sent, and that its form did not
+// hold as it was given when it was last seen. It may be called from any goroutine.
+func (f *Tracker) Faults() []string {
+	return page.Read(f.window, func() (faults []string) {
+		for _, e := range f.entries {
+			if !e.IsData || e.isSent || e.pressed == nil {
+				continue
+			}
+			if fault := f.faultLocked(e, *e.pressed); fault != "" && !slices.Contains(faults, fault) {
+				faults = append(faults, fault)
+			}
+		}
+		return faults
+	})
+}
+
+// RefuseFault refuses data that its field has changed while it was typed.
+func (f *Tracker) RefuseFault(e *Entry, now Contents) error {
+	if fault := page.Read(f.window, func() string { return f.faultLocked(e, holding{Contents: now}) }); fault != "" {
+		return &page.Refusal{Reason: fault, Altered: true}
+	}
+	return nil
+}
+
+// faultLocked says, for a clerk, what is wrong with a field, or returns "".
+func (f *Tracker) faultLocked(e *Entry, h holding) string {
+	quote := func(text string) string { return `"` + f.window.Quote(text, 200) + `"` }
+	name, want, got := f.window.NameOr(e.mark.Name, "A field"), e.mark.Want, h.Value+strings.Join(h.Items, ", ")
+	isStray := func(item string) bool {
+		return !slices.ContainsFunc(f.entries, func(other *Entry) bool {
+			return (other.IsData && other.sharesField(e) && other.mark.Want == item) || (!other.IsData && other.Text == item)
+		})
+	}
+	switch grade := e.grade(h); {
+	case h.Withdrawn && want != "" && want != Tick(false):
+		return fmt.Sprintf("%s was disabled or removed by the form, so it would not be sent", name)
+	case grade <= Formatted && e.mark.Several && e.Kind == Choice && slices.ContainsFunc(h.Items, isStray):
+		return fmt.Sprintf("%s holds %s, which is more than was entered", name, quote(got))
+	case grade <= Formatted:
+		return ""
+	case h.Private:
+		return fmt.Sprintf("%s no longer holds the password that was entered", name)
+	case grade == Emptied:
+		return fmt.Sprintf("%s is empty, but %s was entered", name, quote(want))
+	case grade == Cut:
+		return fmt.Sprintf("%s cut %s short, to %s (%d of %d characters)", name, quote(want), quote(got), len([]rune(got)), len([]rune(want)))
+	}
+	return fmt.Sprintf("%s holds %s, but %s was entered", name, quote(got), quote(want))
+}

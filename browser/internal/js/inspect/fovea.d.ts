@@ -1,0 +1,153 @@
+// What Go calls, and the data that passes between the two as JSON. An empty list from Go may be null.
+
+/** The number by which Go knows an element. */
+type ID = number;
+interface Point { x: number; y: number }
+interface Box extends Point { w: number; h: number }
+/** An answer of this document, or a frame to which Go puts the same question. */
+type Part<Own> = { own: Own } | { frame: Located };
+
+interface Located { id: ID; box: Box; inner: (Point & { scale: number }) | null; opaque: boolean; isCanvas: boolean; pan: Box }
+type Verdict = 'same' | 'changed' | 'unknown';
+interface Scrolled { by: number; left: number }
+
+type FieldKind = 'none' | 'line' | 'area' | 'rich' | 'relay' | 'picker' | 'surface';
+interface Field { id: ID; kind: FieldKind; name: string; obstacle: string; isBox: boolean; isTerminal: boolean }
+interface Typed { value: string; beside: string; masked: boolean; private: boolean; gone: boolean; decimal: string }
+interface Stroke extends KeyboardEventInit { key: string; keyCode: number }
+interface Clipping { text: string; html: string }
+
+interface Choice { id: ID; label: string; disabled: boolean; chosen: boolean }
+interface NativeControl { type: string; name?: string; value?: string; choices?: Choice[]; min?: string; max?: string; step?: string }
+interface Toggle { id: ID; name: string; checked: boolean; mixed: boolean; disabled: boolean; isRadio: boolean }
+type ChooserKind = 'none' | 'native' | 'datalist' | 'radio' | 'scripted';
+interface Chooser { id: ID; name: string; disabled: boolean; kind: ChooserKind; choices?: Choice[]; isOpen?: boolean }
+
+interface PlaceInForm { form: string; key: string }
+interface EntryOrder { serial: number; kind: 'text' | 'picked' | 'choice' | 'file'; want: string; isData: boolean }
+interface EntryMark extends PlaceInForm, EntryOrder { index: number; name: string; several: boolean }
+interface Holding extends Omit<Typed, 'masked'> { serial: number; items: string[]; blank: boolean; original: boolean; withdrawn: boolean; released: boolean }
+
+interface CopyRequest { box: Box; what: 'text' | 'links' | 'table'; whole: boolean; secrets: string[] | null; mostBytes: number; mostItems: number }
+
+interface Target { id: ID; role: string; name: string; row: string; box: Box; lines: Box[]; disabled: boolean }
+interface Locator {
+  tag: string; css?: string; role?: string; name?: string; row_role?: string; row_text?: string; text?: string; label?: string; placeholder?: string;
+}
+interface FullTarget extends Target { twins: boolean; listed: boolean; repeated: boolean; locator: Locator }
+
+interface Line { text: string; tone?: number; renewed?: boolean; box?: Box; listed?: boolean; validation?: boolean }
+
+/** The names of the entry points that `askAt` can pass a point to. */
+type AskedAtPoint = { [Name in keyof Fovea]: Fovea[Name] extends (point: Point) => unknown ? Name : never }[Exclude<keyof Fovea, 'askAt'>];
+
+interface Fovea {
+  // elements
+  element: (id: ID) => Elem | undefined;
+  adoptRoot: (root: ShadowRoot) => void;
+  possibleHosts: (id: ID) => Elem[];
+  at: (point: Point) => Located;
+  askAt: (question: Point & { name: AskedAtPoint }) => Promise<{ found: Located; result: unknown }>;
+  idAt: (point: Point) => ID;
+  root: () => Located | null;
+  focused: () => Located | null;
+  locate: (id: ID) => Located | null;
+
+  // staleness
+  remember: () => { isPDF: boolean; hasPDFPages: boolean };
+  note: (point: Point) => { target: Pick<Target, 'id' | 'name' | 'row'>; verdict: Verdict; live: boolean; arriving: boolean };
+  confirm: (point: Point) => boolean;
+  focusAsPictured: () => boolean;
+  pressable: (point: Point) => { id: ID; box: Box; isControl: boolean; leavesField: boolean };
+
+  // scroll
+  watchScroll: (id: ID) => void;
+  scrolled: () => { moved?: { x: Scrolled; y: Scrolled }; handled: boolean };
+  scrollOffset: () => Point;
+  nextFrame: () => Promise<void>;
+
+  // fields and typing
+  fieldAt: (id: ID) => Field;
+  focusedField: (id: ID) => Field;
+  beginTyping: (order: { id: ID; replace: boolean; secret: boolean; atCaret: boolean }) => Typed;
+  followTyping: () => boolean;
+  readTyping: () => Typed;
+  rewindTyping: () => void;
+  keyPrivately: (strokes: Stroke[]) => Promise<void>;
+
+  // clipboard
+  keyWasTaken: () => boolean;
+  isInFocusedField: (id: ID) => boolean;
+  aroundSelection: () => { value: string; private: boolean };
+  clip: (type: 'copy' | 'cut') => Clipping;
+  offerPaste: (clipping: Clipping) => boolean;
+  paste: (clipping: Clipping) => void;
+
+  // native controls
+  holdNativeControls: () => void;
+  setPicker: (order: { id: ID; value: string; secret: boolean }) => NativeControl | Promise<NativeControl | null>;
+  drawListsInPage: (wanted: boolean) => void;
+
+  // toggles and lists
+  toggleNear: (id: ID) => Toggle | null;
+  toggle: (id: ID) => Toggle | null;
+  reach: (order: { id: ID; scroll: boolean }) => Promise<Point | null>;
+  chooserAt: (id: ID) => Chooser;
+  chooseNative: (id: ID) => Promise<boolean>;
+  scriptedList: () => { choices: Choice[]; isOpen: boolean; search?: string | null };
+  scrollScripted: (fromTop: boolean) => Promise<boolean>;
+  scriptedResult: (choice: Pick<Choice, 'id' | 'label'>) => { took: boolean; shows: string };
+
+  // find, copy and marks
+  search: (order: { text: string; secrets: string[] | null }) => Part<{ first: number; count: number }>[];
+  showMatch: (index: number) => Box;
+  centreFrame: (order: { id: ID; box: Box }) => Box;
+  dropHighlight: () => void;
+  copy: (request: CopyRequest) => Part<string>[];
+  marks: () => Part<Box>[];
+
+  // gestures
+  expectTap: () => void;
+  tapped: () => Promise<void>;
+  beginDrag: (id: ID) => { isDraggable: boolean; isSlider: boolean };
+  unshield: () => void;
+  dragState: () => { carries: boolean; selects: boolean };
+
+  // upload
+  fileTarget: (id: ID) => { input: ID; submits: boolean };
+  holdInput: (input: HTMLInputElement) => ID;
+  newCarrier: () => ID;
+  carriedSize: () => Promise<number>;
+  attachFile: (id: ID) => 'disabled' | 'folder' | 'refused' | 'held' | 'emptied';
+  dropFile: (point: Point) => boolean;
+
+  mask: (order: { spellings: string[]; margin: number; foreign: boolean; blind: boolean }) => boolean;
+
+  // targets
+  targetAt: (point: Point) => FullTarget;
+  noteNamed: (point: Point) => Target;
+  focusedTarget: () => FullTarget;
+  hasTwinOf: (target: Target) => boolean;
+  namesInRole: (role: string) => Part<Pick<Target, 'id' | 'name'>>[];
+  targets: (ids: ID[]) => Target[];
+  bringIntoView: (id: ID) => void;
+  cssPathTo: (id: ID) => string;
+
+  // lines
+  markLines: () => Part<Line>[];
+  watchLines: () => void;
+  readLines: () => Part<Line>[];
+
+  // entries
+  placeInForm: (id: ID) => PlaceInForm;
+  fieldName: (id: ID) => string;
+  fieldValue: (id: ID) => string;
+  expectEntry: (order: EntryOrder & { id: ID }) => EntryMark;
+  watchEntry: (serial: number) => void;
+  forgetEntries: () => void;
+  readEntries: (marks: EntryMark[]) => (Holding & { errors: boolean })[];
+  leaveField: () => boolean;
+  returnToField: () => void;
+
+  pageText: () => Part<{ text: string; address: string; headings: string[]; values: string[]; ids: string[] }>[];
+}

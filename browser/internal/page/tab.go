@@ -1,0 +1,194 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+)
+
+// Blank is the address of a new tab.
+const Blank = "about:blank"
+
+// Empty is the argument or the result of a command or script that has none.
+type Empty = cdp.Empty
+
+// Tab is one page target. The Window's lock guards its unexported fields.
+type Tab struct {
+	ID      target.ID
+	Session devtools.Session
+	Display Display
+
+	window   *Window
+	opener   *Tab
+	frames   map[cdp.FrameID]*Frame
+	requests requests
+	dialog   *Dialog
+	ready    bool
+	// parents holds, for the session of each frame or worker, the session that it lies in.
+	parents map[devtools.Session]devtools.Session
+	fault   error
+	// closing is set while the page is asked whether it may be closed.
+	closing bool
+	// loaded is set once it has had a page other than the blank one.
+	loaded bool
+	// posted is set while the document is the answer to a POST.
+	posted        bool
+	dialogsInARow int
+	navigation    *navigation
+	documents     int
+	// marked is when the last action on it began, and downloaded when it last began a download.
+	marked, downloaded time.Time
+}
+
+// State is a tab at one moment.
+type State struct {
+	// Documents counts the tab's navigations, those within a document too.
+	Documents int
+	// IsReady is set once it is set up, and IsLoading while its next document is on the way.
+	IsReady, IsLoading, HasDialog bool
+	// Fault is why the tab has to be replaced.
+	Fault error
+}
+
+// Obstacle is why a tab cannot answer until something is done about it, if there is a reason.
+func (s State) Obstacle() error {
+	if s.Fault == nil && s.HasDialog {
+		return ErrDialog
+	}
+	return s.Fault
+}
+
+// Answers reports whether a command would be answered now.
+func (s State) Answers() bool { return s.Obstacle() == nil && !s.IsLoading }
+
+// State returns how the tab is now.
+func (t *Tab) State() State { return Read(t.window, t.StateLocked) }
+
+// StateLocked is State under the lock.
+func (t *Tab) StateLocked() State {
+	return State{Documents: t.documents, IsReady: t.ready, IsLoading: t.navigation != nil, HasDialog: t.dialog != nil, Fault: t.fault}
+}
+
+// RefuseIfBlocked refuses an action on a tab that has an Obstacle.
+func (t *Tab) RefuseIfBlocked() error {
+	switch err := t.State().Obstacle(); {
+	case err == nil:
+		return nil
+	case errors.Is(err, ErrDialog):
+		return Refuse("not done: a dialog is open, and must be answered with `dialog` first")
+	default:
+		return Refuse("not done: %s", err)
+	}
+}
+
+// MainFrameID names the frame of the tab's own document.
+func (t *Tab) MainFrameID() cdp.FrameID { return cdp.FrameID(t.ID) }
+
+// Frames lists the tab's documents that can run scripts, the main one first.
+func (t *Tab) Frames() []*Frame {
+	frames := Read(t.window, func() []*Frame { return slices.Collect(maps.Values(t.frames)) })
+	frames = slices.DeleteFunc(frames, func(f *Frame) bool { return !f.ready() })
+	slices.SortFunc(frames, func(f, g *Frame) int {
+		switch t.MainFrameID() {
+		case f.ID:
+			return -1
+		case g.ID:
+			return 1
+		}
+		return cmp.Compare(f.ID, g.ID)
+	})
+	return frames
+}
+
+// Frame returns one of the tab's documents. Between two documents there is none.
+func (t *Tab) Frame(id cdp.FrameID) (*Frame, error) {
+	if f := Read(t.window, func() *Frame { return t.frames[id] }); f.ready() {
+		return f, nil
+	}
+	return nil, ErrInterrupted
+}
+
+// OriginsLocked lists those of a frame, of its tab and of the tab's opener, as far as they are known.
+func (t *Tab) OriginsLocked(id cdp.FrameID) (origins []string) {
+	frames := []*Frame{t.frames[id], t.frames[t.MainFrameID()]}
+	if t.opener != nil {
+		frames = append(frames, t.opener.frames[t.opener.MainFrameID()])
+	}
+	for _, f := range frames {
+		if f != nil {
+			origins = append(origins, f.Origin)
+		}
+	}
+	return origins
+}
+
+// MarkStart tells the tab that an action begins. What was going on before is not waited for.
+func (t *Tab) MarkStart(ctx context.Context) error {
+	t.window.Update(func() {
+		t.requests.forget()
+		t.marked = time.Now()
+	})
+	return askWatchers[Empty](t, "mark").Each(ctx, func(*Frame, Empty) {})
+}
+
+// Activity is what a tab is doing, summed over its documents and the busy sources.
+type Activity struct {
+	// Busy means that work of the action is outstanding, and Reacted that it changed something.
+	Busy    bool `json:"busy"`
+	Reacted bool `json:"reacted"`
+	// Shifted means that the action changed the DOM or scrolled.
+	Shifted bool `json:"shifted"`
+	// Restless means that the page also changes by itself.
+	Restless  bool `json:"restless"`
+	Animating bool `json:"animating"`
+	// Revision counts the changes that are not the page's own restlessness.
+	Revision int `json:"revision"`
+	Scrolls  int `json:"scrolls"`
+	// Scale is a picture's pixels to one CSS pixel.
+	Scale float64 `json:"scale"`
+}
+
+// Probe asks how far the tab is with the last action.
+func (t *Tab) Probe(ctx context.Context) (Activity, error) {
+	w, sum := t.window, Activity{Scale: t.Display.Detail()}
+	err := askWatchers[Activity](t, "probe").Each(ctx, func(f *Frame, a Activity) {
+		sum.Busy = sum.Busy || a.Busy
+		sum.Reacted = sum.Reacted || a.Reacted
+		sum.Shifted = sum.Shifted || a.Shifted
+		sum.Restless = sum.Restless || a.Restless
+		sum.Animating = sum.Animating || a.Animating
+		sum.Revision += a.Revision
+		sum.Scrolls += a.Scrolls
+		if f.ID == t.MainFrameID() && a.Scale > 0 {
+			sum.Scale *= a.Scale
+		}
+	})
+	// Events that came before the answers have been handled by now.
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	sum.Busy = sum.Busy || t.requests.busy() || t.navigation != nil || w.opening.expected() || w.held > 0 ||
+		slices.ContainsFunc(w.busy, func(isBusy func() bool) bool { return isBusy() })
+	sum.Reacted = sum.Reacted || t.downloaded.After(t.marked)
+	return sum, err
+}
+
+// AwaitIdle waits, in the middle of an action, for what that has started so far. It ends when the page moves on.
+func (t *Tab) AwaitIdle(ctx context.Context, limit time.Duration) error {
+	for giveUp := time.Now().Add(limit); ; {
+		now, err := t.Probe(ctx)
+		if err != nil || !now.Busy || time.Now().After(giveUp) {
+			return err
+		}
+		if err := t.window.Pause(ctx, PollInterval); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,103 @@
+// Package proxy is one on loopback that checks every connection Chrome makes against the host
+// rules. DevTools interception cannot do that: it misses WebSockets and prefetches.
+//
+// Chrome normally speaks SOCKS5 to this proxy, which leaves its HTTP untouched. With another
+// further on it speaks HTTP, because only that tells a plain request from a tunnel.
+package proxy
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/netip"
+	"sync"
+	"time"
+)
+
+// lastWordsLimit is how long a site is still heard once nothing more can be sent to it.
+const lastWordsLimit = 5 * time.Second
+
+// Rules say where connections may go. *guard.Hosts is the implementation.
+type Rules interface {
+	// Restricts reports whether anything can be refused.
+	Restricts() bool
+	CheckHost(host string) error
+	CheckAddress(host string, address netip.Addr) error
+	CheckPort(peer netip.AddrPort) error
+	// NoteStart is given one address of the host that StartAt named, before that host's are checked.
+	NoteStart(address netip.Addr)
+}
+
+// Proxy is a running one.
+type Proxy struct {
+	url    string
+	routes *router
+	close  func()
+}
+
+// Open starts a proxy. upstream is the user's proxy, as ParseProxy takes it; without one,
+// HTTP_PROXY, HTTPS_PROXY and NO_PROXY apply.
+//
+// Chrome learns only that a connection failed, so onFailure is told why, and before Chrome is:
+// an error that wraps that of the rules or of the network. It may be called from several
+// goroutines at once.
+func Open(rules Rules, upstream string, onFailure func(host string, err error)) (*Proxy, error) {
+	proxyFor, err := chooseProxies(upstream)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, fmt.Errorf("opening a loopback port to check Chrome's connections: %w", err)
+	}
+	routes := &router{rules: rules, proxyFor: proxyFor, onFailure: onFailure}
+	scheme, serve := "socks5", serveSOCKS
+	if proxyFor != nil {
+		scheme, serve = "http", serveHTTP
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	var serving sync.WaitGroup
+	serving.Go(func() { serve(ctx, listener, routes) })
+	return &Proxy{url: scheme + "://" + listener.Addr().String(), routes: routes, close: func() {
+		cancel()
+		_ = listener.Close() // Only a second Close fails.
+		serving.Wait()
+	}}, nil
+}
+
+// URL is the value for Chrome's --proxy-server.
+func (p *Proxy) URL() string { return p.url }
+
+// StartAt names the start page's host. Only the first call counts.
+func (p *Proxy) StartAt(host string) {
+	p.routes.mu.Lock()
+	defer p.routes.mu.Unlock()
+	p.routes.startHost = cmp.Or(p.routes.startHost, host)
+}
+
+// Close cuts every connection and waits for its handler. onFailure is not called afterwards.
+func (p *Proxy) Close() { p.close() }
+
+// relay copies both ways until either side or ctx ends, then closes both. Chrome never closes
+// only half of a connection.
+func relay(ctx context.Context, chrome, site net.Conn) {
+	cut := func() {
+		_ = chrome.Close()
+		_ = site.Close()
+	}
+	defer context.AfterFunc(ctx, cut)()
+	var upward sync.WaitGroup
+	upward.Go(func() {
+		if _, err := io.Copy(site, chrome); err == nil {
+			cut()
+			return
+		}
+		// A site may refuse an upload and hang up. Its answer must still get through.
+		_ = site.SetReadDeadline(time.Now().Add(lastWordsLimit))
+	})
+	_, _ = io.Copy(chrome, site) // Chrome sees any failure as a closed connection.
+	cut()
+	upward.Wait()
+}

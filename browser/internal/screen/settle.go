@@ -1,0 +1,168 @@
+package screen
+
+import (
+	"context"
+	"errors"
+	"image"
+	"time"
+
+	"github.com/fovea-agent/fovea/browser/internal/page"
+	"github.com/fovea-agent/fovea/overlay/match"
+)
+
+// lastAction is what settling needs to know of the action before it.
+type lastAction struct {
+	unsettled bool
+	ended     time.Time
+	// entersData is set for an action that only puts a user's value into its field.
+	entersData bool
+	// expectsReaction is set for a press, which a socket or a worker may answer unannounced.
+	expectsReaction bool
+	// target is the control that was pressed. Its own hover and focus are no reaction.
+	target image.Rectangle
+	// report, if set, runs once the page has settled, to tell what came of the action.
+	report func(context.Context) error
+}
+
+// BeginAction comes before an action, which may start work on the page.
+func (s *Screen) BeginAction(startsWork, entersData bool) {
+	s.last = lastAction{unsettled: startsWork, entersData: entersData}
+}
+
+// EndAction comes after it.
+func (s *Screen) EndAction() { s.last.ended = time.Now() }
+
+// Unsettle says that there is work to wait for after all.
+func (s *Screen) Unsettle() { s.last.unsettled = true }
+
+// ExpectReaction says whether a page that shows no answer to the action is given time to.
+func (s *Screen) ExpectReaction(expects bool) { s.last.expectsReaction = expects }
+
+// NotePress names the control that the action presses.
+func (s *Screen) NotePress(in *page.Element, control page.Box) {
+	s.last.target = s.view.ToScreen(in, control)
+}
+
+// AfterSettling has report tell what came of the action, unless the page moves on.
+func (s *Screen) AfterSettling(report func(context.Context) error) { s.last.report = report }
+
+// awaitActivity probes the current tab until enough accepts what it is doing, or until the deadline.
+func (s *Screen) awaitActivity(ctx context.Context, deadline time.Time, enough func(page.Activity) bool) (page.Activity, error) {
+	w := s.window
+	for start, limit := time.Now(), time.Until(deadline); ; {
+		var now page.Activity
+		err := w.WhenAnswering(ctx, func(ctx context.Context, t *page.Tab) (err error) {
+			now, err = t.Probe(ctx)
+			if err != nil || enough(now) {
+				return err
+			}
+			s.Waiting.Publish(t)
+			if time.Since(s.last.ended) < sampleInterval {
+				return nil
+			}
+			return s.transients.sample(ctx, w, t, now)
+		})
+		if err != nil || enough(now) || w.TimeLeft(start, limit) <= 0 {
+			return now, err
+		}
+		if err := w.Pause(ctx, page.PollInterval); err != nil {
+			return now, err
+		}
+	}
+}
+
+func isIdle(a page.Activity) bool     { return !a.Busy }
+func hasReacted(a page.Activity) bool { return a.Reacted || a.Busy }
+
+// Settle waits for the last action's work where no picture is needed.
+func (s *Screen) Settle(ctx context.Context) error {
+	if !s.last.unsettled {
+		return s.window.Gone()
+	}
+	// What a page does in answer to its own new layout, it does in the next frame. A value that has
+	// only gone into its field leaves the layout as it was.
+	isQuiet := false
+	err := s.window.WhenAnswering(ctx, func(ctx context.Context, t *page.Tab) error {
+		if s.last.entersData {
+			now, err := t.Probe(ctx)
+			isQuiet = !now.Busy && !now.Shifted
+			if isQuiet || err != nil {
+				return err
+			}
+		}
+		f, err := t.Frame(t.MainFrameID())
+		if err != nil {
+			return err
+		}
+		return f.AwaitPaint(ctx)
+	})
+	if err == nil && !isQuiet {
+		_, err = s.awaitActivity(ctx, time.Now().Add(s.window.Limits.Settle), isIdle)
+	}
+	if err != nil && !errors.Is(err, page.ErrDialog) {
+		return page.AsGone(err)
+	}
+	s.concludeAction(ctx)
+	return nil
+}
+
+// concludeAction runs the last action's report. A page that has moved on has nothing to report.
+func (s *Screen) concludeAction(ctx context.Context) {
+	report := s.last.report
+	s.last = lastAction{}
+	s.writes.ActionSettled()
+	if report == nil {
+		return
+	}
+	ctx, t, done := s.window.Operation(ctx, s.window.Limits.Answer)
+	defer done()
+	if t.State().Obstacle() == nil {
+		_ = report(ctx)
+	}
+}
+
+const waitInterval = 100 * time.Millisecond
+
+// Wait lets time pass until the screen has changed. What was moving already, such as the
+// spinner that made the wait necessary, is no change.
+func (s *Screen) Wait(ctx context.Context, limit time.Duration) error {
+	var moving match.Regions
+	for start := time.Now(); time.Since(start) < limit; {
+		over := false
+		err := s.window.WhenAnswering(ctx, func(ctx context.Context, t *page.Tab) error {
+			over = !s.ShowsSeen(t)
+			if over {
+				return nil
+			}
+			first, err := s.Capture(ctx, t)
+			if err != nil {
+				return err
+			}
+			changed := ChangedRegions(s.seen.Frame, first).Without(moving)
+			if changed.Empty() {
+				return nil
+			}
+			if err := s.window.Pause(ctx, waitInterval); err != nil {
+				return err
+			}
+			second, err := s.Capture(ctx, t)
+			if err != nil {
+				return err
+			}
+			stillMoving := ChangedRegions(first, second).Grow(1)
+			over = !changed.Without(stillMoving).Empty()
+			moving = stillMoving
+			return nil
+		})
+		if errors.Is(err, page.ErrDialog) {
+			return nil
+		}
+		if over || err != nil {
+			return err
+		}
+		if err := s.window.Pause(ctx, min(waitInterval, limit-time.Since(start))); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,61 @@
+package screen
+
+import (
+	"context"
+	"image"
+
+	cdpinput "github.com/chromedp/cdproto/input"
+	cdppage "github.com/chromedp/cdproto/page"
+
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
+	"github.com/fovea-agent/fovea/browser/internal/page"
+)
+
+const (
+	mostZooms       = 4
+	mostEnlargement = 4
+	longestZoomSide = 1024
+)
+
+// Zoom has Chrome draw a box of the screen again, larger.
+func (s *Screen) Zoom(ctx context.Context, t *page.Tab, a action.Zoom) error {
+	region := a.Rect().Intersect(image.Rectangle{Max: t.Display.Picture})
+	switch {
+	case len(s.crops) >= mostZooms:
+		return page.Refuse("a turn can hold at most %d zooms", mostZooms)
+	case min(region.Dx(), region.Dy()) < 4:
+		return page.Refuse("the box to zoom must cover at least 4x4 pixels of the screen")
+	}
+	f, err := t.Frame(t.MainFrameID())
+	if err != nil {
+		return err
+	}
+	// A clip counts from the corner of the document, and Chrome adds the device's ratio to its scale.
+	offset, err := page.Inspect[page.Point](ctx, f, "scrollOffset", page.Empty{})
+	if err != nil {
+		return err
+	}
+	if !s.options.Headless {
+		defer ignoreInput(ctx, t, f)()
+	}
+	area := s.view.BoxToPage(region)
+	enlargement := min(mostEnlargement, longestZoomSide/float64(max(region.Dx(), region.Dy())))
+	frame, err := shoot(ctx, s.window, t, &cdppage.Viewport{
+		X: offset.X + area.X, Y: offset.Y + area.Y, Width: area.W, Height: area.H, Scale: enlargement * s.view.Scale / t.Display.Ratio,
+	})
+	if err == nil {
+		s.crops = append(s.crops, Crop{Frame: frame, Region: region})
+	}
+	return err
+}
+
+// ignoreInput lasts until the returned function is called. A clip resizes the page's view for a
+// moment, and a window then reports where the person's own pointer is, which would end a hover.
+func ignoreInput(ctx context.Context, t *page.Tab, f *page.Frame) (resume func()) {
+	devtools.Send(t.Session, cdpinput.SetIgnoreInputEvents, cdpinput.SetIgnoreInputEventsParams{Ignore: true})
+	return func() {
+		_ = f.AwaitPaint(ctx) // Input has to resume whatever became of the page.
+		devtools.Send(t.Session, cdpinput.SetIgnoreInputEvents, cdpinput.SetIgnoreInputEventsParams{Ignore: false})
+	}
+}

@@ -1,0 +1,241 @@
+package target
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"image"
+	"time"
+
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/page"
+	"github.com/fovea-agent/fovea/browser/internal/screen"
+	"github.com/fovea-agent/fovea/overlay"
+	"github.com/fovea-agent/fovea/overlay/match"
+)
+
+// freshAim is how long Take's word holds. A longer gap means that someone was asked for consent.
+const freshAim = 500 * time.Millisecond
+
+// Aim keeps the promise that nothing is clicked that was not seen or named. Its methods are called one at a time.
+type Aim struct {
+	window *page.Window
+	screen *screen.Screen
+
+	known known
+	// isPictureOld is set once an action has followed the last picture.
+	isPictureOld bool
+	// restless is the last target whose looks alone had changed. If it is aimed at again, it
+	// is a thing that always changes, such as a countdown.
+	restless Target
+	turn     turn
+}
+
+// known is what has been found out about targets since the last action or picture.
+type known struct {
+	// targets are those that Resolve and Verify found, by their points.
+	targets map[action.Point]Target
+	// focus is set once the focused element has been described, and dialog once that has.
+	focus  bool
+	dialog *page.Dialog
+}
+
+// turn is what Take made of some actions.
+type turn struct {
+	view  page.View
+	taken time.Time
+	// confirmed holds the points that still showed what was seen or found there.
+	confirmed map[action.Point]bool
+	// knowsFocus is set if the focus was described, and need not be as in the picture.
+	knowsFocus bool
+	// isDisturbed is set once something of the turn has touched the page.
+	isDisturbed bool
+}
+
+// New returns an Aim that has confirmed nothing.
+func New(w *page.Window, s *screen.Screen) *Aim {
+	return &Aim{window: w, screen: s, known: known{targets: map[action.Point]Target{}}}
+}
+
+func (aim *Aim) forget() { aim.known = known{targets: map[action.Point]Target{}} }
+
+// NotePicture ends the turn.
+func (aim *Aim) NotePicture() {
+	aim.forget()
+	aim.isPictureOld, aim.turn = false, turn{view: aim.screen.View(), isDisturbed: aim.turn.isDisturbed}
+}
+
+// NoteAction comes after each action.
+func (aim *Aim) NoteAction(a action.Action) {
+	aim.forget()
+	if !action.Observes(a) {
+		aim.Disturb()
+	}
+}
+
+// Disturb says that the page has been touched, so that the turn's points are checked once more.
+func (aim *Aim) Disturb() { aim.isPictureOld, aim.turn.isDisturbed = true, true }
+
+// Take begins a turn. It holds each target to the picture or, once actions have outdated that, to what
+// Resolve, Verify or Fingerprints have just found. It notes what lies there for Check.
+func (aim *Aim) Take(ctx context.Context, actions []action.Action) error {
+	if err := aim.screen.Settle(ctx); err != nil {
+		return err
+	}
+	if aim.known.dialog != nil && aim.known.dialog == aim.window.Dialog() {
+		aim.window.ShowDialog()
+	}
+	if !aim.isPictureOld && aim.screen.Seen().IsShownBy(aim.window.Current()) {
+		aim.forget()
+	}
+	aim.turn = turn{taken: time.Now(), confirmed: map[action.Point]bool{}, knowsFocus: aim.known.focus}
+	err := aim.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) (err error) {
+		aim.turn.view = aim.screen.View()
+		pixels := recheck{screen: aim.screen, tab: t}
+		for _, a := range actions {
+			for _, p := range action.Pressed(a) {
+				if aim.turn.confirmed[p], err = aim.confirm(ctx, t, p, &pixels); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	if errors.Is(err, screen.ErrUnanswered) {
+		return aim.window.Gone() // The targets stay unconfirmed, so Check refuses them.
+	}
+	return err
+}
+
+// sighting is what js/inspect says of the target at a point, compared with the last picture.
+type sighting struct {
+	Target Target `json:"target"`
+	// Verdict is "same", "changed" or "unknown".
+	Verdict string `json:"verdict"`
+	// Live means that its pixels can change with no trace in the DOM.
+	Live bool `json:"live"`
+	// Arriving means that it is in the middle of a finite animation.
+	Arriving bool `json:"arriving"`
+}
+
+func (aim *Aim) confirm(ctx context.Context, t *page.Tab, p action.Point, pixels *recheck) (same bool, err error) {
+	at := aim.screen.View().ToPage(p)
+	if was, isKnown := aim.known.targets[p]; isKnown {
+		e, now, err := page.InspectAt[Target](ctx, t, at, "noteNamed")
+		now.in = e
+		return err == nil && now.isStill(was), err
+	}
+	if !aim.screen.ShowsSeen(t) {
+		return false, nil
+	}
+	now, err := sight(ctx, t, at)
+	same = now.Verdict == "same"
+	if err == nil && !same && !now.Live {
+		same, err = aim.screen.IsAsPictured(ctx, t)
+	}
+	if err == nil && !same && now.Verdict == "unknown" {
+		same, err = pixels.same(ctx, p.Pixel(), now)
+	}
+	if err == nil && !same {
+		same, aim.restless = now.Target.differsOnlyInDigits(aim.restless), now.Target
+	}
+	return same && err == nil, err
+}
+
+// sight notes the target at a point in its own document and in each one around it.
+func sight(ctx context.Context, t *page.Tab, at page.Point) (sighting, error) {
+	e, now, err := page.InspectAt[sighting](ctx, t, at, "note")
+	if err != nil {
+		return sighting{}, err
+	}
+	now.Target.in = e
+	for owner := e.Owner; owner != nil && err == nil; owner = owner.Owner {
+		var outer sighting
+		outer, err = page.Inspect[sighting](ctx, owner.Frame, "note", owner.Place.Inward(at))
+		if outer.Verdict != "same" && now.Verdict != "changed" {
+			now.Verdict = outer.Verdict
+		}
+	}
+	return now, err
+}
+
+// recheck compares fresh captures with the last picture. One turn needs at most two.
+type recheck struct {
+	screen *screen.Screen
+	tab    *page.Tab
+	frames [2]*overlay.Frame
+}
+
+func (r *recheck) same(ctx context.Context, p image.Point, now sighting) (bool, error) {
+	seen, err := r.screen.Seen().Frame.Pixels()
+	if err != nil {
+		return false, err
+	}
+	first, err := r.pixels(ctx, 0)
+	if err != nil {
+		return false, err
+	}
+	if now.Live {
+		r.screen.NoteMoving(match.Diff(seen, first))
+	}
+	if same := match.SameAround(seen, first, p, match.Regions{}); same || !now.Live || now.Arriving {
+		return same, nil
+	}
+	// What moves all the time, as a video or a game does, could never be clicked otherwise.
+	second, err := r.pixels(ctx, 1)
+	if err != nil {
+		return false, err
+	}
+	return match.SameAround(seen, first, p, match.Diff(first, second).Grow(1)), nil
+}
+
+func (r *recheck) pixels(ctx context.Context, i int) (_ *image.YCbCr, err error) {
+	if r.frames[i] == nil {
+		if r.frames[i], err = r.screen.Capture(ctx, r.tab); err != nil {
+			return nil, err
+		}
+	}
+	return r.frames[i].Pixels()
+}
+
+func stale(cause string) error { return &page.Refusal{Reason: "not done: " + cause, Stale: true} }
+
+// Check refuses an action that would land on something other than what Take confirmed.
+func (aim *Aim) Check(ctx context.Context, t *page.Tab, a action.Action) error {
+	points := action.Pressed(a)
+	if len(points) == 0 && action.Has(a, action.UsesKeyboard) && !aim.turn.isDisturbed {
+		return aim.checkFocus(ctx, t)
+	}
+	for _, p := range points {
+		switch {
+		case !aim.turn.confirmed[p]:
+			return stale("the screen changed at that point after the picture was taken")
+		case !aim.turn.view.IsShownBy(t):
+			return stale("another page or tab has taken the place of the one in the picture")
+		case !aim.turn.isDisturbed && time.Since(aim.turn.taken) < freshAim:
+			continue
+		}
+		if _, same, err := page.InspectAt[bool](ctx, t, aim.turn.view.ToPage(p), "confirm"); !same {
+			return cmp.Or(err, stale("what was at that point moved or changed, perhaps by an earlier action of this turn"))
+		}
+	}
+	return nil
+}
+
+func (aim *Aim) checkFocus(ctx context.Context, t *page.Tab) error {
+	same := aim.turn.view.IsShownBy(t) && !t.State().IsLoading
+	if same && !aim.turn.knowsFocus {
+		same = aim.screen.Seen().IsShownBy(t)
+		e, err := t.FocusedElement(ctx)
+		for ; e != nil && err == nil && same; e = e.Owner {
+			same, err = page.Inspect[bool](ctx, e.Frame, "focusAsPictured", page.Empty{})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if !same {
+		return stale("the page or its keyboard focus changed after the picture was taken")
+	}
+	return nil
+}

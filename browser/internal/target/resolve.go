@@ -1,0 +1,132 @@
+package target
+
+import (
+	"context"
+	"errors"
+	"image"
+	"slices"
+
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/page"
+)
+
+// The reasons why a target cannot be acted on just now, besides screen.ErrUnanswered.
+var (
+	ErrMissing   = errors.New("its target is missing or has changed")
+	ErrAmbiguous = errors.New("its target is ambiguous")
+	ErrCovered   = errors.New("its target is covered or out of view")
+	ErrDisabled  = errors.New("its target is disabled")
+)
+
+// Resolve waits for the last action's work, finds the one shown element that has a fingerprint, and
+// returns the place in it that the point had in the fingerprint's box. One that the point does not
+// reach is scrolled into view, and is ErrCovered until the next Look or Resolve.
+func (aim *Aim) Resolve(ctx context.Context, want action.Landmark, was action.Point, vars action.Variables) (at action.Point, err error) {
+	if err := aim.screen.Settle(ctx); err != nil {
+		return at, err
+	}
+	var target Target
+	err = aim.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) (err error) {
+		if target, err = aim.targetAt(ctx, t, was); err != nil {
+			return err
+		}
+		switch there := aim.fingerprint(target, vars); {
+		case !there.Is(want) || there.Label == "":
+			if target, err = aim.search(ctx, t, want, vars); err != nil {
+				return err
+			}
+		case there.Twins:
+			return ErrAmbiguous
+		case there.Box == want.Box && !target.Disabled:
+			at = was
+			return nil
+		}
+		if target.Disabled {
+			return ErrDisabled
+		}
+		at, err = aim.hittingPoint(ctx, t, target, want.Box.Carry(was, aim.onScreen(target, target.Box)))
+		return err
+	})
+	if err != nil {
+		clear(aim.known.targets)
+	} else {
+		aim.known.targets[at] = target
+	}
+	return at, err
+}
+
+// Verify reports why the element at a point does not have a fingerprint, or nil if it does.
+func (aim *Aim) Verify(ctx context.Context, want action.Landmark, at action.Point, vars action.Variables) error {
+	return aim.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) error {
+		there, err := aim.targetAt(ctx, t, at)
+		switch {
+		case err != nil:
+			return err
+		case !aim.fingerprint(there, vars).Is(want):
+			return ErrMissing
+		case there.Disabled:
+			return ErrDisabled
+		}
+		aim.known.targets[at] = there
+		return nil
+	})
+}
+
+// search looks through every document. Rows are read only for the elements whose name fits.
+func (aim *Aim) search(ctx context.Context, t *page.Tab, want action.Landmark, vars action.Variables) (Target, error) {
+	named, err := page.ReadAll[Target](ctx, t, "namesInRole", want.Role)
+	if err != nil {
+		return Target{}, err
+	}
+	namesakes := map[*page.Element][]int{}
+	for _, f := range named {
+		if aim.hash(f.Value.Name, vars) == want.Label {
+			namesakes[f.In] = append(namesakes[f.In], f.Value.ID)
+		}
+	}
+	var found []Target
+	for root, ids := range namesakes {
+		targets, err := page.Inspect[[]Target](ctx, root.Frame, "targets", ids)
+		if err != nil {
+			return Target{}, err
+		}
+		for _, target := range targets {
+			target.in = root
+			if aim.fingerprint(target, vars).Is(want) {
+				found = append(found, target)
+			}
+		}
+	}
+	switch len(found) {
+	case 0:
+		return Target{}, ErrMissing
+	case 1:
+		return found[0], nil
+	}
+	return Target{}, ErrAmbiguous
+}
+
+// hittingPoint returns the point if it hits the target. Text that wraps has gaps in its box, so there
+// the middle of a line will do.
+func (aim *Aim) hittingPoint(ctx context.Context, t *page.Tab, target Target, at action.Point) (action.Point, error) {
+	tries := []action.Point{at}
+	if len(target.Lines) > 1 {
+		for _, line := range target.Lines {
+			r := aim.onScreen(target, line)
+			tries = append(tries, action.Point{X: r.X + r.W/2, Y: r.Y + r.H/2})
+		}
+	}
+	shown := image.Rectangle{Max: t.Display.Picture}
+	for _, p := range slices.DeleteFunc(tries, func(p action.Point) bool { return !p.Pixel().In(shown) }) {
+		hit, err := aim.targetAt(ctx, t, p)
+		if err != nil || (hit.ID == target.ID && hit.sharesDocument(target)) {
+			return p, err
+		}
+	}
+	if err := page.Run(ctx, target.in.Frame, "bringIntoView", target.ID); err != nil {
+		return at, err
+	}
+	aim.screen.Unsettle()
+	aim.Disturb()
+	return at, ErrCovered
+}

@@ -1,0 +1,315 @@
+package traffic
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/internal/chrome"
+	"github.com/fovea-agent/fovea/browser/internal/js"
+	"github.com/fovea-agent/fovea/browser/internal/page"
+)
+
+// HeldWrite is an action's write that has not left yet.
+type HeldWrite struct {
+	// Name is its method and path, fit for a person.
+	Name string
+	// Carries is set if it holds a text or a file of the user's data.
+	Carries bool
+	// DuringEntry is set if the action only puts a value into a field.
+	DuringEntry bool
+}
+
+// Permit decides on one write at a time, on a goroutine of its own and under no lock. The browser's
+// time limits stand still meanwhile. faults are why it says no, if it gives reasons.
+type Permit func(HeldWrite) (allowed bool, faults []string)
+
+// interceptor is the part of Writes that holds them before they leave.
+type interceptor struct {
+	// least is what is intercepted in any case, and covered what was last asked for here.
+	least, covered page.Coverage
+	// blocks is set during a dry run.
+	blocks bool
+	permit Permit
+	// queue holds the writes that wait for the permit, which is deciding on the first.
+	queue   []*Write
+	sockets *chrome.Sockets
+	// mayResend is set once a write has been permitted without a connection of its own.
+	mayResend bool
+	receipt   receipt
+}
+
+// receipt is what has been let go since Mark, and what has not.
+type receipt struct {
+	count int
+	// sent holds the last write, and those before it that have no answer yet.
+	sent     []*Write
+	withheld string
+}
+
+// Receipt is what came of the writes since Mark.
+type Receipt struct {
+	// Writes counts those that left.
+	Writes int
+	// Status is that of the last one's own first answer, or 0 if none came.
+	Status int
+	// Rejected is set if by that status the site plainly said no.
+	Rejected bool
+	// Redirect is where that answer led, if it was a redirect.
+	Redirect string
+	// Failure says that the last one failed or had an error status or, if none left, what was withheld.
+	Failure string
+}
+
+// cover has Chrome hold all that may have to be stopped.
+func (s *Writes) cover() {
+	need := s.least
+	switch {
+	case s.blocks:
+		need = page.AllRequests
+	case s.permit != nil:
+		need = max(need, page.WriteRequests)
+	}
+	if need != s.covered {
+		s.covered = need
+		s.window.InterceptLocked(need, true)
+	}
+}
+
+// Block is for a dry run. While it is on, no write leaves, nor any request or message to a page's
+// WebSocket that carries data. None of them counts as a failed submit.
+func (s *Writes) Block(on bool) {
+	s.window.Update(func() {
+		s.blocks = on
+		s.cover()
+	})
+	if on {
+		return
+	}
+	for _, t := range s.window.Tabs() {
+		page.AskEach(t, func(f *page.Frame) page.Answer[page.Empty] { return mute(f, muting{}) })
+	}
+}
+
+// muting is the argument of sockets.js.
+type muting struct {
+	All   bool     `json:"all"`
+	Texts []string `json:"texts"`
+}
+
+func mute(f *page.Frame, how muting) page.Answer[page.Empty] {
+	encoded, _ := json.Marshal(how) // It is plain data.
+	return page.Evaluate[page.Empty](f, fmt.Sprintf("(%s)(%s)", js.Sockets, encoded))
+}
+
+// MuteSockets tells a dry run's pages what not to send. Each origin learns only its own values.
+func (s *Writes) MuteSockets(t *page.Tab) {
+	if !page.Read(s.window, func() bool { return s.blocks }) {
+		return
+	}
+	page.AskEach(t, func(f *page.Frame) page.Answer[page.Empty] {
+		return mute(f, page.Read(s.window, func() muting {
+			how := muting{All: s.action.labelled}
+			for _, d := range s.data {
+				if d.Origin == f.Origin && d.Text != "" {
+					how.Texts = append(how.Texts, d.Text)
+				}
+			}
+			return how
+		}))
+	})
+}
+
+// Stopped reports whether a write has been stopped unsent since the last action began.
+func (s *Writes) Stopped() bool { return page.Read(s.window, func() bool { return s.action.stopped }) }
+
+// MayResend reports whether a permitted write has left without a connection of its own, because this
+// Chrome does not open the page that closes the idle ones.
+func (s *Writes) MayResend() bool { return page.Read(s.window, func() bool { return s.mayResend }) }
+
+// intercept lets a paused request go on, unless it may be a write that has to be decided on.
+func (s *Writes) intercept(t *page.Tab, r page.PausedRequest) {
+	mayWrite := !page.OnlyReads(r.Request.Method) || len(s.data) > 0 || s.sendsForm(r.ResourceType, r.Request)
+	isRedirect, w := r.RedirectedRequestID != "", s.withID(r.NetworkID)
+	switch {
+	case isRedirect && !s.blocks:
+		// No page will tell the last answer of a worker's write.
+		w = s.withPausedID(r.RedirectedRequestID)
+		isFollowed := w != nil && !w.isAnnounced
+		if isFollowed {
+			w.pausedID = r.RequestID
+		}
+		r.Continue(isFollowed)
+		return
+	case (s.permit == nil && !s.blocks) || !mayWrite || t == nil:
+		w = nil
+	case isRedirect:
+		w = s.add(t, "", r.FrameID, r.ResourceType, r.Request)
+	case w == nil:
+		w = s.add(t, r.NetworkID, r.FrameID, r.ResourceType, r.Request)
+	default:
+		s.scan(w, r.Request) // An announcement leaves out a long body.
+	}
+	if w == nil {
+		r.Continue(false)
+		return
+	}
+	w.isHeld, w.pausedID, w.request.IsRedirect = true, r.RequestID, isRedirect
+	go s.decide(w, r, s.window.HoldLocked())
+}
+
+func (s *Writes) withPausedID(id fetch.RequestID) *Write {
+	for _, w := range slices.Concat(s.receipt.sent, s.writes) {
+		if w.pausedID == id {
+			return w
+		}
+	}
+	return nil
+}
+
+// decide lets a held request go, or fails it unsent. Each wait ends with the browser.
+func (s *Writes) decide(w *Write, r page.PausedRequest, releaseLocked func(bool)) {
+	window := s.window
+	_ = window.Await(window.Life(), w.isScanned)
+	ctx, cancel := context.WithTimeout(window.Life(), window.Limits.Announce)
+	defer cancel()
+	_ = window.Await(ctx, func() bool { return !w.needsScript() }) // Unannounced, it is judged by its address alone.
+
+	var isWork, isBlocked bool
+	window.Update(func() {
+		isWork = w.class().isWork()
+		isBlocked = s.blocks && (isWork || !page.OnlyReads(w.request.Method) || w.request.Carries == Data)
+		if isWork && !isBlocked {
+			s.queue = append(s.queue, w)
+		}
+	})
+	allowed, faults := !isBlocked, []string(nil)
+	if isWork && allowed {
+		allowed, faults = s.askPermit(w)
+	}
+	window.Update(func() {
+		releaseLocked(isWork)
+		w.isHeld, s.queue = false, slices.DeleteFunc(s.queue, func(other *Write) bool { return other == w })
+		if allowed {
+			s.send(w, r, isWork)
+		} else {
+			s.withhold(w, r, isBlocked, faults)
+		}
+	})
+}
+
+// askPermit also sees to it that a permitted write gets a new connection. If one that was used before
+// is closed without an answer, Chrome sends the request again, below all interception.
+func (s *Writes) askPermit(w *Write) (allowed bool, faults []string) {
+	var permit Permit
+	var held HeldWrite
+	if s.window.Await(s.window.Life(), func() bool { return s.queue[0] == w }) != nil {
+		return false, nil
+	}
+	s.window.Update(func() { permit, held = s.permit, HeldWrite{w.name, w.request.Carries == Data, s.action.enters} })
+	if permit == nil {
+		return true, nil
+	}
+	if allowed, faults = permit(held); !allowed {
+		return false, faults
+	}
+	switch err := s.sockets.CloseIdle(s.window.Life()); {
+	case errors.Is(err, chrome.ErrNoSocketsPage):
+		s.window.Update(func() { s.mayResend = true })
+	case err != nil:
+		return false, []string{"Chrome could not give it a connection of its own (" + s.window.Quote(err.Error(), 200) + ")"}
+	}
+	return true, nil
+}
+
+func (s *Writes) send(w *Write, r page.PausedRequest, isWork bool) {
+	if isWork {
+		s.action.permitted, s.action.published = true, false
+		s.receipt.count++
+		s.receipt.sent = append(slices.DeleteFunc(s.receipt.sent, func(w *Write) bool { return !isUnanswered(w) }), w)
+	} else if !w.isAnnounced {
+		w.id = "" // Nothing may ever tell of it again, and an announcement begins a new record.
+		w.end(Answer{Loss: needless})
+		s.review()
+	}
+	r.Continue(isWork)
+}
+
+// withhold fails a request unsent. An aborted navigation leaves its form on the screen.
+func (s *Writes) withhold(w *Write, r page.PausedRequest, isBlocked bool, faults []string) {
+	r.Fail(network.ErrorReasonAborted)
+	if r.ResourceType == network.ResourceTypeDocument && r.FrameID == w.tab.MainFrameID() && w.tab != s.action.tab {
+		w.tab.DiscardIfUnusedLocked()
+	}
+	if w.class().isWork() {
+		s.action.stopped, s.receipt.withheld = true, w.name+" was not sent"
+	}
+	if len(faults) > 0 {
+		reasons := strings.Join(faults, "; ")
+		s.receipt.withheld += ": " + reasons
+		s.window.EventsLocked().Add(event.Event{Kind: event.WriteWithheld, Subject: w.name, Detail: reasons})
+	}
+	if isBlocked {
+		w.end(Answer{Loss: needless})
+	} else {
+		w.end(Answer{Loss: withheld})
+	}
+	s.review()
+}
+
+// answerPaused notes an answer to a write that was let go.
+func (s *Writes) answerPaused(r page.PausedRequest) {
+	w := s.withPausedID(r.RequestID)
+	if w == nil {
+		return
+	}
+	a := Answer{Status: int(r.ResponseStatusCode)}
+	if r.ResponseErrorReason != "" {
+		a = Answer{Loss: networkError, Cause: s.window.Explain(w.host, string(r.ResponseErrorReason))}
+	}
+	for _, header := range r.ResponseHeaders {
+		if to, err := w.request.URL.Parse(header.Value); err == nil && a.Status/100 == 3 && strings.EqualFold(header.Name, "Location") {
+			a.Redirect = s.window.Secrets.Redact(to.String())
+		}
+	}
+	if w.first.Status == 0 {
+		w.first = a
+	}
+	if !w.isAnnounced && a.Redirect == "" {
+		w.end(a)
+		s.review()
+	}
+}
+
+func isUnanswered(w *Write) bool { return Judge(w.first) == Pending }
+
+// Mark begins a new Receipt.
+func (s *Writes) Mark() { s.window.Update(func() { s.receipt = receipt{} }) }
+
+// IsAnsweredLocked reports whether no write is held, and each since Mark has had its first answer.
+func (s *Writes) IsAnsweredLocked() bool {
+	return !slices.ContainsFunc(s.writes, func(w *Write) bool { return w.isHeld }) && !slices.ContainsFunc(s.receipt.sent, isUnanswered)
+}
+
+// Receipt says what has come of the writes since Mark.
+func (s *Writes) Receipt() Receipt {
+	return page.Read(s.window, func() Receipt {
+		r := Receipt{Writes: s.receipt.count, Failure: s.receipt.withheld}
+		if r.Writes > 0 {
+			last := s.receipt.sent[len(s.receipt.sent)-1]
+			outcome := Judge(last.first)
+			r.Status, r.Redirect, r.Rejected = last.first.Status, last.first.Redirect, outcome.IsRejection()
+			if outcome != Accepted {
+				r.Failure = last.name + " " + last.first.String()
+			}
+		}
+		return r
+	})
+}
