@@ -46,7 +46,7 @@ func (s *Sheet) takeResults(header *Row, rows []Row) []Row {
 	isResults := slices.ContainsFunc(header.Cells, func(name string) bool {
 		return strings.HasPrefix(strings.ToLower(name), resultPrefix) || resultName(name) == StatusColumn
 	})
-	for _, r := range append(rows[:len(rows):len(rows)], *header) {
+	for _, r := range append(slices.Clip(rows), *header) {
 		for i, cell := range r.Cells {
 			// Without those columns, a second apostrophe shows that the first is a quotation mark.
 			if rest, ok := strings.CutPrefix(cell, "'"); ok && inert(rest) == cell && (isResults || !strings.Contains(rest, "'")) {

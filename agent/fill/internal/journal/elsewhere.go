@@ -62,7 +62,7 @@ func reported(row sheet.Row) Status {
 
 // markSentElsewhere finds the rows that fills in other folders have sent to the form, and their edits.
 func (op *opening) markSentElsewhere(c *matching) error {
-	if op.form == nil || slices.ContainsFunc(op.past.logs, func(j *logFile) bool { return j.updates }) {
+	if op.form == nil {
 		return nil
 	}
 	values := []cellHash{fileValue(c.sheet.Path, !c.sheet.Workbook)}
