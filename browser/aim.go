@@ -27,18 +27,18 @@ func (b *Browser) Aim(ctx context.Context, actions []action.Action) error {
 // Fingerprints waits for the last action's work, and describes the targets of the next: one for each
 // of its points, or else the focused element or the open dialog. It returns none for an action
 // without a target, and for a page that cannot say.
-func (b *Browser) Fingerprints(ctx context.Context, a action.Action, vars action.Variables) ([]action.Landmark, error) {
+func (b *Browser) Fingerprints(ctx context.Context, a action.Action, vars action.Variables) ([]action.Fingerprint, error) {
 	return b.aim.Fingerprints(ctx, a, vars)
 }
 
 // Resolve waits for the last action's work, finds the one shown element that has a fingerprint, and
 // returns the place in it that the point had in the fingerprint's box. One that the point does not
 // reach is scrolled into view, and is ErrCovered until the next Look or Resolve.
-func (b *Browser) Resolve(ctx context.Context, want action.Landmark, was action.Point, vars action.Variables) (action.Point, error) {
+func (b *Browser) Resolve(ctx context.Context, want action.Fingerprint, was action.Point, vars action.Variables) (action.Point, error) {
 	return b.aim.Resolve(ctx, want, was, vars)
 }
 
 // Verify reports why the element at a point does not have a fingerprint, or nil if it does.
-func (b *Browser) Verify(ctx context.Context, want action.Landmark, at action.Point, vars action.Variables) error {
+func (b *Browser) Verify(ctx context.Context, want action.Fingerprint, at action.Point, vars action.Variables) error {
 	return b.aim.Verify(ctx, want, at, vars)
 }

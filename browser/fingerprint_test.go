@@ -7,7 +7,7 @@ import (
 	"github.com/fovea-agent/fovea/browser/action"
 )
 
-func (v *visit) fingerprintAt(x, y float64) action.Landmark {
+func (v *visit) fingerprintAt(x, y float64) action.Fingerprint {
 	v.Helper()
 	marks, err := v.browser.Fingerprints(v.Context(), click(x, y), nil)
 	if err != nil || len(marks) != 1 {
@@ -42,7 +42,7 @@ func TestALocatorNamesOnlyWhatIsUnique(t *testing.T) {
 
 func TestAFingerprintLeavesOutIdsEnteredValuesAndTheRestOfAForm(t *testing.T) {
 	t.Parallel()
-	form := func(id, value, note string) action.Landmark {
+	form := func(id, value, note string) action.Fingerprint {
 		return open(t, `<form><p>`+note+`</p><label for=`+id+`>Name</label><input id=`+id+` name=`+id+` value=`+value+` style="--x:0;--y:100"><input></form>`).fingerprintAt(20, 120)
 	}
 	if a, b := form("f1", "Ada", "Welcome"), form("f2", "Bob", "Try again"); !a.Is(b) || a.NeedsPixels() {

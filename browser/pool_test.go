@@ -143,7 +143,7 @@ func TestAWaitForAPoolsChromeToStartCanBeCancelled(t *testing.T) {
 	// It takes the connection, and never answers.
 	silent, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
-	defer silent.Close()
+	defer func() { must(t, silent.Close()) }()
 	options, started := Options{CDP: "ws://" + silent.Addr().String(), Pool: newPool(t)}, make(chan error)
 	go func() {
 		_, err := Open(t.Context(), options)

@@ -13,7 +13,7 @@ import (
 )
 
 // playUnseen finds an action's target by its fingerprint, and performs it with no picture.
-func playUnseen(t testing.TB, b *Browser, row *Row, mark action.Landmark, a action.Action) {
+func playUnseen(t testing.TB, b *Browser, row *Row, mark action.Fingerprint, a action.Action) {
 	t.Helper()
 	ctx, was := t.Context(), action.Points(a)[0]
 	p, err := b.Resolve(ctx, mark, was, nil)
@@ -36,7 +36,7 @@ func playUnseen(t testing.TB, b *Browser, row *Row, mark action.Landmark, a acti
 type registry struct {
 	browser *Browser
 	site    *sitetest.Site
-	marks   []action.Landmark
+	marks   []action.Fingerprint
 }
 
 func registration(n int) (actions []action.Action) {

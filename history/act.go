@@ -25,8 +25,8 @@ type Act struct {
 	Text    string  `json:"text"`
 	Outcome Outcome `json:"outcome"`
 	Error   string  `json:"error,omitempty"`
-	// Landmarks tell how to find its targets again.
-	Landmarks []action.Landmark `json:"landmarks,omitempty"`
+	// Fingerprints tell how to find its targets again.
+	Fingerprints []action.Fingerprint `json:"landmarks,omitempty"`
 	// ReadFrom are the screens that showed a value of the action which the task did not give.
 	ReadFrom []Reading `json:"read_from,omitempty"`
 	// Path is where the pointer went: one point for a click, two for a scroll, two or more for a drag.

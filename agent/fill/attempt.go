@@ -82,7 +82,7 @@ func (t *attempt) sentCells() bool {
 	return slices.ContainsFunc(t.sends, func(s *send) bool { return s.hasCells })
 }
 
-// typedVariable stands for the last entry in the landmark of a step that follows it.
+// typedVariable stands for the last entry in the fingerprint of a step that follows it.
 const typedVariable = "entered"
 
 // variablesFor lets a click find the suggestion, or the search result, for this row's own value.

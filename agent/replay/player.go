@@ -157,7 +157,7 @@ func (p *Player) decision(o engine.Observation, played boundStep) engine.Decisio
 	for _, hash := range p.confirmed {
 		readings = append(readings, history.Reading{Step: d.Number, Text: hash})
 	}
-	p.confirmed, d.ReadFrom = nil, func(action.Action, []action.Landmark) []history.Reading { return readings }
+	p.confirmed, d.ReadFrom = nil, func(action.Action, []action.Fingerprint) []history.Reading { return readings }
 	return d
 }
 

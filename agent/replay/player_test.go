@@ -166,7 +166,7 @@ func TestKeysDialogsAndDragsHaveTargetsToo(t *testing.T) {
 	s.replay(s.record(focused("Save"), action.Key{Keys: "Enter", Effect: action.NoEffect}),
 		variation{"another focus", focused("Erase"), nil, "focus"})
 
-	unallowed := &Recording{file{Steps: []storedStep{{Recorded: &storedAction{action.Key{Keys: "ctrl+p"}}, Targets: []target{{Landmark: action.Landmark{Role: "body"}}}}}}}
+	unallowed := &Recording{file{Steps: []storedStep{{Recorded: &storedAction{action.Key{Keys: "ctrl+p"}}, Targets: []target{{Fingerprint: action.Fingerprint{Role: "body"}}}}}}}
 	s.replay(unallowed, variation{"a key outside --keys", `<body onkeydown="record('key')">`, nil, "--keys"})
 
 	board := func(y int) string {

@@ -132,7 +132,7 @@ func (r *recorder) addTurn(turn history.Step) error {
 		var err error
 		switch {
 		case !action.Observes(a):
-			err = r.addAction(a, acts[i].Landmarks, turn.Before)
+			err = r.addAction(a, acts[i].Fingerprints, turn.Before)
 		case r.keepsReadings:
 			err = r.addObservation(turn, actions, i)
 		}
@@ -189,7 +189,7 @@ func (r *recorder) addScreen(frame string) error {
 	return err
 }
 
-func (r *recorder) addAction(a action.Action, marks []action.Landmark, frame string) error {
+func (r *recorder) addAction(a action.Action, marks []action.Fingerprint, frame string) error {
 	r.shown = ""
 	if _, asks := a.(action.Ask); asks {
 		r.steps = append(r.steps, storedStep{Handover: "the run asked a person at this point"})
@@ -209,12 +209,12 @@ func (r *recorder) addAction(a action.Action, marks []action.Landmark, frame str
 }
 
 // newStep keeps an action with its targets. It asks for the frame only if one needs a patch.
-func newStep(a action.Action, marks []action.Landmark, frame func() ([]byte, error)) (storedStep, error) {
+func newStep(a action.Action, marks []action.Fingerprint, frame func() ([]byte, error)) (storedStep, error) {
 	s := storedStep{Recorded: &storedAction{a}}
 	points := action.Points(a)
 	for i, mark := range marks {
 		mark.Locator = nil
-		t := target{Landmark: mark}
+		t := target{Fingerprint: mark}
 		if len(points) == 0 {
 			t.Box, t.Twins = action.Box{}, false // The focus is not searched for.
 		} else if mark.NeedsPixels() {
@@ -232,7 +232,7 @@ func newStep(a action.Action, marks []action.Landmark, frame func() ([]byte, err
 }
 
 // cutPatch returns nil if nothing in the frame tells the point from others.
-func cutPatch(data []byte, at action.Point, mark action.Landmark) (*patch, error) {
+func cutPatch(data []byte, at action.Point, mark action.Fingerprint) (*patch, error) {
 	pixels, err := picture{data}.pixels()
 	if err != nil {
 		return nil, err

@@ -48,9 +48,9 @@ type storedStep struct {
 	Handover string        `json:"handover,omitempty"`
 }
 
-// target is a landmark without its locator and, where that is too little, its pixels.
+// target is a fingerprint without its locator and, where that is too little, its pixels.
 type target struct {
-	action.Landmark
+	action.Fingerprint
 	Patch *patch `json:"patch,omitempty"`
 }
 

@@ -12,8 +12,8 @@ import (
 // Step is one recorded action with its targets, for a caller that keeps sequences of its own.
 type Step struct{ stored storedStep }
 
-// NewStep keeps an action with the landmarks that it has on a screen. ok is false if those are too few.
-func NewStep(a action.Action, marks []action.Landmark, screen *overlay.Frame) (s Step, ok bool, err error) {
+// NewStep keeps an action with the fingerprints that it has on a screen. ok is false if those are too few.
+func NewStep(a action.Action, marks []action.Fingerprint, screen *overlay.Frame) (s Step, ok bool, err error) {
 	s.stored, err = newStep(a, marks, func() ([]byte, error) { return screen.Bytes(), nil })
 	return s, len(marks) == action.TargetCount(a), err
 }
@@ -21,12 +21,12 @@ func NewStep(a action.Action, marks []action.Landmark, screen *overlay.Frame) (s
 // Action returns the action as it was recorded.
 func (s Step) Action() action.Action { return s.stored.action() }
 
-// Target returns the first target, or the zero Landmark for an action without one.
-func (s Step) Target() action.Landmark {
+// Target returns the first target, or the zero Fingerprint for an action without one.
+func (s Step) Target() action.Fingerprint {
 	if len(s.stored.Targets) == 0 {
-		return action.Landmark{}
+		return action.Fingerprint{}
 	}
-	return s.stored.Targets[0].Landmark
+	return s.stored.Targets[0].Fingerprint
 }
 
 // NeedsPicture reports whether a target is found by its pixels.
@@ -70,9 +70,9 @@ func (s storedStep) fillsField() bool {
 	return action.Has(s.action(), action.Picks)
 }
 
-// hasTargets reports whether these are the landmarks that the step was meant for.
-func (s storedStep) hasTargets(now []action.Landmark) bool {
-	return slices.EqualFunc(s.Targets, now, func(t target, mark action.Landmark) bool {
+// hasTargets reports whether these are the fingerprints that the step was meant for.
+func (s storedStep) hasTargets(now []action.Fingerprint) bool {
+	return slices.EqualFunc(s.Targets, now, func(t target, mark action.Fingerprint) bool {
 		return t.Is(mark) && (!mark.Twins || t.NeedsPixels() || !s.hasPoint())
 	})
 }

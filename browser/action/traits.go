@@ -58,7 +58,7 @@ func Pressed(a Action) []Point {
 	return Points(a)
 }
 
-// TargetCount is how many landmarks an action has. The focus and a dialog count as one.
+// TargetCount is how many fingerprints an action has. The focus and a dialog count as one.
 func TargetCount(a Action) int {
 	if Has(a, UsesKeyboard|AnswersDialog) {
 		return 1

@@ -19,24 +19,24 @@ var (
 
 // target is where an action points: a locator if the run recorded one, and a point in any case.
 type target struct {
-	action.Landmark
+	action.Fingerprint
 	at      action.Point
 	locator string
 	tag     string
 }
 
-func (s *spec) targetOf(a action.Action, landmarks []action.Landmark) target {
+func (s *spec) targetOf(a action.Action, fingerprints []action.Fingerprint) target {
 	var t target
 	t.at, _ = action.Target(a)
-	if len(landmarks) > 0 && landmarks[0].Locator != nil {
-		t.Landmark = landmarks[0]
+	if len(fingerprints) > 0 && fingerprints[0].Locator != nil {
+		t.Fingerprint = fingerprints[0]
 		t.locator, t.tag = s.locator(*t.Locator), t.Locator.Tag
 	}
 	return t
 }
 
-func (s *spec) addAction(a action.Action, landmarks []action.Landmark) error {
-	t := s.targetOf(a, landmarks)
+func (s *spec) addAction(a action.Action, fingerprints []action.Fingerprint) error {
+	t := s.targetOf(a, fingerprints)
 	switch a := a.(type) {
 	case action.Click:
 		s.click(t, a)

@@ -91,7 +91,7 @@ func (s *spec) addStep(step history.Step) error {
 		}
 		a, err := action.Unmarshal(act.Action)
 		if err == nil {
-			err = s.addAction(a, act.Landmarks)
+			err = s.addAction(a, act.Fingerprints)
 		}
 		if err != nil {
 			return fmt.Errorf("step %d cannot be exported: %w", step.Number, err)

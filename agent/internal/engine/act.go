@@ -89,13 +89,13 @@ func (r *run) allows(key action.Key) bool {
 
 // noteTargets keeps how to find an action's targets again, and where its values came from.
 func (r *run) noteTargets(ctx context.Context, t *turn, a action.Action, act *history.Act) (err error) {
-	if act.Landmarks, err = r.browser.Fingerprints(ctx, a, r.vars); err != nil {
+	if act.Fingerprints, err = r.browser.Fingerprints(ctx, a, r.vars); err != nil {
 		return err
 	}
 	if t.ReadFrom != nil {
-		act.ReadFrom = t.ReadFrom(a, act.Landmarks)
+		act.ReadFrom = t.ReadFrom(a, act.Fingerprints)
 	}
-	if t.SameTargets != nil && !t.SameTargets(act.Landmarks) {
+	if t.SameTargets != nil && !t.SameTargets(act.Fingerprints) {
 		return &browser.Refusal{Reason: "not done: its target changed after the picture was taken", Stale: true}
 	}
 	return nil

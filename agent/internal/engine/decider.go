@@ -41,11 +41,11 @@ type Decision struct {
 	history.Step
 	Actions []action.Action
 	Keep    Keep
-	// SameTargets, if set, checks the landmarks of a recorded turn's action just before it is done.
+	// SameTargets, if set, checks the fingerprints of a recorded turn's action just before it is done.
 	// They may have changed while the decider looked, or while a person was asked for consent.
-	SameTargets func(now []action.Landmark) bool
+	SameTargets func(now []action.Fingerprint) bool
 	// ReadFrom, if set, returns the screens that an action's values were taken from.
-	ReadFrom func(a action.Action, targets []action.Landmark) []history.Reading
+	ReadFrom func(a action.Action, targets []action.Fingerprint) []history.Reading
 	// Middleware, if set, is given each action that the guards have let through.
 	Middleware Middleware
 

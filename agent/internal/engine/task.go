@@ -15,7 +15,7 @@ import (
 // Task is one thing to do in a Session.
 type Task struct {
 	Text string
-	// Variables are the values in the task that may be others next time, by name. Landmarks are
+	// Variables are the values in the task that may be others next time, by name. Fingerprints are
 	// made with the names in their place.
 	Variables map[string]string
 	// Schema, if set, stands in for Config.Schema.
@@ -81,7 +81,7 @@ func (s *Session) newRun(task Task) *run {
 	return r
 }
 
-// Variables returns a task's variables as landmarks use them, with the start page's origin.
+// Variables returns a task's variables as fingerprints use them, with the start page's origin.
 func (s *Session) Variables(given map[string]string) action.Variables {
 	return action.Variables(given).WithOrigin(s.config.URL)
 }

@@ -70,7 +70,7 @@ func (s *Tracker) NoteScreen(step int, text string, hasCrops bool, notes string)
 }
 
 // Of returns the screens that an action's values were read from.
-func (s *Tracker) Of(a action.Action, targets []action.Landmark) (readings []history.Reading) {
+func (s *Tracker) Of(a action.Action, targets []action.Fingerprint) (readings []history.Reading) {
 	if len(s.screens) == 0 {
 		return nil
 	}

@@ -38,7 +38,7 @@ func TestWhereAValueCameFrom(t *testing.T) {
 		s.NoteScreen(1, receipt, false, c.notes)
 		s.NoteScreen(2, list, c.crops, "")
 		var got []int
-		for _, reading := range s.Of(c.a, []action.Landmark{{Wording: c.target}}) {
+		for _, reading := range s.Of(c.a, []action.Fingerprint{{Wording: c.target}}) {
 			got = append(got, reading.Step)
 		}
 		if !slices.Equal(got, c.want) {

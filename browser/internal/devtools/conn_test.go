@@ -2,6 +2,7 @@ package devtools
 
 import (
 	"io"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -24,7 +25,7 @@ func TestAnEventWithAMemberOfAnotherTypeIsHandledAndReported(t *testing.T) {
 	}
 	select {
 	case e := <-paused:
-		if report := <-reports; e.RequestID != "7" || e.Request.Method != "POST" || !strings.Contains(report.Error(), "hasPostData") {
+		if report := <-reports; e.RequestID != "7" || e.Request.Method != http.MethodPost || !strings.Contains(report.Error(), "hasPostData") {
 			t.Errorf("handled %+v, and reported %v", e, report)
 		}
 	case <-time.After(10 * time.Second):

@@ -85,7 +85,7 @@ func (f *Tracker) RefuseFault(e *Entry, now Contents) error {
 	return nil
 }
 
-// faultLocked says, for a clerk, what is wrong with a field, or returns "".
+// faultLocked says, for the person who gave the data, what is wrong with a field, or returns "".
 func (f *Tracker) faultLocked(e *Entry, h holding) string {
 	quote := func(text string) string { return `"` + f.window.Quote(text, 200) + `"` }
 	name, want, got := f.window.NameOr(e.mark.Name, "A field"), e.mark.Want, h.Value+strings.Join(h.Items, ", ")

@@ -21,6 +21,7 @@ const (
 func (w *Window) recoverTab(ctx context.Context, t *Tab, cause error) error {
 	w.recoveries = append(slices.DeleteFunc(w.recoveries, func(at time.Time) bool { return time.Since(at) > recoverySpan }), time.Now())
 	address, err := w.replaceTab(ctx, t)
+	mayOpen := w.Hosts.CheckNavigation(address) == nil
 	switch {
 	case errors.Is(err, errFrozen):
 		w.end(errFrozen)
@@ -30,7 +31,7 @@ func (w *Window) recoverTab(ctx context.Context, t *Tab, cause error) error {
 	case len(w.recoveries) > mostRecoveries:
 		return fmt.Errorf("%w again at %s, after %d recoveries; the page may be broken, or the machine short of memory",
 			cause, w.Quote(address, 200), mostRecoveries)
-	case errors.Is(cause, errEndlessDialogs), w.Hosts.CheckNavigation(address) != nil:
+	case errors.Is(cause, errEndlessDialogs), !mayOpen:
 		w.Notify(event.Event{Kind: event.PageClosed, Subject: w.Quote(address, 200), Detail: cause.Error()})
 		return nil
 	}

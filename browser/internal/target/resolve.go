@@ -21,7 +21,7 @@ var (
 // Resolve waits for the last action's work, finds the one shown element that has a fingerprint, and
 // returns the place in it that the point had in the fingerprint's box. One that the point does not
 // reach is scrolled into view, and is ErrCovered until the next Look or Resolve.
-func (aim *Aim) Resolve(ctx context.Context, want action.Landmark, was action.Point, vars action.Variables) (at action.Point, err error) {
+func (aim *Aim) Resolve(ctx context.Context, want action.Fingerprint, was action.Point, vars action.Variables) (at action.Point, err error) {
 	if err := aim.screen.Settle(ctx); err != nil {
 		return at, err
 	}
@@ -56,7 +56,7 @@ func (aim *Aim) Resolve(ctx context.Context, want action.Landmark, was action.Po
 }
 
 // Verify reports why the element at a point does not have a fingerprint, or nil if it does.
-func (aim *Aim) Verify(ctx context.Context, want action.Landmark, at action.Point, vars action.Variables) error {
+func (aim *Aim) Verify(ctx context.Context, want action.Fingerprint, at action.Point, vars action.Variables) error {
 	return aim.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) error {
 		there, err := aim.targetAt(ctx, t, at)
 		switch {
@@ -73,7 +73,7 @@ func (aim *Aim) Verify(ctx context.Context, want action.Landmark, at action.Poin
 }
 
 // search looks through every document. Rows are read only for the elements whose name fits.
-func (aim *Aim) search(ctx context.Context, t *page.Tab, want action.Landmark, vars action.Variables) (Target, error) {
+func (aim *Aim) search(ctx context.Context, t *page.Tab, want action.Fingerprint, vars action.Variables) (Target, error) {
 	named, err := page.ReadAll[Target](ctx, t, "namesInRole", want.Role)
 	if err != nil {
 		return Target{}, err

@@ -60,7 +60,7 @@ func (t Target) differsOnlyInDigits(was Target) bool {
 // Fingerprints waits for the last action's work, and describes the targets of the next: one for each
 // of its points, or else the focused element or the open dialog. It returns none for an action
 // without a target, and for a page that cannot say.
-func (aim *Aim) Fingerprints(ctx context.Context, a action.Action, vars action.Variables) (prints []action.Landmark, err error) {
+func (aim *Aim) Fingerprints(ctx context.Context, a action.Action, vars action.Variables) (prints []action.Fingerprint, err error) {
 	if action.TargetCount(a) == 0 {
 		return nil, nil
 	}
@@ -70,7 +70,7 @@ func (aim *Aim) Fingerprints(ctx context.Context, a action.Action, vars action.V
 	if action.Has(a, action.AnswersDialog) {
 		aim.known.dialog = aim.window.Dialog()
 		if open := aim.known.dialog; open != nil {
-			prints = append(prints, action.Landmark{Role: string(open.Kind), Label: aim.hash(open.Message, vars)})
+			prints = append(prints, action.Fingerprint{Role: string(open.Kind), Label: aim.hash(open.Message, vars)})
 		}
 		return prints, nil
 	}
@@ -144,8 +144,8 @@ func withTwins(ctx context.Context, t *page.Tab, e *page.Element, target Target)
 }
 
 // fingerprint is a target as recordings of format 1 store it.
-func (aim *Aim) fingerprint(t Target, vars action.Variables) action.Landmark {
-	return action.Landmark{
+func (aim *Aim) fingerprint(t Target, vars action.Variables) action.Fingerprint {
+	return action.Fingerprint{
 		Role: aim.window.Quote(t.Role, 60), Label: aim.hash(t.Name, vars), Row: aim.hash(t.Row, vars), Twins: t.Twins, Box: aim.onScreen(t, t.Box),
 	}
 }

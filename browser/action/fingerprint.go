@@ -5,8 +5,8 @@ import (
 	"reflect"
 )
 
-// Landmark tells how to find an action's target again. It is never shown to a model.
-type Landmark struct {
+// Fingerprint tells how to find an action's target again. It is never shown to a model.
+type Fingerprint struct {
 	// Role is the target's ARIA role or, failing that, its tag.
 	Role string `json:"role"`
 	// Label and Row are hashes of what it is called and of the text of its row. Label is empty
@@ -30,15 +30,15 @@ type Wording struct {
 	Listed, Repeated bool
 }
 
-// Is reports whether two landmarks have the same role, label and row.
-func (l Landmark) Is(other Landmark) bool {
+// Is reports whether two fingerprints have the same role, label and row.
+func (l Fingerprint) Is(other Fingerprint) bool {
 	return l.Role == other.Role && l.Label == other.Label && l.Row == other.Row
 }
 
 // NeedsPixels reports whether the role, label and row are too little to find the target by.
-func (l Landmark) NeedsPixels() bool { return l.Label == "" || l.Twins }
+func (l Fingerprint) NeedsPixels() bool { return l.Label == "" || l.Twins }
 
-// Points returns where an action has its targets, in the order of its landmarks. A scroll has none.
+// Points returns where an action has its targets, in the order of its fingerprints. A scroll has none.
 func Points(a Action) []Point {
 	switch a := a.(type) {
 	case Scroll:
