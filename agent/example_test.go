@@ -6,13 +6,12 @@ import (
 	"log"
 
 	"github.com/fovea-agent/fovea/agent"
-	"github.com/fovea-agent/fovea/history"
 )
 
 func ExampleRun() {
 	config, closeShop := shopConfig(addMug, reportOne)
 	defer closeShop()
-	config.OnStep = func(step history.Step) { fmt.Println("step", step.Number, step.Acts[0].Text) }
+	config.OnStep = func(step agent.Step) { fmt.Println("step", step.Number, step.Acts[0].Text) }
 
 	result, err := agent.Run(context.Background(), "add a mug to the cart", config)
 	fmt.Println(result.Status, result.Answer, err)
@@ -47,7 +46,7 @@ func ExampleNewAction() {
 			return "3 of " + q.Product, nil
 		}),
 	}
-	config.OnStep = func(step history.Step) {
+	config.OnStep = func(step agent.Step) {
 		for _, notice := range step.Notices {
 			fmt.Println(notice)
 		}

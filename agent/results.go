@@ -21,7 +21,7 @@ type (
 	Screen = browser.Screen
 )
 
-// The endings, as docs/runs.md explains them.
+// The endings, as docs/how-it-works.md explains them.
 const (
 	Success    = history.Success
 	Failed     = history.Failed

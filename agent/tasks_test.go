@@ -21,6 +21,8 @@ import (
 	"github.com/fovea-agent/fovea/testdata/tasks"
 )
 
+func TestMain(m *testing.M) { browsertest.Main(m) }
+
 func startTask(t *testing.T, name string) *tasks.Task {
 	t.Helper()
 	task, err := tasks.Start(name)

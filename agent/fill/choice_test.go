@@ -1,169 +1,74 @@
-package fill_test
+package fill
 
 import (
-	"cmp"
-	"fmt"
-	"net/http"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
 
-	"github.com/fovea-agent/fovea/agent/fill"
-	"github.com/fovea-agent/fovea/agent/fill/filltest"
-	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
-	"github.com/fovea-agent/fovea/agent/fill/sheet"
-	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
-	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
-var people = []string{"Ann Lee", "Bo Birch", "Cy Cedar"}
-
-// register is a site with a record for each of people, and a way for the model to open the nth.
-type register struct {
-	// item is a record's entry in the list, with NAME, LAST, FIRST and N in it, and form is its page.
-	item, form, start string
-	open              func(site string, n int) turn
-	// learnedRows is how many rows the model must do, and isNew means that each row adds a record.
-	learnedRows int
-	isNew       bool
-}
-
-const noteForm = `<form method=post action=/save/N><label>Note <input name=note style="--x:300;--y:300"></label>
-	<button style="--x:300;--y:400">Save</button></form>`
-
-func clickItem(_ string, n int) turn { return turn{modeltest.Click(50, float64(70+50*n))} }
-
-func (r register) serve(t *testing.T) *fixture {
-	worded := func(text string, n int) string {
-		first, last, _ := strings.Cut(people[n], " ")
-		return strings.NewReplacer("NAME", people[n], "FIRST", first, "LAST", last, "TOP", strconv.Itoa(50+50*n), "/N", "/"+string(rune('a'+n)), "ID", strconv.Itoa(n+1)).Replace(text)
+func TestWhichStepsMayHaveOpenedARecord(t *testing.T) {
+	tb := newTable(t, "Name,Note", "Ann Lee,first", "Bo Birch,second", "Cy Cedar,third")
+	row, link, list := tb.Rows[0], tb.step(action.Click{}, "link", "x"), browser.PageText{Address: "/list", Headings: []string{"People"}}
+	aims := func(s step, target action.Wording, entered ...step) func(recordCheck) {
+		return func(c recordCheck) { c.target(s, target, entered, row) }
 	}
-	site := sitetest.Serve("")
-	t.Cleanup(site.Close)
-	site.Mux.HandleFunc("/list", func(w http.ResponseWriter, request *http.Request) {
-		page := `<form><input name=q aria-label=Search style="--x:300;--y:0"></form><a href=/record/a style="--x:600;--y:0">New note</a><table>`
-		for n, name := range people {
-			if q := request.FormValue("q"); q == "" {
-				page += "<tr>" + worded(r.item, n)
-			} else if q == name {
-				page += "<tr>" + worded(strings.ReplaceAll(r.item, "TOP", "50"), n)
-			}
-		}
-		site.Write(w, page+"</table>")
-	})
-	for n := range people {
-		site.Page(worded("/record/N", n), worded(r.form+noteForm, n))
-		site.Page(worded("/record/ID", n), worded(r.form+noteForm, n))
-		site.Mux.HandleFunc(worded("/save/N", n), func(w http.ResponseWriter, request *http.Request) {
-			site.Record(fmt.Sprint(n, "=", request.FormValue("note")))
-			site.Write(w, "<p class=success>Saved.")
-		})
+	opens := func(label string, page browser.PageText) func(recordCheck) {
+		return func(c recordCheck) { c.arrival(link, action.Wording{Label: label}, list, page) }
 	}
-	d := newFixture(t, filltest.Options{}, func(request modeltest.Request) modeltest.Reply {
-		n, _ := strconv.Atoi(regexp.MustCompile(`note(\d)`).FindStringSubmatch(request.Text())[1])
-		opening := r.open(site.URL, n)
-		switch at := filltest.Turn(request) - 1; {
-		case at < len(opening):
-			return modeltest.Decide(opening[at])
-		case at == len(opening):
-			save := modeltest.Click(350, 420)
-			save.Effect = action.Submit
-			return modeltest.Decide(action.Type{Point: &action.Point{X: 350, Y: 320}, Text: "{{Note}}", Replace: true}, save)
-		}
-		return modeltest.Decide(action.Done{Success: true, Unused: []string{"Name"}})
-	})
-	path := filepath.Join(t.TempDir(), "notes.csv")
-	err := os.WriteFile(path, []byte("Name,Note\nAnn Lee,note0\nBo Birch,note1\nCy Cedar,note2\n"), 0o600)
-	if err == nil {
-		d.job.Sheet, err = sheet.Read(path, sheet.Options{})
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	d.job.Config.URL, d.register = site.URL+cmp.Or(r.start, "/list"), site
-	return d
-}
-
-func TestNoRowGoesIntoAnotherRowsRecord(t *testing.T) {
-	const link = `<td><a href=/record/N style="--x:0;--y:TOP">`
-	visit := func(site string, n int) turn { return turn{action.Goto{URL: fmt.Sprint(site, "/record/", n+1)}} }
-	for name, r := range map[string]register{
-		"a list that words the key otherwise":  {item: link + `LAST, FIRST</a>`, open: clickItem, learnedRows: 3},
-		"a list that shows nothing of the row": {item: link + `Open</a><td>Record ID`, open: clickItem, learnedRows: 3},
-		"an address":                           {open: visit, learnedRows: 3},
-		"a start page that is the first row's": {start: "/record/a", form: `<h1>NAME</h1>`, learnedRows: 3, open: func(site string, n int) turn {
-			return visit(site, n)[:min(n, 1)]
-		}},
-		"a search whose hit does not show the key": {item: link + `edit</a>`, learnedRows: 3, open: func(string, int) turn {
-			return turn{action.Type{Point: &action.Point{X: 350, Y: 20}, Text: "{{Name}}", Enter: true}, modeltest.Click(50, 70)}
-		}},
-		"a search whose hit is named by the key": {item: link + `NAME</a>`, learnedRows: 1, open: func(string, int) turn {
-			return turn{action.Type{Point: &action.Point{X: 350, Y: 20}, Text: "{{Name}}", Enter: true}, modeltest.Click(50, 70)}
-		}},
-		"a New link to a form with defaults": {item: link + `NAME</a>`, form: `<input value=1>`, learnedRows: 1, isNew: true, open: func(string, int) turn {
-			return turn{modeltest.Click(650, 20)}
-		}},
-		"the same item for every row": {item: link + `Board ID</a>`, learnedRows: 2, isNew: true, open: func(site string, _ int) turn { return clickItem(site, 0) }},
+	begins := func(page browser.PageText) func(recordCheck) { return func(c recordCheck) { c.startPage(page) } }
+	visit := func(address string) step { return tb.step(action.Goto{URL: address}, "", "") }
+	search := tb.typed("Search", "{{Name}}")
+	for name, c := range map[string]struct {
+		examine func(recordCheck)
+		// byName means that the recipe serves only this name, and doubted that its step may go by any cell.
+		byName, doubted bool
+	}{
+		"a list that words the key otherwise":  {aims(link, action.Wording{Label: "Lee, Ann", Listed: true}), true, true},
+		"a list that shows nothing of the row": {aims(link, action.Wording{Label: "Open", Row: "Record 1", Repeated: true}), false, true},
+		"a field in each row of a list":        {aims(tb.typed("Note", "{{Note}}"), action.Wording{Row: "Ann Lee", Listed: true, Repeated: true}), true, true},
+		"a New link in a list":                 {aims(link, action.Wording{Label: "+ New note", Listed: true}), false, false},
+		"a tab":                                {aims(link, action.Wording{Label: "Notes"}), false, false},
+		"an address with the key":              {aims(visit("http://site.test/?who=Ann+Lee"), action.Wording{}), true, true},
+		"the address of the form":              {aims(visit("http://site.test/new"), action.Wording{}), false, false},
+		"a choice of the record from a list":   {aims(tb.step(action.Select{Option: "Lee, Ann"}, "combobox", "Who"), action.Wording{}), true, false},
+		"a hit that is named by the key":       {aims(link, action.Wording{Label: "Ann Lee", Listed: true}, search), false, false},
+		"a hit that does not show the key":     {aims(link, action.Wording{Label: "edit", Listed: true}, search), true, true},
+		"a page with an id in its address":     {opens("Go", browser.PageText{Address: "/record/1"}), false, true},
+		"a page with a filled field":           {opens("Go", browser.PageText{Address: "/edit", Values: []string{"old"}}), false, true},
+		"a page headed by the key":             {opens("Go", browser.PageText{Address: "/edit", Headings: []string{"Ann Lee"}}), true, true},
+		"a blank form":                         {opens("Go", browser.PageText{Address: "/form", Headings: []string{"A note"}}), false, false},
+		"a new form with defaults":             {opens("New note", browser.PageText{Address: "/form", Values: []string{"1"}}), false, false},
+		"a start page that is the row's own":   {begins(browser.PageText{Headings: []string{"Ann Lee"}}), true, false},
+		"a start page for all":                 {begins(list), false, false},
 	} {
-		t.Run(name, func(t *testing.T) {
-			d := r.serve(t)
-			result, _ := d.fill("saved saved saved")
-			want := []string{"0=note0", "1=note1", "2=note2"}
-			if r.isNew {
-				want = []string{"0=note0", "0=note1", "0=note2"}
-			}
-			if got := d.register.Recorded(); !slices.Equal(got, want) {
-				t.Errorf("the site saved %q, want %q", got, want)
-			}
-			learned := 0
-			for n := range people {
-				if slices.ContainsFunc(d.asked, func(text string) bool { return strings.Contains(text, fmt.Sprint("note", n)) }) {
-					learned++
-				}
-			}
-			if learned != r.learnedRows {
-				t.Errorf("the model did %d rows in %d calls, want %d rows", learned, result.ModelCalls, r.learnedRows)
-			}
-		})
+		var got choice
+		c.examine(recordCheck{tb.Sheet, row, &got})
+		if slices.Equal(got.Columns, []string{"Name"}) != c.byName || len(got.Columns) > 1 || (len(got.Steps) > 0) != c.doubted {
+			t.Errorf("%s: %+v", name, got)
+		}
 	}
 }
 
-func TestARecipeStoredWithoutItsChoiceOpensNoOtherRowsRecord(t *testing.T) {
-	d := register{item: `<td><a href=/record/N style="--x:0;--y:TOP">NAME</a>`, open: clickItem}.serve(t)
-	whole := d.job
-	d.job.Ledger.Rows, _ = journal.ParseRange("1")
-	if _, err := fill.Run(t.Context(), d.job); err != nil {
-		t.Fatal(err)
+func TestADoubtedStepServesOtherRowsOnceTwoRowsHaveTakenIt(t *testing.T) {
+	tb := newTable(t, "Name,Board", "Ann,red", "Bo,red", "Cy,red", "Di,blue")
+	took := func(row int, step string) *recipe {
+		return tb.learn(row, recipe{Choice: &choice{Steps: []string{step}}})
 	}
-	path := filepath.Join(d.job.Config.Out, "learned.json")
-	learned, err := os.ReadFile(path)
-	older := regexp.MustCompile(`,"choice":\{.*?\]\}`).ReplaceAll(learned, nil)
-	if err != nil || len(older) == len(learned) || os.WriteFile(path, older, 0o600) != nil {
-		t.Fatalf("no choice was taken out of %s: %v", learned, err)
-	}
-	d.job = whole
-	d.fill("saved saved saved")
-	if got, want := d.register.Recorded(), []string{"0=note0", "1=note1", "2=note2"}; !slices.Equal(got, want) {
-		t.Errorf("the site saved %q, want %q", got, want)
-	}
-}
-
-func TestANewFolderRepeatsUpdatesButAddsNoRecordAgain(t *testing.T) {
-	addNew := func(string, int) turn { return turn{modeltest.Click(650, 20)} }
-	for sends, open := range map[int]func(string, int) turn{6: clickItem, 3: addNew} {
-		t.Run(fmt.Sprint(sends), func(t *testing.T) {
-			d := register{item: `<td><a href=/record/N style="--x:0;--y:TOP">NAME</a>`, open: open}.serve(t)
-			d.fill("saved saved saved")
-			d.job.Config.Out = t.TempDir()
-			d.fill("saved saved saved")
-			if got := d.register.Recorded(); len(got) != sends {
-				t.Errorf("the site saved %q, want %d rows", got, sends)
-			}
-		})
+	first := took(0, "click A")
+	for name, c := range map[string]struct {
+		second *recipe
+		row    int
+		want   bool
+	}{
+		"no second row":                 {first, 2, false},
+		"a second row that went so too": {took(1, "click A"), 2, true},
+		"one that went another way":     {took(1, "click B"), 2, false},
+		"a cell in which those agreed":  {took(1, "click A"), 3, false},
+	} {
+		if first.choosesAlikeFor(tb.Rows[c.row], []*recipe{first, c.second}) != c.want {
+			t.Errorf("%s: want %t", name, c.want)
+		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/fovea-agent/fovea/agent/fill"
 	"github.com/fovea-agent/fovea/agent/fill/filltest"
@@ -53,6 +54,7 @@ func newFixture(t *testing.T, options filltest.Options, script func(modeltest.Re
 		URL: d.site.URL, Out: filepath.Join(t.TempDir(), "out"), Model: model.Config{BaseURL: endpoint.URL},
 		Browser: browsertest.Options(),
 	}}
+	d.job.SetPatience(100 * time.Millisecond)
 	return d
 }
 
@@ -140,12 +142,5 @@ func wantCalls(t *testing.T, result fill.Result, want int) {
 	t.Helper()
 	if result.ModelCalls != want {
 		t.Errorf("the model was called %d times, want %d", result.ModelCalls, want)
-	}
-}
-
-func wantIn(t *testing.T, text, part string) {
-	t.Helper()
-	if !strings.Contains(text, part) {
-		t.Errorf("%q is missing from %q", part, text)
 	}
 }

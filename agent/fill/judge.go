@@ -41,10 +41,10 @@ func (w *worker) judge(ctx context.Context, end engine.Outcome, byModel bool) (j
 		return w.learnSuccess(sent.reply, t.shown)
 	case settleIt:
 		return w.settleDispute(ctx, sent.reply)
-	case askModel, askIfRejected:
-		return w.askAbout(ctx, sent.reply, needs == askIfRejected)
-	default:
+	case nothingMore:
 		return outcome, nil
+	default:
+		return w.askAbout(ctx, sent.reply, needs == askIfRejected)
 	}
 }
 

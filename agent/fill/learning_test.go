@@ -14,6 +14,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/testdata/check"
 )
 
 func named(names ...string) []filltest.Row {
@@ -98,7 +99,7 @@ func TestTheModelIsToldWhyAReplayDidNotFitAndNotAskedAgainAfterTheSameRefusal(t 
 	d.load(rows)
 	result, _ := d.fill("saved failed")
 	wantCalls(t, result, 4)
-	wantIn(t, d.asked[2], `"Initech"`)
+	check.Words(t, d.asked[2], `"Initech"`)
 }
 
 func TestARowThatAPersonTookOverIsNotLearnedSoTheNextNeedsAModel(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/testdata/check"
 )
 
 type values = url.Values
@@ -43,8 +44,8 @@ func TestARejectedRowKeepsTheSitesReasonAndTheRunGoesOn(t *testing.T) {
 	// The model calls the first a success, and the browser itself stops the fourth.
 	result, results := d.fill("rejected saved rejected rejected saved")
 	d.wantSaved(rows[1], rows[4])
-	wantIn(t, results[2]["fovea_reason"], "“Customer 3” has no valid email")
-	wantIn(t, results[3]["fovea_reason"], "Name")
+	check.Words(t, results[2]["fovea_reason"], "“Customer 3” has no valid email")
+	check.Words(t, results[3]["fovea_reason"], "Name")
 	if wantCalls(t, result, 8); result.Status != history.Failed {
 		t.Errorf("the run ended as %s", result.Status)
 	}
@@ -91,7 +92,7 @@ func TestTheModelCanNeitherAlterARejectedRowNorSendOneTwice(t *testing.T) {
 	d.fill("rejected saved")
 	d.wantSaved(rows[1])
 	d.wantPosts(2)
-	wantIn(t, strings.Join(d.asked, "\n"), "is not entered twice")
+	check.Words(t, strings.Join(d.asked, "\n"), "is not entered twice")
 }
 
 func TestARowWithoutTheSignOfSuccessIsUnknownAndNotResent(t *testing.T) {
@@ -133,13 +134,9 @@ func TestTheJournalKnowsOfEachSubmitBeforeTheSiteDoes(t *testing.T) {
 }
 
 func TestFiveUnsavedRowsInARowStopTheRun(t *testing.T) {
-	d := newFixture(t, filltest.Options{Reject: rejectBadEmail}, filltest.Plain())
-	rows := filltest.Rows(7)
-	for _, row := range rows[1:] {
-		row["Email"] = "none"
-	}
-	d.load(rows)
-	if result, _ := d.fill("saved rejected rejected rejected rejected rejected pending"); result.Status != history.Stopped {
+	d := newFixture(t, filltest.Options{}, filltest.Script(turn{action.Done{Answer: "there is no such form"}}))
+	d.load(named("A", "B", "C", "D", "E", "F"))
+	if result, _ := d.fill("failed failed failed failed failed pending"); result.Status != history.Stopped {
 		t.Errorf("the run ended as %s", result.Status)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/fill/filltest"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/testdata/check"
 )
 
 // The rows hold a choice inside another's name, empty cells, a "no", a masked number, and dates
@@ -52,34 +53,8 @@ func TestARowThatTheFormCannotHoldIsNotSent(t *testing.T) {
 	_, results := d.fill("failed saved failed failed failed saved")
 	d.wantSaved(rows[1], rows[5])
 	d.wantPosts(2)
-	wantIn(t, results[2]["fovea_reason"], "Code")
-	wantIn(t, results[3]["fovea_reason"], "Basel")
-}
-
-func TestARecipeServesOnlyRowsThatItEntersWhole(t *testing.T) {
-	unused := filltest.Confirmed
-	unused.Unused = []string{"Remark", "Grade"}
-	d := newFixture(t, filltest.Options{}, filltest.Script(filltest.Bind(), turn{filltest.Save}, turn{unused}))
-	rows := filltest.Rows(5)
-	for i, row := range rows {
-		row["Remark"], row["Kind"] = "remark "+row["Code"], "retail"
-		if i > 1 {
-			row["Grade"] = "grade " + row["Code"]
-		}
-	}
-	rows[4]["Kind"] = "trade"
-	d.load(rows, "Remark", "Grade", "Kind")
-	d.fill("saved saved saved saved saved")
-	var byModel []string
-	for _, row := range rows {
-		if strings.Contains(strings.Join(d.asked, "\n"), row["Email"]) {
-			byModel = append(byModel, row["Name"])
-		}
-	}
-	// Grade was empty when it was called unused, and Kind was never called that.
-	if want := []string{"Customer 1", "Customer 3", "Customer 5"}; !slices.Equal(byModel, want) {
-		t.Errorf("the model did %q, want %q", byModel, want)
-	}
+	check.Words(t, results[2]["fovea_reason"], "Code")
+	check.Words(t, results[3]["fovea_reason"], "Basel")
 }
 
 func TestAFileThatTheSiteDropsIsMissedBeforeTheNextSubmit(t *testing.T) {
@@ -110,7 +85,7 @@ func TestAFileThatTheSiteDropsIsMissedBeforeTheNextSubmit(t *testing.T) {
 	// The submit that was turned down is not replayed.
 	d.wantPosts(3)
 	wantCalls(t, result, 5)
-	wantIn(t, results[2]["fovea_reason"], rows[2]["Photo"])
+	check.Words(t, results[2]["fovea_reason"], rows[2]["Photo"])
 }
 
 func TestAnEmptyCellDoesNotInheritWhatTheFormRemembers(t *testing.T) {

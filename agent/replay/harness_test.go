@@ -17,6 +17,7 @@ import (
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/testdata/check"
 )
 
 func TestMain(m *testing.M) { browsertest.Main(m) }
@@ -55,14 +56,14 @@ func newTestBed(t *testing.T) *testBed {
 	})
 	t.Cleanup(model.Close)
 	secret, err := guard.ParseSecret("PASSWORD", func(string) (string, bool) { return password, true })
-	s.must(err)
+	check.Must(s, err)
 	config := engine.Config{URL: s.site.URL, Out: t.TempDir(), Secrets: []guard.Secret{secret}, Person: s}
 	config.Browser.Headless, config.Browser.Pool, config.Model.BaseURL = true, browsertest.Options().Pool, model.URL
 	s.session, err = engine.Open(t.Context(), "do it", config)
-	s.must(err)
+	check.Must(s, err)
 	t.Cleanup(func() {
 		_, err := s.session.Close(engine.Outcome{Status: history.Success}, nil)
-		s.must(err)
+		check.Must(s, err)
 	})
 	return s
 }
@@ -76,13 +77,6 @@ func (s *testBed) Approve(context.Context, string) (bool, error) {
 	return true, nil
 }
 
-func (s *testBed) must(err error) {
-	s.Helper()
-	if err != nil {
-		s.Fatal(err)
-	}
-}
-
 // lively makes each click and key change the page, so that none waits for a reaction.
 const lively = `<script>for (const type of ['click', 'keydown']) addEventListener(type, () => document.body.append(document.createElement('i')))</script>`
 
@@ -90,8 +84,8 @@ func (s *testBed) show(page string) {
 	s.Helper()
 	s.page.Store(new(page + lively))
 	_, err := s.session.Browser().Do(s.Context(), action.Goto{URL: s.site.URL + "/page"})
-	s.must(err)
-	s.must(s.session.Look(s.Context()))
+	check.Must(s, err)
+	check.Must(s, s.session.Look(s.Context()))
 	s.heard = len(s.site.Recorded())
 }
 
@@ -121,11 +115,11 @@ func (s *testBed) record(page string, actions ...action.Action) *Recording {
 
 func (s *testBed) stored(recording *Recording, err error) *Recording {
 	s.Helper()
-	s.must(err)
+	check.Must(s, err)
 	path := filepath.Join(s.TempDir(), "recording.json")
-	s.must(recording.Save(path))
+	check.Must(s, recording.Save(path))
 	recording, err = Load(path)
-	s.must(err)
+	check.Must(s, err)
 	return recording
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/testdata/check"
 )
 
 func button(label string, x, y int) string {
@@ -146,7 +147,7 @@ func TestVariablesAndSecretsAreRecordedByName(t *testing.T) {
 		action.Type{Point: &action.Point{X: 500, Y: 20}, Text: "Ada King {{PASSWORD}}", Effect: action.NoEffect},
 		action.Key{Keys: "Enter", Effect: action.NoEffect}, action.Goto{URL: s.site.URL + "/found?q=Ada+King"})
 	text, err := recording.encode()
-	s.must(err)
+	check.Must(s, err)
 	for _, private := range []string{"Ada", "horse", "Delete", "Name", "127.0.0.1", "answer"} {
 		if strings.Contains(string(text), private) {
 			t.Errorf("the recording holds %q:\n%s", private, text)

@@ -17,6 +17,7 @@ import (
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/browsertest"
 	"github.com/fovea-agent/fovea/browser/sitetest"
+	"github.com/fovea-agent/fovea/testdata/check"
 )
 
 func TestMain(m *testing.M) { browsertest.Main(m) }
@@ -140,21 +141,7 @@ func (s *shop) countRecordings(prefix string) int {
 	return len(slices.DeleteFunc(s.recordings(), func(name string) bool { return !strings.HasPrefix(name, prefix) }))
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantWords(t *testing.T, text string, words ...string) {
-	t.Helper()
-	for _, word := range words {
-		if !strings.Contains(text, word) {
-			t.Errorf("%q is missing from: %s", word, text)
-		}
-	}
-}
+var must, wantWords = check.Must, check.Words
 
 func wantError(t *testing.T, err error, words ...string) {
 	t.Helper()

@@ -19,6 +19,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/testdata/check"
 )
 
 const (
@@ -147,21 +148,7 @@ func (in *invocation) result(status history.Status) history.Result {
 	return result
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantWords(t *testing.T, text string, words ...string) {
-	t.Helper()
-	for _, word := range words {
-		if !strings.Contains(text, word) {
-			t.Errorf("%q is missing from:\n%s", word, text)
-		}
-	}
-}
+var must, wantWords = check.Must, check.Words
 
 func wantReport(t *testing.T, runDir string, words ...string) {
 	t.Helper()

@@ -15,7 +15,7 @@ import (
 const module = "github.com/fovea-agent/fovea/"
 
 // layers has every package. One may import only those on later lines, and a new one needs its place here.
-// A test may import any package of its own top-level folder too.
+// A test may import any package of its own top-level folder too, and testdata/check.
 var layers = [][]string{
 	{"cmd/bench", "cmd/bench/eval"},
 	{"cmd/bench/eval/miniwob", "cmd/bench/eval/sites"},
@@ -36,7 +36,7 @@ var layers = [][]string{
 	{"agent/model/modeltest", "agent/shard", "agent/textfile"},
 
 	{"testdata/tasks/try"},
-	{"testdata/tasks"},
+	{"testdata/tasks", "testdata/check"},
 
 	{"history/report", "history/gif", "history/export"},
 	{"history"},
@@ -111,7 +111,7 @@ func TestImportsPointDownTheLayers(t *testing.T) {
 			t.Errorf("%s is in a package that layers lacks", file)
 		}
 		for _, pkg := range imports {
-			isOwnTest := strings.HasSuffix(file, "_test.go") && topFolder(pkg) == topFolder(own)
+			isOwnTest := strings.HasSuffix(file, "_test.go") && (topFolder(pkg) == topFolder(own) || pkg == "testdata/check")
 			if !isOwnTest && layerOf(pkg) <= layerOf(own) {
 				t.Errorf("%s imports %s, which is not below it", file, pkg)
 			}

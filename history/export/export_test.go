@@ -5,14 +5,10 @@ import (
 	"testing"
 
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/testdata/check"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = check.Must
 
 func TestOnlyASuccessIsExported(t *testing.T) {
 	run := &history.Record{Run: history.Run{Result: history.Result{Status: history.Unverified}}}

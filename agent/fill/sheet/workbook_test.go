@@ -9,14 +9,10 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/testdata/check"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = check.Must
 
 func newBook(t *testing.T, rows ...[]any) *excelize.File {
 	t.Helper()

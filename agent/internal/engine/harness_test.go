@@ -28,8 +28,8 @@ var (
 	succeed = action.Done{Success: true, Answer: "all done"}
 )
 
-// trial is one run of a scripted model on a site.
-type trial struct {
+// fixture is one run of a scripted model on a site.
+type fixture struct {
 	*testing.T
 	site   *sitetest.Site
 	config Config
@@ -42,81 +42,81 @@ type trial struct {
 	err      error
 }
 
-func newTrial(t *testing.T, page string) *trial {
+func newFixture(t *testing.T, page string) *fixture {
 	t.Parallel()
 	site := sitetest.Serve(page)
 	t.Cleanup(site.Close)
-	tr := &trial{T: t, site: site, task: "press the button", ctx: t.Context()}
-	tr.config = Config{URL: site.URL, Out: t.TempDir()}
-	tr.config.Browser = browsertest.Options()
-	return tr
+	f := &fixture{T: t, site: site, task: "press the button", ctx: t.Context()}
+	f.config = Config{URL: site.URL, Out: t.TempDir()}
+	f.config.Browser = browsertest.Options()
+	return f
 }
 
 // play answers with the replies in order, and repeats the last.
-func (tr *trial) play(replies ...modeltest.Reply) {
-	tr.run(func(n int, _ modeltest.Request) modeltest.Reply { return replies[min(n, len(replies)-1)] })
+func (f *fixture) play(replies ...modeltest.Reply) {
+	f.run(func(n int, _ modeltest.Request) modeltest.Reply { return replies[min(n, len(replies)-1)] })
 }
 
 // run numbers the requests from 0.
-func (tr *trial) run(script func(n int, request modeltest.Request) modeltest.Reply) {
+func (f *fixture) run(script func(n int, request modeltest.Request) modeltest.Reply) {
 	endpoint := modeltest.Serve(func(request modeltest.Request) modeltest.Reply {
-		tr.mu.Lock()
-		defer tr.mu.Unlock()
-		tr.requests = append(tr.requests, request)
-		return script(len(tr.requests)-1, request)
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.requests = append(f.requests, request)
+		return script(len(f.requests)-1, request)
 	})
 	defer endpoint.Close()
-	tr.config.Model.BaseURL = endpoint.URL
-	tr.result, tr.err = Run(tr.ctx, tr.task, tr.config)
+	f.config.Model.BaseURL = endpoint.URL
+	f.result, f.err = Run(f.ctx, f.task, f.config)
 }
 
-func (tr *trial) wantEnding(status history.Status, reason string) {
-	tr.Helper()
-	if tr.result.Status != status || !strings.Contains(tr.result.Reason, reason) || (tr.err != nil) != (status == history.Errored) {
-		tr.Fatalf("ended %s (%s), error %v; want %s with %q", tr.result.Status, tr.result.Reason, tr.err, status, reason)
+func (f *fixture) wantEnding(status history.Status, reason string) {
+	f.Helper()
+	if f.result.Status != status || !strings.Contains(f.result.Reason, reason) || (f.err != nil) != (status == history.Errored) {
+		f.Fatalf("ended %s (%s), error %v; want %s with %q", f.result.Status, f.result.Reason, f.err, status, reason)
 	}
 }
 
-func (tr *trial) wantRecorded(want ...string) {
-	tr.Helper()
-	if got := tr.site.Recorded(); !slices.Equal(got, want) {
-		tr.Fatalf("the site recorded %q, want %q", got, want)
+func (f *fixture) wantRecorded(want ...string) {
+	f.Helper()
+	if got := f.site.Recorded(); !slices.Equal(got, want) {
+		f.Fatalf("the site recorded %q, want %q", got, want)
 	}
 }
 
 // wantTold looks in the part of a request that is new, and not in the past turns.
-func (tr *trial) wantTold(request int, part string) {
-	tr.Helper()
-	texts := tr.requests[request].Texts()
+func (f *fixture) wantTold(request int, part string) {
+	f.Helper()
+	texts := f.requests[request].Texts()
 	tail := slices.IndexFunc(texts, func(text string) bool { return strings.Contains(text, "(current)") })
 	if told := strings.Join(texts[tail:], "\n"); !strings.Contains(told, part) {
-		tr.Fatalf("request %d lacks %q:\n%s", request, part, told)
+		f.Fatalf("request %d lacks %q:\n%s", request, part, told)
 	}
 }
 
-func (tr *trial) steps() []history.Step {
-	tr.Helper()
-	record, err := history.Open(tr.result.RunDir)
+func (f *fixture) steps() []history.Step {
+	f.Helper()
+	record, err := history.Open(f.result.RunDir)
 	if err != nil {
-		tr.Fatal(err)
+		f.Fatal(err)
 	}
 	var steps []history.Step
 	for step, err := range record.AllSteps() {
 		if err != nil {
-			tr.Fatal(err)
+			f.Fatal(err)
 		}
 		steps = append(steps, step)
 	}
 	return steps
 }
 
-func (tr *trial) pictures(request int) []image.Image {
-	tr.Helper()
+func (f *fixture) pictures(request int) []image.Image {
+	f.Helper()
 	var all []image.Image
-	for _, data := range tr.requests[request].Pictures() {
+	for _, data := range f.requests[request].Pictures() {
 		picture, err := jpeg.Decode(bytes.NewReader(data))
 		if err != nil {
-			tr.Fatal(err)
+			f.Fatal(err)
 		}
 		all = append(all, picture)
 	}

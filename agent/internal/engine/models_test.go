@@ -23,10 +23,10 @@ func TestEachActionIsDoneOnceThoughCallsFail(t *testing.T) {
 		{Fault: modeltest.Reset}, {Fault: modeltest.Stall}, {Fault: modeltest.Garbage}, {Text: `{"actions":[{"type":"cli`},
 	}
 	const clicks = 14
-	tr := newTrial(t, counter)
-	tr.config.Model.Timeout, tr.config.Model.API = 500*time.Millisecond, "chat"
+	f := newFixture(t, counter)
+	f.config.Model.Timeout, f.config.Model.API = 500*time.Millisecond, "chat"
 	random, sent, failed := rand.New(rand.NewPCG(4, 4)), 0, 0
-	tr.run(func(int, modeltest.Request) modeltest.Reply {
+	f.run(func(int, modeltest.Request) modeltest.Reply {
 		if random.Float64() < 0.3 || (sent == clicks && failed < len(faults)) {
 			failed++
 			return faults[failed%len(faults)]
@@ -36,62 +36,62 @@ func TestEachActionIsDoneOnceThoughCallsFail(t *testing.T) {
 		}
 		return decide(press)
 	})
-	tr.wantEnding(history.Success, "")
-	if got := tr.site.Recorded(); len(got) != clicks || got[clicks-1] != strconv.Itoa(clicks) || tr.result.ModelCalls != len(tr.requests) {
-		t.Errorf("the site recorded %q; %d of %d calls counted", got, tr.result.ModelCalls, len(tr.requests))
+	f.wantEnding(history.Success, "")
+	if got := f.site.Recorded(); len(got) != clicks || got[clicks-1] != strconv.Itoa(clicks) || f.result.ModelCalls != len(f.requests) {
+		t.Errorf("the site recorded %q; %d of %d calls counted", got, f.result.ModelCalls, len(f.requests))
 	}
-	apispec.Check(t, tr.requests[len(tr.requests)-1])
+	apispec.Check(t, f.requests[len(f.requests)-1])
 }
 
 func TestABadKeyEndsTheRunAtOnce(t *testing.T) {
-	tr := newTrial(t, counter)
-	tr.config.Model.Key, tr.config.Model.KeySetting = "sk-wrong", "OPENAI_API_KEY"
-	tr.play(modeltest.Reply{Status: http.StatusUnauthorized})
-	tr.wantEnding(history.Errored, "OPENAI_API_KEY")
-	if len(tr.requests) != 1 {
-		t.Errorf("%d requests", len(tr.requests))
+	f := newFixture(t, counter)
+	f.config.Model.Key, f.config.Model.KeySetting = "sk-wrong", "OPENAI_API_KEY"
+	f.play(modeltest.Reply{Status: http.StatusUnauthorized})
+	f.wantEnding(history.Errored, "OPENAI_API_KEY")
+	if len(f.requests) != 1 {
+		t.Errorf("%d requests", len(f.requests))
 	}
 }
 
 func TestAnOverflowingContextIsFolded(t *testing.T) {
-	tr := newTrial(t, counter)
+	f := newFixture(t, counter)
 	overflow := modeltest.Reply{Status: http.StatusBadRequest, Body: `{"error":{"code":"context_length_exceeded","message":"too long"}}`}
-	tr.play(decide(press), decide(press), decide(press), decide(press), overflow, decide(succeed))
-	tr.wantEnding(history.Success, "")
-	if long, short := len(tr.requests[4].Text()), len(tr.requests[5].Text()); short >= long {
+	f.play(decide(press), decide(press), decide(press), decide(press), overflow, decide(succeed))
+	f.wantEnding(history.Success, "")
+	if long, short := len(f.requests[4].Text()), len(f.requests[5].Text()); short >= long {
 		t.Errorf("the request went from %d to %d bytes", long, short)
 	}
 }
 
 func TestTheCostLimitIsNeverPassed(t *testing.T) {
-	tr := newTrial(t, counter)
-	tr.config.MaxCost = 0.35
+	f := newFixture(t, counter)
+	f.config.MaxCost = 0.35
 	dear := decide(press)
 	dear.Usage = modeltest.Usage{Input: 100_000, Cached: 10_000, Output: 1900} // $0.09 + $0.0005 + $0.0095
-	tr.play(dear)
-	tr.wantEnding(history.Stopped, "--max-cost")
-	if spent, step := tr.result.Usage.KnownDollars(), tr.steps()[0].Usage.KnownDollars(); spent < 0.2999 || spent > 0.3001 || step < 0.0999 || step > 0.1001 {
+	f.play(dear)
+	f.wantEnding(history.Stopped, "--max-cost")
+	if spent, step := f.result.Usage.KnownDollars(), f.steps()[0].Usage.KnownDollars(); spent < 0.2999 || spent > 0.3001 || step < 0.0999 || step > 0.1001 {
 		t.Errorf("spent $%g, and $%g on the first step", spent, step)
 	}
 }
 
 func TestACostLimitAsksForUnknownPrices(t *testing.T) {
-	tr := newTrial(t, counter)
-	tr.config.MaxCost, tr.config.Model.Model = 1, "home-made"
-	tr.play(decide(succeed))
-	if tr.wantEnding(history.Errored, "--prices"); !errors.Is(tr.err, ErrInput) {
-		t.Errorf("error = %v, want bad input", tr.err)
+	f := newFixture(t, counter)
+	f.config.MaxCost, f.config.Model.Model = 1, "home-made"
+	f.play(decide(succeed))
+	if f.wantEnding(history.Errored, "--prices"); !errors.Is(f.err, ErrInput) {
+		t.Errorf("error = %v, want bad input", f.err)
 	}
 }
 
 func TestTheStrongerModelTakesOnlyTheTurnAfterAFailure(t *testing.T) {
 	const cheap, strong = "gpt-6-luna", "gpt-6.2-sol"
-	tr := newTrial(t, counter)
-	tr.config.Model.Model, tr.config.Escalate = cheap, strong
-	tr.play(decide(action.Tab{Index: 7}), decide(press), decide(action.Done{Answer: "no way"}), decide(succeed))
-	tr.wantEnding(history.Success, "")
+	f := newFixture(t, counter)
+	f.config.Model.Model, f.config.Escalate = cheap, strong
+	f.play(decide(action.Tab{Index: 7}), decide(press), decide(action.Done{Answer: "no way"}), decide(succeed))
+	f.wantEnding(history.Success, "")
 	var asked []string
-	for _, request := range tr.requests {
+	for _, request := range f.requests {
 		asked = append(asked, request.Model())
 	}
 	if want := []string{cheap, strong, cheap, strong}; !slices.Equal(asked, want) {
@@ -102,12 +102,12 @@ func TestTheStrongerModelTakesOnlyTheTurnAfterAFailure(t *testing.T) {
 func TestAnUnknownModelIsAskedOnceHowItPoints(t *testing.T) {
 	for coords, calls := range map[overlay.Units]int{"": 2, overlay.Pixels: 1} {
 		t.Run("coords="+string(coords), func(t *testing.T) {
-			tr := newTrial(t, counter)
-			tr.config.Model.Model, tr.config.Coords = "home-made", coords
-			tr.play(decide(succeed))
-			tr.wantEnding(history.Success, "")
-			if tr.result.ModelCalls != calls || tr.result.Usage.Dollars != nil {
-				t.Errorf("%d calls, want %d; usage %v", tr.result.ModelCalls, calls, tr.result.Usage)
+			f := newFixture(t, counter)
+			f.config.Model.Model, f.config.Coords = "home-made", coords
+			f.play(decide(succeed))
+			f.wantEnding(history.Success, "")
+			if f.result.ModelCalls != calls || f.result.Usage.Dollars != nil {
+				t.Errorf("%d calls, want %d; usage %v", f.result.ModelCalls, calls, f.result.Usage)
 			}
 		})
 	}
@@ -123,37 +123,37 @@ func TestVerifyDecidesBetweenSuccessAndUnverified(t *testing.T) {
 		"there's none": {`{"observed":"a 1"}`, history.Unverified},
 	} {
 		t.Run(name, func(t *testing.T) {
-			tr := newTrial(t, counter)
-			tr.config.Verify = true
-			tr.run(func(_ int, request modeltest.Request) modeltest.Reply {
+			f := newFixture(t, counter)
+			f.config.Verify = true
+			f.run(func(_ int, request modeltest.Request) modeltest.Reply {
 				if request.SchemaName() == "verdict" {
 					return modeltest.Reply{Text: c.verdict}
 				}
 				return decide(succeed)
 			})
-			tr.wantEnding(c.want, "second look")
-			if last := tr.requests[len(tr.requests)-1]; strings.Contains(last.Text(), "control that the task needs") {
+			f.wantEnding(c.want, "second look")
+			if last := f.requests[len(f.requests)-1]; strings.Contains(last.Text(), "control that the task needs") {
 				t.Error("the check saw the agent's reasoning")
 			}
-			apispec.Check(t, tr.requests[1])
+			apispec.Check(t, f.requests[1])
 		})
 	}
 }
 
 func TestDataThatBreaksTheSchemaGoesBack(t *testing.T) {
-	tr := newTrial(t, counter)
+	f := newFixture(t, counter)
 	var err error
-	tr.config.Schema, err = action.LoadDataSchema([]byte(
+	f.config.Schema, err = action.LoadDataSchema([]byte(
 		`{"type":"object","properties":{"count":{"type":"integer","minimum":1},"note":{"type":"string"}},"required":["count"]}`))
 	if err != nil {
 		t.Fatal(err)
 	}
-	tr.play(decide(action.Done{Success: true, Data: []byte(`{"count":0,"note":null}`)}),
+	f.play(decide(action.Done{Success: true, Data: []byte(`{"count":0,"note":null}`)}),
 		decide(action.Done{Success: true, Data: []byte(`{"count":2,"note":null}`)}))
-	tr.wantEnding(history.Success, "")
-	tr.wantTold(1, "count")
-	if string(tr.result.Data) != `{"count":2}` {
-		t.Errorf("data = %s", tr.result.Data)
+	f.wantEnding(history.Success, "")
+	f.wantTold(1, "count")
+	if string(f.result.Data) != `{"count":2}` {
+		t.Errorf("data = %s", f.result.Data)
 	}
-	apispec.Check(t, tr.requests[0])
+	apispec.Check(t, f.requests[0])
 }

@@ -19,13 +19,13 @@ func TestNothingConnectsToAPortThatIsOffLimitsWhateverIsAllowed(t *testing.T) {
 	controls.Start()
 	t.Cleanup(controls.Close)
 	port := controls.Listener.Addr().(*net.TCPAddr).Port
-	tr := newTrial(t, counter+fmt.Sprintf(`<img src="http://localhost:%d/"><iframe src="http://a.localhost:%[1]d/"></iframe>
+	f := newFixture(t, counter+fmt.Sprintf(`<img src="http://localhost:%d/"><iframe src="http://a.localhost:%[1]d/"></iframe>
 		<script>new WebSocket('ws://127.0.0.1:%[1]d/'); fetch('http://2130706433:%[1]d/', {method: 'POST'})</script>`, port))
-	tr.config.OffLimits, tr.config.Allow = []int{port}, []string{"127.0.0.1", "localhost", "*.localhost"}
-	tr.play(decide(press), decide(action.Goto{URL: controls.URL}), decide(succeed))
-	tr.wantEnding(history.Success, "")
-	tr.wantRecorded("1")
-	tr.wantTold(2, "is always blocked")
+	f.config.OffLimits, f.config.Allow = []int{port}, []string{"127.0.0.1", "localhost", "*.localhost"}
+	f.play(decide(press), decide(action.Goto{URL: controls.URL}), decide(succeed))
+	f.wantEnding(history.Success, "")
+	f.wantRecorded("1")
+	f.wantTold(2, "is always blocked")
 	if connections.Load() > 0 {
 		t.Error("the port was reached")
 	}

@@ -32,26 +32,26 @@ func TestAnIrreversibleActionNeedsConsent(t *testing.T) {
 		"--yes":         {yes: true, want: history.Success, recorded: []string{"1", "paid"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			tr := newTrial(t, counter+`<button style="--x:0;--y:100" onclick="record('paid'); this.remove()">Pay</button>`)
-			tr.config.Yes, tr.config.Person = c.yes, c.person
-			tr.play(decide(press, pay), decide(succeed))
-			tr.wantEnding(c.want, "")
-			tr.wantRecorded(c.recorded...)
+			f := newFixture(t, counter+`<button style="--x:0;--y:100" onclick="record('paid'); this.remove()">Pay</button>`)
+			f.config.Yes, f.config.Person = c.yes, c.person
+			f.play(decide(press, pay), decide(succeed))
+			f.wantEnding(c.want, "")
+			f.wantRecorded(c.recorded...)
 		})
 	}
 }
 
 func TestAQuestionGoesToThePersonOrEndsTheRun(t *testing.T) {
 	t.Run("answered", func(t *testing.T) {
-		tr := newTrial(t, counter)
-		tr.config.Person = person{answer: "the blue one"}
-		tr.play(decide(action.Ask{Question: "Which mug?"}), decide(succeed))
-		tr.wantEnding(history.Success, "")
-		tr.wantTold(1, "the blue one")
+		f := newFixture(t, counter)
+		f.config.Person = person{answer: "the blue one"}
+		f.play(decide(action.Ask{Question: "Which mug?"}), decide(succeed))
+		f.wantEnding(history.Success, "")
+		f.wantTold(1, "the blue one")
 	})
 	t.Run("nobody to ask", func(t *testing.T) {
-		tr := newTrial(t, counter)
-		tr.play(decide(action.Ask{Question: "Which mug?"}))
-		tr.wantEnding(history.NeedsInput, "Which mug?")
+		f := newFixture(t, counter)
+		f.play(decide(action.Ask{Question: "Which mug?"}))
+		f.wantEnding(history.NeedsInput, "Which mug?")
 	})
 }

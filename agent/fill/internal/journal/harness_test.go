@@ -11,6 +11,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/testdata/check"
 )
 
 const people = "Name,Email,City / Ann,ann@x,Oslo / Bob,bob@x,Rome / Cy,cy@x,Bern"
@@ -102,21 +103,7 @@ func writeJournal(t *testing.T, text string) string {
 	return dir
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantWords(t *testing.T, text string, words ...string) {
-	t.Helper()
-	for _, word := range words {
-		if !strings.Contains(text, word) {
-			t.Errorf("%q is missing from: %s", word, text)
-		}
-	}
-}
+var must, wantWords = check.Must, check.Words
 
 func wantInputError(t *testing.T, err error, words ...string) {
 	t.Helper()

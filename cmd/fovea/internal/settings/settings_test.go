@@ -15,6 +15,7 @@ import (
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/textfile"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/testdata/check"
 )
 
 // sources are the places that a setting can come from. Flags and env are split at spaces.
@@ -79,12 +80,7 @@ func (src sources) refuse(t *testing.T, words ...string) {
 	}
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = check.Must
 
 func TestAFlagBeatsTheEnvironmentWhichBeatsDotenvWhichBeatsYAML(t *testing.T) {
 	c := sources{

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	assert "github.com/fovea-agent/fovea/testdata/check"
 )
 
 // launch is a running server, reached over HTTP as its page reaches it.
@@ -37,12 +39,7 @@ func start(t *testing.T, options Options) *launch {
 	return &launch{T: t, server: server, origin: origin, root: origin + "/" + token}
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = assert.Must
 
 type response struct {
 	status int
