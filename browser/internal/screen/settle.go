@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/browser/internal/page"
+	"github.com/fovea-agent/fovea/browser/poll"
 	"github.com/fovea-agent/fovea/overlay/match"
 )
 
@@ -127,10 +128,10 @@ const waitInterval = 100 * time.Millisecond
 // spinner that made the wait necessary, is no change.
 func (s *Screen) Wait(ctx context.Context, limit time.Duration) error {
 	var moving match.Regions
-	for start := time.Now(); time.Since(start) < limit; {
-		over := false
-		err := s.window.WhenAnswering(ctx, func(ctx context.Context, t *page.Tab) error {
-			over = !s.ShowsSeen(t)
+	start := time.Now()
+	_, err := poll.Until(ctx, limit, waitInterval, func() (over bool, err error) {
+		err = s.window.WhenAnswering(ctx, func(ctx context.Context, t *page.Tab) error {
+			over = time.Since(start) >= limit || !s.ShowsSeen(t)
 			if over {
 				return nil
 			}
@@ -154,15 +155,10 @@ func (s *Screen) Wait(ctx context.Context, limit time.Duration) error {
 			moving = stillMoving
 			return nil
 		})
-		if errors.Is(err, page.ErrDialog) {
-			return nil
-		}
-		if over || err != nil {
-			return err
-		}
-		if err := s.window.Pause(ctx, min(waitInterval, limit-time.Since(start))); err != nil {
-			return err
-		}
+		return over, err
+	})
+	if errors.Is(err, page.ErrDialog) {
+		return nil
 	}
-	return nil
+	return err
 }
