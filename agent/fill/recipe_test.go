@@ -37,7 +37,7 @@ func newTable(t *testing.T, lines ...string) table {
 
 // step is an action on the control with this role and label.
 func (tb table) step(a action.Action, role, label string) (s step) {
-	marks := slices.Repeat([]action.Landmark{{Role: role, Label: label}}, action.TargetCount(a))
+	marks := slices.Repeat([]action.Fingerprint{{Role: role, Label: label}}, action.TargetCount(a))
 	var err error
 	s.Recorded, _, err = replay.NewStep(a, marks, nil)
 	check.Must(tb.T, err)
