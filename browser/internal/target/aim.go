@@ -130,6 +130,9 @@ func (aim *Aim) confirm(ctx context.Context, t *page.Tab, p action.Point, pixels
 	}
 	now, err := sight(ctx, t, at)
 	same = now.Verdict == "same"
+	if err == nil && now.Verdict == "changed" {
+		err = now.Target.in.Frame.AwaitPaint(ctx) // A scroll counts only once its frame has been drawn.
+	}
 	if err == nil && !same && !now.Live {
 		same, err = aim.screen.IsAsPictured(ctx, t)
 	}
