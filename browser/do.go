@@ -2,9 +2,11 @@ package browser
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/internal/traffic"
 )
@@ -26,9 +28,7 @@ func (b *Browser) do(ctx context.Context, a action.Action, isData bool) (copied 
 	case action.Wait:
 		err = b.screen.Wait(ctx, time.Duration(a.Seconds*float64(time.Second)))
 	case action.Dialog:
-		if a.Accept && a.Text != nil && b.window.Secrets.Uses(*a.Text) && b.window.Dialog() != nil {
-			b.forms.NotePassword()
-		}
+		b.notePassword(a)
 		err = b.window.AnswerDialog(ctx, a)
 	case action.Tab:
 		err = b.window.SwitchTab(a.Index)
@@ -50,6 +50,23 @@ func (b *Browser) do(ctx context.Context, a action.Action, isData bool) (copied 
 	}
 	return copied, page.AsGone(err)
 }
+
+func (b *Browser) notePassword(a action.Dialog) {
+	open := b.window.Dialog()
+	if !a.Accept || a.Text == nil || open == nil {
+		return
+	}
+	if b.window.Secrets.Uses(*a.Text) {
+		b.forms.NotePassword()
+	}
+	if _, password, _ := strings.Cut(*a.Text, ":"); open.Kind == event.Login {
+		b.forms.NotePlainPassword(password)
+	}
+}
+
+// TakePassword returns the plain text that Do has typed into a password field or an HTTP login
+// since the last call, or "".
+func (b *Browser) TakePassword() string { return b.forms.TakePassword() }
 
 func (b *Browser) beginAction(a action.Action) {
 	b.traffic.Writes.BeginAction(a)

@@ -1,14 +1,17 @@
 package browser
 
 import (
+	"encoding/json"
 	"fmt"
 	"image"
 	"net/url"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/browser/guard/guardtest"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 	"github.com/fovea-agent/fovea/overlay"
 )
@@ -118,4 +121,72 @@ func TestWhatIsLeftOfAnEditedSecretStaysMasked(t *testing.T) {
 	if red := inkIn(t, v.screen.Frame, image.Rect(0, 0, 200, 40), "red"); red > 0 {
 		t.Fatalf("%d pixels of it show", red)
 	}
+}
+
+func TestPagesFindTheSameSecretsAsRedactDoes(t *testing.T) {
+	t.Parallel()
+	site := serve(t, "")
+	v := openSite(t, site)
+	finder, err := os.ReadFile("internal/js/inspect/69-secrets.js")
+	must(t, err)
+	var script strings.Builder
+	var want []string
+	for _, c := range guardtest.Cases {
+		secrets := secretNamed(t, "S", c.Value, site)
+		secrets.RedactOwn(c.Task)
+		arguments, err := json.Marshal([]any{secrets.Rule(), c.Plain()})
+		must(t, err)
+		fmt.Fprintf(&script, "redact(...%s),", arguments)
+		want = append(want, c.Redacted("#"))
+	}
+	site.Page("/rule", `<meta charset=utf-8><script>const must = (value) => value;`+string(finder)+`
+		const redact = (rule, text) => secretFinder(rule).spans(text).reduceRight((all, { from, to }) => all.slice(0, from) + '#' + all.slice(to), text);
+		</script><button style="--x:0;--y:0" onclick="record(found.join('\n'))"></button><script>const found = [`+script.String()+`]</script>`)
+	v.do(action.Goto{URL: site.URL + "/rule"})
+	v.do(click(100, 20))
+	v.wantRecorded(strings.Join(want, "\n"))
+}
+
+func TestARegroupedOrCutSecretIsNeitherSeenNorCopied(t *testing.T) {
+	t.Parallel()
+	places := []string{
+		`4929 1234 5678 1881`, `4929&nbsp;-&nbsp;1234.5678<span style="color: blue">…</span>`, `<i>4929</i>-<b>1234</b> <u>5678</u>`, `<input value="4929-1234-56">`,
+		`<input size=4 value=4929><input size=4 value=1234><input size=4 value=5678>`,
+		`<div style="display: flex; gap: 9px"><div>4929</div><div>1234</div><div>5678</div></div>`,
+	}
+	area := func(i int) image.Rectangle { return image.Rect(0, 60*i, 700, 60*i+58) }
+	page := `<meta charset=utf-8><style>* { color: red; font: bold 32px sans-serif }</style>`
+	for i, place := range places {
+		page += fmt.Sprintf(`<div style="--x:0;--y:%d; width: 700px">%s</div><p style="--x:800;--y:%[1]d">x</p>`, area(i).Min.Y, place)
+	}
+	site := serve(t, page+`<p style="--x:0;--y:400; width: 700px; color: blue">Visa ending in 1881</p>`)
+	v := openWith(t, pooled(Options{Secrets: secretNamed(t, "CARD", "4929123456781881", site)}), site)
+	for i, place := range places {
+		v.wantMasked(place, area(i))
+	}
+	if inkIn(t, v.screen.Frame, image.Rect(0, 400, 700, 460), "black") > 100 {
+		t.Error("the last four digits are masked")
+	}
+	copied := v.do(action.Copy{Box: action.Box{W: 700, H: 460}, What: "text"})
+	if all := strings.Join(copied, "|"); strings.Contains(all, "4929") || strings.Contains(all, "5678") || !strings.Contains(all, "ending in 1881") {
+		t.Errorf("copied %q", copied)
+	}
+}
+
+func TestAPlainPasswordIsNotedAndMaskedWhereItShows(t *testing.T) {
+	t.Parallel()
+	site := serve(t, `<style>* { color: red; font: bold 32px sans-serif }</style><input id=field type=password style="--x:0;--y:0">
+		<input style="--x:0;--y:50"><button style="--x:0;--y:100" onclick="field.type = 'text'; echo.append(field.value)"></button><p id=echo style="--x:0;--y:200">`)
+	secrets, err := guard.NewSecrets(nil, site.URL)
+	must(t, err)
+	v := openWith(t, pooled(Options{Secrets: secrets}), site)
+	v.do(typeAt(100, 70, "ada"))
+	if got := v.browser.TakePassword(); got != "" {
+		t.Errorf("a text field gave the password %q", got)
+	}
+	v.do(typeAt(100, 20, maskedValue))
+	secrets.Mask(v.browser.TakePassword())
+	v.do(click(100, 120))
+	v.wantMasked("the field", image.Rect(0, 0, 200, 45))
+	v.wantMasked("the echo", image.Rect(0, 200, 400, 260))
 }

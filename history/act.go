@@ -25,6 +25,8 @@ type Act struct {
 	Text    string  `json:"text"`
 	Outcome Outcome `json:"outcome"`
 	Error   string  `json:"error,omitempty"`
+	// Password is the end of the action's text that went into a password field, unless that was a secret.
+	Password string `json:"password,omitempty"`
 	// Fingerprints tell how to find its targets again.
 	Fingerprints []action.Fingerprint `json:"landmarks,omitempty"`
 	// ReadFrom are the screens that showed a value of the action which the task did not give.

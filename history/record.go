@@ -10,6 +10,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/fovea-agent/fovea/history/disk"
@@ -22,6 +23,10 @@ type Record struct {
 	Items []Item
 	// Last is the last whole step, or the zero Step if there is none.
 	Last Step
+
+	hasPassword bool
+	// hider is set for a Record WithoutPasswords.
+	hider *hider
 }
 
 // Open reads the run in dir. A run that never finished comes back as Stopped, with the totals
@@ -48,6 +53,7 @@ func Open(dir string) (*Record, error) {
 		}
 		record.Items = append(record.Items, step.Collected...)
 		record.Last = step
+		record.hasPassword = record.hasPassword || slices.ContainsFunc(step.Acts, func(act Act) bool { return act.Password != "" })
 		unfinished.count(step, run.Started)
 	}
 	if run.Status == Running {
@@ -112,6 +118,9 @@ func (r *Record) AllSteps() iter.Seq2[Step, error] {
 			if err != nil {
 				yield(Step{}, fmt.Errorf("line %d of %s is damaged; delete it to read the rest: %w", number, file.Name(), err))
 				return
+			}
+			if r.hider != nil {
+				step = r.hider.step(step)
 			}
 			if !yield(step, nil) {
 				return

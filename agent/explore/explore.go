@@ -54,6 +54,7 @@ type explorer struct {
 	// settled holds the candidates that need no second look, and reported those that are findings.
 	settled, reported []candidate
 	result            Result
+	passwords         history.Passwords
 }
 
 // Run explores the site at config.URL, and leaves a folder with a report. Errors are as for

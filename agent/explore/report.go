@@ -27,6 +27,14 @@ func (e *explorer) writeReport(started time.Time) error {
 			})
 		}
 	}
+	hide := e.passwords.Secrets(nil).Redact
+	for i := range summary.Entries {
+		entry := &summary.Entries[i]
+		entry.Title, entry.Group, entry.Reason = hide(entry.Title), hide(entry.Group), hide(entry.Reason)
+		for j := range entry.Lines {
+			entry.Lines[j].Text = hide(entry.Lines[j].Text)
+		}
+	}
 	_, err := report.WriteSummary(r.RunDir, summary)
 	return err
 }

@@ -130,6 +130,7 @@ func (e *explorer) open(ctx context.Context) error {
 	c.MaxSteps = turnsPerMove
 	c.OnStep = func(step history.Step) {
 		v.steps = append(v.steps, step)
+		e.passwords.Note(step.Acts...)
 		if step.ModelCalls > 0 && e.budget.callsLeft() <= callsToExamine {
 			v.stop()
 		}

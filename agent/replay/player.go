@@ -262,6 +262,9 @@ func (p *Player) await(ctx context.Context, s *engine.Session, candidates []boun
 		found, obstacle = p.firstFit(ctx, s, candidates, func(context.Context) error { return look() })
 		return !mayLift(obstacle), nil
 	})
+	if err == nil && (errors.Is(obstacle, errOtherScreen) || errors.Is(obstacle, errOtherText)) {
+		s.Secrets().Widened(func() { found, obstacle = p.firstFit(ctx, s, candidates, s.Look) })
+	}
 	return found, cmp.Or(err, obstacle)
 }
 

@@ -113,6 +113,20 @@ func (t *testRun) awaitMatch(ctx context.Context, baselines []baseline) (found c
 		found, err = closest(baselines, t.view(found.seen))
 		return found.closest == nil || found.matches() || time.Since(began) >= t.patienceFor(found), err
 	})
+	if err != nil || found.closest == nil || found.matches() || found.seen.isFleeting() {
+		return found, err
+	}
+	var wide comparison
+	t.session.Secrets().Widened(func() {
+		if err = look(ctx); err == nil {
+			wide, err = closest(baselines, t.view(found.seen))
+		}
+	})
+	if wide.matches() {
+		return wide, err
+	} else if wide.closest != nil {
+		err = look(ctx) // The model is not to see those masks.
+	}
 	return found, err
 }
 
@@ -172,5 +186,5 @@ func (t *testRun) lasting(text string, limit int) string {
 	origin := t.vars[originName]
 	_, host, _ := strings.Cut(origin, "://") // Chrome titles a page without a title by this.
 	general := strings.NewReplacer(origin, slot.Of(originName), host, slot.Of(originName), t.vars[uniqueName], slot.Of(uniqueName))
-	return guard.Line(general.Replace(t.secrets.Redact(text)), limit)
+	return guard.Line(general.Replace(t.session.Secrets().Redact(text)), limit)
 }

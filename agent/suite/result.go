@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/report"
 )
@@ -119,10 +120,28 @@ type Picture struct {
 func (j *job) unplayed() TestResult {
 	result := TestResult{File: j.file.Path, Line: j.test.Line, Name: j.test.Name, Status: Skipped, Reason: "it was not started"}
 	for _, step := range slices.Concat(j.setup, j.steps) {
-		text := j.secrets.Redact(j.vars.Fill(step.Text))
+		text := j.secrets.RedactOwn(j.vars.Fill(step.Text))
 		result.Steps = append(result.Steps, StepResult{Kind: step.Kind, Text: text, Line: step.Line, Setup: step.setup, Status: Skipped})
 	}
 	return result
+}
+
+// hidePasswords takes out of the results what any test typed into a password field.
+func (r *Result) hidePasswords(passwords *guard.Secrets) {
+	r.Reason = passwords.Redact(r.Reason)
+	for i := range r.Tests {
+		test := &r.Tests[i]
+		texts := []*string{&test.Name, &test.Reason}
+		for j := range test.Steps {
+			texts = append(texts, &test.Steps[j].Text, &test.Steps[j].Reason, &test.Steps[j].Why)
+		}
+		for j := range test.Problems {
+			texts = append(texts, &test.Problems[j].Text, &test.Problems[j].URL)
+		}
+		for _, text := range texts {
+			*text = passwords.Redact(*text)
+		}
+	}
 }
 
 // total adds the tests up.

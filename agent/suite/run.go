@@ -52,8 +52,9 @@ type runner struct {
 	setupLocks map[string]*setupLock
 	warn       func(string)
 
-	mu     sync.Mutex
-	result Result
+	mu        sync.Mutex
+	result    Result
+	passwords history.Passwords
 	// failure is the first error, and halted is set by one that the remaining tests would meet too.
 	failure error
 	halted  bool
@@ -89,6 +90,7 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 		r.warn(err.Error())
 	}
 	r.conclude(ctx)
+	r.result.hidePasswords(r.passwords.Secrets(nil))
 	if r.result.Status == history.Success && !options.Config.Frozen && options.Name == "" && options.Shard.Count <= 1 {
 		for _, file := range files {
 			if err := file.prune(); err != nil {
@@ -178,6 +180,7 @@ func (r *runner) finish(t *testRun, err error) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.passwords.Note(t.acts...)
 	if r.result.Tests[t.number] = t.result; r.options.OnTest != nil {
 		r.options.OnTest(t.result)
 	}

@@ -29,6 +29,8 @@ type testRun struct {
 	unconfirmed []unconfirmed
 	// calls counts the model calls of the steps so far.
 	calls int
+	// acts are the actions so far, which tell what is a password.
+	acts []history.Act
 }
 
 type unconfirmed struct {
@@ -56,7 +58,7 @@ func (t *testRun) run(ctx context.Context) error {
 }
 
 func (t *testRun) noteStep(step history.Step) {
-	t.calls += step.ModelCalls
+	t.calls, t.acts = t.calls+step.ModelCalls, append(t.acts, step.Acts...)
 	for _, problem := range step.Problems {
 		if len(t.result.Problems) < mostProblems && !slices.Contains(t.result.Problems, problem) {
 			t.result.Problems = append(t.result.Problems, problem)

@@ -3,6 +3,7 @@ package action
 import (
 	"math"
 	"reflect"
+	"slices"
 )
 
 // Fingerprint tells how to find an action's target again. It is never shown to a model.
@@ -19,6 +20,9 @@ type Fingerprint struct {
 	Box Box `json:"box,omitzero"`
 	// Locator is for exported tests. It holds page text, so recordings leave it out.
 	Locator *Locator `json:"locator,omitempty"`
+	// The aliases are the hashes that Label and Row had if a secret was another when they were stored,
+	// or was hidden by a wider rule. They are known only while the target is on the screen.
+	LabelAliases, RowAliases [2]string `json:"-"`
 	// Wording is known only while the target is on the screen.
 	Wording Wording `json:"-"`
 }
@@ -32,7 +36,11 @@ type Wording struct {
 
 // Is reports whether two fingerprints have the same role, label and row.
 func (l Fingerprint) Is(other Fingerprint) bool {
-	return l.Role == other.Role && l.Label == other.Label && l.Row == other.Row
+	same := func(a, b string, ofA, ofB [2]string) bool {
+		return a == b || a != "" && b != "" && (slices.Contains(ofA[:], b) || slices.Contains(ofB[:], a))
+	}
+	return l.Role == other.Role && same(l.Label, other.Label, l.LabelAliases, other.LabelAliases) &&
+		same(l.Row, other.Row, l.RowAliases, other.RowAliases)
 }
 
 // NeedsPixels reports whether the role, label and row are too little to find the target by.

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf16"
 )
@@ -15,35 +16,70 @@ const minBase64Length = 6
 
 // A finder finds texts whose characters may each be escaped in their own way.
 type finder struct {
-	needles []needle
-	// starts says which bytes can begin a match, which lets most text go by at a glance.
-	starts   [256]bool
+	// needles are listed under each byte that can begin them, which lets most text go by at a glance.
+	needles  [256][]*needle
 	alphabet map[rune]*character
 }
 
-// A character is all the spellings of one rune, with ASCII in lower case.
-type character struct {
-	spellings []string
-	starts    [256]bool
+// A character is all the spellings of one rune, by their first bytes, with ASCII in lower case.
+type character [256][]string
+
+func newCharacter(runes string) *character {
+	c := &character{}
+	for _, r := range runes {
+		for _, spelling := range spellingsOf(r) {
+			c[spelling[0]] = append(c[spelling[0]], spelling)
+		}
+	}
+	return c
 }
 
-func (c *character) mayStart(text string) bool { return text != "" && c.starts[lower(text[0])] }
+// appendEnds adds where each spelling that stands at an offset ends.
+func (c *character) appendEnds(ends []int, text string, at int) []int {
+	if at == len(text) {
+		return ends
+	}
+	for _, spelling := range c[lower(text[at])] {
+		if end := at + len(spelling); hasLowerPrefix(text[at:], spelling) && !slices.Contains(ends, end) {
+			ends = append(ends, end)
+		}
+	}
+	return ends
+}
 
+var anyGap = sync.OnceValue(func() *character { return newCharacter(gaps) })
+
+// A needle is a Part of the secret with that placeholder. With no Reach it counts nowhere.
 type needle struct {
+	Part
+	placeholder string
+	kind        needleKind
 	characters  []*character
-	replacement string
 }
 
-func (f *finder) add(text, replacement string) {
-	for _, form := range append(base64Forms(text), text) {
-		n := needle{replacement: replacement}
-		for _, r := range form {
-			n.characters = append(n.characters, f.character(r))
+type needleKind int
+
+const (
+	// verbatim is a value or its base64 as it is, and the only kind that takes no gaps.
+	verbatim needleKind = iota
+	wholeValue
+	partOfValue
+)
+
+// A find is the bytes of a text in which a needle stands.
+type find struct {
+	*needle
+	start, end int
+}
+
+func (f *finder) add(n *needle) {
+	for _, r := range n.Text {
+		n.characters = append(n.characters, f.character(r))
+	}
+	for b, spellings := range n.characters[0] {
+		if spellings != nil {
+			f.needles[b] = append(f.needles[b], n)
 		}
-		for _, spelling := range n.characters[0].spellings {
-			f.starts[spelling[0]] = true
-		}
-		f.needles = append(f.needles, n)
 	}
 }
 
@@ -52,56 +88,36 @@ func (f *finder) character(r rune) *character {
 		f.alphabet = map[rune]*character{}
 	}
 	if f.alphabet[r] == nil {
-		c := &character{spellings: spellingsOf(r)}
-		for _, spelling := range c.spellings {
-			c.starts[spelling[0]] = true
-		}
-		f.alphabet[r] = c
+		f.alphabet[r] = newCharacter(string(r))
 	}
 	return f.alphabet[r]
 }
 
-func (f *finder) replace(text string) string {
-	var replaced strings.Builder
-	done := 0
+// all returns every find, by its start. They may overlap.
+func (f *finder) all(text string) (finds []find) {
 	for i := range len(text) {
-		if i < done || !f.starts[lower(text[i])] {
-			continue
-		}
-		if length, replacement := f.longest(text[i:]); length > 0 {
-			replaced.WriteString(text[done:i] + replacement)
-			done = i + length
+		for _, n := range f.needles[lower(text[i])] {
+			if length := n.match(text[i:]); length > 0 {
+				finds = append(finds, find{n, i, i + length})
+			}
 		}
 	}
-	return replaced.String() + text[done:]
-}
-
-// longest returns the longest match at the start of text. Its length is 0 if there is none.
-func (f *finder) longest(text string) (length int, replacement string) {
-	for _, n := range f.needles {
-		if !n.characters[0].mayStart(text) {
-			continue
-		}
-		if end := n.match(text); end > length {
-			length, replacement = end, n.replacement
-		}
-	}
-	return length, replacement
+	return finds
 }
 
 // match follows every reading at once, because "%25" may be one character or three, and
 // backtracking over such choices takes exponential time.
-func (n needle) match(text string) int {
-	ends, next := append(make([]int, 0, 8), 0), make([]int, 0, 8)
-	for _, c := range n.characters {
+func (n *needle) match(text string) int {
+	ends, next, gap := append(make([]int, 0, 8), 0), make([]int, 0, 8), make([]int, 0, 8)
+	for i, c := range n.characters {
 		for _, at := range ends {
-			if !c.mayStart(text[at:]) {
-				continue
-			}
-			for _, spelling := range c.spellings {
-				if end := at + len(spelling); hasLowerPrefix(text[at:], spelling) && !slices.Contains(next, end) {
-					next = append(next, end)
+			next = c.appendEnds(next, text, at)
+			for i > 0 && n.kind != verbatim {
+				if gap = anyGap().appendEnds(gap[:0], text, at); len(gap) == 0 {
+					break
 				}
+				at = slices.Max(gap)
+				next = c.appendEnds(next, text, at)
 			}
 		}
 		if len(next) == 0 {

@@ -112,3 +112,11 @@ func (s Secret) hidden() []string {
 	}
 	return texts
 }
+
+// core returns the text whose parts are secret too. The rest of a seed's address is not.
+func (s Secret) core() string {
+	if s.key != nil {
+		return s.key.Secret()
+	}
+	return s.value
+}

@@ -3,23 +3,29 @@ package guard
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/fovea-agent/fovea/browser/slot"
 )
-
-var percentEscape = regexp.MustCompile(`%[0-9A-F]{2}`)
 
 // Secrets are the secrets of a run, each bound to its hosts. They are safe for concurrent use,
 // and a nil *Secrets holds none.
 type Secrets struct {
 	secrets   []Secret
 	httpsOnly bool
-	finder    finder
+	labelled  *regexp.Regexp
+
+	mu     sync.RWMutex
+	finder finder
+	// shown are the needles that pages are searched for, and rule is made of them when it is needed.
+	shown []*needle
+	rule  *Rule
+	// isWide is set during Widened.
+	isWide bool
 }
 
 // NewSecrets binds each secret that names no host to the start page's. A name may come more
@@ -38,11 +44,37 @@ func NewSecrets(secrets []Secret, startURL string) (*Secrets, error) {
 		if s.Uses(secret.value) {
 			return nil, fmt.Errorf("--secret %s: the value holds a secret's placeholder; set it to the text to type", secret.name)
 		}
+	}
+	s.compile()
+	s.RedactOwn(startURL)
+	return s, nil
+}
+
+func (s *Secrets) compile() {
+	s.labelled = regexp.MustCompile("(?i)" + s.labelledSource())
+	for _, secret := range s.secrets {
+		add := func(kind needleKind, part Part) {
+			n := &needle{Part: part, placeholder: secret.String(), kind: kind}
+			if s.finder.add(n); kind != verbatim {
+				s.shown = append(s.shown, n)
+			}
+		}
 		for _, text := range secret.hidden() {
-			s.finder.add(text, secret.String())
+			whole := wholeOf(text)
+			add(wholeValue, whole)
+			add(verbatim, Part{text, whole.Reach})
+			for _, form := range base64Forms(text) {
+				add(verbatim, Part{form, Anywhere})
+			}
+		}
+		for _, part := range partsOf(secret.core()) {
+			add(partOfValue, part)
 		}
 	}
-	return s, nil
+}
+
+func (s *Secrets) labelledSource() string {
+	return fmt.Sprintf(labelled, strings.Join(append([]string{""}, s.Names()...), "|"))
 }
 
 func (s *Secrets) all() []Secret {
@@ -114,26 +146,4 @@ func (s *Secrets) release(name, frameURL string) (Secret, error) {
 	}
 	return Secret{}, fmt.Errorf("%s was not typed: it is only for %s, and this field is on %s; to permit it, add --secret %s@%[3]s",
 		placeholder, strings.Join(hosts, " and "), host, name)
-}
-
-// Spellings returns the plain and URL-encoded forms of every value, longest first, for
-// masking them where a page shows them.
-func (s *Secrets) Spellings() []string {
-	// JavaScript's encodeURIComponent differs from a form's encoding in these.
-	component := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
-	form := strings.NewReplacer("%2A", "*", "~", "%7E")
-	var spellings []string
-	for _, secret := range s.all() {
-		for _, text := range secret.hidden() {
-			spellings = append(spellings, text)
-			query := url.QueryEscape(text)
-			for _, encoded := range []string{
-				query, form.Replace(query), component.Replace(query), strings.ReplaceAll(query, "+", "%20"), url.PathEscape(text),
-			} {
-				spellings = append(spellings, encoded, percentEscape.ReplaceAllStringFunc(encoded, strings.ToLower))
-			}
-		}
-	}
-	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	return slices.Compact(spellings)
 }

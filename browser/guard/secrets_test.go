@@ -103,7 +103,7 @@ func TestNilSecretsChangeNothing(t *testing.T) {
 	const text = `"{{PW}}"`
 	got, err := secrets.Expand(text, "", time.Time{})
 	if err != nil || got != text || secrets.Redact(text) != text || string(secrets.RedactJSON([]byte(text))) != text ||
-		secrets.Uses(text) || secrets.Names() != nil || secrets.Spellings() != nil {
+		secrets.Uses(text) || secrets.Names() != nil || secrets.Rule() != nil {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -117,10 +117,11 @@ func base64Of(text string) string { return base64.StdEncoding.EncodeToString([]b
 
 func TestEncodedValuesAreRedacted(t *testing.T) {
 	secrets := newSecrets(t, "a.example", "PW="+password)
-	for _, form := range append(secrets.Spellings(),
+	for _, form := range []string{
+		password, url.QueryEscape(password), url.PathEscape(password),
 		strings.ToUpper(password), url.QueryEscape(url.QueryEscape(password)), jsonEscape(password), jsonEscape(jsonEscape(password)),
 		html.EscapeString(password), url.QueryEscape(jsonEscape(password)), base64Of(password), url.QueryEscape(base64Of(password)),
-	) {
+	} {
 		if got := secrets.Redact("?q=" + form + "#x"); got != "?q={{PW}}#x" {
 			t.Errorf("%s became %s", form, got)
 		}
@@ -128,15 +129,6 @@ func TestEncodedValuesAreRedacted(t *testing.T) {
 	for _, user := range []string{"a:", "ab:", "abc:"} {
 		if got := secrets.Redact(base64Of(user + password + "!")); !strings.Contains(got, "{{PW}}") {
 			t.Errorf("the login of %s became %s", user, got)
-		}
-	}
-}
-
-func TestSpellingsCoverWhatAPageWouldShow(t *testing.T) {
-	spellings := newSecrets(t, "a.example", "PW=a b/c!").Spellings()
-	for _, want := range []string{"a b/c!", "a+b%2Fc%21", "a%20b%2Fc!", "a%20b%2fc%21"} {
-		if !slices.Contains(spellings, want) {
-			t.Errorf("%s is not in %q", want, spellings)
 		}
 	}
 }
@@ -151,8 +143,9 @@ func TestTheLongestValueWinsAndPlaceholdersStay(t *testing.T) {
 func TestRedactedJSONStaysValid(t *testing.T) {
 	secrets := newSecrets(t, "a.example", "PW="+password, "PIN=4821", "WORD=null")
 	for raw, want := range map[string]string{
-		`{"` + jsonEscape(password) + `": ["a", "x4821", 4821, 0.48215, null]}`: `{"{{PW}}": ["a", "x{{PIN}}", "{{PIN}}", 0.48215, null]}`,
-		`{"pin": 4821`: `"{\"pin\": {{PIN}}"`,
+		`{"` + jsonEscape(password) + `": ["a", "x 4821", 4821, 0.48215, null]}`: `{"{{PW}}": ["a", "x {{PIN}}", "{{PIN}}", 0.48215, null]}`,
+		`{"x": 4821, "y": "4821"}`: `{"x": 4821, "y": "{{PIN}}"}`,
+		`{"pin": 4821`:             `"{\"pin\": {{PIN}}"`,
 	} {
 		if got := string(secrets.RedactJSON([]byte(raw))); got != want {
 			t.Errorf("%s became %s", raw, got)

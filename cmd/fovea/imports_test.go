@@ -55,7 +55,7 @@ var layers = [][]string{
 	{"browser/internal/chrome", "browser/internal/proxy", "browser/internal/js", "browser/internal/savefile"},
 	{"browser/internal/devtools", "browser/proctree"},
 	{"browser/action", "browser/guard", "browser/event"},
-	{"browser/slot", "browser/poll"},
+	{"browser/slot", "browser/poll", "browser/guard/guardtest"},
 
 	{"overlay", "overlay/match"},
 }

@@ -46,6 +46,10 @@ func Playwright(run *history.Record) (string, error) {
 	if run.Status != history.Success {
 		return "", fmt.Errorf("the run ended as %s, and only one that succeeded makes a test", run.Status)
 	}
+	run, err := run.WithoutPasswords()
+	if err != nil {
+		return "", err
+	}
 	s := &spec{setup: run.Setup, Device: run.Setup.Device != "", tab: image.Pt(1, 1)}
 	s.Title = quote(guard.Line(run.Task, longestComment))
 	if start, err := url.Parse(run.URL); err == nil && start.Host != "" {
@@ -63,7 +67,7 @@ func Playwright(run *history.Record) (string, error) {
 	s.expectPage(run.Last.URL)
 	s.Use = s.options()
 	var source strings.Builder
-	err := layout.Execute(&source, s)
+	err = layout.Execute(&source, s)
 	return source.String(), err
 }
 

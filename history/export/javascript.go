@@ -37,13 +37,13 @@ func (s *spec) text(text string) string {
 
 // address is relative where it can be, so that BASE_URL can move the whole test.
 func (s *spec) address(address string) string {
-	if whole, err := guard.NormalizeURL(address); err == nil {
+	if whole, err := guard.NormalizeURL(address); err == nil && !strings.Contains(address, "{{") {
 		address = whole
 	}
 	if path, ok := strings.CutPrefix(address, s.origin); ok && s.origin != "" && (path == "" || path[0] == '/') && !strings.HasPrefix(path, "//") {
-		return quote(cmp.Or(path, "/"))
+		return s.text(cmp.Or(path, "/"))
 	}
-	return quote(address)
+	return s.text(address)
 }
 
 // coordinates converts a point of the screen to CSS pixels.

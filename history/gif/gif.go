@@ -31,6 +31,9 @@ const (
 // long run it shows steps at even intervals, from the first to the last.
 func Write(runDir string) (path string, err error) {
 	record, err := history.Open(runDir)
+	if err == nil {
+		record, err = record.WithoutPasswords()
+	}
 	if err != nil {
 		return "", err
 	}

@@ -1,6 +1,7 @@
 package gif
 
 import (
+	"bytes"
 	"image"
 	"image/color"
 	"image/draw"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
 )
@@ -137,5 +139,19 @@ func TestEveryStretchOfACurvedDragIsDrawn(t *testing.T) {
 	}
 	if middle := s.screen.Min.Add(image.Pt(200, 200)); s.picture.RGBAAt(middle.X, middle.Y).G > 0xa0 {
 		t.Error("the middle of the diagonal is blank")
+	}
+}
+
+func TestAnAnimationIsTheSameWhateverThePassword(t *testing.T) {
+	animate := func(password string) []byte {
+		folder := must(history.Create(t.TempDir(), history.Run{Task: "log in with " + password}))
+		frame, typed := must(folder.SaveFrame(sky(image.Pt(320, 200)))), action.Type{Text: password}
+		acts := []history.Act{{Action: action.Marshal(typed), Text: action.Describe(typed, nil), Outcome: history.Performed, Password: password}}
+		must(0, folder.Append(history.Step{Number: 1, Before: frame, After: frame, Rationale: "Type " + password, Acts: acts}))
+		must(0, folder.Finish(history.Result{Status: history.Success, Answer: password}))
+		return must(os.ReadFile(must(Write(folder.Dir()))))
+	}
+	if !bytes.Equal(animate("dummy-one-1"), animate("other-dummy-2")) {
+		t.Error("the animations differ")
 	}
 }

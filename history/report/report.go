@@ -59,6 +59,9 @@ var pages = sync.OnceValue(func() *template.Template {
 // its absolute path. It holds one step in memory at a time.
 func Write(dir string) (string, error) {
 	record, err := history.Open(dir)
+	if err == nil {
+		record, err = record.WithoutPasswords()
+	}
 	if err != nil {
 		return "", err
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,6 +62,9 @@ type listedRow struct {
 
 type namedCell struct{ Column, Value string }
 
+// passwordColumn names the cells that a report leaves out. A row that was never typed has them too.
+var passwordColumn = regexp.MustCompile(`(?i)pass(word|wort|wd|code|phrase)|kennwort|contraseña|mot de passe|(^|[^a-z])(pwd?|pin|pass)([^a-z]|$)`)
+
 // Add counts a row, and lists it while there is room.
 func (g *RowGroup) Add(row Row) {
 	if g.Count++; g.Count > maxListed {
@@ -74,7 +78,7 @@ func (g *RowGroup) Add(row Row) {
 	}
 	room := maxCellsBytes
 	for i, cell := range row.Cells {
-		if cell != "" && room > 0 {
+		if cell != "" && room > 0 && !passwordColumn.MatchString(row.Columns[i]) {
 			listed.Cells = append(listed.Cells, namedCell{row.Columns[i], clip(cell, room)})
 			room -= len(row.Columns[i]) + len(cell)
 		}

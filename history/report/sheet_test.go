@@ -53,3 +53,11 @@ func TestALongSheetUnfoldsOneBatchAndSaysWhatItLeavesOut(t *testing.T) {
 		t.Error("the page does not count the rows that it leaves out")
 	}
 }
+
+func TestASheetsPasswordsAreLeftOut(t *testing.T) {
+	group := RowGroup{Label: Label{"saved", Good}}
+	group.Add(Row{Columns: []string{"Passport", "New password", "card_pin", "Shipping"}, Cells: []string{"X17", "dummy1", "dummy2", "by sea"}})
+	if page := sheetPageOf(t, group); strings.Contains(page, "dummy") || !strings.Contains(page, "X17") || !strings.Contains(page, "by sea") {
+		t.Error(page)
+	}
+}

@@ -25,6 +25,8 @@ const (
 func (r *run) act(ctx context.Context, t *turn) error {
 	r.refusal = nil
 	for _, a := range t.Actions {
+		text, _ := action.TextOf(a)
+		a = action.WithText(a, r.secrets.RedactOwn(text)) // This comes first, since a description cuts it.
 		act := history.Act{Action: r.secrets.RedactJSON(action.Marshal(a)), Text: r.describe(a, t.view), Outcome: history.Skipped}
 		act.Path, act.Boxes = action.Trace(a)
 		t.Acts = append(t.Acts, act)
@@ -45,6 +47,7 @@ func (r *run) act(ctx context.Context, t *turn) error {
 			return context.Cause(ctx)
 		}
 		err := r.attempt(ctx, t, a, act)
+		r.notePassword(act)
 		t.acted = t.acted || !action.Observes(a)
 		r.stale = r.stale || t.acted
 		if err != nil {
@@ -53,11 +56,28 @@ func (r *run) act(ctx context.Context, t *turn) error {
 			return t.noteRefusal(err, act, len(t.Actions)-i-1)
 		}
 		act.Outcome = history.Performed
+		r.passwords.Note(*act)
 		if t.end != nil {
 			return nil
 		}
 	}
 	return nil
+}
+
+const plainPasswordWarning = "A password was typed as plain text. Reports and exports leave it out, but the model knows it, " +
+	"and the run's steps and recordings hold it. Put it in an environment variable, give --secret NAME, and write {{NAME}}."
+
+// notePassword marks an action that has just typed a password which is no secret, and masks that.
+func (s *Session) notePassword(act *history.Act) {
+	if act.Password = s.browser.TakePassword(); act.Password == "" {
+		return
+	}
+	if !s.passwords.Any() {
+		s.Warn(plainPasswordWarning)
+	}
+	if s.passwords.Note(*act); !s.passwords.IsPublic(act.Password) {
+		s.secrets.Mask(act.Password)
+	}
 }
 
 // describe keeps the spaces of a typed text, without which a model would think that it had mistyped.

@@ -31,7 +31,7 @@ func (s *Session) Check(ctx context.Context, statement string) (Verdict, error) 
 	if err != nil {
 		return Verdict{}, err
 	}
-	step := s.newStep(s.redact(statement), judge.client.Name())
+	step := s.newStep(s.secrets.RedactOwn(statement), judge.client.Name())
 	verdict, err := s.judge(ctx, judge, "check.txt", "Statement: "+s.redact(statement), &step)
 	if err != nil {
 		return verdict, err
@@ -41,7 +41,7 @@ func (s *Session) Check(ctx context.Context, statement string) (Verdict, error) 
 
 // RecordCheck records, as a step, a verdict on the current screen that needed no model.
 func (s *Session) RecordCheck(statement string, verdict Verdict) error {
-	return s.recordVerdict(s.newStep(s.redact(statement), history.Replayed), verdict)
+	return s.recordVerdict(s.newStep(s.secrets.RedactOwn(statement), history.Replayed), verdict)
 }
 
 func (s *Session) recordVerdict(step history.Step, verdict Verdict) error {

@@ -96,7 +96,7 @@ func (s *Session) today() string {
 func (r *run) stableText() []string {
 	task := fmt.Sprintf("Task: %s\n%s", r.task, r.today())
 	if hint := strings.TrimSpace(r.config.Hint); hint != "" {
-		task = "The user's notes about this site:\n" + r.redact(hint) + "\n\n" + task
+		task = "The user's notes about this site:\n" + r.secrets.RedactOwn(hint) + "\n\n" + task
 	}
 	if names := r.secrets.Names(); len(names) > 0 {
 		task += "\nSecrets, to type exactly as written here; pictures show a black box for their values: " + slot.List(names)

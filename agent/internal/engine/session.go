@@ -46,6 +46,7 @@ type Session struct {
 	// result holds the totals so far.
 	result    history.Result
 	collected map[string]bool
+	passwords history.Passwords
 }
 
 // Open starts a browser on the start page, and a run folder under the given title. A model is
@@ -68,7 +69,7 @@ func newSession(title string, c Config) (*Session, error) {
 		return nil, BadInput(err)
 	}
 	s := &Session{Budget: NewBudget(c.MaxCost), config: c, secrets: c.Browser.Secrets, started: time.Now(), collected: map[string]bool{}}
-	s.title = s.redact(strings.TrimSpace(title))
+	s.title = s.secrets.RedactOwn(strings.TrimSpace(title))
 	run := history.Run{Task: s.title, URL: s.redact(c.URL), Started: s.started, Setup: c.setup()}
 	s.regular, s.stronger, s.noModel = bindModels(c)
 	if s.noModel == nil {
@@ -146,6 +147,9 @@ func (s *Session) Warn(text string) { s.config.OnWarning(text) }
 
 // Hosts are the rules on where requests may go.
 func (s *Session) Hosts() *guard.Hosts { return s.config.Browser.Hosts }
+
+// Secrets are the run's secrets, which know its ordinary words.
+func (s *Session) Secrets() *guard.Secrets { return s.secrets }
 
 func (s *Session) redact(text string) string { return s.secrets.Redact(text) }
 

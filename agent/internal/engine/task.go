@@ -70,7 +70,7 @@ func (s *Session) Turn(ctx context.Context, decider Decider) (step history.Step,
 
 func (s *Session) newRun(task Task) *run {
 	r := &run{
-		Session: s, task: s.redact(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables),
+		Session: s, task: s.secrets.RedactOwn(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables),
 		schema: cmp.Or(task.Schema, s.config.Schema), mayBeRejected: task.MayBeRejected, window: history.NewWindow(s.config.History),
 	}
 	given := append(slices.Collect(maps.Values(task.Variables)), r.task, s.config.Hint, s.config.URL)

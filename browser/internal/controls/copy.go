@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/internal/screen"
 )
@@ -15,19 +16,19 @@ const (
 )
 
 type copyRequest struct {
-	Box       page.Box `json:"box"`
-	What      string   `json:"what"`
-	Whole     bool     `json:"whole"`
-	Secrets   []string `json:"secrets"`
-	MostItems int      `json:"mostItems"`
-	MostBytes int      `json:"mostBytes"`
+	Box       page.Box    `json:"box"`
+	What      string      `json:"what"`
+	Whole     bool        `json:"whole"`
+	Secrets   *guard.Rule `json:"secrets"`
+	MostItems int         `json:"mostItems"`
+	MostBytes int         `json:"mostBytes"`
 }
 
 func (p performer) copy(ctx context.Context, a action.Copy) ([]string, error) {
 	area := p.screen.View().BoxToPage(a.Rect())
 	found, err := page.Reading[string]{Tab: p.tab, Patience: p.window.Limits.Action, Question: func(root *page.Element) page.Answer[[]page.Part[string]] {
 		return page.Ask[[]page.Part[string]](root.Frame, "copy", copyRequest{
-			Box: root.Place.InwardBox(area), What: a.What, Whole: a.Whole, Secrets: p.window.Secrets.Spellings(),
+			Box: root.Place.InwardBox(area), What: a.What, Whole: a.Whole, Secrets: p.window.Secrets.Rule(),
 			MostItems: mostCopiedItems, MostBytes: mostCopiedBytes,
 		})
 	}}.All(ctx)
@@ -49,7 +50,7 @@ func (p performer) copy(ctx context.Context, a action.Copy) ([]string, error) {
 	}
 	items := make([]string, len(found))
 	for i, item := range found {
-		items[i] = p.window.Secrets.Redact(item.Value)
+		items[i] = item.Value
 	}
-	return items, nil
+	return p.window.Secrets.RedactEach(items), nil
 }

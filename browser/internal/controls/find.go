@@ -6,13 +6,14 @@ import (
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/internal/screen"
 )
 
 type searchRequest struct {
-	Text    string   `json:"text"`
-	Secrets []string `json:"secrets"`
+	Text    string      `json:"text"`
+	Secrets *guard.Rule `json:"secrets"`
 }
 
 // matchRun is some consecutive matches of one document, which numbers its own from 0.
@@ -32,7 +33,7 @@ func (p performer) find(ctx context.Context, a action.Find) error {
 		return page.Refuse("find needs some visible text to look for")
 	}
 	p.dropHighlight()
-	request := searchRequest{Text: a.Text, Secrets: p.window.Secrets.Spellings()}
+	request := searchRequest{Text: a.Text, Secrets: p.window.Secrets.Rule()}
 	runs, err := page.Reading[matchRun]{Tab: p.tab, Patience: 2 * p.window.Limits.Frame, Question: func(root *page.Element) page.Answer[[]page.Part[matchRun]] {
 		return page.Ask[[]page.Part[matchRun]](root.Frame, "search", request)
 	}}.All(ctx)

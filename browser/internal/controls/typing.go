@@ -125,6 +125,9 @@ func (w typist) enter(ctx context.Context) (entry *form.Entry, err error) {
 	if !w.isData && (w.secret || before.Private) {
 		w.forms.NotePassword()
 	}
+	if !w.isData && before.Password {
+		w.forms.NotePlainPassword(w.shown)
+	}
 	if w.field.Kind != relayField {
 		entry, err = w.expect(ctx, form.Value{Field: w.field.Element, Kind: form.Text, Text: w.text, Shown: w.shown, Before: before})
 		if err != nil {

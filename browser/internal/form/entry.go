@@ -15,7 +15,9 @@ type Contents struct {
 	Beside string `json:"beside"`
 	// Private is set for a password, and for a field that a secret went into.
 	Private bool `json:"private"`
-	Gone    bool `json:"gone"`
+	// Password is set for a password field alone.
+	Password bool `json:"password"`
+	Gone     bool `json:"gone"`
 	// Masked is set for a field that shows the open slots of a mask.
 	Masked bool `json:"masked"`
 	// Decimal is the decimal mark of the page's language.

@@ -33,7 +33,9 @@ type Tracker struct {
 	lastSerial int
 	// password is set from the typing of one until the next submit.
 	password bool
-	messages messages
+	// plainPassword waits for TakePassword.
+	plainPassword string
+	messages      messages
 }
 
 // New returns the Tracker of a Window that has yet to connect.
@@ -121,6 +123,19 @@ func (f *Tracker) NoteEnterIn(field *page.Element) {
 
 // NotePassword notes that an action types a secret, or into a password field.
 func (f *Tracker) NotePassword() { f.window.Update(func() { f.password = true }) }
+
+// NotePlainPassword notes a password that an action has as plain text.
+func (f *Tracker) NotePlainPassword(text string) {
+	if strings.TrimSpace(text) != "" && !f.window.Secrets.Uses(text) {
+		f.window.Update(func() { f.plainPassword = text })
+	}
+}
+
+// TakePassword returns the plain password that was noted since the last call, or "".
+func (f *Tracker) TakePassword() (text string) {
+	f.window.Update(func() { text, f.plainPassword = f.plainPassword, "" })
+	return text
+}
 
 // EnteredPassword reports whether one has been typed since the last submit settled.
 func (f *Tracker) EnteredPassword() bool {

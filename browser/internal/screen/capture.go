@@ -56,8 +56,8 @@ var errUnmasked = errors.New("the page shows a secret that cannot be masked, so 
 
 // maskOrder is the argument of fovea.mask.
 type maskOrder struct {
-	Spellings []string `json:"spellings"`
-	Margin    int      `json:"margin"`
+	Rule   *guard.Rule `json:"rule"`
+	Margin int         `json:"margin"`
 	// Foreign is set for a document that may not know every secret.
 	Foreign bool `json:"foreign"`
 	// Blind has frames of other origins covered whole, because one of them did not answer.
@@ -68,8 +68,8 @@ type maskOrder struct {
 // only if the covers that were laid before it still fit after it.
 func withSecretsMasked(ctx context.Context, secrets *guard.Secrets, t *page.Tab, shoot func() error) error {
 	defer nudgeIfStalled(t)()
-	order := maskOrder{Spellings: secrets.Spellings()}
-	if len(order.Spellings) == 0 {
+	order := maskOrder{Rule: secrets.Rule()}
+	if order.Rule == nil {
 		return shoot()
 	}
 	for _, order.Margin = range maskMargins {

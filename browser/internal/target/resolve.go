@@ -80,7 +80,8 @@ func (aim *Aim) search(ctx context.Context, t *page.Tab, want action.Fingerprint
 	}
 	namesakes := map[*page.Element][]int{}
 	for _, f := range named {
-		if aim.hash(f.Value.Name, vars) == want.Label {
+		aliases := aim.aliases(f.Value.Name, vars)
+		if aim.hash(f.Value.Name, vars) == want.Label || want.Label != "" && slices.Contains(aliases[:], want.Label) {
 			namesakes[f.In] = append(namesakes[f.In], f.Value.ID)
 		}
 	}

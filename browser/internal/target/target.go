@@ -147,6 +147,7 @@ func withTwins(ctx context.Context, t *page.Tab, e *page.Element, target Target)
 func (aim *Aim) fingerprint(t Target, vars action.Variables) action.Fingerprint {
 	return action.Fingerprint{
 		Role: aim.window.Quote(t.Role, 60), Label: aim.hash(t.Name, vars), Row: aim.hash(t.Row, vars), Twins: t.Twins, Box: aim.onScreen(t, t.Box),
+		LabelAliases: aim.aliases(t.Name, vars), RowAliases: aim.aliases(t.Row, vars),
 	}
 }
 
@@ -157,10 +158,22 @@ func (aim *Aim) onScreen(t Target, own page.Box) action.Box {
 
 // hash takes a text with secrets and variables by their names. No text has no hash.
 func (aim *Aim) hash(text string, vars action.Variables) string {
+	return hashOf(aim.window.Secrets.Redact(text), vars)
+}
+
+// aliases are for comparing only, since one is the hash of a text with its secrets in it.
+func (aim *Aim) aliases(text string, vars action.Variables) (hashes [2]string) {
+	if secrets := aim.window.Secrets; len(secrets.Names()) > 0 {
+		hashes = [2]string{hashOf(text, vars), hashOf(secrets.RedactVerbatim(text), vars)}
+	}
+	return hashes
+}
+
+func hashOf(text string, vars action.Variables) string {
 	if text == "" {
 		return ""
 	}
-	sum := sha256.Sum256([]byte(vars.Name(aim.window.Secrets.Redact(text))))
+	sum := sha256.Sum256([]byte(vars.Name(text)))
 	return hex.EncodeToString(sum[:8])
 }
 

@@ -83,7 +83,7 @@ func (e entered) carriedIn(r Request, body string, hasBody bool) Payload {
 		return Nothing
 	}
 	readings := slices.Concat(spellingsOf(r.URL.RawQuery), spellingsOf(body))
-	if redacted := e.secrets.Redact(body); redacted != body {
+	if redacted := e.secrets.RedactVerbatim(e.secrets.Redact(body)); redacted != body {
 		readings = append(readings, spellingsOf(redacted)...)
 	}
 	bare, segments := Essence(strings.Join(readings, " ")), strings.Split(r.URL.Path, "/")

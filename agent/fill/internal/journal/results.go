@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/disk"
 	"github.com/fovea-agent/fovea/history/report"
 )
@@ -168,9 +170,10 @@ func publish(j *logFile) (Tally, error) {
 		page.Groups = append(page.Groups, report.RowGroup{Label: status.Label()})
 	}
 	var err error
-	hasDigits := false
+	hasDigits, lastRun := false, ""
 	for r := range j.results(&err) {
 		hasDigits = hasDigits || sheet.Digits(names, r.cells) != ""
+		lastRun = cmp.Or(r.Run, lastRun)
 		t.Rows++
 		*t.counter(r.Status)++
 		page.Groups[slices.Index(worstFirst, r.Status)].Add(report.Row{
@@ -202,6 +205,7 @@ func publish(j *logFile) (Tally, error) {
 			page.Files = append(page.Files, filepath.Base(path))
 		}
 	}
+	page.Title = history.HidePasswords(filepath.Join(j.home, lastRun), page.Title)
 	t.Report, err = report.WriteSheet(j.home, page)
 	return t, errors.Join(csvErr, workbookErr, err)
 }

@@ -5,9 +5,11 @@ const TOGGLES = 'input[type=checkbox],input[type=radio],[role=checkbox],[role=ra
   '[role=menuitemcheckbox],[role=menuitemradio],[aria-pressed]';
 const LIST_OPENERS = '[role=combobox],[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded]';
 
-// secretFields were given a secret. Whatever they hold later may be part of one.
+// secretFields were given a secret or a password. Whatever they hold later may be part of one.
 /** @type {WeakSet<Elem>} */
 const secretFields = new WeakSet();
+/** @param {Elem} field */
+const isPasswordField = (field) => field.type === 'password' || /password/.test(field.getAttribute('autocomplete') ?? '');
 /** @param {Elem} field */
 const isPrivateField = (field) => secretFields.has(field) || field.type === 'password';
 

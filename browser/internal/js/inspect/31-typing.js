@@ -56,6 +56,7 @@ function readTyping() {
     beside: surroundings(fields[0]).textContent.slice(-20000),
     masked: firstSlotOf(fields[0]) !== undefined,
     private: fields.some(isPrivateField),
+    password: isPasswordField(fields[0]),
     gone: !fields[0].isConnected || !fields[0].checkVisibility(),
   };
 }
@@ -68,7 +69,7 @@ fovea.readTyping = () => {
 
 fovea.beginTyping = ({ id, replace, secret, atCaret }) => {
   const field = must(elementOf(id));
-  if (secret) secretFields.add(field);
+  if (secret || isPasswordField(field)) secretFields.add(field);
   typing = { fields: [field], replace, secret, original: enteredText(field), underWay: fieldKindOf(field) !== 'relay' };
   if (!atCaret || !typing.original) placeCaret(field, replace);
   const before = readTyping();

@@ -6,7 +6,7 @@ let highlightSheet;
 let matches = [];
 
 // matchesIn searches a run of blocks. A secret is blanked first, or it could be guessed letter by letter.
-/** @param {TextBlock[]} blocks @param {string} text @param {string[]} secrets */
+/** @param {TextBlock[]} blocks @param {string} text @param {SecretRule | null} secrets */
 function matchesIn(blocks, text, secrets) {
   /** @type {SearchedPiece[]} */
   const pieces = [];
@@ -18,7 +18,7 @@ function matchesIn(blocks, text, secrets) {
     }
     haystack += '\n';
   }
-  for (const secret of secrets) haystack = haystack.replace(patternOf(secret), (found) => '\0'.repeat(found.length));
+  for (const { from, to } of secretFinder(secrets).spans(haystack)) haystack = haystack.slice(0, from) + '\0'.repeat(to - from) + haystack.slice(to);
   return Array.from(haystack.matchAll(patternOf(text)), (found) => ({ pieces, from: found.index, to: found.index + found[0].length }));
 }
 
@@ -30,7 +30,7 @@ fovea.search = ({ text, secrets }) => {
   let run = [];
   matches = [];
   function endRun() {
-    const found = matchesIn(run, text, secrets ?? []);
+    const found = matchesIn(run, text, secrets);
     parts.push({ own: { first: matches.length, count: found.length } });
     matches = matches.concat(found);
     run = [];

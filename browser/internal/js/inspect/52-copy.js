@@ -73,12 +73,11 @@ function coveredSpan(block, box) {
   return span;
 }
 
-// uncut widens a span over any secret that it would cut, since only a whole one can be redacted.
-/** @param {TextBlock} block @param {Span} span @param {string[]} secrets */
-function uncut(block, { from, to }, secrets) {
-  for (const found of secrets.flatMap((secret) => [...rawText(block).matchAll(patternOf(secret))])) {
-    const end = found.index + found[0].length;
-    if (found.index < to && end > from) [from, to] = [Math.min(from, found.index), Math.max(to, end)];
+// uncut widens a span over any secret that it would cut, since a short piece cannot be redacted.
+/** @param {Span} span @param {Span[]} secrets */
+function uncut({ from, to }, secrets) {
+  for (const secret of secrets) {
+    if (secret.from < to && secret.to > from) [from, to] = [Math.min(from, secret.from), Math.max(to, secret.to)];
   }
   return { from, to };
 }
@@ -113,7 +112,8 @@ function textCopier({ blocks }, box, { whole, secrets }) {
     const span = coveredSpan(block, box);
     if (span) spans.set(block, span);
   }
-  if (!whole) return (block) => block.pieces && spans.has(block) && shownText(block, uncut(block, must(spans.get(block)), secrets ?? []));
+  const finder = secretFinder(secrets);
+  if (!whole) return (block) => block.pieces && spans.has(block) && shownText(block, uncut(must(spans.get(block)), finder.spans(rawText(block))));
   const { runs, strays } = runsAround([...spans.keys()].map((block) => block.element));
   return (block) => block.pieces && (isWithin(runs, block.element) || (spans.has(block) && strays.includes(block.element))) && shownText(block);
 }

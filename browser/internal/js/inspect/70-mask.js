@@ -7,8 +7,9 @@ fovea.mask = (() => {
   // Chrome draws a field's complaint, which may quote its value, in a bubble beside it.
   const BUBBLE = { x: 400, y: 100 };
 
-  /** @type {RegExp} */
-  let pattern;
+  /** @type {ReturnType<typeof secretFinder>} */
+  let secrets;
+  let ruleInUse = '';
   /** @type {MutationObserver} */
   let observer;
   // matches are live ranges. changed holds the nodes whose text has not been searched since.
@@ -62,20 +63,19 @@ fovea.mask = (() => {
     }
   }
 
-  /** @param {string[]} spellings */
-  function begin(spellings) {
-    // Markup may put spaces between the characters, and CSS may change their case.
-    /** @param {string} text */
-    const loosely = (text) => [...text.replace(/\s/g, '')]
-      .map((character) => `\\u{${character.codePointAt(0)?.toString(16)}}`).join('[\\s\\u00ad\\u200b-\\u200d]*');
-    pattern = new RegExp([...new Set(spellings.flatMap((text) => [text, text.toUpperCase()]).map(loosely))].filter(Boolean).join('|'), 'giu');
+  // A run's rule changes as it learns which words are ordinary, and which are passwords.
+  /** @param {SecretRule} rule */
+  function follow(rule) {
+    if (ruleInUse === JSON.stringify(rule)) return;
+    ruleInUse = JSON.stringify(rule);
+    secrets = secretFinder(rule);
     adopt(document);
-    observer = new MutationObserver(note);
+    observer ??= new MutationObserver(note);
     liveRoots().forEach(watch);
   }
 
   /** @param {Maybe<string>} text */
-  const tells = (text) => !!text && text.search(pattern) >= 0;
+  const tells = (text) => !!text && secrets.spans(text).length > 0;
 
   // Roots that the parser made are found only by walking.
   /** @param {Node} node */
@@ -92,24 +92,20 @@ fovea.mask = (() => {
 
   /** @param {Node} scope */
   function search(scope) {
-    const found = [...must(scope.textContent).matchAll(pattern)];
     matches = matches.filter((range) => !scope.contains(range.commonAncestorContainer));
+    if (secrets.candidates(must(scope.textContent)).length === 0) return;
     const walker = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_CDATA_SECTION);
-    let node = /** @type {Text} */ (walker.nextNode());
-    let passed = 0;
-    /** @param {number} offset */
-    const place = (offset) => {
-      for (; passed + node.length <= offset; node = /** @type {Text} */ (walker.nextNode())) passed += node.length;
-      return offset - passed;
-    };
-    for (const { index, 0: text } of found) {
-      const range = new Range();
-      const start = place(index);
-      range.setStart(node, start);
-      const last = place(index + text.length - 1);
-      range.setEnd(node, last + 1);
-      matches.push(range);
-    }
+    /** @type {Text[]} */
+    const nodes = [];
+    while (walker.nextNode()) nodes.push(/** @type {Text} */ (walker.currentNode));
+    secrets.spansAcross(nodes.map((node) => node.data)).forEach((spans, i) => {
+      for (const { from, to } of spans) {
+        const range = new Range();
+        range.setStart(nodes[i], from);
+        range.setEnd(nodes[i], to);
+        matches.push(range);
+      }
+    });
   }
 
   function catchUp() {
@@ -124,18 +120,21 @@ fovea.mask = (() => {
   }
 
   /** @param {Elem} field */
-  function fieldRects(field) {
+  const shownValue = (field) => (field.matches('textarea,input') && !['password', 'hidden', 'checkbox', 'radio'].includes(field.type ?? '') ? must(field.value) : '');
+
+  /** @param {Elem} field @param {boolean} valueTells */
+  function fieldRects(field, valueTells) {
     const shown = field.matches('select') ? [...(field.size > 1 || field.multiple ? field.options : field.selectedOptions)].map((option) => option.label)
-      : [field.type === 'password' ? '' : field.value, field.placeholder, field.alt];
+      : [field.placeholder, field.alt];
     const rects = [...(field.options ?? [])].filter((option) => tells(option.label)).map((option) => option.getBoundingClientRect());
     // Chrome draws a native list above all that a page can, so it has to be closed.
     if (rects.some((rect) => rect.width === 0) && field.matches(':open')) {
       field.blur();
       field.focus({ preventScroll: true });
     }
-    // What is left of a secret after an edit matches no spelling.
+    // What is left of a secret after an edit may be too short to find.
     const holdsPart = secretFields.has(field) && field.type !== 'password' && field.value;
-    if (!holdsPart && !shown.some(tells)) return rects;
+    if (!holdsPart && !valueTells && !shown.some(tells)) return rects;
     const box = field.getBoundingClientRect();
     const complains = field.matches(':focus') && tells(field.validationMessage);
     return [...rects, complains ? grown(box, BUBBLE.x, BUBBLE.y) : box];
@@ -154,7 +153,11 @@ fovea.mask = (() => {
     catchUp();
     const rects = matches.flatMap((range) => [...range.getClientRects()]);
     for (const root of liveRoots()) {
-      for (const field of root.querySelectorAll(FIELDS)) rects.push(...fieldRects(field));
+      /** @type {Elem[]} */
+      const fields = [...root.querySelectorAll(FIELDS)];
+      // A value may be split over several boxes.
+      const spans = secrets.spansAcross(fields.map(shownValue));
+      fields.forEach((field, i) => rects.push(...fieldRects(field, spans[i].length > 0)));
       for (const frame of blind ? root.querySelectorAll(FRAMES) : []) {
         if (!(/** @type {Elem} */ (frame).contentDocument)) rects.push(frame.getBoundingClientRect());
       }
@@ -198,8 +201,8 @@ fovea.mask = (() => {
   }
 
   // The result says whether every secret was covered before the call.
-  return ({ spellings, margin, foreign, blind }) => {
-    if (!pattern) begin(spellings);
+  return ({ rule, margin, foreign, blind }) => {
+    follow(rule);
     const rects = measure(blind);
     // A foreign document gets the host whatever it shows, or it could learn from it that a guess was right.
     if (foreign || rects.length > 0) mount();

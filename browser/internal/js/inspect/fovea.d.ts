@@ -13,7 +13,7 @@ interface Scrolled { by: number; left: number }
 
 type FieldKind = 'none' | 'line' | 'area' | 'rich' | 'relay' | 'picker' | 'surface';
 interface Field { id: ID; kind: FieldKind; name: string; obstacle: string; isBox: boolean; isTerminal: boolean }
-interface Typed { value: string; beside: string; masked: boolean; private: boolean; gone: boolean; decimal: string }
+interface Typed { value: string; beside: string; masked: boolean; private: boolean; password: boolean; gone: boolean; decimal: string }
 interface Stroke extends KeyboardEventInit { key: string; keyCode: number }
 interface Clipping { text: string; html: string }
 
@@ -26,9 +26,11 @@ interface Chooser { id: ID; name: string; disabled: boolean; kind: ChooserKind; 
 interface PlaceInForm { form: string; key: string }
 interface EntryOrder { serial: number; kind: 'text' | 'picked' | 'choice' | 'file'; want: string; isData: boolean }
 interface EntryMark extends PlaceInForm, EntryOrder { index: number; name: string; several: boolean }
-interface Holding extends Omit<Typed, 'masked'> { serial: number; items: string[]; blank: boolean; original: boolean; withdrawn: boolean; released: boolean }
+interface Holding extends Omit<Typed, 'masked' | 'password'> { serial: number; items: string[]; blank: boolean; original: boolean; withdrawn: boolean; released: boolean }
 
-interface CopyRequest { box: Box; what: 'text' | 'links' | 'table'; whole: boolean; secrets: string[] | null; mostBytes: number; mostItems: number }
+interface SecretPart { text: string; reach: 'anywhere' | 'alone' | 'labelled' }
+interface SecretRule { parts: SecretPart[]; gaps: string; incidental: string; labelled: string; contextLength: number }
+interface CopyRequest { box: Box; what: 'text' | 'links' | 'table'; whole: boolean; secrets: SecretRule | null; mostBytes: number; mostItems: number }
 
 interface Target { id: ID; role: string; name: string; row: string; box: Box; lines: Box[]; disabled: boolean }
 interface Locator {
@@ -99,7 +101,7 @@ interface Fovea {
   scriptedResult: (choice: Pick<Choice, 'id' | 'label'>) => { took: boolean; shows: string };
 
   // find, copy and marks
-  search: (order: { text: string; secrets: string[] | null }) => Part<{ first: number; count: number }>[];
+  search: (order: { text: string; secrets: SecretRule | null }) => Part<{ first: number; count: number }>[];
   showMatch: (index: number) => Box;
   centreFrame: (order: { id: ID; box: Box }) => Box;
   dropHighlight: () => void;
@@ -121,7 +123,7 @@ interface Fovea {
   attachFile: (id: ID) => 'disabled' | 'folder' | 'refused' | 'held' | 'emptied';
   dropFile: (point: Point) => boolean;
 
-  mask: (order: { spellings: string[]; margin: number; foreign: boolean; blind: boolean }) => boolean;
+  mask: (order: { rule: SecretRule; margin: number; foreign: boolean; blind: boolean }) => boolean;
 
   // targets
   targetAt: (point: Point) => FullTarget;

@@ -1,0 +1,34 @@
+package guard
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Mask adds to the Rule a password that was typed as plain text. Redact leaves it, since the
+// model knows it and a replay needs it, but pictures go into reports.
+func (s *Secrets) Mask(password string) {
+	part := wholeOf(password)
+	if part.Reach == Alone {
+		part.Reach = Labelled
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !slices.ContainsFunc(s.shown, func(n *needle) bool { return n.Part == part }) {
+		s.shown, s.rule = append(s.shown, &needle{Part: part, kind: partOfValue}), nil
+	}
+}
+
+// Passwords makes secrets, only to redact with, of what was typed into password fields. In that
+// order they are PASSWORD, PASSWORD_2 and so on, but for the names that are taken.
+func Passwords(values, taken []string) *Secrets {
+	s := &Secrets{}
+	for n := 1; len(s.secrets) < len(values); n++ {
+		if name := strings.TrimSuffix(fmt.Sprintf("PASSWORD_%d", n), "_1"); !slices.Contains(taken, name) {
+			s.secrets = append(s.secrets, Secret{name: name, value: values[len(s.secrets)]})
+		}
+	}
+	s.compile()
+	return s
+}
