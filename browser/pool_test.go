@@ -158,5 +158,7 @@ func TestAWaitForAPoolsChromeToStartCanBeCancelled(t *testing.T) {
 		t.Errorf("the second Open returned %v after %s", err, time.Since(began))
 	}
 	must(t, connection.Close())
-	<-started
+	if <-started == nil {
+		t.Error("a Chrome that never answered was opened")
+	}
 }
