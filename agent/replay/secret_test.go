@@ -48,8 +48,10 @@ func TestAWeakSecretThatIsAlsoTheUsersNameReplaysWithAnotherValue(t *testing.T) 
 		<input id=p type=password aria-label=Password style="--x:0;--y:50"><button hidden></button></form>`)
 	defer site.Close()
 	site.Page("/admin/users", `<title>Users</title><button style="--x:0;--y:0" onclick="record('opened'); this.textContent = 'Hello admin'">Edit admin</button>`)
+	// The second time, the model guesses the password.
+	password := action.Type{Point: &action.Point{X: 100, Y: 70}, Text: "{{PW}}", Replace: true, Enter: true}
 	turns := []action.Action{
-		action.Type{Point: &action.Point{X: 100, Y: 20}, Text: "admin"}, action.Type{Point: &action.Point{X: 100, Y: 70}, Text: "{{PW}}", Enter: true},
+		action.Type{Point: &action.Point{X: 100, Y: 20}, Text: "admin"}, password, action.WithText(password, "admin"),
 		action.Goto{URL: site.URL + "/admin/users"}, click(100, 20), action.Done{Success: true},
 	}
 	const task = "log in as admin with {{PW}}, and open /admin/users"
@@ -65,7 +67,8 @@ func TestAWeakSecretThatIsAlsoTheUsersNameReplaysWithAnotherValue(t *testing.T) 
 		t.Fatalf("%v; the run is %s", err, stored)
 	}
 	replayRun(t, result.RunDir, configWithSecret(t, site, "dummy-pass-42"))
-	if got, want := site.Recorded(), []string{"admin:admin", "opened", "admin:dummy-pass-42", "opened"}; !slices.Equal(got, want) {
+	want := []string{"admin:admin", "admin:admin", "opened", "admin:dummy-pass-42", "admin:dummy-pass-42", "opened"}
+	if got := site.Recorded(); !slices.Equal(got, want) {
 		t.Errorf("the site recorded %q, want %q", got, want)
 	}
 }

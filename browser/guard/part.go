@@ -32,7 +32,7 @@ const (
 		`\b\d\s+\x01\d\s|\s\d\x02\s+\d(\s|$)`
 	// labelled follows a word that calls it a secret, or an address's user name. %s are the secrets' names.
 	labelled = `((password|(^|[^a-z])(pass|passwd|passcode|pwd?|pin|secret|token|cv[cv]|with%s))( is)?[\s:="'_-]{0,6}|//[^/\s:]+:)` +
-		`\x01[^\x02]*\x02($|[^\p{Lu}\p{Ll}\p{Nd}])`
+		`\x01[^\x02]*\x02($|[^\p{Lu}\p{Ll}\p{Nd}/])`
 	contextLength = 40
 )
 

@@ -31,7 +31,7 @@ func TestPlainPasswordsAreInNoExportOrReport(t *testing.T) {
 	must(t, err)
 	source, err := Playwright(run)
 	must(t, err)
-	for want, count := range map[string]int{`("admin")`: 1, `secret("PASSWORD_2")`: 1, `"/admin/users"`: 1, `secret("PASSWORD_3")`: 2, `"ada:" + `: 1} {
+	for want, count := range map[string]int{`("admin")`: 1, `secret("PASSWORD_2")`: 1, `"/admin/users"`: 1, `secret("PASSWORD_3")`: 2, `"ada:" +`: 1} {
 		if got := strings.Count(source, want); got != count {
 			t.Errorf("%s is there %d times, want %d:\n%s", want, got, count, source)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,7 +48,7 @@ func (r *run) act(ctx context.Context, t *turn) error {
 			return context.Cause(ctx)
 		}
 		err := r.attempt(ctx, t, a, act)
-		r.notePassword(act)
+		r.notePassword(a, t.view, act)
 		t.acted = t.acted || !action.Observes(a)
 		r.stale = r.stale || t.acted
 		if err != nil {
@@ -67,11 +68,24 @@ func (r *run) act(ctx context.Context, t *turn) error {
 const plainPasswordWarning = "A password was typed as plain text. Reports and exports leave it out, but the model knows it, " +
 	"and the run's steps and recordings hold it. Put it in an environment variable, give --secret NAME, and write {{NAME}}."
 
-// notePassword marks an action that has just typed a password which is no secret, and masks that.
-func (s *Session) notePassword(act *history.Act) {
-	if act.Password = s.browser.TakePassword(); act.Password == "" {
+// notePassword marks an action that has just typed a password as plain text, and masks that. One
+// that is a secret's value is recorded as the secret, even if it is an ordinary word elsewhere.
+func (s *Session) notePassword(a action.Action, view overlay.View, act *history.Act) {
+	password := s.browser.TakePassword()
+	if password == "" {
 		return
 	}
+	named := s.secrets.RedactVerbatim(password)
+	if !slices.Contains(s.secrets.Names(), strings.Trim(named, "{}")) {
+		named = s.redact(password)
+	}
+	if named != password {
+		text, _ := action.TextOf(a)
+		a = action.WithText(a, strings.TrimSuffix(text, password)+named)
+		act.Action, act.Text = s.secrets.RedactJSON(action.Marshal(a)), s.describe(a, view)
+		return
+	}
+	act.Password = password
 	if !s.passwords.Any() {
 		s.Warn(plainPasswordWarning)
 	}

@@ -37,5 +37,6 @@ var Cases = []Case{
 	{"123456789", "", "«123-45-6789», «12345678»…, 99123456789"},
 	{"admin", "open /admin/users", "/admin/users, admin@shop.example, Admin, administration, ada/«admin», «ADMIN»"},
 	{"admin", "log in as admin", "Hello admin, ?user=admin&pw=«admin», wrong password: «admin», http://ada:«admin»@shop.example"},
+	{"admin", "log in with admin/admin", "Hello admin"},
 	{"password", "", "Password, New Password, «password»"},
 }
