@@ -263,7 +263,14 @@ func (p *Player) await(ctx context.Context, s *engine.Session, candidates []boun
 		return !mayLift(obstacle), nil
 	})
 	if err == nil && (errors.Is(obstacle, errOtherScreen) || errors.Is(obstacle, errOtherText)) {
-		s.Secrets().Widened(func() { found, obstacle = p.firstFit(ctx, s, candidates, s.Look) })
+		isWide := false
+		s.Secrets().Widened(func() {
+			found, obstacle = p.firstFit(ctx, s, candidates, s.Look)
+			isWide = true
+		})
+		if isWide && obstacle != nil {
+			err = s.Look(ctx) // The model is not to see those masks.
+		}
 	}
 	return found, cmp.Or(err, obstacle)
 }

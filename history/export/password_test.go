@@ -36,6 +36,9 @@ func TestPlainPasswordsAreInNoExportOrReport(t *testing.T) {
 			t.Errorf("%s is there %d times, want %d:\n%s", want, got, count, source)
 		}
 	}
+	if got := history.HidePasswords(folder.Dir(), "use "+strong); got != "use {{PASSWORD_3}}" {
+		t.Errorf("another text became %q", got)
+	}
 	path, err := report.Write(folder.Dir())
 	must(t, err)
 	page, err := os.ReadFile(path)
