@@ -15,6 +15,8 @@ type provider struct {
 	// domains identify a hosted provider, and port a server that people run themselves.
 	domains []string
 	port    string
+	// keyVariable usually holds a key that goes to this provider alone.
+	keyVariable string
 	// path is where the API is, for a base URL that has none.
 	path string
 	// api is empty for an unknown endpoint.
@@ -34,11 +36,11 @@ var providers = []provider{
 	{
 		name:    "Azure OpenAI",
 		domains: []string{"openai.azure.com", "cognitiveservices.azure.com", "services.ai.azure.com"},
-		path:    "/openai/v1", api: responsesAPI, native: true,
+		path:    "/openai/v1", api: responsesAPI, native: true, keyVariable: "AZURE_OPENAI_API_KEY",
 	},
-	{name: "Anthropic", domains: []string{"api.anthropic.com"}, path: "/v1", api: chatAPI, noEffort: true, noFormat: true},
-	{name: "Gemini", domains: []string{"generativelanguage.googleapis.com"}, path: "/v1beta/openai", api: chatAPI, effort: true},
-	{name: "OpenRouter", domains: []string{"openrouter.ai"}, path: "/api/v1", api: chatAPI, routes: true},
+	{name: "Anthropic", domains: []string{"api.anthropic.com"}, path: "/v1", api: chatAPI, noEffort: true, noFormat: true, keyVariable: "ANTHROPIC_API_KEY"},
+	{name: "Gemini", domains: []string{"generativelanguage.googleapis.com"}, path: "/v1beta/openai", api: chatAPI, effort: true, keyVariable: "GEMINI_API_KEY"},
+	{name: "OpenRouter", domains: []string{"openrouter.ai"}, path: "/api/v1", api: chatAPI, routes: true, keyVariable: "OPENROUTER_API_KEY"},
 	{name: "Ollama", port: "11434", path: "/v1", api: chatAPI},
 	{name: "LM Studio", port: "1234", path: "/v1", api: chatAPI},
 	{name: "vLLM", port: "8000", path: "/v1", api: chatAPI},
@@ -62,6 +64,22 @@ func knownProvider(base *url.URL) (provider, bool) {
 		return provider{}, false
 	}
 	return providers[i], true
+}
+
+// KeyVariable returns the environment variable whose key goes only to the provider at a host, or "".
+func KeyVariable(host string) string {
+	p, _ := knownProvider(&url.URL{Host: host})
+	return p.keyVariable
+}
+
+// KeyVariables lists all that KeyVariable can return.
+func KeyVariables() (names []string) {
+	for _, p := range providers {
+		if p.keyVariable != "" {
+			names = append(names, p.keyVariable)
+		}
+	}
+	return names
 }
 
 func providerAt(base *url.URL, model traits) provider {

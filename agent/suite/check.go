@@ -35,7 +35,7 @@ type comparison struct {
 func (c comparison) matches() bool { return c.closest != nil && c.isNone() }
 
 // check passes on a screen that matches a baseline, and leaves any other to the model, once.
-func (t *testRun) check(ctx context.Context, step placed, result *StepResult) error {
+func (t *testRun) check(ctx context.Context, step plannedStep, result *StepResult) error {
 	statement, store := t.vars.Fill(step.Text), t.storeOf(step)
 	stored, err := store.load()
 	if err != nil {

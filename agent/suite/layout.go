@@ -54,8 +54,8 @@ func (f *File) recordingsDir() string {
 	return strings.TrimSuffix(f.Path, filepath.Ext(f.Path)) + recordingsSuffix
 }
 
-// placed is a step, and the path of its recordings without an extension.
-type placed struct {
+// plannedStep is a step, and the path of its recordings without an extension.
+type plannedStep struct {
 	Step
 	stem  string
 	setup bool
@@ -63,29 +63,29 @@ type placed struct {
 	checked bool
 }
 
-func (p placed) recordingPath() string { return p.stem + ".json" }
+func (p plannedStep) recordingPath() string { return p.stem + ".json" }
 
 // place names each step by its text with the variables left in, so that one recording serves
 // every value. A value that a replay would not follow is written out, and has its own.
-func (f *File) place(folder string, steps []Step, test Test) []placed {
+func (f *File) place(folder string, steps []Step, test Test) []plannedStep {
 	fixed := f.unfollowed(test)
-	var all []placed
+	var all []plannedStep
 	seen := map[Step]int{}
 	for _, step := range steps {
 		wording := Step{Kind: step.Kind, Text: action.Variables(fixed).Fill(strings.TrimSpace(step.Text))}
 		name := key(string(wording.Kind), wording.Text, seen[wording])
-		all = append(all, placed{Step: step, stem: filepath.Join(f.recordingsDir(), folder, name)})
+		all = append(all, plannedStep{Step: step, stem: filepath.Join(f.recordingsDir(), folder, name)})
 		seen[wording]++
 	}
 	return all
 }
 
-func (f *File) ownSteps(test Test) []placed {
+func (f *File) ownSteps(test Test) []plannedStep {
 	return f.place(key("test", strings.TrimSpace(test.Name), 0), test.Steps, test)
 }
 
 // setupSteps are shared by the tests of one viewport, since another may need other clicks.
-func (f *File) setupSteps(test Test) []placed {
+func (f *File) setupSteps(test Test) []plannedStep {
 	var viewport string
 	if test.Viewport != (Viewport{}) && test.Viewport != f.Viewport {
 		viewport = test.Viewport.String()

@@ -31,8 +31,8 @@ type job struct {
 	home, page string
 	vars       action.Variables
 	secrets    *guard.Secrets
-	setup      []placed
-	steps      []placed
+	setup      []plannedStep
+	steps      []plannedStep
 	platform   string
 }
 
@@ -215,7 +215,7 @@ func (j *job) checkRecordings() error {
 }
 
 // loadRecording returns nil for a step that has none.
-func loadRecording(step placed) (*replay.Recording, error) {
+func loadRecording(step plannedStep) (*replay.Recording, error) {
 	recording, err := replay.Load(step.recordingPath())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -223,6 +223,6 @@ func loadRecording(step placed) (*replay.Recording, error) {
 	return recording, err
 }
 
-func (j *job) storeOf(step placed) baselineStore {
+func (j *job) storeOf(step plannedStep) baselineStore {
 	return baselineStore{stem: step.stem, platform: j.platform, shared: step.setup}
 }

@@ -107,7 +107,7 @@ func (t *testRun) play(ctx context.Context) error {
 
 // playSteps stops at the first failure. What the model did is kept once no check can refute it:
 // at the next do that follows a check, or at the end.
-func (t *testRun) playSteps(ctx context.Context, steps []placed, results []StepResult) error {
+func (t *testRun) playSteps(ctx context.Context, steps []plannedStep, results []StepResult) error {
 	for i, step := range steps {
 		if i > 0 && step.Kind == Do && steps[i-1].Kind == Check {
 			if err := t.keepRecordings(); err != nil {
@@ -125,12 +125,16 @@ func (t *testRun) playSteps(ctx context.Context, steps []placed, results []StepR
 	return t.keepRecordings()
 }
 
-func (t *testRun) playStep(ctx context.Context, step placed, result *StepResult) error {
-	perform, before := t.do, t.calls
-	if step.Kind == Check {
-		perform = t.check
+func (t *testRun) playStep(ctx context.Context, step plannedStep, result *StepResult) (err error) {
+	before := t.calls
+	switch step.Kind {
+	case Do:
+		err = t.do(ctx, step, result)
+	case Check:
+		err = t.check(ctx, step, result)
+	default:
+		err = fmt.Errorf("a %s step cannot be played", step.Kind)
 	}
-	err := perform(ctx, step, result)
 	result.ModelCalls = t.calls - before
 	switch {
 	case err != nil && ctx.Err() == nil:
@@ -151,7 +155,7 @@ func (t *testRun) keepRecordings() (err error) {
 }
 
 // do replays a step as far as it can, and has the model do the rest.
-func (t *testRun) do(ctx context.Context, step placed, result *StepResult) error {
+func (t *testRun) do(ctx context.Context, step plannedStep, result *StepResult) error {
 	recording, err := loadRecording(step)
 	if err != nil {
 		return err

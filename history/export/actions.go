@@ -71,14 +71,14 @@ func (s *spec) addAction(a action.Action, fingerprints []action.Fingerprint) err
 	case action.Call:
 		return errors.New("an action of its own program took part in it")
 	default:
-		s.navigate(a)
+		return s.navigate(a)
 	}
 	return nil
 }
 
 // navigate leaves out what only reads or waits, since Playwright waits by itself, and a change
 // of tab, which the next step makes.
-func (s *spec) navigate(a action.Action) {
+func (s *spec) navigate(a action.Action) error {
 	switch a := a.(type) {
 	case action.Goto:
 		if a.NewTab {
@@ -98,7 +98,12 @@ func (s *spec) navigate(a action.Action) {
 	case action.CloseTab:
 		s.UsesTabs = true
 		s.add("await context.pages()[%d].close();", a.Index-1)
+	default:
+		if !action.Has(a, action.Looks|action.Waits) {
+			return fmt.Errorf("its %s has no counterpart in Playwright", a.Type())
+		}
 	}
+	return nil
 }
 
 // point calls a method of the target's locator or, if it has none, of the mouse.

@@ -2,11 +2,11 @@ package settings
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/browser/guard"
 )
 
@@ -26,7 +26,7 @@ func (s *Settings) readSecrets() error {
 // any name.
 func (s *Settings) TestSecret(name string) (guard.Secret, error) {
 	value := strings.TrimSpace(s.variable(name).text)
-	for _, key := range slices.AppendSeq([]string{foveaKey, openAIKey}, maps.Values(keyOfDomain)) {
+	for _, key := range append(model.KeyVariables(), foveaKey, openAIKey) {
 		holdsValue := func(e entry) bool { return e.text == value }
 		if strings.EqualFold(name, key) || slices.ContainsFunc(append(fromEnvironment(key), s.dotenv.lookup(key)...), holdsValue) {
 			return guard.Secret{}, fmt.Errorf("%s is a model's key, which a test file may not have typed into a page; give the site a secret of its own", name)

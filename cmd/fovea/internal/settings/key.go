@@ -19,17 +19,6 @@ const (
 	azureEndpoint = "AZURE_OPENAI_ENDPOINT"
 )
 
-// keyOfDomain names the keys that go only to their own provider. OpenAI's goes to any host,
-// since proxies and local servers use its name.
-var keyOfDomain = map[string]string{
-	"openai.azure.com":                  azureKey,
-	"cognitiveservices.azure.com":       azureKey,
-	"services.ai.azure.com":             azureKey,
-	"api.anthropic.com":                 "ANTHROPIC_API_KEY",
-	"generativelanguage.googleapis.com": "GEMINI_API_KEY",
-	"openrouter.ai":                     "OPENROUTER_API_KEY",
-}
-
 // Model returns the model's loaded settings, with the key that may go to its endpoint, if any.
 func (s *Settings) Model() (model.Config, error) {
 	config, chosen := s.config.Model, s.named("base-url").from
@@ -59,12 +48,11 @@ func keyVariable(host string, chosen origin) string {
 	if chosen.name == azureEndpoint || host == hostOf(os.Getenv(azureEndpoint)) {
 		return azureKey
 	}
-	for domain, variable := range keyOfDomain {
-		if strings.HasSuffix("."+strings.TrimSuffix(host, ":443"), "."+domain) {
-			return variable
-		}
+	// OpenAI's goes to any host, since proxies and local servers use its name.
+	if host = strings.TrimSuffix(host, ":443"); strings.Contains(host, ":") {
+		return openAIKey
 	}
-	return openAIKey
+	return cmp.Or(model.KeyVariable(host), openAIKey)
 }
 
 // mayReceive reports whether the address that was chosen may be sent a credential. One that a
