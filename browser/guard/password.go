@@ -23,12 +23,13 @@ func (s *Secrets) Mask(password string) {
 // Passwords makes secrets, only to redact with, of what was typed into password fields. In that
 // order they are PASSWORD, PASSWORD_2 and so on, but for the names that are taken.
 func Passwords(values, taken []string) *Secrets {
-	s := &Secrets{}
-	for n := 1; len(s.secrets) < len(values); n++ {
+	var named []Secret
+	for n := 1; len(named) < len(values); n++ {
 		if name := strings.TrimSuffix(fmt.Sprintf("PASSWORD_%d", n), "_1"); !slices.Contains(taken, name) {
-			s.secrets = append(s.secrets, Secret{name: name, value: values[len(s.secrets)]})
+			named = append(named, Secret{name: name, value: values[len(named)]})
 		}
 	}
-	s.compile()
+	s := &Secrets{}
+	s.add(named)
 	return s
 }

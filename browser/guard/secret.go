@@ -25,7 +25,8 @@ type Secret struct {
 	host  pattern
 	value string
 	// key is set when value is the seed of one-time codes.
-	key *otp.Key
+	key       *otp.Key
+	inReserve bool
 }
 
 // ParseSecret reads "NAME" or "NAME@HOST", and takes the value from lookup. The value is a

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/fovea-agent/fovea/browser/slot"
@@ -15,12 +16,14 @@ import (
 // Secrets are the secrets of a run, each bound to its hosts. They are safe for concurrent use,
 // and a nil *Secrets holds none.
 type Secrets struct {
-	secrets   []Secret
+	secrets   atomic.Pointer[[]Secret]
+	reserve   []Secret
+	startHost pattern
 	httpsOnly bool
-	labelled  *regexp.Regexp
 
-	mu     sync.RWMutex
-	finder finder
+	mu       sync.RWMutex
+	labelled *regexp.Regexp
+	finder   finder
 	// shown are the needles that pages are searched for, and rule is made of them when it is needed.
 	shown []*needle
 	rule  *Rule
@@ -35,24 +38,52 @@ func NewSecrets(secrets []Secret, startURL string) (*Secrets, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the start page: %w", err)
 	}
-	s := &Secrets{secrets: slices.Clone(secrets), httpsOnly: scheme == "https"}
-	for i := range s.secrets {
-		secret := &s.secrets[i]
-		if secret.host = cmp.Or(secret.host, pattern(host)); secret.host == "" {
-			return nil, fmt.Errorf("--secret %s has no host to be typed on; give --url, or write --secret %[1]s@HOST", secret.name)
-		}
-		if s.Uses(secret.value) {
-			return nil, fmt.Errorf("--secret %s: the value holds a secret's placeholder; set it to the text to type", secret.name)
-		}
+	s := &Secrets{startHost: pattern(host), httpsOnly: scheme == "https"}
+	s.reserve = slices.DeleteFunc(slices.Clone(secrets), func(secret Secret) bool { return !secret.inReserve })
+	if err := s.bind(slices.DeleteFunc(slices.Clone(secrets), func(secret Secret) bool { return secret.inReserve })); err != nil {
+		return nil, err
 	}
-	s.compile()
 	s.RedactOwn(startURL)
 	return s, nil
 }
 
-func (s *Secrets) compile() {
-	s.labelled = regexp.MustCompile("(?i)" + s.labelledSource())
-	for _, secret := range s.secrets {
+// InReserve returns the secret as one that a run neither types nor looks for until it is admitted.
+func (s Secret) InReserve() Secret {
+	s.inReserve = true
+	return s
+}
+
+// Admit puts to use the secrets in reserve that a person's own words name.
+func (s *Secrets) Admit(words string) error {
+	return s.bind(slices.DeleteFunc(slices.Clone(s.reserve), func(secret Secret) bool {
+		return !strings.Contains(words, secret.String()) || s.Uses(secret.String())
+	}))
+}
+
+// Expected reports whether there are secrets, or may be later.
+func (s *Secrets) Expected() bool { return s != nil && len(s.all())+len(s.reserve) > 0 }
+
+func (s *Secrets) bind(more []Secret) error {
+	all := slices.Concat(s.all(), more)
+	for i := range more {
+		secret := &more[i]
+		if secret.host = cmp.Or(secret.host, s.startHost); secret.host == "" {
+			return fmt.Errorf("--secret %s has no host to be typed on; give --url, or write --secret %[1]s@HOST", secret.name)
+		}
+		if slices.ContainsFunc(all, func(other Secret) bool { return strings.Contains(secret.value, other.String()) }) {
+			return fmt.Errorf("--secret %s: the value holds a secret's placeholder; set it to the text to type", secret.name)
+		}
+	}
+	s.add(more)
+	return nil
+}
+
+func (s *Secrets) add(more []Secret) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.secrets.Store(new(slices.Concat(s.all(), more)))
+	s.labelled, s.rule = regexp.MustCompile("(?i)"+s.labelledSource()), nil
+	for _, secret := range more {
 		add := func(kind needleKind, part Part) {
 			n := &needle{Part: part, placeholder: secret.String(), kind: kind}
 			if s.finder.add(n); kind != verbatim {
@@ -78,10 +109,10 @@ func (s *Secrets) labelledSource() string {
 }
 
 func (s *Secrets) all() []Secret {
-	if s == nil {
+	if s == nil || s.secrets.Load() == nil {
 		return nil
 	}
-	return s.secrets
+	return *s.secrets.Load()
 }
 
 // Names returns each secret's name once, in the order given.
@@ -133,7 +164,7 @@ func (s *Secrets) release(name, frameURL string) (Secret, error) {
 		return Secret{}, fmt.Errorf("%s was not typed: the field is not in an http or https page", placeholder)
 	}
 	var hosts []string
-	for _, secret := range s.secrets {
+	for _, secret := range s.all() {
 		switch {
 		case secret.name != name:
 		case !secret.host.matches(host):

@@ -183,3 +183,20 @@ func BenchmarkRedact(b *testing.B) {
 		secrets.Redact(text)
 	}
 }
+
+func TestASecretInReserveCountsOnlyOnceItIsNamed(t *testing.T) {
+	code := Secret{name: "CODE", value: "k7-31x9-qq"}.InReserve()
+	s, err := NewSecrets([]Secret{code}, "https://shop.example")
+	if err != nil || s.Admit("type {{OTHER}}") != nil || s.Uses("{{CODE}}") || s.Rule() != nil || !s.Expected() {
+		t.Fatalf("it is in use before it is named (%v)", err)
+	}
+	if err := s.Admit("type {{CODE}}"); err != nil || s.Redact("is k7-31x9-qq") != "is {{CODE}}" {
+		t.Errorf("it is not hidden once it is named (%v)", err)
+	}
+	if _, err := s.Expand("{{CODE}}", "https://other.example", time.Now()); err == nil {
+		t.Error("it is not bound to the start page")
+	}
+	if s, err = NewSecrets([]Secret{code}, ""); err != nil || s.Admit("{{CODE}}") == nil {
+		t.Errorf("without a host, it is to fail only when it is named (%v)", err)
+	}
+}

@@ -66,7 +66,7 @@ func (w *Window) instrument(t *Tab, s devtools.Session) devtools.Batch {
 	// Workers are held at their start even if the filter leaves them out, so it leaves out none.
 	autoAttach(s, nil)
 	addScript(s, js.Picker, "")
-	if len(w.Secrets.Names()) > 0 {
+	if w.Secrets.Expected() {
 		addScript(s, js.Roots, "")
 	}
 	// watch.js comes last, as it expects to be called by the page directly.
