@@ -4,15 +4,24 @@ import (
 	"bufio"
 	"context"
 	"io"
+	"os"
 	"strings"
+	"time"
 
 	"github.com/fovea-agent/fovea/browser/guard"
 )
+
+// echoTime is how long after an answer a further line is taken for a slip, and no question is shown.
+const echoTime = time.Second
 
 // Person is whoever sits at the terminal. It implements agent.Person, and is safe for concurrent use.
 type Person struct {
 	display *Display
 	in      *bufio.Reader
+	// keyboard is nil unless in is a file.
+	keyboard *os.File
+	// answered is when the last line came.
+	answered time.Time
 	// turn is held by the prompt on the screen, so that an answer goes to the question that was seen.
 	turn chan struct{}
 	// pending delivers the line being read. A read cannot be cancelled, so it may outlive its prompt.
@@ -26,7 +35,8 @@ type typed struct {
 
 // NewPerson returns the person who sees display and types into in.
 func NewPerson(display *Display, in io.Reader) *Person {
-	return &Person{display: display, in: bufio.NewReader(in), turn: make(chan struct{}, 1)}
+	keyboard, _ := in.(*os.File)
+	return &Person{display: display, in: bufio.NewReader(in), keyboard: keyboard, turn: make(chan struct{}, 1)}
 }
 
 // Answer shows the model's question, and waits for a line.
@@ -58,6 +68,9 @@ func (p *Person) prompt(ctx context.Context, text string) (string, error) {
 	case p.turn <- struct{}{}:
 		defer func() { <-p.turn }()
 	}
+	if err := p.discardTypedAhead(ctx); err != nil {
+		return "", err
+	}
 	defer p.display.ask("\n" + text)()
 	if p.pending == nil {
 		p.pending = make(chan typed, 1)
@@ -71,10 +84,34 @@ func (p *Person) prompt(ctx context.Context, text string) (string, error) {
 	case <-ctx.Done():
 		reply.err = ctx.Err()
 	case reply = <-p.pending:
-		p.pending = nil
+		p.pending, p.answered = nil, time.Now()
 	}
 	if reply.err != nil {
 		return "", reply.err
 	}
 	return strings.TrimSpace(reply.text), nil
+}
+
+// discardTypedAhead sees to it that nothing typed before a question counts for its answer.
+func (p *Person) discardTypedAhead(ctx context.Context) error {
+	if p.keyboard == nil {
+		return nil
+	}
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(echoTime - time.Since(p.answered)):
+	}
+	if err := flushInput(p.keyboard); err != nil {
+		return err
+	}
+	select {
+	case <-p.pending:
+		p.pending = nil
+	default:
+	}
+	if p.pending == nil {
+		p.in.Reset(p.keyboard)
+	}
+	return nil
 }

@@ -19,3 +19,7 @@ func enableANSI(file *os.File) bool {
 func ReaderLeft(err error) bool {
 	return errors.Is(err, windows.ERROR_BROKEN_PIPE) || errors.Is(err, windows.ERROR_NO_DATA)
 }
+
+func flushInput(keyboard *os.File) error {
+	return windows.FlushConsoleInputBuffer(windows.Handle(keyboard.Fd()))
+}
