@@ -35,6 +35,7 @@ type Browser struct {
 	forms    *form.Tracker
 	controls *controls.Controls
 	row      *Row
+	drift    form.Drift
 }
 
 type (

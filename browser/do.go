@@ -70,6 +70,7 @@ func (b *Browser) TakePassword() string { return b.forms.TakePassword() }
 
 func (b *Browser) beginAction(a action.Action) {
 	b.traffic.Writes.BeginAction(a)
+	b.forms.NoteAction(a)
 	if !action.Has(a, action.Looks|action.Waits) {
 		b.window.NoteAction()
 	}

@@ -92,6 +92,7 @@ const (
 	HandedOver     Kind = "handed_over"    // the same
 	TookOver       Kind = "took_over"
 	TurnDropped    Kind = "turn_dropped"
+	TurnCut        Kind = "turn_cut"
 	Collected      Kind = "collected"       // Value items, of which Number are new, make Total.
 	PersonAnswered Kind = "person_answered" // Value is the answer.
 	CallReturned   Kind = "call_returned"   // Subject is a program's own action, and Value its result.

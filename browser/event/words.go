@@ -86,6 +86,7 @@ var declarations = map[Kind]declaration{
 	HandedOver:     {says: "The turns so far repeated an earlier run. That stopped because {detail}.", advice: goOn},
 	TookOver:       {says: "The person took over and worked in the browser.", advice: goOn},
 	TurnDropped:    {says: "Nothing of this turn was done, since the person took over."},
+	TurnCut:        {says: "The rest of this turn was not done, since the person took over."},
 	Collected:      {says: "Items collected: {value}, of which {number} new; {total} in all."},
 	PersonAnswered: {says: "The person answered: {quoted value}"},
 	CallReturned:   {says: "{subject} gave: {quoted value}"},

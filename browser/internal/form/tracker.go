@@ -36,6 +36,7 @@ type Tracker struct {
 	// plainPassword waits for TakePassword.
 	plainPassword string
 	messages      messages
+	entered       entered
 }
 
 // New returns the Tracker of a Window that has yet to connect.
@@ -44,6 +45,7 @@ func New(w *page.Window, writes *traffic.Writes, s *screen.Screen, aim *target.A
 	w.Attached.Subscribe(func(a page.Attachment) {
 		if !a.IsWorker {
 			page.Bind(w, a.Session, "reportEntries", f.notePressed)
+			page.Bind(w, a.Session, "reportFields", f.entered.note)
 			page.Bind(w, a.Session, "reportLines", f.messages.notePassing)
 		}
 	})
@@ -147,7 +149,9 @@ func (f *Tracker) ForgetWatched() { f.forget(func(e *Entry) bool { return !e.IsD
 
 // Reset forgets every entry, and the last mark.
 func (f *Tracker) Reset() {
-	f.window.Update(func() { f.entries, f.password, f.messages = nil, false, messages{told: f.messages.told} })
+	f.window.Update(func() {
+		f.entries, f.password, f.messages, f.entered = nil, false, messages{told: f.messages.told}, entered{}
+	})
 	f.window.SetLoadLimit(f.window.Limits.Load)
 	for _, t := range f.window.Tabs() {
 		page.AskAll[page.Empty](t, "forgetEntries", page.Empty{})

@@ -44,4 +44,5 @@ interface WindowEventMap {
 declare function reportNativeControl(json: string): void;
 declare function reportLines(json: string): void;
 declare function reportEntries(json: string): void;
+declare function reportFields(json: string): void;
 declare var foveaRefused: ((json: string) => void) | undefined;

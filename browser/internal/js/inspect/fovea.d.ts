@@ -28,6 +28,8 @@ interface EntryOrder { serial: number; kind: 'text' | 'picked' | 'choice' | 'fil
 interface EntryMark extends PlaceInForm, EntryOrder { index: number; name: string; several: boolean }
 interface Holding extends Omit<Typed, 'masked' | 'password'> { serial: number; items: string[]; blank: boolean; original: boolean; withdrawn: boolean; released: boolean }
 
+interface PreviewedField { key: string; name: string; value: string; private: boolean; entered: boolean }
+
 interface SecretPart { text: string; reach: 'anywhere' | 'alone' | 'labelled' }
 interface SecretRule { parts: SecretPart[]; gaps: string; incidental: string; labelled: string; contextLength: number }
 interface CopyRequest { box: Box; what: 'text' | 'links' | 'table'; whole: boolean; secrets: SecretRule | null; mostBytes: number; mostItems: number }
@@ -150,6 +152,10 @@ interface Fovea {
   readEntries: (marks: EntryMark[]) => (Holding & { errors: boolean })[];
   leaveField: () => boolean;
   returnToField: () => void;
+
+  // preview
+  preview: () => Part<{ fields: PreviewedField[]; hidden: string[] }>[];
+  isPrivate: (id: ID) => boolean;
 
   pageText: () => Part<{ text: string; address: string; headings: string[]; values: string[]; ids: string[] }>[];
 }
