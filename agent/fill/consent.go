@@ -4,18 +4,26 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 )
 
+var errNotConfirmed = &stop{history.Stopped, "the plan was not confirmed, so nothing was sent"}
+
 // consent is the person's answer to the plan, which every worker waits for.
 type consent struct {
-	once    sync.Once
-	refusal error
+	mu       sync.Mutex
+	answered atomic.Bool
+	refusal  error
 }
 
 // filledForm is a copy of what a plan is made from.
@@ -25,30 +33,83 @@ type filledForm struct {
 	// chosenBy are the columns by which a record was opened.
 	chosenBy []string
 	spent    history.Result
+	shown    Approval
+	// recheck is nil where the person is asked about a request that is held, which can no longer change.
+	recheck func() error
 }
 
-// confirm comes before the first submit.
+// preview comes before a step that may send the first row, since the page cannot be read while its
+// request is held. What a person does during a question, they see for themselves.
+func (w *worker) preview(ctx context.Context, q request) (Approval, error) {
+	maySend := q.Submit || q.mayEnd() && w.attempt.hasCells
+	if !maySend || w.job.Confirm == nil || w.job.Ledger.DryRun || w.consent.answered.Load() || is[action.Ask](q.step) {
+		return Approval{}, nil
+	}
+	return w.session.Preview(ctx, q.action)
+}
+
+// confirm comes before the first submit. A yes to a form that has changed meanwhile does not count.
 func (r *run) confirm(ctx context.Context, filled filledForm) error {
-	r.consent.once.Do(func() {
-		r.checkFiles(filled.steps)
-		if r.job.Confirm == nil {
-			return
-		}
+	c := &r.consent
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.answered.Load() {
+		return c.refusal
+	}
+	r.checkFiles(filled.steps)
+	if r.job.Confirm != nil {
+		ctx, cancel := r.untilStopped(ctx)
+		defer cancel()
 		yes, err := r.job.Confirm(ctx, r.plan(filled))
 		if err != nil || !yes {
-			r.consent.refusal = &stop{history.Stopped, "the plan was not confirmed, so nothing was sent"}
+			c.refusal = errNotConfirmed
+		} else if filled.recheck != nil {
+			if err := filled.recheck(); err != nil {
+				return err
+			}
 		}
-	})
-	return r.consent.refusal
+	}
+	c.answered.Store(true)
+	return c.refusal
+}
+
+// mapping pairs each entry with what its field holds, and adds the fields that were filled in by a click.
+func (r *run) mapping(form filledForm) (mapping []Binding) {
+	fields := slices.Concat(form.shown.Earlier, form.shown.Entered)
+	for _, s := range form.steps {
+		if !s.enters() || s.text() == "" {
+			continue
+		}
+		values, _ := s.values(form.row) // The step has been done with them.
+		b := Binding{Field: s.Field, Value: s.text(), Holds: strings.Join(values, ", "), Source: "the same in every row"}
+		var columns []string
+		for _, column := range s.columns(form.row) {
+			columns = append(columns, r.job.Sheet.Columns[column])
+		}
+		if len(columns) > 0 {
+			b.Source = english.PluralWord(len(columns), "column", "") + " " + strings.Join(columns, ", ")
+		}
+		// Of several fields with one name, none is known to be this one.
+		named := slices.DeleteFunc(slices.Clone(fields), func(f browser.Field) bool { return f.Name != s.Field })
+		if len(named) == 1 {
+			b.Holds = named[0].Value
+		} else if slices.Contains(named, browser.Field{Name: s.Field, Value: browser.Hidden}) {
+			b.Holds = browser.Hidden
+		}
+		mapping = append(mapping, b)
+	}
+	for _, f := range fields {
+		if !slices.ContainsFunc(form.steps, func(s step) bool { return s.enters() && s.Field == f.Name }) {
+			mapping = append(mapping, Binding{Field: f.Name, Value: f.Value, Holds: f.Value, Source: "from no column"})
+		}
+	}
+	return mapping
 }
 
 func (r *run) plan(form filledForm) Plan {
-	plan := Plan{Rows: len(r.todo)}
+	plan := Plan{Rows: len(r.todo), Line: form.row.Line, Mapping: r.mapping(form), Submit: form.shown}
 	bound := make([]bool, len(r.job.Sheet.Columns))
 	for _, s := range form.steps {
-		if s.enters() && s.text() != "" {
-			plan.Mapping = append(plan.Mapping, Binding{Field: s.Field, Value: s.text()})
-		}
 		for _, column := range s.columns(form.row) {
 			bound[column] = true
 		}
@@ -105,24 +166,25 @@ func (r *run) checkFiles(steps []step) {
 	}
 }
 
-// standingConsent asks a person once about irreversible actions, since every row repeats them.
-type standingConsent struct {
+// sharedPerson is asked one thing at a time, and nothing once the run is stopped.
+type sharedPerson struct {
 	engine.Person
-	mu    sync.Mutex
-	given bool
+	run *run
+	mu  sync.Mutex
 }
 
-func (s *standingConsent) Approve(ctx context.Context, what string) (yes bool, err error) {
+func (s *sharedPerson) Approve(ctx context.Context, what string) (bool, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.given {
-		s.given, err = s.Person.Approve(ctx, "for every row: "+what)
-	}
-	return s.given, err
+	ctx, cancel := s.run.untilStopped(ctx)
+	defer cancel()
+	return s.Person.Approve(ctx, what)
 }
 
-func (s *standingConsent) Answer(ctx context.Context, question string) (string, error) {
+func (s *sharedPerson) Answer(ctx context.Context, question string) (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	ctx, cancel := s.run.untilStopped(ctx)
+	defer cancel()
 	return s.Person.Answer(ctx, question)
 }

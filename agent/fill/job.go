@@ -25,7 +25,7 @@ type Job struct {
 	Workers int
 	// Rate is the most rows that start in a minute. Zero means no limit.
 	Rate float64
-	// Confirm, if set, is asked once, before the first submit.
+	// Confirm, if set, is asked before the first submit, and again if the form changed meanwhile.
 	Confirm func(context.Context, Plan) (bool, error)
 	// OnProgress is called after each row, by one goroutine at a time. No row begins or ends while it runs.
 	OnProgress func(Progress)
@@ -36,6 +36,10 @@ type Job struct {
 
 // Plan is what a person is shown before the first submit.
 type Plan struct {
+	// Line is that of the first row, and Submit shows its form and what is about to be pressed.
+	// Submit is empty if a person sends the form by hand.
+	Line    int
+	Submit  Approval
 	Mapping []Binding
 	// Unused are the columns that went into no field.
 	Unused []string
@@ -45,7 +49,15 @@ type Plan struct {
 }
 
 // Binding is a field of the form, and what goes into it.
-type Binding struct{ Field, Value string }
+type Binding struct {
+	// Value is the same for each row, with {{Column}} for a cell.
+	Field, Value string
+	// Holds is what the field has for the first row, and Source says where that is from, as in "column Born".
+	Holds, Source string
+}
+
+// Approval is what a person is shown of an action before it is done.
+type Approval = engine.Approval
 
 // Progress tells of a row that has just ended.
 type Progress struct {

@@ -53,6 +53,7 @@ func (w *worker) retract(row sheet.Row) error {
 	if !w.journaled.Swap(false) {
 		return nil
 	}
+	w.dropIfStopped()
 	return w.journal.Finish(row, journal.Outcome{Status: journal.Pending})
 }
 

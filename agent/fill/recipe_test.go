@@ -143,13 +143,13 @@ func TestWhatTheModelMayNotDoAfterASubmit(t *testing.T) {
 func TestAWriteIsClearedByTheAttemptAsItWasAtItsStep(t *testing.T) {
 	tb := newTable(t, "Name", "Ann")
 	var shown Plan
-	w := &worker{run: &run{job: Job{Sheet: tb.Sheet, Confirm: func(_ context.Context, plan Plan) (bool, error) {
+	w := &worker{run: &run{life: t.Context(), job: Job{Sheet: tb.Sheet, Confirm: func(_ context.Context, plan Plan) (bool, error) {
 		shown = plan
 		return false, nil
 	}}, todo: tb.Rows}, session: &engine.Session{}, attempt: &attempt{row: tb.Rows[0], steps: []step{tb.typed("Name", "Ann")}}}
-	cleared := w.clearance(t.Context(), request{step: tb.save()})
+	cleared := w.clearance(t.Context(), request{step: tb.save()}, Approval{})
 	w.attempt, w.session = nil, nil
-	if err := cleared(); err == nil || !slices.Equal(shown.Mapping, []Binding{{"Name", "Ann"}}) || len(shown.Unused) > 0 {
+	if err := cleared(); err == nil || !slices.Equal(shown.Mapping, []Binding{{"Name", "Ann", "Ann", "column Name"}}) || len(shown.Unused) > 0 {
 		t.Errorf("the plan was %+v, and its refusal %v", shown, err)
 	}
 }

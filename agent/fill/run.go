@@ -23,8 +23,6 @@ import (
 )
 
 const (
-	// grace is how long an interrupted run still waits for the confirmation of a row on its way.
-	grace = 10 * time.Second
 	// After that many recipes that served no other row, workers stop taking turns with the model.
 	mostIdleRecipes = 3
 )
@@ -46,6 +44,9 @@ type run struct {
 	learning chan struct{}
 	replayed atomic.Bool
 	consent  consent
+	standing engine.StandingConsent
+	// life is Run's own context, whose end stops the run. A row in hand may outlive it.
+	life context.Context
 
 	mu          sync.Mutex
 	taken, done int
@@ -66,6 +67,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	r.life = ctx
 	// One worker has Chrome's own profile, and so all that a login keeps there.
 	chromes := &browser.Pool{CopiesCookies: true}
 	if r.workers > 1 {
@@ -115,7 +117,7 @@ func begin(job Job) (_ *run, err error) {
 		r.cache.path = ""
 	}
 	if job.Config.Person != nil {
-		r.job.Config.Person = &standingConsent{Person: job.Config.Person}
+		r.job.Config.Person = &sharedPerson{Person: job.Config.Person, run: r}
 	}
 	r.todo = r.journal.Todo()
 	r.workers = min(max(job.Workers, 1), len(r.todo))
@@ -160,26 +162,13 @@ func (r *run) work(ctx context.Context) (err error) {
 		if !more {
 			return nil
 		}
-		rowCtx, done := w.withGrace(ctx)
+		rowCtx, done := w.beginRow()
 		outcome, err := w.fill(rowCtx, row)
 		done()
 		if err = errors.Join(err, r.finish(row, outcome, w.journaled.Load())); err != nil {
 			return err
 		}
 	}
-}
-
-// withGrace returns a context that outlives ctx for a while if the row is on its way by then.
-func (w *worker) withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
-	rowCtx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	forget := context.AfterFunc(ctx, func() {
-		if w.journaled.Load() {
-			time.AfterFunc(grace, cancel)
-		} else {
-			cancel()
-		}
-	})
-	return rowCtx, func() { forget(); cancel() }
 }
 
 // take waits until the rate allows another row, and returns it.

@@ -47,7 +47,7 @@ func haltFor(end engine.Outcome, failure error) error {
 		return &stop{history.Stopped, cause.Error()}
 	case errors.Is(cause, engine.ErrNoModel):
 		return engine.BadInput(fmt.Errorf("a row has to be learned, and %w", cause))
-	case failure == nil && end.Status == history.NeedsInput:
+	case failure == nil && end.Status == history.NeedsInput, errors.Is(cause, engine.ErrDeclined):
 		return &stop{end.Status, end.Reason}
 	}
 	return failure

@@ -97,7 +97,11 @@ func (w *worker) guard(ctx context.Context, q request, act func() error) (*send,
 	logsIn, mayEnd := !t.hasCells && (w.secrets.Uses(s.text()) || w.form.EnteredPassword()), s.mayEnd()
 	cleared := nothingToClear
 	if !logsIn {
-		cleared = w.clearance(ctx, q)
+		shown, err := w.preview(ctx, q)
+		if err != nil {
+			return nil, err
+		}
+		cleared = w.clearance(ctx, q, shown)
 	}
 	if s.Submit {
 		if err := cleared(); err != nil {
@@ -145,7 +149,7 @@ func (w *worker) guard(ctx context.Context, q request, act func() error) (*send,
 
 // clearance returns what must pass before a step sends anything. That goes by the attempt as it is
 // now, since the browser may call it later, beside the worker.
-func (w *worker) clearance(ctx context.Context, q request) func() error {
+func (w *worker) clearance(ctx context.Context, q request, shown Approval) func() error {
 	t := w.attempt
 	ends := q.mayEnd() && t.hasCells
 	var faults misentry
@@ -155,7 +159,10 @@ func (w *worker) clearance(ctx context.Context, q request) func() error {
 			faults = append(faults, d.reason)
 		}
 	}
-	filled := filledForm{t.row, slices.Clone(t.steps), slices.Clone(t.choice.Columns), w.session.Totals()}
+	filled := filledForm{row: t.row, steps: slices.Clone(t.steps), chosenBy: slices.Clone(t.choice.Columns), spent: w.session.Totals(), shown: shown}
+	if q.Submit && shown.Frame != nil { // It is cleared before its press, and so on the worker's goroutine.
+		filled.recheck = func() error { return w.session.Recheck(ctx, shown) }
+	}
 	return sync.OnceValue(func() error {
 		switch {
 		case len(faults) > 0:

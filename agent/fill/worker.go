@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
@@ -15,6 +16,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -42,6 +44,10 @@ type worker struct {
 	fields []*usedField
 	// journaled is set once the journal says that the row in hand is on its way.
 	journaled atomic.Bool
+	// stopping is held while a stop and the row's first write decide which of them came first.
+	stopping sync.Mutex
+	// dropRow ends the row in hand at once.
+	dropRow context.CancelFunc
 }
 
 func (r *run) newWorker(ctx context.Context) (*worker, error) {
@@ -60,7 +66,7 @@ func (r *run) newWorker(ctx context.Context) (*worker, error) {
 	if w.session, err = engine.Open(ctx, r.job.Task, config); err != nil {
 		return nil, err
 	}
-	w.session.Budget, w.browser = r.budget, w.session.Browser()
+	w.session.Budget, w.session.Standing, w.browser = r.budget, &r.standing, w.session.Browser()
 	w.form = w.browser.NewRow(w.permit.allows)
 	return w, nil
 }
@@ -72,10 +78,18 @@ func typesWhatItRead(act history.Act) bool {
 	return types && len(act.ReadFrom) > 0 && len(typed.Text) >= shortestEcho && hasDigit(typed.Text)
 }
 
-// hold keeps what a person has done by hand from being missed in later rows.
+// hold keeps what a person has done by hand from being missed in later rows. A stop ends any
+// pause, so that the row in hand can be finished.
 func (w *worker) hold(ctx context.Context) (touched bool, err error) {
-	touched, err = w.job.Config.Hold(ctx)
+	if w.life.Err() == nil {
+		paused, cancel := w.untilStopped(ctx)
+		defer cancel()
+		touched, err = w.job.Config.Hold(paused)
+	}
 	w.attempt.unrepeatable = w.attempt.unrepeatable || touched
+	if w.life.Err() != nil {
+		err = context.Cause(ctx)
+	}
 	return touched, err
 }
 
@@ -89,16 +103,8 @@ func (w *worker) close() (history.Result, error) {
 	return result, err
 }
 
-// markSending may be called on a goroutine of the browser's.
-func (w *worker) markSending(row sheet.Row) error {
-	err := w.journal.Sending(row)
-	w.journaled.Store(err == nil || w.journaled.Load())
-	return err
-}
-
 // fill enters a row. With an error, the outcome says what is known of it.
 func (w *worker) fill(ctx context.Context, row sheet.Row) (journal.Outcome, error) {
-	w.journaled.Store(false)
 	before := w.session.Totals()
 	outcome, err := w.enterRow(ctx, row)
 	w.permit.open(nil)
@@ -111,7 +117,7 @@ func (w *worker) fill(ctx context.Context, row sheet.Row) (journal.Outcome, erro
 	}
 	switch {
 	case outcome.Status != "":
-	case w.journaled.Load():
+	case w.journaled.Load() && !errors.Is(err, errNotConfirmed):
 		outcome = ending(journal.Unknown, "cut off between its submit and the confirmation")
 	default:
 		outcome.Status = journal.Pending
@@ -192,6 +198,9 @@ func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, af
 	if ctx.Err() != nil {
 		return journal.Outcome{}, context.Cause(ctx)
 	}
+	if halt := haltFor(end, nil); halt != nil && w.waitsOnConfirm(ctx) {
+		return journal.Outcome{Status: journal.Pending}, halt
+	}
 	outcome, err := w.judge(ctx, end, byModel)
 	switch {
 	case err != nil, outcome.Status != journal.Saved && !t.withheld:
@@ -208,6 +217,15 @@ func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, af
 		outcome = journal.Outcome{Status: journal.Pending} // The row is not to blame.
 	}
 	return outcome, err
+}
+
+// waitsOnConfirm reports whether the row's submit got no further than the page's own "Are you sure?".
+func (w *worker) waitsOnConfirm(ctx context.Context) bool {
+	if slices.ContainsFunc(w.attempt.sends, func(s *send) bool { return s.awaited && s.reply.Writes > 0 }) {
+		return false
+	}
+	open, _ := w.browser.Fingerprints(ctx, action.Dialog{}, nil) // Judging the row meets any failure too.
+	return len(open) > 0 && open[0].Role == string(event.Confirm)
 }
 
 // play does a row from the page that shows.

@@ -155,3 +155,9 @@ func (s *Session) Takeover() Takeover { return s.Browser().HandOver }
 // TakeoverIn returns the Takeover of the browser that a call of Person.Answer is about, from that
 // call's context. It is for a job, which opens its browsers itself.
 func TakeoverIn(ctx context.Context) Takeover { return engine.AskingBrowser(ctx).HandOver }
+
+// Approval is what a person is shown of an action before it is done.
+type Approval = engine.Approval
+
+// ApprovalIn returns what a call of Person.Approve is about, from that call's context.
+func ApprovalIn(ctx context.Context) Approval { return engine.ApprovalIn(ctx) }

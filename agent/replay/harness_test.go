@@ -39,6 +39,7 @@ type testBed struct {
 	heard    int
 	// whileAsked, if set, happens before consent is given.
 	whileAsked func()
+	approved   []string
 }
 
 func newTestBed(t *testing.T) *testBed {
@@ -70,7 +71,8 @@ func newTestBed(t *testing.T) *testBed {
 
 func (s *testBed) Answer(context.Context, string) (string, error) { return "blue", nil }
 
-func (s *testBed) Approve(context.Context, string) (bool, error) {
+func (s *testBed) Approve(_ context.Context, what string) (bool, error) {
+	s.approved = append(s.approved, what)
 	if s.whileAsked != nil {
 		s.whileAsked()
 	}

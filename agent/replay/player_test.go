@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -128,6 +129,22 @@ func TestATargetThatChangesWhileConsentIsAskedForIsNotClicked(t *testing.T) {
 	recording := s.record(table("Ada"), erase)
 	s.whileAsked = func() { s.site.Release() }
 	s.replay(recording, variation{"another row", page, heard("released"), "missing"})
+}
+
+func TestAReplayAsksAboutTheValuesOfNowAndAgainIfTheyChange(t *testing.T) {
+	s := newTestBed(t)
+	const page = `<input id=amount aria-label=Amount style="--x:0;--y:0">
+		<button style="--x:0;--y:100" onclick="record(amount.value)">Pay</button>`
+	pay := click(100, 120)
+	pay.Effect, s.vars = action.Irreversible, Variables{"amount": "1234"}
+	recording := s.record(page, action.Type{Point: &action.Point{X: 100, Y: 20}, Text: "1234"}, pay)
+	s.vars["amount"], s.approved, s.whileAsked = "9500", nil, sync.OnceFunc(func() { s.site.Release() })
+	s.replay(recording, variation{"changed", page + `<script>whenReleased(() => amount.value = 9600)</script>`, heard("released", "9600"), ""})
+	if len(s.approved) != 2 {
+		t.Fatalf("the person was asked %q", s.approved)
+	}
+	check.Words(t, s.approved[0], "Press the button “Pay”.", "Amount: 9500")
+	check.Words(t, s.approved[1], "Amount: 9600")
 }
 
 func TestAQuestionForThePersonAlwaysHandsOver(t *testing.T) {

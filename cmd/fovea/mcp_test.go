@@ -192,7 +192,8 @@ func TestATaskReportsProgressAsksForConsentAndCanBeCancelled(t *testing.T) {
 				progress.Add(1)
 			}
 		},
-		ElicitationHandler: func(context.Context, *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
+		ElicitationHandler: func(_ context.Context, request *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
+			wantWords(t, request.Params.Message, "Press the button “", "\nPicture: ")
 			return &sdk.ElicitResult{Action: []string{"decline", "accept"}[asked.Add(1)-1]}, nil
 		},
 	}, "--base-url", baseURL)

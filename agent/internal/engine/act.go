@@ -17,9 +17,8 @@ import (
 )
 
 const (
-	longestActText  = 300
-	longestQuestion = 1000
-	mostCollected   = 100_000
+	longestActText = 300
+	mostCollected  = 100_000
 )
 
 // act performs a turn's actions in order. After one that fails or ends the run, the rest are skipped.
@@ -36,33 +35,63 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		return err
 	}
 	for i, a := range t.Actions {
-		act := &t.Acts[i]
+		act, skipped := &t.Acts[i], len(t.Actions)-i-1
 		if _, isDone := a.(action.Done); isDone && t.acted {
 			t.tell(event.Event{Kind: event.DoneIgnored})
 			return nil
 		}
-		if action.EffectOf(a) == action.Irreversible {
-			t.end = r.consent(ctx, t, act.Text)
+		err := r.permit(ctx, t, i)
+		if _, refused := errors.AsType[*browser.Refusal](err); t.dropped || t.end != nil || err != nil && !refused {
+			return err
 		}
-		if t.end != nil {
-			return context.Cause(ctx)
+		if err == nil {
+			err = r.attempt(ctx, t, a, act)
+			if err == nil {
+				r.notePress(a, act)
+			}
+			r.notePassword(a, t.view, act)
+			t.acted = t.acted || !action.Observes(a)
+			r.stale = r.stale || t.acted
 		}
-		err := r.attempt(ctx, t, a, act)
-		r.notePassword(a, t.view, act)
-		t.acted = t.acted || !action.Observes(a)
-		r.stale = r.stale || t.acted
 		if err != nil {
 			r.refusal = err
 			act.Outcome, act.Error = history.Refused, r.line(err.Error(), longestNotice)
-			return t.noteRefusal(err, act, len(t.Actions)-i-1)
+			return t.noteRefusal(err, act, skipped)
 		}
 		act.Outcome = history.Performed
 		r.passwords.Note(*act)
-		if t.end != nil {
+		// What follows a question was decided without its answer, and the person may have used the browser.
+		_, asked := a.(action.Ask)
+		if asked && skipped > 0 {
+			t.tell(event.Event{Kind: event.ActionsSkipped})
+		}
+		if asked || t.end != nil {
 			return nil
 		}
 	}
 	return nil
+}
+
+// permit gives the person their say before action i, which may drop the turn or end the task.
+func (r *run) permit(ctx context.Context, t *turn, i int) (err error) {
+	if i > 0 { // The turn itself began with a hold.
+		t.dropped, err = r.hold(ctx)
+	}
+	if t.dropped || err != nil || action.EffectOf(t.Actions[i]) != action.Irreversible {
+		return err
+	}
+	return r.consent(ctx, t, t.Actions[i], &t.Acts[i])
+}
+
+// notePress keeps what may have opened a dialog, with the picture only if that shows the page as it was then.
+func (r *run) notePress(a action.Action, act *history.Act) {
+	if action.Has(a, action.Looks|action.Waits|action.AnswersDialog) {
+		return
+	}
+	r.lastPress = aimedAction{action: a, targets: act.Fingerprints}
+	if !r.stale && len(act.Fingerprints) > 0 && !action.Has(a, action.Enters) {
+		r.lastPress.frame = r.screen.Frame
+	}
 }
 
 const plainPasswordWarning = "A password was typed as plain text. Reports and exports leave it out, but the model knows it, " +
@@ -198,46 +227,4 @@ func (r *run) collect(t *turn, items []string) error {
 	}
 	t.tell(event.Event{Kind: event.Collected, Value: strconv.Itoa(len(items)), Number: added, Total: len(r.collected)})
 	return nil
-}
-
-// consent returns nil if an irreversible action may go ahead, and otherwise the run's ending.
-// A no ends the run, since the model could get round it by leaving its label off.
-func (r *run) consent(ctx context.Context, t *turn, what string) *Outcome {
-	if r.config.Yes {
-		return nil
-	}
-	what = fmt.Sprintf("%s (%s)", t.Rationale, what)
-	if r.config.Person != nil {
-		yes, err := r.config.Person.Approve(ctx, what)
-		if err == nil && yes {
-			return nil
-		} else if err == nil {
-			return new(stopped("an irreversible action was declined: %s", what))
-		}
-	}
-	return &Outcome{Status: history.NeedsInput, Reason: "an irreversible action needs consent, which --yes gives: " + what}
-}
-
-func (r *run) askPerson(ctx context.Context, t *turn, a action.Ask) error {
-	question := r.line(a.Question, longestQuestion)
-	if r.config.Person != nil {
-		answer, err := r.config.Person.Answer(context.WithValue(ctx, askingKey{}, r.browser), question)
-		if err == nil {
-			said := event.Event{Kind: event.PersonAnswered, Value: r.line(answer, longestQuestion)}
-			t.tell(said)
-			t.Notes, r.progress = strings.TrimSpace(said.String()+" "+t.Notes), progress{}
-			return nil
-		}
-	}
-	t.end = &Outcome{Status: history.NeedsInput, Reason: "the model asks, and nobody is there to answer: " + question}
-	return context.Cause(ctx)
-}
-
-type askingKey struct{}
-
-// AskingBrowser returns the browser that a call of Person.Answer is about, from that call's context.
-// It is idle until the call returns.
-func AskingBrowser(ctx context.Context) *browser.Browser {
-	asking, _ := ctx.Value(askingKey{}).(*browser.Browser)
-	return asking
 }

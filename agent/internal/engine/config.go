@@ -82,8 +82,8 @@ type Config struct {
 	// Person answers questions and gives consent. Without one, a run that needs either ends.
 	Person Person
 
-	// Hold is called before each model call and each turn's actions, and may block to pause the run.
-	// If a person has touched the browser meanwhile, the turn is dropped and the model is told.
+	// Hold is called before each model call and each action, and may block to pause the run. If a person
+	// has touched the browser meanwhile, the rest of the turn is dropped and the model is told.
 	Hold func(ctx context.Context) (touched bool, err error)
 
 	// OnScreen is given each look at the browser.
@@ -105,12 +105,4 @@ func WarnOnce(warn func(text string)) func(text string) {
 			warn(text)
 		}
 	}
-}
-
-// Person is whoever watches a run. An error means that nobody answered.
-type Person interface {
-	// Answer waits for the reply to the model's question.
-	Answer(ctx context.Context, question string) (string, error)
-	// Approve waits for a yes or no to an irreversible action.
-	Approve(ctx context.Context, what string) (bool, error)
 }

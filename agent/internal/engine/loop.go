@@ -44,6 +44,8 @@ type turn struct {
 	events []event.Event
 	// acted is set once an action may have changed the page.
 	acted bool
+	// dropped is set once a person has taken over, after which nothing more of the turn is done.
+	dropped bool
 	// failure is the event of the reply or the action that came to nothing, or nil.
 	failure *event.Event
 	end     *Outcome
@@ -95,7 +97,7 @@ func (r *run) hold(ctx context.Context) (touched bool, err error) {
 	if !touched || err != nil {
 		return false, err
 	}
-	r.touched = true
+	r.touched, r.lastPress = true, aimedAction{}
 	if err := r.Look(ctx); err != nil {
 		return false, err
 	}
@@ -104,7 +106,7 @@ func (r *run) hold(ctx context.Context) (touched bool, err error) {
 }
 
 // play does a turn's actions, and looks at what came of them.
-func (r *run) play(ctx context.Context, t *turn) error {
+func (r *run) play(ctx context.Context, t *turn) (err error) {
 	if t.unusable != nil {
 		// The same screen is put to the model again. Whatever changes meanwhile, Aim finds out.
 		t.fail(event.Event{Kind: event.ReplyUnusable, Detail: r.line(t.unusable.Error(), longestNotice)})
@@ -112,10 +114,8 @@ func (r *run) play(ctx context.Context, t *turn) error {
 		r.progress.noteUnusable(*t.failure)
 		return nil
 	}
-	touched, err := r.hold(ctx)
-	if touched || err != nil {
-		t.After, t.events = r.frame, []event.Event{{Kind: event.TurnDropped}}
-		r.refusal = &browser.Refusal{Reason: t.events[0].String(), Stale: true}
+	if t.dropped, err = r.hold(ctx); t.dropped || err != nil {
+		r.drop(t)
 		return err
 	}
 	acting := time.Now()
@@ -124,10 +124,24 @@ func (r *run) play(ctx context.Context, t *turn) error {
 	if err := r.act(ctx, t); err != nil {
 		return err
 	}
+	if t.dropped {
+		r.drop(t)
+		return nil
+	}
 	if t.Keep == KeepNothing || t.Keep == KeepStep && t.failure == nil || t.end != nil && !t.acted {
 		return nil
 	}
 	return r.lookAfter(ctx, t)
+}
+
+// drop ends a turn on the screen that the person has left.
+func (r *run) drop(t *turn) {
+	why := event.Event{Kind: event.TurnDropped}
+	if len(t.Acts) > 0 && t.Acts[0].Outcome == history.Performed {
+		why.Kind = event.TurnCut
+	}
+	t.tell(why)
+	t.After, r.refusal = r.frame, &browser.Refusal{Reason: why.String(), Stale: true}
 }
 
 func (r *run) lookAfter(ctx context.Context, t *turn) error {

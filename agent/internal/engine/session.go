@@ -22,6 +22,8 @@ const mostProblems = 50
 type Session struct {
 	// Budget pays for the model. It is the Session's own, of Config.MaxCost, unless a job puts a shared one here.
 	Budget *Budget
+	// Standing, if a job sets it, has a person asked only once about irreversible actions.
+	Standing *StandingConsent
 
 	config  Config
 	secrets *guard.Secrets
@@ -42,6 +44,8 @@ type Session struct {
 	// problems, and that a person has touched the browser, wait for the next step that is recorded.
 	problems []history.Problem
 	touched  bool
+	// lastPress is the latest action that could have opened a dialog.
+	lastPress aimedAction
 
 	// result holds the totals so far.
 	result    history.Result

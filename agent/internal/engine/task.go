@@ -23,6 +23,8 @@ type Task struct {
 	// MayBeRejected lets the task succeed though the site turned its input down, as with a 422.
 	// The caller then judges the result.
 	MayBeRejected bool
+	// LooksFirst is for a task that begins long after the last look. A failure of that look is its ending.
+	LooksFirst bool
 	// Decider picks the actions. Nil means Model{}.
 	Decider Decider
 }
@@ -35,6 +37,11 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 	}
 	ctx, cancel := s.limitTime(ctx)
 	defer cancel()
+	if task.LooksFirst {
+		if err := s.Look(ctx); err != nil {
+			return s.cutShort(ctx, s.RedactError(err))
+		}
+	}
 	r, firstStep := s.newRun(task), s.result.Steps+1
 	r.pause = s.config.Hold
 	if task.Decider == nil {

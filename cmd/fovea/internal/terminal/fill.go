@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/fovea-agent/fovea/agent/fill"
+	"github.com/fovea-agent/fovea/browser/guard"
 )
 
 const (
@@ -72,13 +74,13 @@ func dollars(amount *float64) string {
 // Confirm shows what a fill is about to send, and takes anything but a yes for a no.
 func (p *Person) Confirm(ctx context.Context, plan fill.Plan) (bool, error) {
 	var text strings.Builder
-	text.WriteString(p.display.paint(bold, "Each row goes into the form like this:") + "\n")
+	text.WriteString(p.display.paint(bold, fmt.Sprintf("Line %d is in the form like this:", plan.Line)) + "\n")
 	width := 0
 	for _, b := range plan.Mapping {
 		width = min(max(width, runewidth.StringWidth(line(b.Field))), maxFieldWidth)
 	}
 	for _, b := range plan.Mapping {
-		fmt.Fprintf(&text, "  %s  ←  %s\n", runewidth.FillRight(line(b.Field), width), line(b.Value))
+		fmt.Fprintf(&text, "  %s  %s  %s\n", runewidth.FillRight(line(b.Field), width), cmp.Or(line(b.Holds), "(empty)"), p.display.paint(faint, "← "+line(b.Source)))
 	}
 	if len(plan.Unused) > 0 {
 		unused := make([]string, len(plan.Unused))
@@ -86,6 +88,16 @@ func (p *Person) Confirm(ctx context.Context, plan fill.Plan) (bool, error) {
 			unused[i] = line(column)
 		}
 		text.WriteString(p.display.paint(yellow, "Columns that are not used: ") + strings.Join(unused, ", ") + "\n")
+	}
+	if next := plan.Submit; next.Action != "" {
+		fmt.Fprintf(&text, "Next: %s\n", line(next.Action))
+		if next.Dialog != "" {
+			fmt.Fprintf(&text, "The page asks: %s\n", line(next.Dialog))
+		}
+		if len(next.Restless) > 0 {
+			fmt.Fprintf(&text, "Keeps changing, and may differ by then: %s\n", line(strings.Join(next.Restless, " · ")))
+		}
+		fmt.Fprintf(&text, "Picture: %s\n", guard.Inert(next.Picture))
 	}
 	cost := "unknown for this model"
 	if plan.Dollars != nil {

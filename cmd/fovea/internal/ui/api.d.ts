@@ -3,7 +3,11 @@
 type Wish = '' | 'pause' | 'takeover' | 'stop';
 interface Line { text: string; status?: string; note?: string }
 interface Link { label: string; file: string }
-interface Prompt { id: string; kind: 'question' | 'approval' | 'mapping' | 'rest'; text: string; lines: Line[] | null }
+interface FieldList { title: string; fields: { name: string; value: string; source?: string }[] | null }
+interface Prompt {
+  id: string; kind: 'question' | 'approval' | 'mapping' | 'rest'; text: string; dialog: string; lists: FieldList[] | null; notes: string[] | null;
+  mark: Record<'Min' | 'Max', { X: number; Y: number }>;
+}
 interface Entry { kind: string; number?: number; title: string; text?: string; status?: string; lines?: Line[]; seconds?: number; dollars?: number }
 interface PageDialog { number: number; kind: string; origin: string; message: string; suggestion: string }
 interface Shown {
@@ -52,7 +56,7 @@ interface Calls extends Jobs {
   'account/connect': [{ endpoint: string; model: string; key: string }, Account & { checks: Finding[]; adopted: boolean }];
   'account/forget': [never, Account];
   'theme': [{ theme: string }, unknown];
-  'follow-up': [{ task: string }, unknown];
+  'follow-up': [{ task: string; values?: Record<string, string> }, Started];
   'wish': [{ wish: Wish }, unknown];
   'reply': [{ id?: string; yes: boolean; text?: string }, unknown];
   'gestures': [Gesture[], unknown];

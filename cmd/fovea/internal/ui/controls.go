@@ -2,7 +2,6 @@ package ui
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/fovea-agent/fovea/browser"
@@ -23,33 +22,11 @@ type controls struct {
 	// interrupt ends the work in hand, and takeBack the person's turn at the browser.
 	interrupt, takeBack context.CancelFunc
 	gestures            chan<- browser.Gesture
-	// answered is the reply to the Prompt, and next a follow-up task, until the job takes them.
-	answered *reply
-	next     string
-}
-
-// prompt is something that the job waits to be told.
-type prompt struct {
-	// ID keeps a reply to one prompt from counting for the next.
-	ID    string     `json:"id"`
-	Kind  promptKind `json:"kind"`
-	Text  string     `json:"text"`
-	Lines []line     `json:"lines"`
-}
-
-type promptKind string
-
-const (
-	question promptKind = "question"
-	approval promptKind = "approval"
-	mapping  promptKind = "mapping"
-	theRest  promptKind = "rest"
-)
-
-type reply struct {
-	ID   string
-	Yes  bool
-	Text string
+	// open are the prompts that wait for a reply, of which the last is shown. answered is when one last came.
+	open     []*prompt
+	answered time.Time
+	// next is a follow-up task, until the job takes it.
+	next string
 }
 
 func (s *state) setWish(w intent) {
@@ -75,32 +52,6 @@ func (b *stateStore) intent(_ context.Context, r struct{ Wish intent }) error {
 			return refuse("that cannot be done now; the run may have just ended")
 		}
 		s.setWish(r.Wish)
-		return nil
-	})
-}
-
-func (b *stateStore) reply(_ context.Context, r reply) error {
-	return b.try(func(s *state) error {
-		if s.Prompt == nil || s.Prompt.ID != r.ID {
-			return refuse("that question is no longer open")
-		}
-		if s.Prompt, s.answered = nil, &r; s.Wish == takeOver && s.Lent {
-			s.setWish(goOn)
-		}
-		return nil
-	})
-}
-
-func (b *stateStore) followUp(_ context.Context, r struct{ Task string }) error {
-	if err := checkTask(r.Task); err != nil {
-		return err
-	}
-	return b.try(func(s *state) error {
-		if s.Working || !s.Open {
-			return refuse("a follow-up needs a task that has ended, and its browser still open")
-		}
-		s.next, s.Working, s.Since = strings.TrimSpace(r.Task), true, time.Now()
-		s.setWish(goOn)
 		return nil
 	})
 }

@@ -91,16 +91,19 @@ func (j *job) fill(ctx context.Context, work fill.Job, isTrial bool) (entry, []l
 }
 
 func (j *job) confirm(ctx context.Context, plan fill.Plan) (bool, error) {
-	p := prompt{Kind: mapping, Text: fmt.Sprintf("Rows to send: %d.", plan.Rows)}
-	if plan.Dollars != nil {
-		p.Text += fmt.Sprintf(" The model should cost about $%.2f.", math.Ceil(100**plan.Dollars)/100)
+	p, entered := promptFor(mapping, plan.Submit), list{Title: fmt.Sprintf("Row %d, as the form holds it", plan.Line)}
+	for _, b := range plan.Mapping {
+		entered.Fields = append(entered.Fields, field{Name: cmp.Or(b.Field, "A field"), Value: b.Holds, Source: b.Source})
 	}
-	for _, binding := range plan.Mapping {
-		p.Lines = append(p.Lines, line{Text: binding.Field, Note: binding.Value})
-	}
+	p.Lists = []list{entered}
 	if len(plan.Unused) > 0 {
-		p.Lines = append(p.Lines, line{Text: "Not entered", Note: strings.Join(plan.Unused, ", ")})
+		p.Notes = append(p.Notes, "Columns that are not entered: "+strings.Join(plan.Unused, ", ")+".")
 	}
+	total := fmt.Sprintf("Rows to send: %d.", plan.Rows)
+	if plan.Dollars != nil {
+		total += fmt.Sprintf(" The model should cost about $%.2f.", math.Ceil(100**plan.Dollars)/100)
+	}
+	p.Notes = append(p.Notes, total)
 	answer, err := j.ask(ctx, p, nil)
 	return answer.Yes, err
 }

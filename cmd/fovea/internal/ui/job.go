@@ -2,7 +2,6 @@ package ui
 
 import (
 	"context"
-	"crypto/rand"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -98,6 +97,17 @@ func (s *Server) config(ctx context.Context, needsModel bool) (agent.Config, err
 // secretsIn returns the secrets that a task names. The others would be bound to its start page too.
 func secretsIn(task string, all []guard.Secret) []guard.Secret {
 	return slices.DeleteFunc(slices.Clone(all), func(secret guard.Secret) bool { return !strings.Contains(task, secret.String()) })
+}
+
+// withReserve adds the secrets that a follow-up may yet name.
+func withReserve(named, all []guard.Secret) []guard.Secret {
+	given := slices.Clone(named)
+	for _, secret := range all {
+		if len(secretsIn(secret.String(), named)) == 0 {
+			given = append(given, secret.InReserve())
+		}
+	}
+	return given
 }
 
 // watched has a run show on the stateStore, and obey it.
@@ -199,32 +209,4 @@ func (j *job) lend(ctx context.Context, takeover remote.Takeover) error {
 	})
 	defer j.update(func(s *state) { s.Lent, s.Screen.Dialog, s.Screen.Refusal = false, nil, "" })
 	return takeover(ctx, gestures, func(view browser.View) { j.update(func(s *state) { s.show(view, nil) }) })
-}
-
-// ask shows a prompt and waits for its reply.
-func (j *job) ask(ctx context.Context, p prompt, takeover remote.Takeover) (answer reply, err error) {
-	j.update(func(s *state) {
-		p.ID = rand.Text()
-		s.Prompt = &p
-	})
-	_, err = j.await(ctx, takeover, func(s state) bool { return s.answered != nil })
-	j.update(func(s *state) {
-		if s.answered != nil {
-			answer = *s.answered
-		}
-		s.Prompt, s.answered = nil, nil
-	})
-	return answer, err
-}
-
-// Answer implements agent.Person.
-func (j *job) Answer(ctx context.Context, text string) (string, error) {
-	answer, err := j.ask(ctx, prompt{Kind: question, Text: text}, j.takeover)
-	return answer.Text, err
-}
-
-// Approve implements agent.Person.
-func (j *job) Approve(ctx context.Context, what string) (bool, error) {
-	answer, err := j.ask(ctx, prompt{Kind: approval, Text: what}, nil)
-	return answer.Yes, err
 }

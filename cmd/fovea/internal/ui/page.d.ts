@@ -8,6 +8,7 @@ interface ElementsByID {
   'dialog': HTMLDialogElement;
   'follow-up': FormOf<{ task: HTMLTextAreaElement }>;
   'prompt': FormOf<{ answer: HTMLInputElement }>;
+  'prompt-yes': HTMLButtonElement;
   'report-back': HTMLAnchorElement;
   'runs-search': HTMLInputElement;
   'sheet-file': HTMLInputElement;

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/remote"
@@ -63,7 +64,7 @@ func (s *Server) startTask(ctx context.Context, r taskRequest) (taskStarted, err
 	if err != nil {
 		return taskStarted{}, err
 	}
-	config.Secrets = secretsIn(r.Task, config.Secrets)
+	config.Secrets = withReserve(secretsIn(r.Task, config.Secrets), config.Secrets)
 	text, address, missing := r.filled(config.Secrets)
 	if len(missing) > 0 {
 		return taskStarted{missing}, nil
@@ -97,8 +98,27 @@ func (s *Server) startReplay(ctx context.Context, r runName) error {
 	if err != nil {
 		return err
 	}
+	again.Config.Secrets = withReserve(again.Config.Secrets, s.options.Config.Secrets)
 	return s.start(replayJob, again.Task, func(ctx context.Context, j *job) {
 		(&conversation{job: j, config: again.Config}).run(ctx, again.Task, &again)
+	})
+}
+
+func (s *Server) followUp(_ context.Context, r taskRequest) (taskStarted, error) {
+	text, _, missing := r.filled(s.options.Config.Secrets)
+	if len(missing) > 0 {
+		return taskStarted{missing}, nil
+	}
+	if err := checkTask(text); err != nil {
+		return taskStarted{}, err
+	}
+	return taskStarted{}, s.stateStore.try(func(s *state) error {
+		if s.Working || !s.Open {
+			return refuse("a follow-up needs a task that has ended, and its browser still open")
+		}
+		s.next, s.Working, s.Since = text, true, time.Now()
+		s.setWish(goOn)
+		return nil
 	})
 }
 
@@ -154,23 +174,28 @@ func (t *conversation) run(ctx context.Context, first string, again *replay.Job)
 
 // followUp waits for the next task and does it. It reports false if none can come.
 func (t *conversation) followUp(ctx context.Context) bool {
-	if _, err := t.await(ctx, t.takeover, func(s state) bool { return s.next != "" }); err != nil {
+	_, _ = t.await(ctx, t.takeover, func(s state) bool { return s.next != "" }) // A task that has been accepted meets the same failure.
+	before, next := t.asked, ""
+	t.update(func(s *state) { next, s.next, s.Open = s.next, "", s.next != "" })
+	if next == "" {
 		return false
 	}
-	before := t.asked
+	t.asked = next
 	t.update(func(s *state) {
-		t.asked, s.next = s.next, ""
 		s.add(entry{Kind: "task", Title: t.asked})
 	})
 	// The model remembers nothing of an earlier task, to which "the same for May" may refer.
-	task := remote.Task{Text: fmt.Sprintf("%s\n(For reference only, the task before this one was %q, and its answer %q.)",
+	task := remote.Task{LooksFirst: true, Text: fmt.Sprintf("%s\n(For reference only, the task before this one was %q, and its answer %q.)",
 		t.asked, guard.Line(before, longestReference), guard.Line(t.outcome.Answer, longestReference))}
 	t.collected, t.items = 0, nil
+	t.session.ForgetCollected() // Its list is whole, whatever an earlier one had.
 	t.work(ctx, func(ctx context.Context) (entry, []link) {
-		if err := t.session.Look(ctx); err != nil {
-			return failure(ctx, err), nil
+		// The earlier answer may quote a page, which must not call up a secret.
+		if err := t.session.Secrets().Admit(t.asked); err != nil {
+			t.outcome, t.err = agent.Outcome{Status: history.Errored, Reason: err.Error()}, err
+		} else {
+			t.outcome, t.err = t.session.Do(ctx, task)
 		}
-		t.outcome, t.err = t.session.Do(ctx, task)
 		return t.ending()
 	})
 	return true

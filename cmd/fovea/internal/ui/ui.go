@@ -138,7 +138,7 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("POST /api/account/forget", call(s.account.forget))
 	mux.Handle("POST /api/theme", order(s.account.setTheme))
 	mux.Handle("POST /api/task", call(s.startTask))
-	mux.Handle("POST /api/follow-up", order(s.stateStore.followUp))
+	mux.Handle("POST /api/follow-up", call(s.followUp))
 	mux.Handle("POST /api/wish", order(s.stateStore.intent))
 	mux.Handle("POST /api/reply", order(s.stateStore.reply))
 	mux.Handle("POST /api/gestures", order(s.stateStore.gesture))

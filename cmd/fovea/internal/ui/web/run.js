@@ -1,8 +1,9 @@
 import { address, call, filePath } from './api.js';
-import { $, attempt, el, icon, onSubmit, sentence, setText, submitOnEnter } from './dom.js';
+import { $, ask, attempt, el, icon, onSubmit, sentence, setText, submitOnEnter } from './dom.js';
 import { extendFeed, followFeed } from './feed.js';
 import { clock, dollars, labelOf, toneOf } from './format.js';
 import { gesturesSent } from './hand.js';
+import { drawPrompt } from './prompt.js';
 import { drawStage } from './stage.js';
 
 const kinds = {
@@ -10,14 +11,6 @@ const kinds = {
   replay: { unit: 'Steps', home: '#runs', again: 'Past runs' },
   tests: { unit: 'Tests', home: '#tests', again: 'Back to tests' },
   sheet: { unit: 'Rows', home: '#sheet', again: 'Back to the sheet' },
-};
-
-/** @type {Record<Prompt['kind'], {title: string, yes: string, no?: string, hint?: string}>} */
-const prompts = {
-  question: { title: 'fovea asks', yes: 'Send', hint: 'For a login or a CAPTCHA, take over, do it yourself, then send. The model reads your answer.' },
-  approval: { title: 'This cannot be undone', yes: 'Approve', no: 'Decline', hint: 'If you decline, the run stops.' },
-  mapping: { title: 'Check before anything is sent', yes: 'Looks right', no: 'Send nothing' },
-  rest: { title: 'One row is done', yes: 'Run the rest', no: 'Stop here', hint: 'You can run the rest later too. No row is sent twice.' },
 };
 
 // Nothing else is read of a state without a job.
@@ -29,6 +22,20 @@ export async function start(path, request) {
   const answer = await call(path, request);
   if (!answer.missing) location.hash = '#run';
   return answer;
+}
+
+// withParameters sends a task, and first asks for the values of its parameters.
+/** @param {string} title @param {string} task @param {(values?: Record<string, string>) => Promise<Started>} send */
+export async function withParameters(title, task, send) {
+  const { missing } = await send();
+  if (!missing) return;
+  ask({
+    title,
+    text: task,
+    fields: missing.map((label) => ({ label: sentence(label.replaceAll('_', ' ')) })),
+    yes: 'Run',
+    accept: (values) => send(Object.fromEntries(missing.map((key, i) => [key, values[i]]))),
+  });
 }
 
 function phase() {
@@ -45,6 +52,7 @@ function doing() {
   if (state.lent) return state.screen.refusal || 'Your mouse and keys go to the page. F6 takes the keyboard out of it.';
   if (state.prompt) return 'Waiting for you.';
   if (state.held) return 'Nothing happens until you resume.';
+  if (state.wish === 'stop' && state.kind === 'sheet') return 'A row that is on its way is finished first.';
   if (state.wish) return 'Waiting for the step in hand to end.';
   if (!state.working) return state.open ? 'The browser is still open. Finish closes it and writes the report.' : '';
   return state.secondsLeft ? `About ${clock(state.secondsLeft)} to go.` : state.doing;
@@ -100,23 +108,6 @@ function drawLinks(links) {
     : el('a', { className: 'button', href: address(`output/${filePath(file)}`), download: '' }, icon('down'), label))));
 }
 
-/** @param {State['prompt']} prompt */
-function drawPrompt(prompt) {
-  const form = $('prompt');
-  form.hidden = !prompt;
-  if (!prompt) return;
-  const { title, yes, no = '', hint = '' } = prompts[prompt.kind];
-  $('prompt-title').textContent = title;
-  $('prompt-text').textContent = prompt.text;
-  $('prompt-hint').textContent = hint;
-  $('prompt-lines').replaceChildren(...(prompt.lines ?? []).flatMap(({ text, note }) => [el('dt', {}, text), el('dd', {}, note)]));
-  $('prompt-yes').textContent = yes;
-  Object.assign($('prompt-no'), { textContent: no, hidden: !no });
-  Object.assign(form.elements.answer, { value: '', hidden: Boolean(no) });
-  // The focus never lands on a button, where a key that was meant for something else would give consent.
-  (no ? form : form.elements.answer).focus();
-}
-
 /** @param {State} next */
 function draw(next) {
   const last = state;
@@ -158,22 +149,17 @@ const wish = attempt(async (/** @type {Wish} */ wanted) => {
   await call('wish', { wish: wanted });
 });
 
-/** @param {boolean} yes @param {string} [text] */
-async function reply(yes, text) {
-  await gesturesSent();
-  await call('reply', { id: state.prompt?.id, yes, text });
-}
-
 $('run-pause').onclick = () => wish(state.wish === 'pause' ? '' : 'pause');
 $('run-takeover').onclick = () => wish(state.wish === 'takeover' ? '' : 'takeover');
 $('run-stop').onclick = () => wish('stop');
 $('run-finish').onclick = attempt(() => call('finish'));
-$('prompt-no').onclick = attempt(() => reply(false));
-onSubmit($('prompt'), ({ answer }) => reply(true, answer || 'Done.'));
 submitOnEnter($('follow-up').elements.task);
 onSubmit($('follow-up'), async ({ task }) => {
   await gesturesSent();
-  await call('follow-up', { task });
-  $('follow-up').reset();
+  await withParameters('Fill in the task', task, async (values) => {
+    const answer = await call('follow-up', { task, values });
+    if (!answer.missing) $('follow-up').reset();
+    return answer;
+  });
 });
 setInterval(drawTime, 1000);

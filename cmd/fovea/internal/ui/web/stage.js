@@ -21,6 +21,21 @@ frame.onload = frame.onerror = () => {
   loadFrame();
 };
 
+// frameShown waits until the latest frame is the one on the stage.
+export async function frameShown() {
+  while (isLoading) await new Promise((resolve) => { frame.addEventListener('load', resolve, { once: true }); });
+}
+
+// drawMark dims all of the screen but what is about to be pressed.
+/** @param {Prompt['mark'] | undefined} mark @param {Shown['size']} size */
+function drawMark(mark, size) {
+  $('stage-mark').hidden = !mark || mark.Max.X <= mark.Min.X;
+  if (!mark) return;
+  const { Min: from, Max: to } = mark;
+  const [left, top, width, height] = [from.X / size.X, from.Y / size.Y, (to.X - from.X) / size.X, (to.Y - from.Y) / size.Y].map((part) => `${100 * part}%`);
+  Object.assign($('stage-mark').style, { left, top, width, height });
+}
+
 /** @param {Shown} screen @param {boolean} lent */
 function drawTabs({ tabs, current }, lent) {
   $('stage-tabs').hidden = !tabs || tabs.length < 2;
@@ -62,8 +77,8 @@ export function drawStage(state) {
     loadFrame();
   }
   const { pointer, size } = screen;
-  // Beside a request for consent, the last place of the pointer would pass for the target.
-  Object.assign($('stage-pointer').style, pointer && state.prompt?.kind !== 'approval'
+  drawMark(state.prompt?.mark, size);
+  Object.assign($('stage-pointer').style, pointer
     ? { display: '', left: `${100 * pointer.X / size.X}%`, top: `${100 * pointer.Y / size.Y}%` }
     : { display: 'none' });
 

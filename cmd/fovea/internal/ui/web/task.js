@@ -1,25 +1,14 @@
 import { call } from './api.js';
-import { $, ask, attempt, el, icon, onSubmit, sentence, submitOnEnter, valuesOf } from './dom.js';
+import { $, ask, attempt, el, icon, onSubmit, submitOnEnter, valuesOf } from './dom.js';
 import { facts } from './format.js';
-import { start } from './run.js';
+import { start, withParameters } from './run.js';
 
 const form = $('task-form');
 // edited names the saved task that the form was filled from.
 let edited = '';
 
-// run starts a task, and first asks for the values of its parameters.
 /** @param {{name?: string, task: string, url: string}} wanted */
-async function run({ name, task, url }) {
-  const { missing } = await start('task', { task, url });
-  if (!missing) return;
-  ask({
-    title: name ?? 'Fill in the task',
-    text: task,
-    fields: missing.map((label) => ({ label: sentence(label.replaceAll('_', ' ')) })),
-    yes: 'Run',
-    accept: (values) => start('task', { task, url, values: Object.fromEntries(missing.map((key, i) => [key, values[i]])) }),
-  });
-}
+const run = ({ name, task, url }) => withParameters(name ?? 'Fill in the task', task, (values) => start('task', { task, url, values }));
 
 /** @param {SavedTask} saved */
 function edit({ name, task, url }) {

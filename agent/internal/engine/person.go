@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/history"
+)
+
+const longestQuestion = 1000
+
+// ErrDeclined is the Cause of a task that ended because a person said no.
+var ErrDeclined = errors.New("an irreversible action was declined")
+
+// Person is whoever watches a run. An error means that nobody answered.
+type Person interface {
+	// Answer waits for the reply to the model's question.
+	Answer(ctx context.Context, question string) (string, error)
+	// Approve waits for a yes or no to an irreversible action. what has several lines: what will be
+	// pressed, what was entered, and the path of a picture. It quotes the page, so it is not for a model.
+	Approve(ctx context.Context, what string) (bool, error)
+}
+
+// StandingConsent is one yes for all the Sessions of a fill, since every row repeats its actions.
+type StandingConsent struct {
+	mu    sync.Mutex
+	given bool
+}
+
+// consent comes before an irreversible action, which may go ahead unless it fails or ends the turn.
+// A no ends the run, since the model could get round it by leaving its label off.
+func (r *run) consent(ctx context.Context, t *turn, a action.Action, act *history.Act) error {
+	standing := r.Standing
+	if standing == nil {
+		standing = &StandingConsent{}
+	}
+	standing.mu.Lock()
+	defer standing.mu.Unlock()
+	if r.config.Yes || standing.given {
+		return nil
+	}
+	// An ending may go to a calling model, so it has the decider's words and not the page's.
+	what := fmt.Sprintf("%s (%s)", t.Rationale, act.Text)
+	unanswered := &Outcome{Status: history.NeedsInput, Reason: "an irreversible action needs consent, which --yes gives: " + what}
+	if r.config.Person == nil {
+		t.end = unanswered
+		return nil
+	}
+	shown, err := r.Preview(ctx, a)
+	if err != nil {
+		return err
+	}
+	shown.Why, shown.ForEveryRow = t.Rationale, r.Standing != nil
+	yes, err := r.config.Person.Approve(context.WithValue(ctx, approvalKey{}, shown), shown.String())
+	switch {
+	case err != nil:
+		t.end = unanswered
+		return context.Cause(ctx)
+	case !yes:
+		t.end = &Outcome{Status: history.Stopped, Reason: fmt.Sprintf("%v: %s", ErrDeclined, what), Cause: ErrDeclined}
+		return nil
+	}
+	if t.dropped, err = r.hold(ctx); t.dropped || err != nil {
+		return err
+	}
+	err = r.Recheck(ctx, shown)
+	standing.given = err == nil
+	return err
+}
+
+func (r *run) askPerson(ctx context.Context, t *turn, a action.Ask) error {
+	question := r.line(a.Question, longestQuestion)
+	if r.config.Person != nil {
+		answer, err := r.config.Person.Answer(context.WithValue(ctx, askingKey{}, r.browser), question)
+		if err == nil {
+			said := event.Event{Kind: event.PersonAnswered, Value: r.line(answer, longestQuestion)}
+			t.tell(said)
+			t.Notes, r.progress = strings.TrimSpace(said.String()+" "+t.Notes), progress{}
+			return nil
+		}
+	}
+	t.end = &Outcome{Status: history.NeedsInput, Reason: "the model asks, and nobody is there to answer: " + question}
+	return context.Cause(ctx)
+}
+
+// Person's methods take only words, so what fovea's own window needs besides comes in their context.
+type (
+	askingKey   struct{}
+	approvalKey struct{}
+)
+
+// AskingBrowser returns the browser that a call of Person.Answer is about, from that call's context.
+// It is idle until the call returns.
+func AskingBrowser(ctx context.Context) *browser.Browser {
+	asking, _ := ctx.Value(askingKey{}).(*browser.Browser)
+	return asking
+}
+
+// ApprovalIn returns what a call of Person.Approve is about, from that call's context.
+func ApprovalIn(ctx context.Context) Approval {
+	shown, _ := ctx.Value(approvalKey{}).(Approval)
+	return shown
+}

@@ -1,0 +1,67 @@
+import { call } from './api.js';
+import { $, attempt, el, onSubmit } from './dom.js';
+import { gesturesSent } from './hand.js';
+import { frameShown } from './stage.js';
+
+/** @type {Record<Prompt['kind'], {title: string, yes: string, no?: string, hint?: string}>} */
+const kinds = {
+  question: { title: 'fovea asks', yes: 'Send', hint: 'For a login or a CAPTCHA, take over, do it yourself, then send. The model reads your answer.' },
+  approval: { title: 'This cannot be undone', yes: 'Approve', no: 'Decline', hint: 'If you decline, the run stops.' },
+  mapping: { title: 'Check before anything is sent', yes: 'Looks right', no: 'Send nothing' },
+  rest: { title: 'One row is done', yes: 'Run the rest', no: 'Stop here', hint: 'You can run the rest later too. No row is sent twice.' },
+};
+
+const form = $('prompt');
+// shown is the id of the prompt that the person sees.
+let shown = '';
+
+/** @param {FieldList} list */
+const drawList = ({ title, fields }) => el('section', {}, el('h3', {}, title),
+  el('dl', { className: 'pairs' }, ...(fields ?? []).flatMap(({ name, value, source }) => [
+    el('dt', {}, name),
+    el('dd', {}, value ? el('bdi', {}, value) : el('i', {}, 'empty'), source && el('small', {}, source)),
+  ])));
+
+/** @param {State['prompt']} prompt */
+export async function drawPrompt(prompt) {
+  shown = prompt?.id ?? '';
+  form.hidden = !prompt;
+  if (!prompt) return;
+  const { title, yes, no = '', hint = '' } = kinds[prompt.kind];
+  form.dataset.kind = prompt.kind;
+  $('prompt-title').textContent = title;
+  $('prompt-text').textContent = prompt.text;
+  $('prompt-hint').textContent = hint;
+  $('prompt-details').replaceChildren(
+    ...prompt.dialog ? [el('section', {}, el('h3', {}, 'The page asks'), el('blockquote', {}, prompt.dialog))] : [],
+    ...(prompt.lists ?? []).map(drawList),
+    ...(prompt.notes ?? []).map((note) => el('p', { className: 'hint' }, note)));
+  $('prompt-details').scrollTop = 0;
+  Object.assign($('prompt-yes'), { textContent: yes, disabled: Boolean(no) });
+  Object.assign($('prompt-no'), { textContent: no, hidden: !no });
+  Object.assign(form.elements.answer, { value: '', hidden: Boolean(no) });
+  // The focus never lands on a button, where a key that was meant for something else would give consent.
+  (no ? form : form.elements.answer).focus();
+  // Nobody approves beside the picture of an earlier screen.
+  await frameShown();
+  if (shown === prompt.id) $('prompt-yes').disabled = false;
+}
+
+/** @param {boolean} yes @param {string} [text] */
+async function reply(yes, text) {
+  const id = shown;
+  await gesturesSent();
+  await call('reply', { id, yes, text });
+}
+
+// The later clicks of a double click, and a key that is held, belong to the answer that has been given.
+form.addEventListener('click', (event) => {
+  if (event.detail < 2 || !(event.target instanceof HTMLButtonElement)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+form.addEventListener('keydown', (event) => {
+  if (event.repeat && event.key === 'Enter') event.preventDefault();
+});
+$('prompt-no').onclick = attempt(() => reply(false));
+onSubmit(form, ({ answer }) => reply(true, answer || 'Done.'));
