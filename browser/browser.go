@@ -61,7 +61,7 @@ func Open(ctx context.Context, o Options) (*Browser, error) {
 		Display: display, Locale: o.Locale, Clock: o.Clock, Hosts: o.Hosts, Secrets: o.Secrets, Limits: cmp.Or(o.limits, page.DefaultLimits),
 	})
 	b := &Browser{window: w}
-	b.traffic, err = traffic.Open(w, traffic.Options{Proxy: o.Proxy, Attaches: o.CDP != "", DownloadDir: o.DownloadDir, ByHand: o.ByHand})
+	b.traffic, err = traffic.Open(w, traffic.Options{Proxy: o.Proxy, Attaches: o.CDP != "", SendsOnce: o.SendsOnce, DownloadDir: o.DownloadDir, ByHand: o.ByHand})
 	if err != nil {
 		return nil, err
 	}

@@ -53,6 +53,8 @@ type Options struct {
 	Files []string
 	// DownloadDir receives downloads. Without one they are refused.
 	DownloadDir string
+	// SendsOnce keeps Chrome from sending a Row's write again if its connection is dropped.
+	SendsOnce bool
 	// ByHand is for a window that a person works: Chrome shows its own prompt for an HTTP login.
 	ByHand bool
 	// Marks makes each Screen list what can be clicked.

@@ -29,9 +29,6 @@ const (
 	Error   = form.Error
 )
 
-// HoldsValue reports whether a field's text is a value, give or take its case and a mask's punctuation.
-func HoldsValue(text, value string) bool { return form.Compare(value, text, "") <= form.Reshaped }
-
 // Row is one record of a user's data on its way into a site. It lasts until the next NewRow, and
 // its methods are called one at a time with the Browser's.
 type Row struct {
@@ -108,8 +105,8 @@ func (r *Row) BlockWrites(on bool) { r.browser.traffic.Writes.Block(on) }
 // Blocked reports whether a write has been stopped unsent since the last action began.
 func (r *Row) Blocked() bool { return r.browser.traffic.Writes.Stopped() }
 
-// MayResend reports whether a permitted write has left without a connection of its own, because this
-// Chrome does not open the page that closes the idle ones. The user should be warned.
+// MayResend reports whether a permitted write has left that Chrome could have sent twice: it has
+// no proxy of ours, and does not open the page that closes idle connections. The user should be warned.
 func (r *Row) MayResend() bool { return r.browser.traffic.Writes.MayResend() }
 
 // MarkSubmit notes the page's text just before an action that may submit. Behind a dialog, the text

@@ -13,61 +13,52 @@ import (
 	"github.com/fovea-agent/fovea/browser/action"
 )
 
-// mostFields bounds how many fields a worker remembers.
-const mostFields = 200
-
-// usedField is a field that a row has gone into. Some forms offer that value again for the next.
-type usedField struct {
-	step
-	// fresh is what it held before any row, and last what the latest row put in.
-	fresh, last string
-}
-
-func (w *worker) usedField(s step) *usedField {
-	if i := slices.IndexFunc(w.fields, func(f *usedField) bool { return f.sameTarget(s) }); i >= 0 {
-		return w.fields[i]
-	}
-	return nil
-}
-
 // remember comes before an entry of a row's values.
 func (w *worker) remember(ctx context.Context, s step, a action.Action, values []string) {
-	f := w.usedField(s)
-	if f == nil {
-		f = &usedField{step: s, fresh: w.form.FieldValue(ctx, a)}
-		w.fields = inFront(f, w.fields, mostFields)
+	if f, isKnown := w.fields.find(s); !isKnown || !f.isCurrent {
+		now := w.form.FieldValue(ctx, a)
+		w.fields.noteFirstSight(s, now, w.wasEntered(s, now))
 	}
-	f.last = strings.Join(values, ",")
+	value := strings.Join(values, ",")
+	if checked, err := binding.Checked(value); err == nil && is[action.Set](s) {
+		value = map[bool]string{true: "yes", false: "no"}[checked]
+	}
+	w.fields.noteEntry(s, w.number, value)
 }
 
-// holdsLast allows for a mask's punctuation, and for the ways of saying yes.
-func (f *usedField) holdsLast(now string) bool {
-	if is[action.Set](f.step) {
-		last, err := binding.Checked(f.last)
-		return err == nil && last == (now == "yes")
+// rememberChoice comes after that entry, since a list may word a cell differently.
+func (w *worker) rememberChoice(ctx context.Context, s step, a action.Action) {
+	if is[action.Select](s) && slices.ContainsFunc(w.job.Sheet.Rows, s.skips) {
+		w.fields.noteEntry(s, w.number, w.form.FieldValue(ctx, a))
 	}
-	return browser.HoldsValue(now, f.last)
+}
+
+// wasEntered reports whether a step's field may have a value from an earlier row.
+func (w *worker) wasEntered(s step, value string) bool {
+	return slices.ContainsFunc(w.offered, func(f usedField) bool { return f.isOf(s) && f.took(value) })
 }
 
 // mayCarryOver reports whether an earlier row has gone into a step's field, and that can be read.
 func (w *worker) mayCarryOver(s step) bool {
-	return w.usedField(s) != nil && len(action.Points(s.Recorded.Action())) > 0
+	_, isKnown := w.fields.find(s)
+	return isKnown && len(action.Points(s.Recorded.Action())) > 0
 }
 
-// undoCarryOver keeps an empty cell from inheriting another row's value.
+// undoCarryOver keeps an empty cell from inheriting another row's value. What an existing record holds is its own.
 func (w *worker) undoCarryOver(ctx context.Context, q request) error {
-	if !w.mayCarryOver(q.step) {
+	if !w.mayCarryOver(q.step) || len(w.attempt.choice.Columns) > 0 {
 		return nil
 	}
-	f, a := w.usedField(q.step), q.action
-	if now := w.form.FieldValue(ctx, a); now == f.fresh || !f.holdsLast(now) {
+	f, _ := w.fields.find(q.step)
+	a := q.action
+	if now := w.form.FieldValue(ctx, a); now == f.Default || !w.wasEntered(q.step, now) {
 		return nil
 	}
 	if typed, types := a.(action.Type); types {
 		typed.Replace, typed.Enter = true, false
 		a = typed
 	}
-	a, err := withValue(a, f.fresh)
+	a, err := withValue(a, f.Default)
 	if err == nil {
 		err = q.next.Do(ctx, a)
 	}

@@ -43,6 +43,9 @@ func (w *worker) dropIfStoppedLocked() (dropped bool) {
 
 // markSending comes before anything of a row leaves. It may be called on a goroutine of the browser's.
 func (w *worker) markSending(row sheet.Row) error {
+	if err := w.fields.save(); err != nil {
+		return err
+	}
 	w.stopping.Lock()
 	defer w.stopping.Unlock()
 	if w.dropIfStoppedLocked() {

@@ -109,8 +109,11 @@ func (s step) skips(row sheet.Row) bool {
 
 // sameTarget reports whether two steps work the same control of the same page.
 func (s step) sameTarget(other step) bool {
-	here, there := s.Recorded.Target(), other.Recorded.Target()
-	return s.Page == other.Page && here.Is(there) && (!here.NeedsPixels() || here.Box == there.Box)
+	return s.Page == other.Page && sameControl(s.Recorded.Target(), other.Recorded.Target())
+}
+
+func sameControl(here, there action.Fingerprint) bool {
+	return here.Is(there) && (!here.NeedsPixels() || here.Box == there.Box)
 }
 
 // followsEntry reports whether the step may finish the entry before it, as picking a suggestion does.

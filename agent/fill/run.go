@@ -32,6 +32,7 @@ type run struct {
 	job     Job
 	journal *journal.Journal
 	cache   *recipeCache
+	fields  *fieldHistory
 	source  *binding.Source
 	secrets *guard.Secrets
 	budget  *engine.Budget
@@ -74,8 +75,8 @@ func Run(ctx context.Context, job Job) (Result, error) {
 		r.job.Config.Browser.Pool = cmp.Or(job.Config.Browser.Pool, chromes)
 	}
 	var workers sync.WaitGroup
-	for range r.workers {
-		workers.Go(func() { r.stopFor(r.work(ctx)) })
+	for number := range r.workers {
+		workers.Go(func() { r.stopFor(r.work(ctx, number)) })
 	}
 	workers.Wait()
 	if err := chromes.Close(); err != nil {
@@ -109,7 +110,10 @@ func begin(job Job) (_ *run, err error) {
 	if r.journal, err = journal.Open(cmp.Or(job.Config.Out, journal.DefaultDir(job.Sheet, options)), job.Sheet, options); err != nil {
 		return nil, err
 	}
-	if r.cache, err = openCache(filepath.Join(r.journal.Dir(), cacheFile), job.Task+job.Config.Hint, r.prepare); err != nil {
+	if r.cache, err = openCache(filepath.Join(r.journal.Dir(), cacheFile), job.Task+job.Config.Hint, r.prepare); err == nil {
+		r.fields, err = openFieldHistory(r.journal.Dir(), options.StateDir, options.URL)
+	}
+	if err != nil {
 		_, _ = r.journal.Close() // Nothing has been added to it.
 		return nil, engine.BadInput(err)
 	}
@@ -145,8 +149,8 @@ func (r *run) cellsOf(row sheet.Row) cells {
 }
 
 // work does rows in one browser until none is left, or the run stops.
-func (r *run) work(ctx context.Context) (err error) {
-	w, err := r.newWorker(ctx)
+func (r *run) work(ctx context.Context, number int) (err error) {
+	w, err := r.newWorker(ctx, number)
 	if err != nil {
 		return err
 	}

@@ -57,6 +57,8 @@ func (w *worker) perform(ctx context.Context, q request) (*send, error) {
 	sent, err := w.guard(ctx, q, func() error { return q.enter(ctx, w.form, values) })
 	if refusal, refused := errors.AsType[*browser.Refusal](err); refused {
 		err = cellRefusal{refusal}
+	} else if err == nil {
+		w.rememberChoice(ctx, s, q.action)
 	}
 	return sent, err
 }

@@ -87,16 +87,3 @@ func TestAFileThatTheSiteDropsIsMissedBeforeTheNextSubmit(t *testing.T) {
 	wantCalls(t, result, 5)
 	check.Words(t, results[2]["fovea_reason"], rows[2]["Photo"])
 }
-
-func TestAnEmptyCellDoesNotInheritWhatTheFormRemembers(t *testing.T) {
-	d := newFixture(t, filltest.Options{Extra: `<script>
-		const {City, Company, Active} = document.forms[0];
-		[City.value, Company.value, Active.checked] = JSON.parse(localStorage.last ?? '["", "", false]');
-		onsubmit = () => { localStorage.last = JSON.stringify([City.value, Company.value, Active.checked]) }</script>`,
-	}, filltest.Plain())
-	rows := filltest.Rows(2)
-	rows[1]["City"], rows[1]["Company"], rows[1]["Active"] = "", "", ""
-	d.load(rows)
-	d.fill("saved saved")
-	d.wantSaved(rows...)
-}

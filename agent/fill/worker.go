@@ -40,8 +40,9 @@ type worker struct {
 	// tabs counts those that the last row left open.
 	tabs    int
 	attempt *attempt
-	// fields are those that earlier rows have gone into.
-	fields []*usedField
+	number  int
+	// offered are the fields as rows had left them just before the form was loaded, and just after.
+	offered []usedField
 	// journaled is set once the journal says that the row in hand is on its way.
 	journaled atomic.Bool
 	// stopping is held while a stop and the row's first write decide which of them came first.
@@ -50,9 +51,10 @@ type worker struct {
 	dropRow context.CancelFunc
 }
 
-func (r *run) newWorker(ctx context.Context) (*worker, error) {
-	w, config := &worker{run: r, home: r.job.Config.URL, attempt: &attempt{}}, r.job.Config
+func (r *run) newWorker(ctx context.Context, number int) (*worker, error) {
+	w, config := &worker{run: r, number: number, home: r.job.Config.URL, attempt: &attempt{}}, r.job.Config
 	config.Out = history.NewDir(filepath.Join(r.journal.Dir(), runsDir))
+	config.Browser.SendsOnce = true
 	config.OnStep = func(step history.Step) {
 		w.attempt.unrepeatable = w.attempt.unrepeatable || slices.ContainsFunc(step.Acts, typesWhatItRead)
 		if r.job.Config.OnStep != nil {
@@ -108,9 +110,10 @@ func (w *worker) fill(ctx context.Context, row sheet.Row) (journal.Outcome, erro
 	before := w.session.Totals()
 	outcome, err := w.enterRow(ctx, row)
 	w.permit.open(nil)
+	w.fields.endRow(w.number, outcome.Status == journal.Saved)
 	if w.form.MayResend() {
 		w.warn("This Chrome does not open chrome://net-internals, so it may send a row twice if the site drops a connection. " +
-			"Check the site for doubles, or name a full Chrome without that policy with --chrome.")
+			"Check the site for doubles, or let fovea start its own Chrome, without --cdp.")
 	}
 	if err == nil {
 		outcome.Picture, err = w.lastPicture(ctx)
@@ -159,9 +162,11 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 			defer release()
 			continue
 		}
+		before := w.fields.read()
 		if err := w.openForm(ctx, row); err != nil {
 			return journal.Outcome{}, err
 		}
+		w.offered = slices.Concat(before, w.fields.read())
 		p, decider := &replayer{}, w.model()
 		if r != nil {
 			p = w.newReplayer(r.Steps)

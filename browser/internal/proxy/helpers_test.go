@@ -117,7 +117,7 @@ func serveProxy(t *testing.T, asked *record[bool]) *url.URL {
 		}
 		client, _, _ := http.NewResponseController(w).Hijack()
 		fmt.Fprint(client, "HTTP/1.1 200 OK\r\n\r\n")
-		relay(t.Context(), client, site)
+		new(router).relay(t.Context(), r.URL, client, site)
 	})
 	via.User = url.UserPassword("me", "p@ss")
 	return via

@@ -6,6 +6,7 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/http/httputil"
 	"net/url"
 	"sync"
@@ -29,7 +30,7 @@ func serveHTTP(ctx context.Context, listener net.Listener, routes *router) {
 	defer front.proxied.CloseIdleConnections()
 
 	quiet := log.New(io.Discard, "", 0) // Failures go to onFailure, not to the terminal.
-	forwarder := &httputil.ReverseProxy{Rewrite: keepRequest, Transport: front, FlushInterval: -1, ErrorLog: quiet, ErrorHandler: front.fail}
+	forwarder := httputil.ReverseProxy{Rewrite: keepRequest, Transport: front, FlushInterval: -1, ErrorLog: quiet}
 
 	// Server.Close does not wait for handlers, so each holds a read lock, and the end takes
 	// the write lock for good.
@@ -48,7 +49,7 @@ func serveHTTP(ctx context.Context, listener net.Listener, routes *router) {
 				front.tunnel(ctx, w, r)
 			case r.URL.Scheme == "http":
 				w.Header()["Content-Type"] = nil // Guessing a missing one is Chrome's job.
-				forwarder.ServeHTTP(w, r)
+				front.forward(forwarder, w, r)
 			default:
 				http.Error(w, "This is a proxy.", http.StatusBadRequest)
 			}
@@ -92,10 +93,24 @@ func (f *httpFront) RoundTrip(r *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-// fail hangs up without an answer, since any answer would pass for the site's own.
-func (f *httpFront) fail(_ http.ResponseWriter, r *http.Request, err error) {
-	f.routes.report(r.Context(), r.URL, err)
-	panic(http.ErrAbortHandler)
+// forward passes on a plain request. If that fails it hangs up, since any answer would pass for the site's own.
+func (f *httpFront) forward(forwarder httputil.ReverseProxy, w http.ResponseWriter, r *http.Request) {
+	l := &link{target: r.URL}
+	// Only a connection under TLS is ever given up, so this one may always send.
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { f.routes.watches.maySend(l) }}
+	forwarder.ErrorHandler = func(_ http.ResponseWriter, _ *http.Request, err error) {
+		f.routes.report(r.Context(), r.URL, err)
+		if f.routes.watches.awaitAnswers(r.Context(), l) {
+			panic(http.ErrAbortHandler)
+		}
+		if chrome, _, err := http.NewResponseController(w).Hijack(); err == nil {
+			defer chrome.Close()
+			_ = chrome.SetDeadline(time.Now().Add(lastWordsLimit))
+			_, _ = chrome.Write(l.protocolError())
+			_, _ = io.Copy(io.Discard, chrome)
+		}
+	}
+	forwarder.ServeHTTP(w, r.WithContext(httptrace.WithClientTrace(r.Context(), trace)))
 }
 
 func (f *httpFront) tunnel(ctx context.Context, w http.ResponseWriter, r *http.Request) {
@@ -113,5 +128,5 @@ func (f *httpFront) tunnel(ctx context.Context, w http.ResponseWriter, r *http.R
 		return
 	}
 	_, _ = io.WriteString(chrome, "HTTP/1.1 200 OK\r\n\r\n") // If Chrome has gone, relay ends at once.
-	relay(ctx, chrome, site)
+	f.routes.relay(ctx, target, chrome, site)
 }

@@ -1,5 +1,6 @@
 // Package proxy is one on loopback that checks every connection Chrome makes against the host
-// rules. DevTools interception cannot do that: it misses WebSockets and prefetches.
+// rules. DevTools interception cannot do that: it misses WebSockets and prefetches. It also
+// keeps Chrome from sending a write twice: see Watch.
 //
 // Chrome normally speaks SOCKS5 to this proxy, which leaves its HTTP untouched. With another
 // further on it speaks HTTP, because only that tells a plain request from a tunnel.
@@ -9,15 +10,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"net"
 	"net/netip"
 	"sync"
-	"time"
 )
-
-// lastWordsLimit is how long a site is still heard once nothing more can be sent to it.
-const lastWordsLimit = 5 * time.Second
 
 // Rules say where connections may go. *guard.Hosts is the implementation.
 type Rules interface {
@@ -79,25 +75,3 @@ func (p *Proxy) StartAt(host string) {
 
 // Close cuts every connection and waits for its handler. onFailure is not called afterwards.
 func (p *Proxy) Close() { p.close() }
-
-// relay copies both ways until either side or ctx ends, then closes both. Chrome never closes
-// only half of a connection.
-func relay(ctx context.Context, chrome, site net.Conn) {
-	cut := func() {
-		_ = chrome.Close()
-		_ = site.Close()
-	}
-	defer context.AfterFunc(ctx, cut)()
-	var upward sync.WaitGroup
-	upward.Go(func() {
-		if _, err := io.Copy(site, chrome); err == nil {
-			cut()
-			return
-		}
-		// A site may refuse an upload and hang up. Its answer must still get through.
-		_ = site.SetReadDeadline(time.Now().Add(lastWordsLimit))
-	})
-	_, _ = io.Copy(chrome, site) // Chrome sees any failure as a closed connection.
-	cut()
-	upward.Wait()
-}

@@ -27,6 +27,7 @@ type router struct {
 	rules     Rules
 	proxyFor  proxyChooser
 	onFailure func(host string, err error)
+	watches   watches
 
 	// mu is held while the start is looked up, so that no address is judged before it is known.
 	mu         sync.Mutex
@@ -133,6 +134,7 @@ func (r *router) report(ctx context.Context, target *url.URL, err error) {
 	if ctx.Err() != nil {
 		return
 	}
+	r.watches.unreached(target)
 	r.onFailure(target.Hostname(), err)
 }
 

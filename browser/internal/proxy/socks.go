@@ -57,14 +57,15 @@ func handleSOCKS(ctx context.Context, chrome net.Conn, routes *router) {
 	}
 	_ = chrome.SetReadDeadline(time.Time{})
 
+	target := &url.URL{Host: address}
 	site, err := routes.dialDirect(ctx, address)
 	if err != nil {
-		routes.report(ctx, &url.URL{Host: address}, err)
+		routes.report(ctx, target, err)
 		writeSOCKSReply(chrome, socksFailed)
 		return
 	}
 	writeSOCKSReply(chrome, socksSucceeded)
-	relay(ctx, chrome, site)
+	routes.relay(ctx, target, chrome, site)
 }
 
 // readSOCKSRequest answers the greeting and returns the host:port that is asked for.

@@ -34,13 +34,13 @@ func ParseProxy(text string) (*url.URL, error) {
 	if defaultPorts[via.Scheme] == "" {
 		return nil, errors.New("a proxy's address must begin with http://, https:// or socks5://")
 	}
-	if port, err := strconv.ParseUint(proxyPort(via), 10, 16); err != nil || port == 0 {
+	if port, err := strconv.ParseUint(portOf(via), 10, 16); err != nil || port == 0 {
 		return nil, errors.New("a proxy's port must be from 1 to 65535")
 	}
 	return via, nil
 }
 
-func proxyPort(via *url.URL) string { return cmp.Or(via.Port(), defaultPorts[via.Scheme]) }
+func portOf(address *url.URL) string { return cmp.Or(address.Port(), defaultPorts[address.Scheme]) }
 
 // proxyChooser returns the proxy for a target, or nil to connect directly.
 type proxyChooser func(target *url.URL) (*url.URL, error)
@@ -82,7 +82,7 @@ func dialThrough(ctx context.Context, via *url.URL, address string) (net.Conn, e
 	case "https":
 		dialer = &tls.Dialer{}
 	}
-	conn, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(via.Hostname(), proxyPort(via)))
+	conn, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(via.Hostname(), portOf(via)))
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func openHosts(w *page.Window, o Options) (h *Hosts, err error) {
 	w.Explain = h.explainLocked
 	if h.intercepts {
 		w.Attached.Subscribe(h.cutPrivateSockets)
-	} else if !o.Attaches && (w.Hosts.Restricts() || o.Proxy != "") {
+	} else if !o.Attaches && (w.Hosts.Restricts() || o.Proxy != "" || o.SendsOnce) {
 		h.proxy, err = proxy.Open(w.Hosts, o.Proxy, func(host string, err error) {
 			w.Update(func() { h.unreachedLocked(host, err) })
 		})
@@ -80,8 +80,9 @@ func (h *Hosts) unreachedLocked(host string, err error) {
 // make, Chrome knows only that.
 func (h *Hosts) explainLocked(host, chromeSays string) string {
 	err := h.failures.Get(host)
-	isOurs := slices.ContainsFunc([]string{"SOCKS", "TUNNEL", "PROXY", "EMPTY_RESPONSE", "BLOCKED_BY_CLIENT"},
+	isOurs := slices.ContainsFunc([]string{"SOCKS", "TUNNEL", "PROXY", "EMPTY_RESPONSE", "BLOCKED_BY_CLIENT", "MULTIPLE_CONTENT_LENGTH"},
 		func(word string) bool { return strings.Contains(chromeSays, word) })
+	isOurs = isOurs || chromeSays == string(network.ErrorReasonFailed) || (errors.Is(err, proxy.ErrDropped) && strings.Contains(chromeSays, "SSL"))
 	if err == nil || !isOurs {
 		return h.window.Quote(chromeSays, 80)
 	}

@@ -3,7 +3,6 @@ package traffic
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/fovea-agent/fovea/browser/event"
-	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/js"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 )
@@ -40,16 +38,14 @@ type interceptor struct {
 	permit Permit
 	// queue holds the writes that wait for the permit, which is deciding on the first.
 	queue   []*Write
-	sockets *chrome.Sockets
-	// mayResend is set once a write has been permitted without a connection of its own.
-	mayResend bool
-	receipt   receipt
+	receipt receipt
+	resendGuard
 }
 
 // receipt is what has been let go since Mark, and what has not.
 type receipt struct {
 	count int
-	// sent holds the last write, and those before it that have no answer yet.
+	// sent holds the last write, and those before it that have no answer yet or never left.
 	sent     []*Write
 	withheld string
 }
@@ -58,6 +54,8 @@ type receipt struct {
 type Receipt struct {
 	// Writes counts those that left.
 	Writes int
+	// NeverLeft is set if, after all, no connection could be made for any of them.
+	NeverLeft bool
 	// Status is that of the last one's own first answer, or 0 if none came.
 	Status int
 	// Rejected is set if by that status the site plainly said no.
@@ -130,10 +128,6 @@ func (s *Writes) MuteSockets(t *page.Tab) {
 // Stopped reports whether a write has been stopped unsent since the last action began.
 func (s *Writes) Stopped() bool { return page.Read(s.window, func() bool { return s.action.stopped }) }
 
-// MayResend reports whether a permitted write has left without a connection of its own, because this
-// Chrome does not open the page that closes the idle ones.
-func (s *Writes) MayResend() bool { return page.Read(s.window, func() bool { return s.mayResend }) }
-
 // intercept lets a paused request go on, unless it may be a write that has to be decided on.
 func (s *Writes) intercept(t *page.Tab, r page.PausedRequest) {
 	mayWrite := !page.OnlyReads(r.Request.Method) || len(s.data) > 0 || s.sendsForm(r.ResourceType, r.Request)
@@ -205,8 +199,6 @@ func (s *Writes) decide(w *Write, r page.PausedRequest, releaseLocked func(bool)
 	})
 }
 
-// askPermit also sees to it that a permitted write gets a new connection. If one that was used before
-// is closed without an answer, Chrome sends the request again, below all interception.
 func (s *Writes) askPermit(w *Write) (allowed bool, faults []string) {
 	var permit Permit
 	var held HeldWrite
@@ -220,10 +212,7 @@ func (s *Writes) askPermit(w *Write) (allowed bool, faults []string) {
 	if allowed, faults = permit(held); !allowed {
 		return false, faults
 	}
-	switch err := s.sockets.CloseIdle(s.window.Life()); {
-	case errors.Is(err, chrome.ErrNoSocketsPage):
-		s.window.Update(func() { s.mayResend = true })
-	case err != nil:
+	if err := s.closeStaleConnections(); err != nil {
 		return false, []string{"Chrome could not give it a connection of its own (" + s.window.Quote(err.Error(), 200) + ")"}
 	}
 	return true, nil
@@ -232,8 +221,9 @@ func (s *Writes) askPermit(w *Write) (allowed bool, faults []string) {
 func (s *Writes) send(w *Write, r page.PausedRequest, isWork bool) {
 	if isWork {
 		s.action.permitted, s.action.published = true, false
+		s.watchLocked(w)
 		s.receipt.count++
-		s.receipt.sent = append(slices.DeleteFunc(s.receipt.sent, func(w *Write) bool { return !isUnanswered(w) }), w)
+		s.receipt.sent = append(slices.DeleteFunc(s.receipt.sent, func(w *Write) bool { return !isUnanswered(w) && !w.neverLeft() }), w)
 	} else if !w.isAnnounced {
 		w.id = "" // Nothing may ever tell of it again, and an announcement begins a new record.
 		w.end(Answer{Loss: needless})
@@ -306,6 +296,7 @@ func (s *Writes) Receipt() Receipt {
 			last := s.receipt.sent[len(s.receipt.sent)-1]
 			outcome := Judge(last.first)
 			r.Status, r.Redirect, r.Rejected = last.first.Status, last.first.Redirect, outcome.IsRejection()
+			r.NeverLeft = len(s.receipt.sent) == r.Writes && !slices.ContainsFunc(s.receipt.sent, func(w *Write) bool { return !w.neverLeft() })
 			if outcome != Accepted {
 				r.Failure = last.name + " " + last.first.String()
 			}

@@ -19,6 +19,8 @@ type Options struct {
 	// Proxy is the user's own. Attaches is set for a Chrome that is running already, and so has no proxy of ours.
 	Proxy    string
 	Attaches bool
+	// SendsOnce has a proxy of ours watch each permitted write, even if no rule needs one.
+	SendsOnce bool
 	// DownloadDir is absolute. Without one, downloads are refused.
 	DownloadDir string
 	// ByHand leaves an HTTP login to Chrome's own prompt.
@@ -42,6 +44,7 @@ func Open(w *page.Window, o Options) (*Traffic, error) {
 		return nil, err
 	}
 	t := &Traffic{Hosts: hosts, Writes: newWrites(w, hosts.coverage()), Downloads: newDownloads(w, o.DownloadDir), window: w, byHand: o.ByHand}
+	t.Writes.proxy = hosts.proxy
 	w.Paused.Subscribe(t.paused)
 	return t, nil
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/fovea-agent/fovea/browser/internal/page"
+	"github.com/fovea-agent/fovea/browser/internal/proxy"
 )
 
 // The functions of watch.js through which the page's own timers run, and its beacons.
@@ -40,6 +41,8 @@ type Write struct {
 	callSite string
 	// isTraced is set once it is both announced and scanned, and so has its final Class.
 	isAnnounced, isTraced, isHeld bool
+
+	watch *proxy.Watch
 
 	first, last Answer
 	// isConcluded is set once its last answer has been acted on, and isClosed once it cannot fail a run.
