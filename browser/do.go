@@ -22,6 +22,11 @@ func (b *Browser) do(ctx context.Context, a action.Action, isData bool) (copied 
 	if err := b.screen.Settle(ctx); err != nil {
 		return nil, err
 	}
+	if _, closes := a.(action.CloseTab); closes || action.Has(a, action.Navigates|action.SwitchesTab) {
+		if err := b.AwaitDelayedWrites(ctx); err != nil {
+			return nil, err
+		}
+	}
 	b.screen.BeginAction(!action.Observes(a), isData)
 	b.beginAction(a)
 	switch a := a.(type) {
@@ -96,6 +101,15 @@ func (b *Browser) onPage(ctx context.Context, a action.Action, isData bool) ([]s
 // Settle waits for what the last action started.
 func (b *Browser) Settle(ctx context.Context) error { return b.screen.Settle(ctx) }
 
+// AwaitDelayedWrites lets a page send what it has put off, as behind a debounce or an undo window, and
+// waits for the answers. Do and FailedSubmit see to that themselves.
+func (b *Browser) AwaitDelayedWrites(ctx context.Context) error {
+	return b.traffic.Writes.AwaitDelayed(ctx)
+}
+
+// LostDownload describes one that broke off or could not be stored, and has not arrived since, or returns "".
+func (b *Browser) LostDownload() string { return b.traffic.Downloads.Lost() }
+
 // FailedSubmit describes a submit whose own request failed and was not put right later, or
 // returns "". It first waits for those that are on their way: one that gets no answer has failed.
 func (b *Browser) FailedSubmit(ctx context.Context) (string, error) {
@@ -108,7 +122,8 @@ func (b *Browser) ExcuseRejections() {
 	b.traffic.Writes.Excuse(func(o traffic.Outcome) bool { return o == traffic.Invalid })
 }
 
-// ForgetSubmits begins a new task, against which the failed submits of earlier ones do not count.
+// ForgetSubmits begins a new task, against which the failed submits and downloads of earlier ones do not count.
 func (b *Browser) ForgetSubmits() {
+	b.traffic.Downloads.Excuse()
 	b.traffic.Writes.Excuse(func(traffic.Outcome) bool { return true })
 }

@@ -15,6 +15,8 @@ type (
 	Write = traffic.HeldWrite
 	// Reply is what came of a submit. It is not for a model.
 	Reply = form.Reply
+	// Receipt is the part of a Reply that the network gave.
+	Receipt = traffic.Receipt
 	// Line is one block of a page's text, with secrets redacted.
 	Line = form.Line
 	// Tone is how a page presents a line.
@@ -108,6 +110,9 @@ func (r *Row) Blocked() bool { return r.browser.traffic.Writes.Stopped() }
 // MayResend reports whether a permitted write has left that Chrome could have sent twice: it has
 // no proxy of ours, and does not open the page that closes idle connections. The user should be warned.
 func (r *Row) MayResend() bool { return r.browser.traffic.Writes.MayResend() }
+
+// Receipt is the last word on what has been sent since the latest mark, with the writes that came late.
+func (r *Row) Receipt() Receipt { return r.browser.traffic.Writes.Receipt(true) }
 
 // MarkSubmit notes the page's text just before an action that may submit. Behind a dialog, the text
 // from before that dialog stands.

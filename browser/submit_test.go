@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"net/http"
 	"strconv"
 	"strings"
@@ -12,7 +13,8 @@ import (
 	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
-// shop serves a page whose requests are answered with the status in their query.
+// shop serves a page whose requests are answered with the status in their query: s, or attempt where
+// a retry is to be the same write.
 func shop(t *testing.T, body string) *sitetest.Site {
 	site := serve(t, body+`<script>
 		const thank = () => document.body.append('Thanks');
@@ -25,7 +27,7 @@ func shop(t *testing.T, body string) *sitetest.Site {
 			http.Redirect(w, r, to, http.StatusSeeOther)
 			return
 		}
-		if status, err := strconv.Atoi(r.FormValue("s")); err == nil {
+		if status, err := strconv.Atoi(cmp.Or(r.FormValue("s"), r.FormValue("attempt"))); err == nil {
 			w.WriteHeader(status)
 		}
 		site.Write(w, "Thanks")
@@ -122,8 +124,8 @@ func TestAFormFailsInAnyFrameOrPopup(t *testing.T) {
 
 func TestALaterSuccessPutsASubmitRight(t *testing.T) {
 	t.Parallel()
-	site := shop(t, buttonsFor(`post('/cart/17/pay?s=500')`, `post('/newsletter')`, `post('/cart/17/pay')`,
-		`post('/join?s=422', {body: 'name=&mail='})`, `post('/join', {body: 'beat=1', keepalive: true})`,
+	site := shop(t, buttonsFor(`post('/cart/17/pay?attempt=500')`, `post('/newsletter')`, `post('/cart/17/pay')`,
+		`post('/join?attempt=422', {body: 'name=&mail='})`, `post('/join', {body: 'beat=1', keepalive: true})`,
 		`post('/join/again', {body: 'name=a&mail=b'})`,
 		`post('/flaky').then(() => setTimeout(post, 50, '/flaky'))`))
 	var tries atomic.Int32

@@ -26,6 +26,7 @@ const (
 // judge says what has become of the row. byModel means that the model had the last word in end.
 func (w *worker) judge(ctx context.Context, end engine.Outcome, byModel bool) (journal.Outcome, error) {
 	t := w.attempt
+	w.noteLateWrite()
 	if claimsSuccess(end) && t.lastSend() == nil && !t.withheld {
 		return w.judgeUnseenSubmit(ctx)
 	}
@@ -36,9 +37,31 @@ func (w *worker) judge(ctx context.Context, end engine.Outcome, byModel bool) (j
 	if err := w.awaitSuccess(ctx, &sent); err != nil {
 		return journal.Outcome{}, err
 	}
+	if receipt := w.form.Receipt(); receipt.Writes > 0 && claimsSuccess(end) {
+		sent.reply.Receipt = receipt
+	}
+	outcome, err := w.judgeSent(ctx, sent)
+	if warning := sent.reply.Warning; outcome.Status == journal.Saved && warning != "" {
+		outcome.Reason = ending(journal.Saved, "saved, but then %s", warning).Reason
+	}
+	return outcome, err
+}
+
+// noteLateWrite makes a submit of the last step, if that has turned out to write after all.
+func (w *worker) noteLateWrite() {
+	t := w.attempt
+	if wrote, _ := w.permit.outcome(); !wrote || !t.hasCells || t.lastSend() != nil || len(t.steps) == 0 {
+		return
+	}
+	at := len(t.steps) - 1
+	t.steps[at].Submit = true
+	t.sends, t.marked = append(t.sends, &send{step: t.steps[at], at: at, hasCells: true}), false
+}
+
+func (w *worker) judgeSent(ctx context.Context, sent sentRow) (journal.Outcome, error) {
 	switch outcome, needs := sent.verdict(); needs {
 	case learnIt:
-		return w.learnSuccess(sent.reply, t.shown)
+		return w.learnSuccess(sent.reply, w.attempt.shown)
 	case settleIt:
 		return w.settleDispute(ctx, sent.reply)
 	case nothingMore:

@@ -38,6 +38,7 @@ func ending(status journal.Status, format string, args ...any) journal.Outcome {
 }
 
 // rejected gives the site's own words where it marks them or says little else, and else the model's.
+// A page that complains after the submit was taken may mean only the call that followed, which rejects no row.
 func rejected(reply browser.Reply, said string) journal.Outcome {
 	words := complaints(reply)
 	if len(words) == 0 {
@@ -45,6 +46,9 @@ func rejected(reply browser.Reply, said string) journal.Outcome {
 	}
 	if len(words) == 0 && len(reply.Lines) <= mostPatternLines {
 		words = linesIn(reply, browser.Plain)
+	}
+	if reply.Warning != "" {
+		return ending(journal.Unknown, "sent and accepted, but then %s. %s", reply.Warning, cmp.Or(strings.Join(words, " "), said))
 	}
 	return ending(journal.Rejected, "%s", cmp.Or(strings.Join(words, " "), said, reply.Failure))
 }
@@ -103,7 +107,7 @@ func (s sentRow) verdict() (outcome journal.Outcome, needs followUp) {
 	end, reply := s.end, s.reply
 	claimed, gaveUp := s.byModel && claimsSuccess(end), s.byModel && end.Status == history.Failed && end.Cause == nil
 	switch {
-	case s.matched && !gaveUp && end.Status != history.Unverified:
+	case s.matched && reply.Failure == "" && !gaveUp && end.Status != history.Unverified:
 		outcome = journal.Outcome{Status: journal.Saved, Collected: s.references}
 	case turnedDown(reply) && claimed && reply.Failure == "" && reply.Writes > 0:
 		needs = settleIt

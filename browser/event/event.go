@@ -45,6 +45,7 @@ const (
 // The kinds that only help to choose the next action.
 const (
 	SubmitAccepted Kind = "submit_accepted" // Subject had failed, and has been put right.
+	WriteFailed    Kind = "write_failed"    // Like SubmitFailed, for a draft or a call beside the submit.
 	WriteWithheld  Kind = "write_withheld"  // Subject, for the faults in Detail.
 	HostBlocked    Kind = "host_blocked"    // Subject is the host, and Detail the rule's own sentence.
 

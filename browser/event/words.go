@@ -37,6 +37,7 @@ var declarations = map[Kind]declaration{
 	NotOpened:    {true, "{quoted subject} was not opened: only http and https pages can be, and no other program is started.", ""},
 
 	SubmitAccepted: {says: "{subject} has now been accepted."},
+	WriteFailed:    {says: "{subject} {outcome}. That was a draft, or a call beside the submit.", advice: "Do not repeat a submit that went through."},
 	WriteWithheld:  {says: "{subject} was not sent: {detail}."},
 	HostBlocked:    {says: "{detail}."},
 

@@ -49,6 +49,9 @@ func (r *run) conclude(ctx context.Context, t *turn, done action.Done) error {
 
 // unconfirmed returns what the network has against a claim of success, or "".
 func (r *run) unconfirmed(ctx context.Context) (string, error) {
+	if err := r.browser.AwaitDelayedWrites(ctx); err != nil {
+		return "", err
+	}
 	if r.mayBeRejected {
 		r.browser.ExcuseRejections()
 	}
@@ -61,6 +64,9 @@ func (r *run) unconfirmed(ctx context.Context) (string, error) {
 	}
 	if _, err := r.browser.Downloads(ctx); err != nil {
 		return "success was reported, but " + r.line(err.Error(), longestRationale), context.Cause(ctx)
+	}
+	if lost := r.browser.LostDownload(); lost != "" {
+		return "success was reported, but " + r.line(lost, longestRationale), nil
 	}
 	return "", nil
 }

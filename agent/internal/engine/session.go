@@ -209,6 +209,9 @@ func (s *Session) closeBrowser() {
 // ending. A run that failed before its first picture has nothing to show, and leaves nothing.
 func (s *Session) Close(end Outcome, failure error) (history.Result, error) {
 	if s.browser != nil {
+		if failure == nil && end.Status == history.Success {
+			_ = s.browser.AwaitDelayedWrites(context.Background()) // It has its own limits, and a browser that has gone sends nothing.
+		}
 		s.closeBrowser()
 	}
 	if failure != nil {

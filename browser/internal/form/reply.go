@@ -110,7 +110,7 @@ func (f *Tracker) MarkSubmit(ctx context.Context) error {
 
 // watchNewDocuments has one that came after the mark tell of its text, which may not last until it is idle.
 func (f *Tracker) watchNewDocuments(t *page.Tab) {
-	if page.Read(f.window, func() bool { return f.messages.before != nil }) && f.writes.Receipt().Writes > 0 {
+	if page.Read(f.window, func() bool { return f.messages.before != nil }) && f.writes.Receipt(false).Writes > 0 {
 		page.AskAll[page.Empty](t, "watchLines", page.Empty{})
 	}
 }
@@ -143,7 +143,7 @@ func (f *Tracker) Reply(ctx context.Context) (Reply, error) {
 		return Reply{}, page.AsGone(err)
 	}
 	held, lost := textsHeld(data, holdings)
-	receipt := f.writes.Receipt()
+	receipt := f.writes.Receipt(false)
 	return Reply{Receipt: receipt, Lines: f.newLines(lines, receipt.Writes > 0), Held: held > lost}, nil
 }
 

@@ -14,6 +14,7 @@
   const LONGEST_REQUEST = 10000;
   const LONGEST_LOAD_REQUEST = 5000;
   const LONGEST_REPLY = 500;
+  const LONGEST_DELAY = 10500;
   const SCROLL_REST = 40;
   const FRAME = 20;
 
@@ -64,14 +65,15 @@
   /** @param {string} site @param {number} patience @param {{timer?: boolean, repeats?: boolean, due?: number}} [kind] */
   function begin(site, patience, { timer = false, repeats = false, due = 0 } = {}) {
     const from = cause();
-    const { chain, timers, loopEnd } = from;
+    const { chain, timers, loopEnd, asked } = from;
     const started = now();
     if (chain.firstSeen.size > 2000) chain.firstSeen.clear();
     const earlier = chain.firstSeen.get(site);
     if (!earlier) chain.firstSeen.set(site, { started, from });
     const first = earlier?.started ?? started;
     const inBackground = chain === background.chain;
-    const work = { chain, born: inBackground ? first : chain.born, timers: due > 0 ? timers + 1 : timers, loopEnd, until: started + patience };
+    /** @type {Work} */
+    const work = { chain, asked, born: inBackground ? first : chain.born, timers: due > 0 ? timers + 1 : timers, loopEnd, until: started + patience };
     if (repeats || (timer && earlier && (earlier.from !== from || started - first > FRAME))) {
       work.loopEnd ??= inBackground ? 0 : first + LONGEST_LOOP;
     }
@@ -87,12 +89,27 @@
     if (owner && typeof native === 'function') owner[name] = new Proxy(native, /** @type {ProxyHandler<typeof native>} */ ({ apply: /** @type {Function} */ (call) }));
   }
 
-  // DevTools reports the stack of each request, but not whether it is a beacon or comes from a timer
-  // that no input set. So those run through these functions, whose names Go looks for.
+  // DevTools reports the stack of each request, but not whether it is a beacon, or what set it off: a
+  // timer of the page's own, a text field, or a press some time ago. So those run through these functions, whose names Go looks for.
   /** @param {Function} callback @param {unknown} self @param {unknown[]} args */
   const foveaAside = (callback, self, args) => Reflect.apply(callback, self, args);
   /** @param {Function} callback @param {unknown} self @param {unknown[]} args */
   const foveaBeacon = (callback, self, args) => Reflect.apply(callback, self, args);
+  /** @param {Function} callback @param {unknown} self @param {unknown[]} args */
+  const foveaField = (callback, self, args) => Reflect.apply(callback, self, args);
+  /** @param {Function} callback @param {unknown} self @param {unknown[]} args */
+  const foveaLate = (callback, self, args) => Reflect.apply(callback, self, args);
+
+  // Of what an entry or a press has started, these timers and requests may yet lead to a write.
+  /** @type {Set<Work>} */
+  const delayed = new Set();
+  /** @param {Work} work @param {number} due */
+  function noteDelay(work, due) {
+    for (const earlier of delayed) if (earlier.chain.born + LONGEST_DELAY < now()) delayed.delete(earlier);
+    if (work.chain.origin && now() + due <= work.chain.born + LONGEST_DELAY) delayed.add(work);
+  }
+  /** @type {Watcher['hasTimers']} */
+  const hasTimers = (age) => [...delayed].some(({ chain }) => now() - chain.born <= Math.min(age, LONGEST_DELAY));
 
   // The stack's lines are the message, this function, the wrapper and the page's caller.
   const callSite = () => String(new Error().stack).split('\n', 4)[3] ?? '';
@@ -103,11 +120,13 @@
       if (typeof callback !== 'function') return Reflect.apply(native, self, [callback, ...rest]);
       const { patience, isAside, ...kind } = describe(/** @type {number} */ (rest[0]));
       const work = begin(`${callSite()} ${kind.due}`, patience, { timer: true, ...kind });
+      if (scheduled === timeouts) noteDelay(work, Number(rest[0]) || 0);
       /** @type {number} */
       const id = Reflect.apply(native, self, [/** @this {unknown} @param {unknown[]} args */ function (...args) {
         if (!kind.repeats) {
           scheduled.delete(id);
           pending.delete(work);
+          delayed.delete(work);
         }
         resume(work);
         return (isAside ? foveaAside : Reflect.apply)(callback, this, args);
@@ -117,7 +136,10 @@
     });
     wrap(window, cancels, (native, self, args) => {
       const work = scheduled.get(args[0]);
-      if (work) pending.delete(work);
+      if (work) {
+        pending.delete(work);
+        delayed.delete(work);
+      }
       scheduled.delete(args[0]);
       return Reflect.apply(native, self, args);
     });
@@ -138,6 +160,7 @@
   function follow(promise, work, onValue) {
     const end = () => {
       pending.delete(work);
+      delayed.delete(work);
       resume(work);
     };
     return then(promise, (value) => {
@@ -150,20 +173,51 @@
     });
   }
 
-  /** @param {string} address */
-  function beginRequest(address, awaited = true) {
+  const LONG_POLL = /(\b|long)poll(ing)?\b|\b(comet|subscribe|listen)\b/i;
+
+  // beginRequest also returns the function through which to send it.
+  /** @param {string} address @param {unknown} body */
+  function beginRequest(address, body, awaited = true) {
     const url = URL.parse?.(address, document.baseURI);
-    const patience = cause().chain === background.chain ? LONGEST_LOAD_REQUEST : LONGEST_REQUEST;
-    return begin(url ? url.origin + url.pathname : '', awaited ? patience : 0);
+    const site = url ? url.origin + url.pathname : '';
+    const { chain, asked, timers } = cause();
+    const inBackground = chain === background.chain;
+    const isFresh = !chain.firstSeen.has(site) && now() - chain.born <= LONGEST_DELAY;
+    // A long poll is asked again as soon as it has been answered, with little more than a new cursor.
+    const call = site + (typeof body === 'string' ? body.slice(0, 60).replace(/\d+/g, '') : '');
+    const since = asked?.call === call ? asked.since : now();
+    const isPoll = now() - since > (inBackground ? LONGEST_TIMER : LONGEST_REQUEST) || (inBackground && LONG_POLL.test(address));
+    const work = begin(site, awaited && !isPoll ? (inBackground ? LONGEST_LOAD_REQUEST : LONGEST_REQUEST) : 0);
+    work.asked = { call, since };
+    if (isPoll) work.loopEnd = 0;
+    if (isFresh && timers > 0) noteDelay(work, 0);
+    const isLate = chain.origin === 'press' && isFresh && now() - chain.born > LONGEST_TIMER;
+    return { work, send: chain.origin === 'field' && now() - chain.born <= LONGEST_DELAY ? foveaField : isLate ? foveaLate : Reflect.apply };
   }
+
+  // Chrome passes on the body of an answer that may not be stored only as its page reads it.
+  /** @param {Response} response */
+  async function drain(response) {
+    const { headers } = response;
+    if (!response.ok || headers.has('content-length') || !/no-store/.test(headers.get('cache-control') ?? '') || !/[/+]json\b/.test(headers.get('content-type') ?? '')) return;
+    const reader = response.clone().body?.getReader();
+    for (let chunks = 0; reader && chunks < 8 && !(await Reflect.apply(nativeRead, reader, [])).done; chunks++);
+    await reader?.cancel();
+  }
+  const nativeRead = ReadableStreamDefaultReader.prototype.read;
 
   // A request is over with its headers, unless the page goes on to read the body.
   /** @type {WeakMap<Response, Work>} */
   const requestOf = new WeakMap();
   wrap(window, 'fetch', (native, self, args) => {
     const isBeacon = /** @type {(RequestInit | undefined)[]} */ (args).some((given) => given?.keepalive || given?.mode === 'no-cors');
-    const work = beginRequest(String(/** @type {Request} */ (args[0])?.url ?? args[0]), args[1]?.mode !== 'no-cors');
-    return follow((isBeacon ? foveaBeacon : Reflect.apply)(native, self, args), work, (/** @type {Response} */ response) => requestOf.set(response, work));
+    const request = /** @type {Request} */ (args[0]);
+    const { work, send } = beginRequest(String(request?.url ?? request), args[1]?.body, args[1]?.mode !== 'no-cors');
+    const writes = !/^(get|head)$/i.test(args[1]?.method ?? request?.method ?? 'get');
+    return follow(isBeacon ? send(foveaBeacon, null, [native, self, args]) : send(native, self, args), work, (/** @type {Response} */ response) => {
+      requestOf.set(response, work);
+      if (writes) drain(response).catch(() => {});
+    });
   });
   for (const name of /** @type {const} */ (['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData'])) {
     wrap(Response.prototype, name, (native, response, args) => {
@@ -183,10 +237,10 @@
     return Reflect.apply(native, request, args);
   });
   wrap(XMLHttpRequest.prototype, 'send', (native, request, args) => {
-    const work = beginRequest(addressOf.get(request) ?? '');
+    const { work, send } = beginRequest(addressOf.get(request) ?? '', args[0]);
     workOn.set(request, work);
-    request.addEventListener('loadend', () => pending.delete(work), { once: true });
-    return Reflect.apply(native, request, args);
+    request.addEventListener('loadend', () => [pending, delayed].forEach((all) => all.delete(work)), { once: true });
+    return send(native, request, args);
   });
 
   // A message to a socket or a worker is waited for until the page has reacted to an answer.
@@ -299,6 +353,15 @@
   });
   observe(document);
 
+  /** @param {Event & Partial<KeyboardEvent>} event @returns {Chain['origin']} */
+  function originOf(event) {
+    if (/over$|out$|move$|^wheel|^focus(in)?$|^popstate|^hashchange/.test(event.type) && event.type !== 'focusout') return undefined;
+    const target = /** @type {Partial<HTMLElement>} */ (event.composedPath()[0]);
+    const isText = target?.isContentEditable || target?.matches?.('textarea,input:not([type=checkbox],[type=radio],[type=submit],[type=button],[type=image],[type=file])');
+    const isCommand = event.key === 'Enter' || event.ctrlKey || event.metaKey;
+    return isText && !isCommand && /^key|input$|^change|^blur|^focusout/.test(event.type) ? 'field' : 'press';
+  }
+
   for (const type of ['pointerover', 'pointerout', 'pointermove', 'pointerdown', 'pointerup', 'mouseover',
     'mouseout', 'mousemove', 'mousedown', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu', 'wheel',
     'touchstart', 'touchend', 'keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'change', 'submit',
@@ -306,7 +369,7 @@
     window.addEventListener(type, (event) => {
       // Events that a script fires belong to whatever ran the script.
       if (running || lastInput?.event.eventPhase) return;
-      lastInput = { event, chain: newChain(), timers: 0, loopEnd: null };
+      lastInput = { event, chain: { ...newChain(), origin: originOf(event) }, timers: 0, loopEnd: null };
     }, { capture: true, passive: true });
   }
 
@@ -365,5 +428,5 @@
     };
   }
 
-  Object.defineProperty(window, KEY, { value: /** @satisfies {Watcher} */ ({ mark, probe, observe }) });
+  Object.defineProperty(window, KEY, { value: /** @satisfies {Watcher} */ ({ mark, probe, observe, hasTimers }) });
 })();

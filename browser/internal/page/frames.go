@@ -34,7 +34,7 @@ func (f *Frame) ready() bool {
 	return f != nil && f.pageWorld.UniqueID != "" && f.ownWorld.UniqueID != ""
 }
 
-// Attachment is the session of a tab, of a frame in a process of its own, or of a running Chrome's worker.
+// Attachment is the session of a tab, of a frame in a process of its own, or of a worker.
 type Attachment struct {
 	Tab      *Tab
 	Session  devtools.Session
@@ -83,9 +83,11 @@ func (w *Window) followFrames(t *Tab, s devtools.Session) {
 			movedOut[cdp.FrameID(e.TargetInfo.TargetID)] = e.SessionID
 			w.instrument(t, inner)
 			On(w, inner, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { t.dropFrames(inner) })
-		} else if w.Chrome.Attached {
+		} else {
 			w.Attached.Publish(Attachment{Tab: t, Session: inner, IsWorker: true})
-			w.intercept(inner)
+			if w.Chrome.Attached {
+				w.intercept(inner)
+			}
 		}
 		devtools.Send(inner, runtime.RunIfWaitingForDebugger, Empty{})
 	})

@@ -17,7 +17,9 @@ type Limits struct {
 	Opening time.Duration
 	// LateWrite is how long after an action has settled a write still counts as its own.
 	LateWrite time.Duration
-	// Announce is how long a held request waits for its page to say which script made it. A worker never does.
+	// Delay caps the wait for a write that a page puts off, and Body that for the rest of an answer, or for one over a socket.
+	Delay, Body time.Duration
+	// Announce is how long a held request waits for its page to say which script made it. A shared worker never does.
 	Announce time.Duration
 	// After LateAnswer, watch.js may have ceased to wait for a request.
 	LateAnswer time.Duration
@@ -39,7 +41,8 @@ type Limits struct {
 var DefaultLimits = Limits{
 	Answer: 10 * time.Second, Start: 30 * time.Second, Action: 30 * time.Second, Load: 30 * time.Second, Reply: time.Minute,
 	Settle: 12 * time.Second, Reaction: 500 * time.Millisecond, Frame: time.Second, Opening: 2 * time.Second,
-	LateWrite: 3 * time.Second, Announce: 300 * time.Millisecond, LateAnswer: 5 * time.Second,
+	LateWrite: 3 * time.Second, Delay: 11 * time.Second, Body: 2 * time.Second,
+	Announce: 300 * time.Millisecond, LateAnswer: 5 * time.Second,
 	Focus: time.Second, List: 5 * time.Second, Chooser: 5 * time.Second, Paint: 1500 * time.Millisecond, PDF: 4 * time.Second,
 	Live: 2 * time.Second, QuickDownload: time.Second, Download: 2 * time.Minute, FileBytes: 1e9, AllBytes: 2e9, Tabs: 20,
 }

@@ -73,10 +73,12 @@ func (w *Window) followRequests(t *Tab, s devtools.Session) {
 			w.events.Add(event.Event{Kind: event.LoadFailed, Detail: r.failure})
 		}
 	})
-	// The bodies of responses are never read, so Chrome need not keep them.
-	devtools.Send(s, network.Enable, network.EnableParams{
-		MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(longestBody)),
-	})
+	devtools.Send(s, network.Enable, NetworkReports)
+}
+
+// NetworkReports has Chrome keep no bodies of responses: the few that are read are read as they pass.
+var NetworkReports = network.EnableParams{
+	MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(longestBody)),
 }
 
 func (r *requests) started(e network.EventRequestWillBeSent) {

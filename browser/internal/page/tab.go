@@ -139,6 +139,12 @@ func (t *Tab) MarkStart(ctx context.Context) error {
 	return askWatchers[Empty](t, "mark").Each(ctx, func(*Frame, Empty) {})
 }
 
+// HasTimers reports whether a timer is yet to run that was started by an entry or a press of some age at most.
+func (t *Tab) HasTimers(ctx context.Context, age time.Duration) (has bool, err error) {
+	err = askWatchers[bool](t, "hasTimers", age.Milliseconds()).Each(ctx, func(_ *Frame, due bool) { has = has || due })
+	return has, err
+}
+
 // Activity is what a tab is doing, summed over its documents and the busy sources.
 type Activity struct {
 	// Busy means that work of the action is outstanding, and Reacted that it changed something.

@@ -2,7 +2,6 @@ package traffic
 
 import (
 	"encoding/json"
-	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -20,22 +19,14 @@ import (
 const shortestText = 3
 
 var (
-	pathID      = regexp.MustCompile(`^(\d+|[\w-]*\d[\w-]{7,}|[\w-]{7,}\d[\w-]*)$`)
-	partName    = regexp.MustCompile(`form-data; name="([^"]*)"`)
-	operation   = regexp.MustCompile(`"operationName"\s*:\s*"\w+"|"query"\s*:\s*"\s*mutation\b`)
+	filePart    = regexp.MustCompile(`form-data; name="[^"]*"; filename="([^"]+)"`)
 	jsonEscapes = regexp.MustCompile(`(\\u[0-9a-fA-F]{4}|\\["\\/nrt])+`)
 )
 
-// content tells a write from others to the same site.
-type content struct {
-	// endpoint leaves out the ids in the path, and adds GraphQL's operation, as that has one address for all.
-	endpoint string
-	fields   []string
-}
+// fileMark begins the name of a file among the values that a write carries. No text is typed with it.
+const fileMark = "\x00"
 
-func contentOf(r Request, body string) content {
-	return content{r.Method + " " + r.URL.Host + withoutIDs(r.URL.Path) + operation.FindString(body), fieldsOf(body)}
-}
+func isFile(value string) bool { return strings.HasPrefix(value, fileMark) }
 
 func bodyOf(request *network.Request) string {
 	var sent strings.Builder
@@ -45,42 +36,20 @@ func bodyOf(request *network.Request) string {
 	return sent.String()
 }
 
-func withoutIDs(path string) string {
-	segments := strings.Split(strings.TrimSuffix(path, "/"), "/")
-	for i, segment := range segments {
-		segments[i] = pathID.ReplaceAllString(segment, "*")
-	}
-	return strings.Join(segments, "/")
-}
-
-// fieldsOf lists the names in a JSON, multipart or URL-encoded body.
-func fieldsOf(body string) []string {
-	var object map[string]json.RawMessage
-	if json.Unmarshal([]byte(body), &object) == nil {
-		return slices.Collect(maps.Keys(object))
-	}
-	var names []string
-	for _, match := range partName.FindAllStringSubmatch(body, -1) {
-		names = append(names, match[1])
-	}
-	if form, err := url.ParseQuery(body); names == nil && err == nil {
-		return slices.Collect(maps.Keys(form))
-	}
-	return names
-}
-
 // entered is what a request may carry. A typed text holds a secret by its name.
 type entered struct {
 	typed   []string
 	data    []Datum
 	secrets *guard.Secrets
+	// hasFiles is set once one has been attached.
+	hasFiles bool
 }
 
-// carriedIn says what a request's address or body holds, even as a mask shaped it. A body that
-// Chrome does not show may hold data.
-func (e entered) carriedIn(r Request, body string, hasBody bool) Payload {
-	if len(e.typed)+len(e.data) == 0 {
-		return Nothing
+// carriedIn says what a request's address or body holds, even as a mask shaped it, and lists those
+// values. A body that Chrome does not show may hold data, and is taken for a file if one was attached.
+func (e entered) carriedIn(r Request, body string, hasBody bool) (most Payload, values []string) {
+	if len(e.typed)+len(e.data) == 0 && !e.hasFiles {
+		return Nothing, nil
 	}
 	readings := slices.Concat(spellingsOf(r.URL.RawQuery), spellingsOf(body))
 	if redacted := e.secrets.RedactVerbatim(e.secrets.Redact(body)); redacted != body {
@@ -98,13 +67,28 @@ func (e entered) carriedIn(r Request, body string, hasBody bool) Payload {
 		}
 		return slices.ContainsFunc(readings, func(reading string) bool { return holdsWord(reading, text) })
 	}
-	switch {
-	case slices.ContainsFunc(e.data, func(d Datum) bool { return !d.IsChoice && ((hasBody && body == "") || isCarried(d.Text)) }):
-		return Data
-	case slices.ContainsFunc(e.typed, isCarried):
-		return Typed
+	isHidden := hasBody && body == ""
+	if e.hasFiles && isHidden {
+		values = append(values, fileMark)
 	}
-	return Nothing
+	for _, part := range filePart.FindAllStringSubmatch(body, -1) {
+		values = append(values, fileMark+part[1])
+	}
+	for _, text := range e.typed {
+		if isCarried(text) {
+			most, values = Typed, append(values, text)
+		}
+	}
+	for _, d := range e.data {
+		switch {
+		case d.IsChoice:
+		case isCarried(d.Text):
+			most, values = Data, append(values, d.Text)
+		case isHidden:
+			most = Data
+		}
+	}
+	return most, values
 }
 
 // spellingsOf returns a text as it was sent, and without the escapes of a URL or of JSON.

@@ -53,6 +53,7 @@ type Request struct {
 	// SendsForm is set for the address of a GET form that the action sent.
 	SendsForm bool
 	Carries   Payload
+	Purpose   Purpose
 	// IsRoutine is set if the script that made it also runs without any action, and IsBeacon if that
 	// does not wait for the answer. Both are unset until the page has said.
 	IsRoutine, IsBeacon bool
@@ -87,6 +88,10 @@ func Classify(r Request, a Action) Class {
 		return Lookup
 	case r.IsRedirect:
 		return Background
+	case r.Purpose == Query:
+		return Lookup
+	case !carries && !a.IsLabelled && (r.Purpose == Aside || r.Type == network.ResourceTypeWebSocket):
+		return Background
 	case isDocument && (isWanted || r.Carries == Data):
 		return Submit
 	case r.Carries == Data && (r.IsSameSite || !r.tracks()), a.Lasts && r.IsSameSite && carries:
@@ -110,6 +115,8 @@ func (r Request) tracks() bool {
 // Answer is what came back for a write. The zero value is nothing so far.
 type Answer struct {
 	Status int
+	// Denial is set if its body has said no all the same.
+	Denial Denial
 	// Redirect is where it led, if it was one.
 	Redirect string
 	// Loss is why none will come, and Cause the network's error.
@@ -157,9 +164,9 @@ func Judge(a Answer) Outcome {
 	switch {
 	case a.Loss == needless:
 		return Abandoned
-	case a.Loss != 0, a.Status >= http.StatusInternalServerError, a.Status == http.StatusRequestTimeout:
+	case a.Loss != 0, a.Status >= http.StatusInternalServerError, a.Status == http.StatusRequestTimeout, a.Denial == troubled:
 		return Failed
-	case slices.Contains(invalidInput, a.Status):
+	case slices.Contains(invalidInput, a.Status), a.Denial == denied:
 		return Invalid
 	case a.Status >= http.StatusBadRequest:
 		return Refused
@@ -172,6 +179,8 @@ func Judge(a Answer) Outcome {
 // String completes a sentence that begins with the write's name.
 func (a Answer) String() string {
 	switch {
+	case a.Denial != 0:
+		return "was answered with an error"
 	case a.Status != 0:
 		return fmt.Sprintf("answered %d", a.Status)
 	case a.Loss == networkError:

@@ -90,9 +90,9 @@ func TestJudge(t *testing.T) {
 	for want, answers := range map[Outcome][]Answer{
 		Pending:   {{}},
 		Accepted:  {{Status: 200}, {Status: 204}, {Status: 303, Redirect: "/done"}},
-		Invalid:   {{Status: 400}, {Status: 401}, {Status: 403}, {Status: 409}, {Status: 422}},
+		Invalid:   {{Status: 400}, {Status: 401}, {Status: 403}, {Status: 409}, {Status: 422}, {Status: 200, Denial: denied}},
 		Refused:   {{Status: 404}, {Status: 413}, {Status: 429}},
-		Failed:    {{Status: 408}, {Status: 500}, {Status: 503}, {Loss: networkError}, {Loss: timedOut}, {Loss: givenUp}, {Loss: withheld}},
+		Failed:    {{Status: 408}, {Status: 500}, {Status: 503}, {Status: 200, Denial: troubled}, {Loss: networkError}, {Loss: timedOut}, {Loss: givenUp}, {Loss: withheld}},
 		Abandoned: {{Loss: needless}},
 	} {
 		for _, a := range answers {
@@ -118,35 +118,14 @@ func TestWhatARequestCarries(t *testing.T) {
 		{"DELETE /orders/SO-7", "", Data},
 		{"GET /orders/SO-7 Document", "", Nothing},
 	} {
-		if got := e.carriedIn(requestOf(t, c.request), c.body, c.body != ""); got != c.want {
+		if got, _ := e.carriedIn(requestOf(t, c.request), c.body, c.body != ""); got != c.want {
 			t.Errorf("%s with %q carries %d, want %d", c.request, c.body, got, c.want)
 		}
 	}
-	if hidden := requestOf(t, "POST /a"); e.carriedIn(hidden, "", true) != Data || (entered{typed: e.typed}).carriedIn(hidden, "", true) != Nothing {
+	hidden := requestOf(t, "POST /a")
+	data, _ := e.carriedIn(hidden, "", true)
+	if typed, _ := (entered{typed: e.typed}).carriedIn(hidden, "", true); data != Data || typed != Nothing {
 		t.Error("a body that Chrome does not show may hold data, and says nothing of typed text")
-	}
-}
-
-func TestWhichSuccessPutsASubmitRight(t *testing.T) {
-	write := func(words, body string, status int) *Write {
-		r := requestOf(t, words)
-		return &Write{request: r, action: Action{Lasts: true}, content: contentOf(r, body), last: Answer{Status: status}}
-	}
-	for _, c := range []struct {
-		failed, later *Write
-		want          bool
-	}{
-		{write("POST /cart/17", "", 500), write("POST /cart/17", "", 200), true},
-		{write("POST /cart/17", "", 500), write("POST /cart/18", "", 200), false},
-		{write("POST /a", "name=x", 502), write("POST /a routine", "name=x", 200), true},
-		{write("POST /a", "name=x", 502), write("POST /a routine", "beat=1", 200), false},
-		{write("POST /join", "name=", 422), write("POST /again", "name=a&mail=b", 200), true},
-		{write("POST /join", "name=", 500), write("POST /again", "name=a", 200), false},
-		{write("POST /graphql", `{"operationName":"Pay"}`, 500), write("POST /graphql", `{"operationName":"List"}`, 200), false},
-	} {
-		if got := c.later.repairs(c.failed); got != c.want {
-			t.Errorf("%+v after %+v: %t", c.later.content, c.failed.content, got)
-		}
 	}
 }
 
@@ -155,11 +134,11 @@ func TestManyWritesPushOutNoneThatStillMatters(t *testing.T) {
 		w.request, w.action = requestOf(t, "POST /orders"), Action{Lasts: true}
 		return &w
 	}
-	kept := []*Write{{request: requestOf(t, "POST /draft"), isHeld: true}, submit(Write{}), submit(Write{isConcluded: true})}
+	kept := []*Write{{request: requestOf(t, "POST /draft"), isHeld: true}, submit(Write{}), submit(Write{standing: failedSubmit})}
 	s := Writes{writes: slices.Clone(kept)}
 	for range 3000 {
 		s.makeRoom()
-		s.writes = append(s.writes, submit(Write{isConcluded: true, content: content{endpoint: "again and again"}}))
+		s.writes = append(s.writes, submit(Write{standing: failedSubmit, content: content{endpoint: "again and again"}}))
 	}
 	if len(s.writes) > mostWrites || !slices.Equal(s.writes[:len(kept)], kept) {
 		t.Errorf("%d writes are kept, beginning with %+v", len(s.writes), s.writes[:len(kept)])

@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -33,6 +36,8 @@ type Downloads struct {
 
 	running map[string]*download
 	saved   []string
+	// lost are those that broke off or could not be stored, and have not arrived since.
+	lost []*download
 	// landing is the folder that we told Chrome to write to, if any. It may be on another machine.
 	landing string
 	// bytes is the size of the saved files, and of those being saved.
@@ -51,10 +56,30 @@ func newDownloads(w *page.Window, dir string) *Downloads {
 }
 
 type download struct {
-	name  string
-	began time.Time
-	size  float64
-	whole bool
+	name, address string
+	began         time.Time
+	size          float64
+	whole         bool
+	// fault is why it was lost.
+	fault string
+}
+
+// stamp matches the date or time in the name of an export.
+var stamp = regexp.MustCompile(`\d[\d_:.T -]{5,}`)
+
+// repeats reports whether it is another try at the same file. An address may serve only once, and a
+// name may hold the time.
+func (d *download) repeats(old *download) bool {
+	if d.name == old.name && d.size == old.size {
+		return true
+	}
+	now, err := url.Parse(d.address)
+	before, oldErr := url.Parse(old.address)
+	if err != nil || oldErr != nil || stamp.ReplaceAllString(d.name, "") != stamp.ReplaceAllString(old.name, "") {
+		return false
+	}
+	query := func(u *url.URL) content { return contentOf(Request{URL: u}, message{}) }
+	return now.Host+now.Path == before.Host+before.Path && len(query(before).differences(query(now))) == 0
 }
 
 // direct has Chrome report downloads. Where they go can be set only for a whole context, so
@@ -80,6 +105,9 @@ func (all *Downloads) stagingDir() string { return filepath.Join(all.dir, stagin
 
 func (all *Downloads) began(e cdpbrowser.EventDownloadWillBegin) {
 	d := &download{name: savefile.Name(all.window.Secrets.Redact(e.SuggestedFilename)), began: time.Now()}
+	if strings.HasPrefix(e.URL, "http") { // Any other may hold the whole file.
+		d.address = e.URL
+	}
 	all.running[e.GUID], all.latest = d, d.began
 	switch {
 	case all.dir == "":
@@ -179,6 +207,10 @@ func (all *Downloads) cancelLocked(id, reason string) {
 func (all *Downloads) endLocked(id string, outcome event.Event) {
 	d := all.running[id]
 	delete(all.running, id)
+	all.lost = slices.DeleteFunc(all.lost, d.repeats)
+	if d.fault = outcome.Detail; outcome.Kind != event.DownloadComplete && all.dir != "" {
+		all.lost = append(all.lost, d)
+	}
 	outcome.Subject = d.name
 	all.window.EventsLocked().Retract(event.DownloadStarted, d.name)
 	all.window.EventsLocked().Add(outcome)
@@ -200,6 +232,19 @@ func (all *Downloads) Wait(ctx context.Context) ([]string, error) {
 	})
 	return saved, missing
 }
+
+// Lost describes a download that broke off or could not be stored, and has not arrived since, or returns "".
+func (all *Downloads) Lost() string {
+	return page.Read(all.window, func() string {
+		if len(all.lost) == 0 {
+			return ""
+		}
+		return fmt.Sprintf("the download of %q failed: %s", all.lost[0].name, all.lost[0].fault)
+	})
+}
+
+// Excuse stops holding the lost ones against the run.
+func (all *Downloads) Excuse() { all.window.Update(func() { all.lost = nil }) }
 
 // cancelAll has Chrome drop its partial files, wherever it keeps them.
 func (all *Downloads) cancelAll() {

@@ -98,7 +98,7 @@ func (h *Hosts) explainLocked(host, chromeSays string) string {
 // nor Network.setBlockedURLs sees a socket, but Chrome can pretend to be offline for one.
 func (h *Hosts) cutPrivateSockets(a page.Attachment) {
 	if a.IsWorker {
-		devtools.Send(a.Session, network.Enable, network.EnableParams{})
+		devtools.Send(a.Session, network.Enable, page.NetworkReports)
 	}
 	page.On(h.window, a.Session, network.WebSocketCreated, func(e network.EventWebSocketCreated) {
 		if err := h.window.Hosts.CheckNavigation("http" + strings.TrimPrefix(e.URL, "ws")); err != nil {

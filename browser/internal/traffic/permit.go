@@ -42,30 +42,6 @@ type interceptor struct {
 	resendGuard
 }
 
-// receipt is what has been let go since Mark, and what has not.
-type receipt struct {
-	count int
-	// sent holds the last write, and those before it that have no answer yet or never left.
-	sent     []*Write
-	withheld string
-}
-
-// Receipt is what came of the writes since Mark.
-type Receipt struct {
-	// Writes counts those that left.
-	Writes int
-	// NeverLeft is set if, after all, no connection could be made for any of them.
-	NeverLeft bool
-	// Status is that of the last one's own first answer, or 0 if none came.
-	Status int
-	// Rejected is set if by that status the site plainly said no.
-	Rejected bool
-	// Redirect is where that answer led, if it was a redirect.
-	Redirect string
-	// Failure says that the last one failed or had an error status or, if none left, what was withheld.
-	Failure string
-}
-
 // cover has Chrome hold all that may have to be stopped.
 func (s *Writes) cover() {
 	need := s.least
@@ -128,21 +104,21 @@ func (s *Writes) MuteSockets(t *page.Tab) {
 // Stopped reports whether a write has been stopped unsent since the last action began.
 func (s *Writes) Stopped() bool { return page.Read(s.window, func() bool { return s.action.stopped }) }
 
-// intercept lets a paused request go on, unless it may be a write that has to be decided on.
-func (s *Writes) intercept(t *page.Tab, r page.PausedRequest) {
+// admit lets a paused request go on, unless it may be a write that has to be decided on.
+func (s *Writes) admit(t *page.Tab, r page.PausedRequest) {
 	mayWrite := !page.OnlyReads(r.Request.Method) || len(s.data) > 0 || s.sendsForm(r.ResourceType, r.Request)
 	isRedirect, w := r.RedirectedRequestID != "", s.withID(r.NetworkID)
+	isGuarded := s.permit != nil || s.blocks
 	switch {
 	case isRedirect && !s.blocks:
-		// No page will tell the last answer of a worker's write.
 		w = s.withPausedID(r.RedirectedRequestID)
-		isFollowed := w != nil && !w.isAnnounced
+		isFollowed := w != nil && !w.isDocument()
 		if isFollowed {
 			w.pausedID = r.RequestID
 		}
 		r.Continue(isFollowed)
 		return
-	case (s.permit == nil && !s.blocks) || !mayWrite || t == nil:
+	case !mayWrite || t == nil, !isGuarded && (page.OnlyReads(r.Request.Method) || r.ResourceType == network.ResourceTypeDocument):
 		w = nil
 	case isRedirect:
 		w = s.add(t, "", r.FrameID, r.ResourceType, r.Request)
@@ -155,7 +131,11 @@ func (s *Writes) intercept(t *page.Tab, r page.PausedRequest) {
 		r.Continue(false)
 		return
 	}
-	w.isHeld, w.pausedID, w.request.IsRedirect = true, r.RequestID, isRedirect
+	w.isHeld, w.pausedID, w.request.IsRedirect = isGuarded, r.RequestID, isRedirect
+	if !isGuarded {
+		r.Continue(true)
+		return
+	}
 	go s.decide(w, r, s.window.HoldLocked())
 }
 
@@ -222,14 +202,13 @@ func (s *Writes) send(w *Write, r page.PausedRequest, isWork bool) {
 	if isWork {
 		s.action.permitted, s.action.published = true, false
 		s.watchLocked(w)
-		s.receipt.count++
-		s.receipt.sent = append(slices.DeleteFunc(s.receipt.sent, func(w *Write) bool { return !isUnanswered(w) && !w.neverLeft() }), w)
+		s.receipt.sent = append(s.receipt.sent, w)
 	} else if !w.isAnnounced {
 		w.id = "" // Nothing may ever tell of it again, and an announcement begins a new record.
 		w.end(Answer{Loss: needless})
 		s.review()
 	}
-	r.Continue(isWork)
+	r.Continue(isWork || !page.OnlyReads(w.request.Method))
 }
 
 // withhold fails a request unsent. An aborted navigation leaves its form on the screen.
@@ -252,55 +231,4 @@ func (s *Writes) withhold(w *Write, r page.PausedRequest, isBlocked bool, faults
 		w.end(Answer{Loss: withheld})
 	}
 	s.review()
-}
-
-// answerPaused notes an answer to a write that was let go.
-func (s *Writes) answerPaused(r page.PausedRequest) {
-	w := s.withPausedID(r.RequestID)
-	if w == nil {
-		return
-	}
-	a := Answer{Status: int(r.ResponseStatusCode)}
-	if r.ResponseErrorReason != "" {
-		a = Answer{Loss: networkError, Cause: s.window.Explain(w.host, string(r.ResponseErrorReason))}
-	}
-	for _, header := range r.ResponseHeaders {
-		if to, err := w.request.URL.Parse(header.Value); err == nil && a.Status/100 == 3 && strings.EqualFold(header.Name, "Location") {
-			a.Redirect = s.window.Secrets.Redact(to.String())
-		}
-	}
-	if w.first.Status == 0 {
-		w.first = a
-	}
-	if !w.isAnnounced && a.Redirect == "" {
-		w.end(a)
-		s.review()
-	}
-}
-
-func isUnanswered(w *Write) bool { return Judge(w.first) == Pending }
-
-// Mark begins a new Receipt.
-func (s *Writes) Mark() { s.window.Update(func() { s.receipt = receipt{} }) }
-
-// IsAnsweredLocked reports whether no write is held, and each since Mark has had its first answer.
-func (s *Writes) IsAnsweredLocked() bool {
-	return !slices.ContainsFunc(s.writes, func(w *Write) bool { return w.isHeld }) && !slices.ContainsFunc(s.receipt.sent, isUnanswered)
-}
-
-// Receipt says what has come of the writes since Mark.
-func (s *Writes) Receipt() Receipt {
-	return page.Read(s.window, func() Receipt {
-		r := Receipt{Writes: s.receipt.count, Failure: s.receipt.withheld}
-		if r.Writes > 0 {
-			last := s.receipt.sent[len(s.receipt.sent)-1]
-			outcome := Judge(last.first)
-			r.Status, r.Redirect, r.Rejected = last.first.Status, last.first.Redirect, outcome.IsRejection()
-			r.NeverLeft = len(s.receipt.sent) == r.Writes && !slices.ContainsFunc(s.receipt.sent, func(w *Write) bool { return !w.neverLeft() })
-			if outcome != Accepted {
-				r.Failure = last.name + " " + last.first.String()
-			}
-		}
-		return r
-	})
 }

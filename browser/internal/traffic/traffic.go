@@ -74,7 +74,6 @@ func (t *Traffic) paused(r page.PausedRequest) {
 	w := t.window
 	if r.ResponseStatusCode != 0 || r.ResponseErrorReason != "" {
 		t.Writes.answerPaused(r)
-		r.Continue(false)
 		return
 	}
 	// In a running Chrome, the browser's session has the pages of our tabs, and theirs the rest.

@@ -3,21 +3,25 @@ package traffic
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"golang.org/x/net/publicsuffix"
 
+	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/internal/proxy"
 )
 
-// The functions of watch.js through which the page's own timers run, and its beacons.
+// The functions of watch.js through which the page's own timers run, its beacons, the requests that
+// a text field has caused, and those that a press has delayed.
 const (
 	asideFunction  = "foveaAside"
 	beaconFunction = "foveaBeacon"
+	fieldFunction  = "foveaField"
+	lateFunction   = "foveaLate"
 )
 
 // Write follows a request that may change a site: held if writes are guarded, then sent, then answered.
@@ -28,13 +32,23 @@ type Write struct {
 	id       network.RequestID
 	pausedID fetch.RequestID
 	tab      *page.Tab
-	frame    cdp.FrameID
-	loader   cdp.LoaderID
+	// session has announced it.
+	session devtools.Session
+	frame   cdp.FrameID
+	loader  cdp.LoaderID
 	// name is its method and path, fit for a message, and host that of its latest hop.
 	name, host string
 	request    Request
 	action     Action
+	// turn numbers its action, and entries counts those up to it that entered a value.
+	turn, entries int
+	// duringEntry is set if its action only put a value into a field, and isOfField also if typing or
+	// leaving a field caused it later.
+	duringEntry, isOfField bool
 	content
+	// carried are the entered values and files that it holds.
+	carried []string
+	exchange
 	// scans counts the searches of its body that have begun, and scanned is the latest that has ended.
 	scans, scanned int
 	// callSite names the page's code that made it.
@@ -45,8 +59,31 @@ type Write struct {
 	watch *proxy.Watch
 
 	first, last Answer
-	// isConcluded is set once its last answer has been acted on, and isClosed once it cannot fail a run.
-	isConcluded, isClosed bool
+	// isUnread is set while the body of its answer is being read, and isOverdue once it was waited for in vain.
+	isUnread, isOverdue bool
+	reading             reading
+	// standing is 0 until it has ended, and told is the event that stands for that.
+	standing Standing
+	told     event.Kind
+	// isExcused is set once it cannot fail a run.
+	isExcused bool
+}
+
+func (w *Write) isDocument() bool { return w.request.Type == network.ResourceTypeDocument }
+
+func (w *Write) outcome() Outcome {
+	if w.isUnread {
+		return Pending
+	}
+	return Judge(w.last)
+}
+
+// standingAmong keeps to a standing that has ceased to count, as the writes that said so may be forgotten.
+func (w *Write) standingAmong(all []*Write) Standing {
+	if w.standing != 0 && !w.standing.counts() {
+		return w.standing
+	}
+	return weigh(all, w)
 }
 
 func (w *Write) class() Class { return Classify(w.request, w.action) }
@@ -54,7 +91,9 @@ func (w *Write) class() Class { return Classify(w.request, w.action) }
 func (w *Write) isScanned() bool { return w.scanned == w.scans }
 
 // isOpenSubmit reports whether it is a submit that has failed or may yet.
-func (w *Write) isOpenSubmit() bool { return !w.isClosed && w.class() == Submit }
+func (w *Write) isOpenSubmit() bool {
+	return !w.isExcused && w.class() == Submit && (w.standing == 0 || w.standing.counts())
+}
 
 // needsScript reports whether only its page can say if it is the action's work.
 func (w *Write) needsScript() bool {
@@ -63,18 +102,22 @@ func (w *Write) needsScript() bool {
 	return !w.isTraced && Classify(routine, w.action).isWork() != w.class().isWork()
 }
 
-func (w *Write) announce(t *page.Tab, e network.EventRequestWillBeSent) {
-	w.isAnnounced, w.tab, w.loader = true, t, e.LoaderID
+// announce notes what its page says of it. isLate means that an entry or a press caused it, however long ago.
+func (w *Write) announce(a page.Attachment, e network.EventRequestWillBeSent) (isLate bool) {
+	w.isAnnounced, w.tab, w.session, w.loader = true, a.Tab, a.Session, e.LoaderID
 	if e.Initiator == nil || e.Initiator.Stack == nil {
-		return
+		return false
 	}
 	for _, call := range e.Initiator.Stack.CallFrames {
 		w.request.IsRoutine = w.request.IsRoutine || call.FunctionName == asideFunction
 		w.request.IsBeacon = w.request.IsBeacon || call.FunctionName == beaconFunction
+		w.isOfField = w.isOfField || call.FunctionName == fieldFunction
+		isLate = isLate || call.FunctionName == fieldFunction || call.FunctionName == lateFunction
 		if call.URL != "" { // Our own scripts have no address.
 			w.callSite += fmt.Sprintf(" %d:%d", call.LineNumber, call.ColumnNumber)
 		}
 	}
+	return isLate
 }
 
 // end gives it its last answer, unless it has one. What is held may still leave, and get a first.
@@ -83,19 +126,6 @@ func (w *Write) end(a Answer) {
 	if !w.isHeld {
 		w.first = cmp.Or(w.first, a)
 	}
-}
-
-// repairs reports whether the success of w puts an earlier submit right.
-func (w *Write) repairs(old *Write) bool {
-	isSubmit := w.class() == Submit
-	hasItsFields := !slices.ContainsFunc(old.fields, func(name string) bool { return !slices.Contains(w.fields, name) })
-	switch {
-	case !old.isOpenSubmit() || w.request.Type == network.ResourceTypePing:
-		return false
-	case w.endpoint == old.endpoint: // A heartbeat to the same address has other fields than the site's own retry.
-		return w.request.URL.Path == old.request.URL.Path && (isSubmit || hasItsFields)
-	}
-	return isSubmit && len(old.fields) > 0 && hasItsFields && Judge(old.last) == Invalid
 }
 
 // siteOf returns the registered domain of a host, or the host itself if it has none.

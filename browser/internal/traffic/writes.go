@@ -3,7 +3,6 @@ package traffic
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/url"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
@@ -32,10 +32,17 @@ type Writes struct {
 	window *page.Window
 	action currentAction
 	// typed holds the latest texts of actions, and data all of the user's since Reset.
-	typed []string
-	data  []Datum
+	typed    []string
+	data     []Datum
+	hasFiles bool
+	// turns counts the actions that could submit something, and entries those that entered a value.
+	turns, entries int
+	owed           debt
 	// routine holds the endpoints and call sites of the writes that pages make by themselves.
 	routine page.Recent[string, bool]
+	// silent holds the calls over sockets that got no answer, and heard ends once the last message has been.
+	silent page.Recent[string, bool]
+	heard  chan struct{}
 	// writes are the latest, the oldest first.
 	writes []*Write
 	interceptor
@@ -100,9 +107,18 @@ func (s *Writes) BeginAction(a action.Action) {
 			begun: !action.Has(a, action.Navigates|action.Pointing), labelled: labelled,
 			enters: action.Has(a, action.Enters) && !labelled && !typing.Enter, tab: t, documents: t.StateLocked().Documents,
 		}
-		if text, kind := action.TextOf(a); kind == action.TypedText && len(text) >= shortestText {
-			s.typed = append(s.typed[max(0, len(s.typed)-mostTyped):], text)
+		s.turns++
+		if action.Has(a, action.Enters) {
+			s.entries++
 		}
+		if action.Has(a, action.Enters) || labelled {
+			s.owed = debt{since: cmp.Or(s.owed.since, time.Now()), turn: s.turns, text: s.owed.text}
+		}
+		if text, kind := action.TextOf(a); kind == action.TypedText && len(text) >= shortestText {
+			s.typed, s.owed.text = append(s.typed[max(0, len(s.typed)-mostTyped):], text), text
+		}
+		_, uploads := a.(action.Upload)
+		s.hasFiles = s.hasFiles || uploads
 	})
 }
 
@@ -140,35 +156,37 @@ func (s *Writes) AddData(t *page.Tab, d Datum) {
 func (s *Writes) Reset(permit Permit) {
 	s.Excuse(func(Outcome) bool { return true })
 	s.window.Update(func() {
+		for _, w := range s.writes {
+			w.carried = nil // The next row may have the same values.
+		}
 		s.action, s.typed, s.data, s.receipt, s.permit = currentAction{}, nil, nil, receipt{}, permit
+		s.owed, s.hasFiles = debt{}, false
 		s.cover()
 	})
 }
 
-// Excuse stops holding the submits with some outcomes against the run.
+// Excuse stops holding the submits with some outcomes against the run. What was taken in part has Failed.
 func (s *Writes) Excuse(which func(Outcome) bool) {
 	s.window.Update(func() {
 		for _, w := range s.writes {
-			w.isClosed = w.isClosed || which(Judge(w.last))
+			outcome := w.outcome()
+			if w.standing == failedPart {
+				outcome = Failed
+			}
+			w.isExcused = w.isExcused || which(outcome)
 		}
 	})
 }
 
 // FailedSubmit describes a submit whose own request failed and was not put right later, or
-// returns "". It first waits for those that are on their way: one that gets no answer has failed.
+// returns "". It first waits for those that are delayed or on their way: one that gets no answer has failed.
 func (s *Writes) FailedSubmit(ctx context.Context) (failure string, err error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, s.window.Limits.Answer, page.ErrNoAnswer)
-	defer cancel()
-	mayChangeIt := func(w *Write) bool {
-		return !w.isConcluded && (!w.isScanned() || w.isOpenSubmit() || slices.ContainsFunc(s.writes, w.repairs))
-	}
-	err = s.window.Await(ctx, func() bool { return !slices.ContainsFunc(s.writes, mayChangeIt) })
-	if err != nil && !errors.Is(err, page.ErrNoAnswer) {
+	if err := s.AwaitDelayed(ctx); err != nil {
 		return "", err
 	}
 	return page.Read(s.window, func() string {
 		for _, w := range slices.Backward(s.writes) {
-			if w.isOpenSubmit() {
+			if !w.isExcused && w.standingAmong(s.writes).counts() {
 				return w.name + " " + w.last.String()
 			}
 		}
@@ -178,14 +196,14 @@ func (s *Writes) FailedSubmit(ctx context.Context) (failure string, err error) {
 
 func (s *Writes) follow(a page.Attachment) {
 	if a.IsWorker {
-		return
+		devtools.Send(a.Session, network.Enable, page.NetworkReports)
 	}
 	page.On(s.window, a.Session, cdppage.FrameRequestedNavigation, func(e cdppage.EventFrameRequestedNavigation) {
 		if e.Reason == cdppage.ClientNavigationReasonFormSubmissionGet {
 			s.action.form = e.URL
 		}
 	})
-	page.On(s.window, a.Session, network.RequestWillBeSent, func(e network.EventRequestWillBeSent) { s.announced(a.Tab, e) })
+	page.On(s.window, a.Session, network.RequestWillBeSent, func(e network.EventRequestWillBeSent) { s.announced(a, e) })
 	page.On(s.window, a.Session, network.ResponseReceived, func(e network.EventResponseReceived) {
 		if w := s.withID(e.RequestID); w != nil {
 			w.end(Answer{Status: int(e.Response.Status)})
@@ -193,6 +211,8 @@ func (s *Writes) follow(a page.Attachment) {
 		}
 	})
 	page.On(s.window, a.Session, network.LoadingFailed, s.failed)
+	s.followAnswers(a.Session)
+	s.followSockets(a)
 }
 
 func (s *Writes) withID(id network.RequestID) *Write {
@@ -208,7 +228,7 @@ func (s *Writes) sendsForm(kind network.ResourceType, r *network.Request) bool {
 
 var writingTypes = []network.ResourceType{network.ResourceTypeDocument, network.ResourceTypeFetch, network.ResourceTypeXHR, network.ResourceTypePing}
 
-func (s *Writes) announced(t *page.Tab, e network.EventRequestWillBeSent) {
+func (s *Writes) announced(a page.Attachment, e network.EventRequestWillBeSent) {
 	w := s.withID(e.RequestID)
 	if w != nil && w.isAnnounced {
 		w.host = page.HostOf(e.Request.URL) // A redirect keeps the id.
@@ -218,11 +238,14 @@ func (s *Writes) announced(t *page.Tab, e network.EventRequestWillBeSent) {
 		s.action.loaders = append(s.action.loaders, e.LoaderID)
 	}
 	if w == nil && (s.sendsForm(e.Type, e.Request) || (!page.OnlyReads(e.Request.Method) && slices.Contains(writingTypes, e.Type))) {
-		w = s.add(t, e.RequestID, e.FrameID, e.Type, e.Request)
+		w = s.add(a.Tab, e.RequestID, e.FrameID, e.Type, e.Request)
 	}
 	if w != nil {
-		w.announce(t, e)
-		w.request.IsRoutine = w.request.IsRoutine || !w.action.Lasts || slices.Contains(s.action.loaders, e.LoaderID)
+		if w.announce(a, e) {
+			w.action.Lasts, w.request.IsRoutine = true, false
+		} else {
+			w.request.IsRoutine = w.request.IsRoutine || !w.action.Lasts || slices.Contains(s.action.loaders, e.LoaderID)
+		}
 		s.review()
 	}
 }
@@ -235,6 +258,7 @@ func (s *Writes) add(t *page.Tab, id network.RequestID, frame cdp.FrameID, kind 
 	}
 	w := &Write{
 		id: id, tab: t, frame: frame, host: address.Hostname(),
+		turn: s.turns, entries: s.entries, duringEntry: s.action.enters, isOfField: s.action.enters,
 		request: Request{Method: r.Method, URL: address, Type: kind, IsAd: r.IsAdRelated, SendsForm: s.sendsForm(kind, r)},
 		action:  Action{Lasts: s.actionLasts(), IsLabelled: s.action.labelled, IsPast: s.action.permitted || t.StateLocked().Documents != s.action.documents},
 	}
@@ -256,9 +280,9 @@ func (s *Writes) makeRoom() {
 	for i := 0; i < len(s.writes) && len(s.writes) >= mostWrites; i++ {
 		w := s.writes[i]
 		failsAgain := func(later *Write) bool {
-			return later.isConcluded && later.endpoint == w.endpoint && later.isOpenSubmit()
+			return later.standing != 0 && later.endpoint == w.endpoint && later.isOpenSubmit()
 		}
-		if !w.isHeld && w.isScanned() && (!w.isOpenSubmit() || (w.isConcluded && slices.ContainsFunc(s.writes[i+1:], failsAgain))) {
+		if !w.isHeld && w.isScanned() && (!w.isOpenSubmit() || (w.standing != 0 && slices.ContainsFunc(s.writes[i+1:], failsAgain))) {
 			s.writes = slices.Delete(s.writes, i, i+1)
 		}
 	}
@@ -267,13 +291,20 @@ func (s *Writes) makeRoom() {
 // scan searches a body on a goroutine of its own, since one reader serves every Window of a Chrome.
 func (s *Writes) scan(w *Write, r *network.Request) {
 	w.scans++
-	serial, request, entered := w.scans, w.request, entered{s.typed, s.data, s.window.Secrets}
+	serial, request, entered := w.scans, w.request, entered{s.typed, s.data, s.window.Secrets, s.hasFiles}
 	go func() {
 		body := bodyOf(r)
-		content, carries := contentOf(request, body), entered.carriedIn(request, body, r.HasPostData)
+		carries, carried := entered.carriedIn(request, body, r.HasPostData)
+		m := message{body: []byte(body)}
+		if request.Type == network.ResourceTypeWebSocket {
+			m = messageOf(m.body)
+		}
+		content := contentOf(request, m)
+		purpose := purposeOf(request, content, len(carried) > 0)
 		s.window.Update(func() {
 			if serial > w.scanned {
-				w.scanned, w.content, w.request.Carries = serial, content, carries
+				w.scanned, w.content, w.carried, w.pair = serial, content, carried, m.pair
+				w.request.Carries, w.request.Purpose = carries, purpose
 			}
 			s.review()
 		})
@@ -285,6 +316,7 @@ func (s *Writes) failed(e network.EventLoadingFailed) {
 	if w == nil {
 		return
 	}
+	w.reading.finish()
 	lost := Answer{Loss: needless}
 	if !e.Canceled {
 		lost = Answer{Loss: networkError, Cause: s.window.Explain(w.host, e.ErrorText)}
@@ -301,6 +333,8 @@ func (s *Writes) left(l page.Leaving) {
 		isArrival := w.frame == l.Frame && (w.request.Type == network.ResourceTypeDocument || w.loader == l.Loader)
 		switch {
 		case w.tab != l.Tab:
+		case w.isOverdue && w.isPlain() && w.action.IsLabelled:
+			w.end(Answer{Loss: timedOut})
 		case l.CutOff:
 			w.end(Answer{Loss: timedOut})
 		case l.Frame == "", !isArrival && (l.Frame == w.frame || l.Frame == l.Tab.MainFrameID()):
@@ -310,17 +344,23 @@ func (s *Writes) left(l page.Leaving) {
 	s.review()
 }
 
-// review acts on what has become known of the writes, in their order.
+// review acts on what has become known of the writes. Each one's standing rests on the others.
 func (s *Writes) review() {
-	for i, w := range s.writes {
+	for _, w := range s.writes {
 		if !w.isScanned() {
 			return
 		}
 		if w.isAnnounced && !w.isTraced {
 			s.trace(w)
 		}
-		if !w.isConcluded && Judge(w.last) != Pending {
-			s.conclude(w, s.writes[:i])
+		if s.owed.isOpen() && (w.isTraced || w.outcome() != Pending) && s.owed.isPaidBy(w) {
+			s.owed = debt{}
+		}
+	}
+	for _, w := range s.writes {
+		if w.outcome() != Pending && !w.isExcused {
+			w.standing = w.standingAmong(s.writes)
+			s.tell(w)
 		}
 	}
 }
@@ -337,24 +377,27 @@ func (s *Writes) trace(w *Write) {
 	}
 }
 
-func (s *Writes) conclude(w *Write, earlier []*Write) {
-	events, outcome := s.window.EventsLocked(), Judge(w.last)
-	w.isConcluded, w.isClosed = true, !w.isOpenSubmit() || outcome == Accepted || outcome == Abandoned
-	if !w.isClosed {
-		failure := event.Event{Kind: event.SubmitFailed, Subject: w.name, Status: w.last.Status}
-		if failure.Status == 0 {
-			failure.Detail = w.last.String()
-		}
-		events.Add(failure)
+// tell keeps the events in step with a write's standing. What nobody has been told yet is taken back.
+func (s *Writes) tell(w *Write) {
+	events := s.window.EventsLocked()
+	kind := map[Standing]event.Kind{
+		followUp: event.WriteFailed, failedDraft: event.WriteFailed, failedSubmit: event.SubmitFailed, failedPart: event.SubmitFailed,
+	}[w.standing]
+	if kind == w.told {
+		return
 	}
-	retracted := map[string]bool{}
-	for _, old := range earlier {
-		if outcome != Accepted || !w.repairs(old) {
-			continue
-		}
-		old.isClosed, retracted[old.name] = true, retracted[old.name] || events.Retract(event.SubmitFailed, old.name)
-		if old.isConcluded && !retracted[old.name] {
-			events.Add(event.Event{Kind: event.SubmitAccepted, Subject: w.name})
-		}
+	isShared := slices.ContainsFunc(s.writes, func(other *Write) bool {
+		return other != w && other.name == w.name && other.told == w.told && !other.isExcused
+	})
+	if w.told != "" && !isShared && !events.Retract(w.told, w.name) && w.standing == repaired {
+		events.Add(event.Event{Kind: event.SubmitAccepted, Subject: w.name})
 	}
+	if w.told = kind; kind == "" {
+		return
+	}
+	failure := event.Event{Kind: kind, Subject: w.name, Status: w.last.Status}
+	if failure.Status == 0 || w.last.Denial != 0 {
+		failure.Status, failure.Detail = 0, w.last.String()
+	}
+	events.Add(failure)
 }
