@@ -82,6 +82,9 @@ func (r *run) mapping(form filledForm) (mapping []Binding) {
 		}
 		values, _ := s.values(form.row) // The step has been done with them.
 		b := Binding{Field: s.Field, Value: s.text(), Holds: strings.Join(values, ", "), Source: "the same in every row"}
+		if len(values) == 0 {
+			b.Holds = "(left as it is)"
+		}
 		var columns []string
 		for _, column := range s.columns(form.row) {
 			columns = append(columns, r.job.Sheet.Columns[column])

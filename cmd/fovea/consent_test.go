@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -17,6 +18,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/creack/pty"
 
+	"github.com/fovea-agent/fovea/agent/fill/filltest"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/sitetest"
@@ -194,4 +196,34 @@ func TestWhatIsTypedAheadOnATerminalAnswersNothing(t *testing.T) {
 	go func() { _, _ = io.Copy(io.Discard, screen) }()
 	in.exits(exitTaskFailed)
 	wantRecorded(t, site, "paid 9500")
+}
+
+func TestStopInTheWindowFinishesARowThatTheSiteHas(t *testing.T) {
+	t.Parallel()
+	arrived, stopped := make(chan struct{}), make(chan struct{})
+	site := filltest.Serve(filltest.Options{OnSave: func(_ http.ResponseWriter, form url.Values) bool {
+		if form.Get("Name") == "Customer 2" {
+			close(arrived)
+			<-stopped
+		}
+		return false
+	}})
+	u, model := newUser(t), modeltest.Serve(filltest.Plain())
+	t.Cleanup(site.Close)
+	t.Cleanup(model.Close)
+	must(t, filltest.WriteCSV(u.path("work/customers.csv"), filltest.Rows(3)))
+	p := visit(t, u.serveUI("--base-url", model.URL))
+	p.sees("What should fovea do?")
+	p.drops(u.path("work/customers.csv"))
+	p.enters("Address of the form", site.URL)
+	p.enters("What to do with each row", "Add the customer")
+	p.clicks("Run all rows", "Looks right")
+	<-arrived
+	p.clicks("Stop")
+	p.sees("Stopping")
+	close(stopped)
+	p.sees("You stopped it", "2 saved", "1 pending")
+	if posts, _ := site.Counts(); posts != 2 {
+		t.Errorf("the form was sent %d times", posts)
+	}
 }

@@ -193,7 +193,7 @@ func (s *Session) nameTarget(targets []action.Fingerprint) string {
 	if words.Label != "" && !drawing.MatchString(words.Label) {
 		name = fmt.Sprintf("the %s “%s”", cmp.Or(kind, "text"), s.line(words.Label, longestTargetName))
 	}
-	if words.Row != "" && (words.Listed || words.Repeated) {
+	if words.Row != "" && words.Row != words.Label && (words.Listed || words.Repeated) {
 		name += fmt.Sprintf(" in the row “%s”", s.line(words.Row, longestTargetName))
 	}
 	return name

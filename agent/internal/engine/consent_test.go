@@ -23,12 +23,12 @@ const transfer = `<input id=amount aria-label=Amount value=10 style="--x:0;--y:0
 	<button id=wire style="--x:0;--y:100" onclick="record('paid ' + amount.value)">Wire it</button>`
 
 var (
-	enterAmount = typeAt(100, 20, "9500")
+	enterAmount = typeAt(20, "9500")
 	wire        = action.Click{Point: action.Point{X: 100, Y: 120}, Button: "left", Count: 1, Effect: action.Irreversible}
 )
 
-func typeAt(x, y float64, text string) action.Type {
-	return action.Type{Point: &action.Point{X: x, Y: y}, Text: text, Replace: true}
+func typeAt(y float64, text string) action.Type {
+	return action.Type{Point: &action.Point{X: 100, Y: y}, Text: text, Replace: true}
 }
 
 // approver says yes, and keeps what it was shown.
@@ -74,18 +74,19 @@ func (f *fixture) wantUnsaid(text string, words ...string) {
 func TestAnApprovalShowsThePageAsItIsJustBeforeThePress(t *testing.T) {
 	f := newFixture(t, transfer+`<input aria-label=PIN style="--x:0;--y:200"><input aria-label=Passphrase type=password style="--x:0;--y:300">
 		<select aria-label=Speed style="--x:0;--y:400"><option>Slow<option>Instant</select>
-		<input aria-label=Monthly type=checkbox style="--x:0;--y:500"><input aria-label=Note style="--x:0;--y:600" oninput="value = value.toUpperCase()">`)
+		<input aria-label=Monthly type=checkbox name=how style="--x:0;--y:500"><input aria-label=Yearly type=checkbox name=how style="--x:300;--y:500">
+		<input aria-label=Note style="--x:0;--y:600" oninput="value = value.toUpperCase()">`)
 	secret, err := guard.ParseSecret("PIN", func(string) (string, bool) { return "k7-31x9-qq", true })
 	check.Must(t, err)
 	f.config.Secrets = []guard.Secret{secret}
 	asked := f.approves()
-	f.play(decide(enterAmount, typeAt(100, 220, "{{PIN}}"), typeAt(100, 320, "open sesame"), action.Select{Point: action.Point{X: 100, Y: 420}, Option: "Instant"},
-		modeltest.Click(100, 520), typeAt(100, 620, "rent"), wire), decide(succeed))
+	f.play(decide(enterAmount, typeAt(220, "{{PIN}}"), typeAt(320, "open sesame"), action.Select{Point: action.Point{X: 100, Y: 420}, Option: "Instant"},
+		modeltest.Click(100, 520), typeAt(620, "rent"), wire), decide(succeed))
 	f.wantEnding(history.Success, "")
 	f.wantRecorded("paid 9500")
 	words := asked.words[0]
 	check.Words(t, words, "Press the button “Wire it”.", "Amount: 9500\n", "PIN: {{PIN}}\n", "Passphrase: (hidden)\n", "Speed: Instant\n", "Monthly: yes\n", "Note: RENT\n")
-	f.wantUnsaid(words, "31x9", "sesame", "Payee")
+	f.wantUnsaid(words, "31x9", "sesame", "Payee", "Yearly")
 	f.wantUnsaid(f.requests[1].Text(), "Wire it", "Monthly")
 	picture := f.pictureIn(words)
 	if hue := sitetest.Hue(picture, 400, 20); hue != "green" {

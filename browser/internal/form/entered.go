@@ -74,7 +74,11 @@ func (f *Tracker) Entered(next action.Action, now Snapshot) (present, earlier []
 		f.entered.before(next)
 		earlier = slices.Clone(f.entered.fields)
 	})
-	present = slices.DeleteFunc(slices.Clone(now.Fields), func(field Field) bool { return !field.Entered && !hasKey(earlier, field.Key) })
+	known := slices.DeleteFunc(slices.Clone(now.Fields), func(field Field) bool { return !field.Entered })
+	// A form that has come back as a new document knows nothing of its entries.
+	present = slices.DeleteFunc(slices.Clone(now.Fields), func(field Field) bool {
+		return !field.Entered && (!hasKey(earlier, field.Key) || hasKey(known, field.Key))
+	})
 	return present, slices.DeleteFunc(earlier, func(field Field) bool { return hasKey(present, field.Key) })
 }
 

@@ -4,6 +4,19 @@ const PREVIEWED_FIELDS = `${VALUE_HOLDERS},${TOGGLES}`;
 // enteredKeys outlast a field that the page draws anew.
 /** @type {Set<string>} */
 const enteredKeys = new Set();
+/** @type {WeakSet<Elem>} */
+const enteredFields = new WeakSet();
+
+/** @param {Elem} field */
+function noteEntered(field) {
+  enteredKeys.add(entryKey(field));
+  enteredFields.add(field);
+}
+
+// wasEntered leaves out the blank ones among fields that share a key, as a table's tick boxes do.
+/** @param {Elem} field @param {string} key */
+const wasEntered = (field, key) => enteredFields.has(field) ||
+  (enteredKeys.has(key) && Boolean(field.matches(TOGGLES) ? isTicked(field) : textIn(field)));
 
 // valueShown is null for a radio button that is not the chosen one.
 /** @param {Elem} field @param {Kept} [kept] */
@@ -20,11 +33,11 @@ function valueShown(field, kept) {
 /** @param {boolean} onlyEntered @returns {PreviewedField[]} */
 function previewFields(onlyEntered) {
   const kept = new Map([...entries.values()].filter(({ field }) => field.isConnected).map((entry) => [entry.field, entry]));
-  for (const field of kept.keys()) enteredKeys.add(entryKey(field));
+  for (const field of kept.keys()) noteEntered(field);
   if (onlyEntered && !enteredKeys.size) return [];
   return [...new Set([...everywhere(PREVIEWED_FIELDS), ...kept.keys()])].flatMap((field) => {
     const key = entryKey(field);
-    const entered = enteredKeys.has(key);
+    const entered = wasEntered(field, key);
     const value = entered || !onlyEntered ? valueShown(field, kept.get(field)) : null;
     return value === null ? [] : { key, value, entered, name: fieldName(field), private: isPrivateField(field) };
   });
@@ -43,7 +56,7 @@ for (const type of ['input', 'change', 'click', 'keydown']) {
     if (!event.isTrusted || (type === 'keydown' && /** @type {KeyboardEvent} */ (event).key !== 'Enter')) return;
     const target = targetOf(event);
     const field = closest(target, type === 'click' ? TOGGLES : PREVIEWED_FIELDS);
-    if (field && type !== 'keydown') enteredKeys.add(entryKey(field));
+    if (field && type !== 'keydown') noteEntered(field);
     if (type === 'input' || (type === 'click' && closest(target, TEXT_FIELDS))) return;
     const fields = previewFields(true);
     if (fields.length) globalThis.reportFields(JSON.stringify(fields));
