@@ -18,6 +18,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/fovea-agent/fovea/agent/fill"
 	"github.com/fovea-agent/fovea/agent/fill/filltest"
@@ -25,8 +26,11 @@ import (
 	"github.com/fovea-agent/fovea/testdata/check"
 )
 
-// busyPage keeps a stream open. Just before a submit it starts a poll, whose connection comes free meanwhile.
-const busyPage = `<script>new EventSource("/stream"); addEventListener("submit", () => { fetch("/poll", {keepalive: true}) })</script>`
+// busyPage leaves a submit no connection but a used one. Over HTTP/1.1, streams take five of Chrome's
+// six, and the last comes free from a poll.
+const busyPage = `<script>
+	for (const n of "12345") new EventSource("/stream?" + n);
+	addEventListener("submit", () => { fetch("/poll", {keepalive: true}) })</script>`
 
 // restartingFront stands before the form's site. It passes the second row on, and then ends its connection.
 func restartingFront(d *fixture, end func(net.Conn)) *httptest.Server {
@@ -40,6 +44,7 @@ func restartingFront(d *fixture, end func(net.Conn)) *httptest.Server {
 			_ = http.NewResponseController(w).Flush()
 			<-r.Context().Done()
 		case r.URL.Path == "/poll":
+			<-time.After(200 * time.Millisecond)
 			_, _ = io.WriteString(w, "nothing new")
 		case r.Method == http.MethodPost && posts.Add(1) == 2:
 			httputil.NewSingleHostReverseProxy(site).ServeHTTP(httptest.NewRecorder(), r)
