@@ -42,6 +42,8 @@ type Approval struct {
 	Mark    image.Rectangle
 
 	preview browser.Preview
+	// step is the action as the run's record has it, unless that would show a password.
+	step string
 }
 
 // String is the whole Approval in lines, as Person.Approve gets it.
@@ -68,7 +70,7 @@ func (a Approval) String() string {
 	list("Entered on earlier pages:", a.Earlier)
 	add("Keeps changing, and may differ by then", strings.Join(a.Restless, " · "))
 	add("Site", a.Site)
-	add("Why", a.Why)
+	add("Why", strings.TrimSuffix(a.Why+" ("+a.step+")", " ()"))
 	add("Picture", a.Picture)
 	return strings.Join(lines, "\n")
 }

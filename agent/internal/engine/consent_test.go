@@ -183,3 +183,13 @@ func TestNoActionOfATurnFollowsATakeOver(t *testing.T) {
 		f.wantTold(1, "The actions after it were skipped")
 	})
 }
+
+func TestAPasswordThatIsYetToBeTypedIsNotShown(t *testing.T) {
+	f := newFixture(t, `<input aria-label=Passphrase type=password style="--x:0;--y:0" onkeydown="event.key == 'Enter' && record(value)">`)
+	asked, confirm := f.approves(), typeAt(20, "open sesame")
+	confirm.Enter, confirm.Effect = true, action.Irreversible
+	f.play(decide(confirm), decide(succeed))
+	f.wantRecorded("open sesame")
+	check.Words(t, asked.words[0], "Type a password into the field “Passphrase”, and press Enter.")
+	f.wantUnsaid(asked.words[0], "sesame")
+}

@@ -57,6 +57,9 @@ func (r *run) consent(ctx context.Context, t *turn, a action.Action, act *histor
 		return err
 	}
 	shown.Why, shown.ForEveryRow = t.Rationale, r.Standing != nil
+	if !shown.preview.IsPrivate {
+		shown.step = act.Text
+	}
 	yes, err := r.config.Person.Approve(context.WithValue(ctx, approvalKey{}, shown), shown.String())
 	switch {
 	case err != nil:
