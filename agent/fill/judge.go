@@ -27,6 +27,9 @@ const (
 func (w *worker) judge(ctx context.Context, end engine.Outcome, byModel bool) (journal.Outcome, error) {
 	t := w.attempt
 	w.noteLateWrite()
+	if receipt := w.form.Receipt(); receipt.NeverLeft && t.lastSend() != nil && !t.marked {
+		t.lastSend().reply.Receipt = receipt // The page may have delayed the write.
+	}
 	if claimsSuccess(end) && t.lastSend() == nil && !t.withheld {
 		return w.judgeUnseenSubmit(ctx)
 	}

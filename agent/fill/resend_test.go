@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"encoding/base64"
 	"fmt"
+	"html/template"
 	"io"
 	"net"
 	"net/http"
@@ -139,4 +140,29 @@ func TestARowWhoseConnectionIsRefusedHasFailedAndIsSentByARetry(t *testing.T) {
 	d.job.Ledger.Retry, d.job.OnProgress = true, nil
 	d.fill("saved saved")
 	d.wantSaved(rows...)
+}
+
+func TestADelayedRowWhosePreflightIsRefusedHasFailed(t *testing.T) {
+	api := httptest.NewUnstartedServer(nil)
+	api.Config.SetKeepAlivesEnabled(false)
+	var saved atomic.Int32
+	api.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		w.Header().Set("Access-Control-Allow-Methods", http.MethodPut)
+		if w.Header().Set("Access-Control-Max-Age", "0"); r.Method == http.MethodPut {
+			saved.Add(1)
+			_ = api.Listener.Close()
+		}
+	})
+	api.Start()
+	t.Cleanup(api.Close)
+	d := newFixture(t, filltest.Options{Extra: `<script>onsubmit = (e) => {
+		const body = new FormData(e.target);
+		e.preventDefault();
+		document.body.innerHTML = '<p class="success">Added.</p>';
+		setTimeout(() => fetch("` + template.HTML(api.URL) + `", {method: "PUT", body}), 1200) }</script>`}, filltest.Plain())
+	d.load(filltest.Rows(2))
+	if d.fill("saved failed"); saved.Load() != 1 {
+		t.Errorf("the site has %d rows", saved.Load())
+	}
 }

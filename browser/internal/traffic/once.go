@@ -3,7 +3,10 @@ package traffic
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"time"
+
+	"github.com/chromedp/cdproto/network"
 
 	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/page"
@@ -59,7 +62,21 @@ func (s *Writes) watchLocked(w *Write) {
 	}()
 }
 
+// noteUnheld adds a write to the receipt that failed before it could be held, as when its preflight
+// found no server. A bare ERR_FAILED may be a service worker's, which can keep the request for later.
+func (s *Writes) noteUnheld(w *Write, e network.EventLoadingFailed) {
+	if s.permit != nil && w.pausedID == "" && !e.Canceled && (e.ErrorText != "net::ERR_FAILED" || e.CorsErrorStatus != nil) {
+		w.failedUnheld, s.receipt.sent = true, append(s.receipt.sent, w)
+	}
+}
+
 // neverLeft reports whether no connection could be made for it.
 func (w *Write) neverLeft() bool {
-	return w.watch != nil && w.first.Loss == networkError && w.watch.NeverLeft()
+	return w.failedUnheld || (w.watch != nil && w.first.Loss == networkError && w.watch.NeverLeft())
+}
+
+// noneLeft reports whether no submit among some writes has left or, if there is none, no write at all.
+func noneLeft(sent []*Write) bool {
+	hasSubmit := slices.ContainsFunc(sent, (*Write).isPlain)
+	return !slices.ContainsFunc(sent, func(w *Write) bool { return !w.neverLeft() && (w.isPlain() || !hasSubmit) })
 }

@@ -16,7 +16,7 @@ type receipt struct {
 type Receipt struct {
 	// Writes counts those that left.
 	Writes int
-	// NeverLeft is set if, after all, no connection could be made for any of them.
+	// NeverLeft is set if, after all, no connection could be made for the submit.
 	NeverLeft bool
 	// Status is that of the submit's own first answer, or 0 if none came.
 	Status int
@@ -55,7 +55,7 @@ func (c receipt) read(all []*Write, isFinal bool) Receipt {
 	if len(sent) == 0 {
 		return r
 	}
-	r.NeverLeft = !slices.ContainsFunc(sent, func(w *Write) bool { return !w.neverLeft() })
+	r.NeverLeft = noneLeft(sent)
 	shown := sent[len(sent)-1]
 	if submit := submitOf(sent, shown.turn); submit != nil {
 		shown = submit

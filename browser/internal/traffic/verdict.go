@@ -62,6 +62,8 @@ func weighDraft(all, later []*Write, w *Write) Standing {
 	switch {
 	case isFollowed && slices.ContainsFunc(own, isFile):
 		return failedPart
+	case slices.ContainsFunc(later, func(next *Write) bool { return next.supersedes(w) }):
+		return harmless
 	case isFollowed, len(own) == 0 && (len(w.carried) > 0 || submitOf(all, w.turn) != nil):
 		return harmless
 	}
@@ -122,6 +124,12 @@ func (w *Write) aloneCarried(all []*Write) []string {
 				(other.outcome() == Accepted || other == submitOf(all, other.turn))
 		})
 	})
+}
+
+// supersedes reports whether it was taken, with all the texts of an earlier write and more.
+func (w *Write) supersedes(old *Write) bool {
+	return w.class() == Submit && !w.isAside() && w.outcome() == Accepted && len(old.carried) > 0 &&
+		w.carriesAllOf(old) && !old.carriesAllOf(w) && !slices.ContainsFunc(old.carried, isFile)
 }
 
 // repairs reports whether the success of w puts an earlier write right: it is the same write again,

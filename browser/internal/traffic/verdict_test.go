@@ -48,6 +48,7 @@ func TestWhatAFailedWriteMeans(t *testing.T) {
 			`press | 500 POST /graphql {"query":"query+Prices+{+plans+}"}`,
 			`press | 404 POST /rpc {"jsonrpc":"2.0","method":"users.getByName","params":["Ada"]}`,
 			`enter | 404 POST /api/lookup q=Ada`,
+			`enter | 404 POST /people/match name=Ada | enter | 200 PUT /me name=Ada&city=Oslo`,
 			`enter | 500 PUT /notes/1 name=Ada | submit | ` + save,
 			`submit | 422 POST /taken name=Ada blur | ` + save,
 			`submit | 404 POST /people/match name=Ada | ` + save,
@@ -66,6 +67,7 @@ func TestWhatAFailedWriteMeans(t *testing.T) {
 			`enter | 500 PUT /me name=Ada`,
 			`enter | 500 PUT /me field=name&value=Ada | enter | 200 PUT /me field=city&value=Oslo`,
 			`press | 500 POST /drafts name=Ada`,
+			`enter | 500 PUT /me name=Ada | 200 POST /people/match name=Ada`,
 		},
 		failedPart: {
 			`submit | ` + save + ` | 422 POST /address city=Oslo`,

@@ -56,7 +56,9 @@ type Write struct {
 	// isTraced is set once it is both announced and scanned, and so has its final Class.
 	isAnnounced, isTraced, isHeld bool
 
-	watch *proxy.Watch
+	// watch is the proxy's, once it has been let go with a permit.
+	watch        *proxy.Watch
+	failedUnheld bool
 
 	first, last Answer
 	// isUnread is set while the body of its answer is being read, and isOverdue once it was waited for in vain.

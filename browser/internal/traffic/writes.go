@@ -317,6 +317,7 @@ func (s *Writes) failed(e network.EventLoadingFailed) {
 		return
 	}
 	w.reading.finish()
+	s.noteUnheld(w, e)
 	lost := Answer{Loss: needless}
 	if !e.Canceled {
 		lost = Answer{Loss: networkError, Cause: s.window.Explain(w.host, e.ErrorText)}
