@@ -2,6 +2,7 @@
 // proves speed and plumbing, and says nothing of how well a model does a task.
 //
 //	go run ./cmd/bench [-fovea PATH] [-scale FACTOR] [-chart FILE] [BENCHMARK...]
+//	go run ./cmd/bench verdicts SEED...
 //
 // One part needs a real model, and so runs only by name. It compares fovea's calls and tokens with
 // Midscene's:
@@ -38,6 +39,7 @@ var benchmarks = []benchmark{
 	{"ui", "A step under the page, with a viewer, against the same step in run", (*bench).benchUI},
 	{"fill", "A sheet into a ten-field form", (*bench).fill},
 	{"kills", "A fill that is killed and resumed", (*bench).kills},
+	{"verdicts", "Endings against the records of generated sites", func(b *bench, ctx context.Context) error { return b.simulate(ctx) }},
 	{"scale", "Tests on 1 to 16 workers, with a model that takes 2 s", (*bench).workers},
 	{"shards", "Four shards of test and of fill, merged", (*bench).shards},
 	{"peers", "The same flows through Playwright MCP, Midscene and Magnitude", (*bench).peers},
@@ -67,6 +69,9 @@ func main() {
 func (b *bench) runNamed(ctx context.Context, names []string) error {
 	if len(names) > 0 && names[0] == "cost" {
 		return b.cost(ctx, names[1:])
+	}
+	if len(names) > 1 && names[0] == "verdicts" && strings.ContainsAny(names[1], "0123456789") {
+		return b.simulate(ctx, names[1:]...)
 	}
 	var known []string
 	for _, each := range benchmarks {
