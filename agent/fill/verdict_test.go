@@ -29,25 +29,29 @@ func TestTheVerdictOnARowThatWasSent(t *testing.T) {
 		return reply
 	}
 	thanks, complaint, stayed := answer(200, false, browser.Message, "Thanks"), answer(200, true, browser.Error, "No email"), answer(200, true, browser.Plain, "Hm")
+	warned := complaint
+	warned.Warning = "POST /mail answered 429"
 	for name, c := range map[string]struct {
 		row    sentRow
 		status journal.Status
 		reason string
 		needs  followUp
 	}{
-		"a known pattern":                  {row: sentRow{end: claimed, reply: thanks, matched: true}, status: Saved},
-		"a pattern, and the model gave up": {row: sentRow{end: gaveUp, byModel: true, reply: thanks, matched: true}, needs: askIfRejected},
-		"a pattern after a failed submit":  {row: sentRow{end: unverified, reply: thanks, matched: true}, status: Unknown, reason: "a submit failed"},
-		"a replay that meets new words":    {row: sentRow{end: claimed, reply: thanks}, needs: askModel},
-		"the model's first success":        {row: sentRow{end: claimed, byModel: true, reply: thanks}, needs: learnIt},
-		"a success with the form held":     {row: sentRow{end: claimed, byModel: true, reply: stayed}, needs: learnIt},
-		"that, where no pattern holds it":  {row: sentRow{end: claimed, byModel: true, reply: stayed, patterns: []successPattern{{}}}, needs: askModel},
-		"an error on the form":             {row: sentRow{end: claimed, reply: complaint}, status: Rejected, reason: "No email"},
-		"that, called a success":           {row: sentRow{end: claimed, byModel: true, reply: complaint}, needs: settleIt},
-		"a 422, called a success":          {row: sentRow{end: claimed, byModel: true, reply: answer(422, false, browser.Plain)}, status: Rejected, reason: "422"},
-		"a 500 that says thanks":           {row: sentRow{end: claimed, reply: answer(500, false, browser.Message, "Thanks")}, status: Unknown, reason: "500"},
-		"the model gave up at the form":    {row: sentRow{end: gaveUp, byModel: true, reply: stayed}, status: Rejected, reason: "Hm"},
-		"no request and no words":          {row: sentRow{end: claimed, byModel: true}, status: Unknown, reason: "no request was seen"},
+		"a known pattern":                   {row: sentRow{end: claimed, reply: thanks, matched: true}, status: Saved},
+		"a pattern, and the model gave up":  {row: sentRow{end: gaveUp, byModel: true, reply: thanks, matched: true}, needs: askIfRejected},
+		"a pattern after a failed submit":   {row: sentRow{end: unverified, reply: thanks, matched: true}, status: Unknown, reason: "a submit failed"},
+		"a replay that meets new words":     {row: sentRow{end: claimed, reply: thanks}, needs: askModel},
+		"the model's first success":         {row: sentRow{end: claimed, byModel: true, reply: thanks}, needs: learnIt},
+		"a success with the form held":      {row: sentRow{end: claimed, byModel: true, reply: stayed}, needs: learnIt},
+		"that, where no pattern holds it":   {row: sentRow{end: claimed, byModel: true, reply: stayed, patterns: []successPattern{{}}}, needs: askModel},
+		"an error on the form":              {row: sentRow{end: claimed, reply: complaint}, status: Rejected, reason: "No email"},
+		"that, called a success":            {row: sentRow{end: claimed, byModel: true, reply: complaint}, needs: settleIt},
+		"a 422, called a success":           {row: sentRow{end: claimed, byModel: true, reply: answer(422, false, browser.Plain)}, status: Rejected, reason: "422"},
+		"a 500 that says thanks":            {row: sentRow{end: claimed, reply: answer(500, false, browser.Message, "Thanks")}, status: Unknown, reason: "500"},
+		"the model gave up at the form":     {row: sentRow{end: gaveUp, byModel: true, reply: stayed}, status: Rejected, reason: "Hm"},
+		"an error after a failed follow-up": {row: sentRow{end: claimed, reply: warned}, status: Unknown, reason: "accepted, but then"},
+		"a pattern, and a part that failed": {row: sentRow{end: claimed, reply: answer(413, false, browser.Message, "Thanks"), matched: true}, status: Unknown, reason: "413"},
+		"no request and no words":           {row: sentRow{end: claimed, byModel: true}, status: Unknown, reason: "no request was seen"},
 	} {
 		if got, needs := c.row.verdict(); got.Status != c.status || !strings.Contains(got.Reason, c.reason) || needs != c.needs {
 			t.Errorf("%s: %s (%s), needing %d", name, got.Status, got.Reason, needs)

@@ -158,9 +158,8 @@
 
   /** @template T @param {Promise<T>} promise @param {Work} work @param {(value: T) => void} [onValue] */
   function follow(promise, work, onValue) {
-    const end = () => {
-      pending.delete(work);
-      delayed.delete(work);
+    const end = (isAnswered = true) => {
+      endWork(work, isAnswered);
       resume(work);
     };
     return then(promise, (value) => {
@@ -168,12 +167,44 @@
       onValue?.(value);
       return value;
     }, (error) => {
-      end();
+      end(false);
       throw error;
     });
   }
 
   const LONG_POLL = /(\b|long)poll(ing)?\b|\b(comet|subscribe|listen)\b/i;
+  const MOST_POLLS = 8;
+  // Go keeps these for the origin's next document, which cannot tell a poll by its first request.
+  /** @type {Set<string>} */
+  const polls = new Set();
+  /** @type {string | null} */
+  let toldPolls = null;
+  /** @type {Set<Work>} */
+  const unanswered = new Set();
+
+  /** @param {string[] | null} known */
+  function findPolls(known) {
+    if (toldPolls === null) known?.forEach((call) => polls.add(call));
+    for (const work of unanswered) {
+      const call = work.asked?.call ?? '';
+      if (work.loopEnd === null && work.until < now()) polls.add(call);
+      if (!polls.has(call)) continue;
+      work.loopEnd = 0;
+      pending.delete(work);
+    }
+    const list = [...polls].slice(-MOST_POLLS);
+    const isNews = list.join() !== (toldPolls ?? known?.join() ?? '');
+    toldPolls = list.join();
+    return isNews ? list : null;
+  }
+
+  // What has been answered is no poll, unless it is asked again.
+  /** @param {Work} work */
+  function endWork(work, isAnswered = true) {
+    pending.delete(work);
+    delayed.delete(work);
+    if (unanswered.delete(work) && isAnswered) polls.delete(work.asked?.call ?? '');
+  }
 
   // beginRequest also returns the function through which to send it.
   /** @param {string} address @param {unknown} body */
@@ -190,6 +221,8 @@
     const work = begin(site, awaited && !isPoll ? (inBackground ? LONGEST_LOAD_REQUEST : LONGEST_REQUEST) : 0);
     work.asked = { call, since };
     if (isPoll) work.loopEnd = 0;
+    if (inBackground && awaited) unanswered.add(work);
+    if (inBackground && asked?.call === call && work.loopEnd === 0 && timers === 0) polls.add(call);
     if (isFresh && timers > 0) noteDelay(work, 0);
     const isLate = chain.origin === 'press' && isFresh && now() - chain.born > LONGEST_TIMER;
     return { work, send: chain.origin === 'field' && now() - chain.born <= LONGEST_DELAY ? foveaField : isLate ? foveaLate : Reflect.apply };
@@ -239,7 +272,7 @@
   wrap(XMLHttpRequest.prototype, 'send', (native, request, args) => {
     const { work, send } = beginRequest(addressOf.get(request) ?? '', args[0]);
     workOn.set(request, work);
-    request.addEventListener('loadend', () => [pending, delayed].forEach((all) => all.delete(work)), { once: true });
+    request.addEventListener('loadend', () => endWork(work, request.status > 0), { once: true });
     return send(native, request, args);
   });
 
@@ -410,7 +443,9 @@
   }
 
   // probe tells how far the page is with the action.
-  function probe() {
+  /** @type {Watcher['probe']} */
+  function probe(knownPolls) {
+    const newPolls = findPolls(knownPolls);
     for (const work of pending) {
       if (work.born < since || work.until < now()) pending.delete(work);
     }
@@ -423,7 +458,7 @@
       reacted: animating || lastChange >= since,
       shifted: lastShift >= since || scrollX !== markedScroll[0] || scrollY !== markedScroll[1],
       restless: moving.length > 0 || lastAmbientChange >= since - LONGEST_LOOP,
-      animating, revision, scrolls,
+      animating, revision, scrolls, polls: newPolls,
       scale: visualViewport?.scale ?? 1,
     };
   }

@@ -104,10 +104,11 @@ func AskAll[R, A any](t *Tab, function string, argument A) Survey[R] {
 }
 
 // askWatchers calls a function of watch.js in every document.
-func askWatchers[R any](t *Tab, function string, numbers ...int64) Survey[R] {
-	encoded, _ := json.Marshal(append([]int64{}, numbers...)) // It is plain data.
-	call := fmt.Sprintf("window[Symbol.for('fovea')]?.%s(...%s)", function, encoded)
-	return AskEach(t, func(f *Frame) Answer[R] { return Evaluate[R](f, call) })
+func askWatchers[R, A any](t *Tab, function string, argument func(*Frame) A) Survey[R] {
+	return AskEach(t, func(f *Frame) Answer[R] {
+		encoded, _ := json.Marshal(argument(f)) // Arguments are plain data.
+		return Evaluate[R](f, "window[Symbol.for('fovea')]?."+function+"("+string(encoded)+")")
+	})
 }
 
 // Each passes on the answers, the main document's first. Embedded frames that go away or are

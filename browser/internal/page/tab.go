@@ -136,12 +136,13 @@ func (t *Tab) MarkStart(ctx context.Context) error {
 		t.requests.forget()
 		t.marked = time.Now()
 	})
-	return askWatchers[Empty](t, "mark").Each(ctx, func(*Frame, Empty) {})
+	return askWatchers[Empty](t, "mark", func(*Frame) Empty { return Empty{} }).Each(ctx, func(*Frame, Empty) {})
 }
 
 // HasTimers reports whether a timer is yet to run that was started by an entry or a press of some age at most.
 func (t *Tab) HasTimers(ctx context.Context, age time.Duration) (has bool, err error) {
-	err = askWatchers[bool](t, "hasTimers", age.Milliseconds()).Each(ctx, func(_ *Frame, due bool) { has = has || due })
+	age += t.window.Limits.Frame // The question may be that long on its way.
+	err = askWatchers[bool](t, "hasTimers", func(*Frame) int64 { return age.Milliseconds() }).Each(ctx, func(_ *Frame, due bool) { has = has || due })
 	return has, err
 }
 
@@ -165,7 +166,16 @@ type Activity struct {
 // Probe asks how far the tab is with the last action.
 func (t *Tab) Probe(ctx context.Context) (Activity, error) {
 	w, sum := t.window, Activity{Scale: t.Display.Detail()}
-	err := askWatchers[Activity](t, "probe").Each(ctx, func(f *Frame, a Activity) {
+	type answer struct {
+		Activity
+		// Polls is null unless it has changed.
+		Polls []string `json:"polls"`
+	}
+	knownPolls := func(f *Frame) []string { return Read(w, func() []string { return t.requests.polls.Get(f.Origin) }) }
+	err := askWatchers[answer](t, "probe", knownPolls).Each(ctx, func(f *Frame, a answer) {
+		if a.Polls != nil {
+			w.Update(func() { t.requests.polls.Put(f.Origin, a.Polls) })
+		}
 		sum.Busy = sum.Busy || a.Busy
 		sum.Reacted = sum.Reacted || a.Reacted
 		sum.Shifted = sum.Shifted || a.Shifted

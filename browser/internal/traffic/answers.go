@@ -52,6 +52,9 @@ func (s *Writes) answerPaused(r page.PausedRequest) {
 	if to, err := w.request.URL.Parse(headerOf(r, "Location")); err == nil && a.Status/100 == 3 && headerOf(r, "Location") != "" {
 		a.Redirect = s.window.Secrets.Redact(to.String())
 	}
+	if a.Status != 0 {
+		s.adoptOriginal(w)
+	}
 	if w.first.Status == 0 {
 		w.first = a
 	}
@@ -71,6 +74,23 @@ func (s *Writes) answerPaused(r page.PausedRequest) {
 		w.end(a)
 	}
 	s.review()
+}
+
+// adoptOriginal lets a request that a service worker has made for a page's stand for both. Only the page
+// knows what caused it, and reports its body.
+func (s *Writes) adoptOriginal(relay *Write) {
+	for _, w := range s.writes {
+		if w == relay {
+			return
+		}
+		isSame := w.request.Method == relay.request.Method && w.request.URL.String() == relay.request.URL.String()
+		if isSame && w.isAnnounced && w.pausedID == "" && w.session != relay.session && w.outcome() == Pending {
+			relay.id, relay.session, relay.isAnnounced, w.id = w.id, w.session, true, ""
+			relay.action, relay.isOfField, relay.request.IsRoutine = w.action, w.isOfField, w.request.IsRoutine
+			w.end(Answer{Loss: needless})
+			return
+		}
+	}
 }
 
 // read keeps a write pending until its answer's body has been judged, which happens off the lock.
