@@ -5,13 +5,13 @@ type Marked<T> = Window & Record<symbol, T | undefined>;
 
 /** What Go calls in watch.js, and what watch.js calls when it runs in a window again. */
 interface Watcher {
-  mark: () => void;
-  hasTimers: (age: number) => boolean;
+  mark: (turn: number) => void;
+  hasTimers: (turns: number[]) => boolean;
   probe: (knownPolls: string[] | null) => { polls: string[] | null; busy: boolean; reacted: boolean; shifted: boolean; restless: boolean; animating: boolean; revision: number; scrolls: number; scale: number };
   observe: (root: Document | ShadowRoot) => void;
 }
 
-interface Chain { born: number; origin?: 'field' | 'press'; firstSeen: Map<string, { started: number; from: Cause }> }
+interface Chain { born: number; turn: number; origin?: 'field' | 'press'; firstSeen: Map<string, { started: number; from: Cause }> }
 interface Cause { chain: Chain; timers: number; loopEnd: number | null; asked?: { call: string; since: number } }
 interface Input extends Cause { event: Event }
 interface Work extends Cause { born: number; until: number }

@@ -28,10 +28,13 @@
   /** @type {<T>(promise: Promise<T>, ...handlers: [(value: T) => T, (error: unknown) => never]) => Promise<T>} */
   const then = (promise, ...handlers) => Reflect.apply(nativeThen, promise, handlers);
 
+  // Go's number for the action in hand.
+  let currentTurn = 0;
+
   // A chain is all that follows from one input event. The rest belongs to the background,
   // where work counts from the first time that its call site or address was seen.
   /** @returns {Chain} */
-  const newChain = () => ({ born: now(), firstSeen: new Map() });
+  const newChain = () => ({ born: now(), turn: currentTurn, firstSeen: new Map() });
   /** @type {Cause} */
   const background = { chain: newChain(), timers: 0, loopEnd: null };
   /** @type {Set<Work>} */
@@ -109,7 +112,7 @@
     if (work.chain.origin && now() + due <= work.chain.born + LONGEST_DELAY) delayed.add(work);
   }
   /** @type {Watcher['hasTimers']} */
-  const hasTimers = (age) => [...delayed].some(({ chain }) => now() - chain.born <= Math.min(age, LONGEST_DELAY));
+  const hasTimers = (turns) => [...delayed].some(({ chain }) => turns.includes(chain.turn) && now() - chain.born <= LONGEST_DELAY);
 
   // The stack's lines are the message, this function, the wrapper and the page's caller.
   const callSite = () => String(new Error().stack).split('\n', 4)[3] ?? '';
@@ -434,7 +437,9 @@
   }
 
   // mark is called just before each action.
-  function mark() {
+  /** @type {Watcher['mark']} */
+  function mark(turn) {
+    currentTurn = turn;
     since = now();
     markedScroll = [scrollX, scrollY];
     scrollingUntil = 0;

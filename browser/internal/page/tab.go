@@ -132,17 +132,23 @@ func (t *Tab) OriginsLocked(id cdp.FrameID) (origins []string) {
 
 // MarkStart tells the tab that an action begins. What was going on before is not waited for.
 func (t *Tab) MarkStart(ctx context.Context) error {
+	var turn int
 	t.window.Update(func() {
 		t.requests.forget()
-		t.marked = time.Now()
+		t.marked, turn = time.Now(), t.window.turn
 	})
-	return askWatchers[Empty](t, "mark", func(*Frame) Empty { return Empty{} }).Each(ctx, func(*Frame, Empty) {})
+	return askWatchers[Empty](t, "mark", func(*Frame) int { return turn }).Each(ctx, func(*Frame, Empty) {})
 }
 
-// HasTimers reports whether a timer is yet to run that was started by an entry or a press of some age at most.
-func (t *Tab) HasTimers(ctx context.Context, age time.Duration) (has bool, err error) {
-	age += t.window.Limits.Frame // The question may be that long on its way.
-	err = askWatchers[bool](t, "hasTimers", func(*Frame) int64 { return age.Milliseconds() }).Each(ctx, func(_ *Frame, due bool) { has = has || due })
+// NextTurnLocked numbers the action that begins. Pages learn the number with MarkStart.
+func (w *Window) NextTurnLocked() int {
+	w.turn++
+	return w.turn
+}
+
+// HasTimers reports whether a timer is yet to run that one of some actions has started.
+func (t *Tab) HasTimers(ctx context.Context, turns []int) (has bool, err error) {
+	err = askWatchers[bool](t, "hasTimers", func(*Frame) []int { return turns }).Each(ctx, func(_ *Frame, due bool) { has = has || due })
 	return has, err
 }
 

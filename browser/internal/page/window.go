@@ -63,6 +63,8 @@ type Window struct {
 	released   time.Time
 	loadLimit  time.Duration
 	recoveries []time.Time
+	// turn counts the actions that give a page input.
+	turn int
 }
 
 // Topics are what a Window publishes, under its lock. They are subscribed to before Connect.

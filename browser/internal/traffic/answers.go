@@ -85,8 +85,8 @@ func (s *Writes) adoptOriginal(relay *Write) {
 		}
 		isSame := w.request.Method == relay.request.Method && w.request.URL.String() == relay.request.URL.String()
 		if isSame && w.isAnnounced && w.pausedID == "" && w.session != relay.session && w.outcome() == Pending {
-			relay.id, relay.session, relay.isAnnounced, w.id = w.id, w.session, true, ""
-			relay.action, relay.isOfField, relay.request.IsRoutine = w.action, w.isOfField, w.request.IsRoutine
+			relay.id, relay.session, relay.isAnnounced, w.id = w.id, w.session, true, relay.id
+			relay.action, relay.isOfField, relay.isLate, relay.request.IsRoutine = w.action, w.isOfField, w.isLate, w.request.IsRoutine
 			w.end(Answer{Loss: needless})
 			return
 		}

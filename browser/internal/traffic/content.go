@@ -33,11 +33,12 @@ var (
 	callKeys = []string{"operationname", "method", "action", "op", "cmd", "restroute"}
 
 	ownTelemetry = regexp.MustCompile(`(?i)\b(insights|ingest|vitals|pageviews?|impressions?|matomo|piwik|csp-report|client-?(errors?|logs?))\b`)
+	countsUse    = regexp.MustCompile(`(?i)/(track|stats?|events?|logs?|hits?|clicks?|counters?|views?|visits?|metric|activity|errors?|[et])/?$`)
 	eventKeys    = []string{"event", "eventname", "eventtype", "events.0.type", "events.0.name", "events.0.event", "batch.0.event", "0.event"}
 	asksName     = regexp.MustCompile(`(?i)(^|[/_.-])(search|look-?up|suggest(ions)?|auto-?complete|typeahead|validate|exists|availab(le|ility)|query|preview|check)/?$|` +
 		`(^|/)(search|lookup|validate|check)[_-](name|e?mail|user|unique|dup|avail)`)
-	asksCall    = regexp.MustCompile(`(^|[./])(get|list|search|find|fetch|query|lookup|validate|read)([A-Z_-]|$)`)
-	keepsAlive  = regexp.MustCompile(`(?i)\b(refresh|csrf|heartbeat|keep-?alive|whoami|realtime|negotiate)\b|(^|/)(session|token|me|ping|pong|typing|presence)/?$`)
+	asksCall    = regexp.MustCompile(`(^|[./])(?i:get|list|search|find|fetch|query|lookup|validate|read)([A-Z_-]|$)`)
+	keepsAlive  = regexp.MustCompile(`(?i)\b(refresh|csrf|heartbeat|keep-?alive|whoami|realtime|negotiate)\b|(^|/)(session|token|ping|pong|typing|presence)/?$`)
 	savesADraft = regexp.MustCompile(`(?i)auto-?saves?\b|\bdrafts?/?$`)
 )
 
@@ -63,8 +64,8 @@ type content struct {
 	// values are those of the query and the body, each under the Essence of its name.
 	values    map[string]string
 	isGraphQL bool
-	// mutates is set if it holds a GraphQL mutation.
-	mutates bool
+	// hasDocument is set if it holds its GraphQL, and does not only name that. mutates is set if that has a mutation.
+	hasDocument, mutates bool
 }
 
 func contentOf(r Request, m message) content {
@@ -92,6 +93,7 @@ func contentOf(r Request, m message) content {
 			c.call = c.values[key]
 		}
 	}
+	c.isGraphQL = c.hasDocument || c.values["operationname"] != "" || strings.Contains(r.URL.Path, "graphql")
 	c.call = cmp.Or(c.call, m.event)
 	c.endpoint = r.Method + " " + r.URL.Host + withoutIDs(r.URL.Path) + " " + withoutIDs(c.call)
 	return c
@@ -99,7 +101,7 @@ func contentOf(r Request, m message) content {
 
 func (c *content) add(name, value string) {
 	if found := graphQL.FindAllStringSubmatch(value, -1); found != nil && (name == "query" || strings.HasSuffix(name, ".query")) {
-		c.isGraphQL, c.call = true, c.call+found[0][2]+found[0][3]
+		c.hasDocument, c.call = true, c.call+found[0][2]+found[0][3]
 		c.mutates = c.mutates || strings.Contains(value, "mutation")
 	}
 	if value = c.values[name] + value; len(value) > longestValue {
@@ -152,19 +154,19 @@ func purposeOf(r Request, c content, carries bool) Purpose {
 	switch {
 	case r.Type == network.ResourceTypeDocument:
 		return Unnamed
-	case c.isGraphQL && !c.mutates:
+	case c.hasDocument && !c.mutates:
 		return Query
 	case isNamed(savesADraft):
 		return Draft
 	case r.Method != http.MethodPost:
 		return Unnamed
-	case c.isGraphQL:
+	case c.hasDocument:
 		if !carries && strings.Contains(strings.ToLower(c.call), "refresh") {
 			return Aside
 		}
 		return Unnamed
 	case isNamed(telemetry), isNamed(ownTelemetry), isNamed(asksName), asksCall.MatchString(c.call),
-		isNamed(foreignTelemetry) && (isEvent || !carries), !carries && ((isEvent && path != "") || isNamed(keepsAlive)):
+		isNamed(countsUse) && (isEvent || !carries), !carries && ((isEvent && path != "") || isNamed(keepsAlive)):
 		return Aside
 	}
 	return Unnamed

@@ -27,6 +27,7 @@ func TestWhatAnAnswersBodyDenies(t *testing.T) {
 			{`{"status":"failed","message":"x"}`, `{"status":"failed","message":"x"}`}, {`{"build":{"status":"failed"}}`, `{"data":{"status":"failed"}}`},
 			{`{"name":"Lift","ok":false}`, `{"id":1,"name":"Lift","ok":false}`}, {"", `[{"id":1,"job":"a","status":"failed"}]`},
 			{mutation, `{"data":{"add":{"id":1,"avatar":null}},"errors":[{"message":"no avatar"}]}`},
+			{`{"operationName":"Add"}`, `{"data":{"add":{"id":1}},"errors":[{"message":"no avatar"}]}`},
 			{mutation, `{"data":{"add":{"status":"FAILED"}}}`}, {mutation, `{"data":{"add":{"userErrors":[]}}}`}, {mutation, `{"data":{"add":null}}`},
 			{"", `{"wp-auth-check":true,"server_time":1798916400}`}, {"", `{"id":5,"status":"draft","title":{"raw":"error"},"type":"post"}`},
 		},

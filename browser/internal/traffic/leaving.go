@@ -14,42 +14,74 @@ import (
 // timersInterval is the rest between two questions for a page's timers.
 const timersInterval = 25 * time.Millisecond
 
-// debt is an entry or a submit that no write has followed yet.
+// debt is an action that no write has followed yet: an entry, a submit, or any press after an entry.
 type debt struct {
-	// since is when the first of them began, and zero if there is none. turn is the last one's.
-	since time.Time
-	turn  int
-	// text is the last that was typed.
-	text string
+	turn int
+	// text is what it typed, if that can be found in a request.
+	text              string
+	isEntry, isSubmit bool
 }
 
-func (d debt) isOpen() bool { return !d.since.IsZero() }
+type debts struct {
+	open []debt
+	// hasEntry is set from an entry until a submit's write.
+	hasEntry bool
+}
 
-// isPaidBy reports whether a write is the one that was due. A field's own is so only until the next action.
-func (d debt) isPaidBy(w *Write) bool {
-	if w.turn < d.turn || w.class() != Submit || w.isAside() {
-		return false
+func (all *debts) note(d debt) {
+	all.hasEntry = all.hasEntry || d.isEntry
+	if all.hasEntry || d.isSubmit {
+		all.open = append(all.open[max(0, len(all.open)-mostTyped):], d)
 	}
+}
+
+// pay strikes out what a write was due for. A draft is so only for its own entry, and a write that
+// comes late for one submit of several.
+func (all *debts) pay(w *Write) {
+	if class := w.class(); w.isAside() || (class != Submit && (class != Background || len(w.carried) == 0)) {
+		return
+	}
+	isCarried := func(d debt) bool { return slices.Contains(w.carried, d.text) }
 	if w.isDraft() {
-		return w.duringEntry && slices.Contains(w.carried, d.text)
+		all.open = slices.DeleteFunc(all.open, func(d debt) bool {
+			return !d.isSubmit && d.turn <= w.turn && (isCarried(d) || (d.isEntry && d.text == "" && d.turn == w.turn && !w.isLate))
+		})
+		return
 	}
-	return d.text == "" || w.request.Carries != Nothing || w.isDocument()
+	if w.request.Carries == Nothing && !w.isDocument() && slices.ContainsFunc(all.open, func(d debt) bool { return d.text != "" }) {
+		return
+	}
+	turn := w.turn
+	if w.isLate {
+		since := all.open[max(0, slices.IndexFunc(all.open, isCarried)):]
+		if i := slices.IndexFunc(since, func(d debt) bool { return d.isSubmit || !d.isEntry }); i >= 0 {
+			turn = since[i].turn
+		}
+	}
+	all.open = slices.DeleteFunc(all.open, func(d debt) bool { return d.turn == turn || (d.turn < turn && !d.isSubmit) })
+	all.hasEntry = slices.ContainsFunc(all.open, func(d debt) bool { return d.isEntry })
+}
+
+func (all *debts) turns() (turns []int) {
+	for _, d := range all.open {
+		turns = append(turns, d.turn)
+	}
+	return turns
 }
 
 // AwaitDelayed comes before a page is left. If no write has followed an entry or a submit, it waits for
 // the timers that those started, such as a debounce or an undo window, and then for the answer.
 func (s *Writes) AwaitDelayed(ctx context.Context) error {
 	w := s.window
-	owed := func() debt { return page.Read(w, func() debt { return s.owed }) }
 	if page.Read(w, func() bool { return s.blocks }) {
 		return nil
 	}
 	bounded, cancel := w.Within(ctx, w.Limits.Delay)
 	defer cancel()
-	for owed().isOpen() && bounded.Err() == nil {
+	for turns := page.Read(w, s.owed.turns); len(turns) > 0 && bounded.Err() == nil; turns = page.Read(w, s.owed.turns) {
 		var isDue bool
 		err := w.WhenAnswering(ctx, func(ctx context.Context, t *page.Tab) (err error) {
-			isDue, err = t.HasTimers(ctx, time.Since(owed().since))
+			isDue, err = t.HasTimers(ctx, turns)
 			return err
 		})
 		if err != nil && !errors.Is(err, page.ErrDialog) {
@@ -60,7 +92,7 @@ func (s *Writes) AwaitDelayed(ctx context.Context) error {
 		}
 		_ = w.Pause(bounded, timersInterval) // The loop ends with it.
 	}
-	w.Update(func() { s.owed = debt{} })
+	w.Update(func() { s.owed = debts{} })
 	return s.awaitEach(ctx, func(w *Write) bool { return !w.isScanned() || s.isAwaited(w) })
 }
 

@@ -94,7 +94,7 @@ func (s *Writes) followSockets(a page.Attachment) {
 	page.On(s.window, a.Session, network.WebSocketCreated, func(e network.EventWebSocketCreated) { addresses[e.RequestID] = e.URL })
 	page.On(s.window, a.Session, network.WebSocketClosed, func(e network.EventWebSocketClosed) { delete(addresses, e.RequestID) })
 	page.On(s.window, a.Session, network.WebSocketFrameSent, func(e network.EventWebSocketFrameSent) {
-		if e.Response.Opcode == textFrame && (s.actionLasts() || s.owed.isOpen()) && (s.action.labelled || len(s.typed)+len(s.data) > 0) {
+		if e.Response.Opcode == textFrame && (s.actionLasts() || len(s.owed.open) > 0) && (s.action.labelled || len(s.typed)+len(s.data) > 0) {
 			s.sentOver(a.Tab, e.RequestID, addresses[e.RequestID], e.Response.PayloadData)
 		}
 	})

@@ -38,7 +38,7 @@ func weigh(all []*Write, w *Write) Standing {
 	switch {
 	case w.isAside():
 		// Where an action that was said to submit has sent nothing else, the name may have misled.
-		if submit == nil && w.action.IsLabelled && !slices.Contains(everydayStatuses, w.last.Status) {
+		if submit == nil && w.action.IsLabelled && !w.isEveryday() {
 			return failedSubmit
 		}
 		return harmless
@@ -54,8 +54,11 @@ func weigh(all []*Write, w *Write) Standing {
 	return failedSubmit
 }
 
-// everydayStatuses are what a visitor's session check, a lookup and telemetry get on a healthy site.
-var everydayStatuses = []int{http.StatusUnauthorized, http.StatusNotFound, http.StatusTooManyRequests}
+// isEveryday reports whether it got what a lookup, a visitor's session check or telemetry gets on a healthy site.
+func (w *Write) isEveryday() bool {
+	status := w.last.Status
+	return status == http.StatusNotFound || (len(w.carried) == 0 && (status == http.StatusUnauthorized || status == http.StatusTooManyRequests))
+}
 
 func weighDraft(all, later []*Write, w *Write) Standing {
 	own, isFollowed := w.aloneCarried(all), slices.ContainsFunc(later, (*Write).isPlain)
@@ -71,18 +74,15 @@ func weighDraft(all, later []*Write, w *Write) Standing {
 }
 
 // submitOf returns an action's submit, or nil: its first write that carries something entered, or
-// else its first at all.
-func submitOf(all []*Write, turn int) (first *Write) {
+// else its first at all. A request goes before a message over a socket, which may get no answer.
+func submitOf(all []*Write, turn int) (submit *Write) {
+	rank := func(w *Write) int { return 2*min(len(w.carried), 1) - min(len(w.socket), 1) }
 	for _, w := range all {
-		switch {
-		case w.turn != turn || !w.isPlain() || w.foundNothing(all):
-		case len(w.carried) > 0:
-			return w
-		case first == nil:
-			first = w
+		if w.turn == turn && w.isPlain() && !w.foundNothing(all) && (submit == nil || rank(w) > rank(submit)) {
+			submit = w
 		}
 	}
-	return first
+	return submit
 }
 
 // isPlain reports whether it may be an action's submit.

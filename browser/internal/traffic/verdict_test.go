@@ -59,7 +59,7 @@ func TestWhatAFailedWriteMeans(t *testing.T) {
 		},
 		followUp: {
 			`submit | ` + save + ` | 429 POST /welcome-mail name=Ada`,
-			`submit | 500 POST /counter n=1 | ` + save,
+			`submit | 500 POST /prepare n=1 | ` + save,
 			`submit | 200 POST /cart/1 - | 500 POST /recount -`,
 			`submit | 200 POST /ajax action=save&name=Ada | 500 POST /ajax action=notify&name=Ada`,
 		},
@@ -85,7 +85,7 @@ func TestWhatAFailedWriteMeans(t *testing.T) {
 			`submit | 403 POST /ajax action=pay | enter | submit | 200 POST /ajax action=note`,
 			`submit | 500 POST /graphql {"query":"mutation+{+pay+}"} | submit | 200 POST /graphql {"query":"mutation+{+note+}"}`,
 			`submit | 502 POST /a name=x | 200 POST /a beat=1 routine`,
-			`submit | 200 POST /counter n=1 | 500 POST /save name=Ada | 200 POST /report name=Ada`,
+			`submit | 200 POST /prepare n=1 | 500 POST /save name=Ada | 200 POST /report name=Ada`,
 			`submit | 404 POST /api/events {"title":"Ada"}`,
 			`submit | 500 POST /contact/query name=Ada`,
 			`press | 401 POST /session user=Ada`,
@@ -122,6 +122,35 @@ func TestAReceiptIsAboutTheSubmit(t *testing.T) {
 		all := history(t, script)
 		if got := (receipt{sent: all}).read(all, false); got != want {
 			t.Errorf("%s: %+v, want %+v", script, got, want)
+		}
+	}
+}
+
+func TestWhichActionsAreStillOwedAWrite(t *testing.T) {
+	for script, want := range map[string][]int{
+		"press":                                            nil,
+		"enter | press":                                    {1, 2},
+		"enter | 200 PUT /me name=Ada":                     nil,
+		"enter | 200 POST /lookup q=Ada":                   {1},
+		"enter | submit | 200 POST /ping2 -":               {1, 2},
+		"enter | submit | 200 POST /taken name=Ada blur":   {2},
+		"enter | submit | 200 POST /save name=Ada | press": nil,
+		"submit | submit | 200 DELETE /items/1 - late":     {2},
+		"submit | submit | 200 DELETE /items/2 -":          {1},
+	} {
+		var owed debts
+		all, turn := history(t, script), 0
+		for step := range strings.SplitSeq(script, " | ") {
+			if strings.Contains(step, " ") {
+				all[0].isLate = strings.HasSuffix(step, "late")
+				owed.pay(all[0])
+				continue
+			}
+			turn++
+			owed.note(debt{turn: turn, text: map[string]string{"enter": "Ada"}[step], isEntry: step == "enter", isSubmit: step == "submit"})
+		}
+		if got := owed.turns(); !slices.Equal(got, want) {
+			t.Errorf("%s: %v, want %v", script, got, want)
 		}
 	}
 }

@@ -42,9 +42,11 @@ type Write struct {
 	action     Action
 	// turn numbers its action, and entries counts those up to it that entered a value.
 	turn, entries int
-	// duringEntry is set if its action only put a value into a field, and isOfField also if typing or
-	// leaving a field caused it later.
-	duringEntry, isOfField bool
+	// isOfField is set if an entry caused it, or leaving a field. isLate means that this or a press did
+	// so by the page's own account, perhaps long ago.
+	isOfField, isLate bool
+	// hasPaid is set once it has been set against the debts.
+	hasPaid bool
 	content
 	// carried are the entered values and files that it holds.
 	carried []string
@@ -104,22 +106,20 @@ func (w *Write) needsScript() bool {
 	return !w.isTraced && Classify(routine, w.action).isWork() != w.class().isWork()
 }
 
-// announce notes what its page says of it. isLate means that an entry or a press caused it, however long ago.
-func (w *Write) announce(a page.Attachment, e network.EventRequestWillBeSent) (isLate bool) {
+func (w *Write) announce(a page.Attachment, e network.EventRequestWillBeSent) {
 	w.isAnnounced, w.tab, w.session, w.loader = true, a.Tab, a.Session, e.LoaderID
 	if e.Initiator == nil || e.Initiator.Stack == nil {
-		return false
+		return
 	}
 	for _, call := range e.Initiator.Stack.CallFrames {
 		w.request.IsRoutine = w.request.IsRoutine || call.FunctionName == asideFunction
 		w.request.IsBeacon = w.request.IsBeacon || call.FunctionName == beaconFunction
 		w.isOfField = w.isOfField || call.FunctionName == fieldFunction
-		isLate = isLate || call.FunctionName == fieldFunction || call.FunctionName == lateFunction
+		w.isLate = w.isLate || call.FunctionName == fieldFunction || call.FunctionName == lateFunction
 		if call.URL != "" { // Our own scripts have no address.
 			w.callSite += fmt.Sprintf(" %d:%d", call.LineNumber, call.ColumnNumber)
 		}
 	}
-	return isLate
 }
 
 // end gives it its last answer, unless it has one. What is held may still leave, and get a first.

@@ -35,9 +35,9 @@ type Writes struct {
 	typed    []string
 	data     []Datum
 	hasFiles bool
-	// turns counts the actions that could submit something, and entries those that entered a value.
-	turns, entries int
-	owed           debt
+	// entries counts the actions that entered a value.
+	entries int
+	owed    debts
 	// routine holds the endpoints and call sites of the writes that pages make by themselves.
 	routine page.Recent[string, bool]
 	// silent holds the calls over sockets that got no answer, and heard ends once the last message has been.
@@ -64,6 +64,7 @@ type Datum struct {
 
 // currentAction is the last action that could submit something.
 type currentAction struct {
+	turn            int
 	begun, labelled bool
 	settled         time.Time
 	// loaders are the documents that it opened. What they send on loading is their own affair.
@@ -103,19 +104,25 @@ func (s *Writes) BeginAction(a action.Action) {
 		t := s.window.CurrentLocked()
 		typing, _ := a.(action.Type)
 		labelled := action.HasEffect(a) || (action.Has(a, action.AnswersDialog) && s.action.labelled)
+		turn := s.action.turn // What follows the answer to a dialog is the work of the press that opened it.
+		if !action.Has(a, action.AnswersDialog) {
+			turn = s.window.NextTurnLocked()
+		}
 		s.action = currentAction{
-			begun: !action.Has(a, action.Navigates|action.Pointing), labelled: labelled,
+			turn: turn, begun: !action.Has(a, action.Navigates|action.Pointing), labelled: labelled,
 			enters: action.Has(a, action.Enters) && !labelled && !typing.Enter, tab: t, documents: t.StateLocked().Documents,
 		}
-		s.turns++
+		text, kind := action.TextOf(a)
+		if kind == action.TypedText && len(text) >= shortestText {
+			s.typed = append(s.typed[max(0, len(s.typed)-mostTyped):], text)
+		} else {
+			text = ""
+		}
 		if action.Has(a, action.Enters) {
 			s.entries++
 		}
-		if action.Has(a, action.Enters) || labelled {
-			s.owed = debt{since: cmp.Or(s.owed.since, time.Now()), turn: s.turns, text: s.owed.text}
-		}
-		if text, kind := action.TextOf(a); kind == action.TypedText && len(text) >= shortestText {
-			s.typed, s.owed.text = append(s.typed[max(0, len(s.typed)-mostTyped):], text), text
+		if s.action.begun {
+			s.owed.note(debt{turn: s.action.turn, text: text, isEntry: action.Has(a, action.Enters), isSubmit: labelled})
 		}
 		_, uploads := a.(action.Upload)
 		s.hasFiles = s.hasFiles || uploads
@@ -160,7 +167,7 @@ func (s *Writes) Reset(permit Permit) {
 			w.carried = nil // The next row may have the same values.
 		}
 		s.action, s.typed, s.data, s.receipt, s.permit = currentAction{}, nil, nil, receipt{}, permit
-		s.owed, s.hasFiles = debt{}, false
+		s.owed, s.hasFiles = debts{}, false
 		s.cover()
 	})
 }
@@ -241,7 +248,8 @@ func (s *Writes) announced(a page.Attachment, e network.EventRequestWillBeSent) 
 		w = s.add(a.Tab, e.RequestID, e.FrameID, e.Type, e.Request)
 	}
 	if w != nil {
-		if w.announce(a, e) {
+		w.announce(a, e)
+		if w.isLate {
 			w.action.Lasts, w.request.IsRoutine = true, false
 		} else {
 			w.request.IsRoutine = w.request.IsRoutine || !w.action.Lasts || slices.Contains(s.action.loaders, e.LoaderID)
@@ -258,7 +266,7 @@ func (s *Writes) add(t *page.Tab, id network.RequestID, frame cdp.FrameID, kind 
 	}
 	w := &Write{
 		id: id, tab: t, frame: frame, host: address.Hostname(),
-		turn: s.turns, entries: s.entries, duringEntry: s.action.enters, isOfField: s.action.enters,
+		turn: s.action.turn, entries: s.entries, isOfField: s.action.enters,
 		request: Request{Method: r.Method, URL: address, Type: kind, IsAd: r.IsAdRelated, SendsForm: s.sendsForm(kind, r)},
 		action:  Action{Lasts: s.actionLasts(), IsLabelled: s.action.labelled, IsPast: s.action.permitted || t.StateLocked().Documents != s.action.documents},
 	}
@@ -354,8 +362,9 @@ func (s *Writes) review() {
 		if w.isAnnounced && !w.isTraced {
 			s.trace(w)
 		}
-		if s.owed.isOpen() && (w.isTraced || w.outcome() != Pending) && s.owed.isPaidBy(w) {
-			s.owed = debt{}
+		if !w.hasPaid && (w.isTraced || w.outcome() != Pending) {
+			w.hasPaid = true
+			s.owed.pay(w)
 		}
 	}
 	for _, w := range s.writes {
