@@ -77,12 +77,9 @@ func (s *Writes) answerPaused(r page.PausedRequest) {
 }
 
 // adoptOriginal lets a request that a service worker has made for a page's stand for both. Only the page
-// knows what caused it, and reports its body.
+// knows what caused it, and reports its body. Either may be announced first.
 func (s *Writes) adoptOriginal(relay *Write) {
 	for _, w := range s.writes {
-		if w == relay {
-			return
-		}
 		isSame := w.request.Method == relay.request.Method && w.request.URL.String() == relay.request.URL.String()
 		if isSame && w.isAnnounced && w.pausedID == "" && w.session != relay.session && w.outcome() == Pending {
 			relay.id, relay.session, relay.isAnnounced, w.id = w.id, w.session, true, relay.id
