@@ -39,7 +39,7 @@ func (r *recipe) choosesAlikeFor(row sheet.Row, all []*recipe) bool {
 	for i, cell := range r.recorded.Cells {
 		differs := func(other sheet.Row) bool { return !slices.Equal(wordsOf(other.Cells[i]), wordsOf(cell)) }
 		if differs(row) && !slices.ContainsFunc(all, func(other *recipe) bool {
-			return other.Choice != nil && slices.Equal(other.Choice.Steps, r.Choice.Steps) && differs(other.recorded)
+			return other.Choice != nil && holdsAll(other.Choice.Steps, r.Choice.Steps) && differs(other.recorded)
 		}) {
 			return false
 		}
@@ -52,6 +52,8 @@ type recordCheck struct {
 	sheet  *sheet.Sheet
 	row    sheet.Row
 	choice *choice
+	// task is the text that is the same for every row.
+	task string
 }
 
 // startPage finds a start page that is this row's own record. A form's defaults fit many rows.
@@ -75,7 +77,7 @@ func (e recordCheck) arrival(s step, target action.Wording, before, after browse
 	}
 	address := strings.Join(gained(wordsOf(unescaped(before.Address)), wordsOf(unescaped(after.Address))), " ")
 	filled := slices.Concat(gained(before.Values, after.Values), gained(before.IDs, after.IDs))
-	if e.mentions(slices.Concat(filled, gained(before.Headings, after.Headings), []string{address})...) || len(filled) > 0 || hasDigit(address) {
+	if e.mentions(slices.Concat(filled, gained(before.Headings, after.Headings), []string{address})...) || len(filled) > 0 || hasDigit(address) && !e.isNamed(target) {
 		e.doubt(s)
 	}
 }
@@ -103,10 +105,12 @@ func (e recordCheck) target(s step, target action.Wording, entered []step, filli
 		}
 	case len(entered) > 0:
 		e.pick(s, target, entered, filling)
+	case isStart(target):
 	case isRecord || target.Repeated:
-		e.mentions(target.Label, target.Row)
-		e.doubt(s)
-	case !isStart(target) && e.mentions(target.Label):
+		if e.mentions(target.Label, target.Row) || !e.isNamed(target) {
+			e.doubt(s)
+		}
+	case e.mentions(target.Label):
 		e.doubt(s)
 	}
 }
@@ -135,7 +139,13 @@ func (e recordCheck) pick(s step, target action.Wording, entered []step, filling
 }
 
 func isStart(target action.Wording) bool {
-	return !target.Repeated && opensBlankForm.MatchString(target.Label)
+	return (!target.Repeated || !target.Listed) && opensBlankForm.MatchString(target.Label)
+}
+
+// isNamed reports whether the task itself names a target, as it may a section in a list of them.
+func (e recordCheck) isNamed(target action.Wording) bool {
+	label := strings.Join(wordsOf(target.Label), " ")
+	return !target.Repeated && len(label) >= shortestEcho && action.HoldsWord(strings.Join(wordsOf(e.task), " "), label)
 }
 
 // mentions fixes each column whose cell one of the texts shows, and reports whether there is one.

@@ -29,6 +29,9 @@ func TestWhichStepsMayHaveOpenedARecord(t *testing.T) {
 		"a list that shows nothing of the row": {aims(link, action.Wording{Label: "Open", Row: "Record 1", Repeated: true}), false, true},
 		"a field in each row of a list":        {aims(tb.typed("Note", "{{Note}}"), action.Wording{Row: "Ann Lee", Listed: true, Repeated: true}), true, true},
 		"a New link in a list":                 {aims(link, action.Wording{Label: "+ New note", Listed: true}), false, false},
+		"one of two New buttons":               {aims(link, action.Wording{Label: "New note", Repeated: true}), false, false},
+		"an Add link in each row":              {aims(link, action.Wording{Label: "Add note", Listed: true, Repeated: true}), false, true},
+		"an item that the task names":          {aims(link, action.Wording{Label: "Spring 27", Listed: true}), false, false},
 		"a tab":                                {aims(link, action.Wording{Label: "Notes"}), false, false},
 		"an address with the key":              {aims(visit("http://site.test/?who=Ann+Lee"), action.Wording{}), true, true},
 		"the address of the form":              {aims(visit("http://site.test/new"), action.Wording{}), false, false},
@@ -44,7 +47,7 @@ func TestWhichStepsMayHaveOpenedARecord(t *testing.T) {
 		"a start page for all":                 {begins(list), false, false},
 	} {
 		var got choice
-		c.examine(recordCheck{tb.Sheet, row, &got})
+		c.examine(recordCheck{tb.Sheet, row, &got, "add each to the board Spring 27"})
 		if slices.Equal(got.Columns, []string{"Name"}) != c.byName || len(got.Columns) > 1 || (len(got.Steps) > 0) != c.doubted {
 			t.Errorf("%s: %+v", name, got)
 		}

@@ -184,7 +184,7 @@ func (w *worker) repeats(ctx context.Context, submit step) bool {
 // examine comes before each step of a row. It notes in the attempt's choice what the step aims at
 // and, until a cell has been entered, what the step before it has opened.
 func (w *worker) examine(ctx context.Context, s step, target action.Wording, row sheet.Row) {
-	t, e := w.attempt, recordCheck{w.job.Sheet, row, &w.attempt.choice}
+	t, e := w.attempt, recordCheck{w.job.Sheet, row, &w.attempt.choice, w.job.Task + "\n" + w.job.Config.Hint}
 	if !t.hasCells {
 		now := w.browser.PageText(ctx)
 		if t.page == nil || len(t.steps) == 0 {

@@ -190,14 +190,13 @@ func (s successPattern) match(reply browser.Reply, row cells) (references []stri
 	explained := make([]bool, len(reply.Lines))
 	for i, p := range slices.Concat(s.Lines, s.Beside) {
 		found, read := false, p.reader(row)
+		var readings [][]string
 		for j, line := range reply.Lines {
 			if kept, fits := read(line.Text); fits {
-				if !found {
-					references = append(references, kept...)
-				}
-				found, explained[j] = true, true
+				found, explained[j], readings = true, true, append(readings, kept)
 			}
 		}
+		references = append(references, p.referencesAmong(readings)...)
 		if !found && i < len(s.Lines) {
 			return nil, false
 		}
@@ -208,6 +207,20 @@ func (s successPattern) match(reply browser.Reply, row cells) (references []stri
 		}
 	}
 	return references, (s.Held || !reply.Held) && (!s.Wrote || reply.Writes > 0)
+}
+
+// referencesAmong picks from what each fitting line gave. A line that is only a reference fits any word
+// with a digit, so that must be about as long as the learned one. If lines disagree, none counts.
+func (p linePattern) referencesAmong(readings [][]string) []string {
+	if len(p) == 1 {
+		readings = slices.DeleteFunc(readings, func(kept []string) bool {
+			return len(kept) == 0 || len(kept[0]) < p[0].Reference-1 || len(kept[0]) > p[0].Reference+1
+		})
+	}
+	if len(slices.CompactFunc(readings, slices.Equal)) != 1 {
+		return nil
+	}
+	return readings[0]
 }
 
 // reader returns a function that tells whether a line fits, and gives its kept references.

@@ -106,3 +106,21 @@ func TestATimeIsNoReferenceUnlessTheModelCollectedIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAReferenceInAListIsNotTakenFromAnotherLine(t *testing.T) {
+	listing := func(lines ...string) browser.Reply {
+		reply := replyOf(browser.Plain, append(lines, "Created.")...)
+		reply.Lines[len(lines)].Tone = browser.Message
+		return reply
+	}
+	learned, _ := learnPattern(listing("t1_notes", "raiqyru2esuon9u"), nil, evidence{collected: []string{"raiqyru2esuon9u"}}, nil)
+	for _, c := range []struct{ lines, want []string }{
+		{[]string{"t1_notes", "76halhok1m4xjua"}, []string{"76halhok1m4xjua"}},
+		{[]string{"t1_notes", "abhalhokmmxxjua"}, nil},
+		{[]string{"76halhok1m4xjua", "pietaq8br6a13eb"}, nil},
+	} {
+		if got, saved := learned.match(listing(c.lines...), nil); !saved || !slices.Equal(got, c.want) {
+			t.Errorf("%q: saved is %t with %q, want %q", c.lines, saved, got, c.want)
+		}
+	}
+}

@@ -90,7 +90,7 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 	}
 	// The oldest format that will do keeps a committed file from changing for no reason.
 	recording := &Recording{file{Format: 1, Steps: r.steps}}
-	if slices.ContainsFunc(r.steps, func(s storedStep) bool { return s.Text != "" }) {
+	if recording.ReadsValues() {
 		recording.file.Format = format
 	}
 	recording.file.Variables = action.Variables(r.vars).UsedIn(recording.Actions()...)

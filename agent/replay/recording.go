@@ -181,3 +181,8 @@ func (r *Recording) Actions() []action.Action {
 	}
 	return actions
 }
+
+// ReadsValues reports whether the recording stops at a page that no longer says what a value was read from.
+func (r *Recording) ReadsValues() bool {
+	return slices.ContainsFunc(r.file.Steps, func(s storedStep) bool { return s.Text != "" })
+}

@@ -179,11 +179,14 @@ func (t *testRun) do(ctx context.Context, step plannedStep, result *StepResult) 
 		result.Status = Passed
 	}
 	if end.Status != history.Success {
-		return t.failDo(result, t.whyUndone(end))
+		return t.failDo(result, t.whyUndone(end, recording))
 	}
 	if result.Status != Passed {
 		if recording, err = replay.Record(t.session.Dir(), end, task.Variables); err != nil {
 			return err
+		}
+		if recording.ReadsValues() {
+			t.config.OnWarning(fmt.Sprintf("%s, line %d: %s", t.file.Path, step.Line, readsValues))
 		}
 		t.unconfirmed = append(t.unconfirmed, unconfirmed{recording, step.recordingPath()})
 	}
@@ -198,8 +201,13 @@ func (t *testRun) failDo(result *StepResult, reason string) error {
 	return errors.Join(err, t.show("actual", t.session.Screen().Frame))
 }
 
-func (t *testRun) whyUndone(end engine.Outcome) string {
+const readsValues = "the step takes a value from the screen, so it needs the model whenever that screen changes. " +
+	"For --frozen, name the record by a value of the test's own, such as {{unique}}"
+
+func (t *testRun) whyUndone(end engine.Outcome, recording *replay.Recording) string {
 	switch {
+	case t.config.Frozen && end.Handover != "" && recording.ReadsValues():
+		return end.Handover + "; " + readsValues
 	case t.config.Frozen && end.Handover != "":
 		return end.Handover + "; if the site was meant to change, " + t.howToRecord()
 	case end.Answer != "" && end.Status == history.Failed:

@@ -84,7 +84,7 @@ var declarations = map[Kind]declaration{
 	ActionsSkipped: {says: "The actions after it were skipped."},
 	DoneIgnored:    {says: "`done` was ignored, since that turn also acted.", advice: "Check the screen, then send it alone."},
 	ReplyUnusable:  {says: "Your last reply was not used, and nothing was done: {detail}"},
-	HandedOver:     {says: "The turns so far repeated an earlier run. That stopped because {detail}.", advice: goOn},
+	HandedOver:     {says: "A replay of an earlier run stopped because {detail}.", advice: goOn},
 	TookOver:       {says: "The person took over and worked in the browser.", advice: goOn},
 	TurnDropped:    {says: "Nothing of this turn was done, since the person took over."},
 	TurnCut:        {says: "The rest of this turn was not done, since the person took over."},
