@@ -70,6 +70,12 @@ type send struct {
 	logsIn, awaited bool
 }
 
+// mayHaveStored passes over a field's own check or draft.
+func (s *send) mayHaveStored() bool {
+	typed, _ := s.Recorded.Action().(action.Type)
+	return s.hasCells && !s.reply.NeverLeft && (!s.enters() || typed.Enter || !s.reply.Held)
+}
+
 func (t *attempt) lastSend() *send {
 	if len(t.sends) == 0 {
 		return nil

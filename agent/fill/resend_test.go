@@ -156,7 +156,9 @@ func TestADelayedRowWhosePreflightIsRefusedHasFailed(t *testing.T) {
 	})
 	api.Start()
 	t.Cleanup(api.Close)
-	d := newFixture(t, filltest.Options{Extra: `<script>onsubmit = (e) => {
+	d := newFixture(t, filltest.Options{Extra: `<script>
+		document.forms[0].Name.onchange = (e) => fetch("/taken", {method: "POST", body: e.target.value});
+		onsubmit = (e) => {
 		const body = new FormData(e.target);
 		e.preventDefault();
 		document.body.innerHTML = '<p class="success">Added.</p>';

@@ -62,7 +62,7 @@ func (t *attempt) unsent(end engine.Outcome, byModel bool) (_ journal.Outcome, k
 		return ending(journal.Pending, "dry run: filled and read back, not sent"), true
 	case sent == nil, !claimed && !t.sentCells() && (halted || sent.reply.Held):
 		return ending(journal.Failed, "not sent: %s", said), true
-	case sent.reply.NeverLeft && !slices.ContainsFunc(t.sends, func(s *send) bool { return s.hasCells && s.awaited && !s.reply.NeverLeft }):
+	case sent.reply.NeverLeft && !slices.ContainsFunc(t.sends, (*send).mayHaveStored):
 		return ending(journal.Failed, "not sent: %s", sent.reply.Failure), true
 	case claimed, turnedDown(sent.reply):
 	case sent.reply.Held && sent.enters(), halted && (sent.overtaken || !byModel):

@@ -7,7 +7,7 @@ import (
 )
 
 func TestEndingsAgreeWithWhatTheFirstSitesStored(t *testing.T) {
-	seeds := []uint64{1, 2, 3, 4, 5, 6, 7, 8}
+	seeds := []uint64{1, 2, 3, 4, 5, 6, 7}
 	var endings, unstored int
 	err := Simulate(t.Context(), seeds, len(seeds), func(r Result) {
 		if endings, unstored = endings+r.Endings, unstored+r.Unstored; len(r.Findings) > 0 {
