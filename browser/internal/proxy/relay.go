@@ -74,6 +74,7 @@ func (r *router) copyUp(l *link, site, chrome net.Conn) {
 		}
 		if isFirst {
 			l.isTLS.Store(buffer[0] == tlsHandshake)
+			r.watches.awaitLeaving(l)
 		}
 		l.chromeSpokeLast.Store(true)
 		if !r.watches.maySend(l) {

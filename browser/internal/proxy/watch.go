@@ -16,6 +16,8 @@ const (
 	answerLag = time.Second
 	// pingLimit is safely less than the 10 s after which Chrome gives up an HTTP/2 server that answers no ping.
 	pingLimit = 5 * time.Second
+	// leavingLag is how long Chrome may then take to close that connection, having opened the next.
+	leavingLag = 250 * time.Millisecond
 )
 
 // ErrDropped is reported for a connection that ended while a watched request had no answer.
@@ -95,6 +97,17 @@ func (s *watches) maySend(l *link) bool {
 		w.carriers[l], w.reached = true, w.reached || isItsPeer
 	})
 	return may
+}
+
+// awaitLeaving keeps a new connection from overtaking the news that Chrome has given up another.
+func (s *watches) awaitLeaving(l *link) {
+	var mayFollow bool
+	s.each(func(w *Watch) {
+		mayFollow = mayFollow || (w.peer == peerOf(l.target) && time.Since(w.began) > pingLimit)
+	})
+	if mayFollow && l.isTLS.Load() {
+		time.Sleep(leavingLag)
+	}
 }
 
 func (s *watches) chromeLeft(l *link) {

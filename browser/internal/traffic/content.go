@@ -37,8 +37,10 @@ var (
 	eventKeys    = []string{"event", "eventname", "eventtype", "events.0.type", "events.0.name", "events.0.event", "batch.0.event", "0.event"}
 	asksName     = regexp.MustCompile(`(?i)(^|[/_.-])(search|look-?up|suggest(ions)?|auto-?complete|typeahead|validate|exists|availab(le|ility)|query|preview|check)/?$|` +
 		`(^|/)(search|lookup|validate|check)[_-](name|e?mail|user|unique|dup|avail)`)
-	asksCall    = regexp.MustCompile(`(^|[./])(?i:get|list|search|find|fetch|query|lookup|validate|read)([A-Z_-]|$)`)
-	keepsAlive  = regexp.MustCompile(`(?i)\b(refresh|csrf|heartbeat|keep-?alive|whoami|realtime|negotiate)\b|(^|/)(session|token|ping|pong|typing|presence)/?$`)
+	asksCall   = regexp.MustCompile(`(^|[./])(?i:get|list|search|find|fetch|query|lookup|validate|read)([A-Z_-]|$)`)
+	keepsAlive = regexp.MustCompile(`(?i)\b(refresh|csrf|heartbeat|keep-?alive|whoami|realtime|negotiate)\b|(^|/)(session|token|ping|pong|typing|presence)/?$`)
+	// asideCall names telemetry or a session's refresh, where one address serves all calls.
+	asideCall   = regexp.MustCompile(`(?i)refresh|analytics|telemetry|(track|log|record|report)[_.-]?(event|click|metric|view|impression|error)|^(current|get)[_.-]?(user|session)`)
 	savesADraft = regexp.MustCompile(`(?i)auto-?saves?\b|\bdrafts?/?$`)
 )
 
@@ -151,6 +153,7 @@ func purposeOf(r Request, c content, carries bool) Purpose {
 	}
 	isNamed := func(name *regexp.Regexp) bool { return name.MatchString(path) || name.MatchString("/"+c.call) }
 	isEvent := slices.ContainsFunc(eventKeys, func(key string) bool { return c.values[key] != "" })
+	isAsideCall := !carries && asideCall.MatchString(c.call)
 	switch {
 	case r.Type == network.ResourceTypeDocument:
 		return Unnamed
@@ -161,11 +164,11 @@ func purposeOf(r Request, c content, carries bool) Purpose {
 	case r.Method != http.MethodPost:
 		return Unnamed
 	case c.hasDocument:
-		if !carries && strings.Contains(strings.ToLower(c.call), "refresh") {
+		if isAsideCall {
 			return Aside
 		}
 		return Unnamed
-	case isNamed(telemetry), isNamed(ownTelemetry), isNamed(asksName), asksCall.MatchString(c.call),
+	case isAsideCall, isNamed(telemetry), isNamed(ownTelemetry), isNamed(asksName), asksCall.MatchString(c.call),
 		isNamed(countsUse) && (isEvent || !carries), !carries && ((isEvent && path != "") || isNamed(keepsAlive)):
 		return Aside
 	}

@@ -44,6 +44,9 @@ func TestWhatAFailedWriteMeans(t *testing.T) {
 			`submit | 404 POST /_vercel/insights/event en=x`,
 			`press | 500 POST /t {"event":"clicked"}`,
 			`press | 401 POST /auth/refresh {}`,
+			`press | 500 POST /rpc {"jsonrpc":"2.0","method":"recordMetric","params":{"event":"clicked"}}`,
+			`press | 429 POST /graphql {"query":"mutation+trackEvent+{+track+}"}`,
+			`press | 401 POST /ajax action=refreshToken`,
 			`press | 401 POST /api/account {}`,
 			`press | 500 POST /graphql {"query":"query+Prices+{+plans+}"}`,
 			`press | 404 POST /rpc {"jsonrpc":"2.0","method":"users.getByName","params":["Ada"]}`,
@@ -90,6 +93,7 @@ func TestWhatAFailedWriteMeans(t *testing.T) {
 			`submit | 500 POST /contact/query name=Ada`,
 			`press | 401 POST /session user=Ada`,
 			`press | 401 POST /posts/5/like -`,
+			`press | 500 POST /rpc {"jsonrpc":"2.0","method":"logEvent","params":{"title":"Ada"}}`,
 		},
 		repaired: {
 			`submit | 500 POST /cart/17 - | submit | 200 POST /cart/17 -`,
