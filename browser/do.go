@@ -22,7 +22,7 @@ func (b *Browser) do(ctx context.Context, a action.Action, isData bool) (copied 
 	if err := b.screen.Settle(ctx); err != nil {
 		return nil, err
 	}
-	if _, closes := a.(action.CloseTab); closes || action.Has(a, action.Navigates|action.SwitchesTab) {
+	if b.mayLeave(ctx, a) {
 		if err := b.AwaitDelayedWrites(ctx); err != nil {
 			return nil, err
 		}
@@ -54,6 +54,21 @@ func (b *Browser) do(ctx context.Context, a action.Action, isData bool) (copied 
 		return nil, page.Refuse("not completed: the page changed in the middle of it")
 	}
 	return copied, page.AsGone(err)
+}
+
+// mayLeave reports whether an action may leave the page. A click is looked into only if that could lose a write.
+func (b *Browser) mayLeave(ctx context.Context, a action.Action) bool {
+	switch a.(type) {
+	case action.CloseTab:
+		return true
+	case action.Click:
+		if action.HasEffect(a) || !b.traffic.Writes.MayBeDelayed() {
+			return false
+		}
+		targets, _ := b.Fingerprints(ctx, a, nil) // The action meets any failure too.
+		return len(targets) > 0 && targets[0].Role == "link"
+	}
+	return action.Has(a, action.Navigates|action.SwitchesTab)
 }
 
 func (b *Browser) notePassword(a action.Dialog) {

@@ -7,7 +7,7 @@ type Marked<T> = Window & Record<symbol, T | undefined>;
 interface Watcher {
   mark: (turn: number) => void;
   hasTimers: (turns: number[]) => boolean;
-  probe: (knownPolls: string[] | null) => { polls: string[] | null; busy: boolean; reacted: boolean; shifted: boolean; restless: boolean; animating: boolean; revision: number; scrolls: number; scale: number };
+  probe: (knownPolls: string[] | null) => { polls: string[] | null; hasTimers: boolean; busy: boolean; reacted: boolean; shifted: boolean; restless: boolean; animating: boolean; revision: number; scrolls: number; scale: number };
   observe: (root: Document | ShadowRoot) => void;
 }
 

@@ -463,7 +463,7 @@
       reacted: animating || lastChange >= since,
       shifted: lastShift >= since || scrollX !== markedScroll[0] || scrollY !== markedScroll[1],
       restless: moving.length > 0 || lastAmbientChange >= since - LONGEST_LOOP,
-      animating, revision, scrolls, polls: newPolls,
+      animating, revision, scrolls, polls: newPolls, hasTimers: delayed.size > 0,
       scale: visualViewport?.scale ?? 1,
     };
   }

@@ -36,7 +36,8 @@ type requests struct {
 	// fetched counts each address in this document. One that keeps coming back is being polled.
 	fetched Recent[string, int]
 	// polls are the long polls that watch.js has found at each origin, for its next document there.
-	polls Recent[string, []string]
+	polls     Recent[string, []string]
+	hadTimers bool
 	// documents are the recent requests for documents, as of their last redirect.
 	documents Recent[network.RequestID, documentRequest]
 	// failure is why the last page did not load.

@@ -152,6 +152,9 @@ func (t *Tab) HasTimers(ctx context.Context, turns []int) (has bool, err error) 
 	return has, err
 }
 
+// HadTimersLocked reports whether the last Probe found a timer of any action.
+func (t *Tab) HadTimersLocked() bool { return t.requests.hadTimers }
+
 // Activity is what a tab is doing, summed over its documents and the busy sources.
 type Activity struct {
 	// Busy means that work of the action is outstanding, and Reacted that it changed something.
@@ -175,10 +178,13 @@ func (t *Tab) Probe(ctx context.Context) (Activity, error) {
 	type answer struct {
 		Activity
 		// Polls is null unless it has changed.
-		Polls []string `json:"polls"`
+		Polls     []string `json:"polls"`
+		HasTimers bool     `json:"hasTimers"`
 	}
+	hasTimers := false
 	knownPolls := func(f *Frame) []string { return Read(w, func() []string { return t.requests.polls.Get(f.Origin) }) }
 	err := askWatchers[answer](t, "probe", knownPolls).Each(ctx, func(f *Frame, a answer) {
+		hasTimers = hasTimers || a.HasTimers
 		if a.Polls != nil {
 			w.Update(func() { t.requests.polls.Put(f.Origin, a.Polls) })
 		}
@@ -196,6 +202,7 @@ func (t *Tab) Probe(ctx context.Context) (Activity, error) {
 	// Events that came before the answers have been handled by now.
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	t.requests.hadTimers = hasTimers
 	sum.Busy = sum.Busy || t.requests.busy() || t.navigation != nil || w.opening.expected() || w.held > 0 ||
 		slices.ContainsFunc(w.busy, func(isBusy func() bool) bool { return isBusy() })
 	sum.Reacted = sum.Reacted || t.downloaded.After(t.marked)

@@ -118,11 +118,12 @@ func (c content) denialIn(answer []byte, depth int) Denial {
 		}
 	}
 	explains, hasID := o.fills(messageKeys) || o.fills(errorKeys), o.fills(idKeys)
+	isRecord := hasID && hasFields
 	isNo := func(flag string) bool { return flag == "false" || flag == "0" }
 	switch {
-	case o.has([]string{"ok"}, isNo), o.has(flagKeys, isNo) && !(hasID && hasFields) && !o.saysYes():
+	case o.has([]string{"ok"}, isNo), o.has(flagKeys, isNo) && !isRecord && !o.saysYes():
 		return denied
-	case hasID && hasFields:
+	case isRecord:
 		return 0
 	case o.saysYes() && !o.fills(batchKeys):
 		return 0

@@ -69,6 +69,11 @@ func (all *debts) turns() (turns []int) {
 	return turns
 }
 
+// MayBeDelayed reports whether AwaitDelayed may have a timer to wait for, without asking the page.
+func (s *Writes) MayBeDelayed() bool {
+	return page.Read(s.window, func() bool { return len(s.owed.open) > 0 && s.window.CurrentLocked().HadTimersLocked() })
+}
+
 // AwaitDelayed comes before a page is left. If no write has followed an entry or a submit, it waits for
 // the timers that those started, such as a debounce or an undo window, and then for the answer.
 func (s *Writes) AwaitDelayed(ctx context.Context) error {
