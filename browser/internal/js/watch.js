@@ -226,7 +226,7 @@
     if (isPoll) work.loopEnd = 0;
     if (inBackground && awaited) unanswered.add(work);
     if (inBackground && asked?.call === call && work.loopEnd === 0 && timers === 0) polls.add(call);
-    if (isFresh && timers > 0) noteDelay(work, 0);
+    if (isFresh && (timers > 0 || cause().loopEnd !== null)) noteDelay(work, 0);
     const isLate = chain.origin === 'press' && isFresh && now() - chain.born > LONGEST_TIMER;
     return { work, send: chain.origin === 'field' && now() - chain.born <= LONGEST_DELAY ? foveaField : isLate ? foveaLate : Reflect.apply };
   }
