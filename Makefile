@@ -8,7 +8,7 @@ PACKAGES := ./... ./testdata/tasks ./testdata/tasks/try
 # The systems that dist builds for.
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build dist demo test widgets lint lint-js bench
+.PHONY: build dist demo test race widgets lint lint-js bench
 
 build:
 	@sh scripts/setup.sh go
@@ -28,6 +28,11 @@ demo:
 test: widgets
 	@sh scripts/setup.sh test
 	go test -p 2 -vet=off -timeout 10m ./browser ./cmd/fovea ./agent/fill ./...
+
+# The race detector is too slow for every test, so it gets those in which goroutines meet.
+race:
+	@sh scripts/setup.sh test
+	go test -race -p 1 -vet=off -timeout 10m -run 'Workers|Pool|Permit|Together|SideBySide|ShareABudget' ./browser ./agent/...
 
 widgets: $(WIDGETS)
 

@@ -66,7 +66,8 @@ func (b *Browser) mayLeave(ctx context.Context, a action.Action) bool {
 			return false
 		}
 		targets, _ := b.Fingerprints(ctx, a, nil) // The action meets any failure too.
-		return len(targets) > 0 && targets[0].Role == "link"
+		// A button may lead away too, but one that follows a press may be its Undo.
+		return len(targets) > 0 && (targets[0].Role == "link" || targets[0].Role == "button" && b.traffic.Writes.OwesOnlyEntries())
 	}
 	return action.Has(a, action.Navigates|action.SwitchesTab)
 }

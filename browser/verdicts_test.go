@@ -126,7 +126,7 @@ func TestAWriteThatIsPutOffLeavesBeforeItsPageDoes(t *testing.T) {
 		`thank(); let left = 5; const id = setInterval(() => --left || (clearInterval(id), post('/undone?s=500')), 350)`,
 		`post('/saved'); setTimeout(() => post('/late'), 9000)`,
 	)+`<input style="--x:300;--y:0" oninput="clearTimeout(this.t); this.t = setTimeout(() => post('/draft/' + value), 1200)">
-		<a style="--x:300;--y:50" href=/thanks>Away</a>`)
+		<a style="--x:300;--y:50" href=/>Away</a><button style="--x:300;--y:100" onclick="location = '/thanks'">Back</button>`)
 	for _, path := range []string{"/draft/", "/late"} {
 		site.Mux.HandleFunc(path, func(_ http.ResponseWriter, r *http.Request) { site.Record(r.URL.Path) })
 	}
@@ -141,6 +141,8 @@ func TestAWriteThatIsPutOffLeavesBeforeItsPageDoes(t *testing.T) {
 	v.wantRecorded("/draft/Ada") // A write has followed, so the other timer was not waited for.
 	v.do(typeAt(400, 20, "Bob"), click(400, 70))
 	v.wantRecorded("/draft/Ada", "/draft/Bob")
+	v.do(typeAt(400, 20, "Cy"), click(400, 120))
+	v.wantRecorded("/draft/Ada", "/draft/Bob", "/draft/Cy")
 }
 
 func TestASubmitIsAnsweredThoughItsPageLeavesAtOnce(t *testing.T) {

@@ -34,6 +34,8 @@ jobs:
       - if: runner.os == 'Windows'
         run: choco install make --no-progress --yes
       - run: make test
+      - if: runner.os == 'Linux'
+        run: make race
 
   lint:
     runs-on: ubuntu-latest

@@ -49,7 +49,11 @@ func (p performer) flip(ctx context.Context, e *page.Element, was toggle, checke
 	}
 	now, err := page.Inspect[*toggle](ctx, e.Frame, "toggle", e.ID)
 	if now != nil && !now.is(checked) {
-		if err = p.tab.AwaitIdle(ctx, p.window.Limits.Settle); err == nil {
+		// Chrome may acknowledge a click before a frame of another process has had it.
+		if _, err = page.Inspect[page.Empty](ctx, e.Frame, "nextFrame", page.Empty{}); err == nil {
+			err = p.tab.AwaitIdle(ctx, p.window.Limits.Settle)
+		}
+		if err == nil {
 			now, err = page.Inspect[*toggle](ctx, e.Frame, "toggle", e.ID)
 		}
 	}

@@ -74,6 +74,11 @@ func (s *Writes) MayBeDelayed() bool {
 	return page.Read(s.window, func() bool { return len(s.owed.open) > 0 && s.window.CurrentLocked().HadTimersLocked() })
 }
 
+// OwesOnlyEntries reports whether nothing has been pressed since the entries that no write has followed.
+func (s *Writes) OwesOnlyEntries() bool {
+	return page.Read(s.window, func() bool { return !slices.ContainsFunc(s.owed.open, func(d debt) bool { return !d.isEntry }) })
+}
+
 // AwaitDelayed comes before a page is left. If no write has followed an entry or a submit, it waits for
 // the timers that those started, such as a debounce or an undo window, and then for the answer.
 func (s *Writes) AwaitDelayed(ctx context.Context) error {
