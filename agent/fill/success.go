@@ -193,7 +193,11 @@ func (s successPattern) match(reply browser.Reply, row cells) (references []stri
 		var readings [][]string
 		for j, line := range reply.Lines {
 			if kept, fits := read(line.Text); fits {
-				found, explained[j], readings = true, true, append(readings, kept)
+				found, explained[j] = true, true
+				// An item that a list had already is an earlier row's.
+				if !line.Again || isMessage(line) {
+					readings = append(readings, kept)
+				}
 			}
 		}
 		references = append(references, p.referencesAmong(readings)...)

@@ -111,11 +111,15 @@ func TestAReferenceInAListIsNotTakenFromAnotherLine(t *testing.T) {
 	listing := func(lines ...string) browser.Reply {
 		reply := replyOf(browser.Plain, append(lines, "Created.")...)
 		reply.Lines[len(lines)].Tone = browser.Message
+		for i, line := range lines {
+			reply.Lines[i].Again = line == "earlier00000001"
+		}
 		return reply
 	}
 	learned, _ := learnPattern(listing("t1_notes", "raiqyru2esuon9u"), nil, evidence{collected: []string{"raiqyru2esuon9u"}}, nil)
 	for _, c := range []struct{ lines, want []string }{
 		{[]string{"t1_notes", "76halhok1m4xjua"}, []string{"76halhok1m4xjua"}},
+		{[]string{"earlier00000001", "76halhok1m4xjua"}, []string{"76halhok1m4xjua"}},
 		{[]string{"t1_notes", "abhalhokmmxxjua"}, nil},
 		{[]string{"76halhok1m4xjua", "pietaq8br6a13eb"}, nil},
 	} {

@@ -114,7 +114,7 @@ func (s sentRow) verdict() (outcome journal.Outcome, needs followUp) {
 	case turnedDown(reply), gaveUp && reply.Failure == "" && reply.Held && len(reply.Lines) > 0:
 		outcome = rejected(reply, end.Answer)
 	case reply.Failure != "":
-		outcome = ending(journal.Unknown, "sent, but %s", reply.Failure)
+		outcome = ending(journal.Unknown, "sent, but %s", strings.Join(append([]string{reply.Failure}, complaints(reply)...), ": "))
 	case end.Status == history.Unverified:
 		outcome = ending(journal.Unknown, "%s", end.Reason)
 	case reply.Writes == 0 && len(reply.Lines) == 0:

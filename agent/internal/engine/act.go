@@ -59,6 +59,9 @@ func (r *run) act(ctx context.Context, t *turn) error {
 			return t.noteRefusal(err, act, skipped)
 		}
 		act.Outcome = history.Performed
+		if action.HasEffect(a) {
+			r.lastSubmit = t.Number
+		}
 		r.passwords.Note(*act)
 		// What follows a question was decided without its answer, and the person may have used the browser.
 		_, asked := a.(action.Ask)

@@ -31,6 +31,8 @@ type run struct {
 	window   *history.Window
 	progress progress
 	doubts   int
+	// lastSubmit is the latest step that did an action with an effect, or 0.
+	lastSubmit int
 	// before shows the last turn's actions on the screen that they were done to. It is nil if
 	// there is nothing to show. drawing waits for one that is drawn ahead.
 	before  func() (overlay.Picture, error)

@@ -126,6 +126,15 @@ func TestAModelThatRepeatsADeadClickIsToldThenStopped(t *testing.T) {
 	}
 }
 
+func TestARunThatIsStoppedAfterASubmitSaysSo(t *testing.T) {
+	f := newFixture(t, counter)
+	f.config.MaxSteps = 1
+	submit := press
+	submit.Effect = action.Submit
+	f.play(decide(submit))
+	f.wantEnding(history.Stopped, "step 1 had sent a form")
+}
+
 func TestTheTimeLimitEndsAWaitAndLeavesAReport(t *testing.T) {
 	f := newFixture(t, counter)
 	f.config.Timeout = 300 * time.Millisecond

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -44,7 +45,8 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 	}
 	r, firstStep := s.newRun(task), s.result.Steps+1
 	r.pause = s.config.Hold
-	if task.Decider == nil {
+	isFresh := task.Decider == nil
+	if isFresh {
 		task.Decider = Model{}
 	}
 	end, err := r.loop(ctx, task.Decider)
@@ -52,6 +54,9 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 		cause := err
 		end, err = s.cutShort(ctx, cause)
 		end.Cause = cause
+	}
+	if end.Status == history.Stopped && isFresh && r.lastSubmit > 0 {
+		end.Reason += fmt.Sprintf("; step %d had sent a form, so look at the site before doing the task again", r.lastSubmit)
 	}
 	if end.Status != history.Success {
 		s.browser.ForgetSubmits() // This ending has told of them, and a later task is not to blame.

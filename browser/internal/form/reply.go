@@ -37,6 +37,8 @@ type Line struct {
 	Tone Tone
 	// Listed is set for an item of a list, or a cell of a table.
 	Listed bool
+	// Again is set for text that the page had before the submit too.
+	Again bool
 }
 
 // Reply is what came of a submit. It is not for a model.
@@ -180,14 +182,14 @@ func (f *Tracker) awaitAnswers(ctx context.Context) error {
 func (f *Tracker) newLines(now []page.Finding[pageLine], wrote bool) []Line {
 	var lines []Line
 	told, seen := map[string]bool{}, map[string]int{}
+	m := page.Read(f.window, func() messages { return f.messages })
 	add := func(line pageLine, at image.Rectangle) {
 		told[line.Text] = true
-		lines = append(lines, Line{Text: f.window.Quote(line.Text, longestLine), Box: at, Tone: line.Tone, Listed: line.Listed})
+		lines = append(lines, Line{Text: f.window.Quote(line.Text, longestLine), Box: at, Tone: line.Tone, Listed: line.Listed, Again: m.before[line.Text] > 0})
 	}
 	if open := f.window.Dialog(); open != nil {
 		add(pageLine{Text: open.Message, Tone: Message}, image.Rectangle{})
 	}
-	m := page.Read(f.window, func() messages { return f.messages })
 	isNewDocument := !m.marked.IsShownBy(f.window.Current())
 	for _, found := range now {
 		line := found.Value

@@ -96,7 +96,7 @@ func (r *router) copyDown(ctx context.Context, l *link, chrome, site net.Conn) (
 		n, err := site.Read(buffer)
 		if err != nil {
 			// Under TLS, what the site said last may be for another stream, or for none.
-			return !(l.isTLS.Load() || l.chromeSpokeLast.Load()) || r.watches.awaitAnswers(ctx, l)
+			return (!l.isTLS.Load() && !l.chromeSpokeLast.Load()) || r.watches.awaitAnswers(ctx, l)
 		}
 		l.chromeSpokeLast.Store(false)
 		end := n

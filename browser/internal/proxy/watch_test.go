@@ -26,12 +26,12 @@ func connect(t *testing.T, r *router) (chrome, site net.Conn, done chan struct{}
 	return chrome, site, done
 }
 
-// passes reports whether a text gets from one end to the other.
-func passes(from, to net.Conn, text string) bool {
-	go func() { _, _ = io.WriteString(from, text) }()
-	got := make([]byte, len(text))
+// passes reports whether a greeting gets from one end to the other.
+func passes(from, to net.Conn) bool {
+	go func() { _, _ = io.WriteString(from, hello) }()
+	got := make([]byte, len(hello))
 	_, err := io.ReadFull(to, got)
-	return err == nil && string(got) == text
+	return err == nil && string(got) == hello
 }
 
 func TestAnAnswerThatEndsWithItsConnectionArrivesWhole(t *testing.T) {
@@ -39,7 +39,7 @@ func TestAnAnswerThatEndsWithItsConnectionArrivesWhole(t *testing.T) {
 	watch := p.Watch(shop)
 	chrome, site, _ := connect(t, p.routes)
 	closeNotify := "\x17\x03\x03\x00\x13" + strings.Repeat("x", tlsHiddenAlertLength)
-	if !passes(chrome, site, hello) {
+	if !passes(chrome, site) {
 		t.Fatal("the request did not pass")
 	}
 	go func() {
@@ -60,14 +60,14 @@ func TestChromeGetsNoOtherConnectionOnceItHasGivenUpASilentOne(t *testing.T) {
 		watch := p.Watch(shop)
 		watch.began = watch.began.Add(-waited)
 		chrome, site, done := connect(t, p.routes)
-		passes(chrome, site, hello)
+		passes(chrome, site)
 		_ = chrome.Close()
 		<-done
-		if chrome, site, _ = connect(t, p.routes); passes(chrome, site, hello) != mayGoOn {
+		if chrome, site, _ = connect(t, p.routes); passes(chrome, site) != mayGoOn {
 			t.Errorf("after %s, want %t for the next connection", waited, mayGoOn)
 		}
 		watch.End()
-		if chrome, site, _ = connect(t, p.routes); !passes(chrome, site, hello) {
+		if chrome, site, _ = connect(t, p.routes); !passes(chrome, site) {
 			t.Error("the server stays cut off after the write has ended")
 		}
 	}

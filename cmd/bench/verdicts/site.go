@@ -44,7 +44,7 @@ func serve(p plan) (s *site, err error) {
 	s = &site{plan: p}
 	s.Server = httptest.NewServer(s)
 	if s.dead, err = net.Dial("tcp", s.Listener.Addr().String()); err != nil { //nolint:noctx // It is our own listener.
-		s.Server.Close()
+		s.Close()
 		return nil, err
 	}
 	return s, nil

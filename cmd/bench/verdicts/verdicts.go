@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -43,11 +44,11 @@ type Finding struct {
 
 // String tells of the findings, and how to meet them again.
 func (r Result) String() string {
-	text := fmt.Sprintf("seed %d, %s: %s", r.Seed, r.Job, r.Traits)
+	lines := []string{fmt.Sprintf("seed %d, %s: %s", r.Seed, r.Job, r.Traits)}
 	for _, f := range r.Findings {
-		text += fmt.Sprintf("\n    %s: %s", f.Fault, f.Detail)
+		lines = append(lines, fmt.Sprintf("    %s: %s", f.Fault, f.Detail))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 // Simulate does the sites of some seeds, several at once, and reports them one at a time.
