@@ -113,8 +113,10 @@ func (s sentRow) verdict() (outcome journal.Outcome, needs followUp) {
 		needs = settleIt
 	case turnedDown(reply), gaveUp && reply.Failure == "" && reply.Held && len(reply.Lines) > 0:
 		outcome = rejected(reply, end.Answer)
-	case reply.Failure != "":
+	case reply.Failure != "" && reply.Status != 0:
 		outcome = ending(journal.Unknown, "sent, but %s", strings.Join(append([]string{reply.Failure}, complaints(reply)...), ": "))
+	case reply.Failure != "": // Any error on the screen may be Chrome's own.
+		outcome = ending(journal.Unknown, "sent, but %s", reply.Failure)
 	case end.Status == history.Unverified:
 		outcome = ending(journal.Unknown, "%s", end.Reason)
 	case reply.Writes == 0 && len(reply.Lines) == 0:
