@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/fovea-agent/fovea/browser/internal/page"
@@ -87,6 +88,8 @@ type exchange struct {
 	pair   string
 	// heedsUntil is when a message ceases to be taken for its answer.
 	heedsUntil time.Time
+	// answered is when the first came, by the page's clock.
+	answered cdp.MonotonicTime
 }
 
 func (s *Writes) followSockets(a page.Attachment) {
@@ -103,7 +106,7 @@ func (s *Writes) followSockets(a page.Attachment) {
 		if frame := e.Response; frame.Opcode == textFrame && len(frame.PayloadData) <= longestAnswer && slices.ContainsFunc(s.writes, heeds) {
 			before, done := s.heard, make(chan struct{})
 			s.heard = done
-			go s.hear(slices.DeleteFunc(slices.Clone(s.writes), func(w *Write) bool { return !heeds(w) }), frame.PayloadData, before, done)
+			go s.hear(slices.DeleteFunc(slices.Clone(s.writes), func(w *Write) bool { return !heeds(w) }), frame.PayloadData, e.Timestamp, before, done)
 		}
 	})
 }
@@ -139,7 +142,7 @@ func (s *Writes) sentOver(t *page.Tab, socket network.RequestID, address string,
 }
 
 // hear gives a message to the write that it answers. Messages are heard in their order, off the lock.
-func (s *Writes) hear(open []*Write, frame []byte, before <-chan struct{}, done chan<- struct{}) {
+func (s *Writes) hear(open []*Write, frame []byte, came cdp.MonotonicTime, before <-chan struct{}, done chan<- struct{}) {
 	defer close(done)
 	if before != nil {
 		<-before
@@ -158,7 +161,7 @@ func (s *Writes) hear(open []*Write, frame []byte, before <-chan struct{}, done 
 			continue
 		}
 		s.window.Update(func() {
-			w.first, w.last, w.standing = a, a, 0
+			w.first, w.last, w.standing, w.answered = a, a, 0, cmp.Or(w.answered, came)
 			if isFinal {
 				w.heedsUntil = time.Time{}
 			}

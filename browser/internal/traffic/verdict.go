@@ -69,20 +69,37 @@ func weighDraft(all, later []*Write, w *Write) Standing {
 		return harmless
 	case isFollowed, len(own) == 0 && (len(w.carried) > 0 || submitOf(all, w.turn) != nil):
 		return harmless
+	case slices.ContainsFunc(all[:slices.Index(all, w)], w.followsSave):
+		return followUp
 	}
 	return failedDraft
 }
 
 // submitOf returns an action's submit, or nil: its first write that carries something entered, or
-// else its first at all. A request goes before a message over a socket, which may get no answer.
+// else its first at all. A request goes before a message over a socket, which may get no answer,
+// unless the request is a script's and followed that answer.
 func submitOf(all []*Write, turn int) (submit *Write) {
 	rank := func(w *Write) int { return 2*min(len(w.carried), 1) - min(len(w.socket), 1) }
+	goesBefore := func(w *Write) bool {
+		return submit == nil || submit.followsAnswerTo(w) || (rank(w) > rank(submit) && !w.followsAnswerTo(submit))
+	}
 	for _, w := range all {
-		if w.turn == turn && w.isPlain() && !w.foundNothing(all) && (submit == nil || rank(w) > rank(submit)) {
+		if w.turn == turn && w.isPlain() && !w.foundNothing(all) && goesBefore(w) {
 			submit = w
 		}
 	}
 	return submit
+}
+
+func (w *Write) followsAnswerTo(message *Write) bool {
+	return !w.isDocument() && len(message.carried) > 0 && 0 < message.answered && message.answered < w.began
+}
+
+// followsSave reports whether it repeats, to another call, what a write of its action had got taken.
+// One value alone may have been a lookup's.
+func (w *Write) followsSave(old *Write) bool {
+	return old.turn == w.turn && old.endpoint != w.endpoint && old.class() == Submit && old.request.Purpose == Unnamed && old.outcome() == Accepted &&
+		old.carriesAllOf(w) && slices.ContainsFunc(old.carried, func(value string) bool { return value != old.carried[0] })
 }
 
 // isPlain reports whether it may be an action's submit.

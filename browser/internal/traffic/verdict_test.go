@@ -29,6 +29,9 @@ func history(t *testing.T, script string) (all []*Write) {
 		w.content = contentOf(w.request, message{body: []byte(body)})
 		w.request.Carries, w.carried = e.carriedIn(w.request, body, words[3] != "-")
 		w.request.Purpose = purposeOf(w.request, w.content, len(w.carried) > 0)
+		if w.began = 2; slices.Contains(words, "answeredMessage") {
+			w.socket, w.began, w.answered = "1", 0, 1
+		}
 		all = append(all, w)
 	}
 	return all
@@ -61,12 +64,15 @@ func TestWhatAFailedWriteMeans(t *testing.T) {
 			`press | 404 POST /api/realtime {"clientId":"x"}`,
 		},
 		followUp: {
+			`enter | 200 PUT /me name=Ada&city=Oslo | 429 POST /notify name=Ada&city=Oslo`,
+			`submit | 200 POST /cable name=Ada answeredMessage | 500 POST /notify name=Ada`,
 			`submit | ` + save + ` | 429 POST /welcome-mail name=Ada`,
 			`submit | 500 POST /prepare n=1 | ` + save,
 			`submit | 200 POST /cart/1 - | 500 POST /recount -`,
 			`submit | 200 POST /ajax action=save&name=Ada | 500 POST /ajax action=notify&name=Ada`,
 		},
 		failedDraft: {
+			`enter | 200 POST /people/match name=Ada | 500 PUT /me name=Ada`,
 			`enter | 500 PUT /me name=Ada`,
 			`enter | 500 PUT /me field=name&value=Ada | enter | 200 PUT /me field=city&value=Oslo`,
 			`press | 500 POST /drafts name=Ada`,

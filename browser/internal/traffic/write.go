@@ -38,8 +38,10 @@ type Write struct {
 	loader  cdp.LoaderID
 	// name is its method and path, fit for a message, and host that of its latest hop.
 	name, host string
-	request    Request
-	action     Action
+	// began is by its page's clock, as interception may tell of it ahead of the page's earlier news.
+	began   cdp.MonotonicTime
+	request Request
+	action  Action
 	// turn numbers its action, and entries counts those up to it that entered a value.
 	turn, entries int
 	// isOfField is set if an entry caused it, or leaving a field. isLate means that this or a press did
@@ -108,6 +110,7 @@ func (w *Write) needsScript() bool {
 
 func (w *Write) announce(a page.Attachment, e network.EventRequestWillBeSent) {
 	w.isAnnounced, w.tab, w.session, w.loader = true, a.Tab, a.Session, e.LoaderID
+	w.began = e.Timestamp
 	if e.Initiator == nil || e.Initiator.Stack == nil {
 		return
 	}
