@@ -36,7 +36,8 @@ func (c comparison) matches() bool { return c.closest != nil && c.isNone() }
 
 // check passes on a screen that matches a baseline, and leaves any other to the model, once.
 func (t *testRun) check(ctx context.Context, step plannedStep, result *StepResult) error {
-	statement, store := t.vars.Fill(step.Text), t.storeOf(step)
+	statement, store, rejection := t.vars.Fill(step.Text), t.storeOf(step), t.rejection
+	t.rejection = ""
 	stored, err := store.load()
 	if err != nil {
 		return err
@@ -63,9 +64,16 @@ func (t *testRun) check(ctx context.Context, step plannedStep, result *StepResul
 	case err != nil:
 		return err
 	}
-	switch result.Why = why; {
-	case !verdict.Holds:
-		result.fail("it does not hold: " + verdict.Observed)
+	result.Why = why
+	objection := "it does not hold: " + verdict.Observed
+	if verdict.Holds {
+		if objection, err = t.objectionTo(ctx, rejection, about(statement, stored), store); err != nil {
+			return err
+		}
+	}
+	switch {
+	case objection != "":
+		result.fail(objection)
 		return t.showDifference(found)
 	case isNewEachRun:
 		result.Status = Passed

@@ -2,6 +2,7 @@ package suite
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"net/http"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 	"weak"
@@ -224,6 +226,29 @@ func TestOnlyARejectionThatACheckFollowsIsExcused(t *testing.T) {
 			s.run(c.want)
 		})
 	}
+}
+
+func TestACheckDoesNotExcuseARejectionThatThePageHides(t *testing.T) {
+	s := newShop(t, "tests:\n- name: order\n  steps:\n    - do: send the order\n    - check: it says thanks\n")
+	s.serve(`<button style="--x:0;--y:0" onclick="fetch('/send', {method: 'POST'}).then(() => this.textContent = 'Thanks')">Send</button>`)
+	var accepts atomic.Bool
+	s.site.Mux.HandleFunc("/send", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, `{"ok":%t}`, accepts.Load())
+	})
+	wantFailure := func(words string) {
+		t.Helper()
+		if reason := s.run(Failed).Tests[0].Reason; !strings.Contains(reason, "POST /send") || !strings.Contains(reason, words) {
+			t.Errorf("the reason is %q, want it to say %q", reason, words)
+		}
+	}
+	s.holds = func(statement string) bool { return !strings.Contains(statement, "turned down") }
+	wantFailure("the page does not say so")
+	accepts.Store(true)
+	s.run(Recorded)
+	accepts.Store(false)
+	s.holds = func(string) bool { return true }
+	wantFailure("when the check was recorded")
 }
 
 func TestAFinishedTestsBrowserIsCollectedWhileTheSuiteGoesOn(t *testing.T) {

@@ -29,6 +29,8 @@ type testRun struct {
 	unconfirmed []unconfirmed
 	// calls counts the model calls of the steps so far.
 	calls int
+	// rejection is a submit that the site turned down, until the check after it has accounted for that.
+	rejection string
 	// acts are the actions so far, which tell what is a password.
 	acts []history.Act
 }
@@ -180,6 +182,9 @@ func (t *testRun) do(ctx context.Context, step plannedStep, result *StepResult) 
 	}
 	if end.Status != history.Success {
 		return t.failDo(result, t.whyUndone(end, recording))
+	}
+	if err := t.noteRejection(ctx, end.Rejection); err != nil {
+		return err
 	}
 	if result.Status != Passed {
 		if recording, err = replay.Record(t.session.Dir(), end, task.Variables); err != nil {

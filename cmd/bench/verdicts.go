@@ -27,10 +27,10 @@ func (b *bench) simulate(ctx context.Context, given ...string) error {
 	for len(given) == 0 && len(seeds) < b.times(300) {
 		seeds = append(seeds, uint64(len(seeds))+1)
 	}
-	start, wrong, leftToCheck := time.Now(), 0, 0
+	start, wrong := time.Now(), 0
 	var results []verdicts.Result
 	err := verdicts.Simulate(ctx, seeds, sitesPerCore*runtime.GOMAXPROCS(0), func(r verdicts.Result) {
-		results, leftToCheck = append(results, r), leftToCheck+r.LeftToCheck
+		results = append(results, r)
 		if len(r.Findings) > 0 {
 			wrong++
 			fmt.Println(r)
@@ -44,8 +44,7 @@ func (b *bench) simulate(ctx context.Context, given ...string) error {
 	for _, job := range []verdicts.Job{verdicts.Run, verdicts.Test, verdicts.Fill} {
 		row(tallyOf(job, results)...)
 	}
-	fmt.Printf("\n%d sites in %.0f s. %d tests passed on a check that held though the submit was turned down.\n",
-		len(results), time.Since(start).Seconds(), leftToCheck)
+	fmt.Printf("\n%d sites in %.0f s.\n", len(results), time.Since(start).Seconds())
 	if err == nil && wrong > 0 {
 		err = fmt.Errorf("%d sites had a wrong ending; `go run ./cmd/bench verdicts SEED` does one again", wrong)
 	}

@@ -52,10 +52,12 @@ func (r *run) unconfirmed(ctx context.Context) (string, error) {
 	if err := r.browser.AwaitDelayedWrites(ctx); err != nil {
 		return "", err
 	}
-	if r.mayBeRejected {
-		r.browser.ExcuseRejections()
-	}
 	failure, err := r.browser.FailedSubmit(ctx)
+	if failure != "" && r.mayBeRejected {
+		r.rejection = r.line(failure, longestRationale)
+		r.browser.ExcuseRejections()
+		failure, err = r.browser.FailedSubmit(ctx)
+	}
 	if err != nil {
 		return "", err
 	}

@@ -22,8 +22,8 @@ type run struct {
 	schema        *action.DataSchema
 	mayBeRejected bool
 	// pause is Config.Hold, or nil for a single turn, whose caller sets the pace.
-	pause    func(context.Context) (touched bool, err error)
-	handover string
+	pause               func(context.Context) (touched bool, err error)
+	handover, rejection string
 	// refusal is why the last turn's action was refused, or nil.
 	refusal error
 	// turns counts all of the task's turns, since the model knows of no other task.

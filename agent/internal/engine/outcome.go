@@ -19,6 +19,8 @@ type Outcome struct {
 	FirstStep, LastStep int
 	// Handover is why a Fallback's first Decider gave way, or "" if none did.
 	Handover string
+	// Rejection is the submit that the site turned down in a task that MayBeRejected, or "".
+	Rejection string
 	// Cause is the error behind a task that was cut short, such as ErrOverBudget or a *Halt.
 	Cause error
 }

@@ -62,7 +62,7 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 		s.browser.ForgetSubmits() // This ending has told of them, and a later task is not to blame.
 	}
 	end.Reason, end.Answer = s.redact(end.Reason), s.redact(end.Answer)
-	end.FirstStep, end.LastStep, end.Handover = firstStep, s.result.Steps, r.handover
+	end.FirstStep, end.LastStep, end.Handover, end.Rejection = firstStep, s.result.Steps, r.handover, r.rejection
 	return end, err
 }
 

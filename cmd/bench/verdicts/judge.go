@@ -1,8 +1,6 @@
 package verdicts
 
 import (
-	"net/http"
-
 	"github.com/fovea-agent/fovea/agent/fill"
 )
 
@@ -32,11 +30,6 @@ func judgeEnding(succeeded bool, f fate, stored int) Fault {
 		return FalseFailure
 	}
 	return ""
-}
-
-// leavesToCheck reports whether docs/testing.md leaves a fate to the test's check.
-func (p plan) leavesToCheck(f fate) bool {
-	return p.isChecked && (f == deniedIn200 || (f == invalid && p.rejection != http.StatusTooManyRequests))
 }
 
 // judgeRow is judgeEnding for a row, whose status also decides whether it is sent again.

@@ -30,10 +30,7 @@ type Result struct {
 	Traits string
 	// Endings counts those that were judged, and Unstored those of them for which the site had nothing.
 	Endings, Unstored int
-	// LeftToCheck counts the tests that passed though their submit was turned down, because a check
-	// followed and held. That is how bad input is tested, so it is no Finding.
-	LeftToCheck int
-	Findings    []Finding
+	Findings          []Finding
 }
 
 // Finding is a wrong ending.
@@ -151,9 +148,6 @@ func (t *trial) test(ctx context.Context, fates []fate) error {
 		}
 		stored, test := t.site.count(people[0]), result.Tests[0]
 		fault := judgeEnding(result.Status == agent.Success, f, stored)
-		if fault == FalseSuccess && t.site.plan.leavesToCheck(f) {
-			fault, t.result.LeftToCheck = "", t.result.LeftToCheck+1
-		}
 		t.note(fault, stored, "run %d %s (%s)", i+1, test.Status, test.Reason)
 	}
 	return nil

@@ -78,7 +78,7 @@ function obstacleOf(element, kind) {
   if (element.matches('input[type=file]')) return 'a file field; use `upload`';
   if (element.matches('[role=combobox],[aria-haspopup=listbox]')) return '';
   if (element.matches('a[href],[role=link]')) return 'a link, not a text field';
-  return element.matches('button,input,summary,[role=button],[role=tab],[role^=menuitem],[role=option]') ? 'a button, not a text field' : '';
+  return element.matches('button,input,summary,[role=button],[role=tab],[role^=menuitem],[role=option]') ? 'a button, not a text field; if it opens one, click it and then type with null x,y' : '';
 }
 
 /** @param {Elem} element */
