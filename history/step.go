@@ -34,6 +34,8 @@ type Result struct {
 	Usage      Usage           `json:"usage"`
 	Seconds    float64         `json:"seconds"`
 	RunDir     string          `json:"run_dir"`
+	// Values are the texts that were read from the screen, by name.
+	Values map[string]string `json:"values,omitempty"`
 }
 
 // Strings is a list whose JSON is [] when it is empty, never null.

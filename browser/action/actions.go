@@ -156,6 +156,11 @@ type (
 		What  string `json:"what" enum:"text links table"`
 		Whole bool   `json:"whole" default:""`
 	}
+	// Read keeps the text in a box as {{Name}}.
+	Read struct {
+		Box
+		Name string `json:"name" range:"1..60"`
+	}
 	// Collect adds what the model read to the result.
 	Collect struct {
 		Items []string `json:"items"`
@@ -210,6 +215,8 @@ var catalog = []declaration{
 	declare(Copy{}, Looks|ReadsBox, "put the box's exact content in the result; you are told only how many. "+
 		"whole takes the enclosing list or table, off screen too").
 		asTool("return the box's exact content. whole takes the enclosing list or table, off screen too"),
+	declare(Read{}, Looks|ReadsBox, "keep the box's exact text, one value without its label, as {{name}}, which later actions and the answer may hold").
+		asTool("keep the box's exact text, one value without its label, as {{name}}, which later actions may hold"),
 	declare(Collect{}, Looks|Reports|InLoop, "add what you read to the result"),
 	declare(Wait{}, Waits, "ends early once the screen has changed; 60 at most").
 		asTool("wait for the page to change; ends early once it has, and after 60 seconds at most"),
@@ -240,6 +247,7 @@ func (CloseTab) Type() string { return "close_tab" }
 func (Find) Type() string     { return "find" }
 func (Zoom) Type() string     { return "zoom" }
 func (Copy) Type() string     { return "copy" }
+func (Read) Type() string     { return "read" }
 func (Collect) Type() string  { return "collect" }
 func (Wait) Type() string     { return "wait" }
 func (Ask) Type() string      { return "ask" }

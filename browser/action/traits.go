@@ -11,7 +11,7 @@ type Trait uint
 
 // The traits.
 const (
-	// Looks changes nothing on the page: zoom, copy, collect, done.
+	// Looks changes nothing on the page: zoom, copy, read, collect, done.
 	Looks Trait = 1 << iota
 	// Waits presses nothing and gives the page no input, though the screen may change: wait, find.
 	Waits
@@ -33,7 +33,7 @@ const (
 	Revisits
 	// SwitchesTab shows another tab, and leaves all as they are.
 	SwitchesTab
-	// ReadsBox takes the content of a box of the screen, at its own moment of the turn: zoom, copy.
+	// ReadsBox takes the content of a box of the screen, at its own moment of the turn: zoom, copy, read.
 	ReadsBox
 	// Reports holds what the decider read on the screen that the turn began with: collect, done.
 	Reports

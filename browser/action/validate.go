@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -158,6 +159,15 @@ type resolver interface {
 func (b *Box) resolve(r reader) (err error) {
 	*b, err = r.screen.box(*b)
 	return err
+}
+
+// resolve takes a name with the braces that it will be written in, too.
+func (a *Read) resolve(r reader) error {
+	a.Name = strings.TrimSpace(strings.Trim(strings.TrimSpace(a.Name), "{}"))
+	if a.Name == "" || strings.ContainsAny(a.Name, `{}|"`) || strings.ContainsFunc(a.Name, unicode.IsControl) {
+		return fmt.Errorf("%s is no name; give a word or two, such as order_id", excerpt(a.Name))
+	}
+	return a.Box.resolve(r)
 }
 
 func (a *Drag) resolve(r reader) error {

@@ -89,6 +89,7 @@ var declarations = map[Kind]declaration{
 	TurnDropped:    {says: "Nothing of this turn was done, since the person took over."},
 	TurnCut:        {says: "The rest of this turn was not done, since the person took over."},
 	Collected:      {says: "Items collected: {value}, of which {number} new; {total} in all."},
+	ValueRead:      {says: "{subject} has been read (words: {number}, characters: {total})."},
 	PersonAnswered: {says: "The person answered: {quoted value}"},
 	CallReturned:   {says: "{subject} gave: {quoted value}"},
 	Unchanged:      {says: "The screen did not change."},

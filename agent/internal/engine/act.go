@@ -202,11 +202,13 @@ func (p performer) Do(ctx context.Context, a action.Action) error {
 	case action.Ask:
 		return r.askPerson(ctx, t, a)
 	case action.Collect:
-		return r.collect(t, a.Items)
+		return r.collect(t, r.fillEach(a.Items))
 	case action.Call:
 		return r.call(ctx, t, a)
+	case action.Read:
+		return r.read(ctx, t, a)
 	}
-	copied, err := r.browser.Do(ctx, a)
+	copied, err := r.browser.Do(ctx, r.values.FillIn(a))
 	if _, isCopy := a.(action.Copy); isCopy && err == nil {
 		return r.collect(t, copied)
 	}

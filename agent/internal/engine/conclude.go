@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
@@ -13,12 +14,17 @@ const mostDoubts = 1
 
 // conclude judges the model's claim to be done. It ends the run, or refuses the claim.
 func (r *run) conclude(ctx context.Context, t *turn, done action.Done) error {
+	said := done.Answer
+	done.Answer, done.Data = r.values.Fill(said), r.fillData(done.Data)
 	if !done.Success {
 		if t.mayEscalate {
 			return Refuse("look once more for a way to do the task before giving up")
 		}
 		t.end = &Outcome{Status: history.Failed, Reason: "the model could not do the task", Answer: done.Answer}
 		return nil
+	}
+	if r.mustRead != "" && !slices.ContainsFunc(r.valuesRead, func(v Value) bool { return v.Name == r.mustRead }) {
+		return Refuse("nothing has been read under the name %q; use read", r.mustRead)
 	}
 	end := Outcome{Status: history.Success, Reason: t.success, Answer: done.Answer}
 	if r.schema != nil {
@@ -31,7 +37,7 @@ func (r *run) conclude(ctx context.Context, t *turn, done action.Done) error {
 	doubt, err := r.unconfirmed(ctx)
 	if doubt == "" && err == nil && r.config.Verify {
 		end.Reason += ", and a second look agreed"
-		doubt, err = r.verify(ctx, t, done.Answer)
+		doubt, err = r.verify(ctx, t, said)
 		if doubt != "" && r.doubts < mostDoubts {
 			r.doubts++
 			return Refuse("%s", doubt)

@@ -21,6 +21,9 @@ type run struct {
 	vars          action.Variables
 	schema        *action.DataSchema
 	mayBeRejected bool
+	// mustRead is Task.Reads, and valuesRead what this task has read.
+	mustRead   string
+	valuesRead []Value
 	// pause is Config.Hold, or nil for a single turn, whose caller sets the pace.
 	pause               func(context.Context) (touched bool, err error)
 	handover, rejection string

@@ -15,6 +15,8 @@ type Outcome struct {
 	Reason string
 	Answer string
 	Data   json.RawMessage
+	// Values are what the task has read, in order.
+	Values []Value
 	// The task's steps in the run folder are FirstStep to LastStep.
 	FirstStep, LastStep int
 	// Handover is why a Fallback's first Decider gave way, or "" if none did.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"embed"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"text/template"
@@ -113,6 +115,9 @@ func (r *run) describeState() string {
 		lines[0] += fmt.Sprintf(" Turns left, this one included: %d.", left)
 	}
 	lines = append(lines, r.describeNotices()+r.describeTabs())
+	if len(r.values) > 0 {
+		lines = append(lines, "Read so far, to write exactly so in actions and the answer: "+slot.List(slices.Sorted(maps.Keys(r.values))))
+	}
 	if plan := r.window.Plan(); plan != "" {
 		lines = append(lines, "Plan: "+plan)
 	}
@@ -123,7 +128,7 @@ func (r *run) describeState() string {
 func (s *Session) word(events []event.Event) []string {
 	notices := event.ForModel(events)
 	for i, notice := range notices {
-		notices[i] = s.line(notice, longestNotice+longestTitle)
+		notices[i] = s.line(s.values.Name(notice), longestNotice+longestTitle)
 	}
 	return notices
 }

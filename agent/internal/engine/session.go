@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
@@ -51,6 +52,8 @@ type Session struct {
 	result    history.Result
 	collected map[string]bool
 	passwords history.Passwords
+	// values are what has been read, by name.
+	values action.Variables
 }
 
 // Open starts a browser on the start page, and a run folder under the given title. A model is
@@ -73,6 +76,7 @@ func newSession(title string, c Config) (*Session, error) {
 		return nil, BadInput(err)
 	}
 	s := &Session{Budget: NewBudget(c.MaxCost), config: c, secrets: c.Browser.Secrets, started: time.Now(), collected: map[string]bool{}}
+	s.values = action.Variables{}
 	s.title = s.secrets.RedactOwn(strings.TrimSpace(title))
 	run := history.Run{Task: s.title, URL: s.redact(c.URL), Started: s.started, Setup: c.setup()}
 	s.regular, s.stronger, s.noModel = bindModels(c)
@@ -220,6 +224,7 @@ func (s *Session) Close(end Outcome, failure error) (history.Result, error) {
 	}
 	result := s.result
 	result.Status, result.Reason, result.Answer, result.Data = end.Status, s.redact(end.Reason), s.redact(end.Answer), end.Data
+	result.Values = s.Values()
 	result.Seconds = time.Since(s.started).Seconds()
 	if failure != nil && s.screen.Frame == nil {
 		return result, errors.Join(failure, s.folder.Discard())

@@ -19,6 +19,8 @@ type Task struct {
 	// Variables are the values in the task that may be others next time, by name. Fingerprints are
 	// made with the names in their place.
 	Variables map[string]string
+	// Reads, if set, is the name of a value without which the task is not done. See ReadTask.
+	Reads string
 	// Schema, if set, stands in for Config.Schema.
 	Schema *action.DataSchema
 	// MayBeRejected lets the task succeed though the site turned its input down, as with a 422.
@@ -63,6 +65,7 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 	}
 	end.Reason, end.Answer = s.redact(end.Reason), s.redact(end.Answer)
 	end.FirstStep, end.LastStep, end.Handover, end.Rejection = firstStep, s.result.Steps, r.handover, r.rejection
+	end.Values = r.valuesRead
 	return end, err
 }
 
@@ -84,6 +87,7 @@ func (s *Session) newRun(task Task) *run {
 	r := &run{
 		Session: s, task: s.secrets.RedactOwn(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables),
 		schema: cmp.Or(task.Schema, s.config.Schema), mayBeRejected: task.MayBeRejected, window: history.NewWindow(s.config.History),
+		mustRead: task.Reads,
 	}
 	given := append(slices.Collect(maps.Values(task.Variables)), r.task, s.config.Hint, s.config.URL)
 	r.dialogue = dialogue{
@@ -93,7 +97,10 @@ func (s *Session) newRun(task Task) *run {
 	return r
 }
 
-// Variables returns a task's variables as fingerprints use them, with the start page's origin.
+// Variables returns a task's variables as targets use them: with the start page's origin, and all
+// that has been read.
 func (s *Session) Variables(given map[string]string) action.Variables {
-	return action.Variables(given).WithOrigin(s.config.URL)
+	all := action.Variables(given).WithOrigin(s.config.URL)
+	maps.Copy(all, s.values)
+	return all
 }
