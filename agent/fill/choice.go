@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent/fill/internal/binding"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -15,6 +16,8 @@ import (
 // choice is what a row's steps show of having opened an existing record. No binding stands for such
 // a step, so its replay would put the next row into this row's record.
 type choice struct {
+	// Key are the columns that the address of the record is made from, so that each row opens its own.
+	Key []string `json:"key,omitempty"`
 	// Columns are those whose cell a step went by. The recipe serves no other value of them.
 	Columns []string `json:"columns,omitempty"`
 	// Steps are those that may have gone by any cell. See [recipe.choosesAlikeFor].
@@ -24,7 +27,7 @@ type choice struct {
 // allUpdate reports whether each recipe changes an existing record. One alone may seem to by chance,
 // as when a form's default is the cell of its row.
 func allUpdate(recipes []*recipe) bool {
-	return !slices.ContainsFunc(recipes, func(r *recipe) bool { return r.Choice == nil || len(r.Choice.Columns) == 0 })
+	return !slices.ContainsFunc(recipes, func(r *recipe) bool { return r.Choice == nil || len(r.Choice.Columns)+len(r.Choice.Key) == 0 })
 }
 
 // opensBlankForm matches the label of a control that starts a record.
@@ -54,6 +57,14 @@ type recordCheck struct {
 	choice *choice
 	// task is the text that is the same for every row.
 	task string
+}
+
+func (e recordCheck) openedAt(address binding.Address) {
+	for _, column := range address.Columns() {
+		if name := e.sheet.Columns[column]; !slices.Contains(e.choice.Key, name) {
+			e.choice.Key = append(e.choice.Key, name)
+		}
+	}
 }
 
 // startPage finds a start page that is this row's own record. A form's defaults fit many rows.
@@ -87,7 +98,9 @@ func (e recordCheck) target(s step, target action.Wording, entered []step, filli
 	isRecord := target.Listed && !isStart(target)
 	switch a := s.Recorded.Action().(type) {
 	case action.Goto:
-		if address, err := url.Parse(a.URL); err == nil && e.mentions(unescaped(address.RequestURI()+" "+address.Fragment)) {
+		if s.address.IsBound() {
+			e.openedAt(s.address)
+		} else if address, err := url.Parse(a.URL); err == nil && e.mentions(unescaped(address.RequestURI()+" "+address.Fragment)) {
 			e.doubt(s)
 		}
 		return

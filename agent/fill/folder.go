@@ -19,17 +19,22 @@ type (
 	Status = journal.Status
 	// Outcome is how an attempt at a row ended: its Status and Reason, and what it Collected.
 	Outcome = journal.Outcome
+	// Value is a text that was read from the site, with its name.
+	Value = journal.Value
 	// Tally counts the rows of a folder by their status, over all its runs, and names its files.
 	Tally = journal.Tally
 )
 
 // The statuses, as docs/resuming.md explains them.
 const (
-	Saved    = journal.Saved
-	Rejected = journal.Rejected
-	Failed   = journal.Failed
-	Unknown  = journal.Unknown
-	Pending  = journal.Pending
+	Saved     = journal.Saved
+	Unchanged = journal.Unchanged
+	Done      = journal.Done
+	NotFound  = journal.NotFound
+	Rejected  = journal.Rejected
+	Failed    = journal.Failed
+	Unknown   = journal.Unknown
+	Pending   = journal.Pending
 )
 
 // ParseRange reads a list such as "1-10,15,20-". The empty text is every row.

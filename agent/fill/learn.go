@@ -155,13 +155,13 @@ func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err erro
 	}
 	t.unrepeatable = t.unrepeatable || !repeatable
 	s.Page, s.Submit = t.formAt(w.page()), action.HasEffect(a)
-	if s.value, err = w.source.Parse(s.text()); err != nil {
+	if err := s.parse(w.source); err != nil {
 		return s, engine.Refuse("%v", err)
 	}
 	if s.enters() {
 		s.Field = w.form.FieldName(ctx, a)
 	} else if len(slot.Names(constantOf(s))) > 0 && !w.secrets.Uses(constantOf(s)) {
-		return s, engine.Refuse("a column can stand only in type, select, set and upload; write the value itself here")
+		return s, engine.Refuse("a column can stand only in type, select, set, upload and goto; write the value itself here")
 	}
 	w.examine(ctx, s, s.Recorded.Target().Wording, t.row)
 	return s, nil
@@ -187,9 +187,12 @@ func (w *worker) examine(ctx context.Context, s step, target action.Wording, row
 	t, e := w.attempt, recordCheck{w.job.Sheet, row, &w.attempt.choice, w.job.Task + "\n" + w.job.Config.Hint}
 	if !t.hasCells {
 		now := w.browser.PageText(ctx)
-		if t.page == nil || len(t.steps) == 0 {
+		switch isFirst := t.page == nil || len(t.steps) == 0; {
+		case isFirst && w.start.IsBound():
+			e.openedAt(w.start)
+		case isFirst:
 			e.startPage(now)
-		} else {
+		case !t.steps[len(t.steps)-1].address.IsBound():
 			e.arrival(t.steps[len(t.steps)-1], t.aimedAt, *t.page, now)
 		}
 		t.page, t.aimedAt = &now, target

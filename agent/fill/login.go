@@ -74,7 +74,10 @@ func (w *worker) logIn(ctx context.Context, row sheet.Row) error {
 		return err
 	}
 	w.home = w.browser.Address()
-	return w.retract(row)
+	if err := w.retract(row); err != nil || !w.start.IsBound() {
+		return err
+	}
+	return w.goHome(ctx, row)
 }
 
 // asksForLogin reports whether a site has answered a submit by asking for the login, and so has not

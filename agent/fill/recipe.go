@@ -31,6 +31,18 @@ type step struct {
 
 	// value is the text of an entry.
 	value binding.Template
+	// address is that of a goto.
+	address binding.Address
+}
+
+// parse reads the step's bindings.
+func (s *step) parse(source *binding.Source) (err error) {
+	if a, goes := s.Recorded.Action().(action.Goto); goes {
+		s.address, err = source.ParseAddress(a.URL)
+	} else {
+		s.value, err = source.Parse(s.text())
+	}
+	return err
 }
 
 // withValue returns an entry with another value.
@@ -148,17 +160,18 @@ func (r *recipe) prepare(source *binding.Source, columns []string, given string)
 	var constants []string
 	for i := range r.Steps {
 		s := &r.Steps[i]
-		var err error
-		if s.value, err = source.Parse(s.text()); err != nil {
+		if err := s.parse(source); err != nil {
 			return fmt.Errorf("step %d: %w", i+1, err)
 		}
-		for _, column := range s.value.Columns() {
+		for _, column := range slices.Concat(s.value.Columns(), s.address.Columns()) {
 			r.free[column] = true
 		}
 		constants = append(constants, constantOf(*s))
 	}
 	for i, column := range columns {
-		r.free[i] = r.free[i] && (r.Choice == nil || !slices.Contains(r.Choice.Columns, column))
+		if c := r.Choice; c != nil {
+			r.free[i] = (r.free[i] || slices.Contains(c.Key, column)) && !slices.Contains(c.Columns, column)
+		}
 	}
 	// A constant that was made from a cell would be wrong for another value of it.
 	for _, constant := range constants {
@@ -175,7 +188,7 @@ func (r *recipe) bindWrittenOut(columns []string, given string) {
 	steps := slices.Clone(r.Steps)
 	for i, cell := range r.recorded.Cells {
 		isBound := slices.ContainsFunc(steps, func(s step) bool { return slices.Contains(s.value.Columns(), i) })
-		if cell == "" || isBound || r.callsUnused(columns[i]) {
+		if cell == "" || isBound || r.Choice != nil && slices.Contains(r.Choice.Key, columns[i]) || r.callsUnused(columns[i]) {
 			continue
 		}
 		spellsIt := func(s step) bool { return s.text() == cell && slices.Equal(s.columns(r.recorded), []int{i}) }
@@ -196,6 +209,9 @@ func (r *recipe) callsUnused(column string) bool {
 func constantOf(s step) string {
 	if s.enters() {
 		return s.value.Literal()
+	}
+	if s.address.IsBound() {
+		return ""
 	}
 	text, _ := action.TextOf(s.Recorded.Action())
 	return text

@@ -34,6 +34,8 @@ type run struct {
 	cache   *recipeCache
 	fields  *fieldHistory
 	source  *binding.Source
+	// start is the page on which a row begins, which may be the row's own.
+	start   binding.Address
 	secrets *guard.Secrets
 	budget  *engine.Budget
 	pace    *rate.Limiter
@@ -104,6 +106,9 @@ func begin(job Job) (_ *run, err error) {
 	}
 	if r.source, err = binding.For(job.Sheet, r.secrets.Names()); err != nil {
 		return nil, engine.BadInput(err)
+	}
+	if r.start, err = r.source.ParseAddress(r.job.Config.URL); err != nil {
+		return nil, engine.BadInput(fmt.Errorf("--url: %w", err))
 	}
 	options := job.Ledger
 	options.Task, options.URL, options.StateDir = job.Task, r.job.Config.URL, cmp.Or(options.StateDir, history.StateDir())
@@ -268,6 +273,8 @@ func (r *run) end(ctx context.Context, tally journal.Tally, closing error) (Resu
 		result.Status, result.Reason = history.Failed, "not every row was saved"
 	case r.job.Ledger.DryRun:
 		result.Status, result.Reason = history.Success, "every row was filled and read back, and none was sent"
+	case tally.Unchanged+tally.Done > 0:
+		result.Status, result.Reason = history.Success, "every selected row is done"
 	default:
 		result.Status, result.Reason = history.Success, "every selected row is saved"
 	}

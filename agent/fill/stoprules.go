@@ -25,13 +25,13 @@ type unsavedRows struct{ all, inARow int }
 
 // note takes in a row's outcome, and returns a *stop once too many in a row have failed.
 func (u *unsavedRows) note(outcome journal.Outcome, isRetry bool) error {
-	if outcome.Status == journal.Saved || outcome.Status == journal.Pending {
+	if outcome.Status.IsComplete() || outcome.Status == journal.Pending {
 		u.inARow = 0
 		return nil
 	}
 	u.all++
-	if outcome.Status == journal.Rejected && isRetry {
-		return nil // Such rows come together now, and say nothing of the site's health.
+	if outcome.Status == journal.NotFound || outcome.Status == journal.Rejected && isRetry {
+		return nil // Such rows come together, and say nothing of the site's health.
 	}
 	u.inARow++
 	if u.inARow < mostFailuresInARow {

@@ -36,6 +36,13 @@ func (v vetoError) Error() string { return v.why.Error() }
 // among the attempt's sends only if it was awaited. The error may be a cellRefusal or a vetoError.
 func (w *worker) perform(ctx context.Context, q request) (*send, error) {
 	t, s := w.attempt, q.step
+	if s.address.IsBound() {
+		address, err := s.address.For(t.row)
+		if err != nil {
+			return nil, &engine.Halt{Reason: err.Error()}
+		}
+		q.action = action.WithText(q.action, address)
+	}
 	if !s.enters() {
 		return w.guard(ctx, q, func() error { return q.next.Do(ctx, q.action) })
 	}

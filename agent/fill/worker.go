@@ -35,7 +35,7 @@ type worker struct {
 	// form is the row in hand, as the browser follows it.
 	form   *browser.Row
 	permit writePermit
-	// home is the page on which a row begins: the start page, or where the login led.
+	// home is the page on which a row begins, unless it has its own: the start page, or where the login led.
 	home string
 	// tabs counts those that the last row left open.
 	tabs    int
@@ -54,6 +54,7 @@ type worker struct {
 func (r *run) newWorker(ctx context.Context, number int) (*worker, error) {
 	w, config := &worker{run: r, number: number, home: r.job.Config.URL, attempt: &attempt{}}, r.job.Config
 	config.Out = history.NewDir(filepath.Join(r.journal.Dir(), runsDir))
+	config.URL = r.firstAddress()
 	config.Browser.SendsOnce = true
 	config.OnStep = func(step history.Step) {
 		w.attempt.unrepeatable = w.attempt.unrepeatable || slices.ContainsFunc(step.Acts, typesWhatItRead)
@@ -148,6 +149,9 @@ func (w *worker) lastPicture(ctx context.Context) ([]byte, error) {
 
 // enterRow tries each recipe that serves the row, and then the model.
 func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, error) {
+	if _, err := w.start.For(row); err != nil {
+		return ending(journal.Failed, "not sent: %v", err), nil
+	}
 	var tried []*recipe
 	var mismatch error
 	var release func()
@@ -208,7 +212,7 @@ func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, af
 	}
 	outcome, err := w.judge(ctx, end, byModel)
 	switch {
-	case err != nil, outcome.Status != journal.Saved && !t.withheld:
+	case err != nil, !outcome.Status.IsComplete() && !t.withheld:
 	case byModel:
 		err = w.learn(&outcome)
 	default:
@@ -247,6 +251,9 @@ func (w *worker) describe(row sheet.Row) string {
 	for i, column := range w.job.Sheet.Columns {
 		fmt.Fprintf(&text, "\n{{%s}} = %q", column, guard.Line(row.Cells[i], longestShownCell))
 	}
+	if w.start.IsBound() {
+		fmt.Fprintf(&text, "\nThe row begins on its own page. If a login leads elsewhere, goto %s", w.job.Config.URL)
+	}
 	return text.String()
 }
 
@@ -262,11 +269,7 @@ func (w *worker) openForm(ctx context.Context, row sheet.Row) error {
 		err = w.leaveBy(ctx, action.CloseTab{Index: w.tabs})
 	}
 	if err == nil {
-		err = w.leaveBy(ctx, action.Goto{URL: w.home})
-	}
-	// An address with a fragment loads nothing new on its own page.
-	if err == nil && strings.Contains(w.home, "#") {
-		err = w.leaveBy(ctx, action.Reload{})
+		err = w.goHome(ctx, row)
 	}
 	if err == nil {
 		err = w.logIn(ctx, row)

@@ -110,15 +110,17 @@ func WriteSheet(dir string, sheet Sheet) (string, error) {
 // sheetPage is what the template sees.
 type sheetPage struct{ Sheet }
 
-// Verdict says how many rows are saved, in the tone of the worst.
+// Verdict says how many rows ended well, in the tone of the worst.
 func (p sheetPage) Verdict() Label {
-	rows, saved, worst := 0, 0, Good
+	rows, saved, worst, word := 0, 0, Good, "saved"
 	for _, g := range p.Groups {
 		if rows, worst = rows+g.Count, max(worst, g.Label.Tone); g.Label.Tone == Good {
-			saved += g.Count
+			if saved += g.Count; g.Label.Text != word {
+				word = "done"
+			}
 		}
 	}
-	return Label{grouped(saved) + " of " + grouped(rows) + " saved", worst}
+	return Label{grouped(saved) + " of " + grouped(rows) + " " + word, worst}
 }
 
 type batch struct {

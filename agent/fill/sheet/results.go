@@ -38,7 +38,8 @@ func Digits(columns, cells []string) string {
 // resultName is a header as the results spell it, also if a tool has put it into words.
 func resultName(header string) string { return strings.ReplaceAll(strings.ToLower(header), " ", "_") }
 
-func isResultColumn(name string) bool { return strings.HasPrefix(resultName(name), resultPrefix) }
+// IsResultColumn reports whether a header is named as the columns that a fill adds are.
+func IsResultColumn(name string) bool { return strings.HasPrefix(resultName(name), resultPrefix) }
 
 // takeResults moves the columns that a fill added out of the table, and undoes what writing the
 // results, and saving them in a spreadsheet, did to the other cells.
@@ -69,7 +70,7 @@ func (s *Sheet) takeResults(header *Row, rows []Row) []Row {
 			case DigitsColumn:
 				digits = r.Cells[i]
 			}
-			if isResultColumn(names[i]) {
+			if IsResultColumn(names[i]) {
 				if r.Cells[i] = ""; i < len(r.kinds) {
 					r.kinds[i] = textKind
 				}

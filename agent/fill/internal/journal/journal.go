@@ -51,6 +51,10 @@ type Outcome struct {
 	Status    Status
 	Reason    string
 	Collected []string
+	// Values go into the results' columns of their names.
+	Values []Value
+	// Files are the row's downloads, relative to Dir.
+	Files []string
 	// Picture is a JPEG, or nil.
 	Picture    []byte
 	ModelCalls int
@@ -60,10 +64,16 @@ type Outcome struct {
 	Step int
 }
 
+// Value is a text that was read from the site.
+type Value struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
 func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 	l := &Journal{dir: dir, dryRun: o.DryRun, log: j, taken: map[int]takenRow{}}
-	var unknown, refused, unsure, edited, repeated, copied, busy sample
-	saved := 0
+	var unknown, refused, missing, unsure, edited, repeated, copied, busy sample
+	saved, done := 0, 0
 	for i, row := range c.sheet.Rows {
 		who := c.rows[i]
 		if who.Shard != o.Shard.Index || !o.Rows.holds(row.Number) {
@@ -72,6 +82,8 @@ func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 		switch status := j.states[who.id].status; {
 		case status == Saved:
 			saved++
+		case status.IsComplete():
+			done++
 		case who.SentAs == Saved:
 			copied.add("line %d from %s", row.Line, who.SentFrom)
 		case who.SentAs == Pending:
@@ -80,6 +92,8 @@ func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 			unknown.add("line %d", row.Line)
 		case (status == Failed || status == Rejected) && !o.Retry:
 			refused.add("line %d", row.Line)
+		case status == NotFound && !o.Retry:
+			missing.add("line %d", row.Line)
 		case status != Unknown && who.Repeats != 0 && !o.Resend.Duplicates:
 			repeated.add("line %d repeats line %d", row.Line, who.Repeats)
 		case who.isEdit() && !o.Resend.Edited && c.key < 0:
@@ -93,12 +107,16 @@ func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 	if saved > 0 {
 		l.notes = append(l.notes, fmt.Sprintf("Skipping %s that an earlier run saved.", english.Plural(saved, "row", "")))
 	}
+	if done > 0 {
+		l.notes = append(l.notes, fmt.Sprintf("Skipping %s that an earlier run did with nothing to send. Another --out does such rows again.", english.Plural(done, "row", "")))
+	}
 	if copied.count > 0 {
 		l.notes = append(l.notes, fmt.Sprintf("Skipping %s that an earlier fill has saved already: %s. --resend duplicates sends such rows again.",
 			english.Plural(copied.count, "row", ""), copied))
 	}
 	l.leaveOut(unknown, "Holding back %s that the site may or may not have: %s. Look there; --resend unknown sends such rows again.")
 	l.leaveOut(refused, "Skipping %s that failed or that the site rejected: %s. --retry takes such rows again.")
+	l.leaveOut(missing, "Skipping %s whose record was not found: %s. --retry takes such rows again.")
 	l.leaveOut(repeated, "Holding back %s equal to an earlier one: %s. --resend duplicates sends such rows too.")
 	l.leaveOut(busy, "Holding back %s that another fill is sending just now: %s. Run this again when that has ended.")
 	l.leaveOut(unsure, "Holding back %s: %s. Rows that were sent have left the sheet, so fovea cannot tell a new row from an edit; "+
@@ -133,10 +151,11 @@ func (l *Journal) Sending(row sheet.Row) error {
 func (l *Journal) Finish(row sheet.Row, o Outcome) error {
 	attempt := attemptRecord{
 		Status: o.Status, Reason: o.Reason, Collected: o.Collected, ModelCalls: o.ModelCalls, Usage: o.Usage,
-		Run: rebase(o.Run, l.dir, l.log.home), Step: o.Step,
+		Values: o.Values, Files: o.Files, Run: o.Run, Step: o.Step,
 	}
+	attempt.rebase(l.dir, l.log.home)
 	taken, isTaken := l.taken[row.Number]
-	if taken.inDoubt && (o.Status == Pending || o.Status == Failed) {
+	if taken.inDoubt && (o.Status == Pending || o.Status == Failed || o.Status == NotFound) {
 		attempt.Status, attempt.Reason = Unknown, joinReasons("an earlier run sent it and saw no answer, and this one did not send it", o.Reason)
 	}
 	// A picture that cannot be written must not cost the record that the row is saved.
@@ -217,7 +236,7 @@ func (l *Journal) Close() (Tally, error) {
 	tally, err := publish(j)
 	tally.Unsaved = l.leftOut
 	for _, taken := range l.taken {
-		if j.states[taken.id].status != Saved {
+		if !j.states[taken.id].status.IsComplete() {
 			tally.Unsaved++
 		}
 	}

@@ -103,7 +103,7 @@ func (j *logFile) absorb(shard *logFile) error {
 			return err
 		}
 		if a := r.Attempt; a != nil {
-			a.Run = rebase(a.Run, shard.home, j.home)
+			a.rebase(shard.home, j.home)
 			if a.Picture != a.ID.picture() {
 				a.Picture = rebase(a.Picture, shard.home, j.home)
 			} else if jpeg, err := folder.ReadFile(a.Picture); err != nil {

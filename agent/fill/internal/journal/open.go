@@ -325,7 +325,8 @@ func (op *opening) record(j *logFile, c *matching, head *sheetRecord) error {
 		}
 		// The cost stays with the journal that paid it.
 		attempt.ModelCalls, attempt.Usage = 0, history.Usage{}
-		attempt.Picture, attempt.Run = rebase(attempt.Picture, source.home, j.home), rebase(attempt.Run, source.home, j.home)
+		attempt.Picture = rebase(attempt.Picture, source.home, j.home)
+		attempt.rebase(source.home, j.home)
 		j.add(record{Attempt: &attempt})
 	}
 	return j.commit()

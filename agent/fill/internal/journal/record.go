@@ -20,6 +20,12 @@ type Status string
 const (
 	// Saved showed the site's sign of success.
 	Saved Status = "saved"
+	// Unchanged has a record that held its values already, so nothing was sent.
+	Unchanged Status = "unchanged"
+	// Done had nothing to send: it was looked up, or its files were fetched.
+	Done Status = "done"
+	// NotFound has no record on the site, so nothing was sent.
+	NotFound Status = "not_found"
 	// Rejected was sent, and the site refused it.
 	Rejected Status = "rejected"
 	// Failed could not be entered, and the site does not have it.
@@ -32,7 +38,10 @@ const (
 
 func (s Status) isValid() bool { return slices.Contains(worstFirst, s) }
 
-var worstFirst = []Status{Unknown, Failed, Rejected, Pending, Saved}
+var worstFirst = []Status{Unknown, Failed, Rejected, NotFound, Pending, Unchanged, Done, Saved}
+
+// IsComplete reports whether the row ended as it should, and no later run takes it.
+func (s Status) IsComplete() bool { return s == Saved || s == Unchanged || s == Done }
 
 // mayBeOnSite reports whether sending the row again could enter it twice.
 func (s Status) mayBeOnSite() bool { return s == Saved || s == Unknown }
@@ -131,12 +140,22 @@ type attemptRecord struct {
 	Status    Status    `json:"status"`
 	Reason    string    `json:"reason,omitempty"`
 	Collected []string  `json:"collected,omitempty"`
-	// Picture and Run are relative to the results, with forward slashes.
+	Values    []Value   `json:"values,omitempty"`
+	// Files, Picture and Run are relative to the results, with forward slashes.
+	Files      []string      `json:"files,omitempty"`
 	Picture    string        `json:"picture,omitempty"`
 	Run        string        `json:"run,omitempty"`
 	Step       int           `json:"step,omitempty"`
 	ModelCalls int           `json:"model_calls,omitempty"`
 	Usage      history.Usage `json:"usage,omitzero"`
+}
+
+// rebase makes the attempt's files and run, which are relative to from, relative to to.
+func (a *attemptRecord) rebase(from, to string) {
+	a.Run, a.Files = rebase(a.Run, from, to), slices.Clone(a.Files)
+	for i, file := range a.Files {
+		a.Files[i] = rebase(file, from, to)
+	}
 }
 
 // rowID names a row for good. It begins as a hash of the cells, and outlasts changes of columns.

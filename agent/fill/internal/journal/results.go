@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -20,18 +19,18 @@ import (
 	"github.com/fovea-agent/fovea/history/report"
 )
 
-// resultColumns follow the sheet's own in the results.
-var resultColumns = []string{sheet.StatusColumn, "fovea_reason", sheet.CollectedColumn, "fovea_picture", "fovea_line", "fovea_time"}
-
 // Tally counts the rows of a folder, over all its runs, and names its files.
 type Tally struct {
-	Rows     int `json:"rows"`
-	Saved    int `json:"saved"`
-	Rejected int `json:"rejected"`
-	Failed   int `json:"failed"`
-	Unknown  int `json:"unknown"`
-	Pending  int `json:"pending"`
-	// Unsaved counts the rows that the run selected and that are not saved, be it that they were
+	Rows      int `json:"rows"`
+	Saved     int `json:"saved"`
+	Unchanged int `json:"unchanged,omitempty"`
+	Done      int `json:"done,omitempty"`
+	NotFound  int `json:"not_found,omitempty"`
+	Rejected  int `json:"rejected"`
+	Failed    int `json:"failed"`
+	Unknown   int `json:"unknown"`
+	Pending   int `json:"pending"`
+	// Unsaved counts the rows that the run selected and that are not saved, unchanged or done, be it that they were
 	// held back. A full success has none.
 	Unsaved int `json:"unsaved"`
 	// Results, Workbook and Report are absolute paths, or "" for a file that was not written.
@@ -46,6 +45,12 @@ func (t *Tally) counter(status Status) *int {
 	switch status {
 	case Saved:
 		return &t.Saved
+	case Unchanged:
+		return &t.Unchanged
+	case Done:
+		return &t.Done
+	case NotFound:
+		return &t.NotFound
 	case Rejected:
 		return &t.Rejected
 	case Failed:
@@ -70,7 +75,10 @@ func (t Tally) Words() string {
 	return strings.Join(parts, ", ")
 }
 
-var tones = map[Status]report.Tone{Unknown: report.Broken, Failed: report.Bad, Rejected: report.Bad, Pending: report.Warn, Saved: report.Good}
+var tones = map[Status]report.Tone{
+	Unknown: report.Broken, Failed: report.Bad, Rejected: report.Bad, NotFound: report.Bad, Pending: report.Warn,
+	Unchanged: report.Good, Done: report.Good, Saved: report.Good,
+}
 
 // Label is the status as a report shows it.
 func (s Status) Label() report.Label { return report.Label{Text: string(s), Tone: tones[s]} }
@@ -170,31 +178,31 @@ func publish(j *logFile) (Tally, error) {
 		page.Groups = append(page.Groups, report.RowGroup{Label: status.Label()})
 	}
 	var err error
-	hasDigits, lastRun := false, ""
+	columns, lastRun := newLayout(names), ""
 	for r := range j.results(&err) {
-		hasDigits = hasDigits || sheet.Digits(names, r.cells) != ""
+		columns.fit(r)
 		lastRun = cmp.Or(r.Run, lastRun)
 		t.Rows++
 		*t.counter(r.Status)++
 		page.Groups[slices.Index(worstFirst, r.Status)].Add(report.Row{
-			Line: r.line, Columns: names, Cells: r.cells, Reason: r.Reason, Collected: r.Collected, Picture: r.Picture, Run: r.Run, Step: r.Step,
+			Line: r.line, Columns: names, Cells: r.cells, Reason: r.Reason, Collected: r.brought(), Picture: r.Picture, Run: r.Run, Step: r.Step,
 		})
 	}
-	if t.Unsaved = t.Rows - t.Saved; err != nil {
+	if t.Unsaved = t.Rows - t.Saved - t.Unchanged - t.Done; err != nil {
 		return t, err
 	}
 
-	header := slices.Concat(names, resultColumns)
+	header := columns.header()
 	var csvErr, workbookErr error
-	t.Results, csvErr = t.replace(j, resultsFile, func(w io.Writer, rows iter.Seq[[]string]) error {
+	t.Results, csvErr = t.replace(j, resultsFile, columns.rows, func(w io.Writer, rows iter.Seq[[]string]) error {
 		header := header
-		if hasDigits {
+		if columns.hasDigits {
 			header, rows = slices.Concat(header, []string{sheet.DigitsColumn}), withDigits(names, rows)
 		}
 		return sheet.WriteCSV(w, &sheet.Sheet{Separator: j.sheet.Separator}, header, rows)
 	})
 	if j.sheet.Workbook {
-		t.Workbook, workbookErr = t.replace(j, workbookFile, func(w io.Writer, rows iter.Seq[[]string]) error {
+		t.Workbook, workbookErr = t.replace(j, workbookFile, columns.rows, func(w io.Writer, rows iter.Seq[[]string]) error {
 			return sheet.WriteWorkbook(w, j.sheet.Tab, header, rows)
 		})
 	} else if stale := filepath.Join(j.home, workbookFile); exists(stale) {
@@ -234,17 +242,15 @@ func (j *logFile) source() string {
 
 // replace writes a file of results and returns its path. Windows lets nobody replace a file that
 // Excel has open, so the results then go beside it.
-func (t *Tally) replace(j *logFile, name string, write func(io.Writer, iter.Seq[[]string]) error) (string, error) {
+func (t *Tally) replace(j *logFile, name string, rowsOf func(result) [][]string, write func(io.Writer, iter.Seq[[]string]) error) (string, error) {
 	content := func(w io.Writer) error {
 		var readErr error
 		err := write(w, func(yield func([]string) bool) {
 			for r := range j.results(&readErr) {
-				when := ""
-				if !r.Time.IsZero() {
-					when = r.Time.Format(time.RFC3339)
-				}
-				if !yield(append(r.cells, string(r.Status), r.Reason, strings.Join(r.Collected, "\n"), r.Picture, strconv.Itoa(r.line), when)) {
-					return
+				for _, row := range rowsOf(r) {
+					if !yield(row) {
+						return
+					}
 				}
 			}
 		})

@@ -22,9 +22,9 @@ const (
 	maxFieldWidth = 32
 )
 
-// Row tells of a row that has ended: why, unless it was saved, and how far the fill has come.
+// Row tells of a row that has ended: why, unless it ended well, and how far the fill has come.
 func (d *Display) Row(p fill.Progress) {
-	if o := p.Outcome; o.Status != fill.Saved {
+	if o := p.Outcome; !o.Status.IsComplete() {
 		label := o.Status.Label()
 		d.print(fmt.Sprintf("%s line %d: %s\n", d.paint(toneStyles[label.Tone], fmt.Sprintf("%-8s", label.Text)), p.Row.Line, line(o.Reason)))
 	}
