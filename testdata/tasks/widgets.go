@@ -6,24 +6,32 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
+	"github.com/fovea-agent/fovea/browser/sitetest"
 	"github.com/fovea-agent/fovea/history"
 )
 
-// widgetDir is found from this file's place, since what npm installs cannot be embedded.
-func widgetDir() string {
-	_, here, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(here), "..", "widgets")
+// widgetDir is found in the repository, since what npm installs cannot be embedded.
+func widgetDir() (string, error) {
+	repository, err := sitetest.Repository()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(repository, "testdata", "widgets")
+	if _, err := os.Stat(filepath.Join(dir, "node_modules")); err != nil {
+		return "", fmt.Errorf("the widgets are not installed, so run `make widgets`: %w", err)
+	}
+	return dir, nil
 }
 
 // widgetTask is a task on one page of widgetDir, which has to post the wanted form.
 func widgetTask(s *site, page, text string, want url.Values) (Task, error) {
-	if _, err := os.Stat(filepath.Join(widgetDir(), "node_modules")); err != nil {
-		return Task{}, fmt.Errorf("the widgets are not installed, so run `make widgets`: %w", err)
+	widgets, err := widgetDir()
+	if err != nil {
+		return Task{}, err
 	}
-	s.mux.Handle("/", http.FileServer(http.Dir(widgetDir())))
+	s.mux.Handle("/", http.FileServer(http.Dir(widgets)))
 	s.note("POST /save", "Saved. Thank you.")
 	return Task{Text: text, URL: s.url("/" + page), check: func(history.Result) error { return s.checkPosted("/save", want) }}, nil
 }
@@ -57,7 +65,11 @@ func quillTask(s *site) (Task, error) {
 }
 
 func monacoTask(s *site) (Task, error) {
-	file, err := os.ReadFile(filepath.Join(widgetDir(), "services.ini"))
+	widgets, err := widgetDir()
+	if err != nil {
+		return Task{}, err
+	}
+	file, err := os.ReadFile(filepath.Join(widgets, "services.ini"))
 	if err != nil {
 		return Task{}, err
 	}

@@ -11,13 +11,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"sync"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
 // Check fails the test if the description does not allow the request, or does not declare one
@@ -55,8 +55,11 @@ type description struct {
 }
 
 var load = sync.OnceValues(func() (description, error) {
-	_, here, _, _ := runtime.Caller(0)
-	data, err := os.ReadFile(filepath.Join(filepath.Dir(here), "../../../../shared/data/openai-openapi.json"))
+	repository, err := sitetest.Repository()
+	if err != nil {
+		return description{}, err
+	}
+	data, err := os.ReadFile(filepath.Join(repository, "../shared/data/openai-openapi.json"))
 	if err != nil {
 		return description{}, err
 	}
