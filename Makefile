@@ -3,7 +3,7 @@ GOLANGCI := bin/golangci-lint
 WIDGETS := testdata/widgets/node_modules/.package-lock.json
 JS_LINTERS := scripts/lint/node_modules/.package-lock.json
 # Go leaves testdata out of ./...
-PACKAGES := ./... ./testdata/tasks ./testdata/tasks/try
+PACKAGES := ./... ./testdata/tasks ./testdata/tasks/try ./testdata/widgets ./testdata/widgets/serve
 
 # The systems that dist builds for.
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64

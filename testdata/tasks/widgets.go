@@ -1,37 +1,23 @@
 package tasks
 
 import (
-	"fmt"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/fovea-agent/fovea/browser/sitetest"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/testdata/widgets"
 )
 
-// widgetDir is found in the repository, since what npm installs cannot be embedded.
-func widgetDir() (string, error) {
-	repository, err := sitetest.Repository()
-	if err != nil {
-		return "", err
-	}
-	dir := filepath.Join(repository, "testdata", "widgets")
-	if _, err := os.Stat(filepath.Join(dir, "node_modules")); err != nil {
-		return "", fmt.Errorf("the widgets are not installed, so run `make widgets`: %w", err)
-	}
-	return dir, nil
-}
-
-// widgetTask is a task on one page of widgetDir, which has to post the wanted form.
+// widgetTask is a task on one page of widgets.Dir, which has to post the wanted form.
 func widgetTask(s *site, page, text string, want url.Values) (Task, error) {
-	widgets, err := widgetDir()
+	dir, err := widgets.Dir()
 	if err != nil {
 		return Task{}, err
 	}
-	s.mux.Handle("/", http.FileServer(http.Dir(widgets)))
+	s.mux.Handle("/", http.FileServer(http.Dir(dir)))
 	s.note("POST /save", "Saved. Thank you.")
 	return Task{Text: text, URL: s.url("/" + page), check: func(history.Result) error { return s.checkPosted("/save", want) }}, nil
 }
@@ -65,11 +51,11 @@ func quillTask(s *site) (Task, error) {
 }
 
 func monacoTask(s *site) (Task, error) {
-	widgets, err := widgetDir()
+	dir, err := widgets.Dir()
 	if err != nil {
 		return Task{}, err
 	}
-	file, err := os.ReadFile(filepath.Join(widgets, "services.ini"))
+	file, err := os.ReadFile(filepath.Join(dir, "services.ini"))
 	if err != nil {
 		return Task{}, err
 	}
