@@ -15,7 +15,11 @@ var (
 	ErrAmbiguous  = target.ErrAmbiguous
 	ErrCovered    = target.ErrCovered
 	ErrDisabled   = target.ErrDisabled
+	ErrUnfocused  = target.ErrUnfocused
 )
+
+// TargetError is one of those reasons, with words for people.
+type TargetError = target.Error
 
 // Aim begins a turn, so that Do can refuse an action whose target has changed. Targets are held to
 // the last Screen. Once actions have outdated that, a point is held to what Resolve or Verify has just
@@ -31,11 +35,26 @@ func (b *Browser) Fingerprints(ctx context.Context, a action.Action, vars action
 	return b.aim.Fingerprints(ctx, a, vars)
 }
 
-// Resolve waits for the last action's work, finds the one shown element that has a fingerprint, and
-// returns the place in it that the point had in the fingerprint's box. One that the point does not
-// reach is scrolled into view, and is ErrCovered until the next Look or Resolve.
-func (b *Browser) Resolve(ctx context.Context, want action.Fingerprint, was action.Point, vars action.Variables) (action.Point, error) {
-	return b.aim.Resolve(ctx, want, was, vars)
+// Targets waits for the last action's work, and names the targets of the next: one for each of its points,
+// or else the focused element or the open dialog. Of a row's words it prefers the action's own `within`,
+// then a variable's value, which becomes its {{slot}}, then what the task holds. It returns none for an
+// action without a target, and for a page that cannot say.
+func (b *Browser) Targets(ctx context.Context, a action.Action, vars action.Variables, task string) ([]action.Sighting, error) {
+	return b.aim.Targets(ctx, a, vars, task)
+}
+
+// Resolve waits for the last action's work, finds each target exactly once, scrolls it clear, and returns
+// the action at the places where they now are. The action's own points count only for a Target that
+// NeedsPixels, which must lie at its point. An action without a point must have its target in focus,
+// or as the open dialog. It looks once; what stands in the way is a *TargetError or ErrUnanswered.
+func (b *Browser) Resolve(ctx context.Context, a action.Action, want []action.Target, vars action.Variables) (action.Action, error) {
+	return b.aim.Resolve(ctx, a, want, vars)
+}
+
+// Recognize is Resolve for a fingerprint. It returns the place in the element that the point had in the
+// fingerprint's box. One that the point does not reach is scrolled into view, and is ErrCovered this time.
+func (b *Browser) Recognize(ctx context.Context, want action.Fingerprint, was action.Point, vars action.Variables) (action.Point, error) {
+	return b.aim.Recognize(ctx, want, was, vars)
 }
 
 // Verify reports why the element at a point does not have a fingerprint, or nil if it does.

@@ -16,7 +16,7 @@ func (v *visit) press(a action.Click) {
 	b, ctx := v.browser, v.Context()
 	marks, err := b.Fingerprints(ctx, a, nil)
 	must(v.T, err)
-	_, err = b.Resolve(ctx, marks[0], a.Point, nil)
+	_, err = b.Recognize(ctx, marks[0], a.Point, nil)
 	must(v.T, err)
 	must(v.T, b.Aim(ctx, []action.Action{a}))
 	_, err = b.Do(ctx, a)

@@ -16,9 +16,9 @@ import (
 func playUnseen(t testing.TB, b *Browser, row *Row, mark action.Fingerprint, a action.Action) {
 	t.Helper()
 	ctx, was := t.Context(), action.Points(a)[0]
-	p, err := b.Resolve(ctx, mark, was, nil)
+	p, err := b.Recognize(ctx, mark, was, nil)
 	if errors.Is(err, ErrCovered) {
-		p, err = b.Resolve(ctx, mark, was, nil)
+		p, err = b.Recognize(ctx, mark, was, nil)
 	}
 	must(t, err)
 	a = action.WithPoints(a, []action.Point{p})
@@ -134,7 +134,7 @@ func TestAnUnseenTargetThatChangedAfterResolveIsRefused(t *testing.T) {
 	v := open(t, `<button id=b style="--x:0;--y:0" onclick="record('clicked')">Save</button><script>whenReleased(() => b.textContent = 'Delete')</script>`)
 	_, err := v.browser.Do(t.Context(), action.Hover{Point: at(600, 600)}) // The picture is old from now on.
 	must(t, err)
-	p, err := v.browser.Resolve(t.Context(), v.fingerprintAt(100, 20), at(100, 20), nil)
+	p, err := v.browser.Recognize(t.Context(), v.fingerprintAt(100, 20), at(100, 20), nil)
 	must(t, err)
 	v.release()
 	must(t, v.browser.Aim(t.Context(), []action.Action{click(p.X, p.Y)}))

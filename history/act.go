@@ -27,7 +27,9 @@ type Act struct {
 	Error   string  `json:"error,omitempty"`
 	// Password is the end of the action's text that went into a password field, unless that was a secret.
 	Password string `json:"password,omitempty"`
-	// Fingerprints tell how to find its targets again.
+	// Targets are what it was aimed at.
+	Targets []action.Sighting `json:"targets,omitempty"`
+	// Fingerprints stand for the Targets in a run that an earlier version stored.
 	Fingerprints []action.Fingerprint `json:"landmarks,omitempty"`
 	// ReadFrom are the screens that showed a value of the action which the task did not give.
 	ReadFrom []Reading `json:"read_from,omitempty"`

@@ -77,7 +77,7 @@ func aimAt(ctx context.Context, s *engine.Session, a action.Action, targets []ta
 		if t.NeedsPixels() {
 			points[i], err = seekPatch(ctx, s, t, points[i], vars)
 		} else {
-			points[i], err = s.Browser().Resolve(ctx, t.Fingerprint, points[i], vars)
+			points[i], err = s.Browser().Recognize(ctx, t.Fingerprint, points[i], vars)
 		}
 		if err != nil {
 			return nil, err
@@ -136,7 +136,7 @@ func seekPatch(ctx context.Context, s *engine.Session, t target, was action.Poin
 	default:
 		// Resolve brings a lone canvas or a row's icon into view, where the next look may find the patch.
 		if t.Role == canvasRole || (t.Row != "" && !t.Twins) {
-			if _, err := s.Browser().Resolve(ctx, t.Fingerprint, was, vars); err != nil && !isObstacle(err) {
+			if _, err := s.Browser().Recognize(ctx, t.Fingerprint, was, vars); err != nil && !isObstacle(err) {
 				return was, err
 			}
 		}

@@ -27,13 +27,6 @@ type Fingerprint struct {
 	Wording Wording `json:"-"`
 }
 
-// Wording is a target in the page's own words, without secrets.
-type Wording struct {
-	Label, Row string
-	// Listed means that it lies in a record of a list or table, and Repeated that others have its label.
-	Listed, Repeated bool
-}
-
 // Is reports whether two fingerprints have the same role, label and row.
 func (l Fingerprint) Is(other Fingerprint) bool {
 	same := func(a, b string, ofA, ofB [2]string) bool {
@@ -54,7 +47,7 @@ func Points(a Action) []Point {
 	case Drag:
 		return []Point{a.Point, {a.ToX, a.ToY}}
 	}
-	if p, ok := Target(a); ok {
+	if p, ok := PointOf(a); ok {
 		return []Point{p}
 	}
 	return nil

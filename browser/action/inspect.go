@@ -36,8 +36,8 @@ func EffectOf(a Action) Effect {
 	return NoEffect
 }
 
-// Target returns the point where an action first touches the page, if it has one.
-func Target(a Action) (Point, bool) {
+// PointOf returns the point where an action first touches the page, if it has one.
+func PointOf(a Action) (Point, bool) {
 	point := reflect.Indirect(reflect.ValueOf(a).FieldByName("Point"))
 	if !point.IsValid() {
 		return Point{}, false
@@ -56,7 +56,7 @@ func boxOf(a Action) (Box, bool) {
 // Trace returns what to draw for an action: the pointer's path and the boxes that it names.
 // A scroll's path ends its distance away, which may be off the screen.
 func Trace(a Action) (path []image.Point, boxes []image.Rectangle) {
-	if p, ok := Target(a); ok {
+	if p, ok := PointOf(a); ok {
 		path = append(path, p.Pixel())
 	}
 	if box, ok := boxOf(a); ok {
@@ -85,7 +85,7 @@ func Describe(a Action, fromScreen func(x, y float64) (float64, float64)) string
 		return coordinate(x, math.Round) + separator + coordinate(y, math.Round)
 	}
 	words := []string{a.Type()}
-	if p, ok := Target(a); ok {
+	if p, ok := PointOf(a); ok {
 		p = p.through(fromScreen)
 		words = append(words, pair(p.X, ",", p.Y))
 	}

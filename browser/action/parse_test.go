@@ -240,7 +240,7 @@ func TestEffectTargetAndTraceFollowTheAction(t *testing.T) {
 		{Done{Evidence: []Box{{1, 2, 3, 4}}}, NoEffect, true, nil, []image.Rectangle{image.Rect(1, 2, 4, 6)}},
 	} {
 		path, boxes := Trace(c.action)
-		_, aimed := Target(c.action)
+		_, aimed := PointOf(c.action)
 		if EffectOf(c.action) != c.effect || Observes(c.action) != c.observes || aimed != (c.path != nil) ||
 			!reflect.DeepEqual(path, c.path) || !reflect.DeepEqual(boxes, c.boxes) {
 			t.Errorf("%#v: effect %s, observes %t, path %v, boxes %v", c.action, EffectOf(c.action), Observes(c.action), path, boxes)
@@ -267,7 +267,7 @@ func checkReply(t *testing.T, text string) {
 	}
 	screen := image.Rectangle{Max: pixels.Size}
 	for _, a := range decision.Actions {
-		if p, ok := Target(a); ok && !p.Pixel().In(screen) {
+		if p, ok := PointOf(a); ok && !p.Pixel().In(screen) {
 			t.Fatalf("%q: %v is off the screen", text, p)
 		}
 		_, boxes := Trace(a)

@@ -27,7 +27,7 @@ type target struct {
 
 func (s *spec) targetOf(a action.Action, fingerprints []action.Fingerprint) target {
 	var t target
-	t.at, _ = action.Target(a)
+	t.at, _ = action.PointOf(a)
 	if len(fingerprints) > 0 && fingerprints[0].Locator != nil {
 		t.Fingerprint = fingerprints[0]
 		t.locator, t.tag = s.locator(*t.Locator), t.Locator.Tag

@@ -158,6 +158,9 @@ func (r *run) noteTargets(ctx context.Context, t *turn, a action.Action, act *hi
 	if act.Fingerprints, err = r.browser.Fingerprints(ctx, a, r.vars); err != nil {
 		return err
 	}
+	if act.Targets, err = r.browser.Targets(ctx, a, r.vars, r.task); err != nil {
+		return err
+	}
 	if t.ReadFrom != nil {
 		act.ReadFrom = t.ReadFrom(a, act.Fingerprints)
 	}

@@ -261,7 +261,7 @@ func (f *Tracker) BeforeAction(ctx context.Context, t *page.Tab, a action.Action
 
 // fieldOf finds what lies at an action's point or, if it has none, what has the focus.
 func (f *Tracker) fieldOf(ctx context.Context, t *page.Tab, a action.Action) (*page.Element, error) {
-	if p, ok := action.Target(a); ok {
+	if p, ok := action.PointOf(a); ok {
 		return t.ElementAt(ctx, f.screen.View().ToPage(p))
 	}
 	return t.FocusedElement(ctx)

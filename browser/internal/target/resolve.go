@@ -16,12 +16,13 @@ var (
 	ErrAmbiguous = errors.New("its target is ambiguous")
 	ErrCovered   = errors.New("its target is covered or out of view")
 	ErrDisabled  = errors.New("its target is disabled")
+	ErrUnfocused = errors.New("the keyboard focus is somewhere else")
 )
 
-// Resolve waits for the last action's work, finds the one shown element that has a fingerprint, and
+// Recognize waits for the last action's work, finds the one shown element that has a fingerprint, and
 // returns the place in it that the point had in the fingerprint's box. One that the point does not
 // reach is scrolled into view, and is ErrCovered until the next Look or Resolve.
-func (aim *Aim) Resolve(ctx context.Context, want action.Fingerprint, was action.Point, vars action.Variables) (at action.Point, err error) {
+func (aim *Aim) Recognize(ctx context.Context, want action.Fingerprint, was action.Point, vars action.Variables) (at action.Point, err error) {
 	if err := aim.screen.Settle(ctx); err != nil {
 		return at, err
 	}
