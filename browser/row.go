@@ -44,7 +44,7 @@ type Submit struct{ row *Row }
 
 var errSuperseded = errors.New("a later row or submit has begun")
 
-// NewRow forgets what has been entered, written and not yet told. From now on each write that is an
+// NewRow forgets what has been entered, written, downloaded and not yet told. From now on each write that is an
 // action's work or carries the row's values is held until permit returns; false fails it unsent.
 //
 // permit runs on a goroutine of its own and under no lock, for one write at a time, and the browser's
@@ -53,6 +53,7 @@ var errSuperseded = errors.New("a later row or submit has begun")
 func (b *Browser) NewRow(permit func(Write) bool) *Row {
 	b.screen.DropCrops()
 	b.forms.Reset()
+	b.traffic.Downloads.Reset()
 	b.traffic.Writes.Reset(func(w Write) (allowed bool, faults []string) {
 		if w.Carries && !w.DuringEntry {
 			faults = b.forms.Faults()

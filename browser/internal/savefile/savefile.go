@@ -23,6 +23,7 @@ const (
 
 var (
 	forbidden = regexp.MustCompile(`[/\\:*?"<>|\n\t]`)
+	packed    = regexp.MustCompile(`(?i)\.[a-z]{3,4}\.(gz|bz2|xz|zst)$`)
 	device    = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
 )
 
@@ -36,8 +37,17 @@ func Name(suggested string) string {
 	return strings.TrimRight(strings.ToValidUTF8(stem[:min(len(stem), longestStem)], "")+extension, ". ")
 }
 
+// NameFor returns the Name of one of a record's files. A lone one is called by the record's key alone.
+func NameFor(key, suggested string, isLone bool) string {
+	stem, extension := split(suggested)
+	if isLone {
+		return Name(key + extension)
+	}
+	return Name(key + " " + stem + extension)
+}
+
 func split(name string) (stem, extension string) {
-	if extension = filepath.Ext(name); len(extension) > longestExtension {
+	if extension = cmp.Or(packed.FindString(name), filepath.Ext(name)); len(extension) > longestExtension {
 		return name, ""
 	}
 	return strings.TrimSuffix(name, extension), extension

@@ -60,6 +60,8 @@ type download struct {
 	began         time.Time
 	size          float64
 	whole         bool
+	// forgotten is set if it was being saved at a Reset.
+	forgotten bool
 	// fault is why it was lost.
 	fault string
 }
@@ -157,6 +159,10 @@ func (all *Downloads) whyUnreachable() string {
 func (all *Downloads) save(e cdpbrowser.EventDownloadProgress, d *download) {
 	path, err := all.take(e, d)
 	all.window.Update(func() {
+		if d.forgotten {
+			delete(all.running, e.GUID)
+			return
+		}
 		if err != nil {
 			all.endLocked(e.GUID, event.Event{Kind: event.DownloadFailed, Detail: cmp.Or(all.whyUnreachable(), all.window.Quote(err.Error(), 200))})
 			return
@@ -245,6 +251,18 @@ func (all *Downloads) Lost() string {
 
 // Excuse stops holding the lost ones against the run.
 func (all *Downloads) Excuse() { all.window.Update(func() { all.lost = nil }) }
+
+// Reset forgets every download so far, and ends those that are running. The limits count anew.
+func (all *Downloads) Reset() {
+	all.window.Update(func() {
+		for id, d := range all.running {
+			if d.forgotten = true; !d.whole {
+				all.cancelLocked(id, "another row has begun")
+			}
+		}
+		all.saved, all.lost, all.bytes = nil, nil, 0
+	})
+}
 
 // cancelAll has Chrome drop its partial files, wherever it keeps them.
 func (all *Downloads) cancelAll() {
