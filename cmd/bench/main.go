@@ -43,6 +43,8 @@ var benchmarks = []benchmark{
 	{"scale", "Tests on 1 to 16 workers, with a model that takes 2 s", (*bench).workers},
 	{"shards", "Four shards of test and of fill, merged", (*bench).shards},
 	{"peers", "The same flows through Playwright MCP, Midscene and Magnitude", (*bench).peers},
+	{"suite", "A frozen suite against the same tests written by hand for Playwright", (*bench).suite},
+	{"sheet", "A learned sheet against a hand-written Playwright loop", (*bench).sheet},
 }
 
 type bench struct {

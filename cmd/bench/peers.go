@@ -81,7 +81,7 @@ func (t toolbox) race(ctx context.Context, f flow, rounds int) (map[string][]flo
 		ctx, cancel := context.WithTimeout(ctx, 3*time.Minute)
 		defer cancel()
 		measured, err := run(t, ctx, t.job(dir, f.task, site.address()), f)
-		took, verdict := site.judge()
+		took, verdict := site.judge(1)
 		measured.flow = took
 		return measured, errors.Join(err, verdict)
 	}

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
@@ -29,6 +30,8 @@ type flow struct {
 	name, task, page, want string
 	// turns groups the gestures that a model can decide on from one picture.
 	turns [][]gesture
+	// confirmation is where the page says in the end that it is done.
+	confirmation action.Box
 }
 
 var (
@@ -58,6 +61,7 @@ var flows = []flow{{
 		{role: "checkbox", name: "Accept the terms", at: image.Pt(312, 520)},
 		{role: "button", name: "Send", at: image.Pt(250, 580)},
 	}},
+	confirmation: action.Box{X: 400, Y: 568, W: 60, H: 24},
 }, {
 	name: "A React list of 1,000 rows", task: "Mark Fennick's largest order as urgent, with a note to call first.", page: appFlowPage,
 	want: "id=27&note=Call+first&urgent=true",
@@ -71,6 +75,7 @@ var flows = []flow{{
 		{role: "checkbox", name: "Urgent", at: image.Pt(870, 210)},
 		{role: "button", name: "Save", at: image.Pt(960, 280)},
 	}},
+	confirmation: action.Box{X: 858, Y: 18, W: 70, H: 24},
 }, {
 	name: "A long page", task: "Mark both parts as read, and send the comment that all is well.", page: longFlowPage + text,
 	want: "first=on&second=on&comment=All+is+well",
@@ -83,6 +88,7 @@ var flows = []flow{{
 			{role: "button", name: "Send", at: image.Pt(1100, 380)},
 		},
 	},
+	confirmation: action.Box{X: 998, Y: 418, W: 60, H: 24},
 }}
 
 func (f flow) gestures() []gesture { return slices.Concat(f.turns...) }
@@ -119,15 +125,15 @@ func serveFlow(f flow) *flowSite {
 
 func (s *flowSite) address() string { return s.URL + "/flow" }
 
-// judge returns the time from the request for the page to the result, which must have come once
-// and be right. The site is then ready for another run.
-func (s *flowSite) judge() (time.Duration, error) {
+// judge returns the time from the request for the page to the last result. The right one must have
+// come that many times, and no other. The site is then ready for another run.
+func (s *flowSite) judge(times int) (time.Duration, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	took, results := s.finished.Sub(s.opened), s.results
 	s.opened, s.results = time.Time{}, nil
-	if !slices.Equal(results, []string{s.want}) {
-		return 0, fmt.Errorf("the site received %q, want %q", results, s.want)
+	if !slices.Equal(results, slices.Repeat([]string{s.want}, times)) {
+		return 0, fmt.Errorf("the site received %q, want %q %d times", results, s.want, times)
 	}
 	return took, nil
 }

@@ -20,7 +20,7 @@ func TestARunCountsOnlyIfItPostedTheRightResultOnce(t *testing.T) {
 			}
 			response.Body.Close()
 		}
-		if _, err := site.judge(); (err == nil) != c.counts {
+		if _, err := site.judge(1); (err == nil) != c.counts {
 			t.Errorf("after %q, the verdict is %v", c.posts, err)
 		}
 	}

@@ -3,6 +3,8 @@
 interface Viewport { width: number; height: number }
 /** The argument that Go passes. */
 interface PeerJob { task: string; url: string; chrome: string; viewport: Viewport; baseUrl: string; model: string; cache: boolean }
+/** What Go passes to Playwright's test runner, in the environment. */
+interface SuiteJob { urls: string[]; copies: number; chrome: string; viewport: Viewport; out: string }
 
 declare module 'magnitude-core' {
   export function startBrowserAgent(options: {
@@ -14,10 +16,28 @@ declare module 'magnitude-core' {
 }
 
 declare module 'playwright' {
-  export interface Page { goto(url: string): Promise<unknown> }
+  export interface Locator {
+    click(): Promise<void>;
+    check(): Promise<void>;
+    fill(text: string): Promise<void>;
+    selectOption(label: string): Promise<string[]>;
+    waitFor(): Promise<void>;
+  }
+  export interface Page {
+    goto(url: string): Promise<unknown>;
+    getByLabel(text: string): Locator;
+    getByPlaceholder(text: string): Locator;
+    getByText(text: string): Locator;
+    getByRole(role: string, options: { name: string; exact?: boolean }): Locator;
+  }
   export const chromium: {
     launch(options: { executablePath: string }): Promise<{ newPage(options: { viewport: Viewport }): Promise<Page>; close(): Promise<void> }>;
   };
+}
+
+declare module 'playwright/test' {
+  export function test(title: string, body: (fixtures: { page: import('playwright').Page }) => Promise<void>): void;
+  export function expect(locator: import('playwright').Locator): { toBeVisible(): Promise<void> };
 }
 
 declare module '@midscene/web/playwright/agent' {
