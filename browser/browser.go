@@ -77,6 +77,9 @@ func Open(ctx context.Context, o Options) (*Browser, error) {
 	if err := b.prepare(ctx, o.Pool != nil && o.Pool.CopiesCookies); err != nil {
 		return nil, errors.Join(fmt.Errorf("preparing Chrome: %w", err), b.Close())
 	}
+	if o.BlocksWrites {
+		b.traffic.Writes.Block(true)
+	}
 	return b, nil
 }
 

@@ -55,6 +55,8 @@ type Options struct {
 	DownloadDir string
 	// SendsOnce keeps Chrome from sending a Row's write again if its connection is dropped.
 	SendsOnce bool
+	// BlocksWrites has Row.BlockWrites hold from the first page on.
+	BlocksWrites bool
 	// ByHand is for a window that a person works: Chrome shows its own prompt for an HTTP login.
 	ByHand bool
 	// Marks makes each Screen list what can be clicked.

@@ -13,6 +13,8 @@ import (
 type (
 	// Write is a request that may change a site, and has not left yet.
 	Write = traffic.HeldWrite
+	// Blocked is a write that a dry run has kept from leaving.
+	Blocked = traffic.Blocked
 	// Reply is what came of a submit. It is not for a model.
 	Reply = form.Reply
 	// Receipt is the part of a Reply that the network gave.
@@ -101,12 +103,12 @@ func (r *Row) ReadBack(ctx context.Context) (faults []string, err error) {
 	return r.browser.forms.ReadBack(ctx)
 }
 
-// BlockWrites is for a dry run. Until it is turned off, in this row or a later one, no write leaves, nor
-// any request or message to a page's WebSocket that carries the row. None of them counts as a failed submit.
+// BlockWrites is for a dry run. Until it is turned off, in this row or a later one, only GETs and GraphQL
+// queries leave, and no message to a page's WebSocket that carries the row. What is blocked is no failed submit.
 func (r *Row) BlockWrites(on bool) { r.browser.traffic.Writes.Block(on) }
 
-// Blocked reports whether a write has been stopped unsent since the last action began.
-func (r *Row) Blocked() bool { return r.browser.traffic.Writes.Stopped() }
+// TakeBlocked returns the writes that BlockWrites has stopped since the last call.
+func (r *Row) TakeBlocked() []Blocked { return r.browser.traffic.Writes.TakeBlocked() }
 
 // MayResend reports whether a permitted write has left that Chrome could have sent twice: it has
 // no proxy of ours, and does not open the page that closes idle connections. The user should be warned.

@@ -34,8 +34,9 @@ type attempt struct {
 	marked bool
 	// submit is the latest mark.
 	submit *browser.Submit
-	// withheld is set once a dry run has come to its submit.
-	withheld bool
+	dryProgress
+	// leadsOn is set if the step in hand is replayed, and entries follow it.
+	leadsOn bool
 	// loggedIn is set from a login until the step after it.
 	loggedIn bool
 	// login holds the steps of the login that the model has made.

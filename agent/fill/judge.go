@@ -30,7 +30,7 @@ func (w *worker) judge(ctx context.Context, end engine.Outcome, byModel bool) (j
 	if receipt := w.form.Receipt(); receipt.NeverLeft && t.lastSend() != nil && !t.marked {
 		t.lastSend().reply.Receipt = receipt // The page may have delayed the write.
 	}
-	if claimsSuccess(end) && t.lastSend() == nil && !t.withheld {
+	if claimsSuccess(end) && t.lastSend() == nil {
 		return w.judgeUnseenSubmit(ctx)
 	}
 	if outcome, known := t.unsent(end, byModel); known {

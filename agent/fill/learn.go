@@ -97,6 +97,7 @@ func (w *worker) askPerson(ctx context.Context, a action.Ask, next engine.Perfor
 	t := w.attempt
 	if !t.hasCells {
 		w.permit.open(nothingToClear)
+		w.form.BlockWrites(false)
 		t.forgetSteps()
 		t.loggedIn = true
 		return next.Do(ctx, a)
@@ -122,7 +123,9 @@ func (w *worker) learnStep(ctx context.Context, a action.Action, next engine.Per
 		return err
 	}
 	// Any step may turn out to write, which a recipe must know of it.
-	sent, err := w.perform(ctx, request{step: s, action: a, next: next, repeats: s.mayEnd() && w.repeats(ctx, s), settles: true})
+	sent, err := w.perform(ctx, request{
+		step: s, action: a, next: next, repeats: s.mayEnd() && w.repeats(ctx, s), settles: true, leadsOn: t.hasCells && len(w.unentered()) > 0,
+	})
 	if sent != nil && sent.awaited {
 		sent.ledTo = w.page()
 	} else if sent != nil {
@@ -204,6 +207,7 @@ func (w *worker) examine(ctx context.Context, s step, target action.Wording, row
 func (w *worker) learn(outcome *journal.Outcome) error {
 	t := w.attempt
 	r := &recipe{Steps: t.recipeSteps(), Row: w.cellsOf(t.row), Unused: t.unused, Choice: new(t.choice), recorded: t.row}
+	r.Unused, r.unreached = slices.Concat(r.Unused, t.unreached), t.unreached
 	r.bindWrittenOut(w.job.Sheet.Columns, w.given())
 	if usable := !t.unrepeatable && len(r.Steps) > 0 && w.prepare(r) == nil; !usable {
 		return nil

@@ -18,7 +18,7 @@ var (
 	errAltered      = errors.New("a value is never altered to get it accepted. End with success false, and the site's reason")
 	errMadeToFit    = errors.New("a value is never altered to make it fit. Give the cell another shape, or end with success false")
 	errSentAlready  = errors.New("this has been sent already, and is not sent twice. End with done")
-	errWithheld     = errors.New("this is a dry run, so the submit was held back. The row counts as sent: end with done, success true")
+	errWithheld     = errors.New("this is a dry run, so the submit was held back. End with done: success true if the form has no further page to fill in, else false")
 )
 
 // objection returns why the model may not make a step, or nil.

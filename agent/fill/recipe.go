@@ -145,6 +145,8 @@ type recipe struct {
 	Choice *choice `json:"choice,omitempty"`
 
 	recorded sheet.Row
+	// unreached are those of Unused that a dry run did not get to.
+	unreached []string
 	// free marks the columns in which a row may differ from the recorded one.
 	free []bool
 }

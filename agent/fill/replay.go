@@ -53,7 +53,7 @@ func (r *replayer) bind(ctx context.Context, _ *engine.Session, i int) (replay.B
 	}
 	bound := r.targetOf(r.steps, i)
 	bound.Middleware = func(ctx context.Context, a action.Action, next engine.Performer) error {
-		return r.replayStep(ctx, request{step: s, action: a, next: next})
+		return r.replayStep(ctx, request{step: s, action: a, next: next, isReplayed: true, leadsOn: slices.ContainsFunc(r.steps[i+1:], step.enters)})
 	}
 	bound.Before = func(ctx context.Context, aimed action.Action) error {
 		if r.unexamined != nil && r.choosesRecord(ctx, s, aimed, r.unexamined.recorded) {

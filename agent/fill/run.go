@@ -46,8 +46,10 @@ type run struct {
 	// learning is held by the worker whose row the model does.
 	learning chan struct{}
 	replayed atomic.Bool
-	consent  consent
-	standing engine.StandingConsent
+	// partlyTried counts the rows that a dry run could not fill to their end.
+	partlyTried atomic.Int32
+	consent     consent
+	standing    engine.StandingConsent
 	// life is Run's own context, whose end stops the run. A row in hand may outlive it.
 	life context.Context
 
@@ -271,6 +273,8 @@ func (r *run) end(ctx context.Context, tally journal.Tally, closing error) (Resu
 		result.Status, result.Reason = stopped.status, stopped.reason
 	case r.unsaved.all > 0 || !r.job.Ledger.DryRun && tally.Unsaved > 0:
 		result.Status, result.Reason = history.Failed, "not every row was saved"
+	case r.partlyTried.Load() > 0:
+		result.Status, result.Reason = history.Unverified, "the form goes on only after a write, so not every column was tried; fovea_reason says how far each row got"
 	case r.job.Ledger.DryRun:
 		result.Status, result.Reason = history.Success, "every row was filled and read back, and none was sent"
 	case tally.Unchanged+tally.Done > 0:

@@ -13,8 +13,6 @@ import (
 	"github.com/fovea-agent/fovea/browser/action"
 )
 
-var errDryRun = errors.New("a dry run sends nothing")
-
 // request is a step that is about to be done, by the model or in a replay.
 type request struct {
 	step
@@ -25,6 +23,8 @@ type request struct {
 	repeats bool
 	// settles has its writes waited for, even if it is only an entry.
 	settles bool
+	// leadsOn means that more of the row is to be entered after it, which only a replay knows for sure.
+	leadsOn, isReplayed bool
 }
 
 // vetoError is why a submit was not let through, where that is for the row's decider to answer.
@@ -112,7 +112,8 @@ func (w *worker) guard(ctx context.Context, q request, act func() error) (*send,
 		}
 		cleared = w.clearance(ctx, q, shown)
 	}
-	if s.Submit {
+	t.leadsOn = q.leadsOn && q.isReplayed
+	if s.Submit && (!isDryRun || !q.triesInDryRun()) {
 		if err := cleared(); err != nil {
 			return nil, t.stopped(s, err)
 		}
@@ -125,7 +126,7 @@ func (w *worker) guard(ctx context.Context, q request, act func() error) (*send,
 		t.submit, t.marked = submit, true
 	}
 	if isDryRun {
-		w.form.BlockWrites(t.hasCells)
+		w.form.BlockWrites(!logsIn)
 	}
 	w.permit.open(cleared)
 	err := act()
@@ -133,12 +134,12 @@ func (w *worker) guard(ctx context.Context, q request, act func() error) (*send,
 		err = w.browser.Settle(ctx)
 	}
 	wrote, stopped := w.permit.outcome()
-	if isDryRun && t.hasCells && w.form.Blocked() {
+	if isDryRun && w.meetsSubmit(q) {
 		stopped = cleared()
 	}
 	refusal, refused := errors.AsType[*browser.Refusal](err)
 	switch {
-	case stopped != nil && (mayEnd || !errors.Is(stopped, errDryRun)):
+	case stopped != nil:
 		return nil, t.stopped(s, stopped)
 	case !wrote && refused && (refusal.Stale || !s.Submit):
 		return nil, err
@@ -191,15 +192,10 @@ func (w *worker) clearance(ctx context.Context, q request, shown Approval) func(
 
 // stopped returns what follows from a write that was not let through.
 func (t *attempt) stopped(s step, why error) error {
-	switch {
-	case !errors.Is(why, errDryRun):
-		return why
-	case !s.Submit && !t.hasCells:
-		return engine.Refuse("that would write to the site, which a dry run does not. Go on without it")
+	if errors.Is(why, errDryRun) {
+		return t.withhold(s)
 	}
-	s.Submit, t.withheld = true, true
-	t.note(s)
-	return vetoError{errWithheld}
+	return why
 }
 
 // awaitReply keeps a submit with what the site made of it.
@@ -207,6 +203,9 @@ func (w *worker) awaitReply(ctx context.Context, sent *send) error {
 	t := w.attempt
 	t.loggedIn = sent.logsIn
 	reply, err := t.submit.Reply(ctx)
+	if w.job.Ledger.DryRun && reply.Writes == 0 {
+		reply.Failure = "" // It can only tell of a draft that was blocked.
+	}
 	if err == nil && reply.Writes == 0 && reply.Failure != "" { // The browser has found a value changed at the last moment.
 		return &engine.Halt{Reason: reply.Failure}
 	}

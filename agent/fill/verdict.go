@@ -58,8 +58,6 @@ func (t *attempt) unsent(end engine.Outcome, byModel bool) (_ journal.Outcome, k
 	sent, claimed, said := t.lastSend(), claimsSuccess(end), cmp.Or(end.Answer, end.Reason)
 	_, halted := errors.AsType[*engine.Halt](end.Cause)
 	switch {
-	case t.withheld && t.hasCells:
-		return ending(journal.Pending, "dry run: filled and read back, not sent"), true
 	case sent == nil, !claimed && !t.sentCells() && (halted || sent.reply.Held):
 		return ending(journal.Failed, "not sent: %s", said), true
 	case sent.reply.NeverLeft && !slices.ContainsFunc(t.sends, (*send).mayHaveStored):

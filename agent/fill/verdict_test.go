@@ -67,7 +67,6 @@ func TestWhichRowsAreKnownNotToHaveBeenSent(t *testing.T) {
 		status  journal.Status
 		reason  string
 	}{
-		"a dry run":                    {attempt{withheld: true, hasCells: true}, halted, Pending, "dry run"},
 		"no submit":                    {attempt{hasCells: true}, gaveUp, Failed, "not sent: it is taken"},
 		"a submit before any cell":     {attempt{sends: []*send{{step: tb.save()}}}, halted, Failed, "not sent: Code was cut"},
 		"a halt on a wizard's page 2":  {attempt{sends: []*send{{step: tb.save(), hasCells: true, overtaken: true}}}, halted, Failed, "not sent in full"},

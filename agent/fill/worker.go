@@ -55,7 +55,7 @@ func (r *run) newWorker(ctx context.Context, number int) (*worker, error) {
 	w, config := &worker{run: r, number: number, home: r.job.Config.URL, attempt: &attempt{}}, r.job.Config
 	config.Out = history.NewDir(filepath.Join(r.journal.Dir(), runsDir))
 	config.URL = r.firstAddress()
-	config.Browser.SendsOnce = true
+	config.Browser.SendsOnce, config.Browser.BlocksWrites = true, r.job.Ledger.DryRun
 	config.OnStep = func(step history.Step) {
 		w.attempt.unrepeatable = w.attempt.unrepeatable || slices.ContainsFunc(step.Acts, typesWhatItRead)
 		if r.job.Config.OnStep != nil {
@@ -210,7 +210,11 @@ func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, af
 	if halt := haltFor(end, nil); halt != nil && w.waitsOnConfirm(ctx) {
 		return journal.Outcome{Status: journal.Pending}, halt
 	}
-	outcome, err := w.judge(ctx, end, byModel)
+	judge := w.judge
+	if w.job.Ledger.DryRun {
+		judge = w.dryJudge(r)
+	}
+	outcome, err := judge(ctx, end, byModel)
 	switch {
 	case err != nil, !outcome.Status.IsComplete() && !t.withheld:
 	case byModel:
@@ -262,7 +266,8 @@ func (w *worker) openForm(ctx context.Context, row sheet.Row) error {
 	w.attempt = &attempt{row: row}
 	w.permit.open(nil)
 	if w.job.Ledger.DryRun {
-		w.form.BlockWrites(false)
+		w.form.BlockWrites(true)
+		w.form.TakeBlocked() // They are the last row's.
 	}
 	err := w.closeDialog(ctx, false)
 	for ; err == nil && w.tabs > 1; w.tabs-- {

@@ -34,8 +34,9 @@ type interceptor struct {
 	// least is what is intercepted in any case, and covered what was last asked for here.
 	least, covered page.Coverage
 	// blocks is set during a dry run.
-	blocks bool
-	permit Permit
+	blocks  bool
+	blocked []Blocked
+	permit  Permit
 	// queue holds the writes that wait for the permit, which is deciding on the first.
 	queue   []*Write
 	receipt receipt
@@ -57,8 +58,8 @@ func (s *Writes) cover() {
 	}
 }
 
-// Block is for a dry run. While it is on, no write leaves, nor any request or message to a page's
-// WebSocket that carries data. None of them counts as a failed submit.
+// Block is for a dry run. While it is on, only GETs and GraphQL queries leave, and no message to a
+// page's WebSocket that carries data. What is blocked is no failed submit.
 func (s *Writes) Block(on bool) {
 	s.window.Update(func() {
 		s.blocks = on
@@ -100,9 +101,6 @@ func (s *Writes) MuteSockets(t *page.Tab) {
 		}))
 	})
 }
-
-// Stopped reports whether a write has been stopped unsent since the last action began.
-func (s *Writes) Stopped() bool { return page.Read(s.window, func() bool { return s.action.stopped }) }
 
 // admit lets a paused request go on, unless it may be a write that has to be decided on.
 func (s *Writes) admit(t *page.Tab, r page.PausedRequest) {
@@ -158,14 +156,13 @@ func (s *Writes) decide(w *Write, r page.PausedRequest, releaseLocked func(bool)
 
 	var isWork, isBlocked bool
 	window.Update(func() {
-		isWork = w.class().isWork()
-		isBlocked = s.blocks && (isWork || !page.OnlyReads(w.request.Method) || w.request.Carries == Data)
-		if isWork && !isBlocked {
+		isWork, isBlocked = w.class().isWork() && !s.blocks, s.blocks && !w.passesDryRun()
+		if isWork {
 			s.queue = append(s.queue, w)
 		}
 	})
 	allowed, faults := !isBlocked, []string(nil)
-	if isWork && allowed {
+	if isWork {
 		allowed, faults = s.askPermit(w)
 	}
 	window.Update(func() {
@@ -226,6 +223,7 @@ func (s *Writes) withhold(w *Write, r page.PausedRequest, isBlocked bool, faults
 		s.window.EventsLocked().Add(event.Event{Kind: event.WriteWithheld, Subject: w.name, Detail: reasons})
 	}
 	if isBlocked {
+		s.noteBlocked(w)
 		w.end(Answer{Loss: needless})
 	} else {
 		w.end(Answer{Loss: withheld})

@@ -16,6 +16,8 @@ type receipt struct {
 type Receipt struct {
 	// Writes counts those that left.
 	Writes int
+	// Stored is set if the site has accepted a write that a press sent: no GET, lookup or autosave.
+	Stored bool
 	// NeverLeft is set if, after all, no connection could be made for the submit.
 	NeverLeft bool
 	// Status is that of the submit's own first answer, or 0 if none came.
@@ -65,6 +67,7 @@ func (c receipt) read(all []*Write, isFinal bool) Receipt {
 		outcome, standing := Judge(w.first), w.standingAmong(all)
 		switch failure := w.name + " " + w.first.String(); {
 		case outcome == Accepted:
+			r.Stored = r.Stored || w.isPressed() && !page.OnlyReads(w.request.Method)
 			if shown.standingAmong(all) == repaired && w.repairs(shown) {
 				shown = w
 			}
