@@ -24,6 +24,16 @@ type Point struct {
 // Pixel returns the nearest whole pixel.
 func (p Point) Pixel() image.Point { return image.Pt(int(math.Round(p.X)), int(math.Round(p.Y))) }
 
+// Naming is what a model calls the target of a point, in its own words, which may hold {{slots}}.
+type Naming struct {
+	On     string `json:"on,omitempty" default:""`
+	Within string `json:"within,omitempty" default:""`
+	// Unplaced means that the model gave no point, so the words must find one.
+	Unplaced bool `json:"-"`
+}
+
+func (n Naming) naming() Naming { return n }
+
 // Stroke is a list of points. They are written as pairs, which cost a schema no properties.
 type Stroke []Point
 
@@ -67,16 +77,21 @@ type (
 	// Click moves the pointer to a point and clicks there.
 	Click struct {
 		Point
+		Naming
 		Button    string   `json:"button" enum:"left right middle" default:"left"`
 		Count     int      `json:"count" range:"1..3" default:"1"`
 		Modifiers []string `json:"modifiers" enum:"ctrl shift alt meta" default:""`
 		Effect    Effect   `json:"effect" default:"none"`
 	}
 	// Hover moves the pointer to a point.
-	Hover struct{ Point }
+	Hover struct {
+		Point
+		Naming
+	}
 	// Drag presses at one point and releases at another.
 	Drag struct {
 		Point
+		Naming
 		ToX float64 `json:"to_x" unit:"place"`
 		ToY float64 `json:"to_y" unit:"place"`
 		// Via are the points that the pointer passes on its way.
@@ -85,12 +100,14 @@ type (
 	// Scroll turns the wheel at a point.
 	Scroll struct {
 		Point
+		Naming
 		DX float64 `json:"dx" unit:"pixel" default:""`
 		DY float64 `json:"dy" unit:"pixel" default:""`
 	}
 	// Type enters text at a point, or into the focused field if Point is nil.
 	Type struct {
 		*Point
+		Naming
 		Text    string `json:"text" range:"0..100000" text:"typed"`
 		Replace bool   `json:"replace" default:""`
 		Enter   bool   `json:"enter" default:""`
@@ -104,18 +121,21 @@ type (
 	// Select picks an option by its label.
 	Select struct {
 		Point
+		Naming
 		Option string `json:"option" text:"option"`
 	}
 	// Set leaves a checkbox or switch in a state. In a row of a sheet, "checked" may be a text with
 	// a {{Column}}, which is then in Bound.
 	Set struct {
 		Point
+		Naming
 		Checked bool   `json:"checked" bound:"Bound"`
 		Bound   string `json:"-" text:"state"`
 	}
 	// Upload gives the page one of the user's files, named by its base name.
 	Upload struct {
 		Point
+		Naming
 		File string `json:"file" text:"file"`
 	}
 	// Dialog answers the open dialog.
@@ -223,6 +243,16 @@ var catalog = []declaration{
 	declare(Ask{}, InLoop, "hand over to the person for a login, CAPTCHA or choice"),
 	declare(Call{}, InLoop, "run one of the program's own actions; a notice gives its result"),
 	declare(Done{}, Looks|Reports|InLoop, "end the task; evidence boxes show the outcome. Counts only in a turn that changed nothing; copy or collect may come first"),
+}
+
+// sharedBranches are the actions that have one branch of the reply's schema together. Providers bound a
+// schema's properties and nullable fields, while each field that an action has no use for costs tokens.
+var sharedBranches = [][]Action{
+	{Hover{}, Drag{}, Scroll{}},
+	{Select{}, Set{}, Upload{}},
+	{Back{}, Forward{}, Reload{}},
+	{Tab{}, CloseTab{}},
+	{Zoom{}, Copy{}, Read{}},
 }
 
 // The names of the actions. They are stored in recordings, and never change.

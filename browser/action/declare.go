@@ -96,9 +96,9 @@ var (
 	aimFields      = fieldsOf(reflect.TypeFor[aim]())
 )
 
-// An aim is how a reply gives a point.
+// An aim is how a reply gives a point. Mark 0 is none.
 type aim struct {
-	Mark *int     `json:"mark" default:"null"`
+	Mark int      `json:"mark" default:""`
 	X    *float64 `json:"x" unit:"place" default:"null"`
 	Y    *float64 `json:"y" unit:"place" default:"null"`
 }

@@ -2,7 +2,6 @@ package action
 
 import (
 	"math"
-	"reflect"
 	"slices"
 )
 
@@ -38,36 +37,6 @@ func (l Fingerprint) Is(other Fingerprint) bool {
 
 // NeedsPixels reports whether the role, label and row are too little to find the target by.
 func (l Fingerprint) NeedsPixels() bool { return l.Label == "" || l.Twins }
-
-// Points returns where an action has its targets, in the order of its fingerprints. A scroll has none.
-func Points(a Action) []Point {
-	switch a := a.(type) {
-	case Scroll:
-		return nil
-	case Drag:
-		return []Point{a.Point, {a.ToX, a.ToY}}
-	}
-	if p, ok := PointOf(a); ok {
-		return []Point{p}
-	}
-	return nil
-}
-
-// WithPoints returns the action with other Points.
-func WithPoints(a Action, points []Point) Action {
-	if len(points) == 0 {
-		return a
-	}
-	if a, isDrag := a.(Drag); isDrag {
-		moved := Drag{Point: points[0], ToX: points[1].X, ToY: points[1].Y}
-		for _, p := range a.Via { // A stroke keeps its shape.
-			moved.Via = append(moved.Via, Point{p.X + moved.X - a.X, p.Y + moved.Y - a.Y})
-		}
-		return moved
-	}
-	point, _ := reflect.TypeOf(a).FieldByName("Point")
-	return with(a, point.Index, points[0])
-}
 
 // Carry returns the pixel that lies in another box as p does in this one.
 func (b Box) Carry(p Point, to Box) Point {

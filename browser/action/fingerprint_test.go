@@ -23,10 +23,10 @@ func TestVariablesAreNamedOnlyWhereTheyStandWhole(t *testing.T) {
 func TestAMovedActionKeepsTheRestAndReadsBack(t *testing.T) {
 	to := []Point{{7, 8}, {9, 10}}
 	for _, c := range []struct{ from, want Action }{
-		{Upload{Point{1, 2}, "cv.pdf"}, Upload{Point{7, 8}, "cv.pdf"}},
+		{Upload{Point{1, 2}, Naming{}, "cv.pdf"}, Upload{Point{7, 8}, Naming{}, "cv.pdf"}},
 		{Type{Point: &Point{1, 2}, Text: "a", Effect: Submit}, Type{Point: &Point{7, 8}, Text: "a", Effect: Submit}},
-		{Drag{Point{1, 2}, 3, 4, nil}, Drag{Point{7, 8}, 9, 10, nil}},
-		{Scroll{Point{1, 2}, 0, 300}, Scroll{Point{1, 2}, 0, 300}},
+		{Drag{Point{1, 2}, Naming{}, 3, 4, nil}, Drag{Point{7, 8}, Naming{}, 9, 10, nil}},
+		{Scroll{Point{1, 2}, Naming{}, 0, 300}, Scroll{Point{1, 2}, Naming{}, 0, 300}},
 		{Key{"ctrl+p", NoEffect}, Key{"ctrl+p", NoEffect}},
 	} {
 		got, err := Unmarshal(Marshal(WithPoints(c.from, to[:len(Points(c.from))])))

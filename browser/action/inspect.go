@@ -25,6 +25,9 @@ func Marshal(a Action) json.RawMessage {
 	if set, isSet := a.(Set); isSet && set.Bound != "" {
 		fields = fields.without("checked").with("checked", quoted(set.Bound))
 	}
+	if NamingOf(a).Unplaced {
+		fields = fields.without("x").without("y")
+	}
 	return append(tag, fields...).raw()
 }
 
@@ -39,10 +42,26 @@ func EffectOf(a Action) Effect {
 // PointOf returns the point where an action first touches the page, if it has one.
 func PointOf(a Action) (Point, bool) {
 	point := reflect.Indirect(reflect.ValueOf(a).FieldByName("Point"))
-	if !point.IsValid() {
+	if !point.IsValid() || NamingOf(a).Unplaced {
 		return Point{}, false
 	}
 	return reflect.TypeAssert[Point](point)
+}
+
+// NamingOf returns what the model called an action's target.
+func NamingOf(a Action) Naming {
+	if named, ok := a.(interface{ naming() Naming }); ok {
+		return named.naming()
+	}
+	return Naming{}
+}
+
+// WithNaming returns an action that has a point with another Naming, and any other as it is.
+func WithNaming(a Action, n Naming) Action {
+	if naming, ok := reflect.TypeOf(a).FieldByName("Naming"); ok {
+		return with(a, naming.Index, n)
+	}
+	return a
 }
 
 func boxOf(a Action) (Box, bool) {
@@ -89,6 +108,12 @@ func Describe(a Action, fromScreen func(x, y float64) (float64, float64)) string
 		p = p.through(fromScreen)
 		words = append(words, pair(p.X, ",", p.Y))
 	}
+	if on := NamingOf(a).On; on != "" {
+		words = append(words, "on", excerpt(on))
+	}
+	if within := NamingOf(a).Within; within != "" {
+		words = append(words, "within", excerpt(within))
+	}
 	if drag, ok := a.(Drag); ok {
 		to := Point{drag.ToX, drag.ToY}.through(fromScreen)
 		words = append(words, "to", pair(to.X, ",", to.Y))
@@ -115,7 +140,7 @@ func Describe(a Action, fromScreen func(x, y float64) (float64, float64)) string
 }
 
 func (f field) describe(value reflect.Value) string {
-	if f.unit == "place" || f.optional && value.IsZero() {
+	if f.unit == "place" || f.isExplainedOnce() || f.optional && value.IsZero() {
 		return ""
 	}
 	value = reflect.Indirect(value)

@@ -49,13 +49,7 @@ func (m Menu) aimFields(d declaration) []field {
 	if m.Marks {
 		return aimFields
 	}
-	fields := slices.Clone(aimFields[1:])
-	if !d.pointOptional() {
-		for i := range fields {
-			fields[i].optional, fields[i].fallback = false, ""
-		}
-	}
-	return fields
+	return aimFields[1:]
 }
 
 // ownFields returns an action's other fields.
@@ -126,12 +120,42 @@ func limited(schema object, choices []string) object {
 	return schema.with("enum", quotedList(choices))
 }
 
+// branch returns the types that share an action's branch of the schema, and all their fields.
+func (m Menu) branch(d declaration) (types []string, fields []field) {
+	together := func(other declaration) bool {
+		return other.name == d.name || slices.ContainsFunc(sharedBranches, func(actions []Action) bool {
+			has := func(name string) bool {
+				return slices.ContainsFunc(actions, func(a Action) bool { return a.Type() == name })
+			}
+			return has(d.name) && has(other.name)
+		})
+	}
+	for _, other := range m.offered() {
+		if !together(other) {
+			continue
+		}
+		types = append(types, other.name)
+		for _, f := range m.fields(other) {
+			if !slices.ContainsFunc(fields, f.isNamesake) {
+				fields = append(fields, f)
+			}
+		}
+	}
+	return types, fields
+}
+
+func (f field) isNamesake(other field) bool { return f.name == other.name }
+
 func (m Menu) actionSchema() object {
 	var branches []json.RawMessage
 	for _, d := range m.offered() {
-		tag := object{{"type", limited(ofType("string"), []string{d.name}).raw()}}
+		types, fields := m.branch(d)
+		if types[0] != d.name {
+			continue
+		}
+		tag := object{{"type", limited(ofType("string"), types).raw()}}
 		if d.name != (Call{}).Type() {
-			branches = append(branches, closedObject(append(tag, m.properties(m.fields(d))...)).raw())
+			branches = append(branches, closedObject(append(tag, m.properties(fields)...)).raw())
 			continue
 		}
 		for _, own := range m.Own {
@@ -168,18 +192,20 @@ func (m Menu) Guide() string {
 	for _, d := range m.offered() {
 		words := []string{d.name}
 		for _, f := range m.fields(d) {
-			// Marks are explained once, below.
-			if f.name != "mark" {
+			if !f.isExplainedOnce() {
 				words = append(words, f.signature())
 			}
 		}
 		fmt.Fprintf(&guide, "%s: %s\n", strings.Join(words, " "), d.help)
 	}
+	fmt.Fprintf(&guide, "on, within: for an action with a point. on is %s. within is %s. "+
+		"With x,y null they find the one such target at that moment, even one that an earlier action of the turn brings up; never for an %s action\n",
+		onHelp, withinHelp, Irreversible)
 	fmt.Fprintf(&guide, "effect: %s (sends a form)|%s (pays, deletes, cannot be undone)\n",
 		NoEffect+"|"+Submit, Irreversible)
 	fmt.Fprintf(&guide, "keys: %s", m.Keys)
 	if m.Marks {
-		guide.WriteString("\nmark: in place of a point, give a numbered box's number as mark, with x,y null")
+		guide.WriteString("\nmark: in place of a point, give a numbered box's number as mark, with x,y null; else 0")
 	}
 	if len(m.Files) > 0 && !m.Rows {
 		fmt.Fprintf(&guide, "\nfile: one of %s", quotedList(m.Files))
@@ -191,6 +217,16 @@ func (m Menu) Guide() string {
 		fmt.Fprintf(&guide, "\ndone's data: null if the task failed, else as in this schema: %s", m.Data)
 	}
 	return guide.String()
+}
+
+const (
+	onHelp     = `the target's own words as shown (a field's label), or "" if it has none`
+	withinHelp = `the name of its row, card or section, such as the one that the task gives and not an id or a time, or ""`
+)
+
+// isExplainedOnce reports whether a field belongs to every action with a point, and so to no line of the guide.
+func (f field) isExplainedOnce() bool {
+	return slices.Contains([]string{"mark", "on", "within"}, f.name)
 }
 
 // signature is the field's name, with its values where the name does not tell them.

@@ -78,17 +78,24 @@ func compiled(t *testing.T, schema json.RawMessage) *jsonschema.Schema {
 	return load(t, string(schema)).schema
 }
 
-func TestSchemaMeetsStrictModeAndAzuresLimits(t *testing.T) {
-	for _, menu := range []Menu{{}, {Fractional: true}, fullMenu} {
+// Azure takes 100 properties in 5 levels, and Anthropic 16 unions.
+func TestSchemaMeetsStrictModeAndTheProvidersLimits(t *testing.T) {
+	everything := fullMenu
+	everything.Rows, everything.Own = true, rowMenu.Own
+	for _, menu := range []Menu{{}, {Fractional: true}, everything} {
+		schema := string(menu.Schema())
+		if unions := strings.Count(schema, `"anyOf"`) + strings.Count(schema, `"type":[`); unions > 16 {
+			t.Errorf("%d unions", unions)
+		}
 		root := decodeStrict(t, menu.Schema())
-		if properties, levels := root.check(t); properties > 106 || levels > 5 {
+		if properties, levels := root.check(t); properties > 100 || levels > 5 {
 			t.Errorf("%d properties in %d levels", properties, levels)
 		}
 		if want := []string{"previous", "rationale", "plan", "notes", "actions"}; !slices.Equal(root.Required, want) {
 			t.Errorf("the keys are %v", root.Required)
 		}
 		for _, branch := range root.Properties["actions"].Items.AnyOf {
-			if branch.Required[0] != "type" || len(branch.Properties["type"].Enum) != 1 {
+			if branch.Required[0] != "type" || len(branch.Properties["type"].Enum) == 0 {
 				t.Errorf("the branch with %v does not start with its type", branch.Required)
 			}
 		}
@@ -96,7 +103,12 @@ func TestSchemaMeetsStrictModeAndAzuresLimits(t *testing.T) {
 }
 
 func TestSchemaFollowsTheMenu(t *testing.T) {
-	const upload, mark, fraction = `{"type":"upload","x":1,"y":2,"file":"a"}`, `{"type":"hover","mark":1,"x":null,"y":null}`, `{"type":"hover","x":0.5,"y":0.5}`
+	const (
+		rest     = `"on":"","within":"","option":"","checked":false}`
+		upload   = `{"type":"upload","x":1,"y":2,"file":"a",` + rest
+		mark     = `{"type":"set","mark":1,"x":null,"y":null,` + rest
+		fraction = `{"type":"set","x":0.5,"y":0.5,` + rest
+	)
 	for wanted, menu := range map[string]Menu{upload: {Files: []string{"a"}}, mark: {Marks: true}, fraction: {Fractional: true}} {
 		schema := compiled(t, menu.Schema())
 		for _, a := range []string{upload, mark, fraction} {
@@ -111,15 +123,17 @@ func TestSchemaFollowsTheMenu(t *testing.T) {
 func TestGuideNamesEveryFieldAndValueOfTheSchema(t *testing.T) {
 	guide := fullMenu.Guide()
 	for _, branch := range decodeStrict(t, fullMenu.Schema()).Properties["actions"].Items.AnyOf {
-		name := strings.Trim(string(branch.Properties["type"].Enum[0]), `"`)
-		_, line, found := strings.Cut(guide, "\n"+name)
-		line, _, _ = strings.Cut(line, ":")
-		if !found {
-			t.Errorf("no line for %s", name)
+		var lines string
+		for _, name := range branch.Properties["type"].Enum {
+			_, line, found := strings.Cut(guide, "\n"+strings.Trim(string(name), `"`))
+			line, _, _ = strings.Cut(line, ":")
+			if lines += line; !found {
+				t.Errorf("no line for %s", name)
+			}
 		}
 		for _, key := range branch.Required[1:] {
-			if key != "mark" && !strings.Contains(line, " "+key) {
-				t.Errorf("the line for %s lacks %s", name, key)
+			if !strings.Contains(lines+" mark on within", " "+key) {
+				t.Errorf("the lines for %s lack %s", branch.Properties["type"].Enum, key)
 			}
 			for _, value := range branch.Properties[key].Enum {
 				if !strings.Contains(guide, strings.Trim(string(value), `"`)) {

@@ -124,11 +124,23 @@ func (r reader) actions(value json.RawMessage) ([]Action, error) {
 		if err != nil {
 			return nil, fmt.Errorf("action %d: %w", i+1, err)
 		}
-		if actions[i], err = r.action(d, o.without("type")); err != nil {
+		if actions[i], err = r.action(d, r.withoutOthers(d, o).without("type")); err != nil {
 			return nil, fmt.Errorf("action %d (%s): %w", i+1, d.name, err)
 		}
 	}
 	return actions, nil
+}
+
+// withoutOthers drops the fields that a strict schema makes the model give for other actions of the branch.
+func (r reader) withoutOthers(d declaration, o object) object {
+	_, fields := r.menu.branch(d)
+	own := r.menu.fields(d)
+	for _, f := range fields {
+		if !slices.ContainsFunc(own, f.isNamesake) {
+			o = o.without(f.name)
+		}
+	}
+	return o
 }
 
 func (r reader) declarationOf(o object) (declaration, error) {
@@ -152,19 +164,13 @@ func (r reader) action(d declaration, o object) (Action, error) {
 		return nil, err
 	}
 	action := reflect.New(d.typ)
-	if d.point != nil {
-		point, err := r.point(d, o)
-		switch target := action.Elem().FieldByName("Point"); {
-		case err != nil:
-			return nil, err
-		case d.pointOptional():
-			target.Set(reflect.ValueOf(point))
-		default:
-			target.Set(reflect.ValueOf(*point))
-		}
-	}
 	if err := r.fill(action.Elem(), r.menu.ownFields(d), o); err != nil {
 		return nil, err
+	}
+	if d.point != nil {
+		if err := r.place(action.Elem(), d, o); err != nil {
+			return nil, err
+		}
 	}
 	switch a := action.Interface().(type) {
 	case clamper:
@@ -177,25 +183,45 @@ func (r reader) action(d declaration, o object) (Action, error) {
 	return action.Elem().Interface().(Action), nil
 }
 
-// point returns nil only for an action that may go without one. A mark wins over x and y.
+// place gives an action its point, or leaves that to its words.
+func (r reader) place(action reflect.Value, d declaration, o object) error {
+	point, err := r.point(d, o)
+	a := action.Interface().(Action)
+	isNamed := strings.TrimSpace(NamingOf(a).On+NamingOf(a).Within) != ""
+	switch {
+	case err != nil:
+		return err
+	case point != nil && d.pointOptional():
+		action.FieldByName("Point").Set(reflect.ValueOf(point))
+	case point != nil:
+		action.FieldByName("Point").Set(reflect.ValueOf(*point))
+	case isNamed && EffectOf(a) == Irreversible:
+		return fmt.Errorf("an %s action needs x and y, on a target that you see", Irreversible)
+	case isNamed:
+		action.FieldByName("Unplaced").SetBool(true)
+	case !d.pointOptional():
+		return errors.New(`give x and y, or the target's words as "on"`)
+	}
+	return nil
+}
+
+// point returns nil if none is given. A mark wins over x and y.
 func (r reader) point(d declaration, o object) (*Point, error) {
 	var a aim
 	if err := r.fill(reflect.ValueOf(&a).Elem(), r.menu.aimFields(d), o); err != nil {
 		return nil, err
 	}
 	switch {
-	case a.Mark != nil:
-		point, err := r.screen.mark(*a.Mark)
+	case a.Mark != 0:
+		point, err := r.screen.mark(a.Mark)
 		return &point, err
 	case a.X != nil && a.Y != nil:
 		point, err := r.screen.point(Point{*a.X, *a.Y})
 		return &point, err
 	case a.X != nil || a.Y != nil:
 		return nil, errors.New("give both x and y")
-	case d.pointOptional():
-		return nil, nil
 	}
-	return nil, errors.New("give a mark, or x and y")
+	return nil, nil
 }
 
 // evidence keeps the boxes that make sense: a bad one is no reason to refuse an answer.

@@ -18,7 +18,7 @@ var (
 		FromScreen: func(x, y float64) (float64, float64) { return x / 2, y / 2 },
 	}
 	fullMenu = Menu{MaxActions: 3, Marks: true, Files: []string{"cv.pdf"}, Data: json.RawMessage(`{"type":["number","null"]}`)}
-	// rowMenu has the parts that fullMenu leaves out, to stay within Azure's limits.
+	// rowMenu has the parts that fullMenu leaves out.
 	rowMenu = Menu{Rows: true, Files: []string{"photos"}, Own: []Own{{Name: "stock", Help: "count the stock", Input: wholeNumber()}}}
 )
 
@@ -33,7 +33,7 @@ func wholeNumber() *DataSchema {
 func TestRowsAndOwnActionsAreOfferedOnlyOnRequest(t *testing.T) {
 	for text, want := range map[string]Action{
 		`{"type":"set","x":1,"y":2,"checked":"{{Active}}"}`:          Set{Point: Point{1, 2}, Bound: "{{Active}}"},
-		`{"type":"upload","x":1,"y":2,"file":"{{Photo}}"}`:           Upload{Point{1, 2}, "{{Photo}}"},
+		`{"type":"upload","x":1,"y":2,"file":"{{Photo}}"}`:           Upload{Point{1, 2}, Naming{}, "{{Photo}}"},
 		`{"type":"done","success":true,"answer":"","unused":["ID"]}`: Done{Success: true, Unused: []string{"ID"}},
 		`{"type":"call","name":"stock","input":7}`:                   Call{"stock", json.RawMessage("7")},
 	} {
@@ -61,24 +61,29 @@ var examples = []struct {
 	want Action
 	text string
 }{
-	{`{"type":"click","x":412,"y":230,"effect":"submit"}`, Click{Point{412, 230}, "left", 1, nil, Submit}, `click 412,230 (submit)`},
+	{`{"type":"click","x":412,"y":230,"effect":"submit"}`, Click{Point{412, 230}, Naming{}, "left", 1, nil, Submit}, `click 412,230 (submit)`},
 	{
 		`{"type":"click","mark":2,"x":null,"y":null,"button":"Right","count":2.0,"modifiers":["ctrl","shift"],"effect":null,"why":null}`,
-		Click{Point{30, 40}, "right", 2, []string{"ctrl", "shift"}, NoEffect}, `click 30,40 right count=2 ctrl+shift`,
+		Click{Point{30, 40}, Naming{}, "right", 2, []string{"ctrl", "shift"}, NoEffect}, `click 30,40 right count=2 ctrl+shift`,
 	},
-	{`{"type":"hover","x":1279.8,"y":0}`, Hover{Point{1279, 0}}, `hover 1279,0`},
-	{`{"type":"drag","x":1,"y":2,"to_x":3,"to_y":4}`, Drag{Point{1, 2}, 3, 4, nil}, `drag 1,2 to 3,4`},
-	{`{"type":"scroll","x":1,"y":2,"dy":-600}`, Scroll{Point{1, 2}, 0, -600}, `scroll 1,2 dy=-600`},
-	{`{"type":"scroll","x":1,"y":2,"dx":1e99}`, Scroll{Point{1, 2}, 1e7, 0}, `scroll 1,2 dx=10000000`},
+	{
+		`{"type":"click","mark":0,"x":null,"y":null,"on":"Edit","within":"{{product}}"}`,
+		Click{Point{}, Naming{"Edit", "{{product}}", true}, "left", 1, nil, NoEffect}, `click on "Edit" within "{{product}}"`,
+	},
+	{`{"type":"hover","x":1,"y":2,"on":"File","within":null,"to_x":0,"via":[],"dy":0}`, Hover{Point{1, 2}, Naming{On: "File"}}, `hover 1,2 on "File"`},
+	{`{"type":"hover","x":1279.8,"y":0}`, Hover{Point{1279, 0}, Naming{}}, `hover 1279,0`},
+	{`{"type":"drag","x":1,"y":2,"to_x":3,"to_y":4}`, Drag{Point{1, 2}, Naming{}, 3, 4, nil}, `drag 1,2 to 3,4`},
+	{`{"type":"scroll","x":1,"y":2,"dy":-600}`, Scroll{Point{1, 2}, Naming{}, 0, -600}, `scroll 1,2 dy=-600`},
+	{`{"type":"scroll","x":1,"y":2,"dx":1e99}`, Scroll{Point{1, 2}, Naming{}, 1e7, 0}, `scroll 1,2 dx=10000000`},
 	{
 		`{"type":"type","x":300,"y":200,"text":"Ada","replace":true,"enter":true}`,
-		Type{&Point{300, 200}, "Ada", true, true, NoEffect}, `type 300,200 "Ada" replace enter`,
+		Type{&Point{300, 200}, Naming{}, "Ada", true, true, NoEffect}, `type 300,200 "Ada" replace enter`,
 	},
 	{`{"type":"type","x":null,"y":null,"text":"a\n\u001b"}`, Type{Text: "a\n\x1b", Effect: NoEffect}, `type "a\n\x1b"`},
 	{`{"type":"key","keys":"Control+A"}`, Key{"ctrl+a", NoEffect}, `key "ctrl+a"`},
-	{`{"type":"select","x":1,"y":2,"option":"Globex"}`, Select{Point{1, 2}, "Globex"}, `select 1,2 "Globex"`},
+	{`{"type":"select","x":1,"y":2,"option":"Globex"}`, Select{Point{1, 2}, Naming{}, "Globex"}, `select 1,2 "Globex"`},
 	{`{"type":"set","x":1,"y":2,"checked":false}`, Set{Point: Point{1, 2}, Checked: false}, `set 1,2 checked=false`},
-	{`{"type":"upload","x":1,"y":2,"file":"cv.pdf"}`, Upload{Point{1, 2}, "cv.pdf"}, `upload 1,2 "cv.pdf"`},
+	{`{"type":"upload","x":1,"y":2,"file":"cv.pdf"}`, Upload{Point{1, 2}, Naming{}, "cv.pdf"}, `upload 1,2 "cv.pdf"`},
 	{`{"type":"dialog","accept":true,"text":"","effect":"irreversible"}`, Dialog{true, new(""), Irreversible}, `dialog accept "" (irreversible)`},
 	{`{"type":"goto","url":"example.com","new_tab":true}`, Goto{"example.com", true}, `goto "example.com" new_tab`},
 	{`{"type":"back"}`, Back{}, `back`},
@@ -132,9 +137,9 @@ func TestPlacesAreConvertedButScrollDistancesAreNot(t *testing.T) {
 		want Action
 		text string
 	}{
-		{`{"type":"scroll","x":10,"y":20,"dy":300}`, Scroll{Point{20, 40}, 0, 300}, "scroll 10,20 dy=300"},
-		{`{"type":"drag","x":1,"y":2,"to_x":3,"to_y":4}`, Drag{Point{2, 4}, 6, 8, nil}, "drag 1,2 to 3,4"},
-		{`{"type":"drag","x":1,"y":2,"to_x":1,"to_y":2,"via":[[5,6]]}`, Drag{Point{2, 4}, 2, 4, []Point{{10, 12}}}, "drag 1,2 to 1,2 via 1 points"},
+		{`{"type":"scroll","x":10,"y":20,"dy":300}`, Scroll{Point{20, 40}, Naming{}, 0, 300}, "scroll 10,20 dy=300"},
+		{`{"type":"drag","x":1,"y":2,"to_x":3,"to_y":4}`, Drag{Point{2, 4}, Naming{}, 6, 8, nil}, "drag 1,2 to 3,4"},
+		{`{"type":"drag","x":1,"y":2,"to_x":1,"to_y":2,"via":[[5,6]]}`, Drag{Point{2, 4}, Naming{}, 2, 4, []Point{{10, 12}}}, "drag 1,2 to 1,2 via 1 points"},
 		{`{"type":"zoom","x":0.25,"y":2,"w":3,"h":4}`, Zoom{Box{0.5, 4, 6, 8}}, "zoom 0.25,2 3x4"},
 	} {
 		got := parseOne(t, c.json, halved)
@@ -184,11 +189,12 @@ func TestARefusalNamesItsCauseAndTheChoices(t *testing.T) {
 		{Menu{}, reply(`"back"`), "not a JSON object"},
 		{Menu{}, reply(`{"type":"hover","x":640,"y":5}`), "(hover): the point 640,5 is off the screen; x goes from 0 to 639 and y from 0 to 359"},
 		{Menu{}, reply(`{"type":"drag","x":1,"y":1,"to_x":1,"to_y":-1}`), "1,-1 is off the screen"},
-		{Menu{}, reply(`{"type":"hover","x":1}`), `"y" is missing`},
+		{Menu{}, reply(`{"type":"click","on":"Pay","effect":"irreversible"}`), "needs x and y"},
+		{Menu{}, reply(`{"type":"click","x":null,"y":null,"on":" ","within":""}`), "give x and y, or"},
 		{Menu{}, reply(`{"type":"hover","x":"1","y":1}`), `"x" must be a number`},
 		{Menu{}, reply(`{"type":"hover","mark":1}`), `unknown field "mark"; the fields are x, y`},
 		{fullMenu, reply(`{"type":"hover","mark":3}`), "unknown mark 3; the marks are 1 to 2"},
-		{fullMenu, reply(`{"type":"hover"}`), "give a mark, or x and y"},
+		{fullMenu, reply(`{"type":"hover"}`), "give x and y, or"},
 		{Menu{}, reply(`{"type":"type","x":1,"y":null,"text":""}`), "both x and y"},
 		{Menu{}, reply(`{"type":"type","text":"` + strings.Repeat("é", 100_001) + `"}`), "the limit is 100000"},
 		{Menu{}, reply(`{"type":"click","x":1,"y":1,"count":4}`), "1 to 3"},
@@ -234,8 +240,8 @@ func TestEffectTargetAndTraceFollowTheAction(t *testing.T) {
 	}{
 		{Click{Point: Point{1, 2}, Effect: Submit}, Submit, false, []image.Point{{1, 2}}, nil},
 		{Type{}, NoEffect, false, nil, nil},
-		{Drag{Point{1, 2}, 3, 4, nil}, NoEffect, false, []image.Point{{1, 2}, {3, 4}}, nil},
-		{Scroll{Point{1, 2}, 0, 50}, NoEffect, false, []image.Point{{1, 2}, {1, 52}}, nil},
+		{Drag{Point{1, 2}, Naming{}, 3, 4, nil}, NoEffect, false, []image.Point{{1, 2}, {3, 4}}, nil},
+		{Scroll{Point{1, 2}, Naming{}, 0, 50}, NoEffect, false, []image.Point{{1, 2}, {1, 52}}, nil},
 		{Copy{Box: Box{1, 2, 3, 4}}, NoEffect, true, nil, []image.Rectangle{image.Rect(1, 2, 4, 6)}},
 		{Done{Evidence: []Box{{1, 2, 3, 4}}}, NoEffect, true, nil, []image.Rectangle{image.Rect(1, 2, 4, 6)}},
 	} {

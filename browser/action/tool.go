@@ -67,6 +67,10 @@ func (m Menu) argumentSchema(f field) object {
 		return schema.with("description", quoted(fmt.Sprintf("%s if it sends a form; %s if it pays, deletes or cannot be undone", Submit, Irreversible)))
 	case "keys":
 		return schema.with("description", quoted("allowed: "+m.Keys.String()))
+	case "on":
+		return schema.with("description", quoted(onHelp+". It must agree with x and y; without them, it finds the one such target"))
+	case "within":
+		return schema.with("description", quoted(withinHelp))
 	case "mark":
 		return schema.with("description", quoted("a numbered box of the picture, in place of x and y"))
 	case "file":

@@ -34,9 +34,9 @@ func TestAToolsSchemaAndItsParserAgree(t *testing.T) {
 	for call, want := range map[string]Action{
 		`click {"x":1,"y":2}`:                   Click{Point: Point{1, 2}, Button: "left", Count: 1, Effect: NoEffect},
 		`type {"text":"hi"}`:                    Type{Text: "hi", Effect: NoEffect},
-		`upload {"x":1,"y":2,"file":"cv.pdf"}`:  Upload{Point{1, 2}, "cv.pdf"},
+		`upload {"x":1,"y":2,"file":"cv.pdf"}`:  Upload{Point{1, 2}, Naming{}, "cv.pdf"},
 		`back {}`:                               Back{},
-		`click {"x":1}`:                         nil,
+		`hover {"on":"File"}`:                   Hover{Naming: Naming{On: "File", Unplaced: true}},
 		`click {"x":1,"y":2,"count":4}`:         nil,
 		`click {"x":1,"y":2,"selector":"#buy"}`: nil,
 		`upload {"x":1,"y":2,"file":"other"}`:   nil,

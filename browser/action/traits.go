@@ -50,6 +50,37 @@ func Observes(a Action) bool { return Has(a, Looks) }
 // HasEffect reports whether an action is labelled as sending something or as irreversible.
 func HasEffect(a Action) bool { return EffectOf(a) != NoEffect }
 
+// Points returns where an action has its targets, in their order. A scroll has none, nor has one that is Unplaced.
+func Points(a Action) []Point {
+	p, ok := PointOf(a)
+	if _, scrolls := a.(Scroll); scrolls || !ok {
+		return nil
+	}
+	if a, isDrag := a.(Drag); isDrag {
+		return []Point{p, {a.ToX, a.ToY}}
+	}
+	return []Point{p}
+}
+
+// WithPoints returns the action with other Points.
+func WithPoints(a Action, points []Point) Action {
+	if len(points) == 0 {
+		return a
+	}
+	if drag, isDrag := a.(Drag); isDrag && len(points) > 1 {
+		via := drag.Via
+		drag.ToX, drag.ToY, drag.Via = points[1].X, points[1].Y, nil
+		for _, p := range via { // A stroke keeps its shape.
+			drag.Via = append(drag.Via, Point{p.X + points[0].X - drag.X, p.Y + points[0].Y - drag.Y})
+		}
+		a = drag
+	}
+	naming := NamingOf(a)
+	naming.Unplaced = false
+	point, _ := reflect.TypeOf(a).FieldByName("Point")
+	return with(WithNaming(a, naming), point.Index, points[0])
+}
+
 // Pressed returns the points at which an action presses the mouse.
 func Pressed(a Action) []Point {
 	if !Has(a, Presses) {
@@ -58,7 +89,7 @@ func Pressed(a Action) []Point {
 	return Points(a)
 }
 
-// TargetCount is how many fingerprints an action has. The focus and a dialog count as one.
+// TargetCount is how many targets an action has. The focus and a dialog count as one.
 func TargetCount(a Action) int {
 	if Has(a, UsesKeyboard|AnswersDialog) {
 		return 1

@@ -205,6 +205,9 @@ func stale(cause string) error { return &page.Refusal{Reason: "not done: " + cau
 
 // Check refuses an action that would land on something other than what Take confirmed.
 func (aim *Aim) Check(ctx context.Context, t *page.Tab, a action.Action) error {
+	if action.NamingOf(a).Unplaced {
+		return page.Refuse("not done: give x and y")
+	}
 	points := action.Pressed(a)
 	if len(points) == 0 && action.Has(a, action.UsesKeyboard) && !aim.turn.isDisturbed {
 		return aim.checkFocus(ctx, t)
