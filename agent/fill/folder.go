@@ -21,6 +21,8 @@ type (
 	Outcome = journal.Outcome
 	// Value is a text that was read from the site, with its name.
 	Value = journal.Value
+	// Change is a field of an existing record, with its Old and its New value.
+	Change = journal.Change
 	// Tally counts the rows of a folder by their status, over all its runs, and names its files.
 	Tally = journal.Tally
 )

@@ -54,6 +54,8 @@ type Binding struct {
 	Field, Value string
 	// Holds is what the field has for the first row, and Source says where that is from, as in "column Born".
 	Holds, Source string
+	// Change is set if the field is an existing record's, and held something else.
+	Change *Change
 }
 
 // Approval is what a person is shown of an action before it is done.

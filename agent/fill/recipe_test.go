@@ -149,7 +149,7 @@ func TestAWriteIsClearedByTheAttemptAsItWasAtItsStep(t *testing.T) {
 	}}, todo: tb.Rows}, session: &engine.Session{}, attempt: &attempt{row: tb.Rows[0], steps: []step{tb.typed("Name", "Ann")}}}
 	cleared := w.clearance(t.Context(), request{step: tb.save()}, Approval{})
 	w.attempt, w.session = nil, nil
-	if err := cleared(); err == nil || !slices.Equal(shown.Mapping, []Binding{{"Name", "Ann", "Ann", "column Name"}}) || len(shown.Unused) > 0 {
+	if err := cleared(); err == nil || !slices.Equal(shown.Mapping, []Binding{{Field: "Name", Value: "Ann", Holds: "Ann", Source: "column Name"}}) || len(shown.Unused) > 0 {
 		t.Errorf("the plan was %+v, and its refusal %v", shown, err)
 	}
 }

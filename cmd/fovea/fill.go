@@ -101,5 +101,5 @@ func (f fillOutcome) text() string {
 func (f fillOutcome) succeeded() bool { return f.Status == history.Success }
 
 func resultFiles(tally fill.Tally) []string {
-	return slices.DeleteFunc([]string{tally.Results, tally.Workbook}, func(path string) bool { return path == "" })
+	return slices.DeleteFunc([]string{tally.Results, tally.Workbook, tally.Plan, tally.Undo}, func(path string) bool { return path == "" })
 }

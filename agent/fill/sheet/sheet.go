@@ -74,6 +74,8 @@ type Sheet struct {
 	Separator rune     // between the cells of a text file
 	// DateColumns are those in which text was read as dates.
 	DateColumns []string
+	// Undoes tells one undo sheet from another, and is empty for any other sheet.
+	Undoes string
 }
 
 // Row is one record of a Sheet.
@@ -176,7 +178,7 @@ func (s *Sheet) read(file *os.File, o Options) error {
 	if err != nil {
 		return err
 	}
-	if err := s.takeTable(&g); err != nil {
+	if err := s.takeTable(&g); err != nil || s.Undoes != "" {
 		return err
 	}
 	return s.readDates(o)

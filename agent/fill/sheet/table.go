@@ -12,6 +12,9 @@ func (s *Sheet) takeTable(g *grid) error {
 	if len(g.records) == 0 {
 		return errors.New("it is empty")
 	}
+	if isUndo(g.records[0]) {
+		return s.takeUndo(g.records[0], g.records[1:])
+	}
 	titles := countTitles(g.records)
 	header, rows := g.records[titles], g.records[titles+1:]
 	if titles > 0 {

@@ -60,7 +60,7 @@ func DefaultDir(s *sheet.Sheet, o Options) string {
 
 // fillNames returns the name of a new FILL, and that of one which went by the address as it was typed.
 func fillNames(s *sheet.Sheet, o Options) []string {
-	return []string{folderName(stem(s.Path), formAddress(o.URL)), folderName(stem(s.Path), o.URL)}
+	return []string{folderName(stem(s.Path), formAddress(o.URL)+s.Undoes), folderName(stem(s.Path), o.URL+s.Undoes)}
 }
 
 func stem(path string) string {

@@ -80,8 +80,12 @@ func findKey(s *sheet.Sheet, name string) (int, error) {
 // matchRows finds each row of the sheet in the past, or else whether it may be an edit.
 func matchRows(s *hashedSheet, p *past) *matching {
 	c := &matching{hashedSheet: s, past: p, rows: make([]identity, len(s.cells))}
+	// An update enters no record twice, and one that a later sheet has replaced no longer stands.
+	updates := slices.ContainsFunc(p.logs, func(j *logFile) bool { return j.updates })
 	for _, rows := range p.bySheet() {
-		c.earlier = append(c.earlier, align(rows, s))
+		if !updates || c.isLatest(rows[0]) {
+			c.earlier = append(c.earlier, align(rows, s))
+		}
 	}
 	// Of equal rows, the first is the one that was sent.
 	for _, sent := range []bool{true, false} {
@@ -99,7 +103,9 @@ func matchRows(s *hashedSheet, p *past) *matching {
 			}
 		}
 	}
-	c.markEdits()
+	if !updates {
+		c.markEdits()
+	}
 	return c
 }
 

@@ -37,6 +37,8 @@ type Journal struct {
 	mu     sync.Mutex
 	log    *logFile
 	ledger *ledger
+	// earlierUndo has what the rows of this run began with.
+	earlierUndo map[rowID][]Value
 }
 
 type takenRow struct {
@@ -55,6 +57,10 @@ type Outcome struct {
 	Values []Value
 	// Files are the row's downloads, relative to Dir.
 	Files []string
+	// Changes are those of an existing record, which a dry run only plans.
+	Changes []Change
+	// Undo is the row that takes them back, if any may have been stored.
+	Undo []Value
 	// Picture is a JPEG, or nil.
 	Picture    []byte
 	ModelCalls int
@@ -71,7 +77,7 @@ type Value struct {
 }
 
 func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
-	l := &Journal{dir: dir, dryRun: o.DryRun, log: j, taken: map[int]takenRow{}}
+	l := &Journal{dir: dir, dryRun: o.DryRun, log: j, taken: map[int]takenRow{}, earlierUndo: map[rowID][]Value{}}
 	var unknown, refused, missing, unsure, edited, repeated, copied, busy sample
 	saved, done := 0, 0
 	for i, row := range c.sheet.Rows {
@@ -142,16 +148,16 @@ func (l *Journal) Notes() []string { return l.notes }
 
 // Sending records on the disk that a row of Todo is about to be submitted. The row is Unknown
 // until Finish. After an error it must not be submitted, and no later call succeeds.
-// It is safe for concurrent use.
-func (l *Journal) Sending(row sheet.Row) error {
-	return l.record(row, attemptRecord{Status: Unknown, Reason: cutOff})
+// undo is the row that would take it back. It is safe for concurrent use.
+func (l *Journal) Sending(row sheet.Row, undo ...Value) error {
+	return l.record(row, attemptRecord{Status: Unknown, Reason: cutOff, Undo: undo})
 }
 
 // Finish records how the attempt at a row of Todo ended. It is safe for concurrent use.
 func (l *Journal) Finish(row sheet.Row, o Outcome) error {
 	attempt := attemptRecord{
 		Status: o.Status, Reason: o.Reason, Collected: o.Collected, ModelCalls: o.ModelCalls, Usage: o.Usage,
-		Values: o.Values, Files: o.Files, Run: o.Run, Step: o.Step,
+		Values: o.Values, Changes: o.Changes, Undo: o.Undo, Files: o.Files, Run: o.Run, Step: o.Step,
 	}
 	attempt.rebase(l.dir, l.log.home)
 	taken, isTaken := l.taken[row.Number]
@@ -181,6 +187,10 @@ func (l *Journal) record(row sheet.Row, attempt attemptRecord) error {
 	last := l.log.states[taken.id]
 	if last.status == Saved {
 		return fmt.Errorf("the row on line %d is saved already", row.Line)
+	}
+	var err error
+	if attempt.Undo, err = l.withEarlierUndo(taken.id, attempt.Undo); err != nil {
+		return err
 	}
 	attempt.ID, attempt.Turn, attempt.Time = taken.id, last.turn+1, time.Now().Truncate(time.Millisecond)
 	return l.commit(record{Attempt: &attempt})

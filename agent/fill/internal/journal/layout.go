@@ -88,11 +88,14 @@ func (l *layout) rows(r result) [][]string {
 	return [][]string{row}
 }
 
-// brought lists all that a row took from the site, for the report.
+// brought lists all that a row took from the site and changed there, for the report.
 func (r result) brought() []string {
 	var values []string
 	for _, v := range r.Values {
 		values = append(values, v.Name+": "+v.Text)
+	}
+	for _, c := range r.Changes {
+		values = append(values, c.String())
 	}
 	return slices.Concat(r.Collected, values, r.Files)
 }

@@ -305,6 +305,9 @@ func (op *opening) record(j *logFile, c *matching, head *sheetRecord) error {
 		return err
 	}
 	if j.sheet == nil || j.sheet.Version != head.Version || j.sheet.Digest != head.Digest || j.sheet.Shard != head.Shard {
+		if err := j.setUndoAside(); err != nil {
+			return err
+		}
 		j.add(record{Sheet: head})
 		for i, row := range op.sheet.Rows {
 			r := &rowRecord{ID: c.rows[i].id, Line: row.Line, Cells: row.Cells, marks: c.rows[i].marks}

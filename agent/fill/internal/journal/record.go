@@ -141,6 +141,8 @@ type attemptRecord struct {
 	Reason    string    `json:"reason,omitempty"`
 	Collected []string  `json:"collected,omitempty"`
 	Values    []Value   `json:"values,omitempty"`
+	Changes   []Change  `json:"changes,omitempty"`
+	Undo      []Value   `json:"undo,omitempty"`
 	// Files, Picture and Run are relative to the results, with forward slashes.
 	Files      []string      `json:"files,omitempty"`
 	Picture    string        `json:"picture,omitempty"`

@@ -37,6 +37,9 @@ type Tally struct {
 	Results  string `json:"results"`
 	Workbook string `json:"workbook,omitempty"`
 	Report   string `json:"report"`
+	// Plan lists what a dry run would change in existing records, and Undo is the sheet that takes a real run's changes back.
+	Plan string `json:"plan,omitempty"`
+	Undo string `json:"undo,omitempty"`
 	// Warnings tell of files that had to go by another name.
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -208,14 +211,15 @@ func publish(j *logFile) (Tally, error) {
 	} else if stale := filepath.Join(j.home, workbookFile); exists(stale) {
 		t.Warnings = append(t.Warnings, stale+" is from an earlier run, whose sheet was a workbook, and is out of date.")
 	}
-	for _, path := range []string{t.Results, t.Workbook} {
+	changesErr := t.publishChanges(j)
+	for _, path := range []string{t.Results, t.Workbook, t.Plan, t.Undo} {
 		if path != "" {
 			page.Files = append(page.Files, filepath.Base(path))
 		}
 	}
 	page.Title = history.HidePasswords(filepath.Join(j.home, lastRun), page.Title)
 	t.Report, err = report.WriteSheet(j.home, page)
-	return t, errors.Join(csvErr, workbookErr, err)
+	return t, errors.Join(csvErr, workbookErr, changesErr, err)
 }
 
 // withDigits adds to each row what a spreadsheet would drop from its cells in the named columns.

@@ -28,6 +28,11 @@ func (d *Display) Row(p fill.Progress) {
 		label := o.Status.Label()
 		d.print(fmt.Sprintf("%s line %d: %s\n", d.paint(toneStyles[label.Tone], fmt.Sprintf("%-8s", label.Text)), p.Row.Line, line(o.Reason)))
 	}
+	if p.Outcome.Status == fill.Pending {
+		for _, change := range p.Outcome.Changes {
+			d.print("         " + line(change.String()) + "\n")
+		}
+	}
 	progress := fmt.Sprintf("%d/%d rows", p.Done, p.Total)
 	if p.Left > 0 && p.Done < p.Total {
 		progress += " · " + timeLeft(p.Left) + " left"
@@ -80,7 +85,11 @@ func (p *Person) Confirm(ctx context.Context, plan fill.Plan) (bool, error) {
 		width = min(max(width, runewidth.StringWidth(line(b.Field))), maxFieldWidth)
 	}
 	for _, b := range plan.Mapping {
-		fmt.Fprintf(&text, "  %s  %s  %s\n", runewidth.FillRight(line(b.Field), width), cmp.Or(line(b.Holds), "(empty)"), p.display.paint(faint, "← "+line(b.Source)))
+		holds := cmp.Or(line(b.Holds), "(empty)")
+		if b.Change != nil {
+			holds = cmp.Or(line(b.Change.Old), "(empty)") + " → " + holds
+		}
+		fmt.Fprintf(&text, "  %s  %s  %s\n", runewidth.FillRight(line(b.Field), width), holds, p.display.paint(faint, "← "+line(b.Source)))
 	}
 	if len(plan.Unused) > 0 {
 		unused := make([]string, len(plan.Unused))
