@@ -54,6 +54,7 @@ var layers = [][]string{
 	{"browser/sitetest"},
 	{"browser/internal/chrome", "browser/internal/proxy", "browser/internal/js", "browser/internal/savefile"},
 	{"browser/internal/devtools", "browser/proctree"},
+	{"browser/place"},
 	{"browser/action", "browser/guard", "browser/event"},
 	{"browser/slot", "browser/poll", "browser/guard/guardtest"},
 

@@ -11,9 +11,10 @@ const isTuckedAway = (element, style) => element !== document.body && element !=
 
 // flowOf lists the shown elements in reading order, and the blocks of text. A block is pieces,
 // each a node with its text and style, or else it is a frame. With `searching` it also holds
-// what Ctrl+F sees: the values of fields, and what is folded away until it is found.
+// what Ctrl+F sees: the values of fields, and what is folded away until it is found. Elements
+// that match `apart` share no line with others, and each begins with a block of no pieces.
 /** @param {Maybe<Elem>} root */
-function flowOf(root, searching = false) {
+function flowOf(root, searching = false, apart = '') {
   /** @type {Flow} */
   const flow = { elements: [], blocks: [] };
   /** @type {TextBlock | null} */
@@ -39,10 +40,13 @@ function flowOf(root, searching = false) {
   /** @param {Elem} element @param {Elem} owner */
   function visit(element, owner) {
     const tag = element.localName;
+    const isApart = !!apart && element.matches(apart);
+    if (isApart) flow.blocks.push({ element, pieces: [] });
+    if (isApart) block = null;
     if (TEXTLESS.has(tag)) return;
     const style = getComputedStyle(element);
     const { display } = style;
-    const isBlock = !INLINE.test(display);
+    const isBlock = isApart || !INLINE.test(display);
     if (display === 'none' || (!searching && element.hidden === 'until-found') || (isBlock && isTuckedAway(element, style))) return;
     flow.elements.push(element);
     if (isBlock) block = null;

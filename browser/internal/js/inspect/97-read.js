@@ -1,0 +1,154 @@
+// All that a person can read, as lines in a tree of blocks. Package place says where each stands.
+const MOST_READ_LINES = 5000;
+const SHOWN_VALUES = `input:not([type=hidden]),textarea,select,${TOGGLES}`;
+
+// readableLines lists the lines in an element, each with the block that holds it, and its frames.
+/** @param {Elem} root @param {ReturnType<typeof newSight>} sight @returns {Generator<{element: Elem, line?: ReadLine, block?: TextBlock}>} */
+function* readableLines(root, sight) {
+  const EDITORS = '[contenteditable]:not([contenteditable=false]),[role=textbox],[role=combobox]';
+  const range = new Range();
+
+  // words has a box for each word that is on the screen. A word begins with the space before it.
+  /** @param {Text} node @param {string} text @param {DOMRect} box */
+  function words(node, text, box) {
+    if (!overlap(box, screenBox()) || !/\S\s+\S/.test(text)) return [{ text: text.replace(/\s+/g, ' ').trimEnd(), box: plainBox(box) }];
+    return [...text.matchAll(/(\s*)(\S+)/g)].map(({ 1: space, 2: word, index }) => {
+      range.setStart(node, index + space.length);
+      range.setEnd(node, index + space.length + word.length);
+      return { text: (space && ' ') + word, box: plainBox(range.getBoundingClientRect()) };
+    });
+  }
+
+  /** @param {Elem} element @returns {ReadLine | undefined} */
+  function valueIn(element) {
+    const isToggle = element.matches(TOGGLES);
+    const faces = isToggle ? [element, ...element.labels ?? [], must(parentOf(element))] : [element];
+    const face = faces.find((one) => isOnView(one) && sight(one, one.getBoundingClientRect(), false));
+    if (!face || element.matches('[type=file],[type=image]')) return undefined;
+    const box = face.getBoundingClientRect();
+    const isButton = element.matches('[type=button],[type=submit],[type=reset]') && !isToggle;
+    let text = element.selectedOptions ? [...element.selectedOptions].map((option) => option.label).join(', ') : textIn(element);
+    if (isToggle) text = isTicked(element) ? 'ticked' : 'not ticked';
+    else if (isPrivateField(element)) text &&= '•••';
+    return {
+      words: [{ text: tidy(text), box: plainBox(box) }], dimmed: sight(face, box, false) === DIMMED, isControl: isButton,
+      ...!isButton && { kind: isToggle ? 'tick' : 'field', label: (isToggle && (captionOf(element) || wordingOf(element))) || fieldName(element) },
+    };
+  }
+
+  /** @param {Piece[]} pieces @returns {ReadLine | undefined} */
+  function textOf(pieces) {
+    /** @type {ReadLine} */
+    const line = { words: [], times: [], isControl: true };
+    let [last, isApart] = [new DOMRect(), false];
+    for (const { node, text: raw } of pieces) {
+      // Icon fonts draw their pictures with private characters.
+      const text = raw.replace(/[\ue000-\uf8ff\u200b\ufeff]/g, ' ');
+      const element = parentOf(node);
+      if (!element || !isTextNode(node) || !/\S/.test(text)) {
+        isApart = true;
+        continue;
+      }
+      range.selectNodeContents(node);
+      const [first, box] = [range.getClientRects()[0], range.getBoundingClientRect()];
+      const seen = first ? sight(element, first, true) : UNREADABLE;
+      if (!seen) continue;
+      const own = words(node, text, box);
+      if (isApart || first.left - last.right > 2 || first.top > last.bottom - 2) own[0].text = ` ${own[0].text.trimStart()}`;
+      line.words.push(...own);
+      line.dimmed ||= seen === DIMMED;
+      line.isControl &&= !/[\p{L}\p{N}]/u.test(text) || !!closest(element, 'a[href],button,[role=button]');
+      if (closest(element, 'time,relative-time,time-ago')) line.times?.push(tidy(text));
+      [last, isApart] = [box, /\s$/.test(text)];
+    }
+    return line.words.length ? line : undefined;
+  }
+
+  for (const block of flowOf(root, false, `${SHOWN_VALUES},button`).blocks.slice(0, MOST_READ_LINES)) {
+    const { element, pieces } = block;
+    if (!pieces) {
+      if (sight(element, element.getBoundingClientRect(), false)) yield { element };
+    } else if (!pieces.length) {
+      const line = element.matches(SHOWN_VALUES) && valueIn(element);
+      if (line) yield { element, line };
+    } else {
+      const editor = closest(element, EDITORS);
+      for (let from = 0, to = 0; from < pieces.length; from = ++to) {
+        while (to < pieces.length && pieces[to].node.nodeName !== 'BR') to++;
+        const line = textOf(pieces.slice(from, to));
+        if (line) yield { element, block, line: editor ? { ...line, kind: 'field', label: fieldName(editor) } : line };
+      }
+    }
+  }
+}
+
+fovea.read = () => {
+  const AREAS = {
+    dialog: 'dialog,[role=dialog],[role=alertdialog],[aria-modal=true]',
+    search: 'search,[role=search],[role=searchbox],input[type=search]',
+    navigation: 'nav,[role=navigation],[role=menubar]',
+    footer: 'footer:not(:is(main,article,section,aside,dialog,form,li) *),[role=contentinfo]',
+    sidebar: 'aside,[role=complementary]',
+  };
+  const ANY_AREA = Object.values(AREAS).join();
+  /** @type {ReadBlock[]} */
+  const blocks = [];
+  /** @type {Map<Elem, number>} */
+  const numbers = new Map();
+
+  /** @param {Elem} element */
+  const isCard = (element) => !element.matches(NEVER_CARDS) && element.childElementCount > 0 && (element.matches('article') ||
+    [element.previousElementSibling, element.nextElementSibling].some((other) => other && shapeOf(other) === shapeOf(element)));
+
+  // numberOf counts from 1, and has a block come after those around it.
+  /** @param {Elem | null} element @returns {number} */
+  function numberOf(element) {
+    if (!element || element === document.documentElement) return 0;
+    if (!numbers.has(element)) {
+      const parent = numberOf(parentOf(element));
+      const isRow = element.matches('tr,li,[role=row],[role=listitem]');
+      numbers.set(element, blocks.push({
+        parent, box: plainBox(element.getBoundingClientRect()), isRow, isCard: !isRow && isCard(element), isFixed: getComputedStyle(element).position === 'fixed',
+        area: element.matches(ANY_AREA) ? Object.entries(AREAS).find(([, selector]) => element.matches(selector))?.[0] : undefined,
+      }));
+    }
+    return must(numbers.get(element));
+  }
+
+  /** @param {Elem} cell */
+  const cellsBeside = (cell) => [...cell.parentElement?.children ?? []].filter((other) => other.matches(CELLS));
+  /** @type {Map<Maybe<Elem>, Elem[]>} */
+  const headings = new Map();
+  // columnOf is the heading over a cell, which is the cell itself in the row of headings.
+  /** @param {Elem} cell */
+  function columnOf(cell) {
+    const table = closest(cell, TABLES);
+    if (!headings.has(table)) {
+      const first = table?.querySelector(ROWS)?.querySelector(CELLS);
+      const row = first ? cellsBeside(first) : [];
+      headings.set(table, row.every((one) => one.matches('thead *,th,[role=columnheader]')) ? row : []);
+    }
+    const [over, beside] = [must(headings.get(table)), cellsBeside(cell)];
+    return over.length === beside.length ? over[beside.indexOf(cell)] : undefined;
+  }
+
+  /** @type {Map<Elem, string>} */
+  const columnWords = new Map();
+  const parts = [...readableLines(document.documentElement, newSight())].map(({ element, line, block }) => {
+    if (!line) return partFor(element);
+    const cell = closest(element, CELLS);
+    const column = cell && columnOf(cell);
+    const text = line.words.map((word) => word.text).join('').trim();
+    if (column && column === cell && !line.kind) {
+      line.kind = 'column';
+      if (!columnWords.has(cell)) columnWords.set(cell, text);
+    } else if (column) {
+      line.kind ??= 'cell';
+      line.label = columnWords.get(column) ?? '';
+    } else if (closest(element, 'h1,h2,h3,h4,h5,h6,legend,caption,[role=heading]')) {
+      line.kind ??= 'heading';
+    }
+    return { own: { line: { ...line, block: numberOf(element), isError: !!block && toneOf(block) === ERROR_TONE } } };
+  });
+  return [{ own: { blocks } }, ...parts];
+};

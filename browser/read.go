@@ -1,0 +1,75 @@
+package browser
+
+import (
+	"context"
+	"strings"
+
+	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/browser/internal/page"
+	"github.com/fovea-agent/fovea/browser/place"
+)
+
+// readPart is a part of what js/inspect reads: a document's blocks, and then its lines one by one.
+type readPart struct {
+	Blocks []struct {
+		place.Block
+		Box page.Box `json:"box"`
+	} `json:"blocks"`
+	Line *readLine `json:"line"`
+}
+
+type readLine struct {
+	place.Line
+	Words []struct {
+		Text string   `json:"text"`
+		Box  page.Box `json:"box"`
+	} `json:"words"`
+}
+
+// Read returns what a person could read in the current tab, at once or by scrolling, without
+// secrets. It does not wait for the page to rest, and is not for a model. The error is
+// ErrUnanswered while the page is loading or behind a dialog.
+func (b *Browser) Read(ctx context.Context) (*place.Page, error) {
+	var found []page.Finding[readPart]
+	err := b.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) (err error) {
+		found, err = page.ReadAll[readPart](ctx, t, "read", page.Empty{})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	blocks, before := []place.Block{{}}, map[*page.Element]int{}
+	var lines []place.Line
+	for _, f := range found {
+		// Each document numbers its blocks from 1.
+		number := func(own int) int { return min(own, 1) * (before[f.In] + own) }
+		if f.Value.Line != nil {
+			line := b.lineOf(*f.Value.Line, f.In)
+			line.Block = number(line.Block)
+			lines = append(lines, line)
+			continue
+		}
+		before[f.In] = len(blocks) - 1
+		for _, read := range f.Value.Blocks {
+			read.Block.Box, read.Parent = b.screen.View().ToScreen(f.In, read.Box), number(read.Parent)
+			blocks = append(blocks, read.Block)
+		}
+	}
+	return place.NewPage(blocks, lines), nil
+}
+
+func (b *Browser) lineOf(read readLine, in *page.Element) place.Line {
+	line := read.Line
+	var text strings.Builder
+	for _, word := range read.Words {
+		box := b.screen.View().ToScreen(in, word.Box)
+		line.Words, line.Box = append(line.Words, place.Word{Text: word.Text, Box: box}), line.Box.Union(box)
+		text.WriteString(word.Text)
+	}
+	safe := func(text string) string { return b.window.Secrets.Redact(guard.Inert(strings.TrimSpace(text))) }
+	line.Text, line.Label = safe(text.String()), safe(line.Label)
+	if line.Text != strings.TrimSpace(text.String()) {
+		line.Words, line.Times = []place.Word{{Text: line.Text, Box: line.Box}}, nil
+	}
+	return line
+}
