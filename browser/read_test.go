@@ -11,7 +11,7 @@ import (
 
 func (v *visit) read() *place.Page {
 	v.Helper()
-	read, err := v.b.Read(v.Context())
+	read, err := v.browser.Read(v.Context())
 	must(v.T, err)
 	return read
 }
@@ -48,7 +48,7 @@ func TestReadHasWhatAPersonCouldRead(t *testing.T) {
 
 func TestAPlaceOutlastsItsValue(t *testing.T) {
 	t.Parallel()
-	const body = `<nav><a href=#>Orders</a> <input type=search value=@1></nav><h1>Order @2</h1><p>Thanks, Ann. Your ticket is <b>@3</b>. Keep it safe.</p>
+	const body = `<nav><a href=#>Orders</a> <input type=search placeholder=Find value=@1></nav><h1>Order @2</h1><p>Thanks, Ann. Your ticket is <b>@3</b>. Keep it safe.</p>
 		<dl><dt>Carrier<dd>@4<dt>Weight<dd>2 kg</dl><label>Note <input value=@5></label>
 		<table><tr><th>id<th>Name<th>Price<tr><td>@0<td>Red cup<td>3.00<tr><td>@0<td>Blue mug<td>@6</table>
 		<div class=card><h3>Post</h3><p>Fee @7</p></div><div class=card><h3>Pickup</h3><p>Fee 0.00</p></div>`
@@ -66,7 +66,7 @@ func TestAPlaceOutlastsItsValue(t *testing.T) {
 	v.do(action.Goto{URL: serve(t, `<div><h2>Sale</h2><p>Ends soon</p></div>`+strings.Replace(fill(after), "Price", "Price<tr><td>1<td>Jug<td>9.00", 1)).URL})
 	now := v.read()
 	for i, want := range []string{
-		1: `in a field in the search`, 2: `as a heading after "Order"`,
+		1: `in the field "Find" in the search`, 2: `as a heading after "Order"`,
 		3: `after "{{any text}}Your ticket is" before "{{any text}}" under "Order {{any id}}"`,
 		4: `next to "Carrier" under "Order {{any id}}"`, 5: `in the field "Note" under "Order {{any id}}"`,
 		6: `in the column "Price" in the row "Blue mug" under "Order {{any id}}"`, 7: `after "Fee" under "Post"`,

@@ -133,8 +133,8 @@ func (p *Page) isInRow(line int, name string) bool {
 	return false
 }
 
-// text names a stretch of a line fully enough to read it again.
-func (p *Page) text(line, from, to int, hint string) Text {
+// Stretch returns some bytes of a line's Text, with all the place that it takes to read them again.
+func (p *Page) Stretch(line, from, to int, hint string) Text {
 	own, at := p.Lines[line], p.Of(line, hint)
 	before, after := own.Text[:from], own.Text[to:]
 	start, end := Phrase(own.Text, from, to)
@@ -202,7 +202,10 @@ func (p *Page) In(box image.Rectangle, hint string) (Text, bool) {
 	if best < 0 {
 		return Text{}, false
 	}
-	return p.text(best, from, to, hint), true
+	if from > 0 { // The sentence's own punctuation is no part of a value in it.
+		to = from + max(len(strings.TrimRight(p.Lines[best].Text[from:to], ".,;:!?")), 1)
+	}
+	return p.Stretch(best, from, to, hint), true
 }
 
 // mostFound bounds the answer of Find.
@@ -212,7 +215,7 @@ const mostFound = 50
 func (p *Page) Find(text, hint string) (found []Text) {
 	for i := 0; i < len(p.Lines) && len(found) < mostFound; i++ {
 		if from, to, ok := Index(p.Lines[i].Text, text); ok && p.Lines[i].Kind != Tick {
-			found = append(found, p.text(i, from, to, hint))
+			found = append(found, p.Stretch(i, from, to, hint))
 		}
 	}
 	return found

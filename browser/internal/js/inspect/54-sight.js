@@ -10,7 +10,7 @@ function newSight() {
   const PICTURES = `img,svg,canvas,video,picture,${FRAMES}`;
   const top = document.documentElement;
   const scroller = document.scrollingElement ?? top;
-  const viewport = new DOMRect(0, 0, innerWidth, innerHeight);
+  const viewport = new DOMRect(0, 0, scroller.clientWidth, scroller.clientHeight);
   const modal = document.querySelector('dialog:modal');
 
   /** @template K, V @param {(key: K) => V} compute @returns {(key: K) => V} */
@@ -123,7 +123,7 @@ function newSight() {
   function coversAt(element, point) {
     const { shows } = around(element).inner;
     const isInView = !!shows && holds(shows, point.x, point.y);
-    const isOther = (/** @type {Elem} */ other) => !contains(other, element) && !contains(element, other);
+    const isOther = (/** @type {Elem} */ other) => !contains(other, element);
     const layers = layersAt(point).filter((layer) => isOther(layer) && isPaintedOver(layer, element));
     if (!isInView) {
       const veils = around(element).fixed ? [] : stackAt(`${innerWidth / 2} ${innerHeight / 2}`).filter((layer) => around(layer).fixed && isOther(layer) &&
@@ -131,10 +131,10 @@ function newSight() {
       return [...veils, ...layers.filter((layer) => around(layer).inner.scrolls.includes(around(element).inner.scrolls[0]) && !around(layer).fixed)];
     }
     const hit = elementAt(point.x, point.y);
-    if (hit && contains(element, hit)) return layers.filter((layer) => styleOf(layer).pointerEvents === 'none');
+    if (hit === element) return layers.filter((layer) => styleOf(layer).pointerEvents === 'none');
     const stack = /** @type {Document} */ (element.getRootNode()).elementsFromPoint(point.x, point.y);
     const depth = stack.indexOf(element);
-    return depth < 0 ? layers : stack.slice(0, depth).filter((other) => !contains(element, other));
+    return depth < 0 ? layers : stack.slice(0, depth);
   }
 
   /** @param {Elem} element @param {CSSStyleDeclaration} style @param {Point} point */
@@ -160,7 +160,7 @@ function newSight() {
     if (!part || opacity < FAINTEST || part.width < 2 || part.height < Math.max(4, inked ? box.height / 3 : 0)) return UNREADABLE;
     const point = middleOf(part);
     if (inked && blendsIn(element, styleOf(element), point)) return UNREADABLE;
-    const covers = coversAt(element, point).filter((cover) => !scrollsClear(cover, element, box));
+    const covers = coversAt(element, point).filter((cover) => (inked || !contains(element, cover)) && !scrollsClear(cover, element, box));
     const density = Math.max(0, ...covers.map((cover) => (contains(cover, element) ? drawnFillOf(cover) : densityOf(cover))));
     if (density >= OPAQUE) return UNREADABLE;
     return density >= 2 * FAINTEST || (modal && !contains(modal, element)) ? DIMMED : READABLE;
