@@ -87,6 +87,8 @@ type Row struct {
 	Cells []string
 	// Result is nil unless the sheet is the results of a fill.
 	Result *Result
+	// Lines are the rows of a group that this one stands for. See [Join].
+	Lines []Row
 
 	written []string // nil unless it differs from Cells
 	kinds   []kind   // nil in a text file

@@ -27,7 +27,8 @@ func (op *opening) markSent(c *matching, i int, news sending) {
 	isAskedFor := o.Rows.holds(c.sheet.Rows[i].Number) && (o.Resend.Duplicates || o.Resend.Unknown && news.SentAs == Unknown)
 	certainty := func(s Status) int { return slices.Index([]Status{Unknown, Saved}, s) }
 	isNews := who.SentAs == "" && !own.status.mayBeOnSite() || certainty(news.SentAs) > max(certainty(who.SentAs), certainty(own.status))
-	if isNews && !isAskedFor && who.Shard == o.Shard.Index {
+	isOverruled := own.isSettled && news.SentAs == Unknown
+	if isNews && !isAskedFor && !isOverruled && who.Shard == o.Shard.Index {
 		who.sending = news
 	}
 }

@@ -57,7 +57,7 @@ func findKey(s *sheet.Sheet, name string) (int, error) {
 	}
 	key := s.Column(name)
 	if key < 0 {
-		return 0, fmt.Errorf("--key: the sheet has no column %q; it has %s", name, strings.Join(s.Columns, ", "))
+		return 0, noSuchColumn("--key", name, s)
 	}
 	var faults sample
 	lines := make(map[string]int, len(s.Rows))
@@ -75,6 +75,10 @@ func findKey(s *sheet.Sheet, name string) (int, error) {
 		return 0, fmt.Errorf("--key needs a different %s in every row, but %s; correct the sheet, or choose another column", s.Columns[key], faults)
 	}
 	return key, nil
+}
+
+func noSuchColumn(flag, name string, s *sheet.Sheet) error {
+	return fmt.Errorf("%s: the sheet has no column %q; it has %s", flag, name, strings.Join(s.Columns, ", "))
 }
 
 // matchRows finds each row of the sheet in the past, or else whether it may be an edit.
@@ -137,8 +141,8 @@ func (c *matching) pairs(a *alignment, sent bool, compared func(cellHash) cellHa
 	}
 }
 
-// name gives each row its id and its shard, and marks the duplicates.
-func (c *matching) name(shards int) {
+// name gives each row its id and its shard, and marks the duplicates. group is the place of that column, or -1.
+func (c *matching) name(shards, group int) {
 	type firstOfKind struct{ line, serial int }
 	kinds := make(map[rowID]firstOfKind, len(c.rows))
 	hash := contentHasher(c.sheet.Columns)
@@ -156,7 +160,9 @@ func (c *matching) name(shards int) {
 			kind.serial++
 		}
 		kinds[content] = kind
-		if c.key >= 0 {
+		if group >= 0 {
+			content = digest([]byte(row.Cells[group]))
+		} else if c.key >= 0 {
 			content = digest([]byte(row.Cells[c.key]))
 		}
 		who.Shard = int(binary.BigEndian.Uint64(content[:])%uint64(shards)) + 1

@@ -3,7 +3,7 @@
 package journal
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -39,6 +39,8 @@ type Journal struct {
 	ledger *ledger
 	// earlierUndo has what the rows of this run began with.
 	earlierUndo map[rowID][]Value
+	// progress has the rows in hand of which something has left, and those to go on with, by their numbers.
+	progress map[int]Progress
 }
 
 type takenRow struct {
@@ -77,7 +79,11 @@ type Value struct {
 }
 
 func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
-	l := &Journal{dir: dir, dryRun: o.DryRun, log: j, taken: map[int]takenRow{}, earlierUndo: map[rowID][]Value{}}
+	l := &Journal{dir: dir, dryRun: o.DryRun, log: j, taken: map[int]takenRow{}, earlierUndo: map[rowID][]Value{}, progress: map[int]Progress{}}
+	if o.Settles {
+		l.takeUnknown(c, o)
+		return l
+	}
 	var unknown, refused, missing, unsure, edited, repeated, copied, busy sample
 	saved, done := 0, 0
 	for i, row := range c.sheet.Rows {
@@ -94,6 +100,8 @@ func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 			copied.add("line %d from %s", row.Line, who.SentFrom)
 		case who.SentAs == Pending:
 			busy.add("line %d from %s", row.Line, who.SentFrom)
+		case status == Unknown && !o.DryRun && j.states[who.id].progress.continues(o):
+			l.take(row, who.id, j.states[who.id].progress)
 		case status == Unknown && !o.Resend.Unknown, who.SentAs == Unknown:
 			unknown.add("line %d", row.Line)
 		case (status == Failed || status == Rejected) && !o.Retry:
@@ -107,7 +115,7 @@ func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 		case who.isEdit() && !o.Resend.Edited:
 			edited.add("line %d", row.Line)
 		default:
-			l.todo, l.taken[row.Number] = append(l.todo, row), takenRow{who.id, status == Unknown}
+			l.take(row, who.id, nil)
 		}
 	}
 	if saved > 0 {
@@ -120,7 +128,7 @@ func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 		l.notes = append(l.notes, fmt.Sprintf("Skipping %s that an earlier fill has saved already: %s. --resend duplicates sends such rows again.",
 			english.Plural(copied.count, "row", ""), copied))
 	}
-	l.leaveOut(unknown, "Holding back %s that the site may or may not have: %s. Look there; --resend unknown sends such rows again.")
+	l.leaveOut(unknown, "Holding back %s that the site may or may not have: %s. Their fovea_reason says what to do: --lookup or --settle tells which, and --resend unknown sends such rows again.")
 	l.leaveOut(refused, "Skipping %s that failed or that the site rejected: %s. --retry takes such rows again.")
 	l.leaveOut(missing, "Skipping %s whose record was not found: %s. --retry takes such rows again.")
 	l.leaveOut(repeated, "Holding back %s equal to an earlier one: %s. --resend duplicates sends such rows too.")
@@ -129,6 +137,14 @@ func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 		askForKey+", or --resend edited if all of these are new.")
 	l.leaveOut(edited, "Holding back %s that may have been sent in another form: %s. --resend edited sends such rows as new ones.")
 	return l
+}
+
+// take adds a row to Todo. from is nil unless it goes on from an earlier run's stages.
+func (l *Journal) take(row sheet.Row, id rowID, from *Progress) {
+	l.todo, l.taken[row.Number] = append(l.todo, row), takenRow{id, l.log.states[id].status == Unknown}
+	if from != nil {
+		l.progress[row.Number] = *from
+	}
 }
 
 func (l *Journal) leaveOut(rows sample, note string) {
@@ -146,13 +162,6 @@ func (l *Journal) Todo() []sheet.Row { return l.todo }
 // Notes says in a few sentences which of the selected rows are not in Todo, and why.
 func (l *Journal) Notes() []string { return l.notes }
 
-// Sending records on the disk that a row of Todo is about to be submitted. The row is Unknown
-// until Finish. After an error it must not be submitted, and no later call succeeds.
-// undo is the row that would take it back. It is safe for concurrent use.
-func (l *Journal) Sending(row sheet.Row, undo ...Value) error {
-	return l.record(row, attemptRecord{Status: Unknown, Reason: cutOff, Undo: undo})
-}
-
 // Finish records how the attempt at a row of Todo ended. It is safe for concurrent use.
 func (l *Journal) Finish(row sheet.Row, o Outcome) error {
 	attempt := attemptRecord{
@@ -160,40 +169,50 @@ func (l *Journal) Finish(row sheet.Row, o Outcome) error {
 		Values: o.Values, Changes: o.Changes, Undo: o.Undo, Files: o.Files, Run: o.Run, Step: o.Step,
 	}
 	attempt.rebase(l.dir, l.log.home)
-	taken, isTaken := l.taken[row.Number]
-	if taken.inDoubt && (o.Status == Pending || o.Status == Failed || o.Status == NotFound) {
+	l.keepStages(row, &attempt)
+	if l.taken[row.Number].inDoubt && (attempt.Status == Pending || attempt.Status == Failed || attempt.Status == NotFound) {
 		attempt.Status, attempt.Reason = Unknown, joinReasons("an earlier run sent it and saw no answer, and this one did not send it", o.Reason)
 	}
-	// A picture that cannot be written must not cost the record that the row is saved.
-	var pictureErr error
-	if isTaken && len(o.Picture) > 0 {
-		if pictureErr = savePicture(l.log.home, taken.id, o.Picture); pictureErr == nil {
-			attempt.Picture = taken.id.picture()
-		}
-	}
-	return errors.Join(l.record(row, attempt), pictureErr)
+	return l.record(row, attempt, o.Picture)
 }
 
-func (l *Journal) record(row sheet.Row, attempt attemptRecord) error {
-	taken, isTaken := l.taken[row.Number]
-	if !isTaken || !attempt.Status.isValid() {
-		return fmt.Errorf("the row on line %d cannot become %q in this run", row.Line, attempt.Status)
-	}
-	if l.dryRun && !taken.inDoubt && attempt.Status.mayBeOnSite() {
-		attempt.Status, attempt.Reason = Pending, "a dry run sends nothing"
+// record gives an attempt to a row, or to each row of a group in one write. picture may be nil.
+func (l *Journal) record(row sheet.Row, attempt attemptRecord, picture []byte) error {
+	var attempts []attemptRecord
+	var pictureErr error // A picture that cannot be written must not cost the record that the row is saved.
+	for _, member := range row.Members() {
+		taken, isTaken := l.taken[member.Number]
+		if !isTaken || !attempt.Status.isValid() {
+			return fmt.Errorf("the row on line %d cannot become %q in this run", member.Line, attempt.Status)
+		}
+		own := attempt
+		if own.ID = taken.id; l.dryRun && !taken.inDoubt && own.Status.mayBeOnSite() {
+			own.Status, own.Reason = Pending, "a dry run sends nothing"
+		}
+		if len(picture) > 0 && pictureErr == nil {
+			if pictureErr = savePicture(l.log.home, taken.id, picture); pictureErr == nil {
+				own.Picture = taken.id.picture()
+			}
+		}
+		attempts = append(attempts, own)
+		attempt.ModelCalls, attempt.Usage = 0, history.Usage{} // The first row has paid.
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	last := l.log.states[taken.id]
-	if last.status == Saved {
-		return fmt.Errorf("the row on line %d is saved already", row.Line)
+	records := make([]record, len(attempts))
+	for i := range attempts {
+		last := l.log.states[attempts[i].ID]
+		if last.status == Saved {
+			return fmt.Errorf("the row on line %d is saved already", row.Line)
+		}
+		var err error
+		if attempts[i].Undo, err = l.withEarlierUndo(attempts[i].ID, attempts[i].Undo); err != nil {
+			return err
+		}
+		attempts[i].Turn, attempts[i].Time = last.turn+1, time.Now().Truncate(time.Millisecond)
+		records[i].Attempt = &attempts[i]
 	}
-	var err error
-	if attempt.Undo, err = l.withEarlierUndo(taken.id, attempt.Undo); err != nil {
-		return err
-	}
-	attempt.ID, attempt.Turn, attempt.Time = taken.id, last.turn+1, time.Now().Truncate(time.Millisecond)
-	return l.commit(record{Attempt: &attempt})
+	return cmp.Or(l.commit(records...), pictureErr)
 }
 
 // SetUpdates records whether the fill changes existing records. Fills in other folders may then send
@@ -207,8 +226,10 @@ func (l *Journal) SetUpdates(updates bool) error {
 	return l.commit(record{Updates: &updates})
 }
 
-func (l *Journal) commit(r record) error {
-	l.log.add(r)
+func (l *Journal) commit(records ...record) error {
+	for _, r := range records {
+		l.log.add(r)
+	}
 	if err := l.log.commit(); err != nil {
 		return err
 	}

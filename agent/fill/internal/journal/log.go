@@ -61,10 +61,12 @@ type logFile struct {
 
 // state is a row's last attempt. The rest of that stays on the disk.
 type state struct {
-	status Status
-	turn   int
-	at     int64
-	length int
+	status    Status
+	turn      int
+	at        int64
+	length    int
+	progress  *Progress
+	isSettled bool
 }
 
 // yieldsTo reports whether later takes the place of s. Nothing unsaves a row.
@@ -147,7 +149,7 @@ func (j *logFile) note(r record, line []byte) {
 		j.missing--
 	case r.Attempt != nil:
 		a := r.Attempt
-		if next := (state{a.Status, a.Turn, at, len(line)}); j.states[a.ID].yieldsTo(next) {
+		if next := (state{a.Status, a.Turn, at, len(line), a.Progress, a.IsSettled}); j.states[a.ID].yieldsTo(next) {
 			j.states[a.ID] = next
 		}
 		j.updated, j.modelCalls, j.usage = a.Time, j.modelCalls+a.ModelCalls, j.usage.Plus(a.Usage)

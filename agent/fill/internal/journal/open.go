@@ -22,6 +22,10 @@ import (
 // can mend match agent.ErrInput. The caller must call Close.
 func Open(dir string, s *sheet.Sheet, o Options) (*Journal, error) {
 	o.Shard = o.Shard.OrWhole()
+	group, err := findGroups(s, &o)
+	if err != nil {
+		return nil, engine.BadInput(err)
+	}
 	key, err := findKey(s, o.Key)
 	if err == nil && o.Rows.spans != nil && !slices.ContainsFunc(s.Rows, func(row sheet.Row) bool { return o.Rows.holds(row.Number) }) {
 		err = fmt.Errorf("--rows selects nothing: the sheet has %s", english.Plural(len(s.Rows), "row", ""))
@@ -32,7 +36,7 @@ func Open(dir string, s *sheet.Sheet, o Options) (*Journal, error) {
 	if err != nil {
 		return nil, engine.BadInput(err)
 	}
-	op := &opening{dir: dir, sheet: s, options: o, key: key, past: past{rows: map[rowID]*pastRow{}}, isDefault: isDefault(dir, s, o)}
+	op := &opening{dir: dir, sheet: s, options: o, key: key, group: group, past: past{rows: map[rowID]*pastRow{}}, isDefault: isDefault(dir, s, o)}
 	if op.isDefault {
 		turn, err := awaitTurn(dir)
 		if err != nil {
@@ -59,11 +63,11 @@ func Open(dir string, s *sheet.Sheet, o Options) (*Journal, error) {
 
 // opening is an Open in progress, once the folder is locked.
 type opening struct {
-	dir       string
-	isDefault bool
-	sheet     *sheet.Sheet
-	options   Options
-	key       int
+	dir        string
+	isDefault  bool
+	sheet      *sheet.Sheet
+	options    Options
+	key, group int
 
 	past past
 	// own is the folder's real journal, or nil, and running are those of the shards at work.
@@ -85,7 +89,7 @@ func (op *opening) open() (*Journal, error) {
 		defer op.form.index.Close()
 	}
 	c := matchRows(hashSheet(op.sheet, op.key), &op.past)
-	c.name(op.options.Shard.Count)
+	c.name(op.options.Shard.Count, op.group)
 	if err := errors.Join(op.markSentElsewhere(c), op.markReported(c)); err != nil {
 		return nil, err
 	}
@@ -112,6 +116,11 @@ func (op *opening) open() (*Journal, error) {
 		return nil, err
 	}
 	l := newJournal(op.dir, j, c, op.options)
+	if op.group >= 0 {
+		if err := l.joinGroups(c, op.group, op.options); err != nil {
+			return nil, err
+		}
+	}
 	if l.notes = append(op.notes, l.notes...); op.form == nil || op.options.DryRun {
 		return l, nil
 	}
@@ -206,7 +215,7 @@ func (op *opening) describe(c *matching) (*sheetRecord, error) {
 	s, o := op.sheet, op.options
 	head := &sheetRecord{
 		File: filepath.Base(s.Path), Tab: s.Name, Workbook: s.Workbook, Separator: s.Separator, Columns: s.Columns,
-		Key: c.keyName(), Task: o.Task, Shards: o.Shard.Count, Rows: len(s.Rows),
+		Key: c.keyName(), Group: o.Group, Task: o.Task, Shards: o.Shard.Count, Rows: len(s.Rows),
 	}
 	text, err := json.Marshal(head)
 	content, all := sha256.New(), sha256.New()
@@ -230,7 +239,7 @@ func (op *opening) describe(c *matching) (*sheetRecord, error) {
 
 // splitsLike reports whether two runs agree on the rows, and on the shard of each.
 func (s *sheetRecord) splitsLike(other *sheetRecord) bool {
-	return s.Content == other.Content && s.Key == other.Key && s.Shards == other.Shards
+	return s.Content == other.Content && s.Key == other.Key && s.Group == other.Group && s.Shards == other.Shards
 }
 
 // check refuses a run that could send a row for the second time.
@@ -251,6 +260,8 @@ func (op *opening) check(c *matching, head *sheetRecord) error {
 		return fmt.Errorf("%s has lost its content, so fovea cannot tell which rows were sent; restore the file", own.file.Name())
 	case own.size > 0 && formAddress(own.url) != formAddress(op.options.URL):
 		return fmt.Errorf("%s holds a fill that starts at %s; give that --url to resume it, or another --out", op.dir, own.url)
+	case own.sheet != nil && own.sheet.Group != "" && head.Group == "" && op.past.hasSent():
+		return fmt.Errorf("%s was filled with --group %q; give that again, or each line that is left becomes a form of its own", op.dir, own.sheet.Group)
 	case own.sheet != nil && !op.isDefault:
 		return op.checkShard(c, own.sheet, head)
 	}
@@ -267,9 +278,9 @@ func (op *opening) checkShard(c *matching, before, now *sheetRecord) error {
 		return fmt.Errorf("%s was filled with --shard %s; give each shard a folder of its own, or %s", op.dir, before.shard(), cure)
 	case now.shard() == shard.Whole:
 		return nil
-	case before.Key != now.Key:
-		return fmt.Errorf("another --key would move rows to shards that do not know what was sent; keep it, or %s", cure)
-	case now.Key != "":
+	case before.Key != now.Key, before.Group != now.Group:
+		return fmt.Errorf("another --key or --group would move rows to shards that do not know what was sent; keep it, or %s", cure)
+	case now.Key != "" && now.Group == "":
 		return nil
 	}
 	hasMoved := slices.ContainsFunc(c.rows, func(who identity) bool { return who.was != nil && who.was.Shard != who.Shard })

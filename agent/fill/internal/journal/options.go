@@ -13,7 +13,9 @@ import (
 // Options say how rows are known, and which of them a run takes.
 type Options struct {
 	// Key names the column that tells the rows apart. Without it, a row is known by all its cells.
-	Key   string
+	Key string
+	// Group names the column in which the rows of one form are equal.
+	Group string
 	Rows  Range
 	Shard shard.Shard
 	// Retry takes the failed and the rejected rows again.
@@ -21,6 +23,8 @@ type Options struct {
 	Resend Resend
 	// DryRun reads the journal, and leaves it and its results as they are.
 	DryRun bool
+	// Settles takes the Unknown rows alone, for Settle.
+	Settles bool
 	// Task is for the report. URL is the start page, of which a folder has only one.
 	Task, URL string
 	// StateDir has the default folders, and the ledgers by which a row is known in any folder.
@@ -29,7 +33,11 @@ type Options struct {
 }
 
 // Range selects rows by their number among the data rows. The zero Range is every row.
-type Range struct{ spans []span }
+type Range struct {
+	spans []span
+	// members, if set, has the rows of the groups that the spans touch.
+	members map[int]bool
+}
 
 type span struct{ first, last int }
 
@@ -57,7 +65,7 @@ func ParseRange(text string) (Range, error) {
 }
 
 func (r Range) holds(number int) bool {
-	return r.spans == nil || slices.ContainsFunc(r.spans, func(s span) bool { return s.first <= number && number <= s.last })
+	return r.spans == nil || r.members[number] || slices.ContainsFunc(r.spans, func(s span) bool { return s.first <= number && number <= s.last })
 }
 
 // Resend names the kinds of row that are sent although the site may have them.

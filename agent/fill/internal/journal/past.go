@@ -81,6 +81,11 @@ func (p *past) stateOf(id rowID) (state, *logFile) {
 	return last, source
 }
 
+// hasSent reports whether the site may have any row. It needs bySheet to have been called.
+func (p *past) hasSent() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(p.rows)), func(row *pastRow) bool { return row.sent })
+}
+
 // bySheet groups the rows by their sheets, the newest first. Each group is in its sheet's order.
 func (p *past) bySheet() [][]*pastRow {
 	bySheet := map[*sheetRecord][]*pastRow{}

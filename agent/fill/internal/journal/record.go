@@ -73,6 +73,7 @@ type sheetRecord struct {
 	Separator rune     `json:"separator,omitempty"`
 	Columns   []string `json:"columns"`
 	Key       string   `json:"key,omitempty"`
+	Group     string   `json:"group,omitempty"`
 	Task      string   `json:"task"`
 	Shard     int      `json:"shard"`
 	Shards    int      `json:"shards"`
@@ -150,6 +151,9 @@ type attemptRecord struct {
 	Step       int           `json:"step,omitempty"`
 	ModelCalls int           `json:"model_calls,omitempty"`
 	Usage      history.Usage `json:"usage,omitzero"`
+	Progress   *Progress     `json:"progress,omitempty"`
+	// IsSettled is set if the status is not what a run saw, but what the user said or a lookup found.
+	IsSettled bool `json:"settled,omitempty"`
 }
 
 // rebase makes the attempt's files and run, which are relative to from, relative to to.

@@ -156,14 +156,14 @@ func (j *logFile) results(failure *error) iter.Seq[result] {
 			if r.attemptRecord, *failure = j.attempt(row.ID); *failure != nil {
 				return
 			}
-			if row.SentAs.mayBeOnSite() && r.Status != Saved {
+			if row.SentAs.mayBeOnSite() && r.Status != Saved && (!r.IsSettled || row.SentAs == Saved) {
 				r.attemptRecord = attemptRecord{Status: row.SentAs, Reason: "it was sent earlier, from " + row.SentFrom, Collected: row.Collected}
 			}
 			switch r.Status {
 			case Pending:
 				r.Reason = joinReasons(r.Reason, row.held(j.sheet.Key != ""))
 			case Unknown:
-				r.Reason = joinReasons(r.Reason, "if the site lacks it, --resend unknown sends it again")
+				r.Reason = joinReasons(r.Reason, r.Progress.advice())
 			}
 			if !yield(r) {
 				return
