@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/internal/screen"
@@ -25,6 +26,8 @@ type Screen struct {
 	Crops  []Crop
 	// Problems are those that came up since the last Screen.
 	Problems []Problem
+	// Consequences are those of the last action.
+	Consequences action.Consequences
 
 	previous *overlay.Frame
 }
@@ -57,6 +60,7 @@ func (b *Browser) Look(ctx context.Context) (Screen, error) {
 	}
 	b.aim.NotePicture()
 	s := Screen{Frame: sight.Frame, previous: sight.Previous, Crops: sight.Crops, Marks: sight.Marks, Pointer: b.pointer.Position()}
+	s.Consequences = sight.Consequences
 	if s.Tabs, s.Current, err = b.window.ListTabs(ctx); err != nil {
 		return Screen{}, page.AsGone(err)
 	}

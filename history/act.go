@@ -31,6 +31,8 @@ type Act struct {
 	Targets []action.Sighting `json:"targets,omitempty"`
 	// Fingerprints stand for the Targets in a run that an earlier version stored.
 	Fingerprints []action.Fingerprint `json:"landmarks,omitempty"`
+	// Caused is what came of it, if it was no replay.
+	Caused action.Consequences `json:"caused,omitzero"`
 	// ReadFrom are the screens that showed a value of the action which the task did not give.
 	ReadFrom []Reading `json:"read_from,omitempty"`
 	// Path is where the pointer went: one point for a click, two for a scroll, two or more for a drag.

@@ -31,6 +31,11 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		act.Path, act.Boxes = action.Trace(a)
 		t.Acts = append(t.Acts, act)
 	}
+	// The end of a replay aims at nothing, and so need not wait for the page to rest.
+	if _, ends := t.Actions[0].(action.Done); ends && t.Keep == KeepWords {
+		r.browser.Hurry(true)
+		defer r.browser.Hurry(false)
+	}
 	if err := r.browser.Aim(ctx, t.Actions); err != nil {
 		return err
 	}
@@ -71,8 +76,24 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		if asked || t.end != nil {
 			return nil
 		}
+		if err := r.noteConsequences(ctx, t, i); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// noteConsequences keeps what came of action i before the next begins. For the last, the look after it tells.
+func (r *run) noteConsequences(ctx context.Context, t *turn, i int) (err error) {
+	switch {
+	case action.Observes(t.Actions[i]) || t.Model == history.Replayed:
+	case i+1 < len(t.Actions) && t.Middleware == nil && !action.Has(t.Actions[i+1], action.InLoop):
+		t.pending = nil
+		t.Acts[i].Caused, err = r.browser.Consequences(ctx)
+	default:
+		t.pending = &t.Acts[i]
+	}
+	return err
 }
 
 // permit gives the person their say before action i, which may drop the turn or end the task.

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"image"
 
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -34,6 +36,9 @@ type Observation struct {
 	// handover is set in the first turn after another Decider gave the task up.
 	handover *Handover
 }
+
+// Task is the text of the task in hand.
+func (o Observation) Task() string { return o.run.task }
 
 // Decision is one turn's actions, and how they are to be done.
 type Decision struct {
@@ -70,6 +75,8 @@ const (
 	KeepPicture Keep = iota
 	// KeepStep records the turn, and takes a picture only if it fails.
 	KeepStep
+	// KeepWords is KeepStep for a turn that shares no picture with another. Glance comes before it.
+	KeepWords
 	// KeepNothing leaves no step and uses no picture, so its own points come from browser.Seek too.
 	KeepNothing
 )
@@ -106,9 +113,15 @@ type Halt struct{ Reason string }
 func (h *Halt) Error() string { return h.Reason }
 
 // Handover is why a Decider cannot go on. Unless a Fallback has another, the task fails.
-type Handover struct{ Reason string }
+type Handover struct {
+	// Reason is what a model is told, so it holds no word of a page.
+	Reason string
+	// Words, if set, say more to people, and Marks are the places on the screen that they are about.
+	Words string
+	Marks []image.Rectangle
+}
 
-func (h *Handover) Error() string { return h.Reason }
+func (h *Handover) Error() string { return cmp.Or(h.Words, h.Reason) }
 
 // Decide implements Decider, for a task that is given up before its first turn.
 func (h *Handover) Decide(context.Context, Observation) (Decision, error) { return Decision{}, h }
@@ -123,7 +136,8 @@ func Fallback(first, second Decider) Decider {
 			if !handedOver {
 				return decision, err
 			}
-			o.Refusal, o.run.handover = nil, o.Session.line(o.handover.Reason, longestRationale)
+			o.Refusal, o.run.handover = nil, o.Session.line(o.handover.Error(), longestNotice)
+			o.run.marks = o.handover.Marks
 		}
 		return second.Decide(ctx, o)
 	})

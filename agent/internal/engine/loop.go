@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"image"
 	"slices"
 	"sync"
 	"time"
@@ -27,6 +28,8 @@ type run struct {
 	// pause is Config.Hold, or nil for a single turn, whose caller sets the pace.
 	pause               func(context.Context) (touched bool, err error)
 	handover, rejection string
+	// marks are the places that the handover is about.
+	marks []image.Rectangle
 	// refusal is why the last turn's action was refused, or nil.
 	refusal error
 	// turns counts all of the task's turns, since the model knows of no other task.
@@ -53,6 +56,8 @@ type turn struct {
 	dropped bool
 	// failure is the event of the reply or the action that came to nothing, or nil.
 	failure *event.Event
+	// pending is the act whose consequences the next look tells, or nil.
+	pending *history.Act
 	end     *Outcome
 }
 
@@ -133,7 +138,10 @@ func (r *run) play(ctx context.Context, t *turn) (err error) {
 		r.drop(t)
 		return nil
 	}
-	if t.Keep == KeepNothing || t.Keep == KeepStep && t.failure == nil || t.end != nil && !t.acted {
+	if t.Keep == KeepWords {
+		t.After = ""
+	}
+	if t.Keep == KeepNothing || t.Keep != KeepPicture && t.failure == nil || t.end != nil && !t.acted {
 		return nil
 	}
 	return r.lookAfter(ctx, t)
@@ -156,6 +164,9 @@ func (r *run) lookAfter(ctx context.Context, t *turn) error {
 		return err
 	}
 	t.events = append(t.events, r.events...)
+	if t.pending != nil && t.failure == nil {
+		t.pending.Caused = r.screen.Consequences
+	}
 	if t.bySight {
 		t.events = append(t.events, r.progress.noteTurn(t, r.screen.Changed())...)
 	}

@@ -62,7 +62,7 @@ func (m Model) Decide(ctx context.Context, o Observation) (Decision, error) {
 		return Decision{}, err
 	}
 	if o.handover != nil {
-		r.events = append(r.events, event.Event{Kind: event.HandedOver, Detail: r.handover})
+		r.events = append(r.events, event.Event{Kind: event.HandedOver, Detail: r.line(o.handover.Reason, longestRationale)})
 	}
 	r.modelTurns++
 	d, screen := asked.Begin(o, asked.client.Name())

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"image"
 
 	"github.com/fovea-agent/fovea/history"
 )
@@ -21,6 +22,8 @@ type Outcome struct {
 	FirstStep, LastStep int
 	// Handover is why a Fallback's first Decider gave way, or "" if none did.
 	Handover string
+	// Marks are the places on the screen that the Handover is about.
+	Marks []image.Rectangle
 	// Rejection is the submit that the site turned down in a task that MayBeRejected, or "".
 	Rejection string
 	// Cause is the error behind a task that was cut short, such as ErrOverBudget or a *Halt.

@@ -65,6 +65,7 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 	}
 	end.Reason, end.Answer = s.redact(end.Reason), s.redact(end.Answer)
 	end.FirstStep, end.LastStep, end.Handover, end.Rejection = firstStep, s.result.Steps, r.handover, r.rejection
+	end.Marks = r.marks
 	end.Values = r.valuesRead
 	return end, err
 }

@@ -7,18 +7,25 @@ type Marked<T> = Window & Record<symbol, T | undefined>;
 interface Watcher {
   mark: (turn: number) => void;
   hasTimers: (turns: number[]) => boolean;
-  probe: (knownPolls: string[] | null) => { polls: string[] | null; hasTimers: boolean; busy: boolean; reacted: boolean; shifted: boolean; restless: boolean; animating: boolean; revision: number; scrolls: number; scale: number };
+  probe: (question: { polls: string[] | null; hastens: boolean; at: { x: number; y: number } | null }) => Activity;
   observe: (root: Document | ShadowRoot) => void;
 }
+
+/** The answer of probe, as page.Activity explains it. */
+type Activity = { polls: string[] | null; revision: number; scrolls: number; scale: number } &
+  Record<'hasTimers' | 'busy' | 'reacted' | 'shifted' | 'restless' | 'animating' | 'asking' | 'hasArrived' | 'rerouted' | 'dismissed' | 'scrolled' | 'changed', boolean>;
 
 interface Chain { born: number; turn: number; origin?: 'field' | 'press'; firstSeen: Map<string, { started: number; from: Cause }> }
 interface Cause { chain: Chain; timers: number; loopEnd: number | null; asked?: { call: string; since: number } }
 interface Input extends Cause { event: Event }
-interface Work extends Cause { born: number; until: number }
+interface Work extends Cause { born: number; until: number; isPause: boolean }
 interface Schedule { due: number; patience: number; repeats?: boolean; isAside?: boolean }
 interface Question { channel: EventTarget; work: Work; answered: boolean }
 /** What is known of a node's earlier changes. */
 interface Past { input?: Input | null; restlessSince?: number; ambient?: boolean }
+
+/** When a node was added, when it or an attribute last changed, and whether a press on the same route did either. */
+interface Appearance { added: number; changed: number; prompted: boolean }
 
 type Method = (...args: never[]) => unknown;
 /** Replaces a method, if the owner has it, by a call that gets the native one. */

@@ -17,6 +17,7 @@
   const LONGEST_DELAY = 10500;
   const SCROLL_REST = 40;
   const FRAME = 20;
+  const LONGEST_SKIPPED_ANIMATION = 600;
 
   // Pages and their fake clocks replace these later.
   const { Map, Set, WeakMap, WeakRef, Proxy, Error, Reflect, URL } = window;
@@ -76,11 +77,12 @@
     const first = earlier?.started ?? started;
     const inBackground = chain === background.chain;
     /** @type {Work} */
-    const work = { chain, asked, born: inBackground ? first : chain.born, timers: due > 0 ? timers + 1 : timers, loopEnd, until: started + patience };
+    const work = { chain, asked, born: inBackground ? first : chain.born, timers: due > 0 ? timers + 1 : timers, loopEnd, until: started + patience, isPause: false };
     if (repeats || (timer && earlier && (earlier.from !== from || started - first > FRAME))) {
       work.loopEnd ??= inBackground ? 0 : first + LONGEST_LOOP;
     }
     const worthWaiting = work.loopEnd === null ? work.timers <= DEEPEST_TIMERS : started + due <= work.loopEnd;
+    work.isPause = timer && (due > 0 || work.loopEnd !== null);
     if (repeats) work.until = /** @type {number} */ (work.loopEnd);
     if (worthWaiting && patience > 0) pending.add(work);
     return work;
@@ -324,6 +326,7 @@
   let lastChange = -Infinity;
   let lastShift = -Infinity;
   let lastAmbientChange = -Infinity;
+  let lastScroll = -Infinity;
   let scrolls = 0;
   /** @type {number[]} */
   let markedScroll = [];
@@ -360,7 +363,64 @@
     return true;
   }
 
+  // A route is an address without its queries, or its anchor within the page.
+  const route = () => location.pathname + (/^#[!/][^?]*/.exec(location.hash) ?? '');
+  /** @type {string | null} */
+  let markedRoute = null;
+  let lastPress = { at: -Infinity, route: '' };
+  /** @type {WeakMap<Node, Appearance>} */
+  const appearances = new WeakMap();
+
+  /** @param {MutationRecord[]} records */
+  function noteAppearances(records) {
+    const changed = now();
+    const prompted = (!!cause().chain.origin || changed - lastPress.at < LONGEST_TIMER) && lastPress.route === route();
+    for (const { type, target, addedNodes } of records) {
+      for (const node of addedNodes) appearances.set(node, { added: changed, changed, prompted });
+      if (type !== 'attributes') continue;
+      const before = appearances.get(target);
+      appearances.set(target, { added: before?.added ?? -Infinity, changed, prompted: prompted || !!before?.prompted });
+    }
+  }
+
+  // lineOf lists an element and those around it, within the body.
+  /** @param {Node | null | undefined} node @returns {Element[]} */
+  function lineOf(node) {
+    const line = [];
+    for (; node && node !== document.body; node = node.parentNode ?? /** @type {ShadowRoot} */ (node).host) {
+      if (node.nodeType === Node.ELEMENT_NODE && node !== document.documentElement) line.push(/** @type {Element} */ (node));
+    }
+    return line;
+  }
+
+  // hasArrived reports whether the action has brought the element at a point, and that stands still.
+  /** @param {{x: number, y: number}} at @param {Animation[]} awaited */
+  function hasArrived({ x, y }, awaited) {
+    const line = lineOf(document.elementFromPoint(x, y));
+    const seen = line.flatMap((element) => appearances.get(element) ?? []);
+    const isMoved = awaited.some(({ effect }) => line.includes(/** @type {Element} */ (/** @type {KeyframeEffect} */ (effect).target)));
+    // In a new document, a timer may yet bring to life what its server sent.
+    return since > 0 && !isMoved && seen.some(({ added }) => added >= since) && seen.every(({ changed }) => now() - changed > 2 * FRAME);
+  }
+
+  // The overlay that the action pressed in, if no earlier press had opened it.
+  /** @type {Element | undefined} */
+  let pressedOverlay;
+  /** @param {Element} element */
+  const floats = (element) => element.matches('dialog,[role=dialog],[role=alertdialog]') || /^(fixed|sticky)$/.test(getComputedStyle(element).position);
+  window.addEventListener('pointerdown', (event) => {
+    const line = lineOf(/** @type {Node} */ (event.composedPath()[0]));
+    const at = line.findIndex(floats);
+    pressedOverlay = at < 0 || line.slice(at).some((element) => appearances.get(element)?.prompted) ? undefined : line[at];
+  }, { capture: true, passive: true });
+  /** @param {Element} overlay */
+  function isGone(overlay) {
+    const { top, bottom, left, right } = overlay.getBoundingClientRect();
+    return !overlay.checkVisibility({ opacityProperty: true, visibilityProperty: true }) || bottom <= Math.max(top, 0) || top >= innerHeight || right <= 0 || left >= innerWidth;
+  }
+
   const mutations = new MutationObserver((records) => {
+    noteAppearances(records);
     for (const node of new Set(records.map((r) => r.target))) if (noteChange(node)) lastShift = now();
   });
   /** @type {Set<WeakRef<Document | ShadowRoot>>} */
@@ -378,6 +438,7 @@
     }, true);
     root.addEventListener('scroll', (event) => {
       scrolls++;
+      lastScroll = now();
       if (noteChange(/** @type {Node} */ (event.target))) scrollingUntil = now() + SCROLL_REST;
     }, { capture: true, passive: true });
     root.addEventListener('scrollend', () => (scrollingUntil = 0), { capture: true, passive: true });
@@ -406,6 +467,7 @@
       // Events that a script fires belong to whatever ran the script.
       if (running || lastInput?.event.eventPhase) return;
       lastInput = { event, chain: { ...newChain(), origin: originOf(event) }, timers: 0, loopEnd: null };
+      if (/^(pointerdown|click|keydown)$/.test(type)) lastPress = { at: now(), route: route() };
     }, { capture: true, passive: true });
   }
 
@@ -422,8 +484,8 @@
     return all.filter((animation) => animation.playState === 'running');
   }
 
-  /** @param {Animation & Partial<CSSTransition>} animation */
-  function isAwaited(animation) {
+  /** @param {Animation & Partial<CSSTransition>} animation @param {boolean} hastens */
+  function isAwaited(animation, hastens) {
     const effect = /** @type {KeyframeEffect} */ (animation.effect);
     const { target } = effect;
     const remaining = /** @type {number} */ (effect.getComputedTiming().endTime) - /** @type {number} */ (animation.currentTime);
@@ -431,7 +493,9 @@
     // An element that a ticker keeps setting in motion, such as a progress bar, never comes to rest.
     const isDriven = target && (pastOf.get(target)?.ambient || (target.parentNode && pastOf.get(target.parentNode)?.ambient));
     if (!(remaining <= LONGEST_ANIMATION) || isOlder || isDriven) return false;
-    if (!COSMETIC.test(animation.transitionProperty ?? '')) return now() < Math.max(since, lastChange) + LONGEST_ANIMATION + FRAME;
+    // One that waits to begin, or lasts long, may be all the life of a message.
+    const isBrief = hastens && Number(effect.getComputedTiming().endTime) <= LONGEST_SKIPPED_ANIMATION;
+    if (!isBrief && !COSMETIC.test(animation.transitionProperty ?? '')) return now() < Math.max(since, lastChange) + LONGEST_ANIMATION + FRAME;
     animation.finish();
     return false;
   }
@@ -442,6 +506,8 @@
     currentTurn = turn;
     since = now();
     markedScroll = [scrollX, scrollY];
+    markedRoute = route();
+    pressedOverlay = undefined;
     scrollingUntil = 0;
     pending.clear();
     questions.clear();
@@ -449,13 +515,16 @@
 
   // probe tells how far the page is with the action.
   /** @type {Watcher['probe']} */
-  function probe(knownPolls) {
+  function probe({ polls: knownPolls, hastens, at }) {
     const newPolls = findPolls(knownPolls);
     for (const work of pending) {
       if (work.born < since || work.until < now()) pending.delete(work);
     }
     const moving = animations();
-    const animating = moving.filter(isAwaited).length > 0;
+    const awaited = moving.filter((animation) => isAwaited(animation, hastens));
+    const animating = awaited.length > 0;
+    // A loop of frames or timers only draws, and so does a pause after a press. One after typing is a debounce.
+    const asks = (/** @type {Work} */ work) => !work.isPause || (work.loopEnd === null && work.chain.origin === 'field');
     // Laying out now keeps the next frame from counting as a change after the picture.
     document.documentElement?.getBoundingClientRect();
     return {
@@ -463,6 +532,9 @@
       reacted: animating || lastChange >= since,
       shifted: lastShift >= since || scrollX !== markedScroll[0] || scrollY !== markedScroll[1],
       restless: moving.length > 0 || lastAmbientChange >= since - LONGEST_LOOP,
+      asking: [...pending].some(asks) || scrollingUntil > now() || document.readyState === 'loading',
+      hasArrived: !!at && hasArrived(at, awaited), dismissed: !!pressedOverlay && isGone(pressedOverlay),
+      rerouted: route() !== markedRoute, scrolled: lastScroll >= since, changed: lastShift >= since,
       animating, revision, scrolls, polls: newPolls, hasTimers: delayed.size > 0,
       scale: visualViewport?.scale ?? 1,
     };

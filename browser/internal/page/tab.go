@@ -170,10 +170,40 @@ type Activity struct {
 	Scrolls  int `json:"scrolls"`
 	// Scale is a picture's pixels to one CSS pixel.
 	Scale float64 `json:"scale"`
+
+	// Asking means that the outstanding work includes a request, or the debounce of what was typed.
+	Asking bool `json:"asking"`
+	// HasArrived means that the action brought the element at Hasten's point, and that this stands still.
+	HasArrived bool `json:"hasArrived"`
+	// Rerouted means that the action led to another document or route, Dismissed that it closed an overlay
+	// that no action had opened, Scrolled that it moved an area, and Changed that it changed the DOM.
+	Rerouted  bool `json:"rerouted"`
+	Dismissed bool `json:"dismissed"`
+	Scrolled  bool `json:"scrolled"`
+	Changed   bool `json:"changed"`
+}
+
+// question is the argument of probe in watch.js.
+type question struct {
+	Polls   []string `json:"polls"`
+	Hastens bool     `json:"hastens"`
+	At      *Point   `json:"at"`
+}
+
+// DownloadedSince reports whether a download has begun since then.
+func (t *Tab) DownloadedSince(then time.Time) bool {
+	return Read(t.window, func() bool { return t.downloaded.After(then) })
 }
 
 // Probe asks how far the tab is with the last action.
-func (t *Tab) Probe(ctx context.Context) (Activity, error) {
+func (t *Tab) Probe(ctx context.Context) (Activity, error) { return t.probe(ctx, question{}) }
+
+// Hasten is Probe, which first ends the short animations. It may ask about a point of the main document.
+func (t *Tab) Hasten(ctx context.Context, at *Point) (Activity, error) {
+	return t.probe(ctx, question{Hastens: true, At: at})
+}
+
+func (t *Tab) probe(ctx context.Context, q question) (Activity, error) {
 	w, sum := t.window, Activity{Scale: t.Display.Detail()}
 	type answer struct {
 		Activity
@@ -182,8 +212,11 @@ func (t *Tab) Probe(ctx context.Context) (Activity, error) {
 		HasTimers bool     `json:"hasTimers"`
 	}
 	hasTimers := false
-	knownPolls := func(f *Frame) []string { return Read(w, func() []string { return t.requests.polls.Get(f.Origin) }) }
-	err := askWatchers[answer](t, "probe", knownPolls).Each(ctx, func(f *Frame, a answer) {
+	withPolls := func(f *Frame) question {
+		q.Polls = Read(w, func() []string { return t.requests.polls.Get(f.Origin) })
+		return q
+	}
+	err := askWatchers[answer](t, "probe", withPolls).Each(ctx, func(f *Frame, a answer) {
 		hasTimers = hasTimers || a.HasTimers
 		if a.Polls != nil {
 			w.Update(func() { t.requests.polls.Put(f.Origin, a.Polls) })
@@ -195,16 +228,19 @@ func (t *Tab) Probe(ctx context.Context) (Activity, error) {
 		sum.Animating = sum.Animating || a.Animating
 		sum.Revision += a.Revision
 		sum.Scrolls += a.Scrolls
+		sum.Asking, sum.Scrolled, sum.Changed = sum.Asking || a.Asking, sum.Scrolled || a.Scrolled, sum.Changed || a.Changed
 		if f.ID == t.MainFrameID() && a.Scale > 0 {
 			sum.Scale *= a.Scale
+			sum.HasArrived, sum.Rerouted, sum.Dismissed = a.HasArrived, a.Rerouted, a.Dismissed
 		}
 	})
 	// Events that came before the answers have been handled by now.
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	t.requests.hadTimers = hasTimers
-	sum.Busy = sum.Busy || t.requests.busy() || t.navigation != nil || w.opening.expected() || w.held > 0 ||
+	sum.Asking = sum.Asking || t.requests.busy() || t.navigation != nil || w.opening.expected() || w.held > 0 ||
 		slices.ContainsFunc(w.busy, func(isBusy func() bool) bool { return isBusy() })
+	sum.Busy = sum.Busy || sum.Asking
 	sum.Reacted = sum.Reacted || t.downloaded.After(t.marked)
 	return sum, err
 }

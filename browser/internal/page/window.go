@@ -213,6 +213,16 @@ func (w *Window) TakeNews() (events []event.Event, problems []Problem) {
 	return events, problems
 }
 
+// TakeProblems is TakeNews for a caller that keeps the events for later, or has no use for them.
+func (w *Window) TakeProblems(dropsEvents bool) (problems []Problem) {
+	w.Update(func() {
+		if problems, w.problems = w.problems, nil; dropsEvents {
+			w.events.Take()
+		}
+	})
+	return problems
+}
+
 // Quote makes a page's text fit for a message. Secrets go first, as a cut could leave half of one.
 func (w *Window) Quote(text string, limit int) string {
 	return guard.Line(w.Secrets.Redact(text), limit)

@@ -23,8 +23,8 @@ type Picture struct {
 	page.View
 	Frame *overlay.Frame
 	stamp stamp
-	// revision is that of the activity just before the capture.
-	revision int
+	// activity is that just before the capture.
+	activity page.Activity
 	pdf      pdfState
 }
 
@@ -90,7 +90,7 @@ func (s *Screen) IsAsPictured(ctx context.Context, t *page.Tab) (bool, error) {
 
 // takePicture captures the tab, and has its documents remember their controls meanwhile.
 func (s *Screen) takePicture(ctx context.Context, t *page.Tab, now page.Activity) (Picture, error) {
-	p := Picture{View: page.View{Tab: t, Documents: t.State().Documents, Scale: now.Scale}, revision: now.Revision}
+	p := Picture{View: page.View{Tab: t, Documents: t.State().Documents, Scale: now.Scale}, activity: now}
 	var err error
 	if p.stamp, err = s.stampOf(ctx, t, now); err != nil {
 		return p, err

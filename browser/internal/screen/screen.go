@@ -6,6 +6,7 @@ import (
 	"errors"
 	"image"
 
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/internal/traffic"
 	"github.com/fovea-agent/fovea/overlay"
@@ -24,6 +25,8 @@ type Screen struct {
 	Waiting page.Topic[*page.Tab]
 	// DecodesAhead has a picture's pixels decoded while the last checks are made.
 	DecodesAhead bool
+	// Hurries has Settle wait only for the last action's requests.
+	Hurries bool
 
 	window  *page.Window
 	writes  *traffic.Writes
@@ -33,6 +36,7 @@ type Screen struct {
 	// view is the document to which the points of actions refer. It may be later than the picture's.
 	view       page.View
 	last       lastAction
+	origin     origin
 	transients *transients
 	crops      []Crop
 	// canvas is the box of a still canvas that an action has touched, and moving what changes by itself.
@@ -53,6 +57,7 @@ type Sight struct {
 	Frame, Previous *overlay.Frame
 	Crops           []Crop
 	Marks           []image.Rectangle
+	Consequences    action.Consequences
 }
 
 // New returns a Screen that has seen nothing.
@@ -81,10 +86,11 @@ func (s *Screen) Look(ctx context.Context) (Sight, error) {
 	}
 	s.seen, s.view, s.crops, s.moving = now, now.View, nil, match.Regions{}
 	s.concludeAction(ctx)
+	sight.Consequences = s.consequences(now.activity)
 	if s.options.Marks {
 		sight.Marks = s.listMarks(ctx)
 	}
-	s.transients = &transients{base: now, revision: now.revision}
+	s.transients = &transients{base: now, revision: now.activity.Revision}
 	s.transients.watch(s.window)
 	return sight, nil
 }
@@ -102,7 +108,7 @@ func (s *Screen) pictureBehindDialog() (Picture, error) {
 // DropCrops forgets what has been seen since the last picture.
 func (s *Screen) DropCrops() {
 	s.window.StopIdleWork()
-	s.crops, s.transients = nil, &transients{base: s.seen, revision: s.seen.revision}
+	s.crops, s.transients = nil, &transients{base: s.seen, revision: s.seen.activity.Revision}
 }
 
 // ShowsSeen reports whether a tab still has the document of the last picture, and can answer.

@@ -23,18 +23,26 @@ type lastAction struct {
 	target image.Rectangle
 	// report, if set, runs once the page has settled, to tell what came of the action.
 	report func(context.Context) error
+	// isPainted is set once a frame has followed it, and revision is the page's at the last Settle in a hurry.
+	isPainted bool
+	revision  int
 }
 
 // BeginAction comes before an action, which may start work on the page.
 func (s *Screen) BeginAction(startsWork, entersData bool) {
 	s.last = lastAction{unsettled: startsWork, entersData: entersData}
+	if startsWork {
+		s.origin = origin{s.window.Current(), time.Now()}
+	}
 }
 
 // EndAction comes after it.
 func (s *Screen) EndAction() { s.last.ended = time.Now() }
 
 // Unsettle says that there is work to wait for after all.
-func (s *Screen) Unsettle() { s.last.unsettled = true }
+func (s *Screen) Unsettle() {
+	s.last.unsettled, s.last.isPainted, s.last.ended = true, false, time.Now()
+}
 
 // ExpectReaction says whether a page that shows no answer to the action is given time to.
 func (s *Screen) ExpectReaction(expects bool) { s.last.expectsReaction = expects }
@@ -84,6 +92,9 @@ func (s *Screen) Settle(ctx context.Context) error {
 	// only gone into its field leaves the layout as it was.
 	isQuiet := false
 	err := s.window.WhenAnswering(ctx, func(ctx context.Context, t *page.Tab) error {
+		if s.last.isPainted {
+			return nil
+		}
 		if s.last.entersData {
 			now, err := t.Probe(ctx)
 			isQuiet = !now.Busy && !now.Shifted
@@ -97,6 +108,10 @@ func (s *Screen) Settle(ctx context.Context) error {
 		}
 		return f.AwaitPaint(ctx)
 	})
+	s.last.isPainted = true
+	if err == nil && !isQuiet && s.Hurries {
+		return s.awaitAnswers(ctx)
+	}
 	if err == nil && !isQuiet {
 		_, err = s.awaitActivity(ctx, time.Now().Add(s.window.Limits.Settle), isIdle)
 	}

@@ -1,0 +1,23 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/fovea-agent/fovea/history"
+)
+
+// Glance is Look without a picture and without waiting: the next step that is recorded gets the page's
+// address and problems, and no outdated picture. beforeAction drops the events that the action would outdate.
+func (s *Session) Glance(ctx context.Context, beforeAction bool) error {
+	now, err := s.browser.Overview(ctx, beforeAction)
+	if err != nil {
+		return err
+	}
+	for _, problem := range now.Problems[:min(len(now.Problems), mostProblems-len(s.problems))] {
+		s.problems = append(s.problems, history.Problem(problem))
+	}
+	if s.screen.Tabs, s.screen.Current = now.Tabs, now.Current; s.stale {
+		s.frame = ""
+	}
+	return nil
+}
