@@ -4,9 +4,12 @@ package suite
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"image"
 	"io"
+	"slices"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -20,6 +23,7 @@ type File struct {
 	Path string `yaml:"-"`
 	// Scene holds for every test that does not say otherwise.
 	Scene `yaml:",inline"`
+	Rules `yaml:",inline"`
 	// Start is a shell command that starts the site.
 	Start string `yaml:"start,omitempty"`
 	// Secrets are names, never values.
@@ -27,6 +31,10 @@ type File struct {
 	Allow   []string `yaml:"allow,omitempty"`
 	// Files may be uploaded. They are relative to the test file's folder, and inside it.
 	Files []string `yaml:"files,omitempty"`
+	// Flows are the steps that a Use step stands for, by name.
+	Flows map[string][]Step `yaml:"flows,omitempty"`
+	// Login runs once, and the cookies and storage that it leaves start each test.
+	Login []Step `yaml:"login,omitempty"`
 	// Setup runs before each test.
 	Setup []Step `yaml:"setup,omitempty"`
 	Tests []Test `yaml:"tests"`
@@ -54,6 +62,53 @@ type Scene struct {
 	Vars map[string]string `yaml:"vars,omitempty"`
 }
 
+// Rules say when and how a test runs. A test has its file's Tags and Teardown beside its own, and
+// its file's other rules where it has none.
+type Rules struct {
+	Tags []string `yaml:"tags,omitempty"`
+	// Skip is "true", "false", or the reason why the test is not run.
+	Skip string `yaml:"skip,omitempty"`
+	Rows *Rows  `yaml:"rows,omitempty"`
+	// Timeout is how long a step waits for what it needs on the screen.
+	Timeout time.Duration `yaml:"timeout,omitempty"`
+	Errors  Errors        `yaml:"errors,omitempty"`
+	// Teardown runs after the test, also if that failed.
+	Teardown []Step `yaml:"teardown,omitempty"`
+}
+
+func (f *File) tagsOf(test Test) []string {
+	tags := slices.Concat(f.Tags, test.Tags)
+	for i, tag := range tags {
+		tags[i] = strings.TrimPrefix(tag, "@")
+	}
+	return tags
+}
+
+// whySkipped is "" for a test that runs, and for the login.
+func (f *File) whySkipped(test Test) string {
+	switch skip := cmp.Or(test.Skip, f.Skip, "false"); {
+	case skip == "false", test.Name == "":
+		return ""
+	case skip == "true":
+		return "the test file skips it"
+	default:
+		return skip
+	}
+}
+
+func (f *File) logsIn(test Test) bool {
+	return len(f.Login) > 0 && (test.Login == nil || *test.Login) && f.whySkipped(test) == ""
+}
+
+// Errors says what an error in a page does to a test.
+type Errors string
+
+// The values of Errors. The empty one means ShowErrors.
+const (
+	ShowErrors   Errors = "show"
+	FailOnErrors Errors = "fail"
+)
+
 // Viewport is the size of the screen, or zero for the default.
 type Viewport image.Point
 
@@ -62,34 +117,61 @@ func (v Viewport) String() string { return fmt.Sprintf("%dx%d", v.X, v.Y) }
 // MarshalYAML implements yaml.Marshaler.
 func (v Viewport) MarshalYAML() (any, error) { return v.String(), nil }
 
-// Test is a row of steps in a browser of its own.
+// Test is a list of steps in a browser of its own.
 type Test struct {
 	Name  string `yaml:"name"`
 	Scene `yaml:",inline"`
+	Rules `yaml:",inline"`
+	// Login, if it is false, starts the test without its file's login.
+	Login *bool  `yaml:"login,omitempty"`
 	Steps []Step `yaml:"steps"`
 	// Line is where Load found the test.
 	Line int `yaml:"-"`
+
+	// row is set in the copy that runs for one row of a sheet.
+	row *row
 }
 
 // Kind says what a step's text is.
 type Kind string
 
-// The text of a Do step is a task, and that of a Check step a statement about the screen.
 const (
-	Do    Kind = "do"
+	// Do is a task.
+	Do Kind = "do"
+	// Check is a statement about the screen.
 	Check Kind = "check"
+	// See is text that must show, letter for letter.
+	See Kind = "see"
+	// Read describes a value on the screen.
+	Read Kind = "read"
+	// Command is a line for the shell.
+	Command Kind = "run"
+	// Use is the name of a flow.
+	Use Kind = "use"
 )
 
 // Step is one line of a test.
 type Step struct {
 	Kind Kind
 	Text string
+	// As names the value of a Read, and With has the variables of a Use.
+	As   string
+	With map[string]string
+	// Timeout stands in for the test's. It is the time limit of a Command.
+	Timeout time.Duration
 	// Line is where Load found the step.
 	Line int
 }
 
 // MarshalYAML implements yaml.Marshaler.
-func (s Step) MarshalYAML() (any, error) { return map[Kind]string{s.Kind: s.Text}, nil }
+func (s Step) MarshalYAML() (any, error) {
+	return struct {
+		Text    map[string]string `yaml:",inline"`
+		As      string            `yaml:"as,omitempty"`
+		With    map[string]string `yaml:"with,omitempty"`
+		Timeout time.Duration     `yaml:"timeout,omitempty"`
+	}{map[string]string{string(s.Kind): s.Text}, s.As, s.With, s.Timeout}, nil
+}
 
 // Save writes the file to its Path, in place of any that is there. It refuses a File that Load
 // would refuse, such as one with two tests of one name.

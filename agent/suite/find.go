@@ -18,7 +18,7 @@ import (
 type Shard = shard.Shard
 
 // A folder holds other programs' YAML too. A test file has a list of tests, or steps like ours.
-var looksLikeTests = regexp.MustCompile(`(?m)^["']?tests["']?\s*:\s*(?:#.*\s*)*(?:[-\[]|\z)|^\s*-\s+(?:do|check):\s+\S`)
+var looksLikeTests = regexp.MustCompile(`(?m)^["']?tests["']?\s*:\s*(?:#.*\s*)*(?:[-\[]|\z)|^\s*-\s+(?:do|check|see):\s+\S`)
 
 // findFiles returns the files among paths, and the test files in the folders, each once. Their
 // order does not depend on that of paths.

@@ -8,10 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
-
-	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // The recordings of shop.yaml are laid out as shop.fovea/TEST/STEP.json for a do, and as
@@ -54,61 +51,18 @@ func (f *File) recordingsDir() string {
 	return strings.TrimSuffix(f.Path, filepath.Ext(f.Path)) + recordingsSuffix
 }
 
-// plannedStep is a step, and the path of its recordings without an extension.
-type plannedStep struct {
-	Step
-	stem  string
-	setup bool
-	// checked is set for a step that a check follows.
-	checked bool
-}
-
-func (p plannedStep) recordingPath() string { return p.stem + ".json" }
-
-// place names each step by its text with the variables left in, so that one recording serves
-// every value. A value that a replay would not follow is written out, and has its own.
-func (f *File) place(folder string, steps []Step, test Test) []plannedStep {
-	fixed := f.unfollowed(test)
-	var all []plannedStep
-	seen := map[Step]int{}
-	for _, step := range steps {
-		wording := Step{Kind: step.Kind, Text: action.Variables(fixed).Fill(strings.TrimSpace(step.Text))}
-		name := key(string(wording.Kind), wording.Text, seen[wording])
-		all = append(all, plannedStep{Step: step, stem: filepath.Join(f.recordingsDir(), folder, name)})
-		seen[wording]++
-	}
-	return all
-}
-
-func (f *File) ownSteps(test Test) []plannedStep {
-	return f.place(key("test", strings.TrimSpace(test.Name), 0), test.Steps, test)
-}
-
-// setupSteps are shared by the tests of one viewport, since another may need other clicks.
-func (f *File) setupSteps(test Test) []plannedStep {
-	var viewport string
-	if test.Viewport != (Viewport{}) && test.Viewport != f.Viewport {
-		viewport = test.Viewport.String()
-	}
-	steps := f.place(key("setup", viewport, 0), f.Setup, test)
-	for i := range steps {
-		steps[i].setup = true
-	}
-	return steps
-}
-
 // RecordingPath is where Run looks for the recording of test.Steps[step], which is a Do. Its
 // folder need not exist yet.
 func (f *File) RecordingPath(test Test, step int) string {
-	return f.ownSteps(test)[step].recordingPath()
+	return f.scenario(test).steps[step].recordingPath()
 }
 
 // prune removes the recordings of steps and tests that the file no longer has. It keeps the
 // pictures of other platforms, and whatever fovea did not name.
 func (f *File) prune() error {
 	wanted := map[string]bool{}
-	for _, test := range f.Tests {
-		for _, step := range slices.Concat(f.setupSteps(test), f.ownSteps(test)) {
+	for _, test := range append(f.runs(), f.loginTest()) {
+		for _, step := range f.scenario(test).all() {
 			wanted[step.stem] = true
 		}
 	}

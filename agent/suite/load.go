@@ -3,11 +3,11 @@ package suite
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -21,11 +21,14 @@ import (
 const (
 	mostTests   = 1000
 	longestText = 2000
+	// longestTimeout also catches 5000 that was meant as milliseconds.
+	longestTimeout = time.Hour
 )
 
 var (
-	fileKeys = []string{"url", "tests", "setup", "vars", "secrets", "allow", "files", "start", "clock", "viewport"}
-	testKeys = []string{"name", "steps", "url", "vars", "clock", "viewport"}
+	commonKeys = []string{"url", "vars", "clock", "viewport", "login", "teardown", "tags", "skip", "rows", "timeout", "errors"}
+	fileKeys   = append([]string{"tests", "flows", "setup", "secrets", "allow", "files", "start"}, commonKeys...)
+	testKeys   = append([]string{"name", "steps"}, commonKeys...)
 
 	clockLayouts = []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04Z07:00",
 		"2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly, "2006/01/02 15:04", "2006/01/02"}
@@ -49,6 +52,10 @@ type loader struct {
 	top []field
 	// secrets are the names that a step may use beside the variables.
 	secrets []string
+	// sizes counts the steps of each flow, with the flows that it uses written out.
+	sizes map[string]int
+	// runs counts the tests so far, each row as one.
+	runs int
 }
 
 func parse(path, text string, secrets []string) (*File, error) {
@@ -74,25 +81,34 @@ func (l *loader) load(root *yaml.Node) {
 	f := l.file
 	tests := field{"tests", root.Line, &yaml.Node{Kind: yaml.SequenceNode}}
 	l.top = l.fields(field{"tests", root.Line, root}, "url: http://localhost:3000", fileKeys...)
+	if entry, ok := find(l.top, "secrets"); ok {
+		f.Secrets = l.texts(entry, checkSecretName)
+		l.secrets = append(l.secrets, f.Secrets...)
+	}
 	for _, entry := range l.top {
 		f.lines[entry.key] = entry.line
 		switch entry.key {
 		case "start":
 			f.Start = l.text(entry)
-		case "secrets":
-			f.Secrets = l.texts(entry, checkSecretName)
 		case "allow":
 			f.Allow = l.texts(entry, checkHost)
 		case "files":
 			f.Files = l.texts(entry, f.checkUpload)
+		case "flows":
+			f.Flows = l.flows(entry)
+		case "login":
+			f.Login = l.steps(entry)
 		case "setup":
 			f.Setup = l.steps(entry)
 		case "tests":
 			tests = entry
 		}
 	}
-	l.secrets = append(l.secrets, f.Secrets...)
-	f.Scene = l.scene(l.top, checkStartPage)
+	f.Scene, f.Rules = l.scene(l.top, checkStartPage), l.rules(l.top)
+	l.checkFlows()
+	if len(f.Login) > 0 {
+		l.checkTest(f.loginTest(), nil)
+	}
 
 	items := l.items(tests)
 	if len(items) == 0 || len(items) > mostTests {
@@ -118,18 +134,18 @@ func (l *loader) test(item field) Test {
 			}
 		case "steps":
 			steps, test.Steps = entry, l.steps(entry)
+		case "login":
+			test.Login = new(l.choice(entry, "true", "false") == "true")
 		}
 	}
-	test.Scene = l.scene(fields, checkTestPage)
+	test.Scene, test.Rules = l.scene(fields, checkTestPage), l.rules(fields)
 	if test.Name == "" {
 		l.fail(field{key: "name", line: item.line}, "the test has none; give it one")
 	}
 	if len(test.Steps) == 0 {
 		l.fail(steps, "the test has none; list them, as in - do: add the blue mug to the cart")
 	}
-	if l.err == nil {
-		l.checkPlaceholders(test, fields)
-	}
+	l.checkTest(test, fields)
 	return test
 }
 
@@ -155,19 +171,51 @@ func (l *loader) scene(fields []field, checkPage func(string) error) (scene Scen
 	return scene
 }
 
-func (l *loader) steps(list field) []Step {
-	var steps []Step
-	for _, item := range l.items(list) {
-		switch fields := l.fields(item, "do: add the blue mug to the cart", string(Do), string(Check)); len(fields) {
-		case 0:
-			l.fail(item, "the step is empty; write do: or check: and its text")
-		case 1:
-			steps = append(steps, Step{Kind(fields[0].key), l.short(fields[0]), fields[0].line})
-		default:
-			l.fail(fields[1], "a step is one do or one check; start this line with a dash")
+func (l *loader) rules(fields []field) (rules Rules) {
+	for _, entry := range fields {
+		switch entry.key {
+		case "tags":
+			rules.Tags = l.texts(entry, checkTag)
+		case "skip":
+			rules.Skip = spellSwitch(l.short(entry))
+		case "rows":
+			rules.Rows = l.rows(entry)
+		case "timeout":
+			rules.Timeout = l.timeout(entry)
+		case "errors":
+			rules.Errors = Errors(l.choice(entry, string(FailOnErrors), string(ShowErrors)))
+		case "teardown":
+			rules.Teardown = l.steps(entry)
 		}
 	}
-	return steps
+	return rules
+}
+
+func (l *loader) choice(f field, choices ...string) string {
+	text := strings.ToLower(spellSwitch(l.text(f)))
+	if !slices.Contains(choices, text) {
+		l.fail(f, "write %s here", strings.Join(choices, " or "))
+	}
+	return text
+}
+
+// spellSwitch writes YAML's other words for true and false as those two.
+func spellSwitch(text string) string {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on":
+		return "true"
+	case "false", "no", "off":
+		return "false"
+	}
+	return text
+}
+
+func (l *loader) timeout(f field) time.Duration {
+	limit, err := textfile.Duration(l.text(f))
+	if err != nil || limit > longestTimeout {
+		l.fail(f, "write a time of up to an hour, such as 10s, 500ms or 2m; a bare number is in seconds")
+	}
+	return limit
 }
 
 func (l *loader) short(f field) string {
@@ -197,12 +245,7 @@ func (l *loader) texts(list field, check func(string) error) []string {
 func (l *loader) vars(mapping field) map[string]string {
 	vars := map[string]string{}
 	for _, entry := range l.fields(mapping, "colour: blue") {
-		switch {
-		case !identifier.MatchString(entry.key):
-			l.fail(entry, "a variable's name has letters, digits and underscores only, and starts with no digit")
-		case entry.key == uniqueName, entry.key == originName, slices.Contains(l.secrets, entry.key):
-			l.fail(entry, "{{%s}} means something else already; choose another name", entry.key)
-		case len(vars) == mostVars:
+		if l.checkName(entry, entry.key); len(vars) == mostVars {
 			l.fail(entry, "there can be at most %d variables", mostVars)
 		}
 		vars[entry.key] = l.value(entry)
@@ -210,39 +253,17 @@ func (l *loader) vars(mapping field) map[string]string {
 	return vars
 }
 
-// checkPlaceholders makes sure that every {{name}} that a test meets stands for something.
-func (l *loader) checkPlaceholders(test Test, fields []field) {
-	vars, err := l.file.variables(test, "", "")
-	if err != nil {
-		l.fail(l.variableNamed(err.name, fields), "%s", err.cause)
-		return
-	}
-	known := slices.Concat(slices.Sorted(maps.Keys(vars)), l.secrets)
-	check := func(at field, text string, known []string) {
-		for _, name := range namesIn(text) {
-			if !slices.Contains(known, name) {
-				l.fail(at, "{{%s}} is unknown; %s", name, suggest(name, known, "{{%s}}"))
-			}
-		}
-	}
-	for _, step := range slices.Concat(l.file.Setup, test.Steps) {
-		check(field{key: string(step.Kind), line: step.Line}, step.Text, known)
-	}
-	if page, ok := find(fields, "url"); ok {
-		check(page, test.URL, known[:len(vars)])
+func (l *loader) checkName(at field, name string) {
+	switch {
+	case !identifier.MatchString(name):
+		l.fail(at, "a variable's name has letters, digits and underscores only, and starts with no digit")
+	case l.isReserved(name):
+		l.fail(at, "{{%s}} means something else already; choose another name", name)
 	}
 }
 
-// variableNamed finds where a variable was set: in the test with these fields, or else in the file.
-func (l *loader) variableNamed(name string, fields []field) field {
-	for _, scope := range [][]field{fields, l.top} {
-		if vars, ok := find(scope, "vars"); ok {
-			if entry, ok := find(l.fields(vars, ""), name); ok {
-				return entry
-			}
-		}
-	}
-	return field{key: name}
+func (l *loader) isReserved(name string) bool {
+	return name == uniqueName || name == originName || slices.Contains(l.secrets, name)
 }
 
 func find(fields []field, key string) (field, bool) {
@@ -268,6 +289,13 @@ func checkTestPage(text string) error {
 	address, err := url.Parse(slot.Blank(text, "x"))
 	if err != nil || address.IsAbs() && address.Scheme != "http" && address.Scheme != "https" {
 		return errors.New("write a path such as /cart, or a whole address that starts with http:// or https://")
+	}
+	return nil
+}
+
+func checkTag(tag string) error {
+	if strings.ContainsAny(tag, ", \t") {
+		return errors.New("a tag is one word; write several as [smoke, cart]")
 	}
 	return nil
 }

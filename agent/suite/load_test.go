@@ -29,7 +29,7 @@ func TestAMistakeNamesItsFileLineAndKey(t *testing.T) {
 		one + "  - do:":                                      "line 4: do: this is empty",
 		one + "  -":                                          "line 4: steps: the step is empty",
 		one + "  - add a mug":                                "line 4: steps: write a key",
-		one + "  - do: b\n    check: c":                      "line 5: check: a step is one do or one check",
+		one + "  - do: b\n    check: c":                      "line 5: check: the step is a do already",
 		one + "  - do: b\n    do: c":                         "line 5: do: line 4 has this key too",
 		one + "  - do: open order #3":                        "line 4: do: the # may start a comment",
 		one + "  - do: {{name}}":                             "line 4: do: this must be text",
@@ -68,7 +68,7 @@ func TestAnUploadCannotLeaveTheFolderByALink(t *testing.T) {
 }
 
 func TestWhatAliasesAndVariablesMultiplyIsRefused(t *testing.T) {
-	aliases := "setup: &many\n- &one {do: b}\n" + strings.Repeat("- *one\n", 10_000) + "tests:\n"
+	aliases := "setup: &many\n- &one {do: " + strings.Repeat("b", 200) + "}\n" + strings.Repeat("- *one\n", 400) + "tests:\n"
 	doubling := looksOnly + "vars:\n  v0: xx\n"
 	for i := range 60 {
 		aliases += fmt.Sprintf("- {name: t%d, steps: *many}\n", i)

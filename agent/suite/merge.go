@@ -48,12 +48,23 @@ func testDir(dir string, number int, name string) string {
 	return filepath.Join(dir, testsDir, slug(fmt.Sprintf("%03d %s", number+1, name)))
 }
 
+// attemptDir is where the test of a testDir runs after so many failures.
+func attemptDir(dir string, failures int) string {
+	if failures == 0 {
+		return dir
+	}
+	return fmt.Sprintf("%s.retry-%d", dir, failures)
+}
+
 // publish leaves the result and its report in the result's folder.
 func (r Result) publish(files []*File, options Options) error {
 	// A file's folder may differ from machine to machine.
 	selection := fmt.Appendf(nil, "%q", options.Name)
+	for _, tag := range slices.Sorted(slices.Values(options.Tags)) {
+		selection = fmt.Appendf(selection, "@%q", tag)
+	}
 	for _, file := range files {
-		for _, test := range file.Tests {
+		for _, test := range file.runs() {
 			selection = fmt.Appendf(selection, "%q%q", filepath.Base(file.Path), test.Name)
 		}
 	}
@@ -88,6 +99,9 @@ func readStored(dir string) (stored, error) {
 	s.RunDir, s.title, s.started = dir, s.Title, s.Started
 	for i, test := range s.Tests {
 		s.Tests[i].moveTo(filepath.Join(dir, testsDir, lastName(test.RunDir)))
+		for j, attempt := range test.Attempts {
+			test.Attempts[j].moveTo(filepath.Join(dir, testsDir, lastName(attempt.RunDir)))
+		}
 	}
 	return s, nil
 }
@@ -127,7 +141,7 @@ func Merge(dirs []string, out string) (Result, error) {
 		}
 		shards, parts = append(shards, s), append(parts, shard.Part{Dir: dir, Shard: Shard{Index: s.Shard, Count: s.Shards}})
 		if s.Selection != shards[0].Selection {
-			return Result{}, engine.BadInput(fmt.Errorf("%s and %s are of different tests; give each shard the same files and --name", dirs[0], dir))
+			return Result{}, engine.BadInput(fmt.Errorf("%s and %s are of different tests; give each shard the same files, --name and --tag", dirs[0], dir))
 		}
 	}
 	if err := shard.CheckParts(parts); err != nil {
@@ -142,7 +156,12 @@ func Merge(dirs []string, out string) (Result, error) {
 	}
 	for i := range all.Tests {
 		test := &all.Tests[i]
-		if err := test.copyTo(testDir(all.RunDir, i, test.Name)); err != nil {
+		dir := testDir(all.RunDir, i, test.Name)
+		err := test.copyTo(attemptDir(dir, len(test.Attempts)))
+		for j := range test.Attempts {
+			err = errors.Join(err, test.Attempts[j].copyTo(attemptDir(dir, j)))
+		}
+		if err != nil {
 			return Result{}, fmt.Errorf("cannot copy the run of %q: %w", test.Name, err)
 		}
 	}

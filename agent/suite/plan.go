@@ -27,13 +27,15 @@ type job struct {
 	number int
 	config engine.Config
 	// home is the file's url, and page where the test's own steps begin. The browser starts at
-	// config.URL, which is home if there is a setup.
+	// config.URL, which is home if the setup needs a page.
 	home, page string
-	vars       action.Variables
-	secrets    *guard.Secrets
-	setup      []plannedStep
-	steps      []plannedStep
-	platform   string
+	// given are the test's variables. vars are those of the step in hand, whose flow may add to them.
+	given, vars action.Variables
+	secrets     *guard.Secrets
+	scenario
+	platform string
+	// login is nil for a test that starts without one.
+	login *login
 }
 
 // plan finds every mistake that can be found without a browser.
@@ -41,26 +43,70 @@ func plan(paths []string, options Options) (files []*File, jobs []*job, err erro
 	if files, err = loadAll(paths, options.Config.Secrets); err != nil {
 		return nil, nil, err
 	}
-	matching := 0
+	matching, checked := 0, map[string]bool{}
 	for _, file := range files {
-		for _, test := range file.Tests {
-			if !strings.Contains(strings.ToLower(test.Name), strings.ToLower(options.Name)) {
+		shared := &login{}
+		for _, test := range file.runs() {
+			if !options.selects(file, test) {
 				continue
 			}
 			if matching++; !options.Shard.Holds(matching - 1) {
 				continue
 			}
-			j := &job{file: file, test: test, number: len(jobs), setup: file.setupSteps(test), steps: file.ownSteps(test)}
-			if err := j.prepare(options); err != nil {
+			j, err := newJob(file, test, options, checked)
+			if err == nil && file.logsIn(test) {
+				if j.login = shared; shared.job == nil {
+					shared.job, err = newJob(file, file.loginTest(), options, checked)
+				}
+			}
+			if err != nil {
 				return nil, nil, err
 			}
-			jobs = append(jobs, j)
+			j.number, jobs = len(jobs), append(jobs, j)
 		}
 	}
 	if matching == 0 {
-		return nil, nil, fmt.Errorf("no test has %q in its name; check --name", options.Name)
+		return nil, nil, options.noMatch(files)
 	}
 	return files, jobs, nil
+}
+
+func (o Options) selects(file *File, test Test) bool {
+	isWanted := func(tag string) bool {
+		return slices.ContainsFunc(o.Tags, func(wanted string) bool { return strings.EqualFold(tag, strings.TrimPrefix(wanted, "@")) })
+	}
+	return strings.Contains(strings.ToLower(test.Name), strings.ToLower(o.Name)) && (len(o.Tags) == 0 || slices.ContainsFunc(file.tagsOf(test), isWanted))
+}
+
+func (o Options) noMatch(files []*File) error {
+	if len(o.Tags) == 0 {
+		return fmt.Errorf("no test has %q in its name; check --name", o.Name)
+	}
+	var tags []string
+	for _, file := range files {
+		for _, test := range file.Tests {
+			tags = append(tags, file.tagsOf(test)...)
+		}
+	}
+	wanted := "the tag " + strings.Join(o.Tags, " or ")
+	if o.Name != "" {
+		wanted += fmt.Sprintf(" and %q in its name", o.Name)
+	}
+	slices.Sort(tags)
+	return fmt.Errorf("no test has %s; the tests' tags are: %s", wanted, cmp.Or(strings.Join(slices.Compact(tags), ", "), "none"))
+}
+
+// newJob adds to checked the stems whose recordings it has found to be sound.
+func newJob(file *File, test Test, options Options, checked map[string]bool) (*job, error) {
+	j := &job{file: file, test: test, scenario: file.scenario(test)}
+	if file.whySkipped(test) != "" {
+		j.given = file.anyVariables(test)
+		return j, nil
+	}
+	if err := j.prepare(options); err != nil {
+		return nil, err
+	}
+	return j, j.checkRecordings(checked)
 }
 
 // loadAll reports the first mistake of each file.
@@ -111,7 +157,7 @@ func (j *job) prepare(options Options) (err error) {
 	if err := c.Browser.Check(); err != nil {
 		return fmt.Errorf("%s: %w", f.Path, err)
 	}
-	return j.checkRecordings()
+	return nil
 }
 
 // locate settles the start pages, and the variables, which hold their origin.
@@ -134,7 +180,7 @@ func (j *job) locate(override string) error {
 	}
 	page := site
 	if j.test.URL != "" {
-		if page, err = site.Parse(vars.Fill(j.test.URL)); err != nil {
+		if page, err = site.Parse(vars.Fill(j.test.row.escapeIn(j.test.URL))); err != nil {
 			return err
 		}
 		page = rebase(page, filed, elsewhere)
@@ -148,8 +194,8 @@ func (j *job) locate(override string) error {
 			return errors.New(mistake.cause)
 		}
 	}
-	j.vars, j.home, j.page = vars, site.String(), page.String()
-	if j.config.URL = j.page; len(j.setup) > 0 {
+	j.given, j.vars, j.home, j.page = vars, vars, site.String(), page.String()
+	if j.config.URL = j.page; slices.ContainsFunc(flatten(j.setup), plannedStep.needsPage) {
 		j.config.URL = j.home
 	}
 	return nil
@@ -199,12 +245,16 @@ func platformOf(o browser.Options) string {
 }
 
 // checkRecordings refuses one that is damaged or newer, rather than pay to record over it.
-func (j *job) checkRecordings() error {
-	for _, step := range slices.Concat(j.setup, j.steps) {
+func (j *job) checkRecordings(checked map[string]bool) error {
+	for _, step := range j.all() {
 		var err error
-		if step.Kind == Do {
+		switch key := step.stem + j.platform; {
+		case checked[key]:
+		case step.Kind == Do, step.Kind == Read:
+			checked[key] = true
 			_, err = loadRecording(step)
-		} else {
+		case step.Kind == Check, step.Kind == See:
+			checked[key] = true
 			_, err = j.storeOf(step).load()
 		}
 		if err != nil {
@@ -224,5 +274,5 @@ func loadRecording(step plannedStep) (*replay.Recording, error) {
 }
 
 func (j *job) storeOf(step plannedStep) baselineStore {
-	return baselineStore{stem: step.stem, platform: j.platform, shared: step.setup}
+	return baselineStore{stem: step.stem, platform: j.platform, shared: step.shared}
 }

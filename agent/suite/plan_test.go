@@ -104,8 +104,8 @@ func TestRecordingsHaveSafeNamesThatNeverCollide(t *testing.T) {
 
 func TestEditingOneStepMovesNoOtherRecording(t *testing.T) {
 	file := File{Path: "shop.yaml"}
-	before := Test{Name: "a", Steps: []Step{{Do, "add", 1}, {Do, "pay", 2}}}
-	after := Test{Name: "a", Steps: []Step{{Do, "search", 1}, {Do, "add two", 2}, {Do, "pay", 3}}}
+	before := Test{Name: "a", Steps: []Step{{Kind: Do, Text: "add"}, {Kind: Do, Text: "pay"}}}
+	after := Test{Name: "a", Steps: []Step{{Kind: Do, Text: "search"}, {Kind: Do, Text: "add two"}, {Kind: Do, Text: "pay"}}}
 	if file.RecordingPath(before, 1) != file.RecordingPath(after, 2) || file.RecordingPath(before, 0) == file.RecordingPath(after, 1) {
 		t.Error("a recording does not go with its step's text")
 	}
@@ -124,10 +124,11 @@ func TestOnlyAValueThatAReplayCannotFollowHasItsOwnRecording(t *testing.T) {
 func TestAStepFollowsItsOwnVariablesAndWhatIsNewInEachRun(t *testing.T) {
 	j := job{
 		file: &File{Scene: Scene{URL: "localhost", Vars: map[string]string{"own": "mug", "other": "plate", "mail": "ann{{unique}}@x.test"}}},
-		test: Test{Steps: []Step{{Kind: Do, Text: "add {{own}}s"}, {Kind: Do, Text: "name {{other}} set{{unique}}"}}},
+		test: Test{Name: "a", Steps: []Step{{Kind: Do, Text: "add {{own}}s"}, {Kind: Do, Text: "name {{other}} set{{unique}}"}}},
 	}
+	j.scenario = j.file.scenario(j.test)
 	must(t, j.locate(""))
-	got := strings.ReplaceAll(strings.Join(slices.Sorted(maps.Values(j.replayVariables(j.test.Steps[0]))), " "), j.vars[uniqueName], "#")
+	got := strings.ReplaceAll(strings.Join(slices.Sorted(maps.Values(j.followedVariables(j.steps[0]))), " "), j.vars[uniqueName], "#")
 	if want := "ann# ann#@x.test http://localhost mug mugs set# #"; got != want {
 		t.Errorf("it follows %s, want %s", got, want)
 	}

@@ -1,8 +1,8 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +21,8 @@ const (
 	Recorded Status = "recorded"
 	// Healed passed, but a replayed do needed the model.
 	Healed Status = "healed"
+	// Flaky passed, after it had failed in the same run.
+	Flaky Status = "flaky"
 	// Failed is the fault of the site or the test.
 	Failed Status = "failed"
 	// Errored means that the browser, the model's endpoint or the disk failed.
@@ -30,7 +32,8 @@ const (
 )
 
 var tones = map[Status]report.Tone{
-	Passed: report.Good, Recorded: report.Good, Healed: report.Warn, Failed: report.Bad, Errored: report.Broken, Skipped: report.Plain,
+	Passed: report.Good, Recorded: report.Good, Healed: report.Warn, Flaky: report.Warn,
+	Failed: report.Bad, Errored: report.Broken, Skipped: report.Plain,
 }
 
 // Label is the status as a report shows it.
@@ -66,12 +69,13 @@ type Result struct {
 
 // TestResult is how one test ended.
 type TestResult struct {
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-	Name   string `json:"name"`
-	Status Status `json:"status"`
-	Reason string `json:"reason"`
-	// Steps begin with those of the setup.
+	File   string   `json:"file"`
+	Line   int      `json:"line"`
+	Name   string   `json:"name"`
+	Status Status   `json:"status"`
+	Reason string   `json:"reason"`
+	Tags   []string `json:"tags,omitempty"`
+	// Steps include those of the setup and the teardown, and those of the login in the test that waited for it first.
 	Steps []StepResult `json:"steps"`
 	// Pictures show a failure.
 	Pictures   []Picture         `json:"pictures,omitempty"`
@@ -80,6 +84,8 @@ type TestResult struct {
 	Usage      history.Usage     `json:"usage"`
 	Seconds    float64           `json:"seconds"`
 	RunDir     string            `json:"run_dir"`
+	// Attempts are the earlier runs of a test that was retried. The totals above include theirs.
+	Attempts []TestResult `json:"attempts,omitempty"`
 }
 
 // StepResult is how one step ended.
@@ -89,6 +95,8 @@ type StepResult struct {
 	Text   string `json:"text"`
 	Line   int    `json:"line"`
 	Setup  bool   `json:"setup,omitempty"`
+	Part   Part   `json:"part,omitempty"`
+	Flow   string `json:"flow,omitempty"`
 	Status Status `json:"status"`
 	// Reason is why the step failed, and Why why it needed the model.
 	Reason     string `json:"reason,omitempty"`
@@ -118,19 +126,53 @@ type Picture struct {
 
 // unplayed is the result of a test before it has run.
 func (j *job) unplayed() TestResult {
-	result := TestResult{File: j.file.Path, Line: j.test.Line, Name: j.test.Name, Status: Skipped, Reason: "it was not started"}
-	for _, step := range slices.Concat(j.setup, j.steps) {
-		text := j.secrets.RedactOwn(j.vars.Fill(step.Text))
-		result.Steps = append(result.Steps, StepResult{Kind: step.Kind, Text: text, Line: step.Line, Setup: step.setup, Status: Skipped})
+	result := TestResult{
+		File: j.file.Path, Line: j.test.Line, Name: cmp.Or(j.test.Name, string(LoginPart)), Tags: j.file.tagsOf(j.test),
+		Status: Skipped, Reason: cmp.Or(j.file.whySkipped(j.test), "it was not started"),
+	}
+	for _, step := range j.all() {
+		text := step.Text
+		if j.secrets != nil { // A test that its file skips has no values.
+			text = j.secrets.RedactOwn(step.variables(j.given).Fill(text))
+		}
+		result.Steps = append(result.Steps, StepResult{
+			Kind: step.Kind, Text: text, Line: step.Line, Setup: step.part == SetupPart, Part: step.part, Flow: step.flow, Status: Skipped,
+		})
 	}
 	return result
+}
+
+// addCosts counts another run's model calls as the test's own.
+func (t *TestResult) addCosts(other TestResult) {
+	t.ModelCalls, t.Usage = t.ModelCalls+other.ModelCalls, t.Usage.Plus(other.Usage)
+}
+
+// overAll makes one result of a test's attempts, of which all but the last have failed.
+func overAll(attempts []TestResult) TestResult {
+	last := attempts[len(attempts)-1]
+	for _, failed := range attempts[:len(attempts)-1] {
+		last.addCosts(failed)
+		last.Seconds, last.Attempts = last.Seconds+failed.Seconds, append(last.Attempts, failed)
+	}
+	switch first := attempts[0]; {
+	case len(attempts) == 1, last.Status == Failed, last.Status == Errored:
+	case last.Status == Skipped: // The retry was interrupted, and the failure stands.
+		last.Status, last.Reason = first.Status, first.Reason
+	default:
+		last.Status, last.Reason = Flaky, fmt.Sprintf("it passed on attempt %d; the first failed: %s", len(attempts), first.Reason)
+	}
+	return last
 }
 
 // hidePasswords takes out of the results what any test typed into a password field.
 func (r *Result) hidePasswords(passwords *guard.Secrets) {
 	r.Reason = passwords.Redact(r.Reason)
-	for i := range r.Tests {
-		test := &r.Tests[i]
+	hidePasswords(r.Tests, passwords)
+}
+
+func hidePasswords(tests []TestResult, passwords *guard.Secrets) {
+	for i := range tests {
+		test := &tests[i]
 		texts := []*string{&test.Name, &test.Reason}
 		for j := range test.Steps {
 			texts = append(texts, &test.Steps[j].Text, &test.Steps[j].Reason, &test.Steps[j].Why)
@@ -141,6 +183,7 @@ func (r *Result) hidePasswords(passwords *guard.Secrets) {
 		for _, text := range texts {
 			*text = passwords.Redact(*text)
 		}
+		hidePasswords(test.Attempts, passwords)
 	}
 }
 
@@ -161,7 +204,7 @@ func (r *Result) total() {
 // Tally is the counts in words, such as "1 failed, 3 passed".
 func (r Result) Tally() string {
 	var parts []string
-	for _, status := range []Status{Errored, Failed, Healed, Recorded, Passed, Skipped} {
+	for _, status := range []Status{Errored, Failed, Flaky, Healed, Recorded, Passed, Skipped} {
 		if n := r.Counts[status]; n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, status))
 		}
@@ -189,10 +232,14 @@ func (t TestResult) Entry() report.Entry {
 		Title: t.Name, Group: t.File, Label: t.Status.Label(), Reason: t.Reason, Seconds: t.Seconds, Problems: t.Problems, RunDir: t.RunDir,
 	}
 	for _, step := range t.Steps {
-		entry.Lines = append(entry.Lines, report.Line{Kind: string(step.Kind), Text: step.Text, Label: step.Status.Label(), Note: step.ModelUse()})
+		kind := strings.TrimSpace(string(step.Part) + " " + string(step.Kind))
+		entry.Lines = append(entry.Lines, report.Line{Kind: kind, Text: step.Text, Label: step.Status.Label(), Note: step.ModelUse()})
 	}
 	for _, picture := range t.Pictures {
 		entry.Figures = append(entry.Figures, report.Figure{Caption: strings.ReplaceAll(picture.Name, "-", " "), Path: picture.Path})
+	}
+	for _, attempt := range t.Attempts {
+		entry.Attempts = append(entry.Attempts, attempt.Entry())
 	}
 	return entry
 }

@@ -31,10 +31,14 @@ type Options struct {
 	// Secret finds the value of a secret that a file names. It is needed only if one does.
 	Secret func(name string) (guard.Secret, error)
 	// Name, if set, selects the tests whose name holds it, in either case.
-	Name  string
+	Name string
+	// Tags, if any are set, select the tests that have one of them.
+	Tags  []string
 	Shard Shard
 	// Workers is how many tests run at once. Zero means 1.
 	Workers int
+	// Retries is how many more times a test that fails is run.
+	Retries int
 	// Patience is how long a late target or screen is waited for. Zero means a few seconds.
 	Patience time.Duration
 	// OnTest is called when a test has ended, for one test at a time.
@@ -46,11 +50,11 @@ type Options struct {
 
 // runner is a Run in progress.
 type runner struct {
-	options    Options
-	chromes    browser.Pool
-	budget     *engine.Budget
-	setupLocks map[string]*setupLock
-	warn       func(string)
+	options Options
+	chromes browser.Pool
+	budget  *engine.Budget
+	shared  *sharedSteps
+	warn    func(string)
 
 	mu        sync.Mutex
 	result    Result
@@ -76,13 +80,20 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 		return Result{}, err
 	}
 	r := &runner{
-		options: options, setupLocks: map[string]*setupLock{}, warn: engine.WarnOnce(options.Config.OnWarning),
+		options: options, shared: newSharedSteps(), warn: engine.WarnOnce(options.Config.OnWarning),
 		budget: engine.NewBudget(options.Config.MaxCost),
 		result: Result{Tests: []TestResult{}, RunDir: dir, title: strings.Join(paths, ", "), started: started},
 	}
 	for _, j := range jobs {
 		r.result.Tests = append(r.result.Tests, j.unplayed())
 	}
+	jobs = slices.DeleteFunc(jobs, func(j *job) bool {
+		isSkipped := j.file.whySkipped(j.test) != ""
+		if isSkipped {
+			r.finish(j, j.unplayed())
+		}
+		return isSkipped
+	})
 	for _, batch := range bySite(jobs) {
 		r.runBatch(ctx, batch)
 	}
@@ -91,7 +102,7 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 	}
 	r.conclude(ctx)
 	r.result.hidePasswords(r.passwords.Secrets(nil))
-	if r.result.Status == history.Success && !options.Config.Frozen && options.Name == "" && options.Shard.Count <= 1 {
+	if r.result.Status == history.Success && !options.Config.Frozen && options.Name == "" && len(options.Tags) == 0 && options.Shard.Count <= 1 {
 		for _, file := range files {
 			if err := file.prune(); err != nil {
 				r.warn("stale recordings could not be removed: " + err.Error())
@@ -123,6 +134,9 @@ func (r *runner) runBatch(ctx context.Context, jobs []*job) {
 		return
 	}
 	first := jobs[0]
+	// Chrome starts while the site does.
+	next := r.newTestRun(ctx, first, 0)
+	defer func() { next.discard() }()
 	r.progress("waiting for the site")
 	server, err := first.site().start(ctx, first.home)
 	if err != nil {
@@ -140,57 +154,91 @@ func (r *runner) runBatch(ctx context.Context, jobs []*job) {
 	workers := make(chan struct{}, min(max(r.options.Workers, 1), len(jobs)))
 	var running sync.WaitGroup
 	defer running.Wait()
-	for _, j := range jobs {
+	for i, j := range jobs {
 		if workers <- struct{}{}; r.isOver(ctx) {
 			return
 		}
-		t := r.newTestRun(j)
-		running.Go(func() {
-			r.finish(t, t.run(ctx))
-			<-workers
-		})
+		t := next
+		running.Go(func() { r.finish(j, r.attempt(ctx, j, t, sync.OnceFunc(func() { <-workers }))) })
+		if next = nil; i+1 < len(jobs) {
+			next = r.newTestRun(ctx, jobs[i+1], 0)
+		}
 	}
 }
 
-func (r *runner) newTestRun(j *job) *testRun {
-	// The job outlives the test. Hooks set on its own Config would keep the session and its pictures.
-	t := &testRun{job: new(*j), options: r.options, result: j.unplayed()}
-	t.result.Reason = ""
-	t.budget, t.config.Browser.Pool = r.budget, cmp.Or(t.config.Browser.Pool, &r.chromes)
-	t.config.Out = testDir(r.result.RunDir, j.number, j.test.Name)
-	t.config.OnWarning = r.warn
-	t.config.OnProgress = func(doing string) { r.progress(j.test.Name + ": " + doing) }
-	if len(j.setup) > 0 {
-		var stems []string
-		for _, step := range j.setup {
-			stems = append(stems, step.stem)
+// attempt runs a test until it passes or has no retry left. It calls leave once the site is free
+// for the next test, which may be before the browser has closed.
+func (r *runner) attempt(ctx context.Context, j *job, t *testRun, leave func()) TestResult {
+	defer leave()
+	var attempts []TestResult
+	for {
+		err := t.run(ctx)
+		isLast := t.result.Status != Failed && t.result.Status != Errored || len(attempts) == r.options.Retries || halts(err) || r.isOver(ctx)
+		if isLast && err == nil {
+			leave()
 		}
-		setup := strings.Join(stems, "\n")
-		if r.setupLocks[setup] == nil {
-			r.setupLocks[setup] = newSetupLock()
+		err = cmp.Or(err, r.close(t))
+		if attempts = append(attempts, t.result); isLast {
+			if err != nil {
+				r.noteFailure(t.secrets.RedactError(err))
+			}
+			return overAll(attempts)
 		}
-		t.setupLock = r.setupLocks[setup]
+		t = r.newTestRun(ctx, j, len(attempts))
 	}
+}
+
+// newTestRun begins to open the browser for a test that has failed so many times.
+func (r *runner) newTestRun(ctx context.Context, j *job, failures int) *testRun {
+	return r.prepareRun(ctx, j, attemptDir(testDir(r.result.RunDir, j.number, j.test.Name), failures), failures > 0)
+}
+
+func (r *runner) prepareRun(ctx context.Context, j *job, dir string, isRetry bool) *testRun {
+	// The job outlives the test. Hooks set on its own Config would keep the session and its pictures.
+	t := &testRun{job: new(*j), runner: r, options: r.options, claim: claim{sharedSteps: r.shared}}
+	if isRetry {
+		_ = t.locate(r.options.Config.URL) // It has worked before, and now gives a new {{unique}}.
+	}
+	t.result = t.unplayed()
+	t.result.Reason = ""
+	t.config.Browser.Pool, t.config.Out = cmp.Or(t.config.Browser.Pool, &r.chromes), dir
+	t.config.OnWarning, t.config.OnStep = r.warn, t.noteStep
+	name := t.result.Name
+	t.config.OnProgress = func(doing string) {
+		if t.isUnderway.Load() {
+			r.progress(name + ": " + doing)
+		}
+	}
+	t.getReady(ctx)
 	return t
 }
 
-func (r *runner) finish(t *testRun, err error) {
-	if err != nil {
-		r.noteFailure(t.secrets.RedactError(err))
-	}
+// close ends a test's browser, and completes its result.
+func (r *runner) close(t *testRun) error {
+	r.mu.Lock()
+	r.passwords.Note(t.acts...)
+	r.mu.Unlock()
+	return t.close()
+}
+
+func (r *runner) finish(j *job, result TestResult) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.passwords.Note(t.acts...)
-	if r.result.Tests[t.number] = t.result; r.options.OnTest != nil {
-		r.options.OnTest(t.result)
+	if r.result.Tests[j.number] = result; r.options.OnTest != nil {
+		r.options.OnTest(result)
 	}
+}
+
+// halts reports whether the remaining tests would meet an error too.
+func halts(err error) bool {
+	_, isEndpoint := errors.AsType[*model.Error](err)
+	return isEndpoint || errors.Is(err, engine.ErrInput) || errors.Is(err, disk.ErrFull)
 }
 
 func (r *runner) noteFailure(err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	_, isEndpoint := errors.AsType[*model.Error](err)
-	r.halted = r.halted || isEndpoint || errors.Is(err, engine.ErrInput) || errors.Is(err, disk.ErrFull)
+	r.halted = r.halted || halts(err)
 	if r.failure == nil {
 		r.failure = err
 	}

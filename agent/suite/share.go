@@ -1,28 +1,63 @@
 package suite
 
-import "context"
+import (
+	"context"
+	"sync"
+)
 
-// setupLock lets one test at a time do a setup until it has worked, and so is recorded. After that,
-// tests do it side by side.
-type setupLock struct{ turn, open chan struct{} }
-
-func newSetupLock() *setupLock {
-	return &setupLock{turn: make(chan struct{}, 1), open: make(chan struct{})}
+// sharedSteps has a step that several tests play recorded only once. Until a test has kept its
+// recording, one test at a time may play it. There is one turn for all steps, so that no two tests
+// can wait for each other.
+type sharedSteps struct {
+	turn chan struct{}
+	// proved has a channel for each step's stem, which is closed once the step has worked in this run.
+	proved sync.Map
 }
 
-func (l *setupLock) pass(ctx context.Context, setup func() error) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-l.open:
-		return setup()
-	case l.turn <- struct{}{}:
+func newSharedSteps() *sharedSteps { return &sharedSteps{turn: make(chan struct{}, 1)} }
+
+func (s *sharedSteps) proof(stem string) chan struct{} {
+	proof, _ := s.proved.LoadOrStore(stem, make(chan struct{}))
+	return proof.(chan struct{}) //nolint:forcetypeassert // Nothing else is stored.
+}
+
+// claim is one test's hold on the shared steps.
+type claim struct {
+	*sharedSteps
+	// stems are those that the test has played in its turn. It has no turn without any.
+	stems []string
+}
+
+// await returns once the test may play a step.
+func (c *claim) await(ctx context.Context, stem string) error {
+	proof := c.proof(stem)
+	if len(c.stems) == 0 && !isClosed(proof) {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-proof:
+			return nil
+		case c.turn <- struct{}{}:
+		}
+		if isClosed(proof) {
+			<-c.turn
+		}
 	}
-	err := setup()
-	if err == nil {
-		close(l.open) // The turn stays taken, so nobody comes here again.
-	} else {
-		<-l.turn
+	if !isClosed(proof) {
+		c.stems = append(c.stems, stem)
 	}
-	return err
+	return nil
+}
+
+// release ends the test's turn, if it has one. worked opens its steps to all.
+func (c *claim) release(worked bool) {
+	for _, stem := range c.stems {
+		if proof := c.proof(stem); worked && !isClosed(proof) {
+			close(proof)
+		}
+	}
+	if len(c.stems) > 0 {
+		c.stems = nil
+		<-c.turn
+	}
 }

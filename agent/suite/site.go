@@ -33,10 +33,10 @@ func (j *job) site() site {
 	if j.file.Start == "" {
 		return site{}
 	}
-	return site{j.file.Start, filepath.Dir(j.file.Path), j.vars[originName]}
+	return site{j.file.Start, filepath.Dir(j.file.Path), j.given[originName]}
 }
 
-// server is a running start command, with all its children. A nil server was not started by us.
+// server is a running command, with all its children. A nil server was not started by us.
 type server struct {
 	tree   *proctree.Tree
 	output lastOutput
@@ -52,7 +52,7 @@ func (s site) start(ctx context.Context, address string) (*server, error) {
 	if s.command == "" || answers(ctx, address) || ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	running, err := launch(s)
+	running, err := launch(s.command, s.dir, nil)
 	if err != nil {
 		return nil, fmt.Errorf("the command could not be started: %w", err)
 	}
@@ -96,14 +96,15 @@ func answers(ctx context.Context, address string) bool {
 	return !slices.Contains(notYet, response.StatusCode)
 }
 
-func launch(s site) (*server, error) {
+// launch starts a shell command in a folder. A nil environment is our own.
+func launch(command, dir string, environment []string) (*server, error) {
 	log, logIn, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
 	defer logIn.Close()
-	cmd := proctree.Shell(s.command)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = s.dir, logIn, logIn
+	cmd := proctree.Shell(command)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, environment, logIn, logIn
 	running := &server{exited: make(chan struct{}), silent: make(chan struct{})}
 	if running.tree, err = proctree.Start(cmd, stopLimit); err != nil {
 		return nil, errors.Join(err, log.Close())
@@ -125,7 +126,7 @@ func (s *server) hasEnded() bool {
 	return isClosed(s.exited) && (s.exit != nil || isClosed(s.silent))
 }
 
-func isClosed(c chan struct{}) bool {
+func isClosed(c <-chan struct{}) bool {
 	select {
 	case <-c:
 		return true

@@ -5,11 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
-	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -18,37 +21,111 @@ const mostProblems = 50
 // testRun is one run of one test.
 type testRun struct {
 	*job
+	runner *runner
+	// options has the Patience of the step in hand.
 	options Options
-	// setupLock is that of the test's setup.
-	setupLock *setupLock
-	budget    *engine.Budget
-	session   *engine.Session
-	result    TestResult
+	claim   claim
+	// isUnderway is set once it is the test's turn. Its browser may open before that.
+	isUnderway atomic.Bool
+	// ready is closed once session is set, or unready says why it is not.
+	ready   chan struct{}
+	unready error
+	session *engine.Session
+	storage *browser.Storage
+	// hasPage is set once the start page is open, and destination until the next step's own page is.
+	hasPage     bool
+	destination string
+
+	step       plannedStep
+	result     TestResult
+	loginSteps []StepResult
 	// unconfirmed are the recordings that the checks after them have yet to bear out.
 	unconfirmed []unconfirmed
 	// calls counts the model calls of the steps so far.
 	calls int
 	// rejection is a submit that the site turned down, until the check after it has accounted for that.
 	rejection string
+	// seen are the texts of the See steps since that submit.
+	seen []string
 	// acts are the actions so far, which tell what is a password.
 	acts []history.Act
 }
 
-// run returns an error if the browser, the model's endpoint or the disk failed.
-func (t *testRun) run(ctx context.Context) error {
-	began := time.Now()
-	defer func() { t.result.Seconds = time.Since(began).Seconds() }()
-	t.config.OnStep = t.noteStep
-	var err error
-	if t.session, err = engine.Open(ctx, t.test.Name, t.config); err != nil {
-		return t.conclude(ctx, err)
+var (
+	// errFailed ends a test whose result already says why.
+	errFailed = errors.New("the test failed")
+	errNoPage = errors.New("the test opened no page")
+)
+
+// getReady opens the test's browser in the background. The site notices nothing of that.
+func (t *testRun) getReady(ctx context.Context) {
+	t.ready = make(chan struct{})
+	title, config := t.result.Name, t.config
+	go func() {
+		defer close(t.ready)
+		t.session, t.unready = engine.Ready(ctx, title, config)
+	}()
+}
+
+// discard is for a test, or nil, that will not run.
+func (t *testRun) discard() {
+	if t != nil {
+		_ = t.close() // It has nothing to save.
 	}
-	t.session.Budget = t.budget
-	err = t.conclude(ctx, t.play(ctx))
-	ran, closeErr := t.session.Close(engine.Outcome{Status: t.result.Status.ending(), Reason: t.result.Reason}, nil)
-	t.result.ModelCalls, t.result.Usage, t.result.RunDir = ran.ModelCalls, ran.Usage, ran.RunDir
-	if closeErr != nil && err == nil {
-		t.result.Status, t.result.Reason, err = Errored, closeErr.Error(), closeErr
+}
+
+// begin opens the start page, unless that has been done.
+func (t *testRun) begin(ctx context.Context) error {
+	if t.hasPage {
+		return nil
+	}
+	if <-t.ready; t.unready == nil && isClosed(t.session.Browser().Closed()) {
+		// Chrome has died while this test waited for its turn.
+		_, _ = t.session.Close(engine.Outcome{}, errNoPage)
+		t.session, t.unready = engine.Ready(ctx, t.result.Name, t.config)
+	}
+	if t.unready == nil && t.storage != nil {
+		t.unready = t.session.Browser().RestoreStorage(ctx, t.storage)
+	}
+	if t.unready == nil {
+		t.session.Budget = t.runner.budget
+		t.unready = t.session.Begin(ctx)
+	}
+	t.hasPage = t.unready == nil
+	return t.unready
+}
+
+// run leaves the site at rest, and the browser open. It returns an error if the browser, the
+// model's endpoint or the disk failed.
+func (t *testRun) run(ctx context.Context) (err error) {
+	began := time.Now()
+	t.isUnderway.Store(true)
+	if t.login != nil {
+		t.storage, err = t.logIn(ctx)
+	}
+	if err == nil {
+		err = t.tearDown(ctx, t.play(ctx))
+	}
+	if err == nil && t.hasPage {
+		_ = t.session.Browser().AwaitDelayedWrites(ctx) // It has its own limits, and a browser that has gone sends nothing.
+	}
+	t.result.Steps, t.result.Seconds = slices.Concat(t.loginSteps, t.result.Steps), time.Since(began).Seconds()
+	return t.conclude(ctx, err)
+}
+
+// close ends the browser, and writes the run's folder if there was a page to show.
+func (t *testRun) close() error {
+	if <-t.ready; t.session == nil {
+		return nil
+	}
+	if !t.hasPage {
+		_, _ = t.session.Close(engine.Outcome{}, errNoPage) // That error comes back.
+		return nil
+	}
+	ran, err := t.session.Close(engine.Outcome{Status: t.result.Status.ending(), Reason: t.result.Reason}, nil)
+	t.result.addCosts(TestResult{ModelCalls: ran.ModelCalls, Usage: ran.Usage})
+	if t.result.RunDir = ran.RunDir; err != nil && t.result.Status != Errored {
+		t.result.Status, t.result.Reason = Errored, err.Error()
 	}
 	return err
 }
@@ -61,9 +138,6 @@ func (t *testRun) noteStep(step history.Step) {
 		}
 	}
 }
-
-// errFailed ends a test whose result already says why.
-var errFailed = errors.New("the test failed")
 
 // conclude names the test's ending. What it returns is no fault of the test's.
 func (t *testRun) conclude(ctx context.Context, err error) error {
@@ -87,66 +161,68 @@ func (t *testRun) conclude(ctx context.Context, err error) error {
 }
 
 func (t *testRun) play(ctx context.Context) error {
-	setup := func() error { return t.playSteps(ctx, t.setup, t.result.Steps) }
-	if len(t.setup) > 0 {
-		if err := t.setupLock.pass(ctx, setup); err != nil {
-			return err
-		}
+	if err := t.playSteps(ctx, t.setup, true); err != nil {
+		return err
 	}
 	if t.page != t.config.URL {
-		if err := t.visit(ctx); err != nil {
-			return err
-		}
+		t.destination = t.page
 	}
-	return t.playSteps(ctx, t.steps, t.result.Steps[len(t.setup):])
+	if err := t.playSteps(ctx, t.steps, true); err != nil {
+		return err
+	}
+	return t.failOnErrors(ctx)
 }
 
-// playSteps stops at the first failure. What the model did is kept once no check can refute it:
-// at the next do that follows a check, or at the end.
-func (t *testRun) playSteps(ctx context.Context, steps []plannedStep, results []StepResult) error {
-	for i, step := range steps {
-		if i > 0 && step.Kind == Do && steps[i-1].Kind == Check {
-			if err := t.keepRecordings(); err != nil {
-				return err
-			}
+// tearDown runs the test's teardown from its page and then the file's from the file's, whatever the
+// test's outcome was, and returns the first failure.
+func (t *testRun) tearDown(ctx context.Context, outcome error) error {
+	for i, steps := range [][]plannedStep{t.ownTeardown, t.teardown} {
+		if len(steps) == 0 || ctx.Err() != nil {
+			continue
 		}
-		step.checked = i+1 < len(steps) && steps[i+1].Kind == Check
-		if err := t.playStep(ctx, step, &results[i]); err != nil {
-			if step.Kind == Do {
-				return cmp.Or(t.keepRecordings(), err)
-			}
-			return err
+		earlier := t.result.Reason
+		t.destination, t.rejection = []string{t.page, t.home}[i], ""
+		// After a failure the site may lack what the teardown removes, and that is not to be learnt.
+		err := t.playSteps(ctx, steps, outcome == nil)
+		if errors.Is(err, errFailed) {
+			t.result.Reason = strings.TrimSpace(earlier + "\nin the teardown, " + t.result.Reason)
 		}
+		outcome = cmp.Or(outcome, err)
 	}
-	return t.keepRecordings()
+	return outcome
 }
 
-func (t *testRun) playStep(ctx context.Context, step plannedStep, result *StepResult) (err error) {
-	before := t.calls
-	switch step.Kind {
-	case Do:
-		err = t.do(ctx, step, result)
-	case Check:
-		err = t.check(ctx, step, result)
-	default:
-		err = fmt.Errorf("a %s step cannot be played", step.Kind)
+// failOnErrors fails a test with errors: fail for the first error that its pages have had.
+func (t *testRun) failOnErrors(ctx context.Context) error {
+	if cmp.Or(t.test.Errors, t.file.Errors) != FailOnErrors || !t.hasPage {
+		return nil
 	}
-	result.ModelCalls = t.calls - before
-	switch {
-	case err != nil && ctx.Err() == nil:
-		result.Status = Errored
-	case err == nil && result.Status == Failed:
-		t.result.Reason = fmt.Sprintf("line %d, %s %q: %s", step.Line, step.Kind, result.Text, result.Reason)
-		return errFailed
+	if err := t.session.Look(ctx); err != nil {
+		return err
 	}
-	return err
+	verdict := engine.Verdict{Holds: true}
+	problems := slices.Concat(t.result.Problems, t.session.Problems())
+	if i := slices.IndexFunc(problems, isFault); i >= 0 {
+		verdict = engine.Verdict{Observed: strings.TrimSpace("the page had an error: " + problems[i].Text + " " + problems[i].URL)}
+	}
+	if err := t.session.RecordCheck("the page has had no error", verdict); err != nil || verdict.Holds {
+		return err
+	}
+	t.result.Reason = verdict.Observed
+	return cmp.Or(t.show("actual", t.session.Screen().Frame), errFailed)
 }
 
-// visit goes from where the setup ended to the test's own page.
-func (t *testRun) visit(ctx context.Context) error {
-	end, err := t.session.Do(ctx, engine.Task{Text: "open " + t.page, Decider: engine.Script(action.Goto{URL: t.page})})
-	if err == nil && end.Status != history.Success {
-		err = fmt.Errorf("cannot open %s: %s", t.page, end.Reason)
-	}
-	return err
+// isFault leaves out the answers by which a site turns down bad input, as a test may want it to.
+func isFault(problem history.Problem) bool {
+	turnedDown := []int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusConflict, http.StatusUnprocessableEntity}
+	return problem.Kind != "protocol" && !slices.Contains(turnedDown, problem.Status)
+}
+
+// patienceOf is zero for the default.
+func (t *testRun) patienceOf(step plannedStep) time.Duration {
+	return cmp.Or(step.Timeout, t.test.Timeout, t.file.Timeout, t.runner.options.Patience)
+}
+
+func describe(step plannedStep, result *StepResult) string {
+	return fmt.Sprintf("line %d, %s %q", step.Line, step.Kind, result.Text)
 }

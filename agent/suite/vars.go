@@ -41,9 +41,6 @@ func joinedSlots(text string) []string {
 	var words []string
 	start, end := 0, -1
 	for s := range slot.All(text) {
-		if !identifier.MatchString(s.Inside()) {
-			continue
-		}
 		if s.Start == end {
 			words = words[:len(words)-1]
 		} else {
@@ -55,15 +52,21 @@ func joinedSlots(text string) []string {
 	return words
 }
 
-// replayVariables returns the values that a step's recording may follow: those that the step
-// names, and those that are new in each run. Any other could only match by chance. A replay
-// knows a value only as a whole word, so ann{{unique}} becomes a variable of its own.
-func (j *job) replayVariables(step Step) map[string]string {
-	followed := map[string]string{originName: j.vars[originName]}
+// followedVariables returns the values that a step's recording may follow: those that the step
+// names, those of its row and flow that earlier steps have entered, and those that are new in each
+// run. Any other could only match by chance. A replay knows a value only as a whole word, so
+// ann{{unique}} becomes a variable of its own.
+func (j *job) followedVariables(step plannedStep) map[string]string {
+	vars := step.variables(j.given)
+	followed := map[string]string{originName: vars[originName]}
 	add := func(text string, isOwn bool) {
 		for _, found := range joinedSlots(text) {
-			value := j.vars.Fill(found)
-			if value == found || !isOwn && !strings.Contains(value, j.vars[uniqueName]) {
+			value := vars.Fill(found)
+			if value == found || !isOwn && !strings.Contains(value, vars[uniqueName]) || step.holdsLateSlot(found, vars) {
+				continue
+			}
+			// The next user of the recording may have other values for the two, or only the first.
+			if step.varies && slices.Contains(slices.Collect(maps.Values(followed)), value) {
 				continue
 			}
 			name := slot.Names(found)[0]
@@ -74,21 +77,15 @@ func (j *job) replayVariables(step Step) map[string]string {
 		}
 	}
 	add(step.Text, true)
-	add(slot.List(namesIn(step.Text)), true)
-	for name := range j.vars {
+	add(slot.List(slot.Names(step.Text)), true)
+	add(slot.List(step.entered), true)
+	for _, name := range slices.Sorted(maps.Keys(vars)) {
 		add(slot.Of(name)+" "+j.file.Vars[name]+" "+j.test.Vars[name], false)
 	}
-	for _, other := range slices.Concat(j.file.Setup, j.test.Steps) {
+	for _, other := range j.all() {
 		add(other.Text, false)
 	}
 	return followed
-}
-
-// unfollowed returns a test's variables whose values are too short for a replay to know.
-func (f *File) unfollowed(test Test) map[string]string {
-	vars, _ := f.variables(test, "http://any", newUnique()) // Load reports a mistake in them.
-	maps.DeleteFunc(vars, func(name, value string) bool { return action.Variables{name: value}.Name(value) != value })
-	return vars
 }
 
 // newUnique returns a value of {{unique}}. It starts with a letter, as many names must, and
@@ -102,6 +99,12 @@ func newUnique() string {
 	return "u" + string(value)
 }
 
+// anyVariables are a test's variables for no run in particular. Load reports a mistake in them.
+func (f *File) anyVariables(test Test) action.Variables {
+	vars, _ := f.variables(test, "http://any", newUnique())
+	return vars
+}
+
 // variableError is a mistake in the value of a variable.
 type variableError struct{ name, cause string }
 
@@ -112,6 +115,9 @@ func (f *File) variables(test Test, origin, unique string) (action.Variables, *v
 	maps.Copy(raw, test.Vars)
 	names := slices.Sorted(maps.Keys(raw))
 	vars := action.Variables{originName: origin, uniqueName: unique}
+	if test.row != nil {
+		maps.Copy(vars, test.row.cells)
+	}
 
 	var resolve func(name string, within []string) *variableError
 	resolve = func(name string, within []string) *variableError {
@@ -123,7 +129,8 @@ func (f *File) variables(test Test, origin, unique string) (action.Variables, *v
 		}
 		size := len(raw[name])
 		for _, used := range namesIn(raw[name]) {
-			if _, ok := raw[used]; !ok && used != originName && used != uniqueName {
+			_, isGiven := vars[used]
+			if _, ok := raw[used]; !ok && !isGiven {
 				return &variableError{name, fmt.Sprintf("{{%s}} is not a variable; %s", used, suggest(used, append(names, uniqueName, originName), "{{%s}}"))}
 			}
 			if err := resolve(used, append(within, name)); err != nil {

@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
@@ -101,4 +102,16 @@ func Size(text string) (image.Point, error) {
 		}
 	}
 	return image.Point{}, errors.New("use WIDTHxHEIGHT in pixels, such as 1280x720")
+}
+
+// Duration reads a time above 0, such as 2m. A bare number is in seconds.
+func Duration(text string) (time.Duration, error) {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	d, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+	if err != nil || d <= 0 {
+		return 0, errors.New("use a time above 0, such as 90, 90s, 2m or 1h")
+	}
+	return d, nil
 }

@@ -54,7 +54,8 @@ func (a *app) test(ctx context.Context, config agent.Config, paths []string) (ou
 	config.Browser.Headless = config.Browser.Headless || !a.settings.Given("headless")
 	config.OnProgress, config.OnWarning = a.display.Doing, a.display.Warn
 	result, err := suite.Run(ctx, paths, suite.Options{
-		Config: config, Secret: a.settings.TestSecret, Name: batch.Name, Shard: batch.Shard, Workers: batch.Workers, Patience: a.patience,
+		Config: config, Secret: a.settings.TestSecret, Name: batch.Name, Tags: batch.Tags, Shard: batch.Shard,
+		Workers: batch.Workers, Retries: batch.Retries, Patience: a.patience,
 		OnTest: func(test suite.TestResult) { a.display.Entry(test.Entry()) },
 	})
 	if result.RunDir == "" {

@@ -38,12 +38,21 @@ type junitCase struct {
 	Failure *junitMessage `xml:"failure"`
 	Error   *junitMessage `xml:"error"`
 	Skipped *junitMessage `xml:"skipped"`
-	Output  string        `xml:"system-out"`
+	// These are Maven Surefire's, for the earlier attempts of a test that passed and of one that did not.
+	Flakes []junitAttempt `xml:"flakyFailure"`
+	Reruns []junitAttempt `xml:"rerunFailure"`
+	Output string         `xml:"system-out"`
 }
 
 type junitMessage struct {
 	Message string `xml:"message,attr"`
 	Text    string `xml:",chardata"`
+}
+
+type junitAttempt struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr"`
+	Trace   string `xml:"stackTrace"`
 }
 
 // junitSeconds are written with the three decimals that the strictest schemas allow.
@@ -97,6 +106,13 @@ func junitCaseOf(entry Entry) junitCase {
 		one.Error = message
 	case Plain:
 		one.Skipped = message
+	}
+	attempts := &one.Flakes
+	if entry.Label.Tone >= Bad {
+		attempts = &one.Reruns
+	}
+	for _, attempt := range entry.Attempts {
+		*attempts = append(*attempts, junitAttempt{attempt.Reason, attempt.Label.Text, plainText(attempt)})
 	}
 	return one
 }

@@ -39,6 +39,8 @@ type Entry struct {
 	Problems []history.Problem
 	// RunDir is the folder of the entry's own run. It is linked if it is inside the summary's.
 	RunDir string
+	// Attempts are the earlier runs of a test that was retried, each of which failed.
+	Attempts []Entry
 }
 
 // Label is a word for how something went, such as "healed". Entries are counted by it.

@@ -27,7 +27,10 @@ func Run(ctx context.Context, task string, config Config) (history.Result, error
 	}
 	ctx, cancel := s.limitTime(ctx)
 	defer cancel()
-	if err := s.start(ctx); err != nil {
+	if err = s.openBrowser(ctx); err == nil {
+		err = s.Begin(ctx)
+	}
+	if err != nil {
 		return s.Close(s.cutShort(ctx, err))
 	}
 	return s.Close(s.Do(ctx, Task{Text: task}))

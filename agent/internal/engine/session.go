@@ -59,11 +59,26 @@ type Session struct {
 // Open starts a browser on the start page, and a run folder under the given title. A model is
 // needed only once one is asked. Unless Open fails, the caller must call Close.
 func Open(ctx context.Context, title string, config Config) (*Session, error) {
+	s, err := Ready(ctx, title, config)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Begin(ctx); err != nil {
+		_, err = s.Close(Outcome{}, err)
+		return nil, err
+	}
+	return s, nil
+}
+
+// Ready is the part of Open that the site does not notice, so that a job can do it ahead: the browser
+// shows no page until Begin. Unless Ready fails, the caller must call Close, and with a failure if
+// the Session has not begun.
+func Ready(ctx context.Context, title string, config Config) (*Session, error) {
 	s, err := newSession(title, config)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.start(ctx); err != nil {
+	if err := s.openBrowser(ctx); err != nil {
 		_, err = s.Close(Outcome{}, err)
 		return nil, err
 	}
@@ -89,7 +104,7 @@ func newSession(title string, c Config) (*Session, error) {
 	return s, err
 }
 
-func (s *Session) start(ctx context.Context) (err error) {
+func (s *Session) openBrowser(ctx context.Context) (err error) {
 	s.config.OnProgress("starting Chrome")
 	s.config.Browser.DownloadDir = s.folder.DownloadDir()
 	if s.browser, err = browser.Open(ctx, s.config.Browser); err != nil {
@@ -99,6 +114,11 @@ func (s *Session) start(ctx context.Context) (err error) {
 	if s.browser.SandboxOff() {
 		s.config.OnWarning("Chrome's sandbox is off, because fovea runs as root.")
 	}
+	return nil
+}
+
+// Begin opens the start page of a Session that is Ready.
+func (s *Session) Begin(ctx context.Context) error {
 	if s.config.URL != "" {
 		s.config.OnProgress("opening the start page")
 		if err := s.browser.Start(ctx, s.config.URL); err != nil {
@@ -143,6 +163,9 @@ func (s *Session) Refresh(ctx context.Context) error {
 	}
 	return s.Look(ctx)
 }
+
+// Problems are the page's errors that no step has recorded yet.
+func (s *Session) Problems() []history.Problem { return s.problems }
 
 // Totals returns the Session's steps, model calls, usage and collected items so far.
 func (s *Session) Totals() history.Result { return s.result }

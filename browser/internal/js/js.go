@@ -20,6 +20,8 @@ var (
 	Roots string
 	//go:embed sockets.js
 	Sockets string
+	//go:embed storage.js
+	Storage string
 	//go:embed watch.js
 	Watch string
 )

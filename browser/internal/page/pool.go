@@ -7,9 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/fovea-agent/fovea/browser/internal/chrome"
@@ -144,33 +141,6 @@ func (c *pooled) admit(ctx context.Context, w *Window, proxy string) error {
 	}
 	w.Context = created.BrowserContextID
 	c.instance.join(w)
-	return nil
-}
-
-// CopyCookies gives the Window's context those of Chrome's own profile.
-func (w *Window) CopyCookies(ctx context.Context) error {
-	root := w.Chrome.Root
-	kept, err := devtools.Call(ctx, root, storage.GetCookies, storage.GetCookiesParams{})
-	if err != nil {
-		return err
-	}
-	var setting devtools.Batch
-	for _, c := range kept.Cookies {
-		copied := &network.CookieParam{
-			Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Secure: c.Secure, HTTPOnly: c.HTTPOnly, SameSite: c.SameSite,
-			Priority: c.Priority, SourceScheme: c.SourceScheme, SourcePort: c.SourcePort, PartitionKey: c.PartitionKey,
-		}
-		if !c.Session {
-			copied.Expires = cdp.TimeSinceEpoch(c.Expires)
-		}
-		// One at a time, as Chrome refuses a whole list for one old cookie that breaks today's rules.
-		setting = append(setting, devtools.Send(root, storage.SetCookies, storage.SetCookiesParams{Cookies: []*network.CookieParam{copied}, BrowserContextID: w.Context}))
-	}
-	for _, pending := range setting {
-		if err := pending.Err(ctx); err != nil && !devtools.IsRefusal(err) {
-			return err
-		}
-	}
 	return nil
 }
 

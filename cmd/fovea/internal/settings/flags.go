@@ -77,6 +77,8 @@ func (s *Settings) declare() {
 	group = Tests
 	add("frozen", filesToo, into(&c.Frozen, boolean), "call no model and change no recording, as in CI", "")
 	add("name TEXT", userOnly, into(&s.batch.Name, verbatim), "run only the tests whose name holds this text", "")
+	add("tag TAG", userOnly, appendTo(&s.batch.Tags), "run only the tests that have this tag; repeatable", "")
+	add("retries N", filesToo, into(&s.batch.Retries, retries), "run a failed test up to N more times; a pass is then flaky", "0")
 	add("junit FILE", userOnly, into(&s.batch.JUnit, verbatim), "write the results as JUnit XML", "")
 
 	group = Many
@@ -89,7 +91,7 @@ func (s *Settings) declare() {
 	add("api API", filesToo, into(&m.API, oneOf[string]("responses", "chat")), "responses or chat", "by endpoint")
 	add("effort LEVEL", filesToo, into(&m.Effort, verbatim), "reasoning effort, such as low, medium or high", model.DefaultEffort)
 	add("coords SCALE", filesToo, into(&c.Coords, overlay.ParseUnits), "how the model points: pixels, 1000 or unit", "by model")
-	add("model-timeout TIME", filesToo, into(&m.Timeout, duration), "the limit on one model call", shortDuration(model.DefaultTimeout))
+	add("model-timeout TIME", filesToo, into(&m.Timeout, textfile.Duration), "the limit on one model call", shortDuration(model.DefaultTimeout))
 	add("escalate MODEL", filesToo, into(&c.Escalate, verbatim), "a stronger model, which takes the turn after a failure", "")
 	add("prices IN,CACHED,OUT", userOnly, into(&m.Prices, model.ParsePrices), "dollars per million tokens", "by model")
 
@@ -115,7 +117,7 @@ func (s *Settings) declare() {
 	add("max-failures N", filesToo, into(&c.MaxFailures, count), "stop after N failures in a row", strconv.Itoa(agent.DefaultMaxFailures))
 	add("max-actions N", filesToo, into(&c.MaxActions, count), "allow N actions in one turn", strconv.Itoa(agent.DefaultMaxActions))
 	add("max-cost DOLLARS", filesToo, into(&c.MaxCost, dollars), "stop when the model has cost this much", "")
-	add("timeout TIME", filesToo, into(&c.Timeout, duration), "stop after this long, such as 90s or 2m", shortDuration(agent.DefaultTimeout))
+	add("timeout TIME", filesToo, into(&c.Timeout, textfile.Duration), "stop after this long, such as 90s or 2m", shortDuration(agent.DefaultTimeout))
 	add("keys LIST", userOnly, into(&c.Keys, action.ParseKeys), "chords that the model may press, such as default,ctrl+p", "default")
 
 	group = Guards

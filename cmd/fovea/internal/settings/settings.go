@@ -45,8 +45,10 @@ type Settings struct {
 type Batch struct {
 	Workers int
 	Shard   shard.Shard
-	// Name selects tests, and JUnit is the file for their results.
+	// Name and Tags select tests, and JUnit is the file for their results.
 	Name, JUnit string
+	Tags        []string
+	Retries     int
 }
 
 // Fill holds the settings of the groups Sheet and Rows.

@@ -79,6 +79,14 @@ func count(text string) (int, error) {
 	return n, nil
 }
 
+func retries(text string) (int, error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 0 || n > 10 {
+		return 0, errors.New("use a whole number from 0 to 10")
+	}
+	return n, nil
+}
+
 func positive(text string) (float64, error) {
 	n, err := strconv.ParseFloat(text, 64)
 	if err != nil || n <= 0 || math.IsNaN(n) || math.IsInf(n, 0) {
@@ -89,17 +97,6 @@ func positive(text string) (float64, error) {
 
 func dollars(text string) (float64, error) {
 	return positive(strings.TrimPrefix(text, "$"))
-}
-
-func duration(text string) (time.Duration, error) {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	d, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
-	if err != nil || d <= 0 {
-		return 0, errors.New("use a time above 0, such as 90, 90s, 2m or 1h")
-	}
-	return d, nil
 }
 
 // age is a duration that may be in days. A bare number is refused, as seconds would delete too much.

@@ -13,6 +13,8 @@ import (
 // underTitle indents a line to where an entry's title begins.
 const underTitle = "         "
 
+const mostProblems = 5
+
 var toneStyles = map[report.Tone]style{report.Plain: faint, report.Good: green, report.Warn: yellow, report.Bad: red, report.Broken: red}
 
 // Entry prints a test or a finding: its label, the steps that have a note, and what went wrong.
@@ -28,6 +30,12 @@ func (d *Display) Entry(entry report.Entry) {
 	}
 	for reason := range strings.Lines(guard.Inert(entry.Reason)) {
 		text.WriteString(underTitle + d.paint(colour, strings.TrimSpace(reason)) + "\n")
+	}
+	for _, problem := range entry.Problems[:min(len(entry.Problems), mostProblems)] {
+		text.WriteString(underTitle + d.paint(faint, "page error: "+line(problem.Text+" "+problem.URL)) + "\n")
+	}
+	if more := len(entry.Problems) - mostProblems; more > 0 {
+		text.WriteString(underTitle + d.paint(faint, fmt.Sprintf("and %d more in the report", more)) + "\n")
 	}
 	for _, figure := range entry.Figures {
 		fmt.Fprintf(&text, "%s%s: %s\n", underTitle, line(figure.Caption), guard.Inert(figure.Path))

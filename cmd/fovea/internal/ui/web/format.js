@@ -3,7 +3,7 @@ import { el, icon, sentence } from './dom.js';
 /** @type {Record<string, (string | undefined)[]>} */
 const tones = {
   good: ['success', 'passed', 'recorded', 'saved', 'done', 'ok'],
-  warn: ['unverified', 'needs_input', 'healed', 'unknown', 'running'],
+  warn: ['unverified', 'needs_input', 'healed', 'flaky', 'unknown', 'running'],
   bad: ['failed', 'error', 'rejected'],
 };
 /** @type {Partial<Record<string, string>>} */
