@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"image"
 	"math"
+
+	"github.com/fovea-agent/fovea/browser/place"
 )
 
 // Action is one of the struct types of this package, held by value.
@@ -180,6 +182,8 @@ type (
 	Read struct {
 		Box
 		Name string `json:"name" range:"1..60"`
+		// From is where the text stood once it has been read. It then takes the place of the box.
+		From *place.Source `json:"-"`
 	}
 	// Collect adds what the model read to the result.
 	Collect struct {

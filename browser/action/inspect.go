@@ -25,6 +25,13 @@ func Marshal(a Action) json.RawMessage {
 	if set, isSet := a.(Set); isSet && set.Bound != "" {
 		fields = fields.without("checked").with("checked", quoted(set.Bound))
 	}
+	if read, isRead := a.(Read); isRead && read.From != nil {
+		if read.Box == (Box{}) {
+			fields = fields.without("x").without("y").without("w").without("h")
+		}
+		from, _ := json.Marshal(read.From) // It holds only texts and numbers.
+		fields = fields.with("from", from)
+	}
 	if NamingOf(a).Unplaced {
 		fields = fields.without("x").without("y")
 	}

@@ -93,7 +93,7 @@ var examples = []struct {
 	{`{"type":"close_tab","index":1}`, CloseTab{1}, `close_tab 1`},
 	{`{"type":"find","text":"1987"}`, Find{"1987", 1}, `find "1987"`},
 	{`{"type":"zoom","x":-10,"y":700,"w":110,"h":100}`, Zoom{Box{0, 700, 100, 20}}, `zoom 0,700 100x20`},
-	{`{"type":"read","x":1,"y":2,"w":3,"h":4,"name":"order id"}`, Read{Box{1, 2, 3, 4}, "order id"}, `read 1,2 3x4 "order id"`},
+	{`{"type":"read","x":1,"y":2,"w":3,"h":4,"name":"order id"}`, Read{Box: Box{1, 2, 3, 4}, Name: "order id"}, `read 1,2 3x4 "order id"`},
 	{`{"type":"copy","x":1,"y":2,"w":3,"h":4,"what":"links","whole":true}`, Copy{Box{1, 2, 3, 4}, "links", true}, `copy 1,2 3x4 links whole`},
 	{`{"type":"collect","items":["a","b","c","d"]}`, Collect{[]string{"a", "b", "c", "d"}}, `collect "a" "b" "c" and 1 more`},
 	{`{"type":"wait","seconds":600}`, Wait{60}, `wait 60`},

@@ -1,9 +1,12 @@
 package action
 
 import (
+	"bytes"
 	"encoding/json"
 	"image"
 	"math"
+
+	"github.com/fovea-agent/fovea/browser/place"
 )
 
 // Unmarshal reads what Marshal wrote, and holds it to the action's declaration. Whether its key,
@@ -23,5 +26,24 @@ func Unmarshal(raw json.RawMessage) (Action, error) {
 	if err != nil {
 		return nil, err
 	}
+	if d.name == (Read{}).Type() && o.get("from") != nil {
+		return storedRead(raw)
+	}
 	return r.action(d, o.without("type"))
+}
+
+// storedRead reads a Read that has its source, and so needs no box.
+func storedRead(raw json.RawMessage) (Action, error) {
+	var stored struct {
+		Read
+		Type   string        `json:"type"`
+		Source *place.Source `json:"from"`
+	}
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&stored); err != nil {
+		return nil, err
+	}
+	stored.From = stored.Source
+	return stored.Read, stored.checkName()
 }

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -164,10 +165,14 @@ func (b *Box) resolve(r reader) (err error) {
 // resolve takes a name with the braces that it will be written in, too.
 func (a *Read) resolve(r reader) error {
 	a.Name = strings.TrimSpace(strings.Trim(strings.TrimSpace(a.Name), "{}"))
+	return cmp.Or(a.checkName(), a.Box.resolve(r))
+}
+
+func (a Read) checkName() error {
 	if a.Name == "" || strings.ContainsAny(a.Name, `{}|"`) || strings.ContainsFunc(a.Name, unicode.IsControl) {
 		return fmt.Errorf("%s is no name; give a word or two, such as order_id", excerpt(a.Name))
 	}
-	return a.Box.resolve(r)
+	return nil
 }
 
 func (a *Drag) resolve(r reader) error {

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -10,10 +11,16 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/place"
 	"github.com/fovea-agent/fovea/browser/slot"
+	"github.com/fovea-agent/fovea/history"
 )
+
+// hiddenValue is what a password field is read as.
+const hiddenValue = "•••"
 
 // Value is a text that was read from the screen. A model knows it only as {{Name}}.
 type Value struct{ Name, Text string }
@@ -35,26 +42,76 @@ func (s *Session) Values() map[string]string {
 // ForgetValues is for a task that must use nothing that an earlier one has read.
 func (s *Session) ForgetValues() { clear(s.values) }
 
-// read keeps the text in a box under a name.
+// Locate waits for the last action's work, and returns a Read with its source filled in, and the box
+// that it has now. Of a Read without one it finds the source, or leaves it nil if no words lead back
+// there. What stands in the way is a *browser.TargetError or browser.ErrUnanswered.
+func (s *Session) Locate(ctx context.Context, a action.Read, vars action.Variables, task string) (action.Read, error) {
+	a, _, err := s.locate(ctx, a, vars, task)
+	return a, err
+}
+
+func (s *Session) locate(ctx context.Context, a action.Read, vars action.Variables, task string) (_ action.Read, text string, err error) {
+	if err := s.browser.Settle(ctx); err != nil {
+		return a, "", err
+	}
+	page, err := s.browser.Read(ctx)
+	if err != nil {
+		return a, "", err
+	}
+	var found place.Value
+	switch {
+	case a.From == nil:
+		if found, err = page.ValueIn(a.Rect(), a.Name, vars.Fill(task)); err != nil {
+			return a, "", Refuse("%v", err)
+		}
+		found.Source.MayBeEmpty = found.Text == ""
+		if again, err := page.ValueAt(found.Source); err != nil || again.Text != found.Text {
+			return a, found.Text, nil //nolint:nilerr // The text is right this once.
+		}
+	case a.From.Kind == place.Address:
+		found, err = place.AtAddress(s.browser.Address(), *a.From)
+	default:
+		found, err = page.ValueAt(a.From.Map(vars.Fill))
+	}
+	if err != nil {
+		return a, "", &browser.TargetError{Kind: browser.ErrMissing, Words: fmt.Sprintf("%s cannot be read: %v", slot.Of(a.Name), err)}
+	}
+	at := found.Box
+	a.From, a.Box = &found.Source, action.Box{X: float64(at.Min.X), Y: float64(at.Min.Y), W: float64(at.Dx()), H: float64(at.Dy())}
+	return a, found.Text, nil
+}
+
+// read keeps a text under a name, and its source in the record of the action.
 func (r *run) read(ctx context.Context, t *turn, a action.Read) error {
 	_, isGiven := r.vars[a.Name]
 	if _, again := r.values[a.Name]; isGiven && !again || r.secrets.Uses(slot.Of(a.Name)) {
 		return Refuse("%s stands for something else already; choose another name", slot.Of(a.Name))
 	}
-	lines, err := r.browser.Do(ctx, action.Copy{Box: a.Box, What: "text"})
-	if err != nil {
+	found, text, err := r.locate(ctx, a, r.vars, r.task)
+	switch {
+	case errors.Is(err, browser.ErrUnanswered):
+		return Refuse("the page cannot be read just now")
+	case errors.Is(err, browser.ErrMissing):
+		return &browser.Refusal{Reason: "its text has gone", Stale: true}
+	case err != nil:
 		return err
 	}
-	return r.keep(t, Value{a.Name, strings.Join(lines, " ")})
+	if err := r.keep(t, Value{a.Name, text}); err != nil || found.From == nil {
+		return err
+	}
+	others := maps.Clone(r.vars)
+	delete(others, a.Name)
+	found.From = new(found.From.Map(others.Name))
+	act := &t.Acts[slices.IndexFunc(t.Acts, func(act history.Act) bool { return act.Outcome == history.Skipped })]
+	act.Action = r.secrets.RedactJSON(action.Marshal(found))
+	_, act.Boxes = action.Trace(found)
+	return nil
 }
 
 // keep takes no text that names a secret, since typing it would give the page that secret.
 func (r *run) keep(t *turn, v Value) error {
-	switch v.Text = r.redact(v.Text); {
-	case v.Text == "":
-		return Refuse("there is no text in that box")
-	case r.secrets.Uses(v.Text):
-		return Refuse("that box shows a secret, which is typed by its own name")
+	if v.Text = r.redact(v.Text); r.secrets.Uses(v.Text) || v.Text == hiddenValue {
+		return Refuse("that box shows a secret or a password, which is not read")
 	}
 	r.values[v.Name], r.vars[v.Name] = v.Text, v.Text
 	r.valuesRead = append(slices.DeleteFunc(r.valuesRead, func(old Value) bool { return old.Name == v.Name }), v)
