@@ -2,10 +2,7 @@ package browser
 
 import (
 	"context"
-	"slices"
-	"strings"
 
-	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
@@ -43,9 +40,4 @@ func (b *Browser) PageText(ctx context.Context) (all PageText) {
 		}
 	}
 	return all
-}
-
-// Lines returns all that a person could read, with each variable by its name.
-func (p PageText) Lines(vars action.Variables) string {
-	return vars.Name(strings.Join(slices.Concat([]string{p.Address, p.Text}, p.Values), "\n"))
 }

@@ -5,6 +5,7 @@ import (
 	"image"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/place"
 )
 
 // Outcome is what became of one action.
@@ -33,7 +34,7 @@ type Act struct {
 	Fingerprints []action.Fingerprint `json:"landmarks,omitempty"`
 	// Caused is what came of it, if it was no replay.
 	Caused action.Consequences `json:"caused,omitzero"`
-	// ReadFrom are the screens that showed a value of the action which the task did not give.
+	// ReadFrom are the values of the action that stood on a screen, and that the task did not give.
 	ReadFrom []Reading `json:"read_from,omitempty"`
 	// Path is where the pointer went: one point for a click, two for a scroll, two or more for a drag.
 	Path []image.Point `json:"-"`
@@ -41,11 +42,14 @@ type Act struct {
 	Boxes []image.Rectangle `json:"-"`
 }
 
-// Reading is the screen on which a step began, as the source of a value.
+// Reading is a value that was taken from the screen on which a step began.
 type Reading struct {
-	Step int `json:"step"`
-	// Text is a hash of all that the page said. It is empty if the value stood only in a picture.
-	Text string `json:"text,omitempty"`
+	Step int `json:"step,omitempty"`
+	// Name is the variable that stands for the Value. It is empty if that cannot be read again.
+	Name  string `json:"name,omitempty"`
+	Value string `json:"value,omitempty"`
+	// From is nil for a value that an action has read under that name.
+	From *place.Source `json:"from,omitempty"`
 }
 
 // storedAct spells an Act's points and boxes the way a decision does.

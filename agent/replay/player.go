@@ -12,7 +12,6 @@ import (
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/poll"
-	"github.com/fovea-agent/fovea/history"
 )
 
 const (
@@ -73,8 +72,6 @@ type Player struct {
 	ended         bool
 	// grace is how long the run waited just before the next step, which adds to the patience.
 	grace time.Duration
-	// confirmed are the hashes of the texts that have been found unchanged since the last action.
-	confirmed []string
 }
 
 // NewPlayer returns a Player of steps that the caller has kept.
@@ -95,7 +92,7 @@ func (r *Recording) Player(given Variables, options Options) *Player {
 				return Binding{}, &engine.Handover{Reason: fmt.Sprintf("the recording needs the variable %s, which is not given", name)}
 			}
 		}
-		return Binding{Action: vars.FillIn(r.file.Steps[i].action()), Variables: vars}, nil
+		return Binding{Action: s.Given(vars).FillIn(r.file.Steps[i].action()), Variables: vars}, nil
 	}}
 }
 
@@ -152,12 +149,6 @@ func (p *Player) decision(o engine.Observation, played boundStep) engine.Decisio
 	_, p.ended = played.Action.(action.Done)
 	d := o.Repeat(played.Action, p.keepAfter(played.storedStep))
 	d.Middleware, d.SameTargets = played.Middleware, played.hasTargets
-	// A recording that is made from this run must ask for the same texts.
-	var readings []history.Reading
-	for _, hash := range p.confirmed {
-		readings = append(readings, history.Reading{Step: d.Number, Text: hash})
-	}
-	p.confirmed, d.ReadFrom = nil, func(action.Action, []action.Fingerprint) []history.Reading { return readings }
 	return d
 }
 
@@ -212,11 +203,7 @@ func (p *Player) findNext(ctx context.Context, s *engine.Session) (boundStep, er
 	}
 	patience := cmp.Or(p.options.Patience, DefaultPatience) + p.grace
 	p.grace = 0
-	found, err := p.await(ctx, s, candidates, patience)
-	if err == nil && found.Text != "" {
-		p.confirmed = append(p.confirmed, found.Text)
-	}
-	return found, err
+	return p.await(ctx, s, candidates, patience)
 }
 
 // hasCome reports whether the target or the screen that the next wait was for is there already.
@@ -262,7 +249,7 @@ func (p *Player) await(ctx context.Context, s *engine.Session, candidates []boun
 		found, obstacle = p.firstFit(ctx, s, candidates, func(context.Context) error { return look() })
 		return !mayLift(obstacle), nil
 	})
-	if err == nil && (errors.Is(obstacle, errOtherScreen) || errors.Is(obstacle, errOtherText)) {
+	if err == nil && errors.Is(obstacle, errOtherScreen) {
 		isWide := false
 		s.Secrets().Widened(func() {
 			found, obstacle = p.firstFit(ctx, s, candidates, s.Look)

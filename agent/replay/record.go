@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/agent/internal/source"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay/match"
@@ -42,8 +43,6 @@ type recorder struct {
 
 	folder *os.Root
 	steps  []storedStep
-	// readAt holds, by their steps, the screens from which a value was taken.
-	readAt map[int]history.Reading
 	// shown is the frame of the last step, if that is a screen.
 	shown string
 	// sawTransient means that the last turn showed the model something that came and went.
@@ -61,7 +60,6 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 	defer r.folder.Close()
 	r.steps, r.vars = []storedStep{}, action.Variables(r.vars).WithOrigin(run.URL)
 	var turns []history.Step
-	r.readAt = map[int]history.Reading{}
 	for turn, err := range run.AllSteps() {
 		if err != nil {
 			return nil, err
@@ -69,14 +67,9 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 		if turn.Number < first || turn.Number > last {
 			continue
 		}
-		for _, act := range turn.Acts { // A refused action counts too, since its second try names no source.
-			for _, reading := range act.ReadFrom {
-				r.readAt[reading.Step] = reading
-			}
-		}
 		turns = append(turns, turn)
 	}
-	for _, turn := range turns {
+	for _, turn := range source.WithReads(turns) {
 		if err := r.addTurn(turn); err != nil {
 			return nil, fmt.Errorf("step %d of %s cannot be replayed: %w", turn.Number, runDir, err)
 		}
@@ -90,9 +83,6 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 	}
 	// The oldest format that will do keeps a committed file from changing for no reason.
 	recording := &Recording{file{Format: 1, Steps: r.steps}}
-	if recording.ReadsValues() {
-		recording.file.Format = format
-	}
 	recording.file.Variables = action.Variables(r.vars).UsedIn(recording.Actions()...)
 	return recording, nil
 }
@@ -110,11 +100,6 @@ func (r *recorder) addTurn(turn history.Step) error {
 	if turn.Touched {
 		r.steps = append(r.steps, storedStep{Handover: "a person took over at this point"})
 	}
-	if reading, read := r.readAt[turn.Number]; read && reading.Text != "" {
-		r.steps = append(r.steps, storedStep{Text: reading.Text})
-	} else if read {
-		r.steps = append(r.steps, storedStep{Handover: "the run took a value from a picture at this point, and it may be another now"})
-	}
 	acts := slices.DeleteFunc(turn.Acts, func(act history.Act) bool { return act.Outcome != history.Performed })
 	actions := make([]action.Action, len(acts))
 	for i, act := range acts {
@@ -130,8 +115,11 @@ func (r *recorder) addTurn(turn history.Step) error {
 	}
 	for i, a := range actions {
 		var err error
+		_, reads := a.(action.Read)
 		switch {
-		case !action.Observes(a):
+		case len(acts[i].ReadFrom) > 0:
+			r.steps = append(r.steps, storedStep{Handover: source.Unread})
+		case reads, !action.Observes(a):
 			err = r.addAction(a, acts[i].Fingerprints, turn.Before)
 		case r.keepsReadings:
 			err = r.addObservation(turn, actions, i)

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// format is the latest version of a recording's file. Format 2 adds the "text" step.
+	// format is the latest version of a recording's file.
 	format       = 2
 	largestFile  = 64 << 20
 	largestImage = 16 << 20 // pixels
@@ -39,12 +39,11 @@ type file struct {
 	Steps     []storedStep `json:"steps"`
 }
 
-// storedStep is one of an action, a screen that must show, a hash of the text that the page must have, or a reason why a model is needed.
+// storedStep is one of an action, a screen that must show, or a reason why a model is needed.
 type storedStep struct {
 	Recorded *storedAction `json:"action,omitempty"`
 	Targets  []target      `json:"targets,omitempty"`
 	Screen   *picture      `json:"screen,omitempty"`
-	Text     string        `json:"text,omitempty"`
 	Handover string        `json:"handover,omitempty"`
 }
 
@@ -118,10 +117,10 @@ func (f *file) check() error {
 }
 
 func (s storedStep) check() error {
-	kinds := slices.DeleteFunc([]bool{s.Recorded != nil, s.Screen != nil, s.Text != "", s.Handover != ""}, func(is bool) bool { return !is })
+	kinds := slices.DeleteFunc([]bool{s.Recorded != nil, s.Screen != nil, s.Handover != ""}, func(is bool) bool { return !is })
 	switch {
 	case len(kinds) != 1:
-		return errors.New(`it needs exactly one of "action", "screen", "text" and "handover"`)
+		return errors.New(`it needs exactly one of "action", "screen" and "handover"`)
 	case s.Recorded != nil && len(s.Targets) != action.TargetCount(s.Recorded.Action):
 		return fmt.Errorf("it has %d targets, and its action takes %d", len(s.Targets), action.TargetCount(s.Recorded.Action))
 	case slices.ContainsFunc(s.Targets, func(t target) bool { return t.Role == "" || (t.Patch != nil && t.Patch.JPEG == nil) }):
@@ -180,9 +179,4 @@ func (r *Recording) Actions() []action.Action {
 		}
 	}
 	return actions
-}
-
-// ReadsValues reports whether the recording stops at a page that no longer says what a value was read from.
-func (r *Recording) ReadsValues() bool {
-	return slices.ContainsFunc(r.file.Steps, func(s storedStep) bool { return s.Text != "" })
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
-	"github.com/fovea-agent/fovea/agent/internal/source"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/overlay/match"
@@ -15,13 +14,12 @@ import (
 
 var (
 	errOtherScreen = errors.New("the screen differs from the one that the recorded run read from")
-	errOtherText   = errors.New("the recorded run took a value from this page, which now says something else")
 	errOtherFocus  = errors.New("the keyboard focus is somewhere else")
 	errOtherDialog = errors.New("that dialog is not open")
 	errFeatureless = errors.New("nothing tells its target from others like it")
 
 	obstacles = []error{
-		errOtherScreen, errOtherText, errOtherFocus, errOtherDialog, errFeatureless,
+		errOtherScreen, errOtherFocus, errOtherDialog, errFeatureless,
 		browser.ErrMissing, browser.ErrAmbiguous, browser.ErrCovered, browser.ErrDisabled, browser.ErrUnanswered,
 	}
 )
@@ -37,11 +35,12 @@ func mayLift(err error) bool { return isObstacle(err) && !errors.Is(err, errFeat
 // step that only compares has none.
 func (b boundStep) resolve(ctx context.Context, s *engine.Session, look func(context.Context) error) (action.Action, error) {
 	_, ends := b.Action.(action.Done)
+	read, reads := b.Action.(action.Read)
 	switch {
 	case b.Handover != "":
 		return nil, &engine.Handover{Reason: b.Handover}
-	case b.Text != "":
-		return nil, compareText(ctx, s, b.Text, b.Variables)
+	case reads:
+		return s.Locate(ctx, read, b.Variables, "")
 	case ends, b.Action == nil && b.Screen == nil:
 		return b.Action, nil
 	case !b.needsPicture():
@@ -56,14 +55,6 @@ func (b boundStep) resolve(ctx context.Context, s *engine.Session, look func(con
 		return nil, compareScreen(s, b.Screen)
 	}
 	return aimAt(ctx, s, b.Action, b.Targets, b.Variables)
-}
-
-func compareText(ctx context.Context, s *engine.Session, hash string, vars Variables) error {
-	err := s.Browser().Settle(ctx)
-	if err == nil && source.Hash(s.Browser().PageText(ctx).Lines(vars)) != hash {
-		return errOtherText
-	}
-	return err
 }
 
 // aimAt moves an action to where its targets are now.

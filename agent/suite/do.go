@@ -49,7 +49,7 @@ func (t *testRun) do(ctx context.Context, step plannedStep, result *StepResult) 
 		result.Status = Passed
 	}
 	if end.Status != history.Success {
-		return t.failDo(result, t.whyUndone(end, recording))
+		return t.failDo(result, t.whyUndone(end))
 	}
 	if err := t.noteRejection(ctx, end.Rejection); err != nil {
 		return err
@@ -57,9 +57,6 @@ func (t *testRun) do(ctx context.Context, step plannedStep, result *StepResult) 
 	if result.Status != Passed {
 		if recording, err = replay.Record(t.session.Dir(), end, task.Variables); err != nil {
 			return err
-		}
-		if recording.ReadsValues() {
-			t.config.OnWarning(fmt.Sprintf("%s, line %d: %s", t.file.Path, step.Line, readsValues))
 		}
 		t.unconfirmed = append(t.unconfirmed, unconfirmed{recording, step.recordingPath()})
 	}
@@ -74,13 +71,8 @@ func (t *testRun) failDo(result *StepResult, reason string) error {
 	return errors.Join(err, t.show("actual", t.session.Screen().Frame))
 }
 
-const readsValues = "the step takes a value from the screen, so it needs the model whenever that screen changes. " +
-	"For --frozen, name the record by a value of the test's own, such as {{unique}}"
-
-func (t *testRun) whyUndone(end engine.Outcome, recording *replay.Recording) string {
+func (t *testRun) whyUndone(end engine.Outcome) string {
 	switch {
-	case t.config.Frozen && end.Handover != "" && recording.ReadsValues():
-		return end.Handover + "; " + readsValues
 	case t.config.Frozen && end.Handover != "":
 		return end.Handover + "; if the site was meant to change, " + t.howToRecord()
 	case end.Answer != "" && end.Status == history.Failed:

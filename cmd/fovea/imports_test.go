@@ -15,7 +15,7 @@ import (
 const module = "github.com/fovea-agent/fovea/"
 
 // layers has every package. One may import only those on later lines, and a new one needs its place here.
-// A test may import any package of its own top-level folder too, and testdata/check.
+// A test may import any package of its own top-level folder too, testdata/check and testdata/widgets.
 var layers = [][]string{
 	{"cmd/bench", "cmd/bench/eval"},
 	{"cmd/bench/eval/miniwob", "cmd/bench/eval/sites"},
@@ -35,8 +35,9 @@ var layers = [][]string{
 	{"agent/model", "agent/model/apispec"},
 	{"agent/model/modeltest", "agent/shard", "agent/textfile"},
 
-	{"testdata/tasks/try"},
+	{"testdata/tasks/try", "testdata/widgets/serve"},
 	{"testdata/tasks", "testdata/check"},
+	{"testdata/widgets"},
 
 	{"history/report", "history/gif", "history/export"},
 	{"history"},
@@ -112,7 +113,7 @@ func TestImportsPointDownTheLayers(t *testing.T) {
 			t.Errorf("%s is in a package that layers lacks", file)
 		}
 		for _, pkg := range imports {
-			isOwnTest := strings.HasSuffix(file, "_test.go") && (topFolder(pkg) == topFolder(own) || pkg == "testdata/check")
+			isOwnTest := strings.HasSuffix(file, "_test.go") && (topFolder(pkg) == topFolder(own) || pkg == "testdata/check" || pkg == "testdata/widgets")
 			if !isOwnTest && layerOf(pkg) <= layerOf(own) {
 				t.Errorf("%s imports %s, which is not below it", file, pkg)
 			}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent/internal/source"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
@@ -182,8 +183,12 @@ func (r *run) noteTargets(ctx context.Context, t *turn, a action.Action, act *hi
 	if act.Targets, err = r.browser.Targets(ctx, a, r.vars, r.task); err != nil {
 		return err
 	}
-	if t.ReadFrom != nil {
-		act.ReadFrom = t.ReadFrom(a, act.Fingerprints)
+	if t.isTraced {
+		act.ReadFrom = r.sources.OfText(a)
+		for _, seen := range act.Targets {
+			act.ReadFrom = append(act.ReadFrom, r.sources.OfTarget(seen)...)
+		}
+		source.TellByID(act)
 	}
 	if t.SameTargets != nil && !t.SameTargets(act.Fingerprints) {
 		return &browser.Refusal{Reason: "not done: its target changed after the picture was taken", Stale: true}

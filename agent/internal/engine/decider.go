@@ -49,8 +49,6 @@ type Decision struct {
 	// SameTargets, if set, checks the fingerprints of a recorded turn's action just before it is done.
 	// They may have changed while the decider looked, or while a person was asked for consent.
 	SameTargets func(now []action.Fingerprint) bool
-	// ReadFrom, if set, returns the screens that an action's values were taken from.
-	ReadFrom func(a action.Action, targets []action.Fingerprint) []history.Reading
 	// Middleware, if set, is given each action that the guards have let through.
 	Middleware Middleware
 
@@ -58,6 +56,8 @@ type Decision struct {
 	view overlay.View
 	// success is the reason that a task ends with if the decider calls it done.
 	success string
+	// isTraced has the sources of its values looked for.
+	isTraced bool
 	// bySight has the next picture decoded early, and compared for the stop rules.
 	bySight bool
 	// mayEscalate means that a stronger model has the next turn if this one fails.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/internal/source"
 	"github.com/fovea-agent/fovea/agent/model"
-	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
 )
@@ -38,7 +37,8 @@ type dialogue struct {
 	modelTurns  int
 	startsBlank bool
 	offers      map[*modelBinding]offer
-	sources     *source.Tracker
+	// whereabouts tells of the values that have been read.
+	whereabouts string
 }
 
 // offer is the same in each of a task's requests, so that a provider can cache it.
@@ -66,15 +66,20 @@ func (m Model) Decide(ctx context.Context, o Observation) (Decision, error) {
 	}
 	r.modelTurns++
 	d, screen := asked.Begin(o, asked.client.Name())
-	d.Middleware, d.ReadFrom, d.mayEscalate = m.Middleware, r.sources.Of, r.stronger != nil && asked != r.stronger
+	d.Middleware, d.isTraced, d.mayEscalate = m.Middleware, true, r.stronger != nil && asked != r.stronger
 
 	// The page is read while the model thinks, which costs the turn no time.
-	var page browser.PageText
+	seen := source.Screen{Step: d.Number, Size: screen.Size, Address: r.redact(r.screen.Tabs[r.screen.Current].URL), HasCrops: len(r.screen.Crops) > 0}
 	var reading sync.WaitGroup
-	reading.Go(func() { page = r.browser.PageText(ctx) })
+	reading.Go(func() { seen.Page, _ = r.browser.Read(ctx) }) // A page that cannot answer shows no value.
+	if r.whereabouts = ""; len(r.values) > 0 {
+		reading.Wait()
+		r.whereabouts = describeValues(r.values, seen.Page, d.view)
+	}
 	err = r.askForActions(ctx, asked, m.offerTo(asked, r), screen, &d)
 	reading.Wait()
-	r.sources.NoteScreen(d.Number, page.Lines(r.vars), len(r.screen.Crops) > 0, d.Notes)
+	seen.Notes = d.Notes
+	r.sources.Note(seen)
 	return d, err
 }
 

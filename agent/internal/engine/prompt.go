@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"embed"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"sync"
 	"text/template"
@@ -115,8 +113,8 @@ func (r *run) describeState() string {
 		lines[0] += fmt.Sprintf(" Turns left, this one included: %d.", left)
 	}
 	lines = append(lines, r.describeNotices()+r.describeTabs())
-	if len(r.values) > 0 {
-		lines = append(lines, "Read so far, to write exactly so in actions and the answer: "+slot.List(slices.Sorted(maps.Keys(r.values))))
+	if r.whereabouts != "" {
+		lines = append(lines, r.whereabouts)
 	}
 	if plan := r.window.Plan(); plan != "" {
 		lines = append(lines, "Plan: "+plan)

@@ -81,7 +81,7 @@ func (s *Session) query(ctx context.Context, asked *modelBinding, q Query, step 
 		return "", err
 	}
 	question := model.Question{
-		Instructions: q.Instructions, Stable: []string{s.redact(q.Text)}, Tail: tail, SchemaName: q.Name, Schema: q.Schema,
+		Instructions: q.Instructions, Stable: []string{s.redact(q.Text) + s.describeValuesIn(ctx, q.Text, view)}, Tail: tail, SchemaName: q.Name, Schema: q.Schema,
 	}
 	locate := func(box action.Box) image.Rectangle {
 		box.X, box.Y = view.ToScreen(box.X, box.Y)

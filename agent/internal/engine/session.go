@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fovea-agent/fovea/agent/internal/source"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
@@ -53,7 +54,8 @@ type Session struct {
 	collected map[string]bool
 	passwords history.Passwords
 	// values are what has been read, by name.
-	values action.Variables
+	values  action.Variables
+	sources source.Tracker
 }
 
 // Open starts a browser on the start page, and a run folder under the given title. A model is

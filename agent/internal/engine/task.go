@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent/internal/source"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -66,7 +65,7 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 	end.Reason, end.Answer = s.redact(end.Reason), s.redact(end.Answer)
 	end.FirstStep, end.LastStep, end.Handover, end.Rejection = firstStep, s.result.Steps, r.handover, r.rejection
 	end.Marks = r.marks
-	end.Values = r.valuesRead
+	end.Values = r.endReading()
 	return end, err
 }
 
@@ -93,8 +92,9 @@ func (s *Session) newRun(task Task) *run {
 	given := append(slices.Collect(maps.Values(task.Variables)), r.task, s.config.Hint, s.config.URL)
 	r.dialogue = dialogue{
 		startsBlank: s.screen.Tabs[s.screen.Current].URL == "about:blank",
-		offers:      map[*modelBinding]offer{}, sources: source.NewTracker(r.vars, given...),
+		offers:      map[*modelBinding]offer{},
 	}
+	s.sources.Begin(s.result.Steps+1, r.vars, given...)
 	return r
 }
 

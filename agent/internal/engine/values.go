@@ -11,12 +11,14 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/fovea-agent/fovea/agent/internal/source"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/place"
 	"github.com/fovea-agent/fovea/browser/slot"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/overlay"
 )
 
 // hiddenValue is what a password field is read as.
@@ -39,8 +41,60 @@ func (s *Session) Values() map[string]string {
 	return maps.Clone(s.values)
 }
 
-// ForgetValues is for a task that must use nothing that an earlier one has read.
-func (s *Session) ForgetValues() { clear(s.values) }
+// Given returns the variables that were not read. An action is filled from those, since the Session fills
+// in the others only as it performs it, and so keeps them from the model.
+func (s *Session) Given(vars action.Variables) action.Variables {
+	given := maps.Clone(vars)
+	maps.DeleteFunc(given, func(name, _ string) bool { _, isRead := s.values[name]; return isRead })
+	return given
+}
+
+// ForgetValues is for a task that must use nothing that an earlier one has read or seen.
+func (s *Session) ForgetValues() {
+	clear(s.values)
+	s.sources = source.Tracker{}
+}
+
+// endReading returns what a task has read by name, and drops what its recording read for itself.
+func (r *run) endReading() []Value {
+	maps.DeleteFunc(r.values, func(name, _ string) bool { return source.IsOwn(name) })
+	return slices.DeleteFunc(r.valuesRead, func(v Value) bool { return source.IsOwn(v.Name) })
+}
+
+// mostShowings bounds the places of one value that a model is told of.
+const mostShowings = 4
+
+// describeValues tells a model where each value shows, since it is not told what the value is.
+func describeValues(values action.Variables, page *place.Page, view overlay.View) string {
+	lines := []string{"Values that have been read, to write as they stand here in actions and answers:"}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		var points []string
+		if page != nil && values[name] != "" {
+			for _, shown := range page.Values(values[name], "", view.Screen()) {
+				middle := shown.Box.Min.Add(shown.Box.Max).Div(2)
+				x, y := view.FromScreen(float64(middle.X), float64(middle.Y))
+				points = append(points, fmt.Sprintf("%.4g,%.4g", x, y))
+			}
+		}
+		if len(points) == 0 {
+			lines = append(lines, slot.Of(name)+" is not on this screen.")
+		} else {
+			lines = append(lines, slot.Of(name)+" is the text at "+strings.Join(points[:min(len(points), mostShowings)], " and at "))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// describeValuesIn is describeValues for those that a text names, or "".
+func (s *Session) describeValuesIn(ctx context.Context, text string, view overlay.View) string {
+	named := maps.Clone(s.values)
+	maps.DeleteFunc(named, func(name, _ string) bool { return !strings.Contains(text, slot.Of(name)) })
+	if len(named) == 0 {
+		return ""
+	}
+	page, _ := s.browser.Read(ctx) // A page that cannot answer shows no value.
+	return "\n" + describeValues(named, page, view)
+}
 
 // Locate waits for the last action's work, and returns a Read with its source filled in, and the box
 // that it has now. Of a Read without one it finds the source, or leaves it nil if no words lead back
@@ -96,13 +150,17 @@ func (r *run) read(ctx context.Context, t *turn, a action.Read) error {
 	case err != nil:
 		return err
 	}
-	if err := r.keep(t, Value{a.Name, text}); err != nil || found.From == nil {
+	if err := r.keep(t, Value{a.Name, text}); err != nil {
 		return err
+	}
+	act := &t.Acts[slices.IndexFunc(t.Acts, func(act history.Act) bool { return act.Outcome == history.Skipped })]
+	if found.From == nil {
+		act.ReadFrom = []history.Reading{{Step: t.Number}}
+		return nil
 	}
 	others := maps.Clone(r.vars)
 	delete(others, a.Name)
 	found.From = new(found.From.Map(others.Name))
-	act := &t.Acts[slices.IndexFunc(t.Acts, func(act history.Act) bool { return act.Outcome == history.Skipped })]
 	act.Action = r.secrets.RedactJSON(action.Marshal(found))
 	_, act.Boxes = action.Trace(found)
 	return nil

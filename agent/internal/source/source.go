@@ -1,175 +1,282 @@
-// Package source tells where the values in a model's actions came from, so that no recording repeats
-// one that was read from the screen.
+// Package source tells where the values in a model's actions came from, so that a recording reads again
+// what the model took from a screen, and repeats none of it.
 package source
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"image"
+	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/place"
 	"github.com/fovea-agent/fovea/browser/slot"
 	"github.com/fovea-agent/fovea/history"
 )
 
 const (
-	// mostScreens bounds how many screens' texts are kept. A value from an older one is known by the notes.
-	mostScreens = 50
+	// mostScreens bounds how many screens are kept. A value from an older one is known by the notes.
+	mostScreens = 30
 	// shortestRead is the length from which a text is unlikely to stand on a page by chance.
 	shortestRead = 3
+	// mostWords bounds what is looked for of one long text.
+	mostWords = 200
+	ownPrefix = "seen "
 )
 
 var (
-	// word keeps an id, a figure and a date in one piece.
-	word = regexp.MustCompile(`[\pL\pN]+(?:(?:[-_]|[.,:]\pN)[\pL\pN]*)*`)
+	// word keeps an id, a figure, a date and a mail address in one piece.
+	word = regexp.MustCompile(`[\pL\pN][\pL\pN.+_-]*@[\pL\pN.-]*[\pL\pN]|[\pL\pN]+(?:(?:[-_]|[.,:]\pN)[\pL\pN]*)*`)
+	// phrase is a name of several words, or a code without a digit.
+	phrase = regexp.MustCompile(`\p{Lu}\pL+(?: \p{Lu}\pL+)+|\b\p{Lu}{5,}\b|\b[a-z]{15,}\b`)
 	// An id has three digits or more, and is no year, date, time or amount.
 	threeDigits = regexp.MustCompile(`(\pN.*){3}`)
 	measurement = regexp.MustCompile(`^((19|20)\d\d|\d{1,4}(-\d{1,2}){1,2}|\d+([.,:]\d+)+)$`)
+	marksID     = regexp.MustCompile(`(?i)(#|\b(id|no|nr|number))[.:]?$`)
 )
 
+// IsOwn reports whether a name is one that a Tracker gave to a value. It lasts for one task.
+func IsOwn(name string) bool { return strings.HasPrefix(name, ownPrefix) }
+
+// Screen is what the model decided a step on.
+type Screen struct {
+	Step int
+	// Page is nil if the page could not be read. Size is that of the picture.
+	Page    *place.Page
+	Size    image.Point
+	Address string
+	// HasCrops is set if the model was also shown pictures whose text is not known.
+	HasCrops bool
+	Notes    string
+}
+
 // Tracker tells a value that the model has read from one that the task gave, or that it made up.
-// Only the last two kinds are right in every later run.
+// Only the last two kinds are right in every later run. Its zero value is ready for Begin.
 type Tracker struct {
-	vars action.Variables
-	// given is the task and what goes with it, and then what the model has entered, in lower case.
-	given   string
-	screens []screenText
+	screens []Screen
 	// notes holds the model's notes by their step.
 	notes map[int]string
+	// invented is what the model has entered of its own. A page that shows it only repeats it.
+	invented string
+
+	// The task in hand began at firstStep. vars has its values, also those that it reads by name.
+	firstStep int
+	given     string
+	vars      action.Variables
+	found     []history.Reading
 }
 
-// screenText is what a step's screen said, in lower case.
-type screenText struct {
-	history.Reading
-	text string
-	// hasCrops is set if the model was also shown pictures whose text is not known.
-	hasCrops bool
+// Begin starts a task at a step. Its own words are the given texts.
+func (s *Tracker) Begin(step int, vars action.Variables, given ...string) {
+	s.firstStep, s.vars, s.given, s.found, s.notes = step, vars, strings.Join(given, "\n"), nil, map[int]string{}
 }
 
-// NewTracker begins a task, whose own words are the given texts.
-func NewTracker(vars action.Variables, given ...string) *Tracker {
-	return &Tracker{vars: vars, given: strings.ToLower(strings.Join(given, "\n")), notes: map[int]string{}}
-}
-
-// Hash is what a history.Reading keeps of a screen's text.
-func Hash(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:8])
-}
-
-// NoteScreen takes in the screen that the model decided a step on, and the notes that it made there.
-func (s *Tracker) NoteScreen(step int, text string, hasCrops bool, notes string) {
-	seen := screenText{history.Reading{Step: step, Text: Hash(text)}, strings.ToLower(text), hasCrops}
+// Note takes in a screen.
+func (s *Tracker) Note(seen Screen) {
 	s.screens = append(s.screens[max(0, len(s.screens)+1-mostScreens):], seen)
-	if notes != "" {
-		s.notes[step] = strings.ToLower(notes)
+	if seen.Notes != "" {
+		s.notes[seen.Step] = seen.Notes
 	}
 }
 
-// Of returns the screens that an action's values were read from.
-func (s *Tracker) Of(a action.Action, targets []action.Fingerprint) (readings []history.Reading) {
+// OfText returns the values in an action's text that were read from a screen.
+func (s *Tracker) OfText(a action.Action) (readings []history.Reading) {
+	text, kind := action.TextOf(a)
 	if len(s.screens) == 0 {
 		return nil
 	}
-	switch text, kind := action.TextOf(a); kind {
-	case action.TypedText, action.SoughtText, action.AddressText:
-		readings = s.ofText(s.vars.Name(text), kind == action.TypedText)
+	text = strings.TrimSpace(slot.Blank(s.withoutGiven(text), "\n"))
+	var sought []string
+	switch kind {
+	case action.TypedText:
+		sought = slices.Concat([]string{text}, phrase.FindAllString(text, mostWords), figuresIn(text))
+		defer func() { s.invented += "\n" + text }()
+	case action.SoughtText, action.AddressText:
+		sought = figuresIn(text)
 	case action.OptionText:
-		readings = s.ofPick(s.vars.Name(text))
+		return s.ofPick(text, idsIn(text), false)
 	}
-	for _, target := range targets {
-		if words := target.Wording; words.Listed || words.Repeated {
-			readings = append(readings, s.ofPick(s.vars.Name(words.Row+" "+words.Label))...)
-		} else {
-			readings = append(readings, s.ofPick(s.vars.Name(words.Label))...)
+	for _, value := range sought {
+		if !place.Contains(text, value) || strings.Contains(value, "\n") {
+			continue
+		}
+		standsAlone := value == text || kind == action.AddressText || strings.Contains(text, "#"+value)
+		if reading, found := s.trace(value, standsAlone); found {
+			readings, text = append(readings, reading), Name(text, value, "\n")
 		}
 	}
-	slices.SortFunc(readings, func(a, b history.Reading) int { return a.Step - b.Step })
-	return slices.Compact(readings)
+	return readings
 }
 
-// newWords returns a text's words that are not given. A task may give a word within a longer one.
-func (s *Tracker) newWords(text string) []string {
-	return slices.DeleteFunc(word.FindAllString(strings.ToLower(slot.Blank(text, " ")), -1), func(w string) bool {
-		return action.HoldsWord(s.given, w) || !hasDigit(w) && strings.Contains(s.given, w)
+// withoutGiven names the variables that were not read.
+func (s *Tracker) withoutGiven(text string) string {
+	given := action.Variables{}
+	for name, value := range s.vars {
+		if name == "url" || strings.Contains(s.given, value) {
+			given[name] = value
+		}
+	}
+	return given.Name(text)
+}
+
+// OfTarget returns the ids that tell a target from others, and that the model knew from another screen.
+func (s *Tracker) OfTarget(seen action.Sighting) []history.Reading {
+	t, words := seen.Target, seen.Wording
+	named := slot.Blank(t.Words+"\n"+t.Record.Words, "\n")
+	readings := s.ofPick(words.Row+" "+words.Label, idsIn(named), true)
+	tells := t.Record.Words
+	if tells == "" {
+		tells = t.Words
+	}
+	// A row that the task's words tell apart was picked by them.
+	if len(readings) > 0 || !words.Listed || t.Of == 0 && !slices.ContainsFunc(word.FindAllString(slot.Blank(tells, " "), -1), s.isNew) {
+		return readings
+	}
+	return s.ofPick(words.Row+" "+words.Label, idsIn(words.Row), false)
+}
+
+// ofPick finds the ids that a screen also gave in another line, as a receipt does. own are all the words
+// of the row that has them. isNamed means that a recording would hold them.
+func (s *Tracker) ofPick(own string, ids []string, isNamed bool) (readings []history.Reading) {
+	for _, id := range ids {
+		reading, found := s.locate(id, func(at place.Source) bool {
+			beside := place.Literal(at.Before + " " + at.After + " " + at.Row)
+			isOwnRow := at.Kind == place.Cell || at.Row != "" && at.Label != at.Row
+			isElsewhere := at.Kind == place.Address || at.Kind == place.Heading || at.Label != "" || !place.Contains(own, strings.TrimSpace(beside)) && strings.TrimSpace(beside) != ""
+			return !isOwnRow && isElsewhere && at.Area != place.Search && (len(id) >= shortestRead || isMarkedID(at))
+		})
+		if found && (isNamed || reading.Name != "") {
+			readings = append(readings, reading)
+		}
+	}
+	return readings
+}
+
+// trace finds a value of a text. standsAlone means that it is not just one of a sentence's words.
+func (s *Tracker) trace(value string, standsAlone bool) (history.Reading, bool) {
+	isFigure := hasDigit(value)
+	if len(value) < shortestRead && (!standsAlone || !isFigure) {
+		return history.Reading{}, false
+	}
+	reading, found := s.locate(value, func(at place.Source) bool {
+		switch {
+		case len(value) == 1: // Most pages hold a single digit somewhere.
+			return isMarkedID(at)
+		case len(value) < shortestRead:
+			return isMarkedID(at) || at.IsNamed() && at.Area == ""
+		}
+		return isFigure || isShownAsValue(value, at)
+	})
+	if found || !isFigure || len(value) < shortestRead || !s.isNew(value) || len(word.FindAllString(value, 2)) > 1 {
+		return reading, found
+	}
+	// No page's text held it, but a picture may have.
+	last := s.screens[len(s.screens)-1]
+	for step, notes := range s.notes {
+		if step < last.Step && place.Contains(notes, value) {
+			return history.Reading{Step: step}, true
+		}
+	}
+	return history.Reading{Step: last.Step}, last.HasCrops
+}
+
+func isMarkedID(at place.Source) bool {
+	return at.Kind == place.Address && !strings.Contains(strings.ToLower(at.Label), "page") || marksID.MatchString(at.Before) || at.Before == "" && marksID.MatchString(at.Label)
+}
+
+// isShownAsValue tells words that a page gives from its own vocabulary, which a model may use by chance.
+func isShownAsValue(value string, at place.Source) bool {
+	isChrome := at.Kind == place.Column || at.Area == place.Navigation || at.Area == place.Sidebar || at.Area == place.Footer
+	isPlainWord := !strings.ContainsAny(value, " @") && !phrase.MatchString(value)
+	return !isChrome && (!isPlainWord || at.IsNamed() && !strings.ContainsFunc(place.Literal(at.After), unicode.IsLetter))
+}
+
+// locate returns the first showing of a value that counts. The Reading has no Name if none can be read again.
+func (s *Tracker) locate(value string, counts func(place.Source) bool) (reading history.Reading, found bool) {
+	if at := slices.IndexFunc(s.found, func(r history.Reading) bool { return r.Value == value }); at >= 0 {
+		return s.found[at], true
+	}
+	if !s.isNew(value) {
+		return reading, false
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.vars)) {
+		if s.vars[name] == value {
+			return history.Reading{Name: name, Value: value}, true
+		}
+	}
+	for _, seen := range s.screens {
+		for _, at := range s.sourcesOn(seen, value) {
+			if !counts(at) {
+				continue
+			}
+			if seen.Step >= s.firstStep && at.IsNamed() {
+				reading = history.Reading{Step: seen.Step, Name: s.newName(), Value: value, From: new(at.Map(s.vars.Name))}
+				s.found = append(s.found, reading)
+				return reading, true
+			}
+			if !found {
+				reading, found = history.Reading{Step: seen.Step}, true
+			}
+		}
+	}
+	return reading, found
+}
+
+// sourcesOn lists where a screen has a value. What stands in a list comes last, as lists change.
+func (s *Tracker) sourcesOn(seen Screen, value string) (sources []place.Source) {
+	var listed []place.Source
+	if seen.Page != nil {
+		for _, v := range seen.Page.Values(value, s.given, seen.Size) {
+			if again, err := seen.Page.ValueAt(v.Source); err != nil || again.Text != v.Text {
+				v.Source.Of = -1 // No words lead back to it.
+			}
+			switch {
+			case v.Text != value && !hasDigit(value):
+			case v.Source.Row != "" || v.Source.Kind == place.Cell:
+				listed = append(listed, v.Source)
+			default:
+				sources = append(sources, v.Source)
+			}
+		}
+	}
+	if at, found := place.InAddress(seen.Address, value); found {
+		sources = append(sources, at)
+	} else if hasDigit(value) && len(value) >= shortestRead && place.Contains(seen.Address, value) {
+		sources = append(sources, place.Source{})
+	}
+	return append(sources, listed...)
+}
+
+func (s *Tracker) newName() string {
+	for n := len(s.found) + 1; ; n++ {
+		name := ownPrefix + strconv.Itoa(n)
+		if _, taken := s.vars[name]; !taken && !slices.ContainsFunc(s.found, func(r history.Reading) bool { return r.Name == name }) {
+			return name
+		}
+	}
+}
+
+// isNew reports whether a text has a word that is neither given nor invented. A task may give a
+// word within a longer one, as "mug" in "mugs".
+func (s *Tracker) isNew(text string) bool {
+	given, invented := strings.ToLower(s.given), strings.ToLower(s.invented)
+	return !place.Contains(invented, text) && slices.ContainsFunc(word.FindAllString(strings.ToLower(text), mostWords), func(w string) bool {
+		return !action.HoldsWord(given, w) && (hasDigit(w) || !strings.Contains(given, w))
 	})
 }
 
-// ofText finds each word with a digit. In a value, it also finds words that one screen showed all of.
-func (s *Tracker) ofText(text string, isValue bool) (readings []history.Reading) {
-	words, last := s.newWords(text), s.screens[len(s.screens)-1]
-	for _, w := range words {
-		if !hasDigit(w) || len(w) < shortestRead && len(words) > 1 {
-			continue
-		}
-		found := s.where(func(seen screenText) bool {
-			// Most pages hold a single digit somewhere.
-			return action.HoldsWord(seen.text, w) && (len(w) > 1 || seen.Step == last.Step || strings.Contains(seen.text, "#"+w))
-		})
-		if len(found) == 0 && len(w) >= shortestRead {
-			found = s.inPictures(w)
-		}
-		readings = append(readings, found...)
-	}
-	if isValue && len(strings.Join(words, "")) >= shortestRead {
-		readings = append(readings, s.where(func(seen screenText) bool {
-			return !slices.ContainsFunc(words, func(w string) bool { return !action.HoldsWord(seen.text, w) })
-		})...)
-	}
-	if isValue {
-		s.given += "\n" + strings.Join(words, " ") // From now on, a page may only be repeating it.
-	}
-	return readings
+func figuresIn(text string) []string {
+	return slices.DeleteFunc(word.FindAllString(text, mostWords), func(w string) bool { return !hasDigit(w) && !strings.Contains(w, "@") })
 }
 
-// inPictures finds a word that no screen's text held: in the notes, or perhaps in this turn's crops.
-func (s *Tracker) inPictures(w string) (readings []history.Reading) {
-	last := s.screens[len(s.screens)-1]
-	for step, notes := range s.notes {
-		if step < last.Step && action.HoldsWord(notes, w) {
-			readings = append(readings, history.Reading{Step: step})
-		}
-	}
-	if last.hasCrops {
-		readings = append(readings, history.Reading{Step: last.Step})
-	}
-	return readings
-}
-
-// ofPick finds the ids in a target's words that a screen also gave in another line, as a receipt does.
-func (s *Tracker) ofPick(text string) (readings []history.Reading) {
-	own := word.FindAllString(strings.ToLower(text), -1)
-	for _, id := range s.newWords(text) {
-		if !threeDigits.MatchString(id) || measurement.MatchString(id) {
-			continue
-		}
-		readings = append(readings, s.where(func(seen screenText) bool {
-			return slices.ContainsFunc(strings.Split(seen.text, "\n"), func(line string) bool {
-				if !action.HoldsWord(line, id) {
-					return false
-				}
-				words := word.FindAllString(line, -1)
-				return !isSubset(words, own) && (len(own) == 1 && !strings.Contains(line, "\t") || !isSubset(own, words))
-			})
-		})...)
-	}
-	return readings
-}
-
-func (s *Tracker) where(shows func(screenText) bool) (readings []history.Reading) {
-	for _, seen := range s.screens {
-		if shows(seen) {
-			readings = append(readings, seen.Reading)
-		}
-	}
-	return readings
-}
-
-func isSubset(these, of []string) bool {
-	return !slices.ContainsFunc(these, func(w string) bool { return !slices.Contains(of, w) })
+func idsIn(text string) []string {
+	return slices.DeleteFunc(word.FindAllString(text, mostWords), func(w string) bool {
+		isLong := threeDigits.MatchString(w) && !measurement.MatchString(w) || len(w) >= 10 && place.Matches(place.AnyID, w) && (hasDigit(w) && !measurement.MatchString(w) || phrase.MatchString(w))
+		return !isLong && (!hasDigit(w) || !strings.Contains(text, "#"+w))
+	})
 }
 
 func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
