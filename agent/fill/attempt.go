@@ -30,6 +30,8 @@ type attempt struct {
 	// objections are what the model has been refused.
 	objections []error
 	sends      []*send
+	// sentEarlier are the columns of the stages that an earlier run has sent.
+	sentEarlier []string
 	// marked is set if the page has been marked since the last send, whose reply is then final.
 	marked bool
 	// submit is the latest mark.
@@ -69,6 +71,8 @@ type send struct {
 	overtaken bool
 	// logsIn is set for a login's submit, and awaited for one whose reply was read.
 	logsIn, awaited bool
+	// advance is set if the site has kept it, and journals it as a stage.
+	advance func() error
 }
 
 // mayHaveStored passes over a field's own check or draft.
@@ -86,7 +90,7 @@ func (t *attempt) lastSend() *send {
 
 // sentCells reports whether anything of the row may have reached the site.
 func (t *attempt) sentCells() bool {
-	return slices.ContainsFunc(t.sends, func(s *send) bool { return s.hasCells })
+	return len(t.sentEarlier) > 0 || slices.ContainsFunc(t.sends, func(s *send) bool { return s.hasCells })
 }
 
 // typedVariable stands for the last entry in the fingerprint of a step that follows it.
@@ -152,11 +156,24 @@ func (t *attempt) recipeSteps() []step {
 	var kept []step
 	for i, s := range steps {
 		inVain := slices.ContainsFunc(t.sends, func(sent *send) bool { return sent.at == i && sent != t.lastSend() && turnedDown(sent.reply) })
-		if !inVain && !slices.ContainsFunc(steps[i+1:], s.replacedBy) {
+		// A button that was said to submit may only have turned the page.
+		s.Submit = s.Submit && !slices.ContainsFunc(t.sends, func(sent *send) bool {
+			return sent.at == i && sent.awaited && sent.reply.Writes == 0 && slices.ContainsFunc(steps[i+1:], step.enters)
+		})
+		if !inVain && !s.isReplacedAmong(steps[i+1:]) {
 			kept = append(kept, s)
 		}
 	}
 	return essentials(kept)
+}
+
+func (s step) isReplacedAmong(later []step) bool {
+	for i, next := range later {
+		if s.replacedBy(next) && !s.isOnOtherPage(next, later[:i]) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s step) replacedBy(later step) bool {

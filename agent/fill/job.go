@@ -29,6 +29,8 @@ type Job struct {
 	Confirm func(context.Context, Plan) (bool, error)
 	// OnProgress is called after each row, by one goroutine at a time. No row begins or ends while it runs.
 	OnProgress func(Progress)
+	// OnLearn is called in the same way when a row goes to the model, and says why it does.
+	OnLearn func(row sheet.Row, why string)
 
 	// patience, if set, is how long a late target or confirmation is waited for.
 	patience time.Duration

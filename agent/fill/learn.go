@@ -116,6 +116,9 @@ func (w *worker) learnStep(ctx context.Context, a action.Action, next engine.Per
 	if err != nil {
 		return err
 	}
+	if w.repeatsEarlierRun(s) {
+		return t.object(errEnteredTwice)
+	}
 	if why := t.objection(s); why != nil {
 		return t.object(why)
 	}
@@ -157,7 +160,7 @@ func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err erro
 		return s, err
 	}
 	t.unrepeatable = t.unrepeatable || !repeatable
-	s.Page, s.Submit = t.formAt(w.page()), action.HasEffect(a)
+	s.Page, s.Submit, s.Called = t.formAt(w.page()), action.HasEffect(a), action.NamingOf(a).On
 	if err := s.parse(w.source); err != nil {
 		return s, engine.Refuse("%v", err)
 	}

@@ -33,6 +33,7 @@ func (t *attempt) objection(s step) error {
 		for _, earlier := range t.steps[:sent.at+1] {
 			switch {
 			case !earlier.takesFrom(t.row) || !s.redoes(earlier, t.row):
+			case !sent.reply.Held && earlier.isOnOtherPage(s, []step{sent.step}):
 			case !sent.reply.Held:
 				return errEnteredTwice
 			case !s.keepsAllOf(earlier, t.row):

@@ -23,6 +23,10 @@ type step struct {
 	Page string `json:"page"`
 	// Field names an entry's target, for a person.
 	Field string `json:"field,omitempty"`
+	// Called is what the model called its target, if it did.
+	Called string `json:"called,omitempty"`
+	// LedTo is the address that followed, if the site kept what the step sent.
+	LedTo string `json:"led_to,omitempty"`
 	// Submit is set if the model said so, or if it wrote to the site.
 	Submit bool `json:"submit,omitempty"`
 
@@ -251,10 +255,8 @@ func (r *recipe) unaccounted(columns []string) string {
 
 // serves reports whether replaying the recipe enters all of a row, and nothing of another.
 func (r *recipe) serves(row sheet.Row) bool {
-	for i, cell := range row.Cells {
-		if cell != r.recorded.Cells[i] && (!r.free[i] || r.wordsLeftOut(row, i) > r.wordsLeftOut(r.recorded, i)) {
-			return false
-		}
+	if len(r.differences(row)) > 0 {
+		return false
 	}
 	for i, s := range r.Steps {
 		if _, err := s.values(row); err != nil {
@@ -267,6 +269,16 @@ func (r *recipe) serves(row sheet.Row) bool {
 		}
 	}
 	return true
+}
+
+// differences returns the columns in which a row has something that the recipe would not enter.
+func (r *recipe) differences(row sheet.Row) (columns []int) {
+	for i, cell := range row.Cells {
+		if cell != r.recorded.Cells[i] && (!r.free[i] || r.wordsLeftOut(row, i) > r.wordsLeftOut(r.recorded, i)) {
+			columns = append(columns, i)
+		}
+	}
+	return columns
 }
 
 // wordsLeftOut counts what is lost of a cell that is bound only in parts, such as a middle name.

@@ -20,6 +20,10 @@ type replayer struct {
 	unexamined *recipe
 	// mismatch is why the page did not fit, while nothing of the row had been sent.
 	mismatch error
+	// tried are the recipes that the row has followed.
+	tried []*recipe
+	// at is the step in hand. Those before absentUntil belong to pages that the row does not get.
+	at, absentUntil int
 }
 
 func (w *worker) newReplayer(steps []step) *replayer {
@@ -39,8 +43,8 @@ func (w *worker) newPlayer(steps []step, bind replay.Binder) *replay.Player {
 // Decide hands a row over on the spot only if part of it has been sent. Any other begins again.
 func (r *replayer) Decide(ctx context.Context, o engine.Observation) (engine.Decision, error) {
 	decision, err := r.player.Decide(ctx, o)
-	if handover, givesUp := errors.AsType[*engine.Handover](err); givesUp && !r.attempt.sentCells() {
-		r.mismatch, err = handover, &engine.Halt{Reason: handover.Reason}
+	if handover, givesUp := errors.AsType[*engine.Handover](err); givesUp {
+		return r.takeOver(ctx, o, handover)
 	}
 	return decision, err
 }
@@ -51,9 +55,22 @@ func (r *replayer) bind(ctx context.Context, _ *engine.Session, i int) (replay.B
 	if sent := t.lastSend(); sent != nil && (turnedDown(sent.reply) || r.asksForLogin(sent.reply)) {
 		return replay.Binding{Action: action.Done{Success: true}}, nil // What came of the row is for the worker to judge.
 	}
+	if err := t.passStage(r.steps[i:]...)(); err != nil {
+		return replay.Binding{}, err
+	}
+	if r.at = i; i >= r.absentUntil {
+		r.absentUntil = i + r.absentStages(ctx, i)
+	}
+	if i < r.absentUntil {
+		return replay.Binding{}, nil
+	}
+	later := r.steps[i+1:]
 	bound := r.targetOf(r.steps, i)
 	bound.Middleware = func(ctx context.Context, a action.Action, next engine.Performer) error {
-		return r.replayStep(ctx, request{step: s, action: a, next: next, isReplayed: true, leadsOn: slices.ContainsFunc(r.steps[i+1:], step.enters)})
+		return r.replayStep(ctx, request{
+			step: s, action: a, next: next, isReplayed: true, leadsOn: slices.ContainsFunc(later, step.enters),
+			sendsLater: slices.ContainsFunc(later, func(s step) bool { return s.Submit }),
+		})
 	}
 	bound.Before = func(ctx context.Context, aimed action.Action) error {
 		if r.unexamined != nil && r.choosesRecord(ctx, s, aimed, r.unexamined.recorded) {
@@ -81,7 +98,7 @@ func (w *worker) targetOf(steps []step, i int) replay.Binding {
 		bound.Presence = replay.IfPresent
 	case skips:
 		bound.Action = nil // Its field need not even be there.
-	case is[action.Click](s) && (role == "button" || role == "link") && !slices.ContainsFunc(steps[:i], step.enters):
+	case is[action.Click](s) && (role == "button" || role == "link") && !t.hasCells && !slices.ContainsFunc(steps[:i], step.enters):
 		bound.Presence = replay.MayBeGone // as a cookie banner's button is after one row
 	}
 	return bound

@@ -131,6 +131,7 @@ func begin(job Job) (_ *run, err error) {
 		r.job.Config.Person = &sharedPerson{Person: job.Config.Person, run: r}
 	}
 	r.todo = r.journal.Todo()
+	r.halfSentFirst()
 	r.workers = min(max(job.Workers, 1), len(r.todo))
 	for _, note := range r.journal.Notes() {
 		r.warn(note)

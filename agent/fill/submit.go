@@ -25,6 +25,8 @@ type request struct {
 	settles bool
 	// leadsOn means that more of the row is to be entered after it, which only a replay knows for sure.
 	leadsOn, isReplayed bool
+	// sendsLater means that a later step of the replay is a submit.
+	sendsLater bool
 }
 
 // vetoError is why a submit was not let through, where that is for the row's decider to answer.
@@ -42,6 +44,9 @@ func (w *worker) perform(ctx context.Context, q request) (*send, error) {
 			return nil, &engine.Halt{Reason: err.Error()}
 		}
 		q.action = action.WithText(q.action, address)
+	}
+	if err := t.passStage(s)(); err != nil {
+		return nil, err
 	}
 	if !s.enters() {
 		return w.guard(ctx, q, func() error { return q.next.Do(ctx, q.action) })
@@ -173,6 +178,9 @@ func (w *worker) clearance(ctx context.Context, q request, shown Approval) func(
 	if q.Submit && shown.Frame != nil { // It is cleared before its press, and so on the worker's goroutine.
 		filled.recheck = func() error { return w.session.Recheck(ctx, shown) }
 	}
+	asSubmit := q.step
+	asSubmit.Submit = q.mayEnd()
+	passStage := t.passStage(asSubmit)
 	return sync.OnceValue(func() error {
 		switch {
 		case len(faults) > 0:
@@ -186,7 +194,10 @@ func (w *worker) clearance(ctx context.Context, q request, shown Approval) func(
 				return err
 			}
 		}
-		return w.markSending(filled.row)
+		if err := passStage(); err != nil {
+			return err
+		}
+		return w.markSending(q.write(w.journal.Progress(filled.row).Stages), filled.row)
 	})
 }
 
@@ -212,6 +223,7 @@ func (w *worker) awaitReply(ctx context.Context, sent *send) error {
 	t.sends = append(t.sends, sent)
 	if err == nil {
 		sent.reply, t.marked = reply, false
+		w.noteStored(sent)
 	}
 	return err
 }

@@ -64,7 +64,7 @@ func (t *attempt) unsent(end engine.Outcome, byModel bool) (_ journal.Outcome, k
 		return ending(journal.Failed, "not sent: %s", sent.reply.Failure), true
 	case claimed, turnedDown(sent.reply):
 	case sent.reply.Held && sent.enters(), halted && (sent.overtaken || !byModel):
-		return ending(journal.Failed, "not sent in full, though an earlier step of it was: %s", said), true
+		return ending(journal.Failed, "not sent in full: %s", said), true
 	}
 	return journal.Outcome{}, false
 }

@@ -152,6 +152,9 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 	if _, err := w.start.For(row); err != nil {
 		return ending(journal.Failed, "not sent: %v", err), nil
 	}
+	if from := w.journal.Progress(row); from.Stages > 0 {
+		return w.goOn(ctx, row, from)
+	}
 	var tried []*recipe
 	var mismatch error
 	var release func()
@@ -173,14 +176,17 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 		w.offered = slices.Concat(before, w.fields.read())
 		p, decider := &replayer{}, w.model()
 		if r != nil {
-			p = w.newReplayer(r.Steps)
-			decider = engine.Fallback(p, decider)
+			p = w.newReplayer(w.stepsFor(r, row))
+			p.tried, decider = []*recipe{r}, engine.Fallback(p, decider)
 			if r.Choice == nil {
 				p.unexamined = r
 			}
 		} else if mismatch != nil {
 			why := "a step did not fit this row, which begins again on a fresh form: " + mismatch.Error()
 			decider = engine.Fallback(&engine.Handover{Reason: why}, decider)
+			w.tellWhy(row, mismatch.Error())
+		} else {
+			w.tellWhy(row, w.whyUnserved(row))
 		}
 		end, err := w.play(ctx, row, decider)
 		if err != nil {
@@ -244,6 +250,11 @@ func (w *worker) waitsOnConfirm(ctx context.Context) bool {
 // play does a row from the page that shows.
 func (w *worker) play(ctx context.Context, row sheet.Row, decider engine.Decider) (engine.Outcome, error) {
 	w.attempt = &attempt{row: row}
+	return w.playAttempt(ctx, decider)
+}
+
+func (w *worker) playAttempt(ctx context.Context, decider engine.Decider) (engine.Outcome, error) {
+	row := w.attempt.row
 	w.form = w.browser.NewRow(w.permit.allows)
 	return w.session.Do(ctx, engine.Task{Text: w.describe(row), Decider: decider, MayBeRejected: true})
 }
@@ -258,7 +269,7 @@ func (w *worker) describe(row sheet.Row) string {
 	if w.start.IsBound() {
 		fmt.Fprintf(&text, "\nThe row begins on its own page. If a login leads elsewhere, goto %s", w.job.Config.URL)
 	}
-	return text.String()
+	return text.String() + w.knownSteps(row)
 }
 
 // openForm leaves whatever the last row left, and loads a page afresh, logged in if it can be.

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -84,6 +85,9 @@ func (a *app) fillJob(config agent.Config, path string) (fill.Job, error) {
 		Sheet: rows, Task: chosen.Task, Config: config, Ledger: chosen.Ledger, Workers: batch.Workers, Rate: chosen.Rate, OnProgress: a.display.Row,
 	}
 	job.Ledger.Shard = batch.Shard
+	job.OnLearn = func(row sheet.Row, why string) {
+		a.display.Note(fmt.Sprintf("line %d needs the model: %s", row.Line, why))
+	}
 	if person := a.person(); person != nil {
 		if job.Config.Person = person; !config.Yes {
 			job.Confirm = person.Confirm

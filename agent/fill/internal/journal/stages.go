@@ -108,13 +108,6 @@ func (l *Journal) Advance(row sheet.Row, columns []string, address string) error
 	return l.recordProgress(row, next, "")
 }
 
-// ForgetAddress is for a row whose next page no longer shows.
-func (l *Journal) ForgetAddress(row sheet.Row) {
-	p := l.Progress(row)
-	p.Address = ""
-	l.setProgress(row, p)
-}
-
 func (l *Journal) recordProgress(row sheet.Row, p Progress, reason string) error {
 	l.setProgress(row, p)
 	return l.record(row, attemptRecord{Status: Unknown, Reason: joinReasons(p.sent(), reason), Undo: p.undo, Progress: p.stored()}, nil)
