@@ -21,6 +21,8 @@ type attempt struct {
 	page    *browser.PageText
 	aimedAt action.Wording
 
+	opening
+
 	// hasCells is set once something of the row is in the form.
 	hasCells bool
 	// rejected are the entries of cells that the form has refused, and that have not been made good.
@@ -39,6 +41,8 @@ type attempt struct {
 	dryProgress
 	// leadsOn is set if the step in hand is replayed, and entries follow it.
 	leadsOn bool
+	// entersNext is set while the model types a text that Enter is to follow.
+	entersNext bool
 	// loggedIn is set from a login until the step after it.
 	loggedIn bool
 	// login holds the steps of the login that the model has made.
@@ -143,6 +147,9 @@ func (t *attempt) note(s step) {
 		sameCell := overlap(s.columns(t.row), d.columns(t.row))
 		return sameCell || (!d.altered && (d.sameTarget(s) || (is[action.Click](s) && !s.Submit)))
 	})
+	if t.moved = t.moved && !s.Updates; !s.enters() {
+		t.noteClick(s)
+	}
 	t.steps = append(t.steps, s)
 }
 
@@ -199,6 +206,7 @@ func (t *attempt) finalReply(ctx context.Context) (browser.Reply, error) {
 
 // forgetSteps begins the row anew, after a login.
 func (t *attempt) forgetSteps() {
+	t.opening = opening{}
 	t.steps, t.sends, t.choice, t.page, t.submit, t.marked = nil, nil, choice{}, nil, nil, false
 }
 

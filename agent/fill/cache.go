@@ -37,6 +37,8 @@ type learned struct {
 	Login    *recipe          `json:"login,omitempty"`
 	Recipes  []*recipe        `json:"recipes"`
 	Patterns []successPattern `json:"signs"`
+	Kind     recordKind       `json:"kind,omitempty"`
+	Absence  absence          `json:"absence,omitzero"`
 }
 
 // openCache reads what earlier runs have learned for this task. prepare fits a recipe to the sheet,
@@ -56,6 +58,7 @@ func openCache(path, task string, prepare func(*recipe) error) (*recipeCache, er
 	unfit := func(r *recipe) bool { return r == nil || len(r.Steps) == 0 || prepare(r) != nil }
 	c.stored.Recipes = slices.DeleteFunc(stored.Recipes, unfit)
 	c.stored.Patterns = slices.DeleteFunc(stored.Patterns, func(s successPattern) bool { return len(s.Lines) == 0 })
+	c.stored.Kind, c.stored.Absence = stored.Kind, stored.Absence
 	if !unfit(stored.Login) {
 		c.stored.Login = stored.Login
 	}

@@ -13,10 +13,10 @@ import (
 	"github.com/fovea-agent/fovea/browser/action"
 )
 
-// choice is what a row's steps show of having opened an existing record. No binding stands for such
-// a step, so its replay would put the next row into this row's record.
+// choice is what a row's steps show of having opened an existing record. Unless such a step is bound
+// to the row's key, its replay would put the next row into this row's record.
 type choice struct {
-	// Key are the columns that the address of the record is made from, so that each row opens its own.
+	// Key are the columns by which each row finds its own record, in a list or at an address.
 	Key []string `json:"key,omitempty"`
 	// Columns are those whose cell a step went by. The recipe serves no other value of them.
 	Columns []string `json:"columns,omitempty"`
@@ -24,10 +24,16 @@ type choice struct {
 	Steps []string `json:"steps,omitempty"`
 }
 
-// allUpdate reports whether each recipe changes an existing record. One alone may seem to by chance,
-// as when a form's default is the cell of its row.
-func allUpdate(recipes []*recipe) bool {
-	return !slices.ContainsFunc(recipes, func(r *recipe) bool { return r.Choice == nil || len(r.Choice.Columns)+len(r.Choice.Key) == 0 })
+func (c choice) clone() choice {
+	return choice{Key: slices.Clone(c.Key), Columns: slices.Clone(c.Columns), Steps: slices.Clone(c.Steps)}
+}
+
+// addKey frees a column, since each row now finds its own record by it.
+func (c *choice) addKey(column string) {
+	if !slices.Contains(c.Key, column) {
+		c.Key = append(c.Key, column)
+	}
+	c.Columns = slices.DeleteFunc(c.Columns, func(name string) bool { return name == column })
 }
 
 // opensBlankForm matches the label of a control that starts a record.
@@ -61,9 +67,7 @@ type recordCheck struct {
 
 func (e recordCheck) openedAt(address binding.Address) {
 	for _, column := range address.Columns() {
-		if name := e.sheet.Columns[column]; !slices.Contains(e.choice.Key, name) {
-			e.choice.Key = append(e.choice.Key, name)
-		}
+		e.choice.addKey(e.sheet.Columns[column])
 	}
 }
 
@@ -190,7 +194,7 @@ func (e recordCheck) rowsWith(column int, words []string) (count int) {
 }
 
 func (e recordCheck) fix(column int) {
-	if name := e.sheet.Columns[column]; !slices.Contains(e.choice.Columns, name) {
+	if name := e.sheet.Columns[column]; !slices.Contains(e.choice.Columns, name) && !slices.Contains(e.choice.Key, name) {
 		e.choice.Columns = append(e.choice.Columns, name)
 	}
 }

@@ -30,10 +30,11 @@ type consent struct {
 type filledForm struct {
 	row   sheet.Row
 	steps []step
-	// chosenBy are the columns by which a record was opened.
-	chosenBy []string
-	spent    history.Result
-	shown    Approval
+	// key are the columns by which each row finds its record, and chosenBy those by which the model has to.
+	key, chosenBy []string
+	record        *record
+	spent         history.Result
+	shown         Approval
 	// recheck is nil where the person is asked about a request that is held, which can no longer change.
 	recheck func() error
 }
@@ -77,7 +78,7 @@ func (r *run) confirm(ctx context.Context, filled filledForm) error {
 func (r *run) mapping(form filledForm) (mapping []Binding) {
 	fields := slices.Concat(form.shown.Earlier, form.shown.Entered)
 	for _, s := range form.steps {
-		if !s.enters() || s.text() == "" {
+		if !s.enters() || s.Searches || s.text() == "" && !s.Updates {
 			continue
 		}
 		values, _ := s.values(form.row) // The step has been done with them.
@@ -99,6 +100,11 @@ func (r *run) mapping(form filledForm) (mapping []Binding) {
 		} else if slices.Contains(named, browser.Field{Name: s.Field, Value: browser.Hidden}) {
 			b.Holds = browser.Hidden
 		}
+		for _, f := range form.record.changed() {
+			if f.isKept && f.step.sameTarget(s) {
+				b.Change, b.Holds = &f.Change, f.New
+			}
+		}
 		mapping = append(mapping, b)
 	}
 	for _, f := range fields {
@@ -118,7 +124,7 @@ func (r *run) plan(form filledForm) Plan {
 		}
 	}
 	for i, column := range r.job.Sheet.Columns {
-		if !bound[i] {
+		if bound[i] = bound[i] || slices.Contains(form.key, column); !bound[i] {
 			plan.Unused = append(plan.Unused, column)
 		}
 	}

@@ -43,7 +43,7 @@ func (w *worker) dropIfStoppedLocked() (dropped bool) {
 }
 
 // markSending comes before anything of a row leaves. It may be called on a goroutine of the browser's.
-func (w *worker) markSending(write journal.Write, row sheet.Row) error {
+func (w *worker) markSending(write journal.Write, row sheet.Row, undo []journal.Value) error {
 	if err := w.fields.save(); err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (w *worker) markSending(write journal.Write, row sheet.Row) error {
 	if w.dropIfStoppedLocked() {
 		return context.Cause(w.life)
 	}
-	err := w.journal.SendingWrite(row, write)
+	err := w.journal.SendingWrite(row, write, undo...)
 	w.journaled.Store(err == nil || w.journaled.Load())
 	return err
 }

@@ -32,6 +32,8 @@ type Job struct {
 	// OnLearn is called in the same way when a row goes to the model, and says why it does.
 	OnLearn func(row sheet.Row, why string)
 
+	// findsOnly ends a row once its record has been found.
+	findsOnly bool
 	// patience, if set, is how long a late target or confirmation is waited for.
 	patience time.Duration
 }

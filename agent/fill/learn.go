@@ -75,7 +75,9 @@ func (w *worker) typeText(ctx context.Context, a action.Type, next engine.Perfor
 	}
 	enter := action.Key{Keys: "Enter", Effect: a.Effect}
 	a.Enter, a.Effect = false, action.NoEffect
-	if err := w.learnStep(ctx, a, next); err != nil {
+	w.attempt.entersNext = true
+	err = w.learnStep(ctx, a, next)
+	if w.attempt.entersNext = false; err != nil {
 		return err
 	}
 	if t := w.attempt; t.steps[len(t.steps)-1].skips(t.row) {
@@ -127,7 +129,7 @@ func (w *worker) learnStep(ctx context.Context, a action.Action, next engine.Per
 	}
 	// Any step may turn out to write, which a recipe must know of it.
 	sent, err := w.perform(ctx, request{
-		step: s, action: a, next: next, repeats: s.mayEnd() && w.repeats(ctx, s), settles: true, leadsOn: t.hasCells && len(w.unentered()) > 0,
+		step: s, action: a, next: next, repeats: s.mayEnd() && w.repeats(ctx, s), settles: true, isFollowed: s.Recorded.Target().Role == "combobox" || t.entersNext, leadsOn: t.hasCells && len(w.unentered()) > 0,
 	})
 	if sent != nil && sent.awaited {
 		sent.ledTo = w.page()
@@ -151,15 +153,9 @@ func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err erro
 	if err := w.endLogin(); err != nil {
 		return s, err
 	}
-	marks, err := w.browser.Fingerprints(ctx, a, t.variablesFor(a, w.session.Variables(nil)))
-	if err != nil {
+	if err := w.aim(ctx, &s, a); err != nil {
 		return s, err
 	}
-	var repeatable bool
-	if s.Recorded, repeatable, err = replay.NewStep(a, marks, w.session.Screen().Frame); err != nil {
-		return s, err
-	}
-	t.unrepeatable = t.unrepeatable || !repeatable
 	s.Page, s.Submit, s.Called = t.formAt(w.page()), action.HasEffect(a), action.NamingOf(a).On
 	if err := s.parse(w.source); err != nil {
 		return s, engine.Refuse("%v", err)
@@ -169,8 +165,33 @@ func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err erro
 	} else if len(slot.Names(constantOf(s))) > 0 && !w.secrets.Uses(constantOf(s)) {
 		return s, engine.Refuse("a column can stand only in type, select, set, upload and goto; write the value itself here")
 	}
-	w.examine(ctx, s, s.Recorded.Target().Wording, t.row)
-	return s, nil
+	wording := s.Recorded.Target().Wording
+	w.examineArrival(ctx, wording, t.row)
+	if err := w.locate(ctx, &s, a, wording); err != nil {
+		return s, err
+	}
+	if t.record != nil && is[action.Click](s) && s.Recorded.Target().Role == "checkbox" && s.Picks == nil {
+		return s, t.object(errToggled)
+	}
+	if s.Picks == nil || t.record == nil {
+		w.examineTarget(s, wording, t.row)
+	}
+	if s.Picks != nil {
+		err = w.aim(ctx, &s, a)
+	}
+	return s, err
+}
+
+// aim records an action with its targets.
+func (w *worker) aim(ctx context.Context, s *step, a action.Action) error {
+	marks, err := w.browser.Fingerprints(ctx, a, w.variablesFor(*s, a))
+	if err != nil {
+		return err
+	}
+	var repeatable bool
+	s.Recorded, repeatable, err = replay.NewStep(a, marks, w.session.Screen().Frame)
+	w.attempt.unrepeatable = w.attempt.unrepeatable || !repeatable
+	return err
 }
 
 // repeats reports whether a step would submit a form again with nothing new in it. A later page
@@ -187,11 +208,15 @@ func (w *worker) repeats(ctx context.Context, submit step) bool {
 	})
 }
 
-// examine comes before each step of a row. It notes in the attempt's choice what the step aims at
-// and, until a cell has been entered, what the step before it has opened.
-func (w *worker) examine(ctx context.Context, s step, target action.Wording, row sheet.Row) {
-	t, e := w.attempt, recordCheck{w.job.Sheet, row, &w.attempt.choice, w.job.Task + "\n" + w.job.Config.Hint}
-	if !t.hasCells {
+func (w *worker) recordCheck(row sheet.Row) recordCheck {
+	return recordCheck{w.job.Sheet, row, &w.attempt.choice, w.job.Task + "\n" + w.job.Config.Hint}
+}
+
+// examineArrival comes before each step of a row. Until a cell has been entered or the row's own record
+// is open, it notes in the attempt's choice what the step before has opened.
+func (w *worker) examineArrival(ctx context.Context, target action.Wording, row sheet.Row) {
+	t, e := w.attempt, w.recordCheck(row)
+	if !t.hasCells && (t.record == nil || len(t.choice.Key) == 0) {
 		now := w.browser.PageText(ctx)
 		switch isFirst := t.page == nil || len(t.steps) == 0; {
 		case isFirst && w.start.IsBound():
@@ -203,18 +228,30 @@ func (w *worker) examine(ctx context.Context, s step, target action.Wording, row
 		}
 		t.page, t.aimedAt = &now, target
 	}
-	e.target(s, target, slices.DeleteFunc(slices.Clone(t.steps), func(s step) bool { return !s.takesFrom(t.row) }), t.row)
+}
+
+// examineTarget notes there what the step aims at.
+func (w *worker) examineTarget(s step, target action.Wording, row sheet.Row) {
+	t := w.attempt
+	if t.record != nil && !target.Repeated && !s.address.IsBound() && !is[action.Goto](s) {
+		return // The record's own form may be laid out as a list, and show its cells.
+	}
+	w.recordCheck(row).target(s, target, slices.DeleteFunc(slices.Clone(t.steps), func(s step) bool { return !s.takesFrom(t.row) || s.Searches }), t.row)
 }
 
 // learn keeps the model's way through the row, and notes in the outcome what that did not enter.
-func (w *worker) learn(outcome *journal.Outcome) error {
+func (w *worker) learn(ctx context.Context, outcome *journal.Outcome) error {
 	t := w.attempt
 	r := &recipe{Steps: t.recipeSteps(), Row: w.cellsOf(t.row), Unused: t.unused, Choice: new(t.choice), recorded: t.row}
 	r.Unused, r.unreached = slices.Concat(r.Unused, t.unreached), t.unreached
+	w.keepKey(r)
 	r.bindWrittenOut(w.job.Sheet.Columns, w.given())
 	if usable := !t.unrepeatable && len(r.Steps) > 0 && w.prepare(r) == nil; !usable {
 		return nil
 	}
 	outcome.Reason = cmp.Or(outcome.Reason, r.unaccounted(w.job.Sheet.Columns))
-	return w.cache.prefer(r)
+	if err := w.cache.prefer(r); err != nil || outcome.Status != journal.Saved {
+		return err
+	}
+	return w.learnKind(ctx, r, outcome)
 }

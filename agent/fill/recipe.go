@@ -30,6 +30,16 @@ type step struct {
 	// Submit is set if the model said so, or if it wrote to the site.
 	Submit bool `json:"submit,omitempty"`
 
+	// Picks is where the list shows the row's key, if the step goes to its record there. Shows is where
+	// the open record does. Any further places are those of other cells that tell the record.
+	Picks []keyPlace `json:"picks,omitempty"`
+	Shows []keyPlace `json:"shows,omitempty"`
+	// Searches marks an entry that only looks for the record, and Updates one that goes into it.
+	Searches bool `json:"searches,omitempty"`
+	Updates  bool `json:"updates,omitempty"`
+	// Undo is the column of an undo sheet that has the old value of that field.
+	Undo string `json:"undo,omitempty"`
+
 	// Binding stands for an entry's text where the model wrote a cell out.
 	Binding string `json:"binding,omitempty"`
 
@@ -55,7 +65,7 @@ func withValue(a action.Action, value string) (_ action.Action, err error) {
 	if !ticks {
 		return action.WithText(a, value), nil
 	}
-	if set.Bound != "" {
+	if set.Bound != "" || value != "" {
 		set.Bound = ""
 		set.Checked, err = binding.Checked(value)
 	}
@@ -110,6 +120,9 @@ func (s step) values(row sheet.Row) ([]string, error) {
 		_, err := withValue(s.Recorded.Action(), s.text())
 		return []string{s.text()}, err
 	}
+	if s.clears(row) {
+		return []string{""}, nil
+	}
 	values, err := s.value.Values(row)
 	for i := 0; err == nil && i < len(values); i++ {
 		_, err = withValue(s.Recorded.Action(), values[i])
@@ -130,6 +143,11 @@ func (s step) sameTarget(other step) bool {
 
 func sameControl(here, there action.Fingerprint) bool {
 	return here.Is(there) && (!here.NeedsPixels() || here.Box == there.Box)
+}
+
+// mayChoose reports whether a click on the step's target may set a value.
+func (s step) mayChoose() bool {
+	return !slices.Contains([]string{"button", "link", "tab", "textbox", "combobox"}, s.Recorded.Target().Role)
 }
 
 // followsEntry reports whether the step may finish the entry before it, as picking a suggestion does.

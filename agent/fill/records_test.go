@@ -146,17 +146,12 @@ func TestARecipeStoredWithoutItsChoiceOpensNoOtherRowsRecord(t *testing.T) {
 	}
 }
 
-func TestANewFolderRepeatsUpdatesButAddsNoRecordAgain(t *testing.T) {
-	addNew := func(string, int) turn { return turn{modeltest.Click(650, 20)} }
-	for sends, open := range map[int]func(string, int) turn{6: clickItem, 3: addNew} {
-		t.Run(fmt.Sprint(sends), func(t *testing.T) {
-			d := register{item: `<td><a href=/record/N style="--x:0;--y:TOP">NAME</a>`, open: open}.serve(t)
-			d.fill("saved saved saved")
-			d.job.Config.Out = t.TempDir()
-			d.fill("saved saved saved")
-			if got := d.register.Recorded(); len(got) != sends {
-				t.Errorf("the site saved %q, want %d rows", got, sends)
-			}
-		})
+func TestANewFolderAddsNoNoteToARecordAgain(t *testing.T) {
+	d := register{item: `<td><a href=/record/N style="--x:0;--y:TOP">NAME</a>`, form: `<h1>NAME</h1>`, open: clickItem}.serve(t)
+	result, _ := d.fill("saved saved saved")
+	d.job.Config.Out = t.TempDir()
+	d.fill("saved saved saved")
+	if got := d.register.Recorded(); len(got) != len(people) || result.Undo != "" {
+		t.Errorf("the site saved %q, and the undo sheet is %q", got, result.Undo)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
@@ -20,6 +21,10 @@ type replayer struct {
 	unexamined *recipe
 	// mismatch is why the page did not fit, while nothing of the row had been sent.
 	mismatch error
+	// isAbsent means that the mismatch is that the site has no record for the row.
+	isAbsent bool
+	// atLastStep, if set, is called in place of the last step, with its action.
+	atLastStep func(context.Context, action.Action)
 	// tried are the recipes that the row has followed.
 	tried []*recipe
 	// at is the step in hand. Those before absentUntil belong to pages that the row does not get.
@@ -52,7 +57,7 @@ func (r *replayer) Decide(ctx context.Context, o engine.Observation) (engine.Dec
 // bind is the replay.Binder of a row that is being entered.
 func (r *replayer) bind(ctx context.Context, _ *engine.Session, i int) (replay.Binding, error) {
 	t, s := r.attempt, r.steps[i]
-	if sent := t.lastSend(); sent != nil && (turnedDown(sent.reply) || r.asksForLogin(sent.reply)) {
+	if sent := t.lastSend(); sent != nil && (turnedDown(sent.reply) && (s.Picks == nil || t.record != nil) || r.asksForLogin(sent.reply)) {
 		return replay.Binding{Action: action.Done{Success: true}}, nil // What came of the row is for the worker to judge.
 	}
 	if err := t.passStage(r.steps[i:]...)(); err != nil {
@@ -64,17 +69,31 @@ func (r *replayer) bind(ctx context.Context, _ *engine.Session, i int) (replay.B
 	if i < r.absentUntil {
 		return replay.Binding{}, nil
 	}
+	if len(t.steps) == 0 && len(r.tried) > 0 && r.tried[0].Choice != nil {
+		t.choice = r.tried[0].Choice.clone()
+	}
 	later := r.steps[i+1:]
+	if err := r.reach(ctx, s); err != nil {
+		return replay.Binding{}, err
+	}
+	if s.Submit && !s.enters() && !slices.ContainsFunc(later, step.enters) && r.holdsRow() { // Its button may be disabled.
+		return replay.Binding{}, t.end(journal.Outcome{Status: journal.Unchanged})
+	}
 	bound := r.targetOf(r.steps, i)
 	bound.Middleware = func(ctx context.Context, a action.Action, next engine.Performer) error {
 		return r.replayStep(ctx, request{
 			step: s, action: a, next: next, isReplayed: true, leadsOn: slices.ContainsFunc(later, step.enters),
+			isFollowed: len(later) > 0 && later[0].followsEntry(),
 			sendsLater: slices.ContainsFunc(later, func(s step) bool { return s.Submit }),
 		})
 	}
 	bound.Before = func(ctx context.Context, aimed action.Action) error {
 		if r.unexamined != nil && r.choosesRecord(ctx, s, aimed, r.unexamined.recorded) {
 			return &engine.Handover{Reason: "the learned steps may open another row's record"}
+		}
+		if r.atLastStep != nil && len(later) == 0 {
+			r.atLastStep(ctx, aimed)
+			return &engine.Halt{Reason: "the record has been looked at"}
 		}
 		if aimed == nil {
 			t.skip(s)
@@ -90,15 +109,15 @@ func (w *worker) targetOf(steps []step, i int) replay.Binding {
 	t, s := w.attempt, steps[i]
 	a, role := s.Recorded.Action(), s.Recorded.Target().Role
 	bound := replay.Binding{
-		Action: a, Variables: t.variablesFor(a, w.session.Variables(nil)),
+		Action: a, Variables: w.variablesFor(s, a),
 		InPlace: func(ctx context.Context) bool { return w.isInPlace(ctx, s, steps) },
 	}
 	switch skips := s.isBound() && s.skips(t.row); {
-	case skips && w.mayCarryOver(s):
+	case skips && (s.Updates && len(action.Points(a)) > 0 || w.mayCarryOver(s)):
 		bound.Presence = replay.IfPresent
 	case skips:
 		bound.Action = nil // Its field need not even be there.
-	case is[action.Click](s) && (role == "button" || role == "link") && !t.hasCells && !slices.ContainsFunc(steps[:i], step.enters):
+	case is[action.Click](s) && (role == "button" || role == "link") && !t.hasCells && s.Picks == nil && !slices.ContainsFunc(steps[:i], step.enters):
 		bound.Presence = replay.MayBeGone // as a cookie banner's button is after one row
 	}
 	return bound
@@ -146,6 +165,7 @@ func (w *worker) choosesRecord(ctx context.Context, s step, aimed action.Action,
 	if marks, _ := w.browser.Fingerprints(ctx, aimed, nil); len(marks) > 0 { // The action meets any failure too.
 		target = marks[0].Wording
 	}
-	w.examine(ctx, s, target, learnedOn)
+	w.examineArrival(ctx, target, learnedOn)
+	w.examineTarget(s, target, learnedOn)
 	return len(w.attempt.choice.Steps)+len(w.attempt.choice.Columns) > 0
 }

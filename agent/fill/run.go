@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -35,13 +36,15 @@ type run struct {
 	fields  *fieldHistory
 	source  *binding.Source
 	// start is the page on which a row begins, which may be the row's own.
-	start   binding.Address
-	secrets *guard.Secrets
-	budget  *engine.Budget
-	pace    *rate.Limiter
-	todo    []sheet.Row
-	workers int
-	started time.Time
+	start binding.Address
+	// byVariety are the columns, those that are likeliest to be a key first.
+	byVariety []string
+	secrets   *guard.Secrets
+	budget    *engine.Budget
+	pace      *rate.Limiter
+	todo      []sheet.Row
+	workers   int
+	started   time.Time
 
 	// learning is held by the worker whose row the model does.
 	learning chan struct{}
@@ -114,19 +117,23 @@ func begin(job Job) (_ *run, err error) {
 	}
 	options := job.Ledger
 	options.Task, options.URL, options.StateDir = job.Task, r.job.Config.URL, cmp.Or(options.StateDir, history.StateDir())
-	if r.journal, err = journal.Open(cmp.Or(job.Config.Out, journal.DefaultDir(job.Sheet, options)), job.Sheet, options); err != nil {
+	if r.journal, err = journal.Open(cmp.Or(outFor(job), journal.DefaultDir(job.Sheet, options)), job.Sheet, options); err != nil {
 		return nil, err
 	}
 	if r.cache, err = openCache(filepath.Join(r.journal.Dir(), cacheFile), job.Task+job.Config.Hint, r.prepare); err == nil {
 		r.fields, err = openFieldHistory(r.journal.Dir(), options.StateDir, options.URL)
 	}
+	if err == nil {
+		if options.DryRun {
+			r.cache.path = ""
+		}
+		err = r.inherit()
+	}
 	if err != nil {
 		_, _ = r.journal.Close() // Nothing has been added to it.
 		return nil, engine.BadInput(err)
 	}
-	if options.DryRun {
-		r.cache.path = ""
-	}
+	r.byVariety = r.columnsByVariety()
 	if job.Config.Person != nil {
 		r.job.Config.Person = &sharedPerson{Person: job.Config.Person, run: r}
 	}
@@ -229,8 +236,8 @@ func (r *run) finish(row sheet.Row, outcome journal.Outcome, journaled bool) err
 	if !untouched || journaled {
 		err = r.journal.Finish(row, outcome)
 	}
-	if recipes := r.cache.read().Recipes; err == nil && len(recipes) > 0 {
-		err = r.journal.SetUpdates(allUpdate(recipes))
+	if kind := r.cache.kind(); err == nil && kind != "" {
+		err = r.journal.SetUpdates(kind == changesRecord && !slices.ContainsFunc(r.cache.read().Recipes, (*recipe).mayAdd))
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -165,7 +165,7 @@ func TestAYesToAFirstRowThatHasChangedMeanwhileSendsNothing(t *testing.T) {
 	if len(plans) != 2 {
 		t.Fatalf("the person was asked %d times", len(plans))
 	}
-	check.Words(t, fmt.Sprint(plans[0].Mapping), "{Email {{Email}} c1@example.com column Email}")
+	check.Words(t, fmt.Sprint(plans[0].Mapping), "{Email {{Email}} c1@example.com column Email <nil>}")
 }
 
 func TestOneApprovalHoldsForEveryRow(t *testing.T) {

@@ -27,6 +27,8 @@ type request struct {
 	leadsOn, isReplayed bool
 	// sendsLater means that a later step of the replay is a submit.
 	sendsLater bool
+	// isFollowed means that the next step goes on from an entry, as by a key or a pick from its suggestions.
+	isFollowed bool
 }
 
 // vetoError is why a submit was not let through, where that is for the row's decider to answer.
@@ -48,16 +50,30 @@ func (w *worker) perform(ctx context.Context, q request) (*send, error) {
 	if err := t.passStage(s)(); err != nil {
 		return nil, err
 	}
+	if !s.enters() && s.Submit && w.holdsRow() && (!q.isReplayed || !q.leadsOn) {
+		return nil, w.leaveUnsent(q)
+	}
 	if !s.enters() {
+		t.hasCells = t.hasCells || s.Submit && (t.record != nil || t.picked)
 		return w.guard(ctx, q, func() error { return q.next.Do(ctx, q.action) })
 	}
 	values, err := s.values(t.row)
 	switch {
 	case err != nil:
 		return nil, cellRefusal{&browser.Refusal{Reason: err.Error()}}
+	case s.Updates && t.record != nil && w.cache.kind() != addsToRecord:
+		return w.update(ctx, q, values)
 	case len(values) == 0:
 		t.skip(s)
 		return nil, w.undoCarryOver(ctx, q)
+	}
+	return w.enter(ctx, q, values)
+}
+
+// enter does an entry that has a value.
+func (w *worker) enter(ctx context.Context, q request, values []string) (*send, error) {
+	t, s := w.attempt, q.step
+	switch {
 	case !s.takesFrom(t.row), w.isGiven(s):
 		plain, _ := withValue(q.action, s.text()) // values has checked it.
 		return w.guard(ctx, q, func() error { return q.next.Do(ctx, plain) })
@@ -144,6 +160,8 @@ func (w *worker) guard(ctx context.Context, q request, act func() error) (*send,
 	}
 	refusal, refused := errors.AsType[*browser.Refusal](err)
 	switch {
+	case errors.Is(stopped, errUnchanged):
+		return nil, w.leaveUnsent(q)
 	case stopped != nil:
 		return nil, t.stopped(s, stopped)
 	case !wrote && refused && (refusal.Stale || !s.Submit):
@@ -155,7 +173,7 @@ func (w *worker) guard(ctx context.Context, q request, act func() error) (*send,
 		return nil, err
 	}
 	// One that is not awaited may be a field's own check or autosave, which the journal knows of.
-	sent := &send{step: s, at: len(t.steps) - 1, hasCells: t.hasCells, reply: browser.Reply{Held: !mayEnd}, logsIn: logsIn, awaited: mayEnd}
+	sent := &send{step: s, at: len(t.steps) - 1, hasCells: t.hasCells || t.picked || t.record != nil, reply: browser.Reply{Held: !mayEnd}, logsIn: logsIn, awaited: mayEnd}
 	if mayEnd {
 		err = cmp.Or(w.awaitReply(ctx, sent), err)
 	}
@@ -169,12 +187,14 @@ func (w *worker) clearance(ctx context.Context, q request, shown Approval) func(
 	ends := q.mayEnd() && t.hasCells
 	var faults misentry
 	if ends {
-		faults = slices.Clone(t.readBack)
+		faults = slices.Concat(t.readBack, w.strayChanges())
 		for _, d := range t.rejected {
 			faults = append(faults, d.reason)
 		}
 	}
 	filled := filledForm{row: t.row, steps: slices.Clone(t.steps), chosenBy: slices.Clone(t.choice.Columns), spent: w.session.Totals(), shown: shown}
+	filled.key, filled.record = slices.Clone(t.choice.Key), t.record.clone()
+	undo, isUnchanged, isAstray := w.undoRow(), ends && !q.Submit && !q.leadsOn && w.holdsRow(), (ends || q.Submit) && !q.isReplayed && !w.mayWrite(q.step)
 	if q.Submit && shown.Frame != nil { // It is cleared before its press, and so on the worker's goroutine.
 		filled.recheck = func() error { return w.session.Recheck(ctx, shown) }
 	}
@@ -185,6 +205,10 @@ func (w *worker) clearance(ctx context.Context, q request, shown Approval) func(
 		switch {
 		case len(faults) > 0:
 			return vetoError{faults}
+		case isUnchanged:
+			return errUnchanged
+		case isAstray:
+			return vetoError{errOtherRecord}
 		case q.repeats:
 			return vetoError{errSentAlready}
 		case w.job.Ledger.DryRun:
@@ -197,7 +221,7 @@ func (w *worker) clearance(ctx context.Context, q request, shown Approval) func(
 		if err := passStage(); err != nil {
 			return err
 		}
-		return w.markSending(q.write(w.journal.Progress(filled.row).Stages), filled.row)
+		return w.markSending(q.write(w.journal.Progress(filled.row).Stages), filled.row, undo)
 	})
 }
 

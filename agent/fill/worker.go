@@ -116,7 +116,7 @@ func (w *worker) fill(ctx context.Context, row sheet.Row) (journal.Outcome, erro
 		w.warn("This Chrome does not open chrome://net-internals, so it may send a row twice if the site drops a connection. " +
 			"Check the site for doubles, or let fovea start its own Chrome, without --cdp.")
 	}
-	if err == nil {
+	if err == nil && outcome.Picture == nil {
 		outcome.Picture, err = w.lastPicture(ctx)
 	}
 	switch {
@@ -126,6 +126,7 @@ func (w *worker) fill(ctx context.Context, row sheet.Row) (journal.Outcome, erro
 	default:
 		outcome.Status = journal.Pending
 	}
+	w.noteChanges(&outcome)
 	now := w.session.Totals()
 	outcome.ModelCalls, outcome.Usage = now.ModelCalls-before.ModelCalls, now.Usage.Since(before.Usage)
 	if now.Steps > before.Steps {
@@ -155,11 +156,15 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 	if from := w.journal.Progress(row); from.Stages > 0 {
 		return w.goOn(ctx, row, from)
 	}
-	var tried []*recipe
+	// absent are those of tried that have found no record for the row.
+	var tried, absent []*recipe
 	var mismatch error
 	var release func()
 	for mayLogIn := true; ; {
-		r := w.cache.recipeFor(row, tried)
+		r := w.cache.recipeFor(row, slices.Concat(tried, w.cache.unfitFor(tried, absent)))
+		if isAbsent := len(absent) > 0 && len(absent) == len(tried); r == nil && isAbsent && w.endsWithoutRecord() {
+			return w.notFound(absent[0].Choice.Key[0]), nil
+		}
 		if r == nil && release == nil {
 			// Another worker may be learning just what this row needs.
 			var err error
@@ -194,12 +199,15 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 		}
 		sent := w.attempt.lastSend()
 		switch expired := sent != nil && len(w.attempt.sends) == 1 && w.asksForLogin(sent.reply); {
+		case p.isAbsent && r.isKeyed():
+			tried, absent, mismatch = append(tried, r), append(absent, r), p.mismatch
 		case mayLogIn && (expired || p.mismatch != nil && !w.attempt.hasCells && w.cache.read().Login != nil):
 			mayLogIn, w.home = false, w.job.Config.URL
 		case p.mismatch != nil:
 			tried, mismatch = append(tried, r), p.mismatch
 		default:
-			return w.conclude(ctx, end, r, len(tried) > 0)
+			w.attempt.wasAbsent = len(absent) > 0
+			return w.conclude(ctx, end, r, len(tried) > len(absent))
 		}
 		if err := w.retract(row); err != nil {
 			return journal.Outcome{}, err
@@ -220,11 +228,14 @@ func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, af
 	if w.job.Ledger.DryRun {
 		judge = w.dryJudge(r)
 	}
-	outcome, err := judge(ctx, end, byModel)
+	outcome, known, err := w.judgeRecord(ctx, end, byModel)
+	if !known && err == nil {
+		outcome, err = judge(ctx, end, byModel)
+	}
 	switch {
 	case err != nil, !outcome.Status.IsComplete() && !t.withheld:
 	case byModel:
-		err = w.learn(&outcome)
+		err = w.learn(ctx, &outcome)
 	default:
 		w.replayed.Store(true)
 		if afterMismatch {
@@ -265,6 +276,9 @@ func (w *worker) describe(row sheet.Row) string {
 	text.WriteString(w.job.Task + "\nThe row:")
 	for i, column := range w.job.Sheet.Columns {
 		fmt.Fprintf(&text, "\n{{%s}} = %q", column, guard.Line(row.Cells[i], longestShownCell))
+	}
+	if w.job.Sheet.Undoes != "" {
+		text.WriteString(undoNote)
 	}
 	if w.start.IsBound() {
 		fmt.Fprintf(&text, "\nThe row begins on its own page. If a login leads elsewhere, goto %s", w.job.Config.URL)

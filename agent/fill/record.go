@@ -1,0 +1,413 @@
+package fill
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/place"
+	"github.com/fovea-agent/fovea/browser/poll"
+)
+
+var errOtherRecord = errors.New("that is not this row's record: it must show the row's key, whole and exactly. " +
+	"Find the right one, or end with success false if there is none")
+
+// opening is how far a row has come on its way into an existing record.
+type opening struct {
+	// picked is set once a step has gone to the row's record in a list, and beforePick is the choice until then.
+	picked     bool
+	beforePick choice
+	// list is the page that it was picked from, and searched are the columns that were entered to find it.
+	list     *place.Page
+	searched []int
+	// record is set once the key has been confirmed, and shows is where. moved is set by a step that may lead elsewhere.
+	record *record
+	shows  []keyPlace
+	moved  bool
+	// started is set once a step has asked for a blank form.
+	started bool
+	// wasAbsent is set if an earlier try has found no record for the row.
+	wasAbsent bool
+	// ended is the outcome of a row that needs nothing sent.
+	ended *journal.Outcome
+}
+
+func (t *attempt) end(outcome journal.Outcome) error {
+	t.ended = &outcome
+	return &engine.Halt{Reason: cmp.Or(outcome.Reason, string(outcome.Status))}
+}
+
+func (w *worker) cell(column string) string { return w.attempt.row.Cells[w.job.Sheet.Column(column)] }
+
+// variablesFor returns the slots of a step's target. In a list, that is the row's key.
+func (w *worker) variablesFor(s step, a action.Action) action.Variables {
+	vars := w.attempt.variablesFor(a, w.session.Variables(nil))
+	if len(s.Picks) == 0 {
+		return vars
+	}
+	return action.Variables{s.Picks[0].Column: w.cell(s.Picks[0].Column), "url": vars["url"]}
+}
+
+// seeksRecord reports whether all that the row has done may be a search: it has entered one column at
+// most, and stored nothing.
+func (t *attempt) seeksRecord() (searched []int, seeks bool) {
+	for _, s := range t.steps {
+		if s.Updates {
+			return nil, false
+		}
+		if s.takesFrom(t.row) && !s.Searches {
+			searched = append(searched, s.columns(t.row)...)
+		}
+	}
+	stores := slices.ContainsFunc(t.sends, func(s *send) bool { return action.HasEffect(s.Recorded.Action()) && s.reply.Stored })
+	return searched, len(slices.Compact(slices.Clone(searched))) <= 1 && !stores && !t.started
+}
+
+// keyColumns are those that may tell the row's record, the likeliest first. The first named of them were named as such.
+func (w *worker) keyColumns(searched []int) (columns []string, named int) {
+	s, t := w.job.Sheet, w.attempt
+	columns = slices.Clone(t.choice.Key)
+	for _, column := range slices.Concat(searched, t.searched, w.start.Columns()) {
+		columns = append(columns, s.Columns[column])
+	}
+	if key := s.Column(w.job.Ledger.Key); key >= 0 {
+		columns = append(columns, s.Columns[key])
+	}
+	for _, known := range w.cache.knownPlaces() {
+		columns = append(columns, known.Column)
+	}
+	var distinct []string
+	for i, column := range slices.Concat(columns, w.byVariety) {
+		if !slices.Contains(distinct, column) && w.cell(column) != "" {
+			if distinct = append(distinct, column); i < len(columns) {
+				named++
+			}
+		}
+	}
+	return distinct, named
+}
+
+// byVariety returns the sheet's columns, those with the most values first.
+func (r *run) columnsByVariety() []string {
+	counts := map[string]int{}
+	for i, column := range r.job.Sheet.Columns {
+		values := map[string]bool{}
+		for _, row := range r.job.Sheet.Rows[:min(len(r.job.Sheet.Rows), 1000)] {
+			values[row.Cells[i]] = true
+		}
+		counts[column] = len(values)
+	}
+	columns := slices.Clone(r.job.Sheet.Columns)
+	slices.SortStableFunc(columns, func(a, b string) int { return counts[b] - counts[a] })
+	return columns
+}
+
+// locate comes before each of the model's steps. It notes in the step where the list, or else the
+// open record, shows the row's key.
+func (w *worker) locate(ctx context.Context, s *step, a action.Action, target action.Wording) error {
+	t := w.attempt
+	if isStart(target) && !s.enters() && !s.Submit && t.record == nil {
+		t.started, t.picked = true, false
+	}
+	searched, seeks := t.seeksRecord()
+	mayPick := seeks && target.Listed || t.picked && t.list != nil && target.Listed && !t.moved
+	mayBeOpen := t.moved || len(t.steps) == 0
+	mayBeOpen = mayBeOpen && (t.record != nil || !t.started && (t.picked || seeks && len(t.choice.Key)+len(t.choice.Steps) > 0))
+	if t.started || !mayPick && !mayBeOpen {
+		s.Shows, s.Updates = t.shows, t.record != nil && s.enters()
+		return nil
+	}
+	page, err := w.browser.Read(ctx)
+	if errors.Is(err, browser.ErrUnanswered) {
+		return nil // A dialog is open, or the step meets that too.
+	} else if err != nil {
+		return err
+	}
+	columns, named := w.keyColumns(searched)
+	if mayPick {
+		if s.Picks, err = w.learnPick(page, a, target, columns, named); err != nil || s.Picks != nil {
+			s.Updates = s.enters()
+			return cmp.Or(err, w.pick(*s, page))
+		}
+	}
+	if mayBeOpen {
+		t.shows, err = w.learnPlaces(page, columns, named)
+		if len(t.shows) > 0 {
+			w.open(t.shows)
+		}
+	}
+	s.Shows, s.Updates = t.shows, t.record != nil && s.enters()
+	return err
+}
+
+// learnPick returns where the row that an action aims at shows the key, and then any other cells.
+func (w *worker) learnPick(page *place.Page, a action.Action, target action.Wording, columns []string, named int) (picks []keyPlace, _ error) {
+	at, aims := action.PointOf(a)
+	if !aims {
+		return nil, nil
+	}
+	for n, column := range columns {
+		key, nearest, isNear := w.cell(column), -1, false
+		for i, line := range page.Lines {
+			row := page.Blocks[page.RowOf(i)]
+			if page.RowOf(i) == 0 {
+				row.Box = line.Box
+			}
+			isBeside := line.Box.Min.Y <= at.Pixel().Y && at.Pixel().Y < line.Box.Max.Y
+			if !at.Pixel().In(row.Box) && !(isBeside && strings.Contains(target.Label+" "+target.Row, line.Text)) || line.Dimmed {
+				continue
+			}
+			// A form may be laid out as a table, with the key in one of its fields.
+			if _, shows := placeOfKey(page, i, key); shows && line.Kind != place.Field && (nearest < 0 || resembles(line.Label, column)) {
+				nearest = i
+			}
+			isNear = isNear || !line.IsInput() && strings.Contains(strings.ToLower(line.Text), strings.ToLower(key)) &&
+				(line.Kind == place.Cell || w.job.Sheet.Column(w.job.Ledger.Key) == w.job.Sheet.Column(column))
+		}
+		switch {
+		case nearest >= 0 && (n < named || len(key) >= shortestEcho || resembles(page.Lines[nearest].Label, column)):
+			found, _ := placeOfKey(page, nearest, key)
+			picks = append(picks, keyPlace{column, found})
+		case nearest < 0 && isNear && n == 0 && named > 0 && w.attempt.record == nil && !w.attempt.picked:
+			return nil, w.attempt.object(errOtherRecord)
+		}
+	}
+	return picks, nil
+}
+
+// pick comes before a step that goes to the row's record in a list.
+func (w *worker) pick(s step, page *place.Page) error {
+	t, key := w.attempt, s.Picks[0]
+	if hits := hitsIn(page, key.Place, w.cell(key.Column)); hits > 1 {
+		return t.end(ending(journal.Failed, "not sent: %d records have the %s %q", hits, key.Column, w.cell(key.Column)))
+	}
+	if !t.picked {
+		t.searched, _ = t.seeksRecord()
+		t.beforePick = t.choice.clone()
+		t.picked, t.record, t.shows = true, nil, nil
+		for i := range t.steps {
+			t.steps[i].Shows = nil // They were the search's own.
+		}
+	}
+	// A search that is sent as a POST has stored nothing.
+	t.sends = slices.DeleteFunc(t.sends, func(*send) bool { return t.record == nil })
+	t.list = page
+	if s.Updates || s.Submit || s.Recorded.Action().Type() == (action.Read{}).Type() {
+		w.open(s.Picks)
+	}
+	return nil
+}
+
+// learnPlaces returns where the open record shows the row's key, and then any other cells.
+func (w *worker) learnPlaces(page *place.Page, columns []string, named int) (shows []keyPlace, _ error) {
+	t := w.attempt
+	for n, column := range columns {
+		key := w.cell(column)
+		at, found := ownPlace(page, column, key, func(at place.Place) bool {
+			wasTyped := at.Kind == place.Field && slices.ContainsFunc(t.steps, func(s step) bool {
+				return s.takesFrom(t.row) && !s.Updates && (at.Label == "" || resembles(at.Label, s.Field))
+			})
+			wasThere := t.list != nil && len(linesAt(t.list, at, key)) > 0
+			return wasThere || wasTyped && t.list == nil
+		})
+		isKey := n < named || t.picked && n == 0 || slices.Contains(t.choice.Columns, column)
+		switch known := w.cache.knownPlaces(); {
+		case found && (isKey || len(shows) > 0 && len(key) >= shortestEcho):
+			shows = append(shows, keyPlace{column, at})
+		case n > 0 || t.record != nil:
+		case w.showsOther(page, column, known):
+			return nil, t.object(errOtherRecord)
+		case slices.Contains(t.choice.Key, column) && addressHolds(w.browser.Address(), key) && !slices.ContainsFunc(known, keyPlace.isOnPage):
+			shows = append(shows, keyPlace{column, place.Place{Kind: inAddress}})
+		}
+	}
+	return shows, nil
+}
+
+func (k keyPlace) isOnPage() bool { return k.Place.Kind != inAddress }
+
+// showsOther reports whether the open record is plainly that of another key.
+func (w *worker) showsOther(page *place.Page, column string, known []keyPlace) bool {
+	index, isNamed := w.job.Sheet.Column(column), w.job.Ledger.Key != "" || w.attempt.picked
+	for i, line := range page.Lines {
+		if line.Dimmed || line.Text == "" || page.AreaOf(i) == place.Search || isListed(page, i) {
+			continue
+		}
+		label := page.Caption(i, "")
+		if line.Kind == place.Field && slices.ContainsFunc(known, func(k keyPlace) bool {
+			return k.Column == column && k.Place.Kind == place.Field && k.Place.Label == label && label != ""
+		}) && !strings.EqualFold(line.Text, w.cell(column)) {
+			return true
+		}
+		if !isNamed || line.Kind != place.Heading && (line.Kind != place.Field || !resembles(label, column)) {
+			continue
+		}
+		for _, row := range w.job.Sheet.Rows {
+			if other := row.Cells[index]; len(other) >= shortestEcho && !strings.EqualFold(other, w.cell(column)) {
+				if _, _, shows := wholeIn(line, other); shows {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// open notes that the row's own record is open. What came before was only the way to it.
+func (w *worker) open(shows []keyPlace) {
+	t := w.attempt
+	if t.record != nil {
+		return
+	}
+	t.record = &record{key: shows[0]}
+	if t.picked {
+		t.choice = t.beforePick.clone()
+		for _, s := range t.steps {
+			for _, k := range s.Picks[:min(len(s.Picks), 1)] {
+				t.choice.addKey(k.Column)
+			}
+		}
+		t.choice.addKey(shows[0].Column)
+	}
+	if len(t.choice.Key) > 0 {
+		t.choice.Steps = nil // Where they may have led, the key's place tells.
+		t.choice.Columns = slices.DeleteFunc(t.choice.Columns, func(column string) bool { return slices.Contains(t.choice.Key, column) })
+	}
+	for i, s := range t.steps {
+		t.steps[i].Searches = s.takesFrom(t.row)
+		t.steps[i].Submit = false
+	}
+	t.hasCells, t.sends, t.readBack, t.submit, t.marked = false, nil, nil, nil, false
+	w.form = w.browser.NewRow(w.permit.allows)
+}
+
+// mayWrite keeps the model from sending a row that has not come to its record, once rows are known to have one.
+func (w *worker) mayWrite(s step) bool {
+	t := w.attempt
+	_, seeks := t.seeksRecord()
+	return t.record != nil || t.started || seeks && (!s.Submit || len(t.steps) > 0 && t.steps[len(t.steps)-1].enters() && !t.picked && len(t.choice.Steps) == 0) || t.picked && seeks || len(w.cache.knownPlaces()) == 0
+}
+
+// knownPlaces returns where the records of earlier rows have shown their key.
+func (c *recipeCache) knownPlaces() (known []keyPlace) {
+	for _, r := range c.read().Recipes {
+		for _, s := range r.Steps {
+			if len(s.Shows) > 0 && !slices.Contains(known, s.Shows[0]) {
+				known = append(known, s.Shows[0])
+			}
+		}
+	}
+	return known
+}
+
+// keepKey leaves in the recipe's steps only the places of the columns that tell a record. Without
+// --key, that is each one which the record shows and no step enters.
+func (w *worker) keepKey(r *recipe) {
+	t := w.attempt
+	if t.picked && t.record == nil && !slices.ContainsFunc(r.Steps, func(s step) bool { return s.enters() && s.Picks == nil && !s.isBefore(r.Steps) }) {
+		// The list's row has done it all, perhaps through a menu or a dialog.
+		r.Choice = new(t.beforePick.clone())
+		r.Choice.Steps = nil
+		for _, s := range r.Steps {
+			for _, k := range s.Picks[:min(len(s.Picks), 1)] {
+				r.Choice.addKey(k.Column)
+			}
+		}
+	}
+	isIncidental := func(k keyPlace) bool {
+		column := w.job.Sheet.Column(k.Column)
+		return w.job.Ledger.Key != "" || slices.ContainsFunc(r.Steps, func(s step) bool { return s.Updates && slices.Contains(s.columns(t.row), column) })
+	}
+	for i := range r.Steps {
+		for _, places := range []*[]keyPlace{&r.Steps[i].Picks, &r.Steps[i].Shows} {
+			if len(*places) > 1 {
+				*places = append((*places)[:1:1], slices.DeleteFunc(slices.Clone((*places)[1:]), isIncidental)...)
+			}
+			for _, k := range *places {
+				if len(r.Choice.Key) > 0 {
+					r.Choice.addKey(k.Column)
+				}
+			}
+		}
+	}
+}
+
+// isBefore reports whether a step comes before the first of some steps that picks a record.
+func (s step) isBefore(steps []step) bool {
+	pick := slices.IndexFunc(steps, func(other step) bool { return other.Picks != nil })
+	return slices.ContainsFunc(steps[:max(pick, 0)], s.sameTarget)
+}
+
+// reach comes before a step is replayed. It waits for the list or the record to show the row's key.
+func (r *replayer) reach(ctx context.Context, s step) error {
+	t := r.attempt
+	switch {
+	case len(s.Picks) > 0 && (t.record == nil || t.moved):
+		page, err := r.await(ctx, s.Picks, false)
+		if err != nil {
+			return err
+		}
+		return r.pick(s, page)
+	case len(s.Shows) > 0 && (t.record == nil || t.moved):
+		_, err := r.await(ctx, s.Shows, true)
+		if err == nil {
+			r.open(s.Shows)
+			t.moved = false
+		}
+		return err
+	}
+	return nil
+}
+
+// await returns the page once it shows the row's cells at their places. isOpen tells a record from a list.
+func (r *replayer) await(ctx context.Context, places []keyPlace, isOpen bool) (page *place.Page, err error) {
+	shown := func(k keyPlace) bool {
+		key := r.cell(k.Column)
+		if !k.isOnPage() {
+			return addressHolds(r.browser.Address(), key)
+		}
+		return slices.ContainsFunc(linesAt(page, k.Place, key), func(line int) bool { return !isOpen || !isListed(page, line) })
+	}
+	look := func() (bool, error) {
+		if err := r.browser.Settle(ctx); err != nil {
+			return false, err
+		}
+		var err error
+		if page, err = r.browser.Read(ctx); errors.Is(err, browser.ErrUnanswered) {
+			return false, nil
+		}
+		return err == nil && shown(places[0]), err
+	}
+	key, patience := places[0], cmp.Or(r.job.patience, replay.DefaultPatience)
+	if r.cell(key.Column) == "" {
+		return nil, r.attempt.end(ending(journal.Failed, "not sent: the row has no %s to find its record by", key.Column))
+	}
+	isShown, err := poll.Until(ctx, patience/4, longestPause, look)
+	if !isShown && err == nil && (!isOpen || !r.attempt.picked) && page != nil {
+		if r.isAbsent, err = r.isMissing(ctx, page, key); r.isAbsent {
+			return nil, &engine.Handover{Reason: "the site has no record with the row's " + key.Column}
+		}
+	}
+	if !isShown && err == nil {
+		isShown, err = poll.Until(ctx, patience, longestPause, look)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if isShown {
+		at := slices.IndexFunc(places, func(k keyPlace) bool { return r.cell(k.Column) != "" && !shown(k) })
+		if at < 0 {
+			return page, nil
+		}
+		key = places[at]
+	}
+	return nil, &engine.Handover{Reason: fmt.Sprintf("the %s does not show the row's %s where the first row's did", map[bool]string{true: "open record", false: "list"}[isOpen], key.Column)}
+}

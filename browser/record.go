@@ -1,0 +1,46 @@
+package browser
+
+import (
+	"context"
+
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/page"
+)
+
+// Listing is what speaks against taking a page's list for all the records that there are.
+type Listing struct {
+	// IsPartial means that the page offers or counts others.
+	IsPartial bool `json:"isPartial"`
+	// HasFailed means that the site refused or failed a call of the page's, and Status is the page's own.
+	HasFailed bool `json:"hasFailed"`
+	Status    int  `json:"status"`
+}
+
+// Listing scrolls each list to its end, where one that has more to load does so.
+func (r *Row) Listing(ctx context.Context) (all Listing, err error) {
+	err = r.browser.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) error {
+		found, err := page.ReadAll[Listing](ctx, t, "listing", page.Empty{})
+		for _, f := range found {
+			all = Listing{all.IsPartial || f.Value.IsPartial, all.HasFailed || f.Value.HasFailed, max(all.Status, f.Value.Status)}
+		}
+		return err
+	})
+	return all, err
+}
+
+// StoredValue is FieldValue for a value that is to be kept in a file. ok is false if the page does
+// not answer, and for a password or a secret.
+func (r *Row) StoredValue(ctx context.Context, a action.Action) (value string, ok bool) {
+	b := r.browser
+	err := b.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) error {
+		isPrivate, err := b.forms.IsPrivate(ctx, t, a)
+		ok = !isPrivate
+		return err
+	})
+	if err != nil || !ok {
+		return "", false
+	}
+	value = r.FieldValue(ctx, a)
+	return value, b.window.Secrets.Redact(value) == value
+}
+
