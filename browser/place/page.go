@@ -125,7 +125,9 @@ func (p *Page) nearest(line int, is func(Block) bool) int {
 }
 
 // Shared returns the smallest block that holds two lines.
-func (p *Page) Shared(a, b int) int { return p.nearest(a, func(block Block) bool { return block.Holds(b) }) }
+func (p *Page) Shared(a, b int) int {
+	return p.nearest(a, func(block Block) bool { return block.Holds(b) })
+}
 
 // AreaOf returns the area that a line is in.
 func (p *Page) AreaOf(line int) Area {

@@ -74,7 +74,9 @@ func (p *Page) Of(line int, hint string) Place {
 	return at
 }
 
-func name(text, hint string) string { return Shorten(AnyNumbers(Lasting(Line{Text: text}, hint), hint)) }
+func name(text, hint string) string {
+	return Shorten(AnyNumbers(Lasting(Line{Text: text}, hint), hint))
+}
 
 // Caption returns a line's label, or the caption before it, as a Place's Label.
 func (p *Page) Caption(line int, hint string) string { return name(p.labelOf(line), hint) }
@@ -93,7 +95,9 @@ func (p *Page) RowName(line int, hint string) string {
 		if Contains(hint, other.Text) || SharesID(other.Text, hint) {
 			rank = 2
 		}
-		isShared := slices.ContainsFunc(p.Lines, func(l Line) bool { return l.Text == other.Text && p.Blocks[p.Blocks[row].Parent].Box.Overlaps(l.Box) && !l.Box.Overlaps(p.Blocks[row].Box) })
+		isShared := slices.ContainsFunc(p.Lines, func(l Line) bool {
+			return l.Text == other.Text && p.Blocks[p.Blocks[row].Parent].Box.Overlaps(l.Box) && !l.Box.Overlaps(p.Blocks[row].Box)
+		})
 		if !isShared && (rank > 0 || hasLetters(Literal(text))) {
 			rank += 3
 		}

@@ -16,20 +16,28 @@ const choicesLimit = 2000
 
 // choice is one option of a list, or one button of a radio group.
 type choice struct {
-	ID       int    `json:"id"`
-	Label    string `json:"label"`
-	Disabled bool   `json:"disabled"`
-	Chosen   bool   `json:"chosen"`
+	ID    int    `json:"id"`
+	Label string `json:"label"`
+	// Aliases are what else it may be called, such as the first of its lines.
+	Aliases  []string `json:"aliases"`
+	Disabled bool     `json:"disabled"`
+	Chosen   bool     `json:"chosen"`
 }
 
-// labelled returns the choices with exactly that label or, failing that, with it in another case.
+// labelled returns the choices with exactly that label or, failing that, with it in another case or as an alias.
 func labelled(choices []choice, label string) []choice {
 	label = strings.Join(strings.Fields(label), " ")
-	found := slices.DeleteFunc(slices.Clone(choices), func(c choice) bool { return !strings.EqualFold(c.Label, label) })
-	if slices.ContainsFunc(found, func(c choice) bool { return c.Label == label }) {
-		return slices.DeleteFunc(found, func(c choice) bool { return c.Label != label })
+	isLike := func(text string) bool { return strings.EqualFold(text, label) }
+	for _, fits := range []func(choice) bool{
+		func(c choice) bool { return c.Label == label },
+		func(c choice) bool { return isLike(c.Label) },
+		func(c choice) bool { return slices.ContainsFunc(c.Aliases, isLike) },
+	} {
+		if found := slices.DeleteFunc(slices.Clone(choices), func(c choice) bool { return !fits(c) }); len(found) > 0 {
+			return found
+		}
 	}
-	return found
+	return nil
 }
 
 // pick returns the one choice that a label names.

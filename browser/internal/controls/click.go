@@ -85,10 +85,7 @@ func (p performer) clickElement(ctx context.Context, e *page.Element) error {
 		Scroll bool `json:"scroll"`
 	}
 	for _, scroll := range []bool{false, true} {
-		spot, err := page.Inspect[*page.Point](ctx, e.Frame, "reach", reach{e.ID, scroll})
-		for owner := e.Owner; owner != nil && spot != nil; owner = owner.Owner {
-			spot, err = spotAround(ctx, owner, *spot)
-		}
+		spot, err := spotOnPage(ctx, e, "reach", reach{e.ID, scroll})
 		if err != nil {
 			return err
 		}
@@ -100,6 +97,15 @@ func (p performer) clickElement(ctx context.Context, e *page.Element) error {
 }
 
 var errOutOfReach = page.Refuse("not done: something covers the control, so it cannot be clicked")
+
+// spotOnPage asks an element's document for a point, and returns where that shows on the page, or nil.
+func spotOnPage[A any](ctx context.Context, e *page.Element, function string, argument A) (*page.Point, error) {
+	spot, err := page.Inspect[*page.Point](ctx, e.Frame, function, argument)
+	for owner := e.Owner; owner != nil && spot != nil; owner = owner.Owner {
+		spot, err = spotAround(ctx, owner, *spot)
+	}
+	return spot, err
+}
 
 // spotAround converts a point of a frame to the document around it, or to nil if it does not show there.
 func spotAround(ctx context.Context, owner *page.Element, spot page.Point) (*page.Point, error) {

@@ -2,8 +2,10 @@ package controls
 
 import (
 	"context"
+	"errors"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/input"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
@@ -20,6 +22,9 @@ const (
 	keySurface fieldKind = "surface"
 	// pickerField is a native date, time, colour or range field.
 	pickerField fieldKind = "picker"
+	// sliderField is one that the page draws itself, and sectionedField a date whose parts each take their own keys.
+	sliderField    fieldKind = "slider"
+	sectionedField fieldKind = "sections"
 	// noField may yet pass the focus on to a field when it is clicked.
 	noField fieldKind = "none"
 )
@@ -35,10 +40,36 @@ type field struct {
 	Name string `json:"name"`
 	// Obstacle is what it is instead of a field that takes text, such as "a button".
 	Obstacle string `json:"obstacle"`
+	// MayOpenCalendar is set for a control that takes no keys, but may take a day by clicks.
+	MayOpenCalendar bool `json:"mayOpenCalendar"`
+	// Suggests is set for the text box of a list.
+	Suggests bool `json:"suggests"`
+	aiming
 	// IsBox is set for one of the boxes of a code, which take a character each.
 	IsBox bool `json:"isBox"`
 	// IsTerminal is set where keys that move the caret would count as input.
 	IsTerminal bool `json:"isTerminal"`
+}
+
+// aiming is how a point stands to the control that it means.
+type aiming struct {
+	// IsBeside is set if the point is in the control's box but not on it, and so perhaps on a chip.
+	IsBeside bool `json:"isBeside"`
+	// IsCell is set for a cell of a grid, which shows its control on a double click.
+	IsCell bool `json:"isCell"`
+}
+
+// clickInto gives the focus to the control that a point means, or opens it.
+func (p performer) clickInto(ctx context.Context, control *page.Element, at page.Point, how aiming) error {
+	if how.IsCell {
+		return p.clickAt(ctx, at, input.Buttons{Button: "left", Count: 2})
+	}
+	if how.IsBeside {
+		if err := p.clickElement(ctx, control); !errors.Is(err, errOutOfReach) {
+			return err
+		}
+	}
+	return p.clickAt(ctx, at, plainClick)
 }
 
 // fieldOf asks a function of js/inspect about an element, and refuses what cannot take text.
@@ -51,6 +82,11 @@ func (p performer) fieldOf(ctx context.Context, e *page.Element, function string
 	return f, err
 }
 
+// isWorkedAsAWhole reports whether a click would not place a caret in it, and could change its value.
+func (f field) isWorkedAsAWhole() bool {
+	return f.Kind == pickerField || f.Kind == sliderField || f.Kind == sectionedField
+}
+
 // focusField returns the field that text is to go into, after a click at the point if there is one.
 func (p performer) focusField(ctx context.Context, at *action.Point) (field, error) {
 	if at != nil {
@@ -59,10 +95,10 @@ func (p performer) focusField(ctx context.Context, at *action.Point) (field, err
 			return field{}, err
 		}
 		target, err := p.fieldOf(ctx, e, "fieldAt")
-		if err != nil || target.Kind == pickerField {
+		if err != nil || target.isWorkedAsAWhole() {
 			return target, err
 		}
-		if err := p.clickAt(ctx, p.screen.View().ToPage(*at), plainClick); err != nil {
+		if err := p.clickInto(ctx, target.Element, p.screen.View().ToPage(*at), target.aiming); err != nil {
 			return field{}, err
 		}
 		// Masks place their caret, and wrappers pass the focus on, a moment after the click.

@@ -20,6 +20,8 @@ type nativeControl struct {
 	Min  string `json:"min"`
 	Max  string `json:"max"`
 	Step string `json:"step"`
+	// WasUndone is set if the field took a value, and its page put another back.
+	WasUndone bool `json:"wasUndone"`
 }
 
 var isoForms = map[string]string{
@@ -71,6 +73,9 @@ func (w typist) setPicker(ctx context.Context) (*form.Entry, error) {
 	unset, err := page.Inspect[*nativeControl](ctx, w.field.Frame, "setPicker", setting{w.start(), w.text})
 	if unset == nil {
 		return entry, err
+	}
+	if unset.WasUndone && unset.Type == "range" && !w.secret {
+		return w.slide(ctx)
 	}
 	return nil, page.Refuse("that %s field did not take the value, and holds %s; give it as %s", unset.Type, w.window.NameOr(unset.Value, "nothing"), w.wantedForm(*unset))
 }

@@ -28,7 +28,7 @@ func readBack(before, after form.Contents, text string, replace bool) outcome {
 	if !replace {
 		o.stays = before.Value
 	}
-	o.grade = form.Compare(o.stays+text, after.Value, after.Decimal)
+	o.grade = form.CompareField(o.stays+text, after, nil)
 	switch {
 	case o.grade == form.Exact:
 	case after.Gone:

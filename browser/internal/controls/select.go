@@ -18,10 +18,11 @@ const mostListPages = 100
 // chooser is what js/inspect finds at the point of a select.
 type chooser struct {
 	ID int `json:"id"`
-	// Kind is "native", "datalist", "radio", "scripted" or "none".
+	// Kind is "native", "datalist", "radio", "scripted", "toggle" or "none".
 	Kind     string `json:"kind"`
 	Name     string `json:"name"`
 	Disabled bool   `json:"disabled"`
+	aiming
 	listing
 }
 
@@ -29,16 +30,20 @@ type chooser struct {
 type listing struct {
 	Choices []choice `json:"choices"`
 	IsOpen  bool     `json:"isOpen"`
+	// Held is what the widget showed before it was opened.
+	Held []string `json:"held"`
 	// Search is the text of its search box, if one has the focus.
 	Search *string `json:"search"`
 }
 
 func (p performer) choose(ctx context.Context, a action.Select) (*form.Entry, error) {
-	e, err := p.tab.ElementAt(ctx, p.screen.View().ToPage(a.Point))
-	if err != nil {
-		return nil, err
+	at := p.screen.View().ToPage(a.Point)
+	e, c, err := page.InspectAt[chooser](ctx, p.tab, at, "chooserAt")
+	if err == nil && c.IsCell && !c.IsOpen {
+		if err = cmp.Or(p.clickInto(ctx, e, at, c.aiming), p.awaitPopup(ctx, e)); err == nil {
+			e, c, err = page.InspectAt[chooser](ctx, p.tab, at, "chooserAt")
+		}
 	}
-	c, err := page.Inspect[chooser](ctx, e.Frame, "chooserAt", e.ID)
 	switch {
 	case err != nil:
 		return nil, err
@@ -46,8 +51,10 @@ func (p performer) choose(ctx context.Context, a action.Select) (*form.Entry, er
 		return nil, page.Refuse("nothing was chosen: %s is disabled", p.window.NameOr(c.Name, "that control"))
 	case c.Kind == "none":
 		return nil, page.Refuse("nothing was chosen: there is no list or radio group at that point; if a click there opens one, click first")
+	case c.Kind == "toggle":
+		return nil, page.Refuse("nothing was chosen: that is a checkbox or switch; use `set`")
 	case c.Kind == "scripted":
-		return scriptedList{performer: p, opener: e.Sibling(c.ID), at: p.screen.View().ToPage(a.Point), wasOpen: c.IsOpen}.choose(ctx, a.Option)
+		return scriptedList{performer: p, opener: e.Sibling(c.ID), at: at, aiming: aiming{IsBeside: c.IsBeside}, wasOpen: c.IsOpen}.choose(ctx, a.Option)
 	}
 	option, err := p.pick(c.Choices, a.Option)
 	if err != nil {
@@ -79,16 +86,12 @@ type scriptedList struct {
 	performer
 	opener  *page.Element
 	at      page.Point
+	aiming  aiming
 	wasOpen bool
 }
 
 func (l scriptedList) choose(ctx context.Context, label string) (*form.Entry, error) {
-	if !l.wasOpen {
-		if err := l.clickAt(ctx, l.at, plainClick); err != nil {
-			return nil, err
-		}
-	}
-	first, err := l.listing(ctx)
+	first, err := l.open(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -100,6 +103,10 @@ func (l scriptedList) choose(ctx context.Context, label string) (*form.Entry, er
 		return nil, err
 	}
 	option, miss := l.pick(seen, label)
+	// A list may leave out what has been chosen.
+	if len(labelled(seen, label)) == 0 && slices.Contains(first.Held, label) {
+		option, miss = choice{Label: label, Chosen: true}, nil
+	}
 	switch {
 	case miss != nil:
 		return nil, cmp.Or(l.restore(ctx, first), miss)
@@ -114,6 +121,27 @@ func (l scriptedList) choose(ctx context.Context, label string) (*form.Entry, er
 	}
 	entry, err := l.confirm(ctx, option)
 	return entry, page.Delivered(err)
+}
+
+func (l scriptedList) open(ctx context.Context) (listing, error) {
+	if l.wasOpen {
+		return l.listing(ctx)
+	}
+	first, err := l.clickOpener(ctx)
+	if err != nil || len(first.Choices) > 0 {
+		return first, err
+	}
+	if hasClosed, err := page.Inspect[bool](ctx, l.opener.Frame, "restartScripted", page.Empty{}); !hasClosed {
+		return first, err
+	}
+	return l.clickOpener(ctx)
+}
+
+func (l scriptedList) clickOpener(ctx context.Context) (listing, error) {
+	if err := l.clickInto(ctx, l.opener, l.at, l.aiming); err != nil {
+		return listing{}, err
+	}
+	return l.listing(ctx)
 }
 
 // click returns the option as it was clicked. A list may draw it anew when it is scrolled to.
@@ -133,20 +161,22 @@ func (l scriptedList) click(ctx context.Context, option choice) (choice, error) 
 
 // listing reads the list once the page has done with it.
 func (l scriptedList) listing(ctx context.Context) (listing, error) {
-	if err := l.opener.Frame.AwaitPaint(ctx); err != nil {
-		return listing{}, err
-	}
-	if err := l.tab.AwaitIdle(ctx, l.window.Limits.List); err != nil {
+	if err := l.awaitPopup(ctx, l.opener); err != nil {
 		return listing{}, err
 	}
 	return page.Inspect[listing](ctx, l.opener.Frame, "scriptedList", page.Empty{})
 }
 
-// bringUp searches or scrolls until the label is listed, and returns that listing. Failing that, it
+// bringUp searches and scrolls until the label is listed, and returns that listing. Failing that, it
 // returns all the choices that it came across.
 func (l scriptedList) bringUp(ctx context.Context, now listing, label string) ([]choice, error) {
+	// A list may search by other words than its labels, and a label's start brings up those near it.
+	var searches []string
+	if letters := []rune(label); now.Search != nil {
+		searches = slices.Compact([]string{label, string(letters[:min(len(letters), 3)]), ""})
+	}
 	var seen []choice
-	for n := 0; len(labelled(now.Choices, label)) == 0; n++ {
+	for pages, hasSearched := 0, false; len(labelled(now.Choices, label)) == 0; {
 		for _, c := range now.Choices {
 			if !slices.ContainsFunc(seen, func(known choice) bool { return known.Label == c.Label }) {
 				seen = append(seen, c)
@@ -154,11 +184,13 @@ func (l scriptedList) bringUp(ctx context.Context, now listing, label string) ([
 		}
 		var more bool
 		var err error
-		switch {
-		case now.Search != nil && n == 0:
-			more, err = true, l.search(ctx, *now.Search, label)
-		case n < mostListPages:
-			more, err = page.Inspect[bool](ctx, l.opener.Frame, "scrollScripted", n == 0)
+		if (hasSearched || len(searches) == 0) && pages < mostListPages {
+			more, err = page.Inspect[bool](ctx, l.opener.Frame, "scrollScripted", pages == 0)
+			pages++
+		}
+		if !more && err == nil && len(searches) > 0 && now.Search != nil {
+			more, err = true, l.search(ctx, *now.Search, searches[0])
+			searches, pages, hasSearched = searches[1:], 0, true
 		}
 		if !more || err != nil {
 			return seen, err
@@ -187,25 +219,27 @@ func (l scriptedList) restore(ctx context.Context, first listing) error {
 	now, err := l.listing(ctx)
 	if err == nil && first.Search != nil && now.Search != nil && *now.Search != *first.Search {
 		if err = l.search(ctx, *now.Search, *first.Search); err == nil {
-			now, err = l.listing(ctx)
+			_, err = l.listing(ctx)
 		}
 	}
-	if err != nil || l.wasOpen || !now.IsOpen {
+	if err != nil || l.wasOpen {
 		return err
 	}
-	if err := input.PressChord(ctx, l.tab, input.EscapeKey); err != nil {
-		return err
-	}
-	if now, err = l.listing(ctx); err != nil || !now.IsOpen {
-		return err
-	}
-	return l.clickElement(ctx, l.opener)
+	return l.close(ctx)
+}
+
+func (l scriptedList) close(ctx context.Context) error {
+	return l.closePopup(ctx, l.opener, func() (bool, error) {
+		return page.Inspect[bool](ctx, l.opener.Frame, "scriptedIsOpen", page.Empty{})
+	})
 }
 
 func (l scriptedList) confirm(ctx context.Context, option choice) (*form.Entry, error) {
 	type result struct {
-		Took  bool   `json:"took"`
-		Shows string `json:"shows"`
+		Took bool `json:"took"`
+		// IsHeld is unset where it took as a menu's command does, which may have opened something else.
+		IsHeld bool   `json:"isHeld"`
+		Shows  string `json:"shows"`
 	}
 	if err := l.tab.AwaitIdle(ctx, l.window.Limits.List); err != nil {
 		return nil, err
@@ -216,6 +250,10 @@ func (l scriptedList) confirm(ctx context.Context, option choice) (*form.Entry, 
 		return nil, err
 	case !got.Took:
 		return nil, page.Refuse("the option %q was clicked, but the list shows %s", l.window.Quote(option.Label, 100), l.window.NameOr(got.Shows, "nothing"))
+	case got.IsHeld && !l.wasOpen:
+		if err := l.close(ctx); err != nil {
+			return nil, err
+		}
 	}
 	return l.expectChoice(ctx, l.opener, option.Label)
 }

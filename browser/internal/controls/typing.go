@@ -57,7 +57,9 @@ type typist struct {
 
 func (p performer) typeText(ctx context.Context, a action.Type) (*form.Entry, error) {
 	f, err := p.focusField(ctx, a.Point)
-	if err != nil {
+	days := form.Moments(a.Text, nil)
+	isForCalendar := f.MayOpenCalendar && len(days) == 1 && days[0].Equal(days[0].Truncate(24*time.Hour))
+	if err != nil && !isForCalendar {
 		return nil, err
 	}
 	w := typist{performer: p, field: f, text: p.fitText(a.Text, f), shown: a.Text, replace: a.Replace, atCaret: a.Point == nil && !a.Replace, sends: a.Enter}
@@ -72,7 +74,16 @@ func (p performer) typeText(ctx context.Context, a action.Type) (*form.Entry, er
 			return nil, err
 		}
 	}
+	if isForCalendar {
+		return w.pickDay(ctx, days[0])
+	}
 	entry, err := w.enter(ctx)
+	if err == nil && len(days) > 0 && f.Kind == lineField && !a.Enter {
+		return entry, page.Delivered(p.closeCalendar(ctx, f.Element))
+	}
+	if err == nil && f.Suggests && a.Enter { // Enter takes the option that the list has by then.
+		err = w.catchUp(ctx, w.window.Limits.Focus)
+	}
 	if page.MovedOn(err) {
 		return nil, page.Refuse("typing stopped, perhaps before its end, as the page moved on or opened a dialog%s", heldBack(a))
 	}
@@ -107,13 +118,17 @@ func (p performer) fitText(text string, f field) string {
 
 // enter returns the entry, unless there is none that a form could lose.
 func (w typist) enter(ctx context.Context) (entry *form.Entry, err error) {
+	if kind := w.field.Kind; w.secret && (kind == keySurface || kind == sliderField || kind == sectionedField) {
+		return nil, page.Refuse("nothing was typed: a secret goes only into a text field")
+	}
 	switch w.field.Kind {
 	case pickerField:
 		return w.setPicker(ctx)
+	case sliderField:
+		return w.slide(ctx)
+	case sectionedField:
+		return w.typeSections(ctx)
 	case keySurface:
-		if w.secret {
-			return nil, page.Refuse("nothing was typed: a secret goes only into a text field")
-		}
 		w.window.Notify(event.Event{Kind: event.KeysNotRead})
 		w.screen.ExpectReaction(true)
 		return nil, w.keyEach(ctx, w.text, quickly)

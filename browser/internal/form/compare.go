@@ -37,8 +37,25 @@ var (
 	measure      = regexp.MustCompile(`^-?\d+[.,]\d+ ?\pL+$`)
 	decimalPoint = regexp.MustCompile(`\d[.,]\d`)
 	signedNumber = regexp.MustCompile(`[-(]?\d+([.,]\d+)?`)
+	countryCode  = regexp.MustCompile(`^\(?\+\d{1,3}[ ()-]`)
+	phoneShape   = regexp.MustCompile(`^([ ()./-]*\d){7,}$`)
 	digitRun     = regexp.MustCompile(`\d+`)
 )
+
+// CompareField is Compare for a field that may spell a date its own way, or put a country's code before a
+// phone number. cells are the user's values, if want was made of those.
+func CompareField(want string, got Contents, cells []string) Grade {
+	grade := Compare(want, got.Value, got.Decimal)
+	if grade <= Formatted {
+		return grade
+	}
+	code := countryCode.FindString(got.Value)
+	hasGainedCode := code != "" && phoneShape.MatchString(want) && traffic.Essence(want) == traffic.Essence(got.Value[len(code):])
+	if hasGainedCode || isSameDate(want, got, cells) {
+		return Formatted
+	}
+	return grade
+}
 
 // Compare grades a field's text. decimal is the mark that decides how "1.234" is read.
 func Compare(want, got, decimal string) Grade {

@@ -1,7 +1,6 @@
 package form
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/fovea-agent/fovea/browser/internal/page"
@@ -22,6 +21,8 @@ type Contents struct {
 	Masked bool `json:"masked"`
 	// Decimal is the decimal mark of the page's language.
 	Decimal string `json:"decimal"`
+	// Months are their names in that language, if Value may have one.
+	Months []string `json:"months"`
 }
 
 // Kind is how a field holds a value.
@@ -53,6 +54,8 @@ type Value struct {
 	// IsData is set for a user's value, which the form must hold as it was given. Of any other it
 	// matters only that it is not lost.
 	IsData bool
+	// Cells are all of the user's values that it may have been made of.
+	Cells []string
 	// Before is what a text field held when typing began.
 	Before Contents
 }
@@ -112,8 +115,6 @@ type holding struct {
 	Errors bool `json:"errors"`
 }
 
-var countryCode = regexp.MustCompile(`^\(?\+\d{1,3}\D*$`)
-
 func (e *Entry) isText() bool { return e.Kind == Text || e.Kind == Picked }
 
 func (e *Entry) sharesForm(other *Entry) bool {
@@ -139,12 +140,15 @@ func (e *Entry) grade(h holding) Grade {
 		return Emptied
 	case !e.isText():
 		return Different
-	// A phone number's mask may start with the code of a country.
-	case e.Before.Masked && countryCode.MatchString(e.Before.Value) && Compare(e.Before.Value+want, h.Value, h.Decimal) <= Formatted,
-		BecameChips(e.Before, h.Contents, want):
+	case BecameChips(e.Before, h.Contents, want):
 		return Formatted
 	}
-	return Compare(want, h.Value, h.Decimal)
+	return CompareField(want, h.Contents, e.Cells)
+}
+
+// IsHeldBy reports whether a text field holds the entry, in any spelling.
+func (e *Entry) IsHeldBy(field Contents) bool {
+	return CompareField(e.Text, field, e.Cells) <= Formatted
 }
 
 // isIn reports whether a field still holds the entry. A page may reformat or complete a text that is no data.

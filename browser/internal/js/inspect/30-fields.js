@@ -3,13 +3,15 @@ const PICKER_FIELDS = ['date', 'time', 'datetime-local', 'month', 'week', 'color
 const LINE_TYPES = new Set(['text', 'search', 'email', 'url', 'tel', 'password', 'number']);
 const TOGGLES = 'input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch],' +
   '[role=menuitemcheckbox],[role=menuitemradio],[aria-pressed]';
+const COMBOBOXES = '[role=combobox],[aria-haspopup=listbox]';
 const LIST_OPENERS = '[role=combobox],[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded]';
 
 // secretFields were given a secret or a password. Whatever they hold later may be part of one.
 /** @type {WeakSet<Elem>} */
 const secretFields = new WeakSet();
+// A list's search box asks for a new password only to keep Chrome's own suggestions away.
 /** @param {Elem} field */
-const isPasswordField = (field) => field.type === 'password' || /password/.test(field.getAttribute('autocomplete') ?? '');
+const isPasswordField = (field) => field.type === 'password' || (/password/.test(field.getAttribute('autocomplete') ?? '') && !field.matches(COMBOBOXES));
 /** @param {Elem} field */
 const isPrivateField = (field) => secretFields.has(field) || field.type === 'password';
 
@@ -24,12 +26,19 @@ let pressedElement = null;
 /** @param {Elem} control */
 const isSwitchedOff = (control) => control.matches(':disabled') || !!closest(control, '[aria-disabled=true]');
 
+/** @param {Elem} field */
+const isReadOnly = (field) => field.readOnly || field.ariaReadOnly === 'true';
+
 // wordsOf is an element's text without that of the controls in it.
 /** @param {Maybe<Node>} element */
 function wordsOf(element) {
   /** @param {Node} node @returns {string} */
-  const text = (node) => (isTextNode(node) ? node.data
-    : isElement(node) && node.matches('select,textarea,datalist,script,style') ? '' : [...node.childNodes].map(text).join(''));
+  function text(node) {
+    if (isTextNode(node)) return node.data;
+    if (!isElement(node) || node.matches('select,textarea,datalist,script,style')) return '';
+    const gap = node.localName !== 'br' && getComputedStyle(node).display === 'inline' ? '' : ' ';
+    return gap + [...node.childNodes].map(text).join('') + gap;
+  }
   return tidy(element && text(element));
 }
 
@@ -40,11 +49,12 @@ function captionOf(control) {
   return wordsOf(control.labels?.[0]) || tidy(control.ariaLabel) || tidy(named.map(wordsOf).join(' ')) || tidy(control.placeholder);
 }
 
-// controlBehind follows a label, or a button that opens a picker, to its control.
+// controlBehind follows a label, a button that opens a picker, or a part of a widget, to its control.
 /** @param {Elem} element @returns {Elem} */
 function controlBehind(element) {
   const control = closest(element, CONTROLS);
-  return frontedFields.get(control ?? element) ?? (control?.matches('label') ? control.control : control) ?? element;
+  const found = frontedFields.get(control ?? element) ?? (control?.matches('label') ? control.control : control) ?? widgetAround(element) ?? element;
+  return sectionedFieldOf(found) ?? found;
 }
 
 /** @param {Elem} element */
@@ -56,6 +66,8 @@ function editingHost(element) {
 /** @param {Elem} element @returns {FieldKind} */
 function fieldKindOf(element) {
   if (element.matches(PICKER_FIELDS)) return 'picker';
+  if (element.matches('[role=slider]')) return 'slider';
+  if (sectionedFieldOf(element)) return 'sections';
   if (element.matches('input')) return LINE_TYPES.has(element.type) ? 'line' : 'none';
   if (element.editContext) return 'relay';
   if (!element.matches('textarea')) return element.isContentEditable ? 'rich' : 'none';
@@ -71,12 +83,13 @@ function fieldKindOf(element) {
 function obstacleOf(element, kind) {
   if (kind !== 'none') {
     if (isSwitchedOff(element)) return 'a disabled field';
-    return element.readOnly || element.ariaReadOnly === 'true' ? 'a read-only field; if a click on it opens a picker, use that' : '';
+    if (!isReadOnly(element)) return '';
+    return closest(element, COMBOBOXES) ? 'a list; use `select`' : 'a read-only field; if it opens a calendar, type the day as YYYY-MM-DD, and if another picker, click';
   }
   if (element.matches('select')) return 'a list; use `select`';
   if (element.matches(TOGGLES)) return 'a checkbox, radio button or switch; use `set`';
   if (element.matches('input[type=file]')) return 'a file field; use `upload`';
-  if (element.matches('[role=combobox],[aria-haspopup=listbox]')) return '';
+  if (element.matches(COMBOBOXES)) return '';
   if (element.matches('a[href],[role=link]')) return 'a link, not a text field';
   return element.matches('button,input,summary,[role=button],[role=tab],[role^=menuitem],[role=option]') ? 'a button, not a text field; if it opens one, click it and then type with null x,y' : '';
 }
@@ -84,17 +97,22 @@ function obstacleOf(element, kind) {
 /** @param {Elem} element */
 function describeField(element, kind = fieldKindOf(element)) {
   return {
-    id: identify(editingHost(element)),
+    id: identify(sectionedFieldOf(element) ?? editingHost(element)),
     kind,
     name: captionOf(element),
     obstacle: obstacleOf(element, kind),
+    mayOpenCalendar: !isSwitchedOff(element) && (kind === 'line' ? isReadOnly(element) : element.matches('[aria-haspopup=dialog],[aria-haspopup=grid]')),
+    suggests: !!closest(element, COMBOBOXES),
+    isCell: kind === 'none' && isGridCell(element),
     isBox: kind === 'line' && element.maxLength === 1,
     isTerminal: kind === 'relay' && element.ariaMultiLine === 'false',
   };
 }
 
 fovea.fieldAt = (id) => {
-  const field = describeField(controlBehind(must(elementOf(id))));
+  const element = must(elementOf(id));
+  const framed = widgetAround(element);
+  const field = { ...describeField(framed ?? controlBehind(element)), isBeside: !!framed && !contains(framed, element) };
   // A code editor lays a read-only textarea of its own under the caret.
   return field.kind === 'relay' ? { ...field, obstacle: '' } : field;
 };
@@ -143,8 +161,17 @@ const OPEN_SLOTS = /^[^\p{L}_]*(?=_[^\p{L}\p{N}]*$)|^(?=(?:[dmy]{2,4}\W){2}[dmy]
 /** @param {Elem} field */
 const firstSlotOf = (field) => (field.matches('input') && field.value.length > 2 ? field.value.match(OPEN_SLOTS)?.[0].length : undefined);
 
-/** @param {Elem} field */
-const textIn = (field) => field.editContext?.text ?? (field.isContentEditable ? editorText(field) : field.value ?? '');
+// textIn is what any element holds. The `value` of a list item, a meter or a custom element need not be text.
+/** @param {Elem} field @returns {string} */
+function textIn(field) {
+  if (field.editContext) return field.editContext.text;
+  if (field.isContentEditable) return editorText(field);
+  if (field.matches('input,textarea,select')) return must(field.value);
+  if (field.matches('[role=slider]')) return field.ariaValueNow ?? '';
+  if (sectionedFieldOf(field)) return sectionsText(field);
+  if (field.matches(LIST_OPENERS)) return linesShownIn(field).join(' ');
+  return typeof field.value === 'string' ? field.value : '';
+}
 
 // enteredText leaves out a mask's open slots.
 /** @param {Elem} field */
@@ -158,7 +185,7 @@ function surroundings(control) {
     const parent = parentOf(around);
     if (!parent || parent === document.body) break;
     const others = /** @type {HTMLElement[]} */ ([...parent.querySelectorAll('input,select,textarea,[role=combobox]')]);
-    if (others.some((other) => !contains(control, other) && !contains(other, control) && other.offsetWidth > 4 && isShown(other))) break;
+    if (others.some((other) => !contains(control, other) && !contains(other, control) && (other.matches(COMBOBOXES) || (other.offsetWidth > 4 && isShown(other))))) break;
     around = parent;
   }
   return around;

@@ -52,7 +52,7 @@ function readTyping() {
   const { fields } = must(typing);
   const value = fields.map(enteredText).join('');
   return {
-    value, decimal: decimalMark(value),
+    value, ...localeFor(value),
     beside: surroundings(fields[0]).textContent.slice(-20000),
     masked: firstSlotOf(fields[0]) !== undefined,
     private: fields.some(isPrivateField),

@@ -159,5 +159,5 @@ fovea.setPicker = ({ id, value, secret }) => {
   field.focus({ preventScroll: true });
   field.value = trial.value;
   announce(field);
-  return Promise.resolve().then(() => (field.value === trial.value ? null : describeNative(field)));
+  return Promise.resolve().then(() => (field.value === trial.value ? null : { ...describeNative(field), wasUndone: true }));
 };

@@ -31,8 +31,8 @@ fovea.toggle = (id) => (elementOf(id)?.isConnected ? describeToggle(must(element
 // facesOf lists what can be clicked for a control. A styled one hides behind a label or a neighbour.
 /** @param {Elem} control */
 function facesOf(control) {
-  const stand = control.matches('input') ? [control.nextElementSibling, parentOf(control)] : [];
-  return [control, ...control.labels ?? [], ...stand].filter((face) => face !== null).filter((face) => face !== document.body && face.checkVisibility());
+  const stand = !control.matches('input') ? [] : control.matches(TOGGLES) ? [...control.labels ?? [], control.nextElementSibling, parentOf(control)] : [frameOf(control)];
+  return [control, ...stand, ...control.labels ?? []].filter((face) => face !== null).filter((face) => face !== document.body && face.checkVisibility());
 }
 
 // spotOn returns a point where a click lands on a face, and on no link or other control in it.
@@ -42,7 +42,9 @@ function spotOn(face, control) {
     for (const x of [left + width / 2, left + Math.min(6, width / 4), left + width - Math.min(6, width / 4)]) {
       const hit = elementAt(x, top + height / 2);
       const inner = hit && closest(hit, 'a[href],button,input,select,textarea');
-      const isOther = inner && control.matches(TOGGLES) && inner !== control && inner !== face && contains(face, inner);
+      const isOther = control.matches(TOGGLES) ? inner && inner !== control && inner !== face && contains(face, inner)
+        // In the box of a list, an icon may take a choice out.
+        : face !== control && closest(hit, 'button,[role=button],[role=img],svg');
       if (contains(face, hit) && !isOther) return { x, y: top + height / 2 };
     }
   }

@@ -1,37 +1,10 @@
-// The options of native lists, radio groups and scripted lists.
-const RADIOS = 'input[type=radio],[role=radio]';
+// The options of native lists and scripted lists.
 const LIST_ITEMS = '[role=option],[role^=menuitem],[role=treeitem]';
 const OPTION_LISTS = '[role=listbox],[role=menu],[role=tree]';
-
-/** @param {Elem} element */
-function radioGroupNear(element) {
-  /** @param {Elem} radio @returns {Elem[]} */
-  const groupOf = (radio) => (radio.name
-    ? [...radio.getRootNode().querySelectorAll(RADIOS)].filter((/** @type {Elem} */ other) => other.name === radio.name && other.form === radio.form)
-    : everywhere(RADIOS, closest(radio, '[role=radiogroup],fieldset') ?? must(parentOf(radio))));
-  const toggle = toggleNear(element);
-  if (toggle?.matches(RADIOS) && (closest(element, `label,${RADIOS}`) || !closest(element, LIST_OPENERS))) return groupOf(toggle);
-  if (closest(element, `a[href],button,input,textarea,${LIST_OPENERS},${OPTION_LISTS}`)) return null;
-  const around = closest(element, 'fieldset,[role=radiogroup],[role=group]') ?? parentOf(element);
-  const radios = around ? everywhere(RADIOS, around) : [];
-  const isOneGroup = radios.length && groupOf(radios[0]).includes(must(radios.at(-1)));
-  return isOneGroup && !around?.querySelector(`select,input:not(${RADIOS}),${LIST_OPENERS}`) ? groupOf(radios[0]) : null;
-}
-
-/** @param {Elem} radio */
-const radioChoice = (radio) => ({
-  id: identify(radio),
-  label: captionOf(radio) || wordsOf(radio) || wordsOf(radio.nextSibling) || wordsOf(radio.nextElementSibling) || (radio.value ?? ''),
-  disabled: isSwitchedOff(radio),
-  chosen: isTicked(radio),
-});
 
 // scripted is the list in hand: its opener, the widget around that, and what showed before it opened.
 /** @type {Scripted | null} */
 let scripted = null;
-
-/** @param {Elem} element */
-const showsAtAll = (element) => element.checkVisibility({ visibilityProperty: true });
 
 // Some libraries put the list's role on the whole widget, whose items are hidden until it is clicked.
 /** @param {Maybe<Elem>} list */
@@ -40,29 +13,65 @@ function isFolded(list) {
   return items.length > 0 && !items.some(showsAtAll);
 }
 
-/** @param {Elem} element @returns {{id: ID, kind: ChooserKind, isOpen: boolean}} */
-function beginScripted(element) {
-  const around = closest(element, OPTION_LISTS) ?? (closest(element, LIST_OPENERS) ? null : closest(element, 'li')?.parentElement);
-  const inList = isFolded(around) ? null : around;
-  const opener = around ?? closest(element, LIST_OPENERS) ?? controlBehind(element);
-  const widget = inList ?? surroundings(opener);
-  const isOpen = !!inList || opener.ariaExpanded === 'true';
-  const shown = new WeakSet(isOpen ? [] : everywhere('*').filter(showsAtAll));
-  scripted = { opener, widget, list: inList, shown, labels: new Set(), showed: tidy(opener.innerText) };
-  const isPlain = opener.matches('a[href],button,input:not([type=text],[type=search],:not([type])),textarea') && !opener.matches(LIST_OPENERS);
-  return { id: identify(opener), kind: isPlain ? 'none' : 'scripted', isOpen };
+// listOwnedBy returns the list that a control names as its own, if that shows. One that draws only the options
+// in view may name a list of no size, for screen readers, beside the options that a person sees.
+/** @param {Elem} owner */
+function listOwnedBy(owner) {
+  const owned = ['aria-controls', 'aria-owns'].flatMap((name) => (owner.getAttribute(name) ?? '').split(' '))
+    .map((id) => /** @type {Maybe<Elem>} */ (owner.getRootNode().getElementById?.(id)));
+  const list = owned.find((element) => element && everywhere(LIST_ITEMS, element).some(showsAtAll));
+  return list && !hasArea(list) && getComputedStyle(list).overflow === 'hidden' ? parentOf(list) : list;
 }
 
-fovea.chooserAt = (id) => {
+// openerAt finds the opener of an open list, from a point in that list or on the backdrop over the opener.
+/** @param {Elem} element @param {Point} point */
+const openerAt = (element, { x, y }) => everywhere('[aria-controls],[aria-owns]').find((opener) => {
+  const list = opener.matches(LIST_OPENERS) && listOwnedBy(opener);
+  return list && popupAround(list, opener) && (contains(list, element) || (isBackdrop(element) && holds(frameOf(opener).getBoundingClientRect(), x, y)));
+});
+
+/** @param {Elem} opener @param {Maybe<Elem>} list @param {boolean} isOpen */
+function beginScripted(opener, list, isOpen) {
+  const shown = new Set(everywhere('*').filter((element) => showsAtAll(element) && !(isOpen && popupAround(element, opener))));
+  scripted = { opener, widget: list ?? surroundings(opener), list, shown, labels: new Set(), showed: textIn(opener) || tidy(opener.innerText), held: [] };
+  // What has been typed into an open list is no choice yet.
+  scripted.held = valuesShown(scripted).filter((value) => !isOpen || isReadOnly(opener) || value !== opener.value);
+}
+
+/** @param {Elem} element @param {Point} point @returns {Omit<Chooser, 'name' | 'disabled'>} */
+function scriptedAt(element, point) {
+  const owner = openerAt(element, point);
+  const framed = widgetAround(element);
+  const own = closest(element, `${COMBOBOXES},${OPTION_LISTS}`) ?? framed ?? closest(element, LIST_OPENERS);
+  const around = own ? (own.matches(OPTION_LISTS) ? own : null) : closest(element, 'li')?.parentElement;
+  const list = owner || isFolded(around) ? null : around;
+  const opener = owner ?? around ?? own ?? controlBehind(element);
+  const isOpen = !!list || (opener.ariaExpanded ? opener.ariaExpanded === 'true' : !!listOwnedBy(opener));
+  beginScripted(opener, list, isOpen);
+  const isPlain = opener.matches('a[href],button,input:not([type=text],[type=search],:not([type])),textarea') && !opener.matches(LIST_OPENERS);
+  return { id: identify(opener), kind: isPlain ? 'none' : 'scripted', isOpen, isBeside: opener === framed && !contains(opener, element) };
+}
+
+fovea.chooserAt = ({ x, y }) => {
   scripted = null;
-  const element = must(elementOf(id));
+  const point = { x: x + visual.offsetLeft, y: y + visual.offsetTop };
+  const element = elementAt(point.x, point.y) ?? document.documentElement;
   const control = closest(element, 'select') ?? controlBehind(element);
   const about = { id: identify(control), name: captionOf(control), disabled: isSwitchedOff(control) };
   if (control.matches('select')) return { ...about, kind: 'native', choices: nativeChoices(control) };
   if (control.list) return { ...about, kind: 'datalist', choices: suggestionsOf(control, '') };
   const radios = radioGroupNear(element);
-  if (radios) return { ...about, kind: 'radio', disabled: false, choices: radios.map(radioChoice) };
-  return { ...about, ...beginScripted(element) };
+  if (radios) return { ...about, kind: 'radio', disabled: false, choices: radioChoices(radios) };
+  if (control.matches(TOGGLES) && !closest(control, `${OPTION_LISTS},${LIST_OPENERS},li`)) return { ...about, kind: 'toggle' };
+  return { ...about, ...scriptedAt(element, point), isCell: isGridCell(control) && !closest(control, LIST_OPENERS) };
+};
+
+// restartScripted is for a list that was open, with nothing to say so, and that a click has closed.
+fovea.restartScripted = () => {
+  const { opener, shown } = must(scripted);
+  const wasOpen = [...shown].some((element) => !showsAtAll(element) && element.matches(`${LIST_ITEMS},li,[tabindex]`));
+  if (wasOpen) beginScripted(opener, null, false);
+  return wasOpen;
 };
 
 // chooseNative reports whether the option stayed chosen.
@@ -80,72 +89,97 @@ fovea.chooseNative = async (id) => {
 
 // scriptedItems finds the options by their roles or, in a list without any, as what has newly appeared.
 function scriptedItems() {
-  const { opener, list, shown } = must(scripted);
-  const owned = [opener, focusedElement()].flatMap((owner) => ['aria-controls', 'aria-owns']
-    .flatMap((name) => (owner?.getAttribute(name) ?? '').split(' ')).map((id) => owner?.getRootNode().getElementById?.(id)));
-  const scope = list ?? owned.find((element) => element && everywhere(LIST_ITEMS, element).length);
+  const inHand = must(scripted);
+  const { opener, list, shown } = inHand;
+  const focus = focusedElement();
+  const scope = list ?? listOwnedBy(opener) ?? (focus && listOwnedBy(focus));
   const fresh = everywhere('*', scope ?? document).filter((element) => (scope || !shown.has(element)) && showsAtAll(element));
   /** @param {Elem} element */
   const hasOwnText = (element) => [...element.childNodes].some((node) => isTextNode(node) && node.data.trim());
   /** @param {Elem} element */
-  const isStatus = (element) => closest(element, '[aria-live],[role=alert],[role=status]');
-  for (const isItem of /** @type {ElemTest[]} */ ([(element) => element.matches(LIST_ITEMS), (element) => element.matches('li'), hasOwnText])) {
-    const items = fresh.filter((element) => isItem(element) && !isStatus(element) && wordsOf(element));
-    if (items.length) return items.filter((item, i) => !contains(item, items[i + 1]));
+  const isUnseen = (element) => closest(element, LIVE_REGIONS) || !hasArea(element) ||
+    (!hasArea(must(parentOf(element))) && getComputedStyle(must(parentOf(element))).overflow === 'hidden');
+  /** @type {ElemTest[]} */
+  const tests = [(element) => element.matches(LIST_ITEMS), (element) => element.matches('li'), hasOwnText];
+  // Once a list has shown how it marks its options, other words in it are such as "No results".
+  for (const isItem of tests.slice(0, inHand.tests)) {
+    const items = fresh.filter((element) => isItem(element) && !isUnseen(element) && element.textContent.trim());
+    if (!items.length) continue;
+    inHand.tests = tests.indexOf(isItem) + 1;
+    return items.filter((item, i) => !contains(item, items[i + 1])).map((item) => (isItem === hasOwnText ? lineAround(item) : item));
   }
   return [];
+}
+
+// lineAround goes from an option's words to the element that bears its state.
+/** @param {Elem} words */
+function lineAround(words) {
+  const parent = must(parentOf(words));
+  return parent.textContent.trim() === words.textContent.trim() && parent.clientHeight < 2 * words.getBoundingClientRect().height ? parent : words;
 }
 
 /** @param {Elem} item */
 const isMarkedChosen = (item) => item.ariaSelected === 'true' || item.ariaChecked === 'true' ||
   item.classList.contains('checked') || !!item.querySelector('input:checked');
 
-// widgetShows looks for a label in the widget, apart from its list.
-/** @param {string} label @param {Elem[]} items */
-function widgetShows(label, items) {
-  const { widget, labels } = must(scripted);
-  const walker = document.createTreeWalker(widget, NodeFilter.SHOW_TEXT);
-  let text = everywhere('input', widget).map((input) => input.value).join(' ');
-  while (walker.nextNode()) {
-    const parent = must(walker.currentNode.parentElement);
-    if (showsAtAll(parent) && !closest(parent, `select,${OPTION_LISTS}`) && !items.some((item) => contains(item, parent))) text += ` ${walker.currentNode.nodeValue}`;
-  }
-  // "Hosting Plus" does not show "Hosting".
-  const longer = [...labels].filter((other) => other !== label && other.includes(label));
-  return longer.reduce((rest, other) => rest.replaceAll(other, ''), tidy(text)).includes(label);
+// valuesShown lists the texts of a widget, apart from its list and its label. Among them is each of its choices.
+/** @param {Pick<Scripted, 'opener' | 'widget' | 'labels' | 'popup'>} list */
+function valuesShown({ opener, widget, labels, popup }) {
+  /** @param {Elem} element */
+  const isAside = (element) => element === popup || (element !== opener && element.matches(`select,legend,${LIST_ITEMS},${LIVE_REGIONS}`)) ||
+    (element.matches('label') && !contains(element, opener));
+  const texts = [...textNodesIn(widget, isAside).map((node) => node.data), ...linesShownIn(opener, isAside),
+    ...everywhere('input:not([type=checkbox],[type=radio])', widget).filter((input) => isShown(input) && !contains(popup, input)).map(textIn)].map(tidy);
+  return [...new Set(texts.flatMap((text) => (labels.has(text) ? text : [text, ...text.split(', ')])))].filter(Boolean);
 }
+
+// showsLabel allows for a label among other words, but "Hosting Plus" does not show "Hosting".
+/** @param {Scripted} list @param {string} label */
+function showsLabel(list, label) {
+  const values = valuesShown(list);
+  const longer = [...list.labels].filter((other) => other !== label && other.includes(label));
+  return values.includes(label) || longer.reduce((rest, other) => rest.replaceAll(other, ''), values.join(' ')).includes(label);
+}
+
+fovea.scriptedIsOpen = () => {
+  const { opener, popup, wasExpanded } = must(scripted);
+  // A list that is fading out still shows.
+  if (wasExpanded) return opener.isConnected && opener.ariaExpanded === 'true';
+  return popup ? isShown(popup) && popup.textContent.trim() !== '' : opener.ariaExpanded === 'true';
+};
 
 fovea.scriptedList = () => {
   const inHand = must(scripted);
   const items = scriptedItems().slice(0, MOST_CHOICES);
   const focus = focusedElement();
-  const isSearch = focus && fieldKindOf(focus) === 'line' && !focus.readOnly && (contains(inHand.widget, focus) || !inHand.shown.has(focus));
-  const labels = items.map((item) => tidy(item.innerText ?? item.textContent));
-  labels.forEach((label) => inHand.labels.add(label));
-  const takesSeveral = items.length > 0 && !!closest(items[0], '[aria-multiselectable=true]');
+  const isSearch = focus && fieldKindOf(focus) === 'line' && !isReadOnly(focus) && (contains(inHand.widget, focus) || !inHand.shown.has(focus));
+  if (items.length && !inHand.list) inHand.popup = popupAround(items[0], inHand.opener) ?? parentOf(items[0]);
+  const takesSeveral = items.length > 0 && (!!closest(items[0], '[aria-multiselectable=true]') || items[0].matches('[role=menuitemcheckbox]'));
   inHand.takesSeveral ||= takesSeveral;
-  return {
-    choices: items.map((item, i) => {
-      const label = labels[i];
-      // A second click would take it out of the selection. Some lists mark what is only highlighted.
-      const chosen = takesSeveral && (inHand.list ? isMarkedChosen(item) : (isMarkedChosen(item) || /selected/.test(item.className)) && widgetShows(label, items));
-      return { id: identify(item), label, disabled: isSwitchedOff(item), chosen };
-    }),
-    isOpen: items.length > 0 || inHand.opener.ariaExpanded === 'true',
-    search: isSearch ? focus.value : null,
-  };
+  inHand.wasExpanded ||= inHand.opener.ariaExpanded === 'true';
+  const choices = items.map((item) => {
+    const lines = linesShownIn(item);
+    const label = lines.join(' ') || wordsOf(item);
+    inHand.labels.add(label);
+    // A second click could take it out of the selection. Some lists mark what is only highlighted.
+    const chosen = inHand.list || item.ariaChecked ? takesSeveral && isMarkedChosen(item)
+      : (isMarkedChosen(item) || /selected/.test(item.className)) && inHand.held.includes(label);
+    return { id: identify(item), label, aliases: lines.length > 1 ? [lines[0]] : [], disabled: isSwitchedOff(item) || /(^|[ _-])disabled( |$)/.test(item.className), chosen };
+  });
+  return { choices, held: inHand.held, isOpen: items.length > 0 || inHand.opener.ariaExpanded === 'true', search: isSearch ? focus.value : null };
 };
 
-// scrollScripted moves on through a list that draws only the options in view. It reports whether there was more.
+// scrollScripted moves on through a list that draws only the options in view, or that loads more at
+// its end. It reports whether there may be more.
 fovea.scrollScripted = async (fromTop) => {
   const { list, shown } = must(scripted);
-  let area = /** @type {Maybe<Elem>} */ (scriptedItems()[0]);
-  while (area && !(area.scrollHeight > area.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(area).overflowY))) area = parentOf(area);
+  const items = scriptedItems();
+  let area = /** @type {Maybe<Elem>} */ (items[0] && parentOf(items[0]));
+  while (area && !(area.scrollHeight > area.clientHeight + 4 && /auto|scroll|hidden/.test(getComputedStyle(area).overflowY) && area.clientHeight > Number(items[0].offsetHeight))) area = parentOf(area);
   if (!area || area === document.body || area === document.documentElement || (!list && shown.has(area))) return false;
-  const drawn = scriptedItems().reduce((sum, item) => sum + Number(item.offsetHeight), 0);
   const was = area.scrollTop;
-  if (drawn > area.scrollHeight * 0.7) return false;
-  area.scrollTo({ top: fromTop && was > 0 ? 0 : was + area.clientHeight, behavior: 'instant' });
+  const drawnEnd = must(items.at(-1)).getBoundingClientRect().bottom - area.getBoundingClientRect().top;
+  area.scrollTo({ top: fromTop && was > 0 ? 0 : was + Math.max(area.clientHeight, drawnEnd), behavior: 'instant' });
   await fovea.nextFrame();
   await fovea.nextFrame();
   return area.scrollTop !== was;
@@ -154,12 +188,15 @@ fovea.scrollScripted = async (fromTop) => {
 // scriptedResult says whether a click on an option took. A menu's command leaves nothing to read.
 fovea.scriptedResult = ({ id, label }) => {
   const item = elementOf(id);
-  const { opener, widget, list, labels, showed } = must(scripted);
-  const shows = tidy(opener.innerText || opener.value);
+  const inHand = must(scripted);
+  const { opener, widget, list, labels, showed, held } = inHand;
+  const shows = textIn(opener) || tidy(opener.innerText);
+  const values = widget.isConnected && !list ? valuesShown(inHand) : [];
   // A closed list may show only part of a label, such as the code of a country.
-  const isShortened = shows !== '' && shows !== showed && label.includes(shows) && !labels.has(shows);
+  const isShortened = [shows, ...values].some((value) => value && value !== showed && !held.includes(value) && label.includes(value) && !labels.has(value));
   const isListed = !!item?.isConnected && showsAtAll(item);
-  const isShownInWidget = widget.isConnected && widgetShows(label, isListed ? [item] : []);
+  const isHeld = (values.length > 0 && showsLabel(inHand, label)) || isShortened || (isListed && isMarkedChosen(item));
   const isUnreadable = !widget.isConnected || !!item?.matches('[role=menuitem]') || (!!list && (!isListed || !item.matches(LIST_ITEMS)));
-  return { took: isShownInWidget || isShortened || isUnreadable || (!!item && isMarkedChosen(item)), shows };
+  inHand.takesSeveral ||= held.some((value) => value !== label && labels.has(value) && values.includes(value) && values.includes(label));
+  return { took: isHeld || isUnreadable || (!!item && isMarkedChosen(item)), isHeld, shows };
 };

@@ -42,22 +42,20 @@ fovea.fieldName = (id) => fieldName(controlAround(controlBehind(must(elementOf(i
 
 fovea.fieldValue = (id) => {
   const radios = radioGroupNear(must(elementOf(id)));
-  if (radios) return radios.filter(isTicked).map((radio) => radioChoice(radio).label).join();
+  if (radios) return chosenAmong(radios).join();
   const field = controlBehind(must(elementOf(id)));
   if (field.matches(TOGGLES)) return isTicked(field) ? 'yes' : 'no';
-  return field.matches('select') ? [...field.selectedOptions].map((option) => tidy(option.label)).join() : textIn(field);
+  if (field.matches('select')) return [...field.selectedOptions].map((option) => tidy(option.label)).join();
+  return textIn(field);
 };
+
+// localeFor has what it takes to read a value as a number or a date.
+/** @param {string} value */
+const localeFor = (value) => ({ decimal: decimalMark(value), months: value.length < 60 && /\d{4}/.test(value) && /\p{L}/u.test(value) ? monthNames() : [] });
 
 // decimalMark is asked for only where it may matter, as a page's first use of Intl is slow.
 /** @param {string} value */
-function decimalMark(value) {
-  if (!/^\P{L}*\d\P{L}*$/u.test(value.slice(0, 100))) return '.';
-  try {
-    return (0.5).toLocaleString(document.documentElement.lang || undefined).includes(',') ? ',' : '.';
-  } catch {
-    return '.'; // The page's language is no valid tag.
-  }
-}
+const decimalMark = (value) => (/^\P{L}*\d\P{L}*$/u.test(value.slice(0, 100)) && (0.5).toLocaleString(pageLocale()).includes(',') ? ',' : '.');
 
 const picturesShown = () => everywhere('img,canvas').filter(showsAtAll).length;
 
@@ -68,6 +66,7 @@ const calmText = (element) => flowOf(element).blocks.filter(isTextBlock).filter(
 // asPickerWrites returns a value in the one spelling that its field gives back.
 /** @param {Elem} field @param {string} value */
 function asPickerWrites(field, value) {
+  if (sectionedFieldOf(field)) return sectionsText(field, sectionKeys(field, value));
   if (field.type === 'color') return value.toLowerCase();
   return (field.type === 'datetime-local' && Object.assign(document.createElement('input'), { type: field.type, value }).value) || value;
 }
@@ -78,8 +77,8 @@ const namesakesOf = ({ key, form }) => everywhere(`${ENTRY_FIELDS},[contentedita
 
 fovea.expectEntry = ({ id, serial, kind, want, isData }) => {
   const field = must(elementOf(id));
-  const isRadio = field.matches(RADIOS) && want !== 'unchecked';
-  const group = isRadio && !field.name && closest(field, '[role=radiogroup]');
+  const isRadio = isChosenAsRadio(field, want);
+  const group = isRadio && !field.name && radioGroupAround(field);
   const place = { form: formSignature(field), key: entryKey(group || field) };
   const mark = {
     ...place, serial, kind, isData,
@@ -95,7 +94,7 @@ fovea.expectEntry = ({ id, serial, kind, want, isData }) => {
     typing: typing?.fields[0] === field ? typing : null,
     neighbour: field.form && previous?.form === field.form ? previous : null,
     pictures: kind === 'file' ? picturesShown() : Infinity,
-    showed: kind === 'choice' && !field.matches(`select,${TOGGLES}`) ? tidy(field.innerText || field.value) : null,
+    list: kind === 'choice' && scripted?.opener === field ? { labels: scripted.labels, popup: scripted.popup, showed: valuesShown(scripted) } : null,
   });
   return mark;
 };
@@ -119,7 +118,8 @@ for (const type of ['input', 'click']) {
       const { field } = kept;
       const isScripted = !field.matches(ENTRY_FIELDS) && !field.isContentEditable;
       const isRival = field.type === 'radio' && target.name === field.name;
-      kept.changed ||= (type === 'input' || isScripted) && (isRival || contains(closest(field, '[role=radiogroup]') ?? field, target));
+      const isGrouped = isScripted && isChosenAsRadio(field, kept.mark.want);
+      kept.changed ||= (type === 'input' || isScripted) && (isRival || contains(isGrouped ? radioGroupAround(field) : field, target));
     }
   }, true);
 }
@@ -144,14 +144,16 @@ const isTextEntry = ({ kind }) => kind === 'text' || kind === 'picked';
 
 // scriptedItemsHeld reads a list that the page draws itself.
 /** @param {Kept} kept */
-function scriptedItemsHeld({ field, mark, showed }) {
-  const shows = tidy(field.innerText || field.value);
-  if (field.matches(OPTION_LISTS)) return everywhere(LIST_ITEMS, field).filter(isMarkedChosen).map((item) => tidy(item.innerText));
-  const widget = surroundings(field);
-  const pieces = [...phrasesIn(widget, LONGEST_WORDING, (node) => node.matches(OPTION_LISTS)), ...phrasesIn(field, LONGEST_WORDING),
-    ...everywhere('input', widget).map((input) => tidy(input.value)), shows];
+function scriptedItemsHeld({ field, mark, list }) {
+  if (field.matches(OPTION_LISTS) && !isFolded(field)) return everywhere(LIST_ITEMS, field).filter(isMarkedChosen).map((item) => linesShownIn(item).join(' '));
+  if (!field.isConnected) return [mark.want];
+  const labels = new Set([mark.want, ...list?.labels ?? []]);
+  const values = valuesShown({ opener: field, widget: surroundings(field), labels, popup: list?.popup });
+  const held = values.filter((value) => labels.has(value));
+  if (held.includes(mark.want)) return mark.several ? held : [mark.want];
   // The label may show shortened, and then only a change since the choice can be seen.
-  return pieces.includes(mark.want) || (shows && shows === showed) || !field.isConnected ? [mark.want] : [shows].filter(Boolean);
+  if (values.length && list?.showed.join() === values.join()) return [mark.want];
+  return held.length ? held : [textIn(field) || tidy(field.innerText)].filter(Boolean);
 }
 
 /** @param {Kept} kept */
@@ -163,7 +165,7 @@ function itemsHeld(kept) {
     const wasTaken = () => kept.original && kept.taken && (calmText(document.body).includes(mark.want) || picturesShown() > kept.pictures);
     return !names.includes(mark.want) && wasTaken() ? [mark.want] : names;
   }
-  if (field.matches(RADIOS) && mark.want !== 'unchecked') return (radioGroupNear(field) ?? [field]).filter(isTicked).map((radio) => radioChoice(radio).label);
+  if (isChosenAsRadio(field, mark.want)) return chosenAmong(radiosWith(field));
   if (field.matches(TOGGLES)) return [isTicked(field) ? 'checked' : 'unchecked'];
   if (!field.matches('select')) return scriptedItemsHeld(kept);
   // A pair of lists holds a choice by moving it from one to the other.
@@ -188,7 +190,7 @@ function holdingOf(kept) {
   const blank = isText ? !enteredText(field).trim() : !items.length;
   const isEchoed = () => blank && mark.kind !== 'choice' && field.isConnected && echoesOf(mark.want, field) > (kept.echoes ?? Infinity);
   return {
-    serial: mark.serial, value, items, blank, decimal: decimalMark(value),
+    serial: mark.serial, value, items, blank, ...localeFor(value),
     released: !mark.isData && (!!kept.changed || field.matches('[type=search],[role=searchbox]') || isEchoed()),
     beside: isText && value !== mark.want && field.isConnected ? calmText(surroundings(field)).slice(-20000) : '',
     private: isPrivateField(field),

@@ -11,17 +11,20 @@ interface Located { id: ID; box: Box; inner: (Point & { scale: number }) | null;
 type Verdict = 'same' | 'changed' | 'unknown';
 interface Scrolled { by: number; left: number }
 
-type FieldKind = 'none' | 'line' | 'area' | 'rich' | 'relay' | 'picker' | 'surface';
-interface Field { id: ID; kind: FieldKind; name: string; obstacle: string; isBox: boolean; isTerminal: boolean }
-interface Typed { value: string; beside: string; masked: boolean; private: boolean; password: boolean; gone: boolean; decimal: string }
+type FieldKind = 'none' | 'line' | 'area' | 'rich' | 'relay' | 'picker' | 'slider' | 'sections' | 'surface';
+interface Aiming { isBeside?: boolean; isCell?: boolean }
+interface Field extends Aiming { id: ID; kind: FieldKind; name: string; obstacle: string; isBox: boolean; isTerminal: boolean; mayOpenCalendar: boolean; suggests: boolean }
+interface Typed { value: string; beside: string; masked: boolean; private: boolean; password: boolean; gone: boolean; decimal: string; months: string[] }
 interface Stroke extends KeyboardEventInit { key: string; keyCode: number }
 interface Clipping { text: string; html: string }
 
-interface Choice { id: ID; label: string; disabled: boolean; chosen: boolean }
-interface NativeControl { type: string; name?: string; value?: string; choices?: Choice[]; min?: string; max?: string; step?: string }
+interface Choice { id: ID; label: string; aliases?: string[]; disabled: boolean; chosen: boolean }
+interface NativeControl { type: string; name?: string; value?: string; choices?: Choice[]; min?: string; max?: string; step?: string; wasUndone?: boolean }
 interface Toggle { id: ID; name: string; checked: boolean; mixed: boolean; disabled: boolean; isRadio: boolean }
-type ChooserKind = 'none' | 'native' | 'datalist' | 'radio' | 'scripted';
-interface Chooser { id: ID; name: string; disabled: boolean; kind: ChooserKind; choices?: Choice[]; isOpen?: boolean }
+type ChooserKind = 'none' | 'native' | 'datalist' | 'radio' | 'toggle' | 'scripted';
+interface Turners { month: ID; year: ID }
+interface Calendar { year: number; month: number; days: ID[]; back: Turners; on: Turners }
+interface Chooser extends Aiming { id: ID; name: string; disabled: boolean; kind: ChooserKind; choices?: Choice[]; isOpen?: boolean }
 
 interface PlaceInForm { form: string; key: string }
 interface EntryOrder { serial: number; kind: 'text' | 'picked' | 'choice' | 'file'; want: string; isData: boolean }
@@ -96,11 +99,24 @@ interface Fovea {
   toggleNear: (id: ID) => Toggle | null;
   toggle: (id: ID) => Toggle | null;
   reach: (order: { id: ID; scroll: boolean }) => Promise<Point | null>;
-  chooserAt: (id: ID) => Chooser;
+  chooserAt: (point: Point) => Chooser;
   chooseNative: (id: ID) => Promise<boolean>;
-  scriptedList: () => { choices: Choice[]; isOpen: boolean; search?: string | null };
+  restartScripted: () => boolean;
+  scriptedIsOpen: () => boolean;
+  scriptedList: () => { choices: Choice[]; held: string[]; isOpen: boolean; search?: string | null };
   scrollScripted: (fromTop: boolean) => Promise<boolean>;
-  scriptedResult: (choice: Pick<Choice, 'id' | 'label'>) => { took: boolean; shows: string };
+  scriptedResult: (choice: Pick<Choice, 'id' | 'label'>) => { took: boolean; isHeld: boolean; shows: string };
+
+  // popups, sliders and dates
+  finishMotion: () => Promise<void>;
+  dropFocus: (id: ID) => void;
+  spotOutside: (id: ID) => Point | null;
+  aimEscape: (id: ID) => boolean;
+  readSlider: (id: ID) => { now: number; min: number; max: number };
+  planSections: (order: { id: ID; text: string }) => { ids: ID[]; names: string[]; keys: string[] | null; want: string; holds: string };
+  focusSection: (id: ID) => void;
+  calendarOf: (id: ID) => Calendar | null;
+  contentsOf: (id: ID) => Pick<Typed, 'value' | 'decimal' | 'months'>;
 
   // find, copy and marks
   search: (order: { text: string; secrets: SecretRule | null }) => Part<{ first: number; count: number }>[];

@@ -9,7 +9,12 @@ interface Noted { element: Elem; label: string; row?: string }
 interface Pictured extends Placed, Noted { paint: string }
 
 interface Typing { fields: Elem[]; replace: boolean; secret: boolean; original: string; underWay: boolean }
-interface Scripted { opener: Elem; widget: Elem; list: Maybe<Elem>; shown: WeakSet<Elem>; labels: Set<string>; showed: string; takesSeveral?: boolean }
+interface Scripted {
+  opener: Elem; widget: Elem; list: Maybe<Elem>; shown: Set<Elem>; labels: Set<string>; showed: string; held: string[];
+  popup?: Maybe<Elem>; takesSeveral?: boolean; wasExpanded?: boolean;
+  /** How many of the ways to tell an option are still tried. */
+  tests?: number;
+}
 
 interface Piece { node: Text | Elem; text: string; style: CSSStyleDeclaration }
 interface TextBlock { element: Elem; pieces: Piece[] }
@@ -29,7 +34,9 @@ type NamesakeTest = (scope: Elem | null) => boolean;
 interface LineWatch { isMarked: boolean; observer: MutationObserver; over: AbortController; shown: WeakMap<Node, string>; invalid: Set<Elem>; count: number }
 interface Kept {
   mark: EntryMark; field: Elem; typing: Typing | null; pictures: number;
-  original?: boolean; neighbour?: Elem | null; showed?: string | null; taken?: boolean;
+  original?: boolean; neighbour?: Elem | null; taken?: boolean;
+  /** Of a scripted list: the labels that it had, and what its widget showed once the choice was made. */
+  list?: (Pick<Scripted, 'labels' | 'popup'> & { showed: string[] }) | null;
   /** How often the page showed the value once it was entered. Only then can an action change it on purpose. */
   echoes?: number; changed?: boolean;
 }
