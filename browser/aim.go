@@ -51,6 +51,12 @@ func (b *Browser) Resolve(ctx context.Context, a action.Action, want []action.Ta
 	return b.aim.Resolve(ctx, a, want, vars)
 }
 
+// Place holds an action of the turn to its `on` and `within`, just before it is done. It returns one without
+// a point at the one target that they name, and a *Refusal if there is none or if they disagree with the point.
+func (b *Browser) Place(ctx context.Context, a action.Action, vars action.Variables) (action.Action, error) {
+	return b.aim.Place(ctx, a, vars)
+}
+
 // Recognize is Resolve for a fingerprint. It returns the place in the element that the point had in the
 // fingerprint's box. One that the point does not reach is scrolled into view, and is ErrCovered this time.
 func (b *Browser) Recognize(ctx context.Context, want action.Fingerprint, was action.Point, vars action.Variables) (action.Point, error) {

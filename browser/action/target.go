@@ -20,8 +20,11 @@ const (
 	TabRole      Role = "tab"
 	MenuItemRole Role = "menu item"
 	OptionRole   Role = "option"
-	// FieldRole takes a value: a text box, an editor, a list or a slider.
+	// FieldRole is a text box, an editor or a slider, and ListRole a list that takes no text.
 	FieldRole Role = "field"
+	ListRole  Role = "list"
+	// GroupRole is the radio buttons of one question.
+	GroupRole Role = "group"
 	// CheckboxRole is also that of a switch.
 	CheckboxRole Role = "checkbox"
 	RadioRole    Role = "radio"
@@ -95,7 +98,7 @@ func TargetsOf(seen []Sighting) []Target {
 
 // NeedsPixels reports whether words are too little to find the target of a point by.
 func (t Target) NeedsPixels() bool {
-	toldByRow := t.Record.Words != "" && slices.Contains([]Role{RowRole, CheckboxRole, RadioRole, FieldRole}, t.Role)
+	toldByRow := t.Record.Words != "" && slices.Contains([]Role{RowRole, CheckboxRole, RadioRole, FieldRole, ListRole}, t.Role)
 	return t.Words == "" && !toldByRow && t.Role != BlankRole && t.Role != BackdropRole
 }
 

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"image"
+	"maps"
 	"time"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/input"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/internal/screen"
 	"github.com/fovea-agent/fovea/overlay"
@@ -19,22 +21,26 @@ const freshAim = 500 * time.Millisecond
 
 // Aim keeps the promise that nothing is clicked that was not seen or named. Its methods are called one at a time.
 type Aim struct {
-	window *page.Window
-	screen *screen.Screen
+	window  *page.Window
+	screen  *screen.Screen
+	pointer *input.Pointer
 
 	known known
 	// isPictureOld is set once an action has followed the last picture.
 	isPictureOld bool
 	// restless is the last target whose looks alone had changed. If it is aimed at again, it
 	// is a thing that always changes, such as a countdown.
-	restless Target
+	restless printed
 	turn     turn
 }
 
 // known is what has been found out about targets since the last action or picture.
 type known struct {
-	// targets are those that Resolve and Verify found, by their points.
-	targets map[action.Point]Target
+	// found are the targets that Resolve found, and targets those that Recognize and Verify did, by their points.
+	found   map[action.Point]found
+	targets map[action.Point]printed
+	// inFocus is the target that Resolve found in focus, or as the open dialog.
+	inFocus []action.Sighting
 	// focus is set once the focused element has been described, and dialog once that has.
 	focus  bool
 	dialog *page.Dialog
@@ -46,6 +52,8 @@ type turn struct {
 	taken time.Time
 	// confirmed holds the points that still showed what was seen or found there.
 	confirmed map[action.Point]bool
+	// found holds the points that words have led to, which are held to those words and not to the picture.
+	found map[action.Point]found
 	// knowsFocus is set if the focus was described, and need not be as in the picture.
 	knowsFocus bool
 	// isDisturbed is set once something of the turn has touched the page.
@@ -53,11 +61,15 @@ type turn struct {
 }
 
 // New returns an Aim that has confirmed nothing.
-func New(w *page.Window, s *screen.Screen) *Aim {
-	return &Aim{window: w, screen: s, known: known{targets: map[action.Point]Target{}}}
+func New(w *page.Window, s *screen.Screen, pointer *input.Pointer) *Aim {
+	aim := &Aim{window: w, screen: s, pointer: pointer}
+	aim.forget()
+	return aim
 }
 
-func (aim *Aim) forget() { aim.known = known{targets: map[action.Point]Target{}} }
+func (aim *Aim) forget() {
+	aim.known = known{found: map[action.Point]found{}, targets: map[action.Point]printed{}}
+}
 
 // NotePicture ends the turn.
 func (aim *Aim) NotePicture() {
@@ -86,14 +98,18 @@ func (aim *Aim) Take(ctx context.Context, actions []action.Action) error {
 		aim.window.ShowDialog()
 	}
 	if !aim.isPictureOld && aim.screen.Seen().IsShownBy(aim.window.Current()) {
-		aim.forget()
+		clear(aim.known.targets)
+		aim.known.focus = aim.known.inFocus != nil
 	}
-	aim.turn = turn{taken: time.Now(), confirmed: map[action.Point]bool{}, knowsFocus: aim.known.focus}
+	aim.turn = turn{taken: time.Now(), confirmed: map[action.Point]bool{}, found: maps.Clone(aim.known.found), knowsFocus: aim.known.focus}
 	err := aim.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) (err error) {
 		aim.turn.view = aim.screen.View()
 		pixels := recheck{screen: aim.screen, tab: t}
 		for _, a := range actions {
 			for _, p := range action.Pressed(a) {
+				if _, isFound := aim.turn.found[p]; isFound {
+					continue
+				}
 				if aim.turn.confirmed[p], err = aim.confirm(ctx, t, p, &pixels); err != nil {
 					return err
 				}
@@ -109,7 +125,7 @@ func (aim *Aim) Take(ctx context.Context, actions []action.Action) error {
 
 // sighting is what js/inspect says of the target at a point, compared with the last picture.
 type sighting struct {
-	Target Target `json:"target"`
+	Target printed `json:"target"`
 	// Verdict is "same", "changed" or "unknown".
 	Verdict string `json:"verdict"`
 	// Live means that its pixels can change with no trace in the DOM.
@@ -121,7 +137,7 @@ type sighting struct {
 func (aim *Aim) confirm(ctx context.Context, t *page.Tab, p action.Point, pixels *recheck) (same bool, err error) {
 	at := aim.screen.View().ToPage(p)
 	if was, isKnown := aim.known.targets[p]; isKnown {
-		e, now, err := page.InspectAt[Target](ctx, t, at, "noteNamed")
+		e, now, err := page.InspectAt[printed](ctx, t, at, "noteNamed")
 		now.in = e
 		return err == nil && now.isStill(was), err
 	}
@@ -213,6 +229,12 @@ func (aim *Aim) Check(ctx context.Context, t *page.Tab, a action.Action) error {
 		return aim.checkFocus(ctx, t)
 	}
 	for _, p := range points {
+		if was, isFound := aim.turn.found[p]; isFound {
+			if now, err := (finder{aim, t}).controlAt(ctx, p); err != nil || !was.isStill(now) {
+				return cmp.Or(err, stale("what was at that point moved or changed after it was found"))
+			}
+			continue
+		}
 		switch {
 		case !aim.turn.confirmed[p]:
 			return stale("the screen changed at that point after the picture was taken")

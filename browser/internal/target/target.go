@@ -3,192 +3,248 @@
 package target
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"regexp"
+	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/internal/screen"
 )
 
-// Target is a control as a person would name it. Its texts are the page's own.
-//
-// The check against a picture takes a quick name and row, which cost little and mean something only
-// within one document. All else takes the full ones, which do not depend on layout.
-type Target struct {
-	Role string   `json:"role"`
-	Name string   `json:"name"`
-	Row  string   `json:"row"`
-	Box  page.Box `json:"box"`
-
-	ID int `json:"id"`
-	// Lines are its parts, of which a link that wraps has several.
-	Lines    []page.Box `json:"lines"`
-	Disabled bool       `json:"disabled"`
-	// Twins means that another has its role, name and row, and Repeated that another has its role and name.
-	Twins    bool `json:"twins"`
-	Repeated bool `json:"repeated"`
-	// Listed means that it lies in a record of a list or table.
-	Listed bool `json:"listed"`
-	// Locator is how an exported test would name it.
-	Locator *action.Locator `json:"locator"`
-
-	// in is any element of the same document.
-	in *page.Element
+// found is a control that words have led to.
+type found struct {
+	control
+	// target is what was asked for. It has no role if a model's words were.
+	target action.Target
+	// row is what the control's row must go on saying.
+	row []string
 }
 
-func (t Target) sharesDocument(other Target) bool {
-	return t.in != nil && other.in != nil && t.in.Frame.Document() == other.in.Frame.Document()
+// isStill reports whether a press on a control goes to the one that was found. A page that redraws itself
+// may have replaced that by an equal one.
+func (was found) isStill(now control) bool {
+	isSame := (now.ID == was.ID || now.Box == was.Box) && now.Role == was.Role && now.name() == was.name()
+	return now.sharesDocument(was.control) && (isSame || slices.Contains(now.Holders, was.ID)) && now.Record.holds(was.row)
 }
 
-// isStill allows for a page that redraws itself, and so replaces an element by an equal one.
-func (t Target) isStill(was Target) bool {
-	return t.sharesDocument(was) && t.Role == was.Role && t.Name == was.Name && t.Row == was.Row && (t.ID == was.ID || t.Box == was.Box)
+// filler returns what puts the values into a Target's words. Secrets keep their names, as in the page's words.
+func (aim *Aim) filler(vars action.Variables) func(string) string {
+	return func(text string) string { return aim.window.Secrets.Redact(vars.Fill(text)) }
 }
 
-var digits = regexp.MustCompile(`\d+`)
-
-// differsOnlyInDigits recognises an element that counts.
-func (t Target) differsOnlyInDigits(was Target) bool {
-	return t.sharesDocument(was) && t.ID == was.ID && digits.ReplaceAllString(t.Name+" "+t.Row, "0") == digits.ReplaceAllString(was.Name+" "+was.Row, "0")
+func (aim *Aim) namerFor(a action.Action, vars action.Variables, task string) namer {
+	fill, said := aim.filler(vars), action.NamingOf(a)
+	return namer{said: action.Naming{On: fill(said.On), Within: fill(said.Within)}, vars: vars, task: task, fill: fill}
 }
 
-// Fingerprints waits for the last action's work, and describes the targets of the next: one for each
-// of its points, or else the focused element or the open dialog. It returns none for an action
-// without a target, and for a page that cannot say.
-func (aim *Aim) Fingerprints(ctx context.Context, a action.Action, vars action.Variables) (prints []action.Fingerprint, err error) {
+// consult waits for the last action's work, and then puts questions to the page.
+func (aim *Aim) consult(ctx context.Context, ask func(context.Context, finder) error) error {
+	if err := aim.screen.Settle(ctx); err != nil {
+		return err
+	}
+	return aim.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) error { return ask(ctx, finder{aim, t}) })
+}
+
+func (f finder) sighting(t action.Target, c control) action.Sighting {
+	wording := action.Wording{Label: c.name(), Row: strings.Join(c.Record.texts(), " "), Listed: c.Listed, Repeated: c.Repeated}
+	if c.Role == action.CellRole {
+		wording.Label = strings.Join(c.Hints, " ")
+	}
+	return action.Sighting{Target: t, Box: f.boxOf(c), Wording: wording}
+}
+
+// Targets names the targets of an action, as Browser.Targets says.
+func (aim *Aim) Targets(ctx context.Context, a action.Action, vars action.Variables, task string) (seen []action.Sighting, err error) {
 	if action.TargetCount(a) == 0 {
 		return nil, nil
 	}
-	if err := aim.screen.Settle(ctx); err != nil {
-		return nil, err
-	}
+	n, points := aim.namerFor(a, vars, task), action.Points(a)
 	if action.Has(a, action.AnswersDialog) {
-		aim.known.dialog = aim.window.Dialog()
-		if open := aim.known.dialog; open != nil {
-			prints = append(prints, action.Fingerprint{Role: string(open.Kind), Label: aim.hash(open.Message, vars)})
-		}
-		return prints, nil
+		return aim.dialogTarget(ctx, n)
 	}
-	err = aim.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) error {
-		targets, err := aim.targetsAt(ctx, t, a)
-		redact := aim.window.Secrets.Redact
-		for _, target := range targets {
-			f := aim.fingerprint(target, vars)
-			f.Locator = aim.locatorOf(ctx, target)
-			f.Wording = action.Wording{Label: redact(target.Name), Row: redact(target.Row), Listed: target.Listed, Repeated: target.Repeated}
-			prints = append(prints, f)
+	err = aim.consult(ctx, func(ctx context.Context, f finder) error {
+		if len(points) == 0 {
+			seen, err = f.focusTarget(ctx, a, n)
+			return err
 		}
-		return err
+		for _, p := range points {
+			one, err := f.targetAt(ctx, a, p, n)
+			if err != nil {
+				return err
+			}
+			seen, n.said = append(seen, one), action.Naming{}
+		}
+		return nil
 	})
 	if errors.Is(err, screen.ErrUnanswered) {
 		return nil, nil
 	}
-	return prints, err
+	return seen, err
 }
 
-// targetsAt describes what lies at each point or, without any, what has the focus.
-func (aim *Aim) targetsAt(ctx context.Context, t *page.Tab, a action.Action) (targets []Target, err error) {
-	points := action.Points(a)
-	if len(points) == 0 {
-		e, err := t.FocusedElement(ctx)
-		if err != nil {
-			return nil, err
-		}
-		focus, err := page.Inspect[Target](ctx, e.Frame, "focusedTarget", page.Empty{})
-		if err == nil {
-			focus, err = withTwins(ctx, t, e, focus)
-		}
-		if err != nil {
-			return nil, err
-		}
-		aim.known.focus = true
-		return []Target{focus}, nil
+func (aim *Aim) dialogTarget(ctx context.Context, n namer) ([]action.Sighting, error) {
+	err := aim.screen.Settle(ctx)
+	if aim.known.dialog = aim.window.Dialog(); err != nil || aim.known.dialog == nil {
+		return nil, err
 	}
-	for _, p := range points {
-		// What Resolve has just described in full, Take checks. But consent may be asked for after that.
-		target := aim.known.targets[p]
-		if target.Locator == nil || action.EffectOf(a) == action.Irreversible {
-			target, err = aim.targetAt(ctx, t, p)
-		}
-		if err != nil {
-			return nil, err
-		}
-		targets = append(targets, target)
-	}
-	return targets, nil
+	message := unmarked(aim.window.Secrets.Redact(aim.known.dialog.Message))
+	t := action.Target{Role: action.Role(strings.Join(wordsIn(string(aim.known.dialog.Kind)), "")), Words: n.lasting(message)}
+	return []action.Sighting{{Target: t, Wording: action.Wording{Label: message}}}, nil
 }
 
-func (aim *Aim) targetAt(ctx context.Context, t *page.Tab, p action.Point) (Target, error) {
-	e, target, err := page.InspectAt[Target](ctx, t, aim.screen.View().ToPage(p), "targetAt")
+// focusTarget needs no words that tell the control from its twins, since the focus is never searched for.
+func (f finder) focusTarget(ctx context.Context, a action.Action, n namer) ([]action.Sighting, error) {
+	if f.known.inFocus != nil && action.EffectOf(a) != action.Irreversible {
+		return f.known.inFocus, nil
+	}
+	c, err := f.focus(ctx, a)
 	if err != nil {
-		return target, err
+		return nil, err
 	}
-	return withTwins(ctx, t, e, target)
+	f.known.focus = true
+	t := action.Target{Role: c.Role, Words: n.ownWords(c)[0], Record: n.scope(c), Region: c.Region, Framed: c.in.Owner != nil}
+	if c.Role == action.BlankRole || c.Role == action.BackdropRole {
+		t.Role = action.AreaRole
+	}
+	if f.known.inFocus != nil && want(f.known.inFocus[0].Target, n.fill).fitOf(c) != noFit {
+		t = f.known.inFocus[0].Target
+	}
+	return []action.Sighting{f.sighting(t, c)}, nil
 }
 
-// withTwins ties a target to the element that it came from, and looks for twins in other frames.
-func withTwins(ctx context.Context, t *page.Tab, e *page.Element, target Target) (Target, error) {
-	target.in = e
-	if target.Twins || target.Name == "" || len(t.Frames()) == 1 {
-		return target, nil
+func (f finder) targetAt(ctx context.Context, a action.Action, p action.Point, n namer) (action.Sighting, error) {
+	// What Resolve has just found, Check confirms. But consent may be asked for before that.
+	was := f.known.found[p]
+	if was.target.Role != "" && action.EffectOf(a) != action.Irreversible {
+		return f.sighting(was.target, was.control), nil
 	}
-	err := page.AskAll[bool](t, "hasTwinOf", target).Each(ctx, func(f *page.Frame, has bool) {
-		target.Twins = target.Twins || (has && f.ID != e.Frame.ID)
+	c, err := f.controlAt(ctx, p)
+	if err != nil {
+		return action.Sighting{}, err
+	}
+	if was.target.Role != "" && was.isStill(c) {
+		return f.sighting(was.target, was.control), nil
+	}
+	click, isClick := a.(action.Click)
+	switch _, selects := a.(action.Select); {
+	case selects && c.Group != "":
+		c = c.asGroup()
+	case c.Role == action.BlankRole && (!isClick || click.Count > 1 || click.Button == "right" || action.HasEffect(a)):
+		c.Role = action.AreaRole // Only a plain click means no more than "somewhere else".
+	}
+	t, err := n.name(c, func(w wanted) ([]control, error) {
+		candidates, err := f.candidates(ctx, w.query())
+		c.Repeated = c.Repeated || slices.ContainsFunc(candidates, func(other control) bool { return other.name() == c.name() && (other.Repeated || !other.is(c)) })
+		return candidates, err
 	})
-	return target, err
-}
-
-// fingerprint is a target as recordings of format 1 store it.
-func (aim *Aim) fingerprint(t Target, vars action.Variables) action.Fingerprint {
-	return action.Fingerprint{
-		Role: aim.window.Quote(t.Role, 60), Label: aim.hash(t.Name, vars), Row: aim.hash(t.Row, vars), Twins: t.Twins, Box: aim.onScreen(t, t.Box),
-		LabelAliases: aim.aliases(t.Name, vars), RowAliases: aim.aliases(t.Row, vars),
+	seen := f.sighting(t, c)
+	_, drags := a.(action.Drag)
+	switch size := f.tab.Display.Picture; {
+	case t.Role == action.BlankRole:
+		seen.Target.Spot.X, seen.Target.Spot.Y = percent(p.X, 0, float64(size.X)), percent(p.Y, 0, float64(size.Y))
+	case !t.NeedsPixels() && (drags || isClick && (c.Slides || click.Count > 1 && c.Role == action.FieldRole)):
+		seen.Target.Spot.X, seen.Target.Spot.Y = percent(p.X, seen.Box.X, seen.Box.W), percent(p.Y, seen.Box.Y, seen.Box.H)
 	}
+	return seen, err
 }
 
-func (aim *Aim) onScreen(t Target, own page.Box) action.Box {
-	r := aim.screen.View().ToScreen(t.in, own)
-	return action.Box{X: float64(r.Min.X), Y: float64(r.Min.Y), W: float64(r.Dx()), H: float64(r.Dy())}
+func percent(at, from, length float64) int {
+	return int(min(max(math.Round(100*(at-from)/max(length, 1)), 1), 99))
 }
 
-// hash takes a text with secrets and variables by their names. No text has no hash.
-func (aim *Aim) hash(text string, vars action.Variables) string {
-	return hashOf(aim.window.Secrets.Redact(text), vars)
-}
-
-// aliases are for comparing only, since one is the hash of a text with its secrets in it.
-func (aim *Aim) aliases(text string, vars action.Variables) (hashes [2]string) {
-	if secrets := aim.window.Secrets; len(secrets.Names()) > 0 {
-		hashes = [2]string{hashOf(text, vars), hashOf(secrets.RedactVerbatim(text), vars)}
+// Resolve moves an action to where its targets are, as Browser.Resolve says.
+func (aim *Aim) Resolve(ctx context.Context, a action.Action, targets []action.Target, vars action.Variables) (action.Action, error) {
+	a = action.WithNaming(a, action.Naming{})
+	if len(targets) != action.TargetCount(a) {
+		return nil, fmt.Errorf("%s takes %d targets, not %d", a.Type(), action.TargetCount(a), len(targets))
 	}
-	return hashes
-}
-
-func hashOf(text string, vars action.Variables) string {
-	if text == "" {
-		return ""
+	fill, points := aim.filler(vars), action.Points(a)
+	aim.known.inFocus = nil
+	clear(aim.known.found)
+	switch {
+	case len(targets) == 0:
+		return a, nil
+	case action.Has(a, action.AnswersDialog):
+		return a, aim.resolveDialog(ctx, want(targets[0], fill))
 	}
-	sum := sha256.Sum256([]byte(vars.Name(text)))
-	return hex.EncodeToString(sum[:8])
-}
-
-// locatorOf adds the frames around a target to its locator, and takes the secrets out.
-func (aim *Aim) locatorOf(ctx context.Context, t Target) *action.Locator {
-	l, redact := *t.Locator, aim.window.Secrets.Redact
-	for owner := t.in.Owner; owner != nil; owner = owner.Owner {
-		path, err := page.Inspect[string](ctx, owner.Frame, "cssPathTo", owner.ID)
-		if err != nil || path == "" {
-			return &action.Locator{Tag: l.Tag}
+	err := aim.consult(ctx, func(ctx context.Context, f finder) error {
+		if len(points) == 0 {
+			return f.resolveFocus(ctx, a, targets[0], fill)
 		}
-		l.Frames = slices.Insert(l.Frames, 0, redact(path))
+		for i, t := range targets {
+			w := want(t, fill)
+			c, p, err := f.resolve(ctx, w, points[i])
+			if err != nil {
+				return err
+			}
+			points[i], aim.known.found[p] = p, found{c, t, w.Record.Phrases()}
+		}
+		if len(points) == 1 {
+			return nil
+		}
+		// Bringing a drag's end into view may have moved its start.
+		c, p, err := f.resolve(ctx, want(targets[0], fill), points[0])
+		points[0], aim.known.found[p] = p, found{c, targets[0], aim.known.found[points[0]].row}
+		return err
+	})
+	if err != nil {
+		clear(aim.known.found)
+		return nil, err
 	}
-	for _, text := range []*string{&l.Name, &l.RowText, &l.Label, &l.Placeholder, &l.Text, &l.CSS} {
-		*text = redact(*text)
+	return action.WithPoints(a, points), nil
+}
+
+func (f finder) resolve(ctx context.Context, w wanted, p action.Point) (control, action.Point, error) {
+	if !w.NeedsPixels() {
+		return f.reach(ctx, w.search())
 	}
-	return &l
+	c, err := f.controlAt(ctx, p)
+	switch {
+	case err != nil:
+	case w.fitOf(c) == noFit:
+		err = cmp.Or(f.showLone(ctx, w), f.fail(ErrMissing, nil, "%s is not where its picture is", w.Target))
+	case c.Disabled:
+		err = f.fail(ErrDisabled, []control{c}, "%s is disabled", w.Target)
+	}
+	return c, p, err
+}
+
+// showLone scrolls to the only control that fits, where the next picture may show it.
+func (f finder) showLone(ctx context.Context, w wanted) error {
+	candidates, err := f.candidates(ctx, w.query())
+	if found := w.among(candidates); len(found) == 1 && found[0].At == nil {
+		return f.scrollTo(ctx, found[0], page.Point{})
+	}
+	return err
+}
+
+func (f finder) resolveFocus(ctx context.Context, a action.Action, t action.Target, fill func(string) string) error {
+	c, err := f.focus(ctx, a)
+	if err != nil {
+		return err
+	}
+	if w := want(t, fill); w.fitOf(c) == noFit {
+		there := action.Target{Role: c.Role, Words: f.window.Quote(c.name(), longestText), Region: c.Region}
+		return f.fail(ErrUnfocused, nil, "the keyboard focus is on %s, not on %s", there, w.Target)
+	}
+	f.known.focus, f.known.inFocus = true, []action.Sighting{f.sighting(t, c)}
+	return nil
+}
+
+func (aim *Aim) resolveDialog(ctx context.Context, w wanted) error {
+	open, err := aim.dialogTarget(ctx, namer{})
+	switch {
+	case err != nil:
+		return err
+	case len(open) == 0:
+		return &Error{Kind: ErrMissing, Words: fmt.Sprint(w.Target, " did not open")}
+	case open[0].Target.Role != w.Role || !sameWords(open[0].Wording.Label, w.Words):
+		return &Error{Kind: ErrMissing, Words: fmt.Sprintf("expected %s, found %s", w.Target, open[0].Target)}
+	}
+	return nil
 }

@@ -2,21 +2,11 @@ package target
 
 import (
 	"context"
-	"errors"
 	"image"
 	"slices"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/internal/page"
-)
-
-// The reasons why a target cannot be acted on just now, besides screen.ErrUnanswered.
-var (
-	ErrMissing   = errors.New("its target is missing or has changed")
-	ErrAmbiguous = errors.New("its target is ambiguous")
-	ErrCovered   = errors.New("its target is covered or out of view")
-	ErrDisabled  = errors.New("its target is disabled")
-	ErrUnfocused = errors.New("the keyboard focus is somewhere else")
 )
 
 // Recognize waits for the last action's work, finds the one shown element that has a fingerprint, and
@@ -26,7 +16,7 @@ func (aim *Aim) Recognize(ctx context.Context, want action.Fingerprint, was acti
 	if err := aim.screen.Settle(ctx); err != nil {
 		return at, err
 	}
-	var target Target
+	var target printed
 	err = aim.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) (err error) {
 		if target, err = aim.targetAt(ctx, t, was); err != nil {
 			return err
@@ -74,10 +64,10 @@ func (aim *Aim) Verify(ctx context.Context, want action.Fingerprint, at action.P
 }
 
 // search looks through every document. Rows are read only for the elements whose name fits.
-func (aim *Aim) search(ctx context.Context, t *page.Tab, want action.Fingerprint, vars action.Variables) (Target, error) {
-	named, err := page.ReadAll[Target](ctx, t, "namesInRole", want.Role)
+func (aim *Aim) search(ctx context.Context, t *page.Tab, want action.Fingerprint, vars action.Variables) (printed, error) {
+	named, err := page.ReadAll[printed](ctx, t, "namesInRole", want.Role)
 	if err != nil {
-		return Target{}, err
+		return printed{}, err
 	}
 	namesakes := map[*page.Element][]int{}
 	for _, f := range named {
@@ -86,11 +76,11 @@ func (aim *Aim) search(ctx context.Context, t *page.Tab, want action.Fingerprint
 			namesakes[f.In] = append(namesakes[f.In], f.Value.ID)
 		}
 	}
-	var found []Target
+	var found []printed
 	for root, ids := range namesakes {
-		targets, err := page.Inspect[[]Target](ctx, root.Frame, "targets", ids)
+		targets, err := page.Inspect[[]printed](ctx, root.Frame, "targets", ids)
 		if err != nil {
-			return Target{}, err
+			return printed{}, err
 		}
 		for _, target := range targets {
 			target.in = root
@@ -101,16 +91,16 @@ func (aim *Aim) search(ctx context.Context, t *page.Tab, want action.Fingerprint
 	}
 	switch len(found) {
 	case 0:
-		return Target{}, ErrMissing
+		return printed{}, ErrMissing
 	case 1:
 		return found[0], nil
 	}
-	return Target{}, ErrAmbiguous
+	return printed{}, ErrAmbiguous
 }
 
 // hittingPoint returns the point if it hits the target. Text that wraps has gaps in its box, so there
 // the middle of a line will do.
-func (aim *Aim) hittingPoint(ctx context.Context, t *page.Tab, target Target, at action.Point) (action.Point, error) {
+func (aim *Aim) hittingPoint(ctx context.Context, t *page.Tab, target printed, at action.Point) (action.Point, error) {
 	tries := []action.Point{at}
 	if len(target.Lines) > 1 {
 		for _, line := range target.Lines {

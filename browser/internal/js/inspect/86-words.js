@@ -1,0 +1,192 @@
+// What a person would call a control. Nothing here depends on fonts, sizes or positions.
+const CODE_EDITORS = '.CodeMirror,.cm-editor,.monaco-editor,.ace_editor';
+const EDITABLE = '[contenteditable]:not([contenteditable=false])';
+const PUSH_INPUTS = 'input:is([type=button],[type=submit],[type=reset],[type=image],[type=file])';
+// The first that fits is an element's role. These are the roles of browser/action.
+/** @type {Record<string, string>} */
+const CONTROL_ROLES = {
+  'checkbox': 'input[type=checkbox],[role=checkbox],[role=switch]',
+  'radio': 'input[type=radio],[role=radio]',
+  'tab': '[role=tab]',
+  'menu item': '[role^=menuitem]',
+  'option': 'option,[role=option],[role=treeitem]',
+  'field': `input:not([type=hidden],${PUSH_INPUTS}),textarea,${EDITABLE},${CODE_EDITORS},[role=textbox],[role=searchbox],[role=slider],[role=spinbutton]`,
+  'list': 'select,[role=combobox],[aria-haspopup=listbox]',
+  'link': 'a[href]:not([role=button]),[role=link]',
+  'button': `button,summary,${PUSH_INPUTS},[role=button]`,
+};
+const ANY_CONTROL = Object.values(CONTROL_ROLES).join();
+const HOLDS_VALUE = `${CONTROL_ROLES.field},${CONTROL_ROLES.list}`;
+const TAKES_ENTRY = `${HOLDS_VALUE},${CONTROL_ROLES.checkbox},${CONTROL_ROLES.radio}`;
+const SAYS_NOTHING = `script,style,noscript,template,title,desc,canvas,video,datalist,${FRAMES},input,${HOLDS_VALUE}`;
+const ICON_HOLDERS = 'svg,img,i,[class*=icon i]';
+const TOOLTIPS = ['title', 'data-tooltip-content', 'data-tooltip', 'data-original-title', 'data-bs-original-title', 'data-bs-title', 'data-tippy-content'];
+const ICON_CLASS = /^(?:fa|ri|bi|mdi|ti|pi|ph|bx|la|lucide|octicon|dashicons|glyphicon|anticon|tabler-icon|icon|[a-z]+-icon)-(.+)/;
+const ICON_STYLE = /^(?:solid|regular|light|thin|brands|fw|lg|sm|xs|xl|\d+x?|spin|before|only|button|btn|wrapper)$/;
+const HAS_WORD = /[\p{L}\p{N}]/u;
+const MOST_PHRASES = 80;
+
+// A control's words and its row's are worked out once in each question from Go.
+/** @type {Map<object, Map<Elem, unknown>>} */
+const recalled = new Map();
+/** @template T @param {(element: Elem) => T} work @returns {(element: Elem) => T} */
+const recalling = (work) => (element) => {
+  const known = /** @type {Map<Elem, T>} */ (recalled.get(work) ?? new Map());
+  if (!recalled.size) queueMicrotask(() => recalled.clear());
+  recalled.set(work, known);
+  if (!known.has(element)) known.set(element, work(element));
+  return /** @type {T} */ (known.get(element));
+};
+
+/** @param {Elem} around @param {string} selector @returns {Elem[]} */
+const allIn = (around, selector) => [...around.querySelectorAll(selector)];
+
+// plainWords drops the private characters of icon fonts, and times that count from now.
+/** @param {Maybe<string>} text */
+const plainWords = (text) => tidy((text ?? '').slice(0, LONGEST_WORDING).replace(/[\p{Co}\u200b\u00ad\ufeff]/gu, '')).replace(RELATIVE_TIME, '…');
+/** @param {Elem} element */
+const classesOf = (element) => element.getAttribute('class') ?? '';
+/** @param {Elem} element */
+const hasOwnWords = (element) => [...renderedChildren(element)].some((node) => (isTextNode(node) ? HAS_WORD.test(node.data) : isElement(node) && node.localName === 'mark'));
+/** @param {Elem} element */
+const isLigature = (element) => /material-(icons|symbols)|google-symbols/.test(classesOf(element));
+/** @param {Elem} element */
+const isCounter = (element) => /badge|count|label|pill/i.test(classesOf(element)) && /^\(?[\d.,]+[k+]?\)?$/i.test(element.textContent.trim());
+/** @param {Elem} element */
+const runsOn = (element, { display } = getComputedStyle(element)) => INLINE.test(display) && !element.matches(`br,${ANY_CONTROL}`) && !isCounter(element);
+
+// phrasesOf lists the texts that show in an element, each the whole of the smallest element that holds it.
+// Markup in the middle of a text, such as a search's highlight, does not part it.
+const phrasesOf = recalling((root) => {
+  /** @type {Phrase[]} */
+  const phrases = [];
+  /** @param {Elem} element @param {Phrase | null} outer */
+  function visit(element, outer) {
+    const joins = !!outer || hasOwnWords(element);
+    let phrase = outer;
+    const current = () => phrase ??= phrases[phrases.push({ element, text: '' }) - 1];
+    for (const node of renderedChildren(element)) {
+      if (phrases.length > MOST_PHRASES) return;
+      if (isTextNode(node) && (phrase || /\S/.test(node.data))) current().text += node.data;
+      if (!isElement(node) || node.matches(SAYS_NOTHING) || isLigature(node)) continue;
+      const style = getComputedStyle(node);
+      if (style.display === 'none' || style.visibility !== 'visible' || (!INLINE.test(style.display) && isTuckedAway(node, style))) continue;
+      const isPart = joins && runsOn(node, style);
+      if (!isPart && outer) outer.text += ' ';
+      if (!isPart) phrase = outer;
+      if (!node.matches(CLOCKS)) visit(node, isPart ? current() : null);
+      else if (isPart) current().text += '…';
+    }
+  }
+  visit(root, null);
+  return phrases.map(({ element, text }) => ({ element, text: plainWords(text) })).filter(({ text }) => text);
+});
+
+/** @param {Maybe<Elem>} element */
+const shownWords = (element) => (element ? phrasesOf(element).map(({ text }) => text).join(' ') : '');
+// labelWords takes a label that is meant for screen readers too.
+/** @param {Elem} label */
+const labelWords = (label) => shownWords(label) || plainWords(wordsOf(label));
+
+/** @param {Elem} element @returns {Elem[]} */
+function labelsOf(element) {
+  const root = element.getRootNode();
+  const given = (element.getAttribute('aria-labelledby') ?? '').split(' ').flatMap((id) => root.getElementById?.(id) ?? []);
+  const tied = element.labels ?? (element.id ? root.querySelectorAll(`label[for="${CSS.escape(element.id)}"]`) : []);
+  // A list's button is often labelled by itself too, which is its value.
+  return [...new Set([...tied, ...given])].filter((label) => !contains(element, label));
+}
+
+// iconWords names an icon as its author did or, failing that, by a mark of its outline.
+/** @param {Elem} holder */
+function iconWords(holder) {
+  const icons = [holder, ...allIn(holder, `${ICON_HOLDERS},use`)].filter((icon) => icon === holder || icon.localName === 'use' || isOnView(icon));
+  for (const icon of icons) {
+    const name = (isLigature(icon) && icon.textContent) || icon.getAttribute('data-icon') || /(.+)Icon$/.exec(icon.getAttribute('data-testid') ?? '')?.[1] ||
+      [...icon.classList].map((each) => ICON_CLASS.exec(each)?.[1]).find((each) => each && !ICON_STYLE.test(each)) ||
+      (icon.localName === 'use' && (icon.getAttribute('href') ?? icon.getAttribute('xlink:href'))?.split('#').pop()) ||
+      (icon.localName === 'img' && /\/([a-z_-]+)\.(?:svg|png|gif)(?:\?|$)/i.exec(icon.src ?? '')?.[1]);
+    if (name) return `${tidy(name.replace(/[-_]/g, ' '))} icon`;
+  }
+  const outline = iconShape(holder);
+  return outline && `icon ${[...outline].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1679609, 0).toString(36)}`;
+}
+
+/** @param {Elem} cell */
+function columnWords(cell) {
+  const [row, table] = [cell.parentElement, closest(cell, TABLES)];
+  const heads = table?.querySelector('thead > tr:last-child,tr:first-child:not(:has(> td)),[role=row]:has(> [role=columnheader])');
+  if (!row || !heads || heads === row || closest(heads, TABLES) !== table) return '';
+  /** @param {Elem} each */
+  const start = (each) => Number(each.getAttribute('aria-colindex')) ||
+    [...must(each.parentElement).children].slice(0, [...must(each.parentElement).children].indexOf(each)).reduce((sum, before) => sum + (Number(before.getAttribute('colspan')) || 1), 1);
+  const column = start(cell);
+  const head = [...heads.children].find((each) => start(each) === column);
+  return head ? phrasesOf(head).find(({ text }) => HAS_WORD.test(text))?.text ?? '' : '';
+}
+
+// entriesIn lists the controls that take an entry, without those that only serve another.
+const entriesIn = recalling((around) => allIn(around, TAKES_ENTRY).filter((each) => isOnView(each) &&
+  !each.matches('[aria-hidden=true]') && !each.parentElement?.closest(HOLDS_VALUE)));
+
+// captionNear names a control that no label is tied to: by its column, its row's heading or the text that is its alone.
+/** @param {Elem} control */
+function captionNear(control) {
+  const isToggle = !control.matches(HOLDS_VALUE);
+  const cell = closest(control, CELLS);
+  const column = cell && columnWords(cell);
+  if (column || (isToggle && cell?.parentElement?.querySelectorAll(CELLS)[2])) return isToggle && !cell?.previousElementSibling ? '' : column ?? '';
+  for (let at = parentOf(control), level = 0; at && at !== document.body && level < 8; at = parentOf(at), level++) {
+    const others = entriesIn(at).filter((other) => !contains(control, other) && !contains(other, control));
+    const phrases = phrasesOf(at).filter(({ element, text }) => HAS_WORD.test(text) && !closest(element, ANY_CONTROL) && controlOf(element) !== control);
+    const label = phrases.find(({ element }) => closest(element, 'label,legend,th,dt') && !closest(element, 'label')?.control);
+    if (others.length) return at.matches(ROWS) && label ? label.text : '';
+    if (isToggle && at.matches(RECORD_ROWS) && phrases.length > 1) return '';
+    if (phrases.length) return (label ?? phrases[0]).text;
+  }
+  return '';
+}
+
+// chooserLabel is the label of a button that shows its own value, as a scripted list's does.
+/** @param {Elem} button */
+function chooserLabel(button) {
+  const tied = labelsOf(button).find((label) => label.localName === 'label');
+  if (tied || button.localName === 'input') return tied;
+  const widget = button.closest('[class*=select i],[class*=dropdown i]');
+  const box = [widget, widget?.parentElement].find((at) => at?.previousElementSibling?.localName === 'label');
+  const label = /** @type {Maybe<Elem>} */ (box?.previousElementSibling);
+  return label && !label.control && box?.querySelector(ANY_CONTROL) === button ? label : undefined;
+}
+
+// declaredRole is undefined for what the page does not declare a control.
+const declaredRole = recalling((element) => {
+  const role = Object.keys(CONTROL_ROLES).find((each) => element.matches(CONTROL_ROLES[each]));
+  return role === 'button' && element.localName !== 'input' && chooserLabel(element) ? 'list' : role;
+});
+
+// namesOf gives the texts that a control shows as its name, what else it is called, and what a model may call it besides.
+const namesOf = recalling((element) => {
+  /** @param {string} name */
+  const attribute = (name) => plainWords(element.getAttribute(name));
+  const role = declaredRole(element);
+  const holdsValue = role === 'field' || role === 'list';
+  const label = labelsOf(element).find(labelWords) ?? (role === 'list' ? chooserLabel(element) : undefined);
+  const own = holdsValue ? [] : phrasesOf(element).map(({ text }) => text);
+  if (element.matches(PUSH_INPUTS) && element.type !== 'file') own.push(attribute('value') || attribute('alt'));
+  const parts = own.length || !label ? own : phrasesOf(label).map(({ text }) => text);
+  const spoken = [label && !parts.length ? labelWords(label) : '', attribute('aria-label'), ...TOOLTIPS.map(attribute)];
+  if (!holdsValue && role !== 'checkbox' && role !== 'radio' && element.type !== 'file') {
+    if (!parts.some((text) => /\p{L}/u.test(text))) {
+      const [inner] = allIn(element, '[aria-label],[title],img[alt]');
+      const hidden = isLigature(element) || [...element.children].some(isLigature) ? '' : wordsOf(element);
+      spoken.push(element.alt ?? '', inner?.ariaLabel || inner?.getAttribute('title') || inner?.alt || '', hidden, iconWords(element));
+    }
+    return { parts: parts.filter(Boolean), labels: spoken.map(plainWords).filter(Boolean), hints: [] };
+  }
+  const placeholder = attribute('placeholder') || attribute('aria-placeholder') || attribute('data-placeholder');
+  const isEditor = element.matches(`${EDITABLE},${CODE_EDITORS}`);
+  const name = parts.length ? '' : spoken.find(Boolean) || placeholder || captionNear(element) ||
+    (isEditor ? 'editor' : holdsValue && /^[a-z_[\]-]+$/i.test(element.name ?? '') ? element.name : '');
+  const value = role === 'list' ? element.selectedOptions?.[0]?.text ?? shownWords(element) : isPrivateField(element) ? '' : element.value ?? wordsOf(element);
+  return { parts, labels: name ? [name] : [], hints: [...spoken, placeholder, plainWords(String(value))].filter(Boolean) };
+});

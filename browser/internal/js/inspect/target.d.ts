@@ -1,0 +1,20 @@
+// What 86-words.js, 87-scopes.js and 88-finding.js pass to Go. browser/internal/target explains the fields.
+
+interface Phrase { element: Elem; text: string }
+interface Names { parts: string[]; labels: string[]; hints: string[] }
+interface RecordPhrase { text: string; column?: string; own?: boolean; title?: boolean; pressable?: boolean; common?: boolean; entered?: boolean }
+interface Control extends Names {
+  id: ID; role: string; region: string; sections: (string | undefined)[]; group: string; groupID: ID; holders: ID[];
+  record: { id: ID; kind: string; sure: boolean; phrases: RecordPhrase[]; hovered: boolean } | null;
+  box: Box; pan: Box; at: Point | null; listed: boolean; disabled: boolean; slides: boolean; behind?: boolean; repeated?: boolean;
+}
+/** An empty role is any. Each word is in lower case, and the longest comes first. */
+interface ControlQuery { role: string; words: string[]; rowWords: string[]; region: string; unlisted: boolean; spot: Point; groups: boolean; symbol: boolean; frames: boolean }
+
+interface Fovea {
+  describeAt: (point: Point) => Control;
+  describeFocus: (ofOption: boolean) => Control;
+  controlsLike: (query: ControlQuery) => Part<Control>[];
+  namesLike: (query: ControlQuery) => string[];
+  scrollClear: (order: { id: ID; spot: Point }) => void;
+}

@@ -1,0 +1,136 @@
+package target
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/fovea-agent/fovea/browser/action"
+)
+
+// A model spells what it sees in a picture. These functions say whether that can be the page's text.
+
+var (
+	cutOff = regexp.MustCompile(`(?:…|\.\.\.)\s*$`)
+	// kindWords say what a thing is, and not which.
+	kindWords = strings.Fields("the a an of for in button link field input box textbox icon tab checkbox radio dropdown list menu item option " +
+		"row card section dialog modal drawer panel form table cell column sidebar header footer toolbar navigation bar page")
+)
+
+func isLetter(r rune) bool { return unicode.IsLetter(r) }
+
+// isSpelling reports whether what was said is the whole of a text, but for case, marks and a cut-off end.
+func isSpelling(said, text string) bool {
+	a, b := strings.Join(wordsIn(said), " "), strings.Join(wordsIn(text), " ")
+	if a == "" {
+		return said != "" && strings.TrimSpace(said) == text
+	}
+	return a == b || cutOff.MatchString(said) && strings.HasPrefix(b, a)
+}
+
+// keyWords returns what was said without the words for its kind, as in "Save button".
+func keyWords(said string) []string {
+	return slices.DeleteFunc(wordsIn(said), func(word string) bool { return slices.Contains(kindWords, word) })
+}
+
+// isSlip reports whether two words differ by no more than one letter. Numbers have no slips.
+func isSlip(a, b string) bool {
+	if a == b || hasDigit(a+b) || min(len(a), len(b)) < 4 {
+		return a == b
+	}
+	x, y := []rune(a), []rune(b)
+	for len(x) > 0 && len(y) > 0 && x[0] == y[0] {
+		x, y = x[1:], y[1:]
+	}
+	for len(x) > 0 && len(y) > 0 && x[len(x)-1] == y[len(y)-1] {
+		x, y = x[:len(x)-1], y[:len(y)-1]
+	}
+	return len(x) <= 1 && len(y) <= 1
+}
+
+// echoes reports whether all that was said stands in some texts, or the whole of one of them in what was said.
+func echoes(said string, texts, wholes []string) bool {
+	words, shown := keyWords(said), wordsIn(strings.Join(texts, " "))
+	isShown := func(i int) bool {
+		isCut := i == len(words)-1 && (cutOff.MatchString(said) || !hasDigit(words[i]) && len(words) > 1)
+		return slices.ContainsFunc(shown, func(word string) bool { return isSlip(word, words[i]) || isCut && strings.HasPrefix(word, words[i]) })
+	}
+	for i := range words {
+		if !isShown(i) {
+			return strings.Join(words, "") == strings.Join(shown, "") || slices.ContainsFunc(wholes, func(whole string) bool {
+				return strings.ContainsFunc(whole, isLetter) && holdsWords(strings.Join(wordsIn(said), " "), strings.Join(wordsIn(whole), " "))
+			})
+		}
+	}
+	return true
+}
+
+func spells(said string, texts []string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return isSpelling(said, text) })
+}
+
+// fitOfOn says how well a model's `on` names a control.
+func (c control) fitOfOn(on string) fit {
+	bare := strings.Join(keyWords(on), " ")
+	switch {
+	case on == "":
+		return partFit
+	case spells(on, []string{c.name(), uncounted(c.name())}):
+		return exactFit
+	case spells(on, slices.Concat(runsOf(c.Parts), c.Labels, c.Hints, []string{c.Group})):
+		return wholeFit
+	case spells(bare, slices.Concat([]string{c.name(), strings.Join(keyWords(c.name()), " ")}, c.Labels)):
+		return partFit
+	}
+	return noFit
+}
+
+// liesWithin reports whether a model's `within` is the whole name of a control's row, card or section.
+func (c control) liesWithin(within string) bool {
+	names := runsOf(c.Record.texts())
+	return len(keyWords(within)) == 0 || spells(within, names) || spells(within, c.Sections) || spells(strings.Join(keyWords(within), " "), slices.Concat(names, c.Sections))
+}
+
+func (c control) fitOfSaid(said action.Naming) fit {
+	if !c.liesWithin(said.Within) {
+		return noFit
+	}
+	return c.fitOfOn(said.On)
+}
+
+// disagreement names the field of a Naming that plainly means something other than the control at its point,
+// or returns "". elsewhere lists the controls on the screen that the Naming fits.
+func disagreement(c control, said action.Naming, elsewhere []control) string {
+	named := slices.Concat(c.Parts, c.Labels, c.Hints, []string{c.Group})
+	hasRival := func(is func(control) bool) bool {
+		return slices.ContainsFunc(elsewhere, func(other control) bool { return !other.is(c) && is(other) })
+	}
+	showsWords := slices.ContainsFunc(c.Parts, func(part string) bool { return len(wordsIn(part)) > 0 }) && c.Role != action.CellRole
+	switch {
+	case c.fitOfOn(said.On) != noFit, spells(said.On, c.Record.texts()) && (!showsWords || c.Role == action.TextRole) && c.Role != action.ButtonRole && c.Role != action.LinkRole:
+	case showsWords && (hasRival(func(other control) bool { return other.Role == c.Role }) || !echoes(said.On, slices.Concat(named, c.Sections[:min(1, len(c.Sections))]), named) && (c.Role != action.TextRole || len(elsewhere) > 0)):
+		return "on"
+	// A model names an icon or a bare field as it likes, but not as one beside it is called.
+	case !showsWords && !echoes(said.On, named, named) && hasRival(func(other control) bool {
+		return other.Role == c.Role && other.Record.ID == c.Record.ID && (c.Record.Sure || c.isEntry()) || c.Role == action.BlankRole || c.Role == action.BackdropRole
+	}):
+		return "on"
+	}
+	if c.liesWithin(said.Within) {
+		return ""
+	}
+	var keys []string
+	for _, p := range c.Record.Phrases {
+		if !p.Common && !p.Pressable && !verb.MatchString(p.Text) {
+			keys = append(keys, p.Text)
+		}
+	}
+	// Words such as "products" may mean the whole list, which need not have that heading.
+	namesOtherRow := c.Record.Sure && !echoes(said.Within, slices.Concat(c.Record.texts(), c.Sections, named), keys) &&
+		(hasDigit(said.Within) || len(keyWords(said.Within)) == len(wordsIn(said.Within)) && (len(wordsIn(said.Within)) > 1 || !strings.HasSuffix(said.Within, "s")))
+	if namesOtherRow || hasRival(func(other control) bool { return other.Role == c.Role }) {
+		return "within"
+	}
+	return ""
+}
