@@ -142,7 +142,8 @@ function namesInRoleOf(element, role) {
   const texts = () => phrasesOf(element).map(({ text }) => text);
   if (role === 'cell' || role === 'row') return { parts: role === 'cell' ? [columnWords(element)] : [], labels: [], hints: texts() };
   if (role === 'text') return { parts: phrasesOf(element).filter((phrase) => phrase.element === element).map(({ text }) => text), labels: [], hints: [] };
-  return role === 'icon' || declaredRole(element) ? namesOf(element) : { parts: [], labels: [], hints: [] };
+  if (role === 'icon') return { parts: [], labels: namesOf(element).labels.map((label) => label.replace(/ icon$/, '')), hints: [] };
+  return declaredRole(element) ? namesOf(element) : { parts: [], labels: [], hints: [] };
 }
 
 /** @param {Elem} element @param {Point | null} at @returns {Control} */
@@ -191,7 +192,8 @@ function holdersOf(word) {
 function nearHolders(candidates, word) {
   const around = new Set();
   for (const holder of holdersOf(word)) for (let at = /** @type {Maybe<Elem>} */ (holder); at && !around.has(at); at = parentOf(at)) around.add(at);
-  const groups = Map.groupBy(candidates, (/** @type {Maybe<Elem>} */ at) => {
+  const groups = Map.groupBy(candidates, (candidate) => {
+    let at = /** @type {Maybe<Elem>} */ (candidate);
     while (at && !around.has(at)) at = parentOf(at);
     return at;
   });
@@ -234,7 +236,7 @@ function mayBeNamed(element, words) {
 /** @param {ControlQuery} query */
 function controlsFor(query) {
   const { role, words, rowWords } = query;
-  let candidates = [...new Set(candidatesFor(query))].filter((element) => mayBeNamed(element, words));
+  let candidates = [...new Set(candidatesFor(query))].filter((element) => (role !== 'link' && role !== 'button' && element.localName === 'button') || mayBeNamed(element, words));
   if (candidates.length > FEW_CANDIDATES && rowWords.length && role) candidates = nearHolders(candidates, rowWords[0]);
   const found = [];
   for (const element of candidates) {
@@ -284,12 +286,12 @@ fovea.controlsLike = (query) => {
 };
 
 // namesLike lists what the page has in place of a missing control.
-fovea.namesLike = ({ role: asked, region }) => {
+fovea.namesLike = ({ role: asked, region, unlisted }) => {
   const role = asked === 'record' ? 'row' : asked;
   const names = new Set();
   const selector = role === 'field' || role === 'list' ? HOLDS_VALUE : role === 'row' ? 'tbody > tr,[role=row],li' : Object.hasOwn(CONTROL_ROLES, role) ? CONTROL_ROLES[role] : null;
   for (const element of selector ? everywhere(selector).slice(0, 300) : []) {
-    if (!showsToPerson(element) || regionOf(element) !== region || isBehindModal(element)) continue;
+    if (!showsToPerson(element) || regionOf(element) !== region || isBehindModal(element) || (unlisted && rowAround(element))) continue;
     const name = role === 'row' ? phrasesOf(element).slice(0, 3).map(({ text }) => text).join(' ') : namesOf(element).parts.join(' ') || namesOf(element).labels[0];
     if (name && names.add(name).size > 8) break;
   }
