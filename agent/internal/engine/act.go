@@ -26,8 +26,7 @@ const (
 func (r *run) act(ctx context.Context, t *turn) error {
 	r.refusal = nil
 	for _, a := range t.Actions {
-		text, _ := action.TextOf(a)
-		a = action.WithText(a, r.secrets.RedactOwn(text)) // This comes first, since a description cuts it.
+		a = r.withoutSecrets(a) // This comes first, since a description cuts it.
 		act := history.Act{Action: r.secrets.RedactJSON(action.Marshal(a)), Text: r.describe(a, t.view), Outcome: history.Skipped}
 		act.Path, act.Boxes = action.Trace(a)
 		t.Acts = append(t.Acts, act)
@@ -50,7 +49,7 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		if _, refused := errors.AsType[*browser.Refusal](err); t.dropped || t.end != nil || err != nil && !refused {
 			return err
 		}
-		if err == nil {
+		if a = t.Actions[i]; err == nil {
 			err = r.attempt(ctx, t, a, act)
 			if err == nil {
 				r.notePress(a, act)
@@ -97,15 +96,36 @@ func (r *run) noteConsequences(ctx context.Context, t *turn, i int) (err error) 
 	return err
 }
 
-// permit gives the person their say before action i, which may drop the turn or end the task.
+// permit places action i, and gives the person their say before it, which may drop the turn or end the task.
 func (r *run) permit(ctx context.Context, t *turn, i int) (err error) {
 	if i > 0 { // The turn itself began with a hold.
 		t.dropped, err = r.hold(ctx)
+	}
+	if !t.dropped && err == nil {
+		err = r.place(ctx, t, i)
 	}
 	if t.dropped || err != nil || action.EffectOf(t.Actions[i]) != action.Irreversible {
 		return err
 	}
 	return r.consent(ctx, t, t.Actions[i], &t.Acts[i])
+}
+
+// place holds action i to the model's words for its target, and gives it their point if it has none.
+func (r *run) place(ctx context.Context, t *turn, i int) error {
+	a := t.Actions[i]
+	placed, err := r.browser.Place(ctx, a, r.vars)
+	if err != nil || !action.NamingOf(a).Unplaced {
+		return err
+	}
+	t.Actions[i] = placed
+	t.Acts[i].Action = r.secrets.RedactJSON(action.Marshal(r.withoutSecrets(placed)))
+	t.Acts[i].Path, _ = action.Trace(placed)
+	return nil
+}
+
+func (r *run) withoutSecrets(a action.Action) action.Action {
+	text, _ := action.TextOf(a)
+	return action.WithText(a, r.secrets.RedactOwn(text))
 }
 
 // notePress keeps what may have opened a dialog, with the picture only if that shows the page as it was then.

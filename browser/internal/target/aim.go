@@ -21,9 +21,10 @@ const freshAim = 500 * time.Millisecond
 
 // Aim keeps the promise that nothing is clicked that was not seen or named. Its methods are called one at a time.
 type Aim struct {
-	window  *page.Window
-	screen  *screen.Screen
-	pointer *input.Pointer
+	window *page.Window
+	screen *screen.Screen
+	// Pointer hovers over a row to bring out its controls.
+	Pointer *input.Pointer
 
 	known known
 	// isPictureOld is set once an action has followed the last picture.
@@ -61,8 +62,8 @@ type turn struct {
 }
 
 // New returns an Aim that has confirmed nothing.
-func New(w *page.Window, s *screen.Screen, pointer *input.Pointer) *Aim {
-	aim := &Aim{window: w, screen: s, pointer: pointer}
+func New(w *page.Window, s *screen.Screen) *Aim {
+	aim := &Aim{window: w, screen: s}
 	aim.forget()
 	return aim
 }

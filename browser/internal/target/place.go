@@ -9,6 +9,7 @@ import (
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/internal/screen"
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 // Place holds an action to the model's words for its target, as Browser.Place says. A refusal holds no word of the page.
@@ -16,6 +17,11 @@ func (aim *Aim) Place(ctx context.Context, a action.Action, vars action.Variable
 	said := aim.namerFor(a, vars, "").said
 	said.On, said.Within = strings.TrimSpace(said.On), strings.TrimSpace(said.Within)
 	isUnplaced := action.NamingOf(a).Unplaced
+	for _, words := range []*string{&said.On, &said.Within} {
+		if !isUnplaced && len(slot.Names(*words)) > 0 {
+			*words = "" // A value that is not known here cannot disagree.
+		}
+	}
 	if !isUnplaced && (said == action.Naming{} || len(action.Points(a)) == 0) {
 		return a, nil
 	}
