@@ -119,7 +119,10 @@ func (w *worker) locate(ctx context.Context, s *step, a action.Action, target ac
 	}
 	searched, seeks := t.seeksRecord()
 	mayPick := seeks && target.Listed || t.picked && t.list != nil && target.Listed && !t.moved
-	mayBeOpen := t.moved || len(t.steps) == 0
+	if w.secrets.Uses(s.text()) || w.form.EnteredPassword() && !t.hasCells {
+		return nil // It is a login.
+	}
+	mayBeOpen := t.moved || t.record == nil
 	mayBeOpen = mayBeOpen && (t.record != nil || !t.started && (t.picked || seeks && len(t.choice.Key)+len(t.choice.Steps) > 0))
 	if t.started || !mayPick && !mayBeOpen {
 		s.Shows, s.Updates = t.shows, t.record != nil && s.enters()
@@ -139,7 +142,7 @@ func (w *worker) locate(ctx context.Context, s *step, a action.Action, target ac
 		}
 	}
 	if mayBeOpen {
-		t.shows, err = w.learnPlaces(page, columns, named)
+		t.shows, err = w.learnPlaces(page, columns, named, s.takesFrom(t.row) || s.Submit || s.has(action.Looks))
 		if len(t.shows) > 0 {
 			w.open(t.shows)
 		}
@@ -206,8 +209,9 @@ func (w *worker) pick(s step, page *place.Page) error {
 	return nil
 }
 
-// learnPlaces returns where the open record shows the row's key, and then any other cells.
-func (w *worker) learnPlaces(page *place.Page, columns []string, named int) (shows []keyPlace, _ error) {
+// learnPlaces returns where the open record shows the row's key, and then any other cells. The
+// address counts only once it is due, since a login may show there first.
+func (w *worker) learnPlaces(page *place.Page, columns []string, named int, isDue bool) (shows []keyPlace, _ error) {
 	t := w.attempt
 	for n, column := range columns {
 		key := w.cell(column)
@@ -225,7 +229,7 @@ func (w *worker) learnPlaces(page *place.Page, columns []string, named int) (sho
 		case n > 0 || t.record != nil:
 		case w.showsOther(page, column, known):
 			return nil, t.object(errOtherRecord)
-		case slices.Contains(t.choice.Key, column) && addressHolds(w.browser.Address(), key) && !slices.ContainsFunc(known, keyPlace.isOnPage):
+		case isDue && slices.Contains(t.choice.Key, column) && addressHolds(w.browser.Address(), key) && !slices.ContainsFunc(known, keyPlace.isOnPage):
 			shows = append(shows, keyPlace{column, place.Place{Kind: inAddress}})
 		}
 	}
@@ -268,6 +272,9 @@ func (w *worker) open(shows []keyPlace) {
 		return
 	}
 	t.record = &record{key: shows[0]}
+	if last := len(t.steps) - 1; last >= 0 && !shows[0].isOnPage() {
+		t.record.isTouched = t.steps[last].enters()
+	}
 	if t.picked {
 		t.choice = t.beforePick.clone()
 		for _, s := range t.steps {
