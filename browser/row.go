@@ -55,6 +55,7 @@ var errSuperseded = errors.New("a later row or submit has begun")
 func (b *Browser) NewRow(permit func(Write) bool) *Row {
 	b.screen.DropCrops()
 	b.forms.Reset()
+	b.controls.Cells = nil
 	b.traffic.Downloads.Reset()
 	b.traffic.Writes.Reset(func(w Write) (allowed bool, faults []string) {
 		if w.Carries && !w.DuringEntry {
@@ -66,6 +67,10 @@ func (b *Browser) NewRow(permit func(Write) bool) *Row {
 	b.row = &Row{browser: b}
 	return b.row
 }
+
+// SetCells gives the values that entries are made of, with dates as 2024-12-31. They tell which day an
+// entry such as 03/04/2024 means.
+func (r *Row) SetCells(cells []string) { r.browser.controls.Cells = cells }
 
 // Enter is Do for an action whose value is of the row. A text is typed as it stands, with no secret
 // for a {{NAME}}, and the value is kept for ReadBack.

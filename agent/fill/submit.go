@@ -82,6 +82,11 @@ func (w *worker) enter(ctx context.Context, q request, values []string) (*send, 
 	}
 	t.hasCells = true
 	w.remember(ctx, s, q.action, values)
+	cells := w.attempt.row.Cells
+	for _, line := range w.attempt.row.Lines {
+		cells = slices.Concat(cells, line.Cells)
+	}
+	w.form.SetCells(cells)
 	sent, err := w.guard(ctx, q, func() error { return q.enter(ctx, w.form, values) })
 	if refusal, refused := errors.AsType[*browser.Refusal](err); refused {
 		err = cellRefusal{refusal}

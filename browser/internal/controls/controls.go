@@ -22,6 +22,9 @@ type Controls struct {
 	forms   *form.Tracker
 	files   Files
 
+	// Cells are all the values of the user's data that is being entered.
+	Cells []string
+
 	clipboard clipping
 	// highlighted is the document that shows the match of the last find.
 	highlighted *page.Frame
@@ -108,9 +111,16 @@ func (c *Controls) Perform(ctx context.Context, t *page.Tab, a action.Action, is
 	return nil, err
 }
 
+func (p performer) cells() []string {
+	if !p.isData {
+		return nil
+	}
+	return p.Cells
+}
+
 // expect comes before an entry wherever it can, since a page may answer that by leaving.
 func (p performer) expect(ctx context.Context, v form.Value) (*form.Entry, error) {
-	v.IsData, v.Shown = p.isData, cmp.Or(v.Shown, v.Text)
+	v.IsData, v.Cells, v.Shown = p.isData, p.cells(), cmp.Or(v.Shown, v.Text)
 	return p.forms.Expect(ctx, p.tab, v)
 }
 

@@ -14,6 +14,12 @@ import (
 // mostCalendarTurns bounds the clicks that turn a calendar to a month.
 const mostCalendarTurns = 120
 
+// dayIn returns the day that a text means, if it has no time and cannot mean another.
+func (p performer) dayIn(text string) (time.Time, bool) {
+	day, isCertain := form.Moment(text, nil, p.cells())
+	return day, isCertain && !strings.Contains(text, ":")
+}
+
 // sectionPlan says what to type into each section of a date field.
 type sectionPlan struct {
 	IDs   []int    `json:"ids"`
@@ -30,6 +36,9 @@ func (w typist) typeSections(ctx context.Context) (*form.Entry, error) {
 	type question struct {
 		ID   int    `json:"id"`
 		Text string `json:"text"`
+	}
+	if day, isDay := w.dayIn(w.text); isDay {
+		w.text = day.Format(time.DateOnly)
 	}
 	ask := func() (sectionPlan, error) {
 		return page.Inspect[sectionPlan](ctx, w.field.Frame, "planSections", question{w.field.ID, w.text})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/internal/form"
@@ -91,6 +92,9 @@ type scriptedList struct {
 }
 
 func (l scriptedList) choose(ctx context.Context, label string) (*form.Entry, error) {
+	if strings.TrimSpace(label) == "" {
+		return l.clear(ctx)
+	}
 	first, err := l.open(ctx)
 	if err != nil {
 		return nil, err
@@ -205,13 +209,18 @@ func (l scriptedList) bringUp(ctx context.Context, now listing, label string) ([
 // search replaces the text of the search box.
 func (l scriptedList) search(ctx context.Context, old, text string) error {
 	if old != "" {
-		for _, chord := range []action.Chord{input.SelectAllKey, input.BackspaceKey} {
-			if err := input.PressChord(ctx, l.tab, chord); err != nil {
-				return err
-			}
+		if err := l.eraseSearch(ctx); err != nil {
+			return err
 		}
 	}
 	return typist{performer: l.performer, text: text}.deliver(ctx, quickly)
+}
+
+func (l scriptedList) eraseSearch(ctx context.Context) error {
+	if err := input.PressChord(ctx, l.tab, input.SelectAllKey); err != nil {
+		return err
+	}
+	return input.PressChord(ctx, l.tab, input.BackspaceKey)
 }
 
 // restore puts the search box back as it was, and closes the list if it was closed.

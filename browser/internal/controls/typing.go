@@ -57,8 +57,8 @@ type typist struct {
 
 func (p performer) typeText(ctx context.Context, a action.Type) (*form.Entry, error) {
 	f, err := p.focusField(ctx, a.Point)
-	days := form.Moments(a.Text, nil)
-	isForCalendar := f.MayOpenCalendar && len(days) == 1 && days[0].Equal(days[0].Truncate(24*time.Hour))
+	day, isDay := p.dayIn(a.Text)
+	isForCalendar := f.MayOpenCalendar && isDay
 	if err != nil && !isForCalendar {
 		return nil, err
 	}
@@ -75,10 +75,10 @@ func (p performer) typeText(ctx context.Context, a action.Type) (*form.Entry, er
 		}
 	}
 	if isForCalendar {
-		return w.pickDay(ctx, days[0])
+		return w.pickDay(ctx, day)
 	}
 	entry, err := w.enter(ctx)
-	if err == nil && len(days) > 0 && f.Kind == lineField && !a.Enter {
+	if err == nil && form.IsDate(a.Text) && f.Kind == lineField && !a.Enter {
 		return entry, page.Delivered(p.closeCalendar(ctx, f.Element))
 	}
 	if err == nil && f.Suggests && a.Enter { // Enter takes the option that the list has by then.

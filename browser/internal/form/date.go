@@ -16,9 +16,9 @@ var (
 		"jan feb mar apr may jun jul aug sep oct nov dec")
 )
 
-// Moments returns what a text may mean as a date with a whole year, perhaps with a time: one moment, or
+// moments returns what a text may mean as a date with a whole year, perhaps with a time: one moment, or
 // two where the day and the month could be either way round. months are names in lower case, twelve by twelve.
-func Moments(text string, months []string) (readings []time.Time) {
+func moments(text string, months []string) (readings []time.Time) {
 	const longest = 60
 	if len(text) > longest {
 		return nil
@@ -67,14 +67,28 @@ func cutClock(text string) (date, clock string) {
 	return strings.TrimSuffix(text, parts[0]), fmt.Sprintf("%d:%s:%02s", hour, parts[2], parts[3])
 }
 
-// isSameDate reports whether a field shows a date in another spelling. A text such as 03/04/2024 means
-// what the user's cell does, so that a site which reads it the other way round is found out.
-func isSameDate(want string, got Contents, cells []string) bool {
-	wanted, held := Moments(want, got.Months), Moments(got.Value, got.Months)
-	if len(wanted) > 1 && len(held) == 1 {
-		wanted = slices.DeleteFunc(wanted, func(at time.Time) bool {
+// Moment returns what a text means as a date, if that is certain. One such as 03/04/2024 means what the
+// user's cell does, so that a site which reads it the other way round is found out.
+func Moment(text string, months, cells []string) (at time.Time, isCertain bool) {
+	readings := moments(text, months)
+	if len(readings) > 1 {
+		readings = slices.DeleteFunc(readings, func(at time.Time) bool {
 			return !slices.ContainsFunc(cells, func(cell string) bool { return strings.HasPrefix(cell, at.Format(time.DateOnly)) })
 		})
 	}
-	return len(wanted) == 1 && slices.Contains(held, wanted[0])
+	if len(readings) != 1 {
+		return time.Time{}, false
+	}
+	return readings[0], true
+}
+
+// IsDate reports whether a text is one, however it is to be read.
+func IsDate(text string) bool { return len(moments(text, nil)) > 0 }
+
+// isSameDate reports whether a field shows a date in another spelling.
+func isSameDate(want string, got Contents, cells []string) bool {
+	wanted, isCertain := Moment(want, got.Months, cells)
+	held := moments(got.Value, got.Months)
+	// Of two spellings that leave the order open, one is the other turned round.
+	return isCertain && slices.Contains(held, wanted) && (len(held) == 1 || len(moments(want, got.Months)) == 1)
 }

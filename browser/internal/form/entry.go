@@ -134,7 +134,7 @@ func (e *Entry) replaces(old *Entry) bool {
 func (e *Entry) grade(h holding) Grade {
 	want := e.mark.Want
 	switch {
-	case !e.isText() && slices.Contains(h.Items, want):
+	case !e.isText() && (slices.Contains(h.Items, want) || want == "" && len(h.Items) == 0):
 		return Exact
 	case !e.isText() && len(h.Items) == 0:
 		return Emptied

@@ -22,6 +22,7 @@ const hasNativePicker = (element) => element.matches(PICKER_FIELDS) && element.t
 const optionChoice = (option) => ({
   id: identify(option),
   label: tidy(option.label),
+  aliases: option.value ? [] : [''],
   disabled: option.matches(':disabled'),
   chosen: option.selected,
 });

@@ -13,6 +13,10 @@ function hasArea(element) {
   return width > 1 && height > 1;
 }
 
+// attributesOf has all that a page calls an element by, for one that shows only an icon.
+/** @param {Elem} element */
+const attributesOf = (element) => [...element.attributes].map(({ value }) => value).join(' ');
+
 /** @param {Elem} element */
 const isGridCell = (element) => !!closest(element, '[role=gridcell]');
 

@@ -1,6 +1,7 @@
 // The options of native lists and scripted lists.
 const LIST_ITEMS = '[role=option],[role^=menuitem],[role=treeitem]';
 const OPTION_LISTS = '[role=listbox],[role=menu],[role=tree]';
+const PLACEHOLDERS = '[class*=placeholder i],[id*=placeholder i],.default';
 
 // scripted is the list in hand: its opener, the widget around that, and what showed before it opened.
 /** @type {Scripted | null} */
@@ -132,6 +133,24 @@ function valuesShown({ opener, widget, labels, popup }) {
     ...everywhere('input:not([type=checkbox],[type=radio])', widget).filter((input) => isShown(input) && !contains(popup, input)).map(textIn)].map(tidy);
   return [...new Set(texts.flatMap((text) => (labels.has(text) ? text : [text, ...text.split(', ')])))].filter(Boolean);
 }
+
+// choicesShown reads a closed list whose options are not known, as a person does. A placeholder is no choice.
+/** @param {Elem} opener */
+function choicesShown(opener) {
+  /** @param {Elem} element */
+  const isAside = (element) => element.matches(`legend,${OPTION_LISTS},${LIST_ITEMS},${LIVE_REGIONS},${PLACEHOLDERS}`);
+  if (opener.matches('[data-placeholder=""]')) return [];
+  const texts = textNodesIn(opener.matches('input') ? frameOf(opener) : opener, isAside).map((node) => tidy(node.data));
+  return [...texts, opener.matches('input') ? textIn(opener) : ''].filter((text) => /[\p{L}\p{N}]/u.test(text));
+}
+
+// clearerOf says what a list still holds, and finds the button in its box that takes a choice out.
+fovea.clearerOf = (id) => {
+  const opener = must(elementOf(id));
+  const button = everywhere('*', frameOf(opener)).find((element) => element !== opener && !contains(element, opener) && showsAtAll(element) &&
+    !closest(element, OPTION_LISTS) && /clear|remove|delete|close|cancel/i.test(attributesOf(element)) && !/[\p{L}\p{N}]{2}/u.test(element.innerText ?? ''));
+  return { holds: choicesShown(opener), id: button ? identify(button) : 0 };
+};
 
 // showsLabel allows for a label among other words, but "Hosting Plus" does not show "Hosting".
 /** @param {Scripted} list @param {string} label */

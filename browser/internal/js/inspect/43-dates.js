@@ -90,7 +90,7 @@ function monthShownIn(around) {
 /** @param {Elem} calendar @param {RegExp} way @param {boolean} byYear */
 function turnerIn(calendar, way, byYear) {
   const found = everywhere('*', calendar).find((element) => {
-    const called = [...element.attributes].map(({ value }) => value).join(' ');
+    const called = attributesOf(element);
     return way.test(called) && /year|super/i.test(called) === byYear && !/\d/.test(element.textContent) && hasArea(element) && isShown(element) && !isSwitchedOff(element);
   });
   return found ? identify(found) : 0;

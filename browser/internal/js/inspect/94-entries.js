@@ -46,7 +46,8 @@ fovea.fieldValue = (id) => {
   const field = controlBehind(must(elementOf(id)));
   if (field.matches(TOGGLES)) return isTicked(field) ? 'yes' : 'no';
   if (field.matches('select')) return [...field.selectedOptions].map((option) => tidy(option.label)).join();
-  return textIn(field);
+  const opener = closest(field, COMBOBOXES) ?? closest(field, LIST_OPENERS);
+  return opener ? choicesShown(opener).join() : textIn(field);
 };
 
 // localeFor has what it takes to read a value as a number or a date.
@@ -147,6 +148,7 @@ const isTextEntry = ({ kind }) => kind === 'text' || kind === 'picked';
 function scriptedItemsHeld({ field, mark, list }) {
   if (field.matches(OPTION_LISTS) && !isFolded(field)) return everywhere(LIST_ITEMS, field).filter(isMarkedChosen).map((item) => linesShownIn(item).join(' '));
   if (!field.isConnected) return [mark.want];
+  if (!mark.want) return choicesShown(field);
   const labels = new Set([mark.want, ...list?.labels ?? []]);
   const values = valuesShown({ opener: field, widget: surroundings(field), labels, popup: list?.popup });
   const held = values.filter((value) => labels.has(value));

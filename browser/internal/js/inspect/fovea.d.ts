@@ -101,6 +101,7 @@ interface Fovea {
   reach: (order: { id: ID; scroll: boolean }) => Promise<Point | null>;
   chooserAt: (point: Point) => Chooser;
   chooseNative: (id: ID) => Promise<boolean>;
+  clearerOf: (id: ID) => { holds: string[]; id: ID };
   restartScripted: () => boolean;
   scriptedIsOpen: () => boolean;
   scriptedList: () => { choices: Choice[]; held: string[]; isOpen: boolean; search?: string | null };
@@ -173,5 +174,6 @@ interface Fovea {
   preview: () => Part<{ fields: PreviewedField[]; hidden: string[] }>[];
   isPrivate: (id: ID) => boolean;
 
+  listing: () => Part<{ isPartial: boolean; hasFailed: boolean; status: number }>[];
   pageText: () => Part<{ text: string; address: string; headings: string[]; values: string[]; ids: string[] }>[];
 }
