@@ -36,6 +36,8 @@ type Browser struct {
 	controls *controls.Controls
 	row      *Row
 	drift    form.Drift
+	// messages have come up since ForgetHappenings. They are under the window's lock.
+	messages []readMessage
 }
 
 type (
@@ -69,6 +71,9 @@ func Open(ctx context.Context, o Options) (*Browser, error) {
 	b.screen, b.aim, b.pointer = s, target.New(w, s), &input.Pointer{Scale: func() float64 { return s.View().Scale }}
 	b.forms = form.New(w, b.traffic.Writes, s, b.aim)
 	b.controls = controls.New(w, b.pointer, s, b.forms, o.Files)
+	if o.WatchesMessages {
+		b.watchMessages()
+	}
 
 	if err := w.Connect(ctx, o.launch(display, b.traffic.Hosts.ProxyURL()), o.Pool); err != nil {
 		b.traffic.Hosts.Close()

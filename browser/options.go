@@ -59,6 +59,8 @@ type Options struct {
 	BlocksWrites bool
 	// ByHand is for a window that a person works: Chrome shows its own prompt for an HTTP login.
 	ByHand bool
+	// WatchesMessages gives Observe the text that comes up on a page and may not stay, such as a toast.
+	WatchesMessages bool
 	// Marks makes each Screen list what can be clicked.
 	Marks bool
 

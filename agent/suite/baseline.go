@@ -4,29 +4,18 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/fovea-agent/fovea/agent/internal/engine"
-	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/overlay/match"
 )
 
-const (
-	// What varies may cover one part in this many of a screen.
-	variesPart = 20
-	// variesMargin widens what varies, for the next digit of a clock or a longer word.
-	variesMargin = 32
-)
-
-// view is all that a model would be shown to judge a statement.
+// view is all that a model would be shown to judge a statement. Only format 1 stored more than its picture and date.
 type view struct {
 	Picture *picture `json:"picture"`
 	// Vanished show the messages that came and went.
 	Vanished []*picture `json:"vanished,omitempty"`
 	Events   events     `json:"events,omitempty"`
-	Tabs     int        `json:"tabs"`
+	Tabs     int        `json:"tabs,omitempty"`
 	// In a baseline, these are nil unless the statement could rest on them.
 	Title *string `json:"title,omitempty"`
 	Path  *string `json:"path,omitempty"`
@@ -42,35 +31,12 @@ type baseline struct {
 	Observed  string `json:"observed"`
 	view
 	Evidence boxes `json:"evidence,omitempty"`
-	// Varies is ignored, apart from any Evidence in it.
+	// Varies is ignored. In format 1 that is apart from any Evidence in it.
 	Varies boxes `json:"varies,omitempty"`
-	// Ignores are the kinds of event that were not yet noted when the screen was stored.
-	Ignores []event.Kind `json:"ignores,omitempty"`
-}
-
-var (
-	aboutTitle = regexp.MustCompile(`(?i)\b(titled?|tabs?)\b`)
-	aboutPath  = regexp.MustCompile(`(?i)\b(urls?|address|path|route|query|location|redirect\w*)\b|/\pL`)
-	aboutToday = regexp.MustCompile(`(?i)\b(today|tomorrow|yesterday|(this|next|last|current) (date|day|week|month|year))\b`)
-)
-
-// newBaseline keeps the title and the path only if the verdict could rest on them, since they often
-// hold a number that is new in each run. One with no evidence on the screen rests on something else.
-func newBaseline(statement string, seen view, verdict engine.Verdict) baseline {
-	said := strings.ToLower(statement + "\n" + verdict.Observed)
-	restsOn := func(value string, topic *regexp.Regexp) bool {
-		return len(verdict.Evidence) == 0 || topic.MatchString(statement) || len(value) > 1 && strings.Contains(said, strings.ToLower(value))
-	}
-	if !restsOn(*seen.Title, aboutTitle) {
-		seen.Title = nil
-	}
-	if !restsOn(*seen.Path, aboutPath) {
-		seen.Path = nil
-	}
-	if !aboutToday.MatchString(statement) {
-		seen.Today = nil
-	}
-	return baseline{Statement: statement, Observed: verdict.Observed, view: seen, Evidence: verdict.Evidence}
+	// Anchor is where the check's first fact stood, with which the Evidence may move.
+	Anchor boxes `json:"anchor,omitempty"`
+	// OfFormat1 is set for a screen that proves its statement by itself, with no facts.
+	OfFormat1 bool `json:"of_format_1,omitempty"`
 }
 
 // difference is how a view differs from a baseline. The zero value is a match.
@@ -109,7 +75,7 @@ func (p *baseline) compareRest(now view) (string, error) {
 	switch {
 	case p.Tabs != now.Tabs:
 		return fmt.Sprintf("the number of tabs is %d, and was %d when the check held", now.Tabs, p.Tabs), nil
-	case !slices.EqualFunc(p.Events, now.Events.without(p.Ignores), sameEvent):
+	case !slices.EqualFunc(p.Events, now.Events.without(unseenInFormat1), sameEvent):
 		return fmt.Sprintf("the browser's notices are %q, and were %q when the check held", now.Events, p.Events), nil
 	case len(p.Vanished) != len(now.Vanished):
 		return fmt.Sprintf("the number of messages that came and went is %d, and was %d when the check held", len(now.Vanished), len(p.Vanished)), nil
@@ -145,46 +111,4 @@ func differing(a, b *picture, ignored match.Regions) (match.Regions, error) {
 
 func isCaret(a, b *image.YCbCr, area image.Rectangle) bool {
 	return match.OnlyCaret(a.SubImage(area).(*image.YCbCr), b.SubImage(area).(*image.YCbCr))
-}
-
-// learn takes the differences from another baseline of the statement, made of the view seen, as
-// regions that vary, if they are small and clear of the evidence of both. It reports whether it did.
-func (p *baseline) learn(fresh baseline, seen view) (bool, error) {
-	size := p.Picture.Size()
-	if len(p.Evidence) == 0 || len(fresh.Evidence) == 0 || fresh.Picture.Size() != size {
-		return false, nil
-	}
-	if other, err := p.compareRest(seen); err != nil || other != "" {
-		return false, err
-	}
-	changed, err := differing(p.Picture, fresh.Picture, match.Regions{})
-	if err != nil {
-		return false, err
-	}
-	evidence := distinctBoxes(slices.Concat(p.Evidence, fresh.Evidence))
-	if slices.ContainsFunc(evidence, changed.Overlaps) {
-		return false, nil
-	}
-	varies := slices.Clone(p.Varies)
-	for _, area := range changed.Boxes() {
-		area.Min.X, area.Max.X = area.Min.X-variesMargin, area.Max.X+variesMargin
-		varies = append(varies, area.Intersect(image.Rectangle{Max: size}))
-	}
-	if variesPart*match.Covering(size, varies...).Area() > size.X*size.Y {
-		return false, nil
-	}
-	p.Evidence, p.Varies = evidence, distinctBoxes(varies)
-	p.Title, p.Path = cmp.Or(p.Title, fresh.Title), cmp.Or(p.Path, fresh.Path)
-	return true, nil
-}
-
-// distinctBoxes leaves out each box that lies inside an earlier one.
-func distinctBoxes(all boxes) boxes {
-	var kept boxes
-	for _, box := range all {
-		if !slices.ContainsFunc(kept, box.In) {
-			kept = append(kept, box)
-		}
-	}
-	return kept
 }

@@ -5,194 +5,352 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/fact"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/poll"
 	"github.com/fovea-agent/fovea/browser/slot"
+	"github.com/fovea-agent/fovea/overlay"
 )
 
 const (
-	lookInterval = 100 * time.Millisecond
-	// With the evidence in place, what differs is more often a clock than something late, and
-	// one part in this many of the patience is spent on it.
-	hastePart    = 6
-	longestTitle = 300
-	longestPath  = 2000
+	factInterval = 25 * time.Millisecond
+	// longestRequest is how long the last action's requests may put off the start of a check's own patience.
+	longestRequest = 15 * time.Second
+	// longestToast is how long a task waits for an old message to go.
+	longestToast = 8 * time.Second
+	longestFault = 600
 )
 
-// comparison is a view beside the baseline that comes closest to it.
-type comparison struct {
-	seen view
-	// closest is nil if there is no baseline.
-	closest *baseline
-	difference
+// checking is a check with its values filled in.
+type checking struct {
+	storedCheck
+	// template has all its slots, statement those of the values that were read, and pictureKey that of {{unique}} too.
+	template, statement, pictureKey string
+	// vars fill the slots of facts.
+	vars action.Variables
 }
 
-func (c comparison) matches() bool { return c.closest != nil && c.isNone() }
+// miss is why a check does not pass as it is stored. The zero value is a pass.
+type miss struct {
+	fact.Finding
+	// cure replaces the advice for a change that was meant. isFinal is set if waiting cannot help.
+	cure    string
+	isFinal bool
+	pixels  *comparison
+}
 
-// check passes on a screen that matches a baseline, and leaves any other to the model, once.
-func (t *testRun) check(ctx context.Context, step plannedStep, result *StepResult) error {
-	statement, store, rejection := t.vars.Fill(step.Text), t.storeOf(step), t.rejection
-	t.rejection = ""
-	stored, err := store.load()
-	if err != nil {
-		return err
-	}
-	found, err := t.awaitMatch(ctx, about(statement, stored))
-	if err != nil {
-		return err
-	}
-	if found.matches() {
-		result.Status = Passed
-		return t.session.RecordCheck(statement, engine.Verdict{Holds: true, Observed: found.closest.Observed, Evidence: found.closest.Evidence})
-	}
+func (t *testRun) today() time.Time { return cmp.Or(t.config.Browser.Clock, time.Now()) }
 
-	isNewEachRun := strings.Contains(statement, t.vars[uniqueName])
-	why, cure := t.whyUnmatched(found, store, len(stored) > 0, isNewEachRun)
-	verdict, err := t.judge(ctx, statement)
-	switch {
-	case errors.Is(err, engine.ErrNoModel), errors.Is(err, engine.ErrOverBudget):
-		if !t.config.Frozen {
-			cure = err.Error()
+func (t *testRun) prepareCheck(step plannedStep) (c checking, err error) {
+	c.vars = maps.Clone(step.variables(t.given))
+	c.template, c.statement = step.Text, c.vars.Fill(step.Text)
+	c.pictureKey = strings.ReplaceAll(c.statement, c.vars[uniqueName], slot.Of(uniqueName))
+	maps.Copy(c.vars, t.reads())
+	c.storedCheck, err = t.loadCheck(step)
+	return c, err
+}
+
+func (t *testRun) filled(c checking, p proof) fact.Set {
+	return p.Map(c.vars.Fill).Map(fact.Dates(t.today()).Fill)
+}
+
+// observe gives the address as facts hold it, without the site's origin.
+func (t *testRun) observe(ctx context.Context) (fact.Scene, error) {
+	scene, err := t.session.Browser().Observe(ctx)
+	scene.Path = strings.TrimPrefix(scene.Path, t.given[originName])
+	return scene, err
+}
+
+func (t *testRun) forgetHappenings(ctx context.Context) {
+	t.before = nil
+	t.session.Browser().ForgetHappenings(ctx)
+}
+
+// beforeTask makes all that the page has shown so far old. A message that the task's checks want
+// must have gone first, since a site that gives it again may only leave it standing.
+func (t *testRun) beforeTask(ctx context.Context) (err error) {
+	var wanted []fact.Set
+	isRecording := false
+	for _, step := range t.ahead {
+		if step.Kind == Do {
+			break
+		} else if step.Kind != Check {
+			continue
 		}
-		result.fail(why + "; " + cure)
-		return errors.Join(t.session.RecordCheck(statement, engine.Verdict{Observed: result.Reason}), t.showDifference(found))
-	case err != nil:
-		return err
-	}
-	result.Why = why
-	objection := "it does not hold: " + verdict.Observed
-	if verdict.Holds {
-		if objection, err = t.objectionTo(ctx, rejection, about(statement, stored), store); err != nil {
+		c, err := t.prepareCheck(step)
+		if err != nil {
 			return err
 		}
+		proofs := c.serving()
+		isRecording = isRecording || len(proofs) == 0 && !t.config.Frozen
+		for _, p := range proofs {
+			if slices.ContainsFunc(p.Facts, func(f fact.Fact) bool { return f.Message != "" }) {
+				wanted = append(wanted, t.filled(c, p))
+			}
+		}
 	}
+	var scene fact.Scene
+	if isRecording || len(wanted) > 0 {
+		_, err = poll.Until(ctx, longestToast, lookInterval, func() (_ bool, err error) {
+			scene, err = t.observe(ctx)
+			return err == nil && !slices.ContainsFunc(wanted, func(s fact.Set) bool { return s.ShowsMessage(scene.Page) }), err
+		})
+	}
+	if t.forgetHappenings(ctx); isRecording && !scene.Busy {
+		t.before = &fact.Scene{Page: scene.Page, Title: scene.Title, Path: scene.Path, Tabs: scene.Tabs}
+	}
+	return err
+}
+
+// check passes if the stored facts hold, and otherwise leaves the screen to the model, once.
+func (t *testRun) check(ctx context.Context, step plannedStep, result *StepResult) error {
+	rejection := t.rejection
+	t.rejection = ""
+	c, err := t.prepareCheck(step)
+	if err != nil {
+		return err
+	}
+	var found miss
+	proofs := c.serving()
+	old := slices.DeleteFunc(about(c.statement, c.screens), func(p baseline) bool { return !p.OfFormat1 })
 	switch {
-	case objection != "":
-		result.fail(objection)
-		return t.showDifference(found)
-	case isNewEachRun:
-		result.Status = Passed
-		return nil
-	}
-	result.Status = Recorded
-	return store.add(statement, found.seen, verdict)
-}
-
-// whyUnmatched says why a check needs the model, and what to do where none may be asked.
-func (t *testRun) whyUnmatched(found comparison, store baselineStore, hasOthers, isNewEachRun bool) (why, cure string) {
-	switch others := store.otherPlatforms(); {
-	case isNewEachRun:
-		return "the statement holds {{unique}}, so no picture can prove it", "word it without that value, or run without --frozen"
-	case found.closest != nil:
-		return found.String(), "if that is intended, " + t.howToRecord()
-	case hasOthers:
-		why = "the check has no picture for these values of its variables"
-	case len(others) > 0:
-		why = fmt.Sprintf("the check has no picture for %s, only for %s", store.platform, strings.Join(others, " and "))
+	case len(old) > 0 && (len(proofs) == 0 || proofs[0].Pixels):
+		compared, err := t.awaitMatch(ctx, old)
+		if err != nil {
+			return err
+		} else if compared.matches() {
+			return t.passFormat1(ctx, c, *compared.closest, result)
+		}
+		found = miss{Finding: fact.Finding{Fault: compared.String()}, pixels: &compared}
+	case len(proofs) > 0:
+		if found, err = t.awaitFacts(ctx, c, proofs, rejection); err != nil {
+			return err
+		} else if found.Fault == "" {
+			result.Status = Passed
+			return errors.Join(t.session.Glance(ctx, false), t.session.RecordCheck(c.statement, engine.Verdict{Holds: true, Observed: "its facts hold", Evidence: found.Boxes}))
+		}
 	default:
-		why = "the check has no picture for " + store.platform
+		found = t.whyUnrecorded(c)
+		err = t.session.Refresh(ctx)
 	}
-	return why, "to record one on this platform, " + t.howToRecord()
+	if err != nil {
+		return err
+	}
+	found.Fault = guard.Line(t.secrets.Redact(found.Fault), longestFault)
+	return t.askModel(ctx, c, found, rejection, result)
 }
 
-// judge asks the model, unless its verdict on this screen is known.
-func (t *testRun) judge(ctx context.Context, statement string) (engine.Verdict, error) {
-	if t.options.KnownVerdict != nil {
-		if verdict, known := t.options.KnownVerdict(statement, t.session.Screen()); known {
-			return verdict, t.session.RecordCheck(statement, verdict)
-		}
+func (t *testRun) whyUnrecorded(c checking) miss {
+	why := "the check has no recording"
+	if others := c.pixels.otherPlatforms(); len(c.proofs)+len(c.screens) > 0 {
+		why += " for these values of its variables"
+	} else if len(others) > 0 {
+		why = fmt.Sprintf("the check has no picture for %s, only for %s", c.pixels.platform, strings.Join(others, " and "))
 	}
-	return t.session.Check(ctx, statement)
+	return miss{Finding: fact.Finding{Fault: why}, cure: "to record it, " + t.howToRecord()}
 }
 
-// awaitMatch looks again while the screen may only be late.
-func (t *testRun) awaitMatch(ctx context.Context, baselines []baseline) (found comparison, err error) {
-	began, look := time.Now(), t.session.Refresh
-	_, err = poll.Until(ctx, cmp.Or(t.options.Patience, defaultPatience), lookInterval, func() (_ bool, err error) {
-		if err := look(ctx); err != nil {
-			return false, err
+// awaitFacts polls, with no picture unless a proof needs one. After a miss the session has a look to show.
+func (t *testRun) awaitFacts(ctx context.Context, c checking, proofs []proof, rejection string) (found miss, err error) {
+	var scene fact.Scene
+	var hasLooked, isUnsettled bool
+	look := func() error {
+		if hasLooked {
+			return t.session.Look(ctx)
 		}
-		look = t.session.Look
-		found, err = closest(baselines, t.view(found.seen))
-		return found.closest == nil || found.matches() || time.Since(began) >= t.patienceFor(found), err
+		hasLooked = true
+		return t.session.Refresh(ctx)
+	}
+	confirm := func(p proof) (miss, error) {
+		found := miss{Finding: t.filled(c, p).Confirm(scene)}
+		if found.Fault == "" && rejection != "" && !hasFailedSubmit(p.Events) {
+			return miss{Finding: fact.Finding{Fault: rejection}, isFinal: true}, nil
+		}
+		if isUnsettled = found.Fault == "" && p.Settled && scene.Busy; found.Fault != "" || isUnsettled || !p.Pixels {
+			return found, nil
+		}
+		if err := look(); err != nil {
+			return found, err
+		}
+		return t.confirmLooks(c, found.Boxes)
+	}
+	isAnswered, err := poll.Until(ctx, longestRequest, factInterval, func() (_ bool, err error) {
+		scene, err = t.observe(ctx)
+		return !scene.Waiting, err
 	})
-	if err != nil || found.closest == nil || found.matches() || found.seen.isFleeting() {
+	if err != nil {
 		return found, err
 	}
-	var wide comparison
-	t.session.Secrets().Widened(func() {
-		if err = look(ctx); err == nil {
-			wide, err = closest(baselines, t.view(found.seen))
+	isFresh, isLeftToModel := isAnswered, false
+	_, err = poll.Until(ctx, cmp.Or(t.options.Patience, defaultPatience), factInterval, func() (_ bool, err error) {
+		if !isFresh {
+			if scene, err = t.observe(ctx); err != nil {
+				return false, err
+			}
 		}
+		isFresh = false
+		for i, p := range proofs {
+			own, err := confirm(p)
+			if i == 0 || own.Fault == "" {
+				found = own
+			}
+			if err != nil || own.Fault == "" {
+				return !isUnsettled && !scene.Waiting, err
+			}
+		}
+		// The model is shown one look, so that is taken while a message is there.
+		if !t.config.Frozen && !isLeftToModel && !scene.Busy && slices.ContainsFunc(scene.Messages, func(m fact.Message) bool { return m.Floats }) {
+			isLeftToModel, err = true, look()
+		}
+		return found.isFinal, err
 	})
-	if wide.matches() {
-		return wide, err
-	} else if wide.closest != nil {
-		err = look(ctx) // The model is not to see those masks.
+	if found.Fault == "" && scene.Waiting {
+		found.Fault = "the page still waits for an answer to the last action"
+	}
+	if err != nil || found.Fault == "" || isLeftToModel || found.pixels != nil {
+		return found, err
+	}
+	if err = t.session.Refresh(ctx); err == nil && len(t.session.Screen().Events)+len(t.session.Screen().Crops) == 0 {
+		err = t.session.Look(ctx)
 	}
 	return found, err
 }
 
-// patienceFor is short where waiting could take from the model what it needs: it is shown the
-// latest look alone, and a message may not last.
-func (t *testRun) patienceFor(found comparison) time.Duration {
-	patience := cmp.Or(t.options.Patience, defaultPatience)
-	switch evidence := found.closest.Evidence; {
-	case t.config.Frozen:
-		return patience
-	case found.seen.isFleeting():
-		return 0
-	case len(evidence) > 0 && !slices.ContainsFunc(evidence, found.regions.Overlaps):
-		return patience / hastePart
+// askModel judges the latest look, and stores what a statement that holds rests on.
+func (t *testRun) askModel(ctx context.Context, c checking, found miss, rejection string, result *StepResult) error {
+	scene, err := t.observe(ctx)
+	if err != nil {
+		return err
 	}
-	return patience
-}
-
-func closest(baselines []baseline, seen view) (comparison, error) {
-	best := comparison{seen: seen}
-	for i := range baselines {
-		d, err := baselines[i].compare(seen)
-		if err != nil {
-			return best, err
+	claim := t.claimOf(c)
+	verdict, isKnown, err := t.judge(ctx, c, scene)
+	switch {
+	case errors.Is(err, engine.ErrNoModel), errors.Is(err, engine.ErrOverBudget):
+		cure := cmp.Or(found.cure, "if that is intended, "+t.howToRecord())
+		if !t.config.Frozen {
+			cure = err.Error()
 		}
-		if best.closest == nil || d.isNone() || d.regions.Area() < best.regions.Area() {
-			best.closest, best.difference = &baselines[i], d
-		}
+		result.fail(found.Fault + "; " + cure)
+		return errors.Join(t.session.RecordCheck(c.statement, engine.Verdict{Observed: result.Reason, Evidence: found.Boxes}), t.showMiss(c.storedCheck, found))
+	case err != nil:
+		return err
 	}
-	return best, nil
-}
-
-// view returns the latest look, with what came and went in an earlier view of the same check, so
-// that looking again cannot make an error message go unnoticed.
-func (t *testRun) view(earlier view) view {
-	screen := t.session.Screen()
-	page := screen.Tabs[screen.Current]
-	address := strings.TrimPrefix(t.lasting(page.URL, longestPath), slot.Of(originName))
-	v := view{
-		Picture: pictureOf(screen.Frame), Vanished: earlier.Vanished, Events: earlier.Events, Tabs: len(screen.Tabs),
-		Title: new(t.lasting(page.Title, longestTitle)), Path: &address, Today: new(cmp.Or(t.config.Browser.Clock, time.Now()).Format(time.DateOnly)),
+	result.Why = found.Fault
+	objection := "it does not hold: " + verdict.Observed
+	if found.cure == "" && found.pixels == nil {
+		objection = found.Fault + "; " + objection
 	}
-	for _, crop := range screen.Crops {
-		if crop.Vanished {
-			v.Vanished = append(v.Vanished, pictureOf(crop.Frame))
+	var lesson fact.Lesson
+	if verdict.Holds {
+		if lesson, err = t.learn(claim, verdict, isKnown, scene); err != nil {
+			objection = guard.Line(err.Error(), longestFault)
+		} else if objection, err = t.objectionTo(ctx, rejection, c.storedCheck); err != nil {
+			return err
 		}
 	}
-	for _, e := range screen.Events {
-		e.Subject, e.Value, e.Detail = t.lasting(e.Subject, longestPath), t.lasting(e.Value, longestPath), t.lasting(e.Detail, longestPath)
-		v.Events = v.Events.with(e)
+	if objection != "" {
+		result.fail(objection)
+		return t.showMiss(c.storedCheck, found)
 	}
-	return v
+	result.Status = Recorded
+	return t.keep(c, lesson, verdict, scene)
 }
 
-// lasting makes a page's text fit to commit, and the same in the next run.
-func (t *testRun) lasting(text string, limit int) string {
-	origin := t.vars[originName]
-	_, host, _ := strings.Cut(origin, "://") // Chrome titles a page without a title by this.
-	general := strings.NewReplacer(origin, slot.Of(originName), host, slot.Of(originName), t.vars[uniqueName], slot.Of(uniqueName))
-	return guard.Line(general.Replace(t.session.Secrets().Redact(text)), limit)
+// judge asks the model, unless its verdict on this screen is known. The model is not told a value that was
+// read, so it is shown where that stands.
+func (t *testRun) judge(ctx context.Context, c checking, scene fact.Scene) (_ engine.Verdict, isKnown bool, err error) {
+	if t.options.KnownVerdict != nil {
+		if verdict, known := t.options.KnownVerdict(c.statement, t.session.Screen()); known {
+			return verdict, true, t.session.RecordCheck(c.statement, verdict)
+		}
+	}
+	var pictures []engine.Picture
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slot.Names(c.statement)))) {
+		if value, isRead := t.reads()[name]; isRead {
+			var boxes []image.Rectangle
+			for _, text := range scene.Page.Find(value, "") {
+				boxes = append(boxes, text.Box)
+			}
+			caption := fmt.Sprintf("The boxes mark where %s shows, which is in %d places:", slot.Of(name), len(boxes))
+			pictures = append(pictures, engine.Picture{Caption: caption, Frame: t.session.Screen().Frame, Gestures: []overlay.Gesture{{Boxes: boxes}}})
+		}
+	}
+	verdict, err := t.session.Check(ctx, c.statement, pictures...)
+	return verdict, false, err
+}
+
+func (t *testRun) claimOf(c checking) fact.Claim {
+	claim := fact.Claim{Statement: c.vars.Fill(c.statement), Variables: c.vars, Context: c.vars.Fill(t.step.Text), Dates: fact.Dates(t.today())}
+	for _, name := range slot.Names(c.template) {
+		if value := action.Variables(t.reads()).Fill(c.vars[name]); value != "" {
+			claim.Named = append(claim.Named, value)
+		}
+	}
+	for _, name := range slot.Names(c.statement) {
+		if value, isRead := t.reads()[name]; isRead {
+			claim.Unseen = append(claim.Unseen, value)
+		}
+	}
+	return claim
+}
+
+// learn makes facts of a verdict. One that is unasked was not given to the question of a check, and does not say if looks matter.
+func (t *testRun) learn(claim fact.Claim, verdict engine.Verdict, isUnasked bool, scene fact.Scene) (fact.Lesson, error) {
+	claim.Observed, claim.Boxes = verdict.Observed, verdict.Evidence
+	for _, words := range verdict.Words {
+		claim.Words = append(claim.Words, claim.Variables.Fill(words))
+	}
+	for _, words := range verdict.Absent {
+		claim.Absent = append(claim.Absent, claim.Variables.Fill(words))
+	}
+	claim.Look = verdict.Look || isUnasked && fact.MayBeAboutLooks(claim, scene.Page)
+	return fact.Learn(claim, scene)
+}
+
+// keep stores a lesson about the latest look.
+func (t *testRun) keep(c checking, lesson fact.Lesson, verdict engine.Verdict, scene fact.Scene) error {
+	if lesson.Warning != "" {
+		t.config.OnWarning(fmt.Sprintf("%s, check %q: %s", t.file.Path, c.template, lesson.Warning))
+	}
+	fresh := proof{For: c.values, Set: lesson.Set.Map(t.secrets.Redact), Pixels: lesson.Pixels}
+	// Facts that held before the task too do not tell that the page has answered it.
+	fresh.Settled = fresh.Settled || t.before == nil || t.filled(c, fresh).Confirm(*t.before).Fault == ""
+	var screen *baseline
+	if lesson.Pixels {
+		screen = t.newBaseline(c, verdict.Evidence, lesson.Varying, t.filled(c, fresh).Confirm(scene).Boxes)
+	}
+	evidence, err := mark(t.session.Screen().Frame, verdict.Evidence)
+	if err == nil {
+		err = c.facts.add(t.secrets.RedactOwn(c.template), fresh, evidence)
+	}
+	if err != nil {
+		return err
+	}
+	return c.pixels.replace(c.pictureKey, screen)
+}
+
+// passFormat1 passes a check on the very screen on which it held, and so can make facts of its evidence with no model.
+func (t *testRun) passFormat1(ctx context.Context, c checking, old baseline, result *StepResult) error {
+	verdict := engine.Verdict{Holds: true, Observed: old.Observed, Evidence: old.Evidence}
+	result.Status = Passed
+	if err := t.session.RecordCheck(c.statement, verdict); err != nil || t.config.Frozen {
+		return err
+	}
+	scene, err := t.observe(ctx)
+	if err != nil {
+		return err
+	}
+	lesson, err := t.learn(t.claimOf(c), verdict, true, scene)
+	if errors.Is(err, fact.ErrContradicted) {
+		return nil // It stays as it is.
+	}
+	return t.keep(c, lesson, verdict, scene)
 }

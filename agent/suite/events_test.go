@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/fovea-agent/fovea/browser/event"
@@ -14,7 +13,7 @@ import (
 // storedInFormat1 returns a store as the first release wrote it for a check that followed some notices.
 func storedInFormat1(t *testing.T, sentences ...string) baselineStore {
 	store := newStore(t)
-	must(t, store.add("s", viewOf(t), heldOn(evidence)))
+	must(t, store.replace("s", &baseline{Statement: "s", view: viewOf(t)}))
 	index, err := json.Marshal(map[string]any{"format": 1, "screens": []any{map[string]any{
 		"statement": "s", "observed": "It holds.", "picture": viewOf(t).Picture, "events": sentences, "tabs": viewOf(t).Tabs,
 	}}})
@@ -75,21 +74,9 @@ func TestAdviceIsNoEventOfACheckWhateverItsWords(t *testing.T) {
 	}
 }
 
-func TestATimeoutIsAnEventExceptForAScreenOfFormat1(t *testing.T) {
+func TestFormat1DidNotNoteTimeouts(t *testing.T) {
 	t.Parallel()
-	late := after(t, event.Event{Kind: event.LoadTimedOut, Detail: "30s"})
-	fresh, old := newStore(t), storedInFormat1(t)
-	if must(t, fresh.add("s", after(t), heldOn(evidence))); passes(t, fresh, "s", late) {
-		t.Error("a check that held on a loaded page passes after a timeout")
-	}
-	if !passes(t, old, "s", late) || !passes(t, old, "s", after(t)) {
-		t.Error("format 1 did not note timeouts, so its check must pass with one and without")
-	}
-	// Another screen brings the file to format 2.
-	must(t, old.add("s", after(t, event.Event{Kind: event.Alert, Subject: "Hi"}), heldOn(evidence)))
-	index, err := os.ReadFile(old.indexPath())
-	must(t, err)
-	if text := string(index); !strings.Contains(text, `"format": 2`) || !strings.Contains(text, `"kind": "alert"`) || !passes(t, old, "s", late) {
-		t.Errorf("the old screen changed its meaning, or the new one is no data:\n%s", text)
+	if old := storedInFormat1(t); !passes(t, old, "s", after(t, event.Event{Kind: event.LoadTimedOut, Detail: "30s"})) || !passes(t, old, "s", after(t)) {
+		t.Error("its check must pass with one and without")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"image/draw"
 	"path/filepath"
+	"slices"
 
 	"github.com/fovea-agent/fovea/history/disk"
 	"github.com/fovea-agent/fovea/overlay"
@@ -23,6 +24,22 @@ func (t *testRun) show(name string, frame *overlay.Frame) error {
 	path := filepath.Join(t.session.Dir(), name+".jpg")
 	t.result.Pictures = append(t.result.Pictures, Picture{Name: name, Path: path})
 	return disk.Save(path, frame.Bytes())
+}
+
+// showMiss shows how a check's evidence looked when it was recorded, and marks what is wrong now.
+func (t *testRun) showMiss(stored storedCheck, found miss) error {
+	if found.pixels != nil {
+		return t.showDifference(*found.pixels)
+	}
+	var err error
+	if expected, readErr := stored.facts.loadPicture(); readErr == nil { // It is only for people, and may have been deleted.
+		err = t.show("expected", expected)
+	}
+	actual, markErr := mark(t.session.Screen().Frame, found.Boxes)
+	if markErr != nil {
+		return markErr
+	}
+	return errors.Join(err, t.show("actual", actual))
 }
 
 func (t *testRun) showDifference(found comparison) error {
@@ -51,8 +68,11 @@ func (t *testRun) showMessage(name string, v view) error {
 	return t.show(name, v.Vanished[0].Frame)
 }
 
-// mark outlines regions of a frame, and fades the rest.
+// mark outlines regions of a frame, and fades the rest if any is in view.
 func mark(frame *overlay.Frame, regions []image.Rectangle) (*overlay.Frame, error) {
+	if !slices.ContainsFunc(regions, image.Rectangle{Max: frame.Size()}.Overlaps) {
+		return frame, nil
+	}
 	pixels, err := frame.Pixels()
 	if err != nil {
 		return nil, err

@@ -130,7 +130,7 @@ func loadAll(paths []string, secrets []guard.Secret) ([]*File, error) {
 func (j *job) prepare(options Options) (err error) {
 	f, c := j.file, options.Config
 	c.Yes, c.Verify, c.Person = true, false, nil
-	c.Browser.ProfileDir = ""
+	c.Browser.ProfileDir, c.Browser.WatchesMessages = "", true
 	c.Browser.Clock = cmp.Or(j.test.Clock, f.Clock, c.Browser.Clock)
 	c.Browser.Viewport = cmp.Or(image.Point(j.test.Viewport), image.Point(f.Viewport), c.Browser.Viewport)
 	if len(c.Allow) == 0 {
@@ -255,7 +255,7 @@ func (j *job) checkRecordings(checked map[string]bool) error {
 			_, err = loadRecording(step)
 		case step.Kind == Check, step.Kind == See:
 			checked[key] = true
-			_, err = j.storeOf(step).load()
+			_, err = j.loadCheck(step)
 		}
 		if err != nil {
 			return mistakeAt(j.file.Path, step.Line, string(step.Kind), err)

@@ -41,6 +41,7 @@ func (t *testRun) playSteps(ctx context.Context, steps []plannedStep, mayRecord 
 			kept = i
 		}
 		step.checked = i+1 < len(steps) && (steps[i+1].Kind == Check || steps[i+1].Kind == See)
+		t.ahead = steps[i+1:]
 		if err := t.playStep(ctx, step, &t.result.Steps[step.number]); err != nil {
 			if !step.confirms() && mayRecord {
 				return cmp.Or(t.keepRecordings(), err)
@@ -77,6 +78,8 @@ func (t *testRun) perform(ctx context.Context, step plannedStep, result *StepRes
 		t.seen = nil
 		if t.step = step; step.Kind == Read {
 			step.Text = engine.ReadTask(step.Text, step.As)
+		} else if err := t.beforeTask(ctx); err != nil {
+			return err
 		}
 		return t.do(ctx, step, result)
 	case Check:
@@ -129,6 +132,7 @@ func (t *testRun) visit(ctx context.Context, address string) error {
 	if err := t.leaveDialog(ctx); err != nil {
 		return err
 	}
+	t.forgetHappenings(ctx)
 	// An address that differs only after its # would keep the page as the test has left it.
 	actions := []action.Action{action.Goto{URL: address}}
 	if withoutFragment(address) == withoutFragment(t.session.Browser().Address()) && address != withoutFragment(address) {

@@ -28,14 +28,13 @@ func (t *testRun) noteRejection(ctx context.Context, rejection string) error {
 
 // objectionTo returns why a check that holds does not excuse the rejection before it, or "". Bad input
 // can be tested, but a page that thanks for what its site refused passes no test.
-func (t *testRun) objectionTo(ctx context.Context, rejection string, stored []baseline, store baselineStore) (string, error) {
+func (t *testRun) objectionTo(ctx context.Context, rejection string, stored storedCheck) (string, error) {
 	if rejection == "" || t.options.KnownVerdict != nil {
 		return "", nil
 	}
-	// Format 1, which has Ignores, did not see a refusal inside a 200.
-	mayExpectIt := func(b baseline) bool { return hasFailedSubmit(b.Events) || len(b.Ignores) > 0 }
-	if len(stored) > 0 && !slices.ContainsFunc(stored, mayExpectIt) {
-		return fmt.Sprintf("%s, and no submit failed when the check was recorded; if that is intended, delete %s", rejection, store.indexPath()), nil
+	// Format 1 did not see a refusal inside a 200, so only facts tell that there was none.
+	if len(stored.proofs) > 0 && !slices.ContainsFunc(stored.proofs, func(p proof) bool { return hasFailedSubmit(p.Events) }) {
+		return fmt.Sprintf("%s, and no submit failed when the check was recorded; if that is intended, delete %s", rejection, stored.facts.path()), nil
 	}
 	verdict, err := t.session.Check(ctx, admitsRejection)
 	if err != nil || verdict.Holds {

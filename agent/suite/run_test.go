@@ -54,18 +54,18 @@ func TestARecordedTestPassesWithNoModelUntilADigitChanges(t *testing.T) {
 	s.serve(cart + `<script>add.onclick = () => badge.textContent = 7</script>`)
 	s.options.Patience = time.Millisecond
 	failed := s.runFrozen(Failed).Tests[0]
-	wantWords(t, failed.Reason, "line 7", "the screen differs", "without --frozen")
-	if len(failed.Pictures) != 3 || failed.Pictures[2].Name != "difference" {
-		t.Fatalf("the pictures are %v, want expected, actual and difference", failed.Pictures)
+	wantWords(t, failed.Reason, "line 7", `expected "1", found "7"`, "without --frozen")
+	if len(failed.Pictures) != 2 || failed.Pictures[0].Name != "expected" {
+		t.Fatalf("the pictures are %v, want expected and actual", failed.Pictures)
 	}
-	data, err := os.ReadFile(failed.Pictures[2].Path)
+	data, err := os.ReadFile(failed.Pictures[1].Path)
 	must(t, err)
 	frame, err := overlay.NewFrame(data)
 	must(t, err)
 	pixels, err := frame.Pixels()
 	must(t, err)
-	if around := image.Pt(10, 91); sitetest.Hue(pixels, around.X, around.Y) != "red" || sitetest.Hue(pixels, 300, 300) != "white" {
-		t.Error("the difference does not outline the badge, and it alone")
+	if around := image.Pt(5, 95); sitetest.Hue(pixels, around.X, around.Y) != "red" || sitetest.Hue(pixels, 300, 300) != "white" {
+		t.Error("the picture does not outline the badge, and it alone")
 	}
 }
 
@@ -87,26 +87,6 @@ func TestAHealedStepIsKeptOnlyIfItsCheckHolds(t *testing.T) {
 	s.runFrozen(Passed)
 }
 
-func TestAConfirmedClockIsIgnoredFromThenOn(t *testing.T) {
-	at := func(time string) string { return cart + `<p style="--x:400;--y:300">` + time }
-	s := newShop(t, looksOnly)
-	s.serve(at("10:15"))
-	s.run(Recorded)
-	s.serve(at("10:16"))
-	s.run(Recorded)
-	s.serve(at("10:47"))
-	s.runFrozen(Passed)
-}
-
-func TestAnErrorThatCameAndWentIsNotLookedAway(t *testing.T) {
-	s := newShop(t, addsOne)
-	s.run(Recorded)
-	s.serve(cart + `<p id="toast" style="--x:300;--y:300;background:red" hidden>Could not save</p><script>
-	add.onclick = () => { badge.textContent++; toast.hidden = false; setTimeout(() => toast.hidden = true, 990) }</script>`)
-	s.options.Patience = time.Second
-	wantWords(t, s.runFrozen(Failed).Tests[0].Reason, "came and went")
-}
-
 func TestFrozenSaysWhatIsMissingAndWhatThePageLogged(t *testing.T) {
 	s := newShop(t, addsOne+strings.TrimPrefix(looksOnly, "tests:\n"))
 	s.serve(cart + `<script>console.error("no stock")</script>`)
@@ -115,7 +95,7 @@ func TestFrozenSaysWhatIsMissingAndWhatThePageLogged(t *testing.T) {
 		t.Errorf("the page's problems are %v", problems)
 	}
 	wantWords(t, result.Tests[0].Reason, "no recording", "without --frozen", "shop.fovea")
-	wantWords(t, result.Tests[1].Reason, "no picture for", "640x480", "on this platform")
+	wantWords(t, result.Tests[1].Reason, "no recording", "without --frozen")
 }
 
 func TestWorkersRecordASetupOnceAndShareNothingElse(t *testing.T) {

@@ -14,20 +14,19 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history/disk"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
 const (
-	// storeFormat is the version of a store's index. Format 2 has events as data, and 1 as sentences.
+	// storeFormat is the version of a store's index. In format 1 a screen stood for the whole check.
 	storeFormat = 2
 	// mostVariants is how many screens are kept for one statement on one platform.
 	mostVariants   = 3
 	largestPicture = 16 << 20
 )
 
-// baselineStore holds the screens on which a check held, on one platform: an index, and its pictures.
+// baselineStore holds the pixels that a check rests on, on one platform: an index, and its pictures.
 type baselineStore struct {
 	stem, platform string
 	// shared is set for a step of the setup, which each test may expand to another statement.
@@ -47,15 +46,9 @@ func (s baselineStore) indexPath() string { return s.prefix() + "json" }
 
 func (s baselineStore) picturePath(p *picture) string { return s.prefix() + p.hash + ".jpg" }
 
-// load returns the screens, newest first.
-func (s baselineStore) load() ([]baseline, error) {
-	storesBusy.RLock()
-	defer storesBusy.RUnlock()
-	return s.read()
-}
-
 var indexFormat = disk.Format{Latest: storeFormat, Strict: true, MaxBytes: 1 << 20, Cure: "restore it, or delete it to record again"}
 
+// read returns the screens, newest first.
 func (s baselineStore) read() ([]baseline, error) {
 	var index storeIndex
 	err := indexFormat.Read(s.indexPath(), &index, func() error { return s.complete(&index) })
@@ -71,7 +64,7 @@ func (s baselineStore) complete(index *storeIndex) error {
 		return errors.New(`it lacks "screens"`)
 	}
 	for i := 0; i < len(index.Screens) && index.Format == 1; i++ {
-		index.Screens[i].Ignores = unseenInFormat1
+		index.Screens[i].OfFormat1 = true
 	}
 	for _, p := range picturesOf(index.Screens) {
 		if err := s.fill(p); err != nil {
@@ -104,25 +97,18 @@ func (s baselineStore) fill(p *picture) error {
 	return err
 }
 
-// add keeps a screen on which the model has just confirmed a statement: as what varies in a
-// screen that is there already if it can, and otherwise as a new one.
-func (s baselineStore) add(statement string, seen view, verdict engine.Verdict) error {
-	fresh := newBaseline(statement, seen, verdict)
+// replace keeps a screen on which a statement has just held, or with nil none, and drops those of format 1.
+func (s baselineStore) replace(statement string, fresh *baseline) error {
 	storesBusy.Lock()
 	defer storesBusy.Unlock()
 	all, err := s.read()
 	if err != nil {
 		return err
 	}
-	screens := about(statement, all)
-	learnt := false
-	for i := 0; i < len(screens) && !learnt; i++ {
-		if learnt, err = screens[i].learn(fresh, seen); err != nil {
-			return err
-		}
-	}
-	if !learnt {
-		screens = append([]baseline{fresh}, screens[:min(len(screens), mostVariants-1)]...)
+	var screens []baseline
+	if fresh != nil {
+		earlier := slices.DeleteFunc(about(statement, all), func(p baseline) bool { return p.OfFormat1 })
+		screens = append([]baseline{*fresh}, earlier[:min(len(earlier), mostVariants-1)]...)
 	}
 	if s.shared {
 		screens = append(screens, slices.DeleteFunc(all, func(p baseline) bool { return p.Statement == statement })...)
@@ -147,12 +133,15 @@ func (s baselineStore) write(screens []baseline) error {
 		}
 	}
 	index, err := json.MarshalIndent(storeIndex{storeFormat, screens}, "", "  ")
-	if err == nil {
+	if len(screens) == 0 {
+		err = os.Remove(s.indexPath())
+	} else if err == nil {
 		err = disk.Save(s.indexPath(), append(index, '\n'))
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	err = nil
 	for _, path := range s.neighbours() {
 		if strings.HasPrefix(path, s.prefix()) && strings.HasSuffix(path, ".jpg") && !wanted[path] {
 			err = errors.Join(err, os.Remove(path))
@@ -177,7 +166,7 @@ func (s baselineStore) neighbours() []string {
 func (s baselineStore) otherPlatforms() []string {
 	var platforms []string
 	for _, path := range s.neighbours() {
-		if platform, isIndex := strings.CutSuffix(strings.TrimPrefix(path, s.stem+"."), ".json"); isIndex && platform != s.platform {
+		if platform, isIndex := strings.CutSuffix(strings.TrimPrefix(path, s.stem+"."), ".json"); isIndex && platform != s.platform && platform != factsName {
 			platforms = append(platforms, platform)
 		}
 	}

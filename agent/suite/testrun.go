@@ -13,6 +13,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/fact"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -43,6 +44,9 @@ type testRun struct {
 	unconfirmed []unconfirmed
 	// calls counts the model calls of the steps so far.
 	calls int
+	// ahead are the steps after the one in hand. before is the page as the last task found it, if a check is to be recorded.
+	ahead  []plannedStep
+	before *fact.Scene
 	// rejection is a submit that the site turned down, until the check after it has accounted for that.
 	rejection string
 	// seen are the texts of the See steps since that submit.

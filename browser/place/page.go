@@ -58,6 +58,8 @@ type Line struct {
 	Dimmed    bool `json:"dimmed"`
 	IsControl bool `json:"isControl"`
 	IsError   bool `json:"isError"`
+	// IsButton tells a control that is a button.
+	IsButton bool `json:"isButton"`
 }
 
 // IsInput reports whether the line is something that a person enters, and not something that the page says.
@@ -133,6 +135,9 @@ func (p *Page) Shared(a, b int) int {
 func (p *Page) AreaOf(line int) Area {
 	return p.Blocks[p.nearest(line, func(b Block) bool { return b.Area != "" })].Area
 }
+
+// LayerOf returns the block around a line that stays in place when the page scrolls, or 0.
+func (p *Page) LayerOf(line int) int { return p.nearest(line, func(b Block) bool { return b.IsFixed }) }
 
 // RowOf returns the row, item or card that a line is in, or 0.
 func (p *Page) RowOf(line int) int {
@@ -213,6 +218,9 @@ func (p *Page) labelOf(line int) string {
 	}
 	return before.Text
 }
+
+// HasWords reports whether a pattern has any letters of its own.
+func HasWords(pattern string) bool { return hasLetters(Literal(pattern)) }
 
 func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 

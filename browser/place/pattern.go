@@ -16,6 +16,8 @@ const (
 	AnyTime   = "{{any time}}"
 	AnyNumber = "{{any number}}"
 	AnyText   = "{{any text}}"
+	// AnyPhrases may begin and end a pattern, for what punctuation parts from the rest.
+	AnyPhrases = "{{any more}}"
 )
 
 const (
@@ -146,6 +148,11 @@ func Literal(pattern string) string { return anyWildcard.ReplaceAllString(patter
 
 // Expression returns a pattern as a regular expression, without anchors.
 func Expression(pattern string) string {
+	if rest, found := strings.CutPrefix(pattern, AnyPhrases); found {
+		return `(?:.*(?:` + phraseEnd + `))?` + Expression(rest)
+	} else if rest, found := strings.CutSuffix(pattern, AnyPhrases); found {
+		return Expression(rest) + `(?:(?:` + phraseEnd + `).*|[.!?)])?`
+	}
 	var source strings.Builder
 	done := 0
 	for _, at := range wildcard.FindAllStringIndex(pattern, -1) {
@@ -191,8 +198,8 @@ func Matches(pattern, text string) bool {
 	return compile("="+pattern, func() string { return "^" + Expression(pattern) + "$" }).MatchString(text)
 }
 
-// between finds what a text has between two patterns.
-func between(before, after, text string) (from, to int, found bool) {
+// Between finds what a text has between two patterns.
+func Between(before, after, text string) (from, to int, found bool) {
 	at := compile("<"+before+"\x00"+after, func() string {
 		value := ` ?(.*?) ?`
 		if strings.HasPrefix(after, AnyText) { // The value ends with its phrase.

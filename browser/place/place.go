@@ -81,31 +81,51 @@ func name(text, hint string) string {
 // Caption returns a line's label, or the caption before it, as a Place's Label.
 func (p *Page) Caption(line int, hint string) string { return name(p.labelOf(line), hint) }
 
-// RowName returns the other text by which a line's row is best known, or "". That is one which the hint
+// KeyOf returns the line, other than one, by which a row is best known, or -1. That is one which the hint
 // names, or else the first that no other row has.
-func (p *Page) RowName(line int, hint string) string {
-	row, best, bestRank := p.RowOf(line), "", 0
-	for i := p.Blocks[row].From; row != 0 && i < p.Blocks[row].To; i++ {
-		other := p.Lines[i]
-		text := Lasting(other, hint)
-		if i == line || other.Kind == Tick || other.Text == "" || len(text) > longestName || p.RowOf(i) != row {
+func (p *Page) KeyOf(row, except int, hint string) (key int, isNamed bool) {
+	key, best := -1, 0
+	own := p.Blocks[row]
+	list := p.Blocks[own.Parent]
+	for i := own.From; row != 0 && i < own.To; i++ {
+		line := p.Lines[i]
+		if i == except || line.Kind == Tick || line.Text == "" || len(line.Text) > longestName || p.RowOf(i) != row {
 			continue
 		}
+		isSame := func(other Line) bool { return other.Text == line.Text }
+		isShared := slices.ContainsFunc(p.Lines[list.From:own.From], isSame) || slices.ContainsFunc(p.Lines[own.To:list.To], isSame)
+		hasID, isQuoted, isWordy := SharesID(line.Text, hint), Contains(hint, line.Text) && !line.IsButton, HasWords(Lasting(line, hint))
 		rank := 0
-		if Contains(hint, other.Text) || SharesID(other.Text, hint) {
-			rank = 2
+		for weight, is := range map[int]bool{8: hasID, 4: !isShared && (isQuoted || isWordy), 2: isQuoted, 1: isQuoted && isWordy} {
+			if is {
+				rank += weight
+			}
 		}
-		isShared := slices.ContainsFunc(p.Lines, func(l Line) bool {
-			return l.Text == other.Text && p.Blocks[p.Blocks[row].Parent].Box.Overlaps(l.Box) && !l.Box.Overlaps(p.Blocks[row].Box)
-		})
-		if !isShared && (rank > 0 || hasLetters(Literal(text))) {
-			rank += 3
-		}
-		if rank > bestRank {
-			best, bestRank = text, rank
+		if rank > best {
+			key, best, isNamed = i, rank, hasID || isQuoted && isWordy
 		}
 	}
-	return best
+	return key, isNamed
+}
+
+// RowName returns the other text by which a line's row is best known, or "".
+func (p *Page) RowName(line int, hint string) string {
+	key, _ := p.KeyOf(p.RowOf(line), line, hint)
+	if key < 0 {
+		return ""
+	}
+	return Lasting(p.Lines[key], hint)
+}
+
+// SectionAround returns the section that a row's list is in.
+func (p *Page) SectionAround(row int, hint string) string {
+	return name(p.sectionsOf(p.Blocks[row].From).own, hint)
+}
+
+// IsInSection is IsUnder, also for a line of a card that has a heading of its own. All is in the section of no name.
+func (p *Page) IsInSection(line int, section string) bool {
+	row := p.RowOf(line)
+	return section == "" || p.IsUnder(line, section) || row != 0 && p.IsUnder(p.Blocks[row].From, section)
 }
 
 // Stands reports whether a line is at a place, whatever it says. Before, After and Nth play no part.
@@ -114,7 +134,7 @@ func (p *Page) Stands(line int, at Place) bool {
 	if own.Kind != at.Kind || own.Dimmed && !at.Behind || p.AreaOf(line) != at.Area || at.Label != "" && !Matches(at.Label, p.labelOf(line)) {
 		return false
 	}
-	return (own.Kind == Heading || p.IsUnder(line, at.Section)) && (at.Row == "" || p.isInRow(line, at.Row))
+	return (own.Kind == Heading || p.IsUnder(line, at.Section)) && (at.Row == "" || p.IsInRow(line, at.Row))
 }
 
 // IsUnder reports whether a line is in a section. That of no name is all that has no heading of its own.
@@ -126,8 +146,8 @@ func (p *Page) IsUnder(line int, section string) bool {
 	return slices.ContainsFunc(s.all, func(heading string) bool { return Matches(section, heading) })
 }
 
-// isInRow takes a card that has none like it, and so is not known for one, to be a small block.
-func (p *Page) isInRow(line int, name string) bool {
+// IsInRow reports whether another line of a row has a name. It takes a card that has none like it, and so is not known for one, to be a small block.
+func (p *Page) IsInRow(line int, name string) bool {
 	row := p.RowOf(line)
 	for i := max(line-longestRow, 0); i < min(line+longestRow, len(p.Lines)); i++ {
 		if i != line && p.RowOf(i) == row && Matches(name, p.Lines[i].Text) && (row != 0 || p.Blocks[p.Shared(line, i)].Size() <= longestRow/4) {
@@ -165,6 +185,19 @@ func (p *Page) Stretch(line, from, to int, hint string) Text {
 	return Text{Words: own.Text[from:to], Box: own.boxOf(from, to), Place: at}
 }
 
+// Within returns the bytes of the line's Text from the first word that a box covers to the last.
+func (l Line) Within(box image.Rectangle) (from, to int) {
+	from = -1
+	l.spans(func(start, end int, word image.Rectangle) {
+		if Covers(box, word) {
+			if to = end; from < 0 {
+				from = start
+			}
+		}
+	})
+	return max(from, 0), to
+}
+
 // spans calls use with the offsets of each word in the line's Text.
 func (l Line) spans(use func(from, to int, box image.Rectangle)) {
 	at := 0
@@ -188,24 +221,16 @@ func (l Line) boxOf(from, to int) (box image.Rectangle) {
 // In returns the text in a box of the screen. Of several lines it takes the one that fills most of the
 // box. The hint is the task with its values, whose words are preferred to name a row.
 func (p *Page) In(box image.Rectangle, hint string) (Text, bool) {
-	best, most, from, to := -1, 0, 0, 0
+	best, most := -1, 0
 	for _, i := range p.Boxed(box) {
-		area, first, last := 0, -1, 0
-		p.Lines[i].spans(func(start, end int, word image.Rectangle) {
-			if shared := box.Intersect(word); Covers(box, word) {
-				if first < 0 {
-					first = start
-				}
-				area, last = area+shared.Dx()*shared.Dy(), end
-			}
-		})
-		if area > most {
-			best, most, from, to = i, area, first, last
+		if shared := box.Intersect(p.Lines[i].Box); shared.Dx()*shared.Dy() > most {
+			best, most = i, shared.Dx()*shared.Dy()
 		}
 	}
 	if best < 0 {
 		return Text{}, false
 	}
+	from, to := p.Lines[best].Within(box)
 	if from > 0 { // The sentence's own punctuation is no part of a value in it.
 		to = from + max(len(strings.TrimRight(p.Lines[best].Text[from:to], ".,;:!?")), 1)
 	}
@@ -230,7 +255,7 @@ func (p *Page) candidates(at Place) (lines []int) {
 		if line.Kind != at.Kind {
 			continue
 		}
-		if from, to, ok := between(at.Before, at.After, line.Text); ok && (from < to || line.Kind == Field) && p.Stands(i, at) {
+		if from, to, ok := Between(at.Before, at.After, line.Text); ok && (from < to || line.Kind == Field) && p.Stands(i, at) {
 			lines = append(lines, i)
 		}
 	}
@@ -247,6 +272,6 @@ func (p *Page) At(at Place) (Text, error) {
 		return Text{}, fmt.Errorf("%d texts show %s, and not %d", len(lines), at, max(at.Of, 1))
 	}
 	line := p.Lines[lines[max(at.Nth, 1)-1]]
-	from, to, _ := between(at.Before, at.After, line.Text)
+	from, to, _ := Between(at.Before, at.After, line.Text)
 	return Text{Words: line.Text[from:to], Box: line.boxOf(from, to), Place: at}, nil
 }

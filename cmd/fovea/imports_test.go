@@ -55,6 +55,7 @@ var layers = [][]string{
 	{"browser/sitetest"},
 	{"browser/internal/chrome", "browser/internal/proxy", "browser/internal/js", "browser/internal/savefile"},
 	{"browser/internal/devtools", "browser/proctree"},
+	{"browser/fact"},
 	{"browser/action", "browser/guard", "browser/event"},
 	{"browser/place"},
 	{"browser/slot", "browser/poll", "browser/guard/guardtest"},

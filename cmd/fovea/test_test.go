@@ -41,10 +41,10 @@ func TestTestRecordsAndThenFailsFrozenOnAChangedFigure(t *testing.T) {
 	if result.Status != history.Failed || result.Counts[suite.Failed] != 1 || result.ModelCalls != 0 || shop.orders.Load() != 2 {
 		t.Errorf("after %d orders: %s", shop.orders.Load(), &frozen.stdout)
 	}
-	wantReport(t, result.RunDir, "difference.jpg", "tests/001-an-order-is-placed/report.html")
+	wantReport(t, result.RunDir, "expected.jpg", "actual.jpg", "tests/001-an-order-is-placed/report.html")
 	junit, err := os.ReadFile(u.path(filepath.Join("work", "ci", "results.xml")))
 	must(t, err)
-	wantWords(t, string(junit), `failures="1"`, "the screen differs")
+	wantWords(t, string(junit), `failures="1"`, "Order 2 placed")
 }
 
 func TestTestRefusesBadInputBeforeChromeStarts(t *testing.T) {

@@ -6,12 +6,16 @@ import (
 	"encoding/json"
 	"errors"
 	"image"
+	"strings"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 )
 
-const verdictAttempts = 3
+const (
+	verdictAttempts = 3
+	mostPhrases     = 40
+)
 
 //go:embed prompts/verdict.json
 var verdictSchema json.RawMessage
@@ -22,17 +26,21 @@ type Verdict struct {
 	Observed string
 	// Evidence are the regions of the screen that it rests on.
 	Evidence []image.Rectangle
+	// Look is set for a statement about appearance. Words are those that it rests on, and Absent those that must not show.
+	Look          bool
+	Words, Absent []string
 }
 
 // Check has the model judge a statement about the current screen, and about any message that
 // came and went before it. It is recorded as a step. No usable answer is a verdict that does not hold.
-func (s *Session) Check(ctx context.Context, statement string) (Verdict, error) {
+// The pictures are shown before the screen.
+func (s *Session) Check(ctx context.Context, statement string, pictures ...Picture) (Verdict, error) {
 	judge, err := s.modelFor(ctx, false)
 	if err != nil {
 		return Verdict{}, err
 	}
 	step := s.newStep(s.secrets.RedactOwn(statement), judge.client.Name())
-	verdict, err := s.judge(ctx, judge, "check.txt", "Statement: "+s.redact(statement), &step)
+	verdict, err := s.judge(ctx, judge, "check.txt", "Statement: "+s.redact(statement), &step, pictures...)
 	if err != nil {
 		return verdict, err
 	}
@@ -53,22 +61,35 @@ func (s *Session) recordVerdict(step history.Step, verdict Verdict) error {
 	return s.record(step)
 }
 
+// phrases tidies a model's quotations, and leaves out the empty ones.
+func (s *Session) phrases(texts []string) (all []string) {
+	for _, text := range texts[:min(len(texts), mostPhrases)] {
+		if text = strings.Join(strings.Fields(s.line(text, longestRationale)), " "); text != "" {
+			all = append(all, text)
+		}
+	}
+	return all
+}
+
 // judge puts a claim about the current screen to a model, in a request that knows nothing else.
-func (s *Session) judge(ctx context.Context, judge *modelBinding, prompt, claim string, step *history.Step) (Verdict, error) {
+func (s *Session) judge(ctx context.Context, judge *modelBinding, prompt, claim string, step *history.Step, pictures ...Picture) (Verdict, error) {
 	s.config.OnProgress("checking the screen")
 	var verdict Verdict
 	observed, err := s.query(ctx, judge, Query{
-		Instructions: judge.render(prompt), Text: claim, Name: "verdict", Schema: verdictSchema, Attempts: verdictAttempts,
+		Instructions: judge.render(prompt), Text: claim, Pictures: pictures, Name: "verdict", Schema: verdictSchema, Attempts: verdictAttempts,
 		Read: func(reply []byte, locate Locate) (string, bool) {
 			var said struct {
 				Observed string       `json:"observed"`
 				Holds    *bool        `json:"holds"`
 				Evidence []action.Box `json:"evidence"`
+				Look     bool         `json:"look"`
+				Words    []string     `json:"words"`
+				Absent   []string     `json:"absent"`
 			}
 			if json.Unmarshal(reply, &said) != nil || said.Holds == nil {
 				return "", false
 			}
-			verdict = Verdict{Holds: *said.Holds, Evidence: locate.All(said.Evidence)}
+			verdict = Verdict{Holds: *said.Holds, Evidence: locate.All(said.Evidence), Look: said.Look, Words: s.phrases(said.Words), Absent: s.phrases(said.Absent)}
 			return said.Observed, true
 		},
 	}, step)

@@ -223,6 +223,12 @@ func (w *Window) TakeProblems(dropsEvents bool) (problems []Problem) {
 	return problems
 }
 
+// Facts returns the events that a statement can be about, since ForgetFacts. It takes none.
+func (w *Window) Facts() []event.Event { return Read(w, w.events.Facts) }
+
+// ForgetFacts starts them afresh.
+func (w *Window) ForgetFacts() { w.Update(w.events.ForgetFacts) }
+
 // Quote makes a page's text fit for a message. Secrets go first, as a cut could leave half of one.
 func (w *Window) Quote(text string, limit int) string {
 	return guard.Line(w.Secrets.Redact(text), limit)

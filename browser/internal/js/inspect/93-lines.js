@@ -101,17 +101,24 @@ function stopLineWatch() {
   lineWatch = null;
 }
 
+// watchChanges tells of the nodes that may have come into view or gone out of it.
+/** @param {(nodes: Node[]) => void} use @param {AbortSignal} [signal] */
+function watchChanges(use, signal) {
+  /** @param {MutationRecord} record */
+  const changed = (record) => (record.type === 'childList' ? [...record.addedNodes] : [record.target]);
+  const observer = new MutationObserver((records) => use(records.flatMap(changed).slice(0, MOST_CHANGES)));
+  observer.observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ['class', 'style', 'hidden', 'open'] });
+  for (const type of ['transitionend', 'animationend', 'toggle']) addEventListener(type, (event) => use([targetOf(event)]), { capture: true, signal });
+  return observer;
+}
+
 /** @param {boolean} isMarked */
 function startLineWatch(isMarked) {
   stopLineWatch();
-  /** @param {MutationRecord} record */
-  const changed = (record) => (record.type === 'childList' ? [...record.addedNodes] : [record.target]);
-  const observer = new MutationObserver((records) => reportLinesIn(records.flatMap(changed).slice(0, MOST_CHANGES).map(blockAround)));
-  lineWatch = { isMarked, observer, over: new AbortController(), shown: new WeakMap(), invalid: new Set(), count: 0 };
-  observer.observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ['class', 'style', 'hidden', 'open'] });
-  const options = { capture: true, signal: lineWatch.over.signal };
-  for (const type of ['transitionend', 'animationend', 'toggle']) addEventListener(type, (event) => reportLinesIn([blockAround(targetOf(event))]), options);
-  addEventListener('invalid', (event) => lineWatch?.invalid.add(targetOf(event)), options);
+  const over = new AbortController();
+  const observer = watchChanges((nodes) => reportLinesIn(nodes.map(blockAround)), over.signal);
+  lineWatch = { isMarked, observer, over, shown: new WeakMap(), invalid: new Set(), count: 0 };
+  addEventListener('invalid', (event) => lineWatch?.invalid.add(targetOf(event)), { capture: true, signal: over.signal });
 }
 
 fovea.markLines = () => {

@@ -148,7 +148,7 @@ fovea.read = () => {
     } else if (closest(element, 'h1,h2,h3,h4,h5,h6,legend,caption,[role=heading]')) {
       line.kind ??= 'heading';
     }
-    return { own: { line: { ...line, block: numberOf(element), isError: !!block && toneOf(block) === ERROR_TONE } } };
+    return { own: { line: { ...line, block: numberOf(element), isButton: element.matches('button,input'), isError: !!block && toneOf(block) === ERROR_TONE } } };
   });
   return [{ own: { blocks } }, ...parts];
 };

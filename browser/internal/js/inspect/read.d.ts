@@ -7,10 +7,13 @@ interface Surroundings { own: Room; inner: Room; placed: Room; opacity: number; 
 
 interface ReadLine {
   words: { text: string; box: Box }[]; times?: string[]; kind?: string; label?: string; block?: number;
-  dimmed?: boolean; isControl?: boolean; isError?: boolean;
+  dimmed?: boolean; isControl?: boolean; isButton?: boolean; isError?: boolean;
 }
 interface ReadBlock { parent: number; box: Box; isRow: boolean; isCard: boolean; isFixed: boolean; area?: string }
 
 interface Fovea {
   read: () => Part<{ blocks: ReadBlock[] } | { line: ReadLine }>[];
+  flushMessages: (restart: boolean) => void;
 }
+
+declare var reportMessages: ((json: string) => void) | undefined;

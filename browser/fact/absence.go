@@ -1,0 +1,155 @@
+package fact
+
+import (
+	"image"
+	"slices"
+
+	"github.com/fovea-agent/fovea/browser/place"
+)
+
+// learnAbsence keeps the words that must not show, and what proves that their container does.
+func (l *learner) learnAbsence() {
+	p := l.page
+	l.Set.Settled = true
+	scope := l.scope()
+	if !slices.ContainsFunc(l.Set.Facts, func(f Fact) bool { return len(f.Shows) > 0 }) {
+		l.learnContainer(scope)
+	}
+	boxed := slices.Concat(l.boxed...)
+	for _, words := range l.Absent {
+		f := scope
+		if f.Absent = words; place.Literal(words) == "" || slices.ContainsFunc(l.Set.Facts, func(other Fact) bool { return other.Absent == words }) {
+			continue
+		}
+		for _, line := range f.forbidden(p) {
+			from, to, _ := place.Index(p.Lines[line].Text, words)
+			isWhole, isRecord := to-from == len(p.Lines[line].Text), p.Blocks[p.RowOf(line)].IsRow && slices.Contains(boxed, line)
+			switch {
+			case isRecord && !isWhole:
+				f.Whole = true // "Blue mug XL" is no "Blue mug".
+			case isWhole && !p.Lines[line].IsControl && (isRecord || f.Listed && p.RowOf(line) != 0):
+				// It is just where it must not be, though perhaps out of the model's sight, and Learn says so.
+			default:
+				at := p.Stretch(line, from, to, l.hint).Place
+				if at.Nth, at.Of, at.Behind = 0, 0, true; at.Before+at.After != "" {
+					at.Label, at.Row = p.Of(line, l.hint).Label, ""
+				}
+				f.Except = append(f.Except, at)
+			}
+		}
+		// A toast that tells of the deletion may have gone by now, and still show at a replay.
+		for _, m := range l.vanished() {
+			if from, to, found := place.Index(m.Text, words); found && to-from < len(m.Text) {
+				f.Except = append(f.Except, place.Place{Before: l.loose(m.Text[:from]), After: l.loose(m.Text[to:])})
+			}
+		}
+		l.Set.Facts = append(l.Set.Facts, f)
+	}
+}
+
+// scope is where absent words are looked for: the boxed row or list, or else the page.
+func (l *learner) scope() (f Fact) {
+	p := l.page
+	boxed := slices.Concat(l.boxed...)
+	if len(boxed) == 0 {
+		return f
+	}
+	f.At.Area = p.AreaOf(boxed[len(boxed)/2])
+	if !slices.ContainsFunc(boxed, func(line int) bool { return p.Lines[line].Kind != place.Field }) {
+		f.At.Kind = place.Field
+	}
+	inRows := slices.DeleteFunc(slices.Clone(boxed), func(line int) bool { return p.RowOf(line) == 0 })
+	if len(inRows) == 0 || aboutNoError.MatchString(l.Statement) {
+		return f
+	}
+	middle := inRows[len(inRows)/2]
+	row := p.RowOf(middle)
+	if key, isNamed := p.KeyOf(row, -1, l.Statement); isNamed && !slices.ContainsFunc(inRows, func(line int) bool { return p.RowOf(line) != row }) {
+		f.At.Row = place.Lasting(p.Lines[key], l.hint)
+		return f
+	}
+	list := p.Blocks[p.Blocks[row].Parent]
+	f.Listed = p.LayerOf(middle) == 0 && slices.ContainsFunc(l.Boxes, func(box image.Rectangle) bool { return 2*area(box.Intersect(list.Box)) >= area(box) })
+	if f.Listed {
+		f.At.Area, f.At.Section = p.AreaOf(middle), p.SectionAround(row, l.hint)
+	}
+	return f
+}
+
+// learnContainer keeps the boxed row, column headings or heading. Rows themselves come and go, so of a
+// list without headings it keeps only that it has some.
+func (l *learner) learnContainer(scope Fact) {
+	p := l.page
+	boxed := slices.Concat(l.boxed...)
+	isFixture := func(line int) bool {
+		return p.RowOf(line) == 0 && p.LayerOf(line) == 0 && place.HasWords(p.Lines[line].Text) && !p.Lines[line].IsInput() && p.AreaOf(line) == scope.At.Area
+	}
+	for _, wanted := range []func(line int) bool{
+		func(line int) bool { return scope.At.Row != "" && place.Matches(scope.At.Row, p.Lines[line].Text) },
+		func(line int) bool { return p.Lines[line].Kind == place.Column && place.HasWords(p.Lines[line].Text) },
+		func(line int) bool { return scope.Listed && p.RowOf(line) != 0 && !p.Lines[line].IsInput() },
+		func(line int) bool { return p.Lines[line].Kind == place.Heading && isFixture(line) },
+		isFixture,
+		func(line int) bool { return !p.Lines[line].IsInput() && p.AreaOf(line) == scope.At.Area },
+	} {
+		i := slices.IndexFunc(boxed, wanted)
+		if i < 0 {
+			continue
+		}
+		line := boxed[i]
+		f := Fact{Shows: []string{place.Shorten(l.loose(p.Lines[line].Text))}, At: p.Of(line, l.hint), Rivalled: true}
+		if scope.At.Row == "" && p.RowOf(line) != 0 {
+			f.Shows[0] = place.AnyText
+			if f.Listed = true; f.At.Section != scope.At.Section {
+				continue
+			}
+		}
+		l.Set.Facts = append(l.Set.Facts, f)
+		return
+	}
+	if line := l.lineOver(); line >= 0 {
+		l.Set.Facts = append(l.Set.Facts, Fact{Shows: []string{place.Shorten(l.loose(p.Lines[line].Text))}, At: p.Of(line, l.hint), Rivalled: true})
+	} else {
+		l.Set.Path = l.loose(l.scene.Path)
+	}
+}
+
+// lineOver returns the nearest line above the first box that is in no list, or with no box the first heading, or -1.
+func (l *learner) lineOver() int {
+	p, found := l.page, -1
+	if len(l.Boxes) == 0 {
+		return slices.IndexFunc(p.Lines, func(line place.Line) bool { return line.Kind == place.Heading && !line.Dimmed })
+	}
+	box := l.Boxes[0]
+	for i, line := range p.Lines {
+		isOver := line.Box.Min.Y < box.Min.Y && line.Box.Min.X < box.Max.X && p.RowOf(i) == 0 && !line.Dimmed && p.AreaOf(i) != place.Navigation && p.AreaOf(i) != place.Footer
+		if isOver && (found < 0 || line.Box.Max.Y >= p.Lines[found].Box.Max.Y) {
+			found = i
+		}
+	}
+	return found
+}
+
+// learnEmptiness keeps that nothing comes after the boxed lines, or in a blank box, but what came there.
+func (l *learner) learnEmptiness() {
+	p := l.page
+	if l.hasMessage() || len(l.Boxes) == 0 {
+		return
+	}
+	l.Set.Settled = true
+	last := -1
+	if len(l.evidence) > 0 {
+		last = l.evidence[len(l.evidence)-1]
+	} else if last = l.lineOver(); last >= 0 {
+		l.Set.Facts = append(l.Set.Facts, Fact{Shows: []string{l.loose(p.Lines[last].Text)}, At: p.Of(last, l.hint), Rivalled: true})
+	}
+	if last < 0 || len(l.evidence) > 0 && p.Lines[last].Kind != place.Column && p.Lines[last].Kind != place.Heading {
+		return
+	}
+	f := &l.Set.Facts[len(l.Set.Facts)-1]
+	if next := last + 1; next < len(p.Lines) && p.AreaOf(next) == p.AreaOf(last) && p.LayerOf(next) == p.LayerOf(last) {
+		f.Shows, f.Alone = append(f.Shows, place.Shorten(l.loose(p.Lines[next].Text))), 0
+	} else {
+		f.Last = true
+	}
+}

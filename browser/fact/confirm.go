@@ -1,0 +1,354 @@
+package fact
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/place"
+)
+
+// Finding is what came of confirming facts.
+type Finding struct {
+	// Fault says, for people, what was expected and what was found. It is "" if all holds.
+	Fault string
+	// Boxes mark the fault, or else the lines that bear the facts out.
+	Boxes []image.Rectangle
+}
+
+func fault(box image.Rectangle, format string, args ...any) Finding {
+	found := Finding{Fault: fmt.Sprintf(format, args...)}
+	if !box.Empty() {
+		found.Boxes = []image.Rectangle{box}
+	}
+	return found
+}
+
+// Confirm tests facts whose slots are filled against a scene. Whether that has settled is for the caller to ask.
+func (s Set) Confirm(now Scene) Finding {
+	if found := s.confirmEvents(now); found.Fault != "" {
+		return found
+	}
+	var all Finding
+	previous := -1
+	for _, f := range s.Facts {
+		var found Finding
+		switch {
+		case f.Message != "":
+			found = f.confirmMessage(now)
+		case f.Absent != "":
+			found = f.confirmAbsent(now.Page)
+		default:
+			found, previous = f.confirmShown(now.Page, previous)
+		}
+		if found.Fault != "" {
+			return found
+		}
+		all.Boxes = append(all.Boxes, found.Boxes...)
+	}
+	switch {
+	case s.Title != "" && !place.Matches(s.Title, now.Title):
+		return fault(image.Rectangle{}, "expected the title %q, found %q", s.Title, now.Title)
+	case s.Path != "" && !place.Matches(s.Path, now.Path):
+		return fault(image.Rectangle{}, "expected the address %q, found %q", s.Path, now.Path)
+	case s.Tabs != 0 && s.Tabs != now.Tabs:
+		return fault(image.Rectangle{}, "expected %d tabs, found %d", s.Tabs, now.Tabs)
+	}
+	for _, m := range now.Messages {
+		if m.IsError && m.Floats && s.Errors != AnyErrors {
+			return fault(m.Box, "expected no error, found the message %q", m.Text)
+		}
+	}
+	for _, line := range now.Page.Lines {
+		if s.Errors == NoErrors && line.IsError && !slices.ContainsFunc(s.Red, func(red string) bool { return place.Matches(red, line.Text) }) {
+			return fault(line.Box, "expected no error, found %q", line.Text)
+		}
+	}
+	return all
+}
+
+func isLike(wanted, e event.Event) bool {
+	if isDownload(wanted) {
+		isEmptied := wanted.Kind == e.Kind && wanted.Number > 0 && e.Number == 0
+		return (e.Kind == wanted.Kind || e.Kind == event.DownloadComplete) && !isEmptied && place.Matches(wanted.Subject, e.Subject)
+	}
+	return wanted.Kind == e.Kind && wanted.Status == e.Status && place.Matches(wanted.Subject, e.Subject) && place.Matches(wanted.Value, e.Value)
+}
+
+func describe(e event.Event) string {
+	switch {
+	case IsDialog(e):
+		return fmt.Sprintf("the %s dialog %q", e.Kind, e.Subject)
+	case e.Kind == event.DownloadComplete && e.Number == 0:
+		return fmt.Sprintf("the empty download %q", e.Subject)
+	case isDownload(e):
+		return fmt.Sprintf("the download %q", e.Subject)
+	case e.Kind == event.SubmitFailed:
+		return fmt.Sprintf("that %s failed (status %d)", e.Subject, e.Status)
+	}
+	return strings.TrimSpace(fmt.Sprintf("%q %s %s", strings.ReplaceAll(string(e.Kind), "_", " "), e.Subject, e.Detail))
+}
+
+func (s Set) confirmEvents(now Scene) Finding {
+	others := slices.DeleteFunc(slices.Clone(now.Events), func(e event.Event) bool {
+		return slices.ContainsFunc(s.Events, func(wanted event.Event) bool { return isLike(wanted, e) })
+	})
+	for _, wanted := range s.Events {
+		if slices.ContainsFunc(now.Events, func(e event.Event) bool { return isLike(wanted, e) }) {
+			continue
+		}
+		if len(others) > 0 {
+			return fault(image.Rectangle{}, "expected %s, found %s", describe(wanted), describe(others[len(others)-1]))
+		}
+		return fault(image.Rectangle{}, "expected %s, found no such thing", describe(wanted))
+	}
+	if others = slices.DeleteFunc(others, isDownload); len(others) > 0 {
+		return fault(image.Rectangle{}, "found %s, which was not so when the check was recorded", describe(others[0]))
+	}
+	return Finding{}
+}
+
+func (f Fact) confirmMessage(now Scene) Finding {
+	var closest Message
+	best := 0.0
+	for _, m := range now.Messages {
+		if place.Matches(f.Message, m.Text) {
+			return Finding{}
+		}
+		score := likeness(f.Message, m.Text)
+		if m.Floats {
+			score += alike
+		}
+		if score >= max(best, alike) {
+			closest, best = m, score
+		}
+	}
+	if best > 0 {
+		return fault(closest.Box, "expected the message %q, found %q", f.Message, closest.Text)
+	}
+	if old := slices.IndexFunc(now.Page.Lines, func(l place.Line) bool { return place.Matches(f.Message, l.Text) }); old >= 0 {
+		return fault(now.Page.Lines[old].Box, "expected the message %q, found only one from before the last step", f.Message)
+	}
+	return fault(image.Rectangle{}, "expected the message %q, found none", f.Message)
+}
+
+// forbidden lists the lines that hold the absent words where they must not be.
+func (f Fact) forbidden(p *place.Page) (lines []int) {
+	for i, line := range p.Lines {
+		if from, to, found := place.Index(line.Text, f.Absent); !found || f.Whole && to-from < len(line.Text) || line.Kind == place.Tick {
+			continue
+		}
+		area := p.AreaOf(i)
+		isInScope := (area == f.At.Area || !f.Listed && (area == "" || area == place.Dialog)) && (line.Kind != place.Field || f.At.Kind == place.Field)
+		if f.Listed {
+			isInScope = isInScope && p.IsInSection(i, f.At.Section)
+		}
+		if isInScope && (f.At.Row == "" || p.IsInRow(i, f.At.Row)) && !slices.ContainsFunc(f.Except, func(at place.Place) bool { return isExcepted(p, i, at) }) {
+			lines = append(lines, i)
+		}
+	}
+	return lines
+}
+
+// isExcepted tells a line by its words before and after too, so that "No results for x" excuses no row.
+func isExcepted(p *place.Page, line int, at place.Place) bool {
+	_, _, fits := place.Between(at.Before, at.After, p.Lines[line].Text)
+	return fits && (place.HasWords(at.Before+at.After) && p.Lines[line].Kind == at.Kind || p.Stands(line, at))
+}
+
+func (f Fact) confirmAbsent(p *place.Page) Finding {
+	if lines := f.forbidden(p); len(lines) > 0 {
+		return fault(p.Lines[lines[0]].Box, "expected no %q, found %q %s", f.Absent, p.Lines[lines[0]].Text, p.Of(lines[0], ""))
+	}
+	return Finding{}
+}
+
+// run follows Shows from a line. It returns how many fit, and the line after those. A row's own
+// controls may come and go, as they do under the pointer.
+func (f Fact) run(p *place.Page, first int) (fitting, next int) {
+	for next = first; fitting < len(f.Shows) && next < len(p.Lines); next++ {
+		if place.Matches(f.Shows[fitting], p.Lines[next].Text) {
+			fitting++
+		} else if fitting == 0 || !isRowControl(p, next) {
+			break
+		}
+	}
+	return fitting, next
+}
+
+func isRowControl(p *place.Page, line int) bool {
+	row := p.Blocks[p.RowOf(line)]
+	return p.Lines[line].IsControl && row.IsRow && row.From < line && p.AreaOf(line) != place.Navigation &&
+		(strings.Contains(p.Lines[line].Text, " | ") || p.Lines[line].IsButton)
+}
+
+// matches lists the lines at the fact's place from which all of Shows follows.
+func (f Fact) matches(p *place.Page) (firsts []int) {
+	for i := range p.Lines {
+		if fitting, _ := f.run(p, i); fitting == len(f.Shows) && (!f.Listed || p.RowOf(i) != 0) && p.Stands(i, f.At) {
+			firsts = append(firsts, i)
+		}
+	}
+	return firsts
+}
+
+// rivals are lines at the same place that differ from the fact's only in their figures. In another row that is no fault.
+func (f Fact) rivals(p *place.Page, first int) (lines []int) {
+	shape := place.AnyNumbers(f.Shows[0], "")
+	for i, line := range p.Lines {
+		if shape != f.Shows[0] && len(f.Shows) == 1 && place.Matches(shape, line.Text) && !place.Matches(f.Shows[0], line.Text) && p.RowOf(i) == p.RowOf(first) && p.Stands(i, f.At) {
+			lines = append(lines, i)
+		}
+	}
+	return lines
+}
+
+// confirmShown also returns the first line that bears the fact out.
+func (f Fact) confirmShown(p *place.Page, previous int) (Finding, int) {
+	firsts := f.matches(p)
+	if len(firsts) == 0 {
+		return f.explain(p), -1
+	}
+	if rivals := f.rivals(p, firsts[0]); len(rivals) > 0 && !f.Rivalled {
+		return fault(p.Lines[rivals[0]].Box, "expected %q, found %q as well", f.Shows[0], p.Lines[rivals[0]].Text), -1
+	}
+	if len(firsts) < f.Times {
+		return fault(p.Lines[firsts[0]].Box, "expected %q %d times%s, found it %d", f.Shows[0], f.Times, f.where(), len(firsts)), -1
+	}
+	var found Finding
+	for _, first := range firsts {
+		if found = f.confirmAround(p, first, previous); found.Fault == "" {
+			return found, first
+		}
+	}
+	return found, -1
+}
+
+// positionOf returns the number of a line's row, and the length of its list. A card by itself is a list of one.
+func positionOf(p *place.Page, line int) (position, rows int) {
+	row := p.RowOf(line)
+	if row == 0 {
+		return 1, 1
+	}
+	all := p.Rows(row)
+	return slices.Index(all, row) + 1, len(all)
+}
+
+func (f Fact) confirmAround(p *place.Page, first, previous int) Finding {
+	_, next := f.run(p, first)
+	var box image.Rectangle
+	for _, line := range p.Lines[first:next] {
+		box = box.Union(line.Box)
+	}
+	switch position, rows := positionOf(p, first); {
+	case f.Rows != 0 && rows != f.Rows:
+		return fault(p.Blocks[p.Blocks[p.RowOf(first)].Parent].Box, "expected %d rows in the list with %q, found %d", f.Rows, f.Shows[0], rows)
+	case f.Position > 0 && position != f.Position, f.Position < 0 && position != rows:
+		return fault(box, "expected %q in row %d, found it in row %d", f.Shows[0], cmp.Or(max(f.Position, 0), rows), position)
+	case f.Follows && first < previous:
+		return fault(box, "expected %q after %q, found it before", f.Shows[0], p.Lines[previous].Text)
+	}
+	from, to := first, next
+	if f.Alone > 0 {
+		block := p.Blocks[p.Shared(first, next-1)]
+		for range f.Alone - 1 {
+			block = p.Blocks[block.Parent]
+		}
+		from, to = block.From, block.To
+	}
+	if f.Last && next < len(p.Lines) && p.AreaOf(next) == f.At.Area && p.LayerOf(next) == p.LayerOf(first) {
+		to = max(to, next+1)
+	}
+	for i := from; i < to; i++ {
+		if (i < first || i >= next) && !isRowControl(p, i) {
+			return fault(p.Lines[i].Box, "expected nothing beside %q, found %q", f.Shows[len(f.Shows)-1], p.Lines[i].Text)
+		}
+	}
+	return Finding{Boxes: []image.Rectangle{box}}
+}
+
+func (f Fact) where() string {
+	if f.At == (place.Place{Behind: f.At.Behind}) {
+		return ""
+	}
+	return " " + f.At.String()
+}
+
+// alike is the likeness from which a text is taken for a changed one, and not for another.
+const alike = 0.3
+
+// likeness is the share of words that a pattern and a text have in common, figures apart.
+func likeness(pattern, text string) float64 {
+	words := func(text string) []string {
+		return strings.Fields(place.Literal(strings.ReplaceAll(place.AnyNumbers(text, ""), place.AnyNumber, "0")))
+	}
+	a, b := words(pattern), words(text)
+	shared, hasWord := 0, false
+	for _, word := range a {
+		if slices.Contains(b, word) {
+			shared++
+			hasWord = hasWord || place.HasWords(word)
+		}
+	}
+	if !hasWord && place.HasWords(pattern) {
+		return 0
+	}
+	return float64(shared) / float64(max(len(a), len(b), 1))
+}
+
+// explain says what shows in place of lines that do not.
+func (f Fact) explain(p *place.Page) Finding {
+	if f.Listed {
+		return fault(image.Rectangle{}, "expected a list%s, found none", f.where())
+	}
+	wanted, closest, best, standing := f.Shows[0], -1, -1.0, 0
+	for i := range p.Lines {
+		if !p.Stands(i, f.At) {
+			continue
+		}
+		standing++
+		fitting, next := f.run(p, i)
+		if next = min(next, len(p.Lines)-1); fitting > 0 && place.Matches(f.Shows[fitting-1], p.Lines[next].Text) {
+			return fault(p.Lines[next].Box, "expected %q after %q, found nothing", f.Shows[fitting], p.Lines[next].Text)
+		}
+		if score := float64(fitting) + likeness(f.Shows[fitting], p.Lines[next].Text); score > best {
+			wanted, closest, best = f.Shows[fitting], next, score
+		}
+	}
+	instead := func() Finding {
+		return fault(p.Lines[closest].Box, "expected %q, found %q%s", wanted, p.Lines[closest].Text, f.where())
+	}
+	if best >= 0.5 || standing == 1 && f.At.Label+f.At.Row+string(f.At.Kind) != "" {
+		return instead()
+	}
+	isNamed := func(pattern string) func(place.Line) bool {
+		return func(l place.Line) bool { return place.Matches(pattern, l.Text) }
+	}
+	if f.At.Row != "" && !slices.ContainsFunc(p.Lines, isNamed(f.At.Row)) {
+		return fault(image.Rectangle{}, "expected %q%s, found no such row", wanted, f.where())
+	}
+	if elsewhere := slices.IndexFunc(p.Lines, isNamed(wanted)); elsewhere >= 0 {
+		at, behind := p.Of(elsewhere, ""), ""
+		if at.Row = p.RowName(elsewhere, ""); at.Behind {
+			behind = ", behind a dialog"
+		}
+		return fault(p.Lines[elsewhere].Box, "expected %q%s, found it only %s%s", wanted, f.where(), at, behind)
+	}
+	if best >= alike {
+		return instead()
+	}
+	if shown := slices.IndexFunc(p.Lines, func(l place.Line) bool { return l.IsError && !l.IsControl && strings.Contains(l.Text, " ") }); shown >= 0 {
+		return fault(p.Lines[shown].Box, "expected %q%s, found the error %q", wanted, f.where(), p.Lines[shown].Text)
+	}
+	return fault(image.Rectangle{}, "expected %q%s, found no such text that can be read", wanted, f.where())
+}
+
+// ShowsMessage reports whether a page has one of the set's messages, new or old.
+func (s Set) ShowsMessage(p *place.Page) bool {
+	return slices.ContainsFunc(s.Facts, func(f Fact) bool {
+		return f.Message != "" && slices.ContainsFunc(p.Lines, func(l place.Line) bool { return place.Matches(f.Message, l.Text) })
+	})
+}

@@ -1,0 +1,232 @@
+package fact_test
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/browsertest"
+	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/fact"
+	"github.com/fovea-agent/fovea/browser/place"
+	"github.com/fovea-agent/fovea/browser/sitetest"
+	"github.com/fovea-agent/fovea/testdata/check"
+)
+
+func TestMain(m *testing.M) { browsertest.Main(m) }
+
+// change replaces a part of a page. It is harmless unless it has a fault, which the finding must hold.
+type change struct{ old, with, fault string }
+
+// example is a statement about a page. Its box is drawn, by eye, from one text to another.
+type example struct {
+	statement, page string
+	from, to        string
+	words, absent   []string
+	changes         []change
+}
+
+const (
+	basket = `<h1>Basket</h1><div><p>Subtotal 17.00</p></div><div><p id=t>Total <b>18.50</b></p></div><!--more--><footer>v1.2.3</footer>`
+	list   = `<h1>Products</h1><input type=search value="Mug u11111111"><table><thead><tr><th>id<th>name<th>price<th>created<tbody><!--top-->
+		<tr><td>k3j4h5g6f7<td>Mug u11111111<td>18.50<td>2027-01-03 09:15<tr><td>a1b2c3d4e5<td>Red cup<td>3.00<td>2 days ago<!--end--></table>`
+	cards = `<h1>Tasks</h1><div><div class=card><h3>Mug u11111111</h3><p>Open</p><label><input type=checkbox checked>Urgent</label></div><!--more--></div>`
+	jug   = `<tr><td>z9y8x7w6v5<td>Jug<td>18.50<td>just now`
+)
+
+var examples = []example{
+	{"the total is 18.50", basket, "Total", "18.50", nil, nil, []change{
+		{"<h1>", `<style>body{font:19px serif;background:#222;color:#eee}</style><nav><a href=#>New</a></nav><h1>`, ""},
+		{"</h1>", `</h1><div style="height:2000px"><h2>Sale</h2><p>3 days left</p></div>`, ""},
+		{"18.50", "16.50", `expected "Total 18.50", found "Total 16.50"`},
+		{"18.50", "118.50", `found "Total 118.50"`},
+		{"id=t", "style=opacity:0", "no such text"},
+		{"18.50</b></p>", "16.50</b></p><p>Total 18.50</p>", `found "Total 16.50"`},
+		{"<p id=t>Total <b>18.50</b></p>", "<section><h2>Last order</h2><p>Total 18.50</p></section>", `only under "Last order"`},
+		{"<!--more-->", `<div style="position:fixed;inset:0;background:#0008"></div>`, "behind a dialog"},
+	}},
+	{"3 items are in the basket", `<p>You have 3 items, and 12 people are online</p><p>Tip of the day</p>`, "You", "day", []string{"3 items"}, nil, []change{
+		{"12 people are online</p><p>Tip", "nobody is online</p><p>Joke", ""},
+		{"3 items", "13 items", `found "You have 13 items`},
+	}},
+	{"{{product}} costs 18.50", list, "Products", "3.00", []string{"{{product}}", "18.50"}, nil, []change{
+		{"<!--top-->", jug, ""},
+		{"18.50", "16.50<td>just now" + jug + "<tr><td>1<td>Pot<td>1", `expected "18.50", found "16.50" in the column "price" in the row "Mug u22222222"`},
+		{"<td>Mug u22222222", "<td>Mug u11111111", `found "Mug u11111111"`},
+		{"<td>Mug u22222222", "<td>Mug u22222222 XL", `found "Mug u22222222 XL"`},
+		{"<tr><td>k3j", "<tr hidden><td>k3j", `"Mug u22222222"`},
+	}},
+	{"{{product}} is listed", list, "id", "3.00", nil, nil, []change{
+		{"<tr><td>k3j4h5g6f7", jug + "<tr><td>qwertyuiopasdfg", ""},
+		{"2027-01-03 09:15", "2027-01-04 23:59", ""},
+		{"k3j4h5g6f7", "undefined", `found "undefined"`},
+	}},
+	{"{{product}} was created today", list, "k3j4h5g6f7", "09:15", []string{"{{product}}", "2027-01-03 09:15"}, nil, []change{
+		{"09:15", "17:00", ""},
+		{"2027-01-04", "2027-01-03", `expected "2027-01-04 {{any time}}", found "2027-01-03 09:15"`},
+	}},
+	{"{{product}} is the first row", list, "k3j4h5g6f7", "09:15", []string{"{{product}}"}, nil, []change{
+		{"<!--end-->", jug, ""}, {"<!--top-->", jug, "in row 1, found it in row 2"},
+	}},
+	{"the list has two rows", list, "k3j4h5g6f7", "ago", []string{"Red cup"}, nil, []change{{"3.00", "4.00", ""}, {"<!--end-->", jug, "expected 2 rows"}}},
+	{"these are the products", `<h1>Shop</h1><ul style=width:60px><li>Mug<li>Cup</ul><p>Bye`, "Mug", "Cup", nil, nil, []change{
+		{"Bye", "So long", ""}, {"<li>Cup", "<li>Jug<li>Cup", `expected "Cup", found "Jug"`}, {"<li>Cup", "<li>Cup<li>Jug", `found "Jug"`},
+	}},
+	{"Teapot is not listed", strings.Replace(list, `value="Mug u11111111"`, "value=Teapot><p>Deleted Teapot</p", 1), "id", "ago", nil, []string{"Teapot"}, []change{
+		{"<!--top-->", jug, ""},
+		{"<!--end-->", "<tr><td>1<td>Teapot<td>1<td>", `expected no "Teapot", found "Teapot" in the column "name"`},
+		{"<table>", "<table hidden>", `expected "id"`},
+	}},
+	{"the list is empty", `<h1>Orders</h1><table><tr><th>name<th>price<!--rows--></table><footer>v1</footer>`, "name", "price", nil, nil, []change{
+		{"v1", "v2", ""}, {"<!--rows-->", "<tr><td>Mug<td>1", `found "Mug"`},
+	}},
+	{"no error is shown", `<h1>Sign up</h1><p class=error>Beta</p><!--more-->`, "Sign", "Beta", nil, nil, []change{
+		{"<!--more-->", "<p>News", ""}, {"<!--more-->", "<p class=error>Name is taken", `expected no error, found "Name is taken"`},
+	}},
+	{"{{product}} is open, and ticked as urgent", cards, "Tasks", "Urgent", []string{"{{product}}", "Open", "Urgent"}, nil, []change{
+		{"<!--more-->", "<div class=card><h3>Jug</h3><p>Done</p></div>", ""},
+		{"Open</p>", "Done</p></div><div class=card><h3>Jug</h3><p>Open</p>", `expected "Open"`},
+		{" checked", "", `expected "ticked", found "not ticked"`},
+	}},
+	{"the name is Ann", `<label>Name <input value=Ann></label><label>Friend <input value=Bob></label>`, "Ann", "Ann", []string{"Ann"}, nil, []change{
+		{"Bob", "Cy", ""}, {"Ann></label><label>Friend <input value=Bob", "Bob></label><label>Friend <input value=Ann", `found "Bob" in the field "Name"`},
+	}},
+	{"the order is due on 3 March 2027", `<p>Order #1042 is due 2027-03-03</p>`, "Order", "2027-03-03", nil, nil, []change{
+		{"1042", "1043", ""}, {"03-03", "03-04", "2027-03-04"},
+	}},
+}
+
+func TestFactsOutlastHarmlessChangeAndNameEachFault(t *testing.T) {
+	t.Parallel()
+	site := sitetest.Serve("")
+	defer site.Close()
+	b, err := browser.Open(t.Context(), browsertest.Options())
+	check.Must(t, err)
+	defer b.Close()
+	pages := 0
+	show := func(body string) fact.Scene {
+		pages++
+		site.Page(fmt.Sprint("/", pages), body)
+		check.Must(t, b.Start(t.Context(), fmt.Sprint(site.URL, "/", pages)))
+		check.Must(t, b.Settle(t.Context()))
+		scene, err := b.Observe(t.Context())
+		check.Must(t, err)
+		return scene
+	}
+	first := action.Variables{"unique": "u11111111", "product": "Mug u11111111"}
+	second := action.Variables{"unique": "u22222222", "product": "Mug u22222222"}
+	today := time.Date(2027, 1, 3, 12, 0, 0, 0, time.UTC)
+	for _, e := range examples {
+		scene := show(e.page)
+		box := scene.Page.Find(e.from, "")[0].Box.Union(scene.Page.Find(e.to, "")[0].Box)
+		claim := fact.Claim{
+			Statement: first.Fill(e.statement), Absent: e.absent, Variables: first, Dates: fact.Dates(today),
+			Boxes: []image.Rectangle{image.Rect(box.Min.X-45, box.Min.Y-6, box.Max.X+25, box.Max.Y+3)},
+		}
+		if strings.Contains(e.statement, "{{") {
+			claim.Named = []string{first["product"]}
+		}
+		for _, words := range e.words {
+			claim.Words = append(claim.Words, first.Fill(words))
+		}
+		lesson, err := fact.Learn(claim, scene)
+		if err != nil || lesson.Pixels || lesson.Warning != "" {
+			t.Errorf("%s: %+v, %v", e.statement, lesson, err)
+			continue
+		}
+		// The next run has another name, and is on the next day.
+		set := lesson.Set.Map(second.Fill).Map(fact.Dates(today.AddDate(0, 0, 1)).Fill)
+		later := strings.NewReplacer("u11111111", "u22222222", "2027-01-03", "2027-01-04").Replace(e.page)
+		for _, c := range e.changes {
+			got := set.Confirm(show(strings.Replace(later, c.old, c.with, 1))).Fault
+			if (got == "") != (c.fault == "") || !strings.Contains(got, c.fault) {
+				t.Errorf("%s, with %q for %q: found %q, want %q\n%+v", e.statement, c.with, c.old, got, c.fault, lesson.Set)
+			}
+		}
+	}
+}
+
+// sceneOf has a line for each text, 20 pixels under the last.
+func sceneOf(texts ...string) fact.Scene {
+	blocks, lines := []place.Block{{}}, []place.Line{}
+	for i, text := range texts {
+		box := image.Rect(0, 20*i, 100, 20*i+16)
+		blocks = append(blocks, place.Block{Box: box})
+		lines = append(lines, place.Line{Text: text, Words: []place.Word{{Text: text, Box: box}}, Box: box, Block: i + 1})
+	}
+	return fact.Scene{Page: place.NewPage(blocks, lines), Title: "Orders", Path: "/orders/17", Tabs: 1}
+}
+
+var firstLine = []image.Rectangle{image.Rect(0, 0, 100, 16)}
+
+func TestWhatNoPictureShowsCountsWhereItCouldMatter(t *testing.T) {
+	t.Parallel()
+	goTo := func(path string) func(*fact.Scene) { return func(s *fact.Scene) { s.Path = path } }
+	happen := func(events ...event.Event) func(*fact.Scene) { return func(s *fact.Scene) { s.Events = events } }
+	saved := func(name string, size int) func(*fact.Scene) {
+		return happen(event.Event{Kind: event.DownloadComplete, Subject: name, Value: name, Number: size})
+	}
+	refused := func(status int) func(*fact.Scene) {
+		return happen(event.Event{Kind: event.SubmitFailed, Subject: "POST /orders/17", Status: status})
+	}
+	alert := func(text string) func(*fact.Scene) { return happen(event.Event{Kind: event.Alert, Subject: text}) }
+	toast := func(s *fact.Scene) { s.Messages = []fact.Message{{Text: "Not saved", IsError: true, Floats: true}} }
+	for _, c := range []struct {
+		statement string
+		boxes     []image.Rectangle
+		was, now  func(*fact.Scene)
+		fault     string
+	}{
+		{"the total is 5", firstLine, happen(), goTo("/other"), ""},
+		{"the total is 5", firstLine, happen(), refused(200), "POST /orders/17 failed"},
+		{"the total is 5", firstLine, happen(), alert("Oops"), "Oops"},
+		{"the total is 5", firstLine, happen(), toast, "Not saved"},
+		{"the total is 5", firstLine, refused(422), refused(403), "403"},
+		{"the URL is an order's", nil, happen(), goTo("/orders/18"), ""},
+		{"wir sind auf /orders/17", nil, happen(), goTo("/orders/18"), `expected the address "/orders/17", found "/orders/18"`},
+		{"the page title is Orders", nil, happen(), func(s *fact.Scene) { s.Title = "Error" }, `found "Error"`},
+		{"the export was downloaded", nil, saved("2027-01-03.csv", 9), saved("2027-01-04.csv", 900), ""},
+		{"the export was downloaded", nil, saved("a.csv", 9), saved("a.csv", 0), "empty download"},
+		{"the export was downloaded", nil, saved("a.csv", 9), happen(), `expected the download "a.csv"`},
+		{"it thanks", nil, alert("Thanks"), alert("Sorry"), `found the alert dialog "Sorry"`},
+	} {
+		was, now := sceneOf("Total 5"), sceneOf("Total 5")
+		c.was(&was)
+		c.now(&now)
+		lesson, err := fact.Learn(fact.Claim{Statement: c.statement, Boxes: c.boxes}, was)
+		if got := lesson.Set.Confirm(now).Fault; err != nil || lesson.Pixels || (got == "") != (c.fault == "") || !strings.Contains(got, c.fault) {
+			t.Errorf("%s: found %q, want %q; %+v, %v", c.statement, got, c.fault, lesson, err)
+		}
+	}
+}
+
+func TestALessonHoldsNowAndNotWithoutItsEvidence(t *testing.T) {
+	t.Parallel()
+	_, err := fact.Learn(fact.Claim{Statement: "the total is 5", Boxes: firstLine, Words: []string{"Total 5"}}, sceneOf("Total 6"))
+	if !errors.Is(err, fact.ErrContradicted) {
+		t.Errorf("a misread figure gave %v", err)
+	}
+	_, err = fact.Learn(fact.Claim{Statement: "it shows A-17", Boxes: firstLine, Unseen: []string{"A-17"}}, sceneOf("Order B-2"))
+	if !errors.Is(err, fact.ErrContradicted) {
+		t.Errorf("a value that does not show gave %v", err)
+	}
+	lesson, err := fact.Learn(fact.Claim{Statement: "it is saved", Boxes: firstLine}, sceneOf("Saved", "Drafts", "Saved"))
+	if err != nil || lesson.Set.Confirm(sceneOf("Drafts", "Saved")).Fault == "" {
+		t.Errorf("a twin stands in for the evidence: %+v, %v", lesson, err)
+	}
+	for _, claim := range []fact.Claim{
+		{Statement: "all is well"},
+		{Statement: "it is red", Boxes: firstLine, Look: true},
+		{Statement: "the logo shows", Boxes: []image.Rectangle{image.Rect(200, 200, 300, 300)}},
+		{Statement: "the chart peaks", Boxes: firstLine, Words: []string{"March"}},
+	} {
+		if lesson, err := fact.Learn(claim, sceneOf("Sales")); err != nil || !lesson.Pixels {
+			t.Errorf("%q needs no pixels: %+v, %v", claim.Statement, lesson, err)
+		}
+	}
+}
