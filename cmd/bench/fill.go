@@ -5,7 +5,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"os"
@@ -138,52 +137,16 @@ func (b *bench) fill(ctx context.Context) error {
 	return err
 }
 
-// kills ends fovea without warning. A fifth of the kills come at a random moment from its start, and
-// the others at one from its first saved row, so that they spread over a row's whole life.
 func (b *bench) kills(ctx context.Context) error {
-	kills := b.times(100)
-	saves := make(chan struct{}, 1)
-	o, err := newFillSetup(3*kills, func() {
-		select {
-		case saves <- struct{}{}:
-		default:
-		}
-	})
+	kills, k := b.times(100), newKiller()
+	o, err := newFillSetup(3*kills, k.noteWrite)
 	if err != nil {
 		return err
 	}
 	defer o.close()
-	random := rand.New(rand.NewPCG(1, 2))
-	for kill := range kills {
-		s, err := b.beginFill(ctx, o, "out")
-		if err != nil {
-			return err
-		}
-		select {
-		case <-saves:
-		default:
-		}
-		span := time.Second
-		if kill%5 != 0 {
-			span /= 2
-			select {
-			case <-saves:
-			case <-time.After(time.Minute):
-			}
-		}
-		time.Sleep(time.Duration(random.Int64N(int64(span))))
-		err = s.command.Process.Kill()
-		result := s.wait()
-		if s.close(); err != nil || result.Status != "" {
-			return errors.Join(err, fmt.Errorf("run %d ended by itself, as %s: %s", kill+1, result.Status, result.Reason))
-		}
-	}
-	s, err := b.beginFill(ctx, o, "out")
-	if err != nil {
+	if err := k.killAndResume(kills, func() (*session, error) { return b.beginFill(ctx, o, "out") }); err != nil {
 		return err
 	}
-	defer s.close()
-	s.wait()
 	found, err := o.audit("out")
 	if err != nil {
 		return err
