@@ -115,6 +115,9 @@ func begin(job Job) (_ *run, err error) {
 	if r.start, err = r.source.ParseAddress(r.job.Config.URL); err != nil {
 		return nil, engine.BadInput(fmt.Errorf("--url: %w", err))
 	}
+	if err := job.checkUngrouped(""); err != nil {
+		return nil, engine.BadInput(err)
+	}
 	options := job.Ledger
 	options.Task, options.URL, options.StateDir = job.Task, r.job.Config.URL, cmp.Or(options.StateDir, history.StateDir())
 	if r.journal, err = journal.Open(cmp.Or(outFor(job), journal.DefaultDir(job.Sheet, options)), job.Sheet, options); err != nil {
@@ -124,7 +127,7 @@ func begin(job Job) (_ *run, err error) {
 		r.fields, err = openFieldHistory(r.journal.Dir(), options.StateDir, options.URL)
 	}
 	if err == nil {
-		if options.DryRun {
+		if options.DryRun && !job.findsOnly {
 			r.cache.path = ""
 		}
 		err = r.inherit()

@@ -38,7 +38,12 @@ func (a *app) fill(ctx context.Context, config agent.Config, args []string) (out
 	if err != nil {
 		return nil, err
 	}
-	result, err := fill.Run(ctx, job)
+	var result fill.Result
+	if how := a.settings.Fill().Settlement; how == (fill.Settlement{}) {
+		result, err = fill.Run(ctx, job)
+	} else {
+		result, err = fill.Settle(ctx, job, how)
+	}
 	if result.RunDir == "" {
 		return nil, err
 	}

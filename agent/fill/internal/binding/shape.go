@@ -30,6 +30,10 @@ var errEachTwice = errors.New("one text can use each only once")
 func (s *Source) bind(column int, shapes string) (binding, error) {
 	b := binding{column: column, name: s.sheet.Columns[column]}
 	for _, text := range splitShapes(shapes) {
+		if line := lineIn(text); line > 0 {
+			b.line = line
+			continue
+		}
 		next, err := parseShape(text, s.inputs(b))
 		if err != nil {
 			return b, err

@@ -88,6 +88,9 @@ func (s *Source) parse(text string) (Template, error) {
 		if b.several && slices.ContainsFunc(t.bindings, func(b binding) bool { return b.several }) {
 			return t, errEachTwice
 		}
+		if b.line > 0 && t.Line() > 0 && b.line != t.Line() {
+			return t, errTwoLines
+		}
 		b.before, t.tail = t.tail, ""
 		t.bindings = append(t.bindings, b)
 	}

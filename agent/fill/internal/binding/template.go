@@ -19,6 +19,7 @@ type binding struct {
 	column  int
 	name    string
 	shapes  []shape
+	line int // of a group, from 1, or 0
 	partial bool // it leaves out some of a cell
 	several bool // it may give several values
 }
@@ -90,6 +91,9 @@ func (t Template) join(bound [][]value, item int) string {
 
 // values passes a row's cell through the shapes. No value is empty.
 func (b binding) values(row sheet.Row) ([]value, error) {
+	if b.line > 0 && b.line <= len(row.Lines) {
+		row = row.Lines[b.line-1]
+	}
 	if row.Cells[b.column] == "" {
 		return nil, nil
 	}

@@ -65,6 +65,7 @@ func (s *Settings) declare() {
 	add("encoding NAME", userOnly, into(&f.Sheet.Encoding, verbatim), "a text file's encoding, such as windows-1252", "UTF-8")
 	add("dates ORDER", userOnly, f.Sheet.SetDates, "how to read 03/04/2025: dmy, mdy or none; Born=dmy for one column", "")
 	add("key COLUMN", userOnly, into(&f.Ledger.Key, verbatim), "the column that tells rows apart", "a row's content")
+	add("group COLUMN", userOnly, into(&f.Ledger.Group, verbatim), "make one form, with a line each, of the rows that agree in this column", "")
 
 	group = Rows
 	add("task TEXT", userOnly, into(&f.Task, verbatim), "what to do with each row", "")
@@ -73,6 +74,9 @@ func (s *Settings) declare() {
 	add("dry-run", userOnly, into(&f.Ledger.DryRun, boolean), "fill the form, and let no submit leave the browser", "")
 	add("retry", userOnly, into(&f.Ledger.Retry, boolean), "take the failed and rejected rows again", "")
 	add("resend LIST", userOnly, into(&f.Ledger.Resend, fill.ParseResend), "send held rows too: unknown, edited, duplicates", "")
+	add("settle WORD", userOnly, into(&f.Settlement.Word, fill.ParseWord), "send nothing, and take your word for the unknown rows: saved or unsent", "")
+	add("lookup TEXT", userOnly, into(&f.Settlement.Lookup, verbatim), "send nothing, and settle the unknown rows by finding their records this way", "")
+	add("lookup-url URL", userOnly, into(&f.Settlement.URL, verbatim), "the page on which --lookup begins", "--url")
 
 	group = Tests
 	add("frozen", filesToo, into(&c.Frozen, boolean), "call no model and change no recording, as in CI", "")

@@ -56,6 +56,8 @@ type Fill struct {
 	Task   string
 	Sheet  sheet.Options
 	Ledger fill.Options
+	// Settlement is zero unless the unknown rows are to be settled.
+	Settlement fill.Settlement
 	// Rate is in rows a minute.
 	Rate float64
 }
