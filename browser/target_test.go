@@ -121,6 +121,10 @@ func TestATargetIsNamedByWhatIdentifiesItAndFoundOnAChangedPage(t *testing.T) {
 		}},
 		{`<div><p>Notes</p><div contenteditable data-is=it>old words</div></div><input>`, `the field "Notes"`, nil},
 		{`<button>Apply</button><button data-is=it>Apply</button>`, `"Apply" (2 of 2)`, map[string]string{`<button>Apply</button>`: `"Apply" (2 of 2) is there once`}},
+		{`<b>Mug</b><button data-is=it>Add</button><b>Cup</b><button>Add</button>`, `"Add" under "Mug"`, map[string]string{
+			`<b>Cup</b><button data-is=cup>Add</button><b>Mug</b><button data-is=it>Add</button>`: "it",
+		}},
+		{`<form><input name=labels type=hidden><p><input type=submit value=Send data-is=it style=float:left></form>`, `"Send"`, nil},
 		{`<canvas data-is=it></canvas>`, `the canvas`, nil},
 	} {
 		v.show(c.recorded)

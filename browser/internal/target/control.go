@@ -130,7 +130,7 @@ const (
 func (c control) fitOfWords(words string) fit {
 	same := func(text string) bool { return sameWords(text, words) }
 	switch name := c.name(); {
-	case name == words:
+	case name == words, strings.Contains(words, someTime) && undated(name) == words:
 		return exactFit
 	case same(name):
 		return wholeFit
@@ -176,15 +176,16 @@ func (w wanted) fitOf(c control) fit {
 		return noFit
 	}
 	f := c.fitOfWords(w.Words)
-	if f == noFit && !w.isData && c.mayCount() && sameWords(uncounted(c.name()), w.Words) {
+	if f == noFit && !w.isData && c.mayCount(w.Record) && sameWords(uncounted(c.name()), w.Words) {
 		return partFit
 	}
 	return f
 }
 
-// mayCount reports whether a number beside the control's name could be a count, as on a tab.
-func (c control) mayCount() bool {
-	return !c.Record.Sure && slices.Contains([]action.Role{action.LinkRole, action.TabRole, action.ButtonRole, action.MenuItemRole, action.TextRole}, c.Role)
+// mayCount reports whether a number beside the control's name could be a count, as on a tab. It is none
+// if that name is what tells the control's record.
+func (c control) mayCount(in action.Scope) bool {
+	return (!c.Record.Sure || in.Words != "") && slices.Contains([]action.Role{action.LinkRole, action.TabRole, action.ButtonRole, action.MenuItemRole, action.TextRole}, c.Role)
 }
 
 // best returns the controls that fit best. Those behind a dialog count only if no other fits.

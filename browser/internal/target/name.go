@@ -125,6 +125,9 @@ func (n namer) ownWords(c control) (options []string) {
 		options = append(options, "") // A row's own box is often labelled with all that the row says.
 	}
 	name := c.name()
+	if i := slices.IndexFunc(c.Labels, func(label string) bool { return !hasDigit(label) && !strings.HasSuffix(label, "icon") }); i >= 0 && hasDigit(name) && !strings.ContainsFunc(name, isLetter) && !n.isGiven(name) {
+		options = append(options, n.slotted(c.Labels[i])) // All that shows may be a count.
+	}
 	if len(c.Parts) > 1 && (hasDigit(name) || len(name) > longestName || strings.Contains(name, someTime) || n.holdsValue(name)) {
 		var parts []phrase
 		for _, part := range c.Parts {
@@ -132,11 +135,14 @@ func (n namer) ownWords(c control) (options []string) {
 		}
 		options = append(options, n.slotted(n.ranked(parts, n.said.On)[0].Text))
 	}
-	if c.mayCount() && !n.holdsValue(name) && !n.isGiven(name) {
+	if c.mayCount(n.scope(c)) && !n.holdsValue(name) && !n.isGiven(name) {
 		options = append(options, uncounted(name))
 	}
 	if i := slices.IndexFunc(c.Labels, func(label string) bool { return !n.isPassing(label) }); i >= 0 && len(c.Parts) == 0 {
 		options = append(options, n.lasting(c.Labels[i]))
+	}
+	if strings.ContainsFunc(undated(name), isLetter) {
+		options = append(options, n.lasting(name))
 	}
 	return slices.Compact(append(options, n.slotted(name)))
 }
@@ -181,7 +187,7 @@ func (n namer) narrower(t action.Target, c control) (all []action.Target) {
 		with.Record = action.Scope{Kind: c.Record.Kind, Words: strings.Join(append(t.Record.Phrases(), n.lasting(p.Text)), "\t")}
 		byRecord = append(byRecord, with)
 	}
-	if t.Record.Kind == "" && c.Record.Kind != "" && !c.isEntry() {
+	if c.Record.Sure && t.Record.Words == "" || c.Record.Kind != "" && !c.isEntry() && c.Region == "" {
 		return append(byRecord, bySection...)
 	}
 	return append(bySection, byRecord...)
@@ -221,6 +227,7 @@ func (n namer) name(c control, find func(wanted) ([]control, error)) (action.Tar
 		}
 	}
 	if len(counted) > 0 {
+		// Each further word is one more thing that must hold before their order counts.
 		return slices.MinFunc(counted, func(a, b action.Target) int { return a.Of - b.Of }), nil
 	}
 	return unnamed, nil

@@ -21,7 +21,7 @@ var (
 	// marks say that a field is required or that a control opens something.
 	marks = regexp.MustCompile(`(?i)^[*•·|‹«←\s]+|(?:[*:•·|›»→▾▼▲▴⌄\s]|\((?:required|optional)\))+$`)
 	times = regexp.MustCompile(`(?i)\b(?:(?:` + date + `)(?:(?:,? | at |t)` + clock + `)?|` + clock + `)`)
-	count = regexp.MustCompile(`^\d[\d,]*\+? (\pL\S*)$|^(.*\S) ?\(\d[\d,]*\+?\)$`)
+	count = regexp.MustCompile(`^\d[\d,]*\+? (\pL\S*(?: \p{Ll}\S*){0,3})$|^(.*\S) ?\(\d[\d,]*\+?\)$`)
 	// generated is a text that differs from one database to the next: a figure, or a word of mixed letters and digits.
 	generated = regexp.MustCompile(`^[^\pL]*$|#\d|\d{3}|\pL\d+\pL\S*\d|\d\pL+\d|\b[[:alpha:]]*\d[[:alnum:]]{7}|[[:alnum:]]{7}\d`)
 )

@@ -10,7 +10,7 @@ const CONTROL_ROLES = {
   'tab': '[role=tab]',
   'menu item': '[role^=menuitem]',
   'option': 'option,[role=option],[role=treeitem]',
-  'field': `input:not([type=hidden],${PUSH_INPUTS}),textarea,${EDITABLE},${CODE_EDITORS},[role=textbox],[role=searchbox],[role=slider],[role=spinbutton]`,
+  'field': `input:not([type=hidden],[type=checkbox],[type=radio],${PUSH_INPUTS}),textarea,${EDITABLE},${CODE_EDITORS},[role=textbox],[role=searchbox],[role=slider],[role=spinbutton]`,
   'list': 'select,[role=combobox],[aria-haspopup=listbox]',
   'link': 'a[href]:not([role=button]),[role=link]',
   'button': `button,summary,${PUSH_INPUTS},[role=button]`,
@@ -92,7 +92,9 @@ const labelWords = (label) => shownWords(label) || plainWords(wordsOf(label));
 function labelsOf(element) {
   const root = element.getRootNode();
   const given = (element.getAttribute('aria-labelledby') ?? '').split(' ').flatMap((id) => root.getElementById?.(id) ?? []);
-  const tied = element.labels ?? (element.id ? root.querySelectorAll(`label[for="${CSS.escape(element.id)}"]`) : []);
+  // A form's fields shadow its own properties.
+  const id = element.getAttribute('id');
+  const tied = element.matches('input,select,textarea,button') ? element.labels ?? [] : id && element.matches(ANY_CONTROL) ? root.querySelectorAll(`label[for="${CSS.escape(id)}"]`) : [];
   // A list's button is often labelled by itself too, which is its value.
   return [...new Set([...tied, ...given])].filter((label) => !contains(element, label));
 }
@@ -112,16 +114,20 @@ function iconWords(holder) {
   return outline && `icon ${[...outline].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1679609, 0).toString(36)}`;
 }
 
+// columnOf counts from 1.
+const columnOf = recalling(/** @returns {number} */ (cell) => {
+  const before = cell.previousElementSibling;
+  return Number(cell.getAttribute('aria-colindex')) || (before ? columnOf(before) + (Number(before.getAttribute('colspan')) || 1) : 1);
+});
+const headsOf = recalling((table) => table.querySelector('thead > tr:last-child,tr:first-child:not(:has(> td)),[role=row]:has(> [role=columnheader])') ??
+  table.querySelector(':scope > tbody > tr:first-child:has(> th + th)'));
+
 /** @param {Elem} cell */
 function columnWords(cell) {
-  const [row, table] = [cell.parentElement, closest(cell, TABLES)];
-  const heads = table?.querySelector('thead > tr:last-child,tr:first-child:not(:has(> td)),[role=row]:has(> [role=columnheader])');
-  if (!row || !heads || heads === row || closest(heads, TABLES) !== table) return '';
-  /** @param {Elem} each */
-  const start = (each) => Number(each.getAttribute('aria-colindex')) ||
-    [...must(each.parentElement).children].slice(0, [...must(each.parentElement).children].indexOf(each)).reduce((sum, before) => sum + (Number(before.getAttribute('colspan')) || 1), 1);
-  const column = start(cell);
-  const head = [...heads.children].find((each) => start(each) === column);
+  const table = closest(cell, TABLES);
+  const heads = table && headsOf(table);
+  if (!heads || heads === cell.parentElement || closest(heads, TABLES) !== table) return '';
+  const head = [...heads.children].find((each) => columnOf(each) === columnOf(cell));
   return head ? phrasesOf(head).find(({ text }) => HAS_WORD.test(text))?.text ?? '' : '';
 }
 
@@ -130,21 +136,26 @@ const entriesIn = recalling((around) => allIn(around, TAKES_ENTRY).filter((each)
   !each.matches('[aria-hidden=true]') && !each.parentElement?.closest(HOLDS_VALUE)));
 
 // captionNear names a control that no label is tied to: by its column, its row's heading or the text that is its alone.
-/** @param {Elem} control */
+// What follows a field is its help or its value, unless it is a label.
+/** @param {Elem} control @returns {{text: string, isLabel: boolean} | undefined} */
 function captionNear(control) {
   const isToggle = !control.matches(HOLDS_VALUE);
   const cell = closest(control, CELLS);
   const column = cell && columnWords(cell);
-  if (column || (isToggle && cell?.parentElement?.querySelectorAll(CELLS)[2])) return isToggle && !cell?.previousElementSibling ? '' : column ?? '';
+  if (isToggle && cell?.parentElement?.querySelectorAll(CELLS)[2] && (!column || !cell.previousElementSibling)) return undefined;
+  if (column) return { text: column, isLabel: false };
   for (let at = parentOf(control), level = 0; at && at !== document.body && level < 8; at = parentOf(at), level++) {
+    const around = at;
     const others = entriesIn(at).filter((other) => !contains(control, other) && !contains(other, control));
-    const phrases = phrasesOf(at).filter(({ element, text }) => HAS_WORD.test(text) && !closest(element, ANY_CONTROL) && controlOf(element) !== control);
-    const label = phrases.find(({ element }) => closest(element, 'label,legend,th,dt') && !closest(element, 'label')?.control);
-    if (others.length) return at.matches(ROWS) && label ? label.text : '';
-    if (isToggle && at.matches(RECORD_ROWS) && phrases.length > 1) return '';
-    if (phrases.length) return (label ?? phrases[0]).text;
+    const phrases = phrasesOf(at).filter(({ element, text }) => HAS_WORD.test(text) && !contains(around, closest(element, ANY_CONTROL)) && controlOf(element) !== control);
+    const label = phrases.find(({ element }) => contains(around, closest(element, 'label,legend,th,dt')) && !closest(element, 'label')?.control);
+    if (others.length) return at.matches(ROWS) && label ? { text: label.text, isLabel: true } : undefined;
+    if (isToggle && phrases.length > 1 && (at.matches(RECORD_ROWS) || !label)) return undefined;
+    if (!label && phrases.length > 3) break;
+    const caption = label ?? phrases.find(({ element }) => isToggle || control.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_PRECEDING);
+    if (caption) return { text: caption.text, isLabel: !!label };
   }
-  return '';
+  return undefined;
 }
 
 // chooserLabel is the label of a button that shows its own value, as a scripted list's does.
@@ -171,9 +182,12 @@ const namesOf = recalling((element) => {
   const role = declaredRole(element);
   const holdsValue = role === 'field' || role === 'list';
   const label = labelsOf(element).find(labelWords) ?? (role === 'list' ? chooserLabel(element) : undefined);
-  const own = holdsValue ? [] : phrasesOf(element).map(({ text }) => text);
+  // Its menu is no part of its name, nor is a tag that tells its state.
+  const shown = phrasesOf(element).filter((phrase, i) => !contains(element, parentOf(closest(phrase.element, '[role=menu],[role=listbox],[role=group]') ?? element)) &&
+    (i === 0 || !phrase.element.matches('.label,.badge,.tag,.chip') || isCounter(phrase.element))).map(({ text }) => text);
+  const own = holdsValue ? [] : [...shown];
   if (element.matches(PUSH_INPUTS) && element.type !== 'file') own.push(attribute('value') || attribute('alt'));
-  const parts = own.length || !label ? own : phrasesOf(label).map(({ text }) => text);
+  const parts = own.length || !label || !isOnShow(label) ? own : phrasesOf(label).map(({ text }) => text);
   const spoken = [label && !parts.length ? labelWords(label) : '', attribute('aria-label'), ...TOOLTIPS.map(attribute)];
   if (!holdsValue && role !== 'checkbox' && role !== 'radio' && element.type !== 'file') {
     if (!parts.some((text) => /\p{L}/u.test(text))) {
@@ -185,8 +199,9 @@ const namesOf = recalling((element) => {
   }
   const placeholder = attribute('placeholder') || attribute('aria-placeholder') || attribute('data-placeholder');
   const isEditor = element.matches(`${EDITABLE},${CODE_EDITORS}`);
-  const name = parts.length ? '' : spoken.find(Boolean) || placeholder || captionNear(element) ||
-    (isEditor ? 'editor' : holdsValue && /^[a-z_[\]-]+$/i.test(element.name ?? '') ? element.name : '');
-  const value = role === 'list' ? element.selectedOptions?.[0]?.text ?? shownWords(element) : isPrivateField(element) ? '' : element.value ?? wordsOf(element);
-  return { parts, labels: name ? [name] : [], hints: [...spoken, placeholder, plainWords(String(value))].filter(Boolean) };
+  const caption = parts.length ? undefined : captionNear(element);
+  const value = role === 'list' ? element.selectedOptions?.[0]?.text ?? shown[0] : isPrivateField(element) ? '' : element.value ?? wordsOf(element);
+  const lastResort = isEditor ? 'editor' : role === 'list' && element.localName !== 'select' ? value : holdsValue && /^[a-z_[\]-]+$/i.test(element.name ?? '') && element.name;
+  const name = !parts.length && (spoken[0] || spoken[1] || (caption?.isLabel && caption.text) || placeholder || caption?.text || spoken.find(Boolean) || lastResort);
+  return { parts, labels: name ? [name] : [], hints: [...spoken, placeholder, caption?.text, String(value ?? '')].map(plainWords).filter(Boolean) };
 });

@@ -2,7 +2,7 @@
 const DECLARED_DIALOGS = 'dialog,[role=dialog],[role=alertdialog],[aria-modal=true]';
 /** @type {Record<string, string>} */
 const REGIONS = {
-  menu: '[role=menu]',
+  menu: '[role=menu],[role=listbox],[role=combobox] :is(a,[role=option])',
   navigation: 'nav,[role=navigation]',
   header: '[role=banner],header:not(:is(main,article,section,aside,form,li,[role=main]) *)',
   footer: '[role=contentinfo],footer:not(:is(main,article,section,aside,form,li,[role=main]) *)',
@@ -10,11 +10,13 @@ const REGIONS = {
 };
 const TITLES = 'h1,h2,h3,h4,h5,h6,[role=heading],legend,caption';
 const CARD_CLASS = /(?:^|\s)(?!\S*(?:form|field|nav|menu|dropdown|input|control|toolbar|grid|panel|header|footer))(?:\S*(?:card|item|tile|result|entry|record|product)|\S+row)(?:-root)?(?=\s|$)/i;
-const MOST_CARD_PHRASES = 12;
+const MOST_CARD_PHRASES = 30;
+// A block is not widened once it says this much, which leaves it room to grow.
+const ENOUGH_PHRASES = 6;
 
 // Many a dialog says what it is only by its class.
 const isDialogBox = recalling((element) => element.matches(DECLARED_DIALOGS) ||
-  (element !== document.body && /modal|drawer|dialog|overlay/i.test(classesOf(element)) && getComputedStyle(element).position === 'fixed'));
+  (element !== document.body && /modal|drawer|dialog|overlay/i.test(classesOf(element)) && (element.matches('.modal,.dialog') ? !!fixedAround(element) : fixedAround(element) === element)));
 
 /** @param {Elem} element */
 function regionOf(element) {
@@ -53,6 +55,7 @@ function rowAround(element) {
     const row = at;
     if (at.matches(`thead > *,tfoot > *,:is(nav,[role=navigation],[role=menu],[role=menubar],[role=tablist]) li`) || (at === element && declaredRole(at))) continue;
     if (at.querySelector('h1,[role=columnheader]') || phrasesOf(at).length > MOST_PHRASES || laysOutField(at, element) || isDialogBetween(element, at)) return null;
+    if (at.matches('tr:not(:has(> * + *))') && entriesIn(at).length > 1) return null; // A form has opened in the table.
     // An item of a row's own menu says nothing of the row.
     if (phrasesBeside(at, element).some((phrase) => !contains(row, closest(phrase.element, CONTROL_ROLES.button)))) return at;
   }
@@ -81,14 +84,14 @@ const recordOf = recalling((element) => {
     const isLine = at.matches(RECORD_ROWS);
     if (isDialogBox(at) || (!isLine && entriesIn(at).filter((entry) => entry.matches(HOLDS_VALUE)).length > 1) || laysOutField(at, element)) break;
     const isCard = at.localName === 'article' || CARD_CLASS.test(classesOf(at));
-    if (at.querySelector(isCard ? `h1,${ROWS}` : `h1,${RECORD_ROWS}`) || phrasesOf(at).length > (isCard ? MOST_PHRASES : MOST_CARD_PHRASES)) break;
+    if (at.querySelector(`h1,${isLine ? '' : `textarea,${EDITABLE},`}${isCard ? ROWS : RECORD_ROWS}`) || phrasesOf(at).length > (isCard ? MOST_PHRASES : MOST_CARD_PHRASES)) break;
     const beside = phrasesBeside(at, element).filter((phrase) => !contains(card, closest(phrase.element, CONTROL_ROLES.button)));
     if (isLine && entriesIn(at).length) return { element: at, kind: 'row', sure: false };
     if (beside.length <= (at === element ? 1 : 0)) continue;
     const isTitled = regionOf(at) !== 'dialog' && beside.some((phrase) => closest(phrase.element, 'h3,h4,h5,h6'));
     if (isCard || isTitled) return { element: at, kind: 'card', sure: true };
     block = at;
-    if (at.querySelector(TITLES) || likeBlocks(at).length) break;
+    if (at.querySelector(TITLES) || likeBlocks(at).length || beside.length >= ENOUGH_PHRASES) break;
   }
   return block && { element: block, kind: 'card', sure: false };
 });
@@ -100,7 +103,7 @@ function recordPhrases(record, element) {
   const said = phrasesOf(record).filter(({ text }) => HAS_WORD.test(text)).map(({ element: holder, text }) => {
     const cell = closest(holder, CELLS);
     return {
-      text, column: cell && contains(record, cell) ? columnWords(cell) : '', own: element !== record && contains(element, holder),
+      text, column: cell && contains(record, cell) ? columnWords(cell) : '', own: element !== record && !element.matches(CELLS) && contains(element, holder),
       title: contains(record, closest(holder, TITLES)), pressable: contains(record, closest(holder, CONTROL_ROLES.button)),
       common: others.length > 0 && others.some((texts) => texts.has(text)),
     };
@@ -112,9 +115,21 @@ function recordPhrases(record, element) {
 /** @param {Elem} around */
 const givenTitle = (around) => labelsOf(around).map(labelWords).find(Boolean) || plainWords(around.ariaLabel);
 
-// sectionsOf lists the headings that an element stands under, the nearest first.
+// wordsBeside returns the short text that stands right before or after an element.
+/** @param {Elem} element @param {'previousSibling' | 'nextSibling'} side */
+function wordsBeside(element, side) {
+  /** @type {Node | null} */
+  let node = element[side];
+  while (node && !(isElement(node) ? isOnView(node) && node.localName !== 'br' : isTextNode(node) && HAS_WORD.test(node.data))) node = node[side];
+  if (!node || isTextNode(node)) return plainWords(node?.data);
+  const beside = /** @type {Elem} */ (node);
+  return !beside.matches(`label[for],${ANY_CONTROL}`) && !beside.querySelector(ANY_CONTROL) && phrasesOf(beside).length <= 2 ? phrasesOf(beside)[0]?.text ?? '' : '';
+}
+
+// sectionsOf lists the headings that an element stands under, the nearest first, and last the words beside it.
 /** @param {Elem} element */
 function sectionsOf(element) {
+  const before = wordsBeside(element, 'previousSibling');
   const titles = [];
   for (let at = element, around = parentOf(at); around && at !== document.body && !isDialogBox(at); at = around, around = parentOf(at)) {
     let title = at.previousElementSibling;
@@ -123,11 +138,11 @@ function sectionsOf(element) {
       if (shapeOf(title) !== shapeOf(at) && title.querySelector(TITLES) && !title.querySelector(TAKES_ENTRY) && phrasesOf(title).length <= 4) break;
     }
     const lead = around.firstElementChild;
-    if (!title && lead && lead !== at && around !== document.body && !lead.matches('label[for]') && !lead.querySelector(TAKES_ENTRY) && phrasesOf(lead).length <= 2) title = lead;
+    if (!title && !(before && at === element) && lead && lead !== at && around !== document.body && !lead.matches('label[for]') && !lead.querySelector(TAKES_ENTRY) && phrasesOf(lead).length <= 2) title = lead;
     if (title && isOnView(title)) titles.push(phrasesOf(title.matches(TITLES) ? title : title.querySelector(TITLES) ?? title)[0]?.text);
     titles.push(givenTitle(around));
   }
-  return [...new Set(titles)].filter((title) => !!title && HAS_WORD.test(title)).slice(0, 8);
+  return [...new Set([...titles.filter(Boolean).slice(0, 8), before || wordsBeside(element, 'nextSibling')])].filter((title) => !!title && HAS_WORD.test(title));
 }
 
 // groupOf returns the radio buttons that one belongs with, and what they are a choice of.

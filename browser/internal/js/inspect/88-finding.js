@@ -76,7 +76,7 @@ function isOnShow(element) {
   for (let at = /** @type {Maybe<Elem>} */ (element), isPlaced = false; at; at = at === fixed ? null : parentOf(at)) {
     const style = getComputedStyle(at);
     if (isPlaced && style.position === 'static') continue;
-    if (!INLINE.test(style.display) && isTuckedAway(at, style)) return false;
+    if ((!INLINE.test(style.display) && isTuckedAway(at, style)) || (style.position === 'absolute' && parseFloat(style.top) <= -9000)) return false;
     isPlaced = style.position === 'absolute';
   }
   return true;
@@ -87,7 +87,8 @@ function isOnShow(element) {
 function surfacesOf(element) {
   if (!element.matches('input,select,textarea')) return [element].filter(isOnShow);
   const box = parentOf(element);
-  const wrappers = box && isOnView(element) && !element.matches('[aria-hidden=true]') && isOnShow(box) ? [element, box] : [];
+  const isThere = isOnView(element) && !element.matches('[aria-hidden=true]');
+  const wrappers = isThere && box && isOnShow(box) ? [element, box] : [element].filter((own) => isThere && isOnShow(own));
   const labels = [...element.labels ?? []].filter((label) => (wrappers.length || !element.matches(HOLDS_VALUE)) && label.control === element && isOnShow(label));
   return [...wrappers.slice(0, 1), ...labels, ...wrappers.slice(1)];
 }
@@ -181,7 +182,7 @@ function holdersOf(word) {
   const open = /** @type {(Elem | ShadowRoot)[]} */ ([document.body, ...elements.flatMap((element) => shadowOf(element) ?? [])]);
   for (let at = open.pop(); at; at = open.pop()) {
     const inner = [...at.children].filter((child) => !child.matches('script,style') && has(child.textContent));
-    for (const child of inner) open.push(child);
+    for (const child of inner.toReversed()) open.push(child);
     if (isElement(at) && (inner.length ? [...at.childNodes].some((node) => isTextNode(node) && has(node.data)) : has(at.textContent))) found.push(at);
   }
   return found;
