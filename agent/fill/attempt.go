@@ -189,9 +189,9 @@ func (s step) replacedBy(later step) bool {
 	}
 	switch a := later.Recorded.Action().(type) {
 	case action.Type:
-		return a.Replace && s.Recorded.Target().Role != "combobox"
+		return a.Replace && s.Widget != "combobox"
 	case action.Select:
-		return s.text() == later.text() || s.Recorded.Target().Role != "listbox"
+		return s.text() == later.text() || s.Widget != "listbox"
 	}
 	return true
 }

@@ -15,7 +15,7 @@ import (
 
 const (
 	cacheFile   = "learned.json"
-	cacheFormat = 1
+	cacheFormat = 2
 	// Past these numbers, the recipe or pattern that was used least lately is forgotten.
 	mostRecipes  = 200
 	mostPatterns = 50

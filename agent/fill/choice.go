@@ -137,7 +137,7 @@ func (e recordCheck) pick(s step, target action.Wording, entered []step, filling
 	last := entered[len(entered)-1]
 	values, _ := last.values(filling) // It has been entered.
 	typed := strings.Join(values, " ")
-	isHit := target.Listed && (target.Repeated || s.Recorded.Target().Role != "button" || holdsAll(wordsOf(target.Row), wordsOf(typed)))
+	isHit := target.Listed && (target.Repeated || !s.isOn(action.ButtonRole) || holdsAll(wordsOf(target.Row), wordsOf(typed)))
 	if !is[action.Click](s) || !isHit {
 		return
 	}
@@ -200,11 +200,7 @@ func (e recordCheck) fix(column int) {
 }
 
 func (e recordCheck) doubt(s step) {
-	target := s.Recorded.Target()
-	name := fmt.Sprint(s.Recorded.Action().Type(), " ", target.Role, " ", target.Label, " ", target.Row, " ", constantOf(s))
-	if target.NeedsPixels() {
-		name += fmt.Sprint(" ", target.Box)
-	}
+	name := fmt.Sprint(s.Recorded.Action().Type(), " ", s.Recorded.Control(), " ", constantOf(s))
 	if !slices.Contains(e.choice.Steps, name) {
 		e.choice.Steps = append(e.choice.Steps, name)
 	}

@@ -40,7 +40,7 @@ func (q request) triesInDryRun() bool {
 func (w *worker) meetsSubmit(q request) (meets bool) {
 	t := w.attempt
 	sendsForm := q.mayEnd() && (t.hasCells || q.Submit && !q.leadsOn) &&
-		!slices.Contains([]string{"checkbox", "radio", "switch", "option", "tab"}, q.Recorded.Target().Role)
+		!q.isOn(action.CheckboxRole, action.RadioRole, action.OptionRole, action.TabRole)
 	for _, write := range w.form.TakeBlocked() {
 		switch {
 		case write.IsSubmit && sendsForm:
@@ -126,7 +126,7 @@ func unreached(left []string, t *attempt, r *recipe, wasLastPage bool) []string 
 	// The model may have entered a cell in other words, or by a click.
 	ownWords := 0
 	for _, s := range t.steps {
-		if s.enters() && len(s.columns(t.row)) == 0 || is[action.Click](s) && slices.Contains([]string{"checkbox", "radio", "option"}, s.Recorded.Target().Role) {
+		if s.enters() && len(s.columns(t.row)) == 0 || is[action.Click](s) && s.isOn(action.CheckboxRole, action.RadioRole, action.OptionRole) {
 			ownWords++
 		}
 	}

@@ -14,7 +14,6 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history/disk"
 )
 
@@ -29,8 +28,8 @@ const (
 
 // usedField is a field that rows have gone into. Some forms offer the last value again for the next.
 type usedField struct {
-	Page   string             `json:"page"`
-	Target action.Fingerprint `json:"target"`
+	Page    string `json:"page"`
+	Control string `json:"control"`
 	// Default is what it held when no row had left its value there.
 	Default string `json:"default"`
 	// Entries are each worker's from its last saved row on, the latest first.
@@ -59,7 +58,7 @@ func digestOf(value string) string {
 }
 
 func (f usedField) isOf(s step) bool {
-	return strings.TrimSuffix(f.Page, "/") == strings.TrimSuffix(s.Page, "/") && sameControl(f.Target, s.Recorded.Target())
+	return strings.TrimSuffix(f.Page, "/") == strings.TrimSuffix(s.Page, "/") && f.Control == s.Recorded.Control()
 }
 
 func (f usedField) took(value string) bool {
@@ -108,7 +107,7 @@ func openFieldHistory(dir, stateDir, address string) (*fieldHistory, error) {
 
 // merge keeps the entries of both files, since either may be the later.
 func (h *fieldHistory) merge(f usedField) {
-	i := slices.IndexFunc(h.fields, func(known usedField) bool { return known.Page == f.Page && sameControl(known.Target, f.Target) })
+	i := slices.IndexFunc(h.fields, func(known usedField) bool { return known.Page == f.Page && known.Control == f.Control })
 	if i < 0 {
 		h.fields = append(h.fields, f)
 		return
@@ -147,7 +146,7 @@ func (h *fieldHistory) find(s step) (_ usedField, isKnown bool) {
 func (h *fieldHistory) change(s step, change func(*usedField)) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	f, others := usedField{Page: s.Page, Target: s.Recorded.Target()}, slices.Clone(h.fields)
+	f, others := usedField{Page: s.Page, Control: s.Recorded.Control()}, slices.Clone(h.fields)
 	if i := slices.IndexFunc(others, func(f usedField) bool { return f.isOf(s) }); i >= 0 {
 		f = others[i]
 		others = slices.Delete(others, i, i+1)

@@ -53,11 +53,11 @@ func (w *worker) learnFrom(ctx context.Context, a action.Action, next engine.Per
 // click presses a button only once, since each press may send the form.
 func (w *worker) click(ctx context.Context, a action.Click, next engine.Performer) error {
 	if a.Count > 1 {
-		targets, err := w.browser.Fingerprints(ctx, a, nil)
+		targets, err := w.browser.Targets(ctx, a, nil, "")
 		if err != nil {
 			return err
 		}
-		if action.HasEffect(a) || len(targets) > 0 && targets[0].Role == "button" {
+		if action.HasEffect(a) || len(targets) > 0 && targets[0].Target.Role == action.ButtonRole {
 			a.Count = 1
 		}
 	}
@@ -129,7 +129,7 @@ func (w *worker) learnStep(ctx context.Context, a action.Action, next engine.Per
 	}
 	// Any step may turn out to write, which a recipe must know of it.
 	sent, err := w.perform(ctx, request{
-		step: s, action: a, next: next, repeats: s.mayEnd() && w.repeats(ctx, s), settles: true, isFollowed: s.Recorded.Target().Role == "combobox" || t.entersNext, leadsOn: t.hasCells && len(w.unentered()) > 0,
+		step: s, action: a, next: next, repeats: s.mayEnd() && w.repeats(ctx, s), settles: true, isFollowed: s.Widget == "combobox" || t.entersNext, leadsOn: t.hasCells && len(w.unentered()) > 0,
 	})
 	if sent != nil && sent.awaited {
 		sent.ledTo = w.page()
@@ -162,15 +162,18 @@ func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err erro
 	}
 	if s.enters() {
 		s.Field = w.form.FieldName(ctx, a)
+		if marks, _ := w.browser.Fingerprints(ctx, a, nil); len(marks) > 0 { // The action meets any failure too.
+			s.Widget = marks[0].Role
+		}
 	} else if len(slot.Names(constantOf(s))) > 0 && !w.secrets.Uses(constantOf(s)) {
 		return s, engine.Refuse("a column can stand only in type, select, set, upload and goto; write the value itself here")
 	}
-	wording := s.Recorded.Target().Wording
+	wording := s.Recorded.Wording()
 	w.examineArrival(ctx, wording, t.row)
 	if err := w.locate(ctx, &s, a, wording); err != nil {
 		return s, err
 	}
-	if t.record != nil && is[action.Click](s) && s.Recorded.Target().Role == "checkbox" && s.Picks == nil {
+	if t.record != nil && is[action.Click](s) && s.isOn(action.CheckboxRole) && s.Picks == nil {
 		return s, t.object(errToggled)
 	}
 	if s.Picks == nil || t.record == nil {
@@ -184,12 +187,12 @@ func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err erro
 
 // aim records an action with its targets.
 func (w *worker) aim(ctx context.Context, s *step, a action.Action) error {
-	marks, err := w.browser.Fingerprints(ctx, a, w.variablesFor(*s, a))
+	seen, err := w.browser.Targets(ctx, a, w.variablesFor(*s, a), w.job.Task)
 	if err != nil {
 		return err
 	}
 	var repeatable bool
-	s.Recorded, repeatable, err = replay.NewStep(a, marks, w.session.Screen().Frame)
+	s.Recorded, repeatable, err = replay.NewStep(a, seen, w.session.Screen().Frame)
 	w.attempt.unrepeatable = w.attempt.unrepeatable || !repeatable
 	return err
 }

@@ -96,7 +96,7 @@ func (t *attempt) reject(s step, refusal cellRefusal) error {
 // takes another column.
 func (s step) redoes(earlier step, row sheet.Row) bool {
 	columns := s.columns(row)
-	isConstant := len(columns) == 0 && s.Field != "" && !s.Recorded.Target().Twins
+	isConstant := len(columns) == 0 && s.Field != "" && s.Recorded.Target().Of == 0
 	return s.sameTarget(earlier) || s.Field == earlier.Field && (isConstant || overlap(columns, earlier.columns(row)))
 }
 

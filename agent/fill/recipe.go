@@ -27,6 +27,8 @@ type step struct {
 	Called string `json:"called,omitempty"`
 	// LedTo is the address that followed, if the site kept what the step sent.
 	LedTo string `json:"led_to,omitempty"`
+	// Widget is the ARIA role of an entry's target, which tells whether it may take several values.
+	Widget string `json:"widget,omitempty"`
 	// Submit is set if the model said so, or if it wrote to the site.
 	Submit bool `json:"submit,omitempty"`
 
@@ -138,22 +140,22 @@ func (s step) skips(row sheet.Row) bool {
 
 // sameTarget reports whether two steps work the same control of the same page.
 func (s step) sameTarget(other step) bool {
-	return s.Page == other.Page && sameControl(s.Recorded.Target(), other.Recorded.Target())
+	return s.Page == other.Page && s.Recorded.Control() == other.Recorded.Control()
 }
 
-func sameControl(here, there action.Fingerprint) bool {
-	return here.Is(there) && (!here.NeedsPixels() || here.Box == there.Box)
+// isOn reports whether the step's target has one of some roles.
+func (s step) isOn(roles ...action.Role) bool {
+	return slices.Contains(roles, s.Recorded.Target().Role)
 }
 
 // mayChoose reports whether a click on the step's target may set a value.
 func (s step) mayChoose() bool {
-	return !slices.Contains([]string{"button", "link", "tab", "textbox", "combobox"}, s.Recorded.Target().Role)
+	return !s.isOn(action.ButtonRole, action.LinkRole, action.TabRole, action.FieldRole, action.ListRole, action.BlankRole, action.BackdropRole)
 }
 
 // followsEntry reports whether the step may finish the entry before it, as picking a suggestion does.
 func (s step) followsEntry() bool {
-	roles := []string{"button", "checkbox", "radio", "switch", "tab", "textbox"}
-	return is[action.Key](s) || is[action.Click](s) && !s.Submit && !slices.Contains(roles, s.Recorded.Target().Role)
+	return is[action.Key](s) || is[action.Click](s) && !s.Submit && !s.isOn(action.ButtonRole, action.CheckboxRole, action.RadioRole, action.TabRole, action.FieldRole)
 }
 
 // recipe is how one row was entered.

@@ -37,9 +37,9 @@ func newTable(t *testing.T, lines ...string) table {
 
 // step is an action on the control with this role and label.
 func (tb table) step(a action.Action, role, label string) (s step) {
-	marks := slices.Repeat([]action.Fingerprint{{Role: role, Label: label}}, action.TargetCount(a))
+	seen := slices.Repeat([]action.Sighting{{Target: action.Target{Role: action.Role(role), Words: label}}}, action.TargetCount(a))
 	var err error
-	s.Recorded, _, err = replay.NewStep(a, marks, nil)
+	s.Recorded, _, err = replay.NewStep(a, seen, nil)
 	check.Must(tb.T, err)
 	s.value, err = tb.source.Parse(s.text())
 	check.Must(tb.T, err)

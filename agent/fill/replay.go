@@ -20,7 +20,7 @@ type replayer struct {
 	// unexamined is the recipe, if it was stored without its Choice.
 	unexamined *recipe
 	// mismatch is why the page did not fit, while nothing of the row had been sent.
-	mismatch error
+	mismatch *engine.Handover
 	// isAbsent means that the mismatch is that the site has no record for the row.
 	isAbsent bool
 	// atLastStep, if set, is called in place of the last step, with its action.
@@ -107,7 +107,7 @@ func (r *replayer) bind(ctx context.Context, _ *engine.Session, i int) (replay.B
 // targetOf says how the target of step i is found for the row in hand.
 func (w *worker) targetOf(steps []step, i int) replay.Binding {
 	t, s := w.attempt, steps[i]
-	a, role := s.Recorded.Action(), s.Recorded.Target().Role
+	a := s.Recorded.Action()
 	bound := replay.Binding{
 		Action: a, Variables: w.variablesFor(s, a),
 		InPlace: func(ctx context.Context) bool { return w.isInPlace(ctx, s, steps) },
@@ -117,7 +117,7 @@ func (w *worker) targetOf(steps []step, i int) replay.Binding {
 		bound.Presence = replay.IfPresent
 	case skips:
 		bound.Action = nil // Its field need not even be there.
-	case is[action.Click](s) && (role == "button" || role == "link") && !t.hasCells && s.Picks == nil && !slices.ContainsFunc(steps[:i], step.enters):
+	case is[action.Click](s) && s.isOn(action.ButtonRole, action.LinkRole) && !t.hasCells && s.Picks == nil && !slices.ContainsFunc(steps[:i], step.enters):
 		bound.Presence = replay.MayBeGone // as a cookie banner's button is after one row
 	}
 	return bound
@@ -150,20 +150,16 @@ func (w *worker) replayStep(ctx context.Context, q request) error {
 // isInPlace reports whether a field without a label is where it was, under its name in the form.
 // Its pixels would not do, since they take in the recorded row's values in the fields around it.
 func (w *worker) isInPlace(ctx context.Context, s step, all []step) bool {
-	b, a, target := w.browser, s.Recorded.Action(), s.Recorded.Target()
 	isShared := slices.ContainsFunc(all, func(other step) bool { return other.Field == s.Field && !other.sameTarget(s) })
-	if s.Field == "" || target.Label != "" || isShared || b.Settle(ctx) != nil || w.form.FieldName(ctx, a) != s.Field {
-		return false
-	}
-	return b.Verify(ctx, target, action.Points(a)[0], w.session.Variables(nil)) == nil
+	return s.Field != "" && !isShared && w.browser.Settle(ctx) == nil && w.form.FieldName(ctx, s.Recorded.Action()) == s.Field
 }
 
 // choosesRecord examines a step of a recipe that has no Choice, which was learned on the given row.
 // aimed is nil for a step that is left out.
 func (w *worker) choosesRecord(ctx context.Context, s step, aimed action.Action, learnedOn sheet.Row) bool {
 	var target action.Wording
-	if marks, _ := w.browser.Fingerprints(ctx, aimed, nil); len(marks) > 0 { // The action meets any failure too.
-		target = marks[0].Wording
+	if seen, _ := w.browser.Targets(ctx, aimed, nil, ""); len(seen) > 0 { // The action meets any failure too.
+		target = seen[0].Wording
 	}
 	w.examineArrival(ctx, target, learnedOn)
 	w.examineTarget(s, target, learnedOn)

@@ -23,8 +23,7 @@ func shapeOf(address string) string { return addressID.ReplaceAllString(address,
 
 // presses reports whether a step may leave a page.
 func (s step) presses() bool {
-	role := s.Recorded.Target().Role
-	return s.mayEnd() && (s.Submit || is[action.Click](s) && (role == "button" || role == "link"))
+	return s.mayEnd() && (s.Submit || is[action.Click](s) && s.isOn(action.ButtonRole, action.LinkRole))
 }
 
 func (s step) sendsForm() bool { return s.Submit && s.mayEnd() }
@@ -252,6 +251,6 @@ func (r *replayer) takeOver(ctx context.Context, o engine.Observation, why *engi
 		o.Refusal = nil
 		return r.Decide(ctx, o)
 	}
-	r.tellWhy(r.attempt.row, why.Reason)
+	r.tellWhy(r.attempt.row, why.ForPeople())
 	return engine.Decision{}, why
 }

@@ -158,7 +158,7 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 	}
 	// absent are those of tried that have found no record for the row.
 	var tried, absent []*recipe
-	var mismatch error
+	var mismatch *engine.Handover
 	var release func()
 	for mayLogIn := true; ; {
 		r := w.cache.recipeFor(row, slices.Concat(tried, w.cache.unfitFor(tried, absent)))
@@ -187,9 +187,9 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 				p.unexamined = r
 			}
 		} else if mismatch != nil {
-			why := "a step did not fit this row, which begins again on a fresh form: " + mismatch.Error()
+			why := "a step did not fit this row, which begins again on a fresh form: " + mismatch.Reason
 			decider = engine.Fallback(&engine.Handover{Reason: why}, decider)
-			w.tellWhy(row, mismatch.Error())
+			w.tellWhy(row, mismatch.ForPeople())
 		} else {
 			w.tellWhy(row, w.whyUnserved(row))
 		}
@@ -238,7 +238,8 @@ func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, af
 		err = w.learn(ctx, &outcome)
 	default:
 		w.replayed.Store(true)
-		if afterMismatch {
+		// Steps of format 1 that have been played are stored in words.
+		if afterMismatch || slices.ContainsFunc(r.Steps, func(s step) bool { return s.Recorded.IsOld() }) {
 			err = w.cache.prefer(r)
 		}
 	}
@@ -254,8 +255,8 @@ func (w *worker) waitsOnConfirm(ctx context.Context) bool {
 	if slices.ContainsFunc(w.attempt.sends, func(s *send) bool { return s.awaited && s.reply.Writes > 0 }) {
 		return false
 	}
-	open, _ := w.browser.Fingerprints(ctx, action.Dialog{}, nil) // Judging the row meets any failure too.
-	return len(open) > 0 && open[0].Role == string(event.Confirm)
+	open, _ := w.browser.Targets(ctx, action.Dialog{}, nil, "") // Judging the row meets any failure too.
+	return len(open) > 0 && open[0].Target.Role == action.Role(event.Confirm)
 }
 
 // play does a row from the page that shows.
@@ -317,7 +318,7 @@ func (w *worker) leaveBy(ctx context.Context, a action.Action) error {
 
 func (w *worker) closeDialog(ctx context.Context, accept bool) error {
 	answer := action.Dialog{Accept: accept}
-	if open, err := w.browser.Fingerprints(ctx, answer, nil); err != nil || len(open) == 0 {
+	if open, err := w.browser.Targets(ctx, answer, nil, ""); err != nil || len(open) == 0 {
 		return err
 	}
 	return w.tidy(ctx, answer)

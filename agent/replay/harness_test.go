@@ -32,11 +32,16 @@ type testBed struct {
 	session *engine.Session
 	site    *sitetest.Site
 	page    atomic.Pointer[string]
+	// told is the text of the last request to the model.
+	told    atomic.Pointer[string]
 	replies chan modeltest.Reply
 	vars    Variables
 	// patience is short, since most pages of a test never come to fit.
 	patience time.Duration
 	heard    int
+	// player is that of the last replay, which hurries unless it is to take every picture.
+	player   *Player
+	pictures bool
 	// whileAsked, if set, happens before consent is given.
 	whileAsked func()
 	approved   []string
@@ -47,7 +52,8 @@ func newTestBed(t *testing.T) *testBed {
 	s := &testBed{T: t, site: sitetest.Serve(""), replies: make(chan modeltest.Reply, 20), patience: time.Millisecond}
 	t.Cleanup(s.site.Close)
 	s.site.Mux.HandleFunc("/page", func(w http.ResponseWriter, _ *http.Request) { s.site.Write(w, *s.page.Load()) })
-	model := modeltest.Serve(func(modeltest.Request) modeltest.Reply {
+	model := modeltest.Serve(func(r modeltest.Request) modeltest.Reply {
+		s.told.Store(new(r.Text()))
 		select {
 		case reply := <-s.replies:
 			return reply
@@ -118,7 +124,7 @@ func (s *testBed) record(page string, actions ...action.Action) *Recording {
 func (s *testBed) stored(recording *Recording, err error) *Recording {
 	s.Helper()
 	check.Must(s, err)
-	path := filepath.Join(s.TempDir(), "recording.json")
+	path := filepath.Join(s.TempDir(), "do.txt")
 	check.Must(s, recording.Save(path))
 	recording, err = Load(path)
 	check.Must(s, err)
@@ -136,13 +142,31 @@ func (s *testBed) replay(recording *Recording, variations ...variation) (end eng
 	s.Helper()
 	for _, v := range variations {
 		s.show(v.page)
-		end = s.do(recording.Player(s.vars, Options{Patience: s.patience}))
+		s.player = recording.Player(s.vars, Options{Patience: s.patience, Hurries: !s.pictures})
+		end = s.do(s.player)
 		got := s.site.Recorded()[s.heard:]
 		if !slices.Equal(got, v.recorded) || (end.Handover == "") != (v.handover == "") || !strings.Contains(end.Handover, v.handover) {
 			s.Errorf("%s: the site recorded %q, with the handover %q; want %q and %q", v.name, got, end.Handover, v.recorded, v.handover)
 		}
 	}
 	return end
+}
+
+// says wants a recording to be these lines.
+func (s *testBed) says(recording *Recording, lines ...string) *Recording {
+	s.Helper()
+	if got := string(recording.encode(true)); got != strings.Join(append([]string{"fovea recording, format 2"}, lines...), "\n")+"\n" {
+		s.Errorf("the recording is\n%s\nwant %q", got, lines)
+	}
+	return recording
+}
+
+// written returns the recording of lines that a person wrote.
+func (s *testBed) written(lines ...string) *Recording {
+	s.Helper()
+	steps, err := parseSteps(lines, 2)
+	check.Must(s, err)
+	return &Recording{steps: steps, path: "do.txt"}
 }
 
 func heard(texts ...string) []string { return texts }

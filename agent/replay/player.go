@@ -5,13 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
+	"image"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
-	"github.com/fovea-agent/fovea/browser/poll"
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 const (
@@ -20,15 +22,20 @@ const (
 	longestPause    = 500 * time.Millisecond
 	// mostRetries bounds how often an action is tried again because the page changed under it.
 	mostRetries = 3
+	// mostScrolls bounds the search for a target in a list without an end.
+	mostScrolls = 50
 )
 
 // Options adjust a replay. The zero value is the default.
 type Options struct {
 	// Patience is how long each target or screen is waited for. Zero means DefaultPatience.
 	Patience time.Duration
-	// EveryPicture takes one after each field of a form too. Unrecorded takes only those that a
-	// target needs, and leaves no steps in the run folder.
-	EveryPicture, Unrecorded bool
+	// EveryPicture takes one after each field of a form too. Hurries takes only those that a target
+	// or a failure needs, and waits for the next target in place of the page's rest. Unrecorded
+	// hurries too, and leaves no steps in the run folder.
+	EveryPicture, Hurries, Unrecorded bool
+	// Overlays, if set, is shared with the session's other Players.
+	Overlays *Overlays
 }
 
 // Binder gives step i the values of this replay, each time that the step comes up.
@@ -63,127 +70,211 @@ const (
 
 // Player is the engine.Decider that repeats recorded steps. It serves one task.
 type Player struct {
-	steps   []storedStep
+	steps   []Step
 	bind    Binder
 	options Options
+	// path is the file of the steps, if they have one.
+	path string
 
-	// next is the index of the step to play, and ended is set once there is none.
-	next, retries int
-	ended         bool
+	// next is the index of the step to play, and played is the last one, until it has been judged.
+	next   int
+	played *boundStep
+	// retries counts the tries of the next step, and detours the scrolls and dismissals before it.
+	retries, detours int
+	ended            bool
 	// grace is how long the run waited just before the next step, which adds to the patience.
 	grace time.Duration
+	// upgraded holds what came of each step of format 1 that has been named.
+	upgraded map[int]action.Consequences
+	// lackedWrite is set if a step handed over because it sent nothing.
+	lackedWrite bool
 }
 
 // NewPlayer returns a Player of steps that the caller has kept.
 func NewPlayer(steps []Step, bind Binder, options Options) *Player {
-	p := &Player{bind: bind, options: options}
+	options.Overlays = cmp.Or(options.Overlays, &Overlays{})
 	for _, s := range steps {
-		p.steps = append(p.steps, s.stored)
+		isKnown := slices.ContainsFunc(options.Overlays.steps, func(known Step) bool { return known.String() == s.String() })
+		if s.optional && !isKnown {
+			options.Overlays.steps = append(options.Overlays.steps, s)
+		}
 	}
-	return p
+	return &Player{steps: slices.Clone(steps), bind: bind, options: options, upgraded: map[int]action.Consequences{}}
 }
 
 // Player returns a Player for one task, whose Variables must be these.
 func (r *Recording) Player(given Variables, options Options) *Player {
-	return &Player{steps: r.file.Steps, options: options, bind: func(_ context.Context, s *engine.Session, i int) (Binding, error) {
-		vars := s.Variables(given)
-		for _, name := range r.file.Variables {
-			if _, known := vars[name]; !known {
-				return Binding{}, &engine.Handover{Reason: fmt.Sprintf("the recording needs the variable %s, which is not given", name)}
+	p := NewPlayer(r.steps, func(_ context.Context, s *engine.Session, i int) (Binding, error) {
+		a, vars := r.steps[i].action, s.Variables(given)
+		text, _ := action.TextOf(a)
+		for at := range slot.All(fmt.Sprint(text, r.steps[i].targets)) {
+			if _, known := vars[at.Name]; !known && given != nil && !s.Secrets().Uses(slot.Of(at.Name)) {
+				return Binding{}, &engine.Handover{Reason: fmt.Sprintf("the recording needs the variable %s, which is not given", at.Name)}
 			}
 		}
-		return Binding{Action: s.Given(vars).FillIn(r.file.Steps[i].action()), Variables: vars}, nil
-	}}
+		return Binding{Action: s.Given(vars).FillIn(a), Variables: vars}, nil
+	}, options)
+	p.path = r.path
+	return p
 }
+
+func (p *Player) hurries() bool           { return p.options.Hurries || p.options.Unrecorded }
+func (p *Player) patience() time.Duration { return cmp.Or(p.options.Patience, DefaultPatience) }
 
 // Decide implements engine.Decider.
 func (p *Player) Decide(ctx context.Context, o engine.Observation) (engine.Decision, error) {
-	if err := p.retry(o.Refusal); err != nil {
+	found, err := p.advance(ctx, o)
+	if _, handsOver := errors.AsType[*engine.Handover](err); handsOver && p.options.Hurries {
+		return engine.Decision{}, cmp.Or(o.Session.Look(ctx), err)
+	}
+	if err == nil && p.options.Hurries {
+		err = o.Session.Glance(ctx, !action.Observes(found.Action))
+	}
+	if err != nil {
 		return engine.Decision{}, err
+	}
+	_, p.ended = found.Action.(action.Done)
+	d := o.Repeat(found.Action, p.keepAfter(found.Step))
+	d.Middleware, p.played = found.Middleware, &found
+	if p.options.Hurries && found.old == nil {
+		for _, t := range found.targets {
+			d.Targets = append(d.Targets, action.Sighting{Target: t})
+		}
+	}
+	d.Recheck = func(ctx context.Context) bool {
+		again, err := found.aim(ctx, o.Session, true)
+		return err == nil && slices.Equal(action.Points(again), action.Points(found.Action))
+	}
+	return d, nil
+}
+
+// advance judges the last step, and returns the next that has an action, aimed.
+func (p *Player) advance(ctx context.Context, o engine.Observation) (boundStep, error) {
+	if err := p.judge(ctx, o); err != nil {
+		return boundStep{}, err
 	}
 	for p.next < len(p.steps) {
 		found, err := p.findNext(ctx, o.Session)
 		if isObstacle(err) {
-			err = p.handOver(err)
+			p.next = found.index
+			return found, p.handOver(found, "could not be repeated", err)
 		}
 		if err == nil && found.Before != nil {
 			err = found.Before(ctx, found.Action)
 		}
-		if err != nil {
-			return engine.Decision{}, err
+		if err == nil && found.old != nil && found.Action != nil && found.Action.Type() == found.action.Type() {
+			err = p.upgrade(ctx, o, found)
 		}
-		p.next = found.index + 1
+		if err != nil {
+			return found, err
+		}
+		if found.index != aside {
+			p.next = found.index + 1
+		}
 		if found.Action != nil {
-			return p.decision(o, found), nil
+			return found, nil
 		}
 	}
-	return p.decision(o, boundStep{Binding: Binding{Action: action.Done{Success: true}}}), nil
+	return boundStep{Action: action.Done{Success: true}}, nil
 }
 
-// retry goes back to the last step if the page changed under it before anything was done.
-func (p *Player) retry(refusal error) error {
-	if refusal == nil {
-		p.retries = 0
+// judge goes back to the last step if the page changed under it before anything was done, or if it is
+// a scroll that must go on. It hands over if the step was refused, or did not have its effect.
+func (p *Player) judge(ctx context.Context, o engine.Observation) error {
+	played := p.played
+	switch p.played = nil; {
+	case played == nil, p.ended && o.Refusal == nil:
+		return nil
+	case p.ended:
+		return &engine.Handover{Reason: "the end of the recording was refused: " + o.Refusal.Error()}
+	case played.index == aside:
+		p.detours++
+		return nil
+	case o.Refusal != nil:
+		p.next, p.retries = played.index, p.retries+1
+		if refused, _ := errors.AsType[*browser.Refusal](o.Refusal); refused == nil || !refused.Stale || p.retries > mostRetries {
+			return p.handOver(*played, "could not be repeated", o.Refusal)
+		}
 		return nil
 	}
-	if p.ended {
-		return &engine.Handover{Reason: "the end of the recording was refused: " + refusal.Error()}
+	detours := p.detours
+	p.retries, p.detours = 0, 0
+	_, isUpgraded := p.upgraded[played.index]
+	if len(played.expects) == 0 && (!isUpgraded || p.options.Unrecorded) {
+		return nil
 	}
-	p.next--
-	p.retries++
-	if refused, _ := errors.AsType[*browser.Refusal](refusal); refused == nil || !refused.Stale || p.retries > mostRetries {
-		return p.handOver(refusal)
+	came, lack, err := p.awaitEffects(ctx, o.Session, played.expects)
+	switch {
+	case err != nil:
+		return err
+	case lack != "":
+		p.lackedWrite = aWrite.lackIn(came) == lack
+		p.steps[played.index].expects = caused{played.Step, came}.expected(false)
+		handover := p.handOver(*played, "had no effect", errors.New(lack+", as it did when it was recorded"))
+		for _, at := range action.Points(played.Action) {
+			handover.Marks = append(handover.Marks, image.Rectangle{Min: at.Pixel(), Max: at.Pixel()}.Inset(-markRadius))
+		}
+		return handover
+	case isUpgraded:
+		p.upgraded[played.index] = came
+	case played.loadsMore() && (came.Scrolled || came.Changed) && detours < mostScrolls && (!came.Changed || p.isLastScrollBeforeTarget(played.index)):
+		p.next, p.detours = played.index, detours+1
 	}
 	return nil
 }
 
-func (p *Player) handOver(why error) error {
-	a := p.steps[p.next].action()
-	if a == nil {
+// markRadius is half the side of the box that marks a point, in pixels.
+const markRadius = 24
+
+// handOver tells the model only the kind of an obstacle, and people the step and what the page has instead.
+func (p *Player) handOver(s boundStep, what string, why error) *engine.Handover {
+	if s.action == nil {
 		return &engine.Handover{Reason: why.Error()}
 	}
-	return &engine.Handover{Reason: fmt.Sprintf("recorded step %d (%s) could not be repeated: %v", p.next+1, a.Type(), why)}
-}
-
-func (p *Player) decision(o engine.Observation, played boundStep) engine.Decision {
-	_, p.ended = played.Action.(action.Done)
-	d := o.Repeat(played.Action, p.keepAfter(played.storedStep))
-	d.Middleware, d.SameTargets = played.Middleware, played.hasTargets
-	return d
+	h := &engine.Handover{Reason: fmt.Sprintf("recorded step %d (%s) %s: %v", s.index+1, s.action.Type(), what, why)}
+	detail := why.Error()
+	if obstacle, isOfTarget := errors.AsType[*browser.TargetError](why); isOfTarget {
+		detail = cmp.Or(obstacle.Words, detail)
+		for _, box := range obstacle.Boxes {
+			h.Marks = append(h.Marks, box.Rect())
+		}
+	}
+	where := fmt.Sprint("recorded step ", s.index+1)
+	if s.line > 0 {
+		where = fmt.Sprintf("%s:%d", filepath.Base(p.path), s.line)
+	}
+	said := s.action.Type()
+	if s.old == nil {
+		said = action.Sentence(s.action, s.targets)
+	}
+	h.Words = fmt.Sprintf("%s %s: %s (%s)", action.Variables(s.Variables).Fill(said), what, detail, where)
+	return h
 }
 
 // keepAfter spares the fields of a form a picture each, as they have none in a model's turn.
-func (p *Player) keepAfter(played storedStep) engine.Keep {
+func (p *Player) keepAfter(played Step) engine.Keep {
 	switch {
 	case p.options.Unrecorded:
 		return engine.KeepNothing
+	case p.options.Hurries:
+		return engine.KeepWords
 	case p.options.EveryPicture, p.next == len(p.steps), !played.fillsField():
-	case p.steps[p.next].hasPoint() && !p.steps[p.next].needsPicture():
+	case p.steps[p.next].isFoundByWords():
 		return engine.KeepStep
 	}
 	return engine.KeepPicture
 }
 
-// boundStep is a step with its place and its values.
-type boundStep struct {
-	storedStep
-	Binding
-	index int
+// after returns the index of the first step from i on that is not passed over, or -1.
+func (p *Player) after(i int, passes func(Step) bool) int {
+	if at := slices.IndexFunc(p.steps[i:], func(s Step) bool { return !passes(s) }); at >= 0 {
+		return i + at
+	}
+	return -1
 }
 
-// bindFrom binds step i and, as long as they may be gone, those that could come in its place.
-func (p *Player) bindFrom(ctx context.Context, s *engine.Session, i int) (candidates []boundStep, err error) {
-	for ; i < len(p.steps); i++ {
-		bound := boundStep{storedStep: p.steps[i], index: i}
-		if bound.Binding, err = p.bind(ctx, s, i); err != nil {
-			return nil, err
-		}
-		candidates = append(candidates, bound)
-		if bound.Presence != MayBeGone {
-			break
-		}
-	}
-	return candidates, nil
+func (p *Player) isLastScrollBeforeTarget(i int) bool {
+	return i+1 < len(p.steps) && p.steps[i+1].isFoundByWords()
 }
 
 // findNext waits for the next step to fit the page. Its Action is then aimed, or nil if there is nothing to do.
@@ -195,92 +286,37 @@ func (p *Player) findNext(ctx context.Context, s *engine.Session) (boundStep, er
 	next := candidates[0]
 	if wait, waits := next.Action.(action.Wait); waits {
 		p.grace += time.Duration(wait.Seconds * float64(time.Second))
-		needless, err := p.hasCome(ctx, s)
-		if needless {
-			next.Action = nil
+		if i := p.after(p.next, is[action.Wait]); i >= 0 && (p.steps[i].screen != nil || p.steps[i].hasPoint() || p.steps[i].isFoundByWords()) {
+			next.Action = nil // What it waited for is waited for in its place.
+			return next, nil
 		}
-		return next, err
+		return next, s.Refresh(ctx)
 	}
-	patience := cmp.Or(p.options.Patience, DefaultPatience) + p.grace
+	if i := p.after(p.next, Step.loadsMore); i > p.next && p.steps[i].isFoundByWords() {
+		if found, err := p.fitAtOnce(ctx, s, i); !isObstacle(err) {
+			return found, err
+		}
+	}
+	if slices.Contains(next.expects, aDialog) { // No picture can be taken behind it.
+		if err := s.Refresh(ctx); err != nil {
+			return next, err
+		}
+	}
+	patience := p.patience() + p.grace
 	p.grace = 0
 	return p.await(ctx, s, candidates, patience)
 }
 
-// hasCome reports whether the target or the screen that the next wait was for is there already.
-func (p *Player) hasCome(ctx context.Context, s *engine.Session) (bool, error) {
-	i := p.next
-	for i < len(p.steps) && is[action.Wait](p.steps[i]) {
-		i++
-	}
-	if i == len(p.steps) || p.steps[i].Screen == nil && !p.steps[i].hasPoint() {
-		return false, nil
-	}
+func (p *Player) fitAtOnce(ctx context.Context, s *engine.Session, i int) (boundStep, error) {
 	candidates, err := p.bindFrom(ctx, s, i)
-	if err == nil {
-		_, err = p.firstFit(ctx, s, candidates, s.Refresh)
+	if err != nil {
+		return boundStep{}, err
 	}
-	if isObstacle(err) {
-		return false, nil
-	}
-	return err == nil, err
+	return p.await(ctx, s, candidates, 0)
 }
 
 // CanBegin reports whether the first step could be played at once.
 func (p *Player) CanBegin(ctx context.Context, s *engine.Session) bool {
-	candidates, err := p.bindFrom(ctx, s, 0)
-	if err == nil {
-		_, err = p.await(ctx, s, candidates, 0)
-	}
+	_, err := p.fitAtOnce(ctx, s, 0)
 	return err == nil
-}
-
-// await looks again while an obstacle that time may lift is in the way, and returns the last one.
-func (p *Player) await(ctx context.Context, s *engine.Session, candidates []boundStep, patience time.Duration) (boundStep, error) {
-	found, obstacle := p.firstFit(ctx, s, candidates, s.Refresh)
-	if !mayLift(obstacle) {
-		return found, obstacle
-	}
-	// The first try may only have scrolled the target into view, so even no patience has a second.
-	_, err := poll.Until(ctx, patience, longestPause, func() (bool, error) {
-		look := sync.OnceValue(func() error { return s.Look(ctx) })
-		if !p.options.Unrecorded && look() != nil { // The step's record needs the picture.
-			return false, look()
-		}
-		found, obstacle = p.firstFit(ctx, s, candidates, func(context.Context) error { return look() })
-		return !mayLift(obstacle), nil
-	})
-	if err == nil && errors.Is(obstacle, errOtherScreen) {
-		isWide := false
-		s.Secrets().Widened(func() {
-			found, obstacle = p.firstFit(ctx, s, candidates, s.Look)
-			isWide = true
-		})
-		if isWide && obstacle != nil {
-			err = s.Look(ctx) // The model is not to see those masks.
-		}
-	}
-	return found, cmp.Or(err, obstacle)
-}
-
-// firstFit aims the first of the candidates that is not gone. look brings the picture up to date.
-func (p *Player) firstFit(ctx context.Context, s *engine.Session, candidates []boundStep, look func(context.Context) error) (found boundStep, err error) {
-	for _, found = range candidates {
-		if found.Presence == IfPresent {
-			return p.ifPresent(ctx, s, found)
-		}
-		found.Action, err = found.resolve(ctx, s, look)
-		if !errors.Is(err, browser.ErrMissing) {
-			break
-		}
-	}
-	return found, err
-}
-
-func (p *Player) ifPresent(ctx context.Context, s *engine.Session, optional boundStep) (boundStep, error) {
-	optional.Presence = Required
-	found, err := p.await(ctx, s, []boundStep{optional}, 0)
-	if isObstacle(err) {
-		found.Action, err = nil, nil
-	}
-	return found, err
 }

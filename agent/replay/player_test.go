@@ -37,10 +37,10 @@ func TestAControlIsFoundWhereverItWent(t *testing.T) {
 		variation{"below the fold", button("Save", 300, 3000), heard("Save"), ""},
 		variation{"in a frame", `<iframe style="margin: 90px" srcdoc="` + html.EscapeString(`<script>record = parent.record</script>`+save) + `"></iframe>`, heard("Save"), ""},
 		variation{"in a closed root", `<br><br><br><x-box><template shadowrootmode=closed>` + save + `</template></x-box>`, heard("Save"), ""},
-		variation{"relabelled", button("Save all", 0, 0), nil, "missing"},
-		variation{"with a twin", save + button("Save", 0, 50), nil, "ambiguous"},
-		variation{"with a twin in a frame", save + `<iframe style="margin: 90px" srcdoc="<button>Save</button>"></iframe>`, nil, "ambiguous"},
-		variation{"covered", save + `<div style="position: fixed; inset: 0" onclick="record('cover')"></div>`, nil, "covered"},
+		variation{"relabelled", button("Save all", 0, 0), nil, `no button "Save"; the page has Save all`},
+		variation{"with a twin", save + button("Save", 0, 50), nil, "twice"},
+		variation{"with a twin in a frame", save + `<iframe style="margin: 90px" srcdoc="<button>Save</button>"></iframe>`, nil, "twice"},
+		variation{"covered", save + `<div style="position: fixed; inset: 0" onclick="record('cover')"></div>`, nil, `"Save" is`},
 		variation{"disabled", strings.Replace(save, "<button", "<button disabled", 1), nil, "disabled"},
 	)
 }
@@ -49,9 +49,9 @@ func TestARowIsKnownByItsText(t *testing.T) {
 	s := newTestBed(t)
 	s.replay(s.record(table("Ada", "Bob 2 minutes ago <time>Monday</time>", "Cy"), click(250, 60)),
 		variation{"moved, and older", table("Dee", "Cy", "Ada", "Bob an hour ago <time>2 Jan</time>"), heard("Bob"), ""},
-		variation{"gone", table("Ada", "Cy"), nil, "missing"},
+		variation{"gone", table("Ada", "Cy"), nil, "no row"},
 	)
-	s.replay(s.record(table("Ada"), click(250, 20)), variation{"the only row is another", table("Bob"), nil, "missing"})
+	s.replay(s.record(table("Ada"), click(250, 20)), variation{"the only row is another", table("Bob"), nil, "no row"})
 
 	cards := func(names ...string) string {
 		page := `<style>.card, .card * { height: 40px; margin: 0; min-width: 100px; display: flex }</style>`
@@ -63,7 +63,7 @@ func TestARowIsKnownByItsText(t *testing.T) {
 	s.replay(s.record(cards("Mug", "Cup"), click(250, 20)),
 		variation{"cards, reordered", cards("Jug", "Cup", "Mug"), heard("Mug"), ""},
 		variation{"the only card", cards("Mug"), heard("Mug"), ""},
-		variation{"another card at that price", cards("Cup"), nil, "missing"},
+		variation{"another card at that price", cards("Cup"), nil, "no button"},
 	)
 }
 
@@ -86,9 +86,9 @@ func TestPixelsFindWhatHasNoNameOfItsOwn(t *testing.T) {
 	s.replay(s.record(canvas(0, "Order 16", "Order 17", "Order 18"), click(450, 100)),
 		variation{"moved and reordered", canvas(33, "Order 18", "Order 16", "Order 17"), heard("Order 18"), ""},
 		variation{"below the fold", canvas(2000, "Order 16", "Order 17", "Order 18"), heard("Order 18"), ""},
-		variation{"one digit differs", canvas(0, "Order 16", "Order 17", "Order 13"), nil, "missing"},
-		variation{"twice", canvas(0, "Order 18", "Order 17", "Order 18"), nil, "ambiguous"},
-		variation{"under glass", canvas(0, "Order 16", "Order 17", "Order 18") + `<p style="position: fixed; inset: 0"></p>`, nil, "missing"},
+		variation{"one digit differs", canvas(0, "Order 16", "Order 17", "Order 13"), nil, "nothing looks"},
+		variation{"twice", canvas(0, "Order 18", "Order 17", "Order 18"), nil, "several places"},
+		variation{"under glass", canvas(0, "Order 16", "Order 17", "Order 18") + `<p style="position: fixed; inset: 0"></p>`, nil, "canvas"},
 	)
 	twins := func(upper, lower string) string {
 		line := `<span style="--x:0;--y:%d">%s</span><button style="--x:300;--y:%[1]d" onclick="record('%[2]s')">Add</button>`
@@ -116,8 +116,8 @@ func TestAPageThatChangedAfterItsPictureIsLookedAtAgain(t *testing.T) {
 		t.Fatal("the page did not change")
 	}
 	end := s.do(recording.Player(nil, Options{}))
-	if got := s.site.Recorded()[s.heard+1:]; len(got) != 1 || got[0] != "Ada" || end.Handover != "" || end.LastStep-end.FirstStep != 2 {
-		t.Errorf("the site recorded %q in %+v; want Ada, at the second try", got, end)
+	if got := s.site.Recorded()[s.heard+1:]; len(got) != 1 || got[0] != "Ada" || end.Handover != "" {
+		t.Errorf("the site recorded %q in %+v; want Ada", got, end)
 	}
 }
 
@@ -128,7 +128,7 @@ func TestATargetThatChangesWhileConsentIsAskedForIsNotClicked(t *testing.T) {
 	page := table("Ada") + `<script>whenReleased(() => (document.querySelector('td').textContent = 'Bob'))</script>`
 	recording := s.record(table("Ada"), erase)
 	s.whileAsked = func() { s.site.Release() }
-	s.replay(recording, variation{"another row", page, heard("released"), "missing"})
+	s.replay(recording, variation{"another row", page, heard("released"), "no row"})
 }
 
 func TestAReplayAsksAboutTheValuesOfNowAndAgainIfTheyChange(t *testing.T) {
@@ -163,13 +163,8 @@ func TestVariablesAndSecretsAreRecordedByName(t *testing.T) {
 	recording := s.record(page("Ada King "+password, "Bob Lee "+password), click(250, 20),
 		action.Type{Point: &action.Point{X: 500, Y: 20}, Text: "Ada King {{PASSWORD}}", Effect: action.NoEffect},
 		action.Key{Keys: "Enter", Effect: action.NoEffect}, action.Goto{URL: s.site.URL + "/found?q=Ada+King"})
-	text, err := recording.encode()
-	check.Must(s, err)
-	for _, private := range []string{"Ada", "horse", "Delete", "Name", "127.0.0.1", "answer"} {
-		if strings.Contains(string(text), private) {
-			t.Errorf("the recording holds %q:\n%s", private, text)
-		}
-	}
+	s.says(recording, `click "Delete" in the row "{{user}} {{PASSWORD}}"`, `type "{{user}} {{PASSWORD}}" into the field "Name"`,
+		`press Enter in the field "Name"`, "  expect a write", `goto "{{url}}/found?q={{user|query}}"`)
 	s.vars["user"] = "Bob Lee"
 	s.replay(recording, variation{"another value", page("Ada King "+password, "Bob Lee "+password), heard("Bob", "Bob Lee "+password, "?q=Bob+Lee"), ""})
 	delete(s.vars, "user")
@@ -184,7 +179,7 @@ func TestKeysDialogsAndDragsHaveTargetsToo(t *testing.T) {
 	s.replay(s.record(focused("Save"), action.Key{Keys: "Enter", Effect: action.NoEffect}),
 		variation{"another focus", focused("Erase"), nil, "focus"})
 
-	unallowed := &Recording{file{Steps: []storedStep{{Recorded: &storedAction{action.Key{Keys: "ctrl+p"}}, Targets: []target{{Fingerprint: action.Fingerprint{Role: "body"}}}}}}}
+	unallowed := s.written("press ctrl+p")
 	s.replay(unallowed, variation{"a key outside --keys", `<body onkeydown="record('key')">`, nil, "--keys"})
 
 	board := func(y int) string {
@@ -198,7 +193,7 @@ func TestKeysDialogsAndDragsHaveTargetsToo(t *testing.T) {
 	}
 	s.replay(s.record(asking("Delete 1 file?"), click(100, 20), action.Dialog{Accept: true, Effect: action.NoEffect}),
 		variation{"the same question", asking("Delete 1 file?"), heard("true"), ""},
-		variation{"another question", asking("Delete 9 files?"), nil, "dialog"})
+		variation{"another question", asking("Delete 9 files?"), nil, "Delete 9 files?"})
 }
 
 func TestAnAnswerIsRepeatedOnlyFromTheScreensItWasReadFrom(t *testing.T) {

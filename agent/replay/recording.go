@@ -1,5 +1,5 @@
 // Package replay repeats what a run did, with no model. It finds each target again by its
-// fingerprint or its pixels, and hands the task over to the model where it is not sure.
+// words or its pixels, and hands the task over to the model where it is not sure.
 package replay
 
 import (
@@ -7,21 +7,23 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"image"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history/disk"
-	"github.com/fovea-agent/fovea/overlay"
 )
 
 const (
-	// format is the latest version of a recording's file.
-	format       = 2
-	largestFile  = 64 << 20
-	largestImage = 16 << 20 // pixels
+	// format is the latest version of a recording's file. Format 1 has hashes in place of words.
+	format      = 2
+	largestFile = 64 << 20
+	// ScriptSuffix ends the name of a recording that is plain text. Any other is JSON, with a text for each step.
+	ScriptSuffix = ".txt"
+	jsonSuffix   = ".json"
 )
 
 // Variables are the values that may differ between a recording and its replay, by name. Unless
@@ -29,154 +31,130 @@ const (
 type Variables = map[string]string
 
 // Recording is a task's actions, with what it takes to find their targets again.
-type Recording struct{ file file }
+type Recording struct {
+	steps []Step
+	// path is the file that it was read from, and isOld is set if that has format 1.
+	path  string
+	isOld bool
+}
 
-// file is a recording as it is stored.
-type file struct {
+// jsonFile is a recording as JSON.
+type jsonFile struct {
 	Format int `json:"format"`
-	// Variables are the names that the actions need values for.
-	Variables []string     `json:"variables,omitempty"`
-	Steps     []storedStep `json:"steps"`
+	// Variables are of format 1.
+	Variables []string `json:"variables,omitempty"`
+	Steps     []Step   `json:"steps"`
 }
 
-// storedStep is one of an action, a screen that must show, or a reason why a model is needed.
-type storedStep struct {
-	Recorded *storedAction `json:"action,omitempty"`
-	Targets  []target      `json:"targets,omitempty"`
-	Screen   *picture      `json:"screen,omitempty"`
-	Handover string        `json:"handover,omitempty"`
-}
+var fileFormat = disk.Format{Latest: format, Strict: true, MaxBytes: largestFile, Cure: "correct or restore it, or delete it to record again"}
 
-// target is a fingerprint without its locator and, where that is too little, its pixels.
-type target struct {
-	action.Fingerprint
-	Patch *patch `json:"patch,omitempty"`
-}
+// jsonBeside names the file that format 1 had in place of a script.
+func jsonBeside(path string) string { return strings.TrimSuffix(path, ScriptSuffix) + jsonSuffix }
 
-// patch is the pixels around a point, and where in them the point lies.
-type patch struct {
-	action.Point
-	JPEG *picture `json:"jpeg"`
-}
-
-type storedAction struct{ action.Action }
-
-func (a storedAction) MarshalJSON() ([]byte, error) { return action.Marshal(a.Action), nil }
-
-func (a *storedAction) UnmarshalJSON(data []byte) (err error) {
-	a.Action, err = action.Unmarshal(data)
-	return err
-}
-
-// picture is a JPEG, stored in base64. It is decoded anew for each use, so that a long recording
-// stays small in memory.
-type picture struct{ jpeg []byte }
-
-func (p picture) MarshalJSON() ([]byte, error) { return json.Marshal(p.jpeg) }
-
-func (p *picture) UnmarshalJSON(data []byte) error {
-	if err := json.Unmarshal(data, &p.jpeg); err != nil {
-		return err
+// Load reads a recording or, for a script that is not there, the JSON of the same name. The error
+// for a missing file matches os.ErrNotExist.
+func Load(path string) (*Recording, error) {
+	if !strings.HasSuffix(path, ScriptSuffix) {
+		return loadJSON(path)
 	}
-	frame, err := overlay.NewFrame(p.jpeg)
-	if err == nil && frame.Size().X*frame.Size().Y > largestImage {
-		return errors.New("a picture is larger than any screen")
+	text, err := fileFormat.ReadText(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return loadJSON(jsonBeside(path))
+	} else if err != nil {
+		return nil, err
 	}
-	return err
+	steps, version, err := parseScript(string(text))
+	if err != nil {
+		return nil, fileFormat.Damaged(path, err)
+	}
+	if err := fileFormat.Check(path, version); err != nil {
+		return nil, err
+	}
+	return &Recording{steps: steps, path: path}, nil
 }
 
-func (p picture) pixels() (*image.YCbCr, error) {
-	frame, err := overlay.NewFrame(p.jpeg)
+func loadJSON(path string) (*Recording, error) {
+	var f jsonFile
+	err := fileFormat.Read(path, &f, func() error {
+		if f.Steps == nil {
+			return errors.New(`it lacks "steps"`)
+		}
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	return frame.Pixels()
-}
-
-var fileFormat = disk.Format{Latest: format, Strict: true, MaxBytes: largestFile, Cure: "restore it, or delete it to record again"}
-
-// Load reads a recording. The error for a missing file matches os.ErrNotExist.
-func Load(path string) (*Recording, error) {
-	var r Recording
-	if err := fileFormat.Read(path, &r.file, r.file.check); err != nil {
-		return nil, err
-	}
-	return &r, nil
-}
-
-func (f *file) check() error {
-	if f.Steps == nil {
-		return errors.New(`it lacks "steps"`)
-	}
-	for i, s := range f.Steps {
-		if err := s.check(); err != nil {
-			return fmt.Errorf("step %d: %w", i+1, err)
-		}
-	}
-	return nil
-}
-
-func (s storedStep) check() error {
-	kinds := slices.DeleteFunc([]bool{s.Recorded != nil, s.Screen != nil, s.Handover != ""}, func(is bool) bool { return !is })
-	switch {
-	case len(kinds) != 1:
-		return errors.New(`it needs exactly one of "action", "screen" and "handover"`)
-	case s.Recorded != nil && len(s.Targets) != action.TargetCount(s.Recorded.Action):
-		return fmt.Errorf("it has %d targets, and its action takes %d", len(s.Targets), action.TargetCount(s.Recorded.Action))
-	case slices.ContainsFunc(s.Targets, func(t target) bool { return t.Role == "" || (t.Patch != nil && t.Patch.JPEG == nil) }):
-		return errors.New("a target lacks its role or its picture")
-	}
-	return nil
+	return &Recording{steps: f.Steps, path: path, isOld: f.Format < format}, nil
 }
 
 // Save writes the recording, and its folder if need be. A reader sees the old file or the new,
-// and a file that already holds this recording is left alone.
+// and a file that already holds this recording is left alone. A script replaces the JSON of its name.
 func (r *Recording) Save(path string) error {
-	data, err := r.encode()
-	if err != nil {
-		return err
+	isScript := strings.HasSuffix(path, ScriptSuffix)
+	if isScript && slices.ContainsFunc(r.steps, Step.IsOld) {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return r.Save(jsonBeside(path)) // A hash has no line in a script.
 	}
+	data := r.encode(isScript)
 	if len(data) > largestFile {
 		return fmt.Errorf("cannot save %s: the recording is over %d MB; split the task", path, largestFile>>20)
 	}
-	if old, err := Load(path); err == nil {
-		if stored, err := old.encode(); err == nil && bytes.Equal(stored, data) {
-			return nil
-		}
+	if old, err := Load(path); err == nil && old.path == path && bytes.Equal(old.encode(isScript), data) && old.isOld == r.isOld {
+		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return fmt.Errorf("cannot save the recording: %w", err)
 	}
-	return disk.Save(path, data)
+	if err := disk.Save(path, data); err != nil || !isScript {
+		return err
+	}
+	if err := os.Remove(jsonBeside(path)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
-// encode gives each step a line, so that a diff shows which steps changed.
-func (r *Recording) encode() ([]byte, error) {
-	empty, err := json.Marshal(file{Format: r.file.Format, Variables: r.file.Variables, Steps: []storedStep{}})
-	if err != nil {
-		return nil, err
+// encode gives each step a line in JSON too, so that a diff shows which steps changed.
+func (r *Recording) encode(asScript bool) []byte {
+	if asScript {
+		return script(r.steps)
 	}
-	text := bytes.TrimSuffix(empty, []byte("]}"))
-	for i, s := range r.file.Steps {
-		line, err := json.Marshal(s)
-		if err != nil {
-			return nil, err
-		}
-		if i > 0 {
-			text = append(text, ',')
-		}
-		text = append(append(text, "\n  "...), line...)
+	lines := make([]string, len(r.steps))
+	for i, s := range r.steps {
+		line, _ := json.Marshal(s) // A step is a text, or JSON that has been read.
+		lines[i] = "\n" + indent + string(line)
 	}
-	return append(text, "\n]}\n"...), nil
+	return fmt.Appendf(nil, "{\"format\":%d,\"steps\":[%s\n]}\n", format, strings.Join(lines, ","))
 }
 
-// Actions returns the recorded actions, with variables and secrets as their {{name}}.
+// Steps returns them in order, with variables and secrets as their {{name}}.
+func (r *Recording) Steps() []Step { return slices.Clone(r.steps) }
+
+// Actions returns those of the steps that have one.
 func (r *Recording) Actions() []action.Action {
 	var actions []action.Action
-	for _, s := range r.file.Steps {
-		if s.Recorded != nil {
-			actions = append(actions, s.Recorded.Action)
+	for _, s := range r.steps {
+		if s.action != nil {
+			actions = append(actions, s.action)
 		}
 	}
 	return actions
+}
+
+// Doubts say what may keep the recording from replaying with no model, here or on another system.
+func (r *Recording) Doubts() (doubts []string) {
+	for _, s := range r.steps {
+		switch at := slices.IndexFunc(s.targets, action.Target.NeedsPixels); {
+		case s.handover != "":
+			doubts = append(doubts, "the step will need the model each time: "+s.handover)
+		case at < 0 || !s.hasPoint() || s.optional:
+		case s.patchOf(at) == nil:
+			doubts = append(doubts, fmt.Sprintf("the step will need the model each time: neither words nor looks tell %s from others", s.targets[at]))
+		default:
+			doubts = append(doubts, fmt.Sprintf("%s has no words, so it is found by its looks, which another font or theme may change", s.targets[at]))
+		}
+	}
+	return slices.Compact(doubts)
 }

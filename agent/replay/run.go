@@ -76,17 +76,23 @@ func Run(ctx context.Context, job Job) (Result, error) {
 
 // Do is Run in a Session that has just been opened with the Job's Task and Config.
 func (j Job) Do(ctx context.Context, s *engine.Session) (engine.Outcome, error) {
-	end, err := s.Do(ctx, engine.Task{Text: j.Task, Decider: engine.Fallback(j.recording.Player(nil, j.Options), engine.Model{})})
+	player := j.recording.Player(nil, j.Options)
+	end, err := s.Do(ctx, engine.Task{Text: j.Task, Decider: engine.Fallback(player, engine.Model{})})
 	if err != nil || end.Status != history.Success {
 		return end, err
 	}
-	if end.Handover == "" {
+	revised, err := player.revisedRun(s.Dir(), end)
+	switch {
+	case errors.Is(err, ErrStillNoWrite):
+		end.Status, end.Reason = history.Unverified, fmt.Sprintf("%s; %v", end.Handover, err)
+		return end, nil
+	case end.Handover == "":
 		end.Data = j.recording.data()
-		// The steps of a replay do not tell which screens its answer came from.
-		err = j.recording.Save(filepath.Join(s.Dir(), recordingFile))
-	} else {
+	default:
 		end.Reason = fmt.Sprintf("healed: %s; then %s", end.Handover, end.Reason)
-		err = j.update(s.Dir())
+	}
+	if err == nil {
+		err = j.keep(revised, s.Dir(), end.Handover != "")
 	}
 	if err != nil {
 		s.Warn(err.Error()) // A recording that could not be kept does not undo the success.
@@ -94,15 +100,16 @@ func (j Job) Do(ctx context.Context, s *engine.Session) (engine.Outcome, error) 
 	return end, nil
 }
 
-func (j Job) update(healedDir string) error {
-	if j.recording.data() != nil && j.Config.Schema == nil {
+// keep gives the replay's own folder the recording, since its steps do not tell which screens its answer came from.
+func (j Job) keep(revised *Recording, replayDir string, isHealed bool) error {
+	if isHealed && j.recording.data() != nil && j.Config.Schema == nil {
 		return errors.New("the run gave data, which the model can do only with --schema, so the recording was not updated")
 	}
-	recording, err := RecordRun(healedDir, nil)
-	if err != nil {
-		return err
+	err := revised.Save(filepath.Join(replayDir, recordingFile))
+	if err == nil && (isHealed || j.recording.isOld) {
+		err = revised.Save(filepath.Join(j.dir, recordingFile))
 	}
-	return recording.Save(filepath.Join(j.dir, recordingFile))
+	return err
 }
 
 // data is that of the recorded answer, or nil.

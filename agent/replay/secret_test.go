@@ -15,6 +15,7 @@ import (
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/sitetest"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/testdata/check"
 )
 
 func configWithSecret(t *testing.T, site *sitetest.Site, value string) engine.Config {
@@ -25,20 +26,16 @@ func configWithSecret(t *testing.T, site *sitetest.Site, value string) engine.Co
 	return engine.Config{URL: site.URL, Out: t.TempDir(), Secrets: []guard.Secret{secret}, Browser: browsertest.Options()}
 }
 
-// replayRun wants a run to be repeated with no model.
-func replayRun(t *testing.T, dir string, config engine.Config) {
+// replayOnce wants a recording to be repeated with no model.
+func replayOnce(t *testing.T, recording *Recording, config engine.Config) {
 	t.Helper()
-	recording, err := RecordRun(dir, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
 	session, err := engine.Open(t.Context(), "again", config)
 	if err != nil {
 		t.Fatal(err)
 	}
 	end, err := session.Do(t.Context(), engine.Task{Text: "again", Decider: recording.Player(nil, Options{Patience: time.Millisecond})})
 	if _, err := session.Close(end, err); err != nil || end.Status != history.Success {
-		t.Fatalf("the replay ended %s (%s): %v", end.Status, end.Reason, err)
+		t.Fatalf("the replay ended %s (%s): %v\n%s", end.Status, end.Reason, err, recording.encode(true))
 	}
 }
 
@@ -66,37 +63,24 @@ func TestAWeakSecretThatIsAlsoTheUsersNameReplaysWithAnotherValue(t *testing.T) 
 	if stored, _ := os.ReadFile(filepath.Join(result.RunDir, "run.json")); err != nil || !strings.Contains(string(stored), task) {
 		t.Fatalf("%v; the run is %s", err, stored)
 	}
-	replayRun(t, result.RunDir, configWithSecret(t, site, "dummy-pass-42"))
+	recording, err := RecordRun(result.RunDir, nil)
+	check.Must(t, err)
+	replayOnce(t, recording, configWithSecret(t, site, "dummy-pass-42"))
 	want := []string{"admin:admin", "admin:admin", "opened", "admin:dummy-pass-42", "admin:dummy-pass-42", "opened"}
 	if got := site.Recorded(); !slices.Equal(got, want) {
 		t.Errorf("the site recorded %q, want %q", got, want)
 	}
 }
 
-func TestARunThatHidAWeakSecretInsideWordsStillReplays(t *testing.T) {
+func TestARecordingOfFormatOneThatHidAWeakSecretInsideWordsStillReplays(t *testing.T) {
 	t.Parallel()
 	site := sitetest.Serve(`<button style="--x:0;--y:0" onclick="record('opened'); this.textContent += '!'">Administration</button>`)
 	defer site.Close()
-	turns := []action.Action{click(100, 20), action.Done{Success: true}}
-	model := modeltest.Serve(func(modeltest.Request) modeltest.Reply {
-		defer func() { turns = turns[1:] }()
-		return modeltest.Decide(turns[0])
-	})
-	defer model.Close()
-	config := configWithSecret(t, site, "admin")
-	config.Model.BaseURL = model.URL
-	session, err := engine.Open(t.Context(), "open it", config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var end engine.Outcome
-	session.Secrets().Widened(func() { end, err = session.Do(t.Context(), engine.Task{Text: "open it"}) })
-	result, err := session.Close(end, err)
-	if err != nil {
-		t.Fatal(err)
-	}
-	replayRun(t, result.RunDir, configWithSecret(t, site, "admin"))
-	if got := site.Recorded(); len(got) != 2 {
+	recording, err := Load(written(t, "do.json", `{"format":1,"steps":[{"action":{"type":"click","x":100,"y":20},
+		"targets":[{"role":"button","label":"8e230531e547e39f","box":{"x":0,"y":0,"w":200,"h":40}}]}]}`))
+	check.Must(t, err)
+	replayOnce(t, recording, configWithSecret(t, site, "admin"))
+	if got := site.Recorded(); len(got) != 1 {
 		t.Errorf("the site recorded %q", got)
 	}
 }

@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
+	"io/fs"
+	"strings"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
@@ -30,11 +33,14 @@ func (t *testRun) do(ctx context.Context, step plannedStep, result *StepResult) 
 	if err != nil {
 		return err
 	}
-	task := engine.Task{Text: t.vars.Fill(step.Text), Variables: t.replayVariables(step.Step), MayBeRejected: step.checked}
+	task := t.taskOf(step)
+	var player *replay.Player
 	if recording != nil {
-		task.Decider = engine.Fallback(recording.Player(task.Variables, replay.Options{Patience: t.options.Patience}), engine.Model{})
+		// The checks of format 1 were stored with a picture after each action.
+		player = recording.Player(task.Variables, replay.Options{Patience: t.options.Patience, Hurries: !recording.IsOld(), Overlays: &t.overlays})
+		task.Decider = engine.Fallback(player, engine.Model{})
 	} else if t.config.Frozen {
-		return t.failDo(result, "the step has no recording; to record it, "+t.howToRecord())
+		return t.failDo(result, "the step has no recording; to record it, "+t.howToRecord(), nil)
 	}
 	end, err := t.session.Do(ctx, task)
 	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
@@ -49,32 +55,64 @@ func (t *testRun) do(ctx context.Context, step plannedStep, result *StepResult) 
 		result.Status = Passed
 	}
 	if end.Status != history.Success {
-		return t.failDo(result, t.whyUndone(end))
+		if !t.config.Frozen {
+			end.Marks = nil // The model may have moved on from that screen.
+		}
+		_ = t.session.Refresh(ctx) // The last picture will do for a page that has none to give.
+		return t.failDo(result, t.whyUndone(end), end.Marks)
 	}
 	if err := t.noteRejection(ctx, end.Rejection); err != nil {
 		return err
 	}
-	if result.Status != Passed {
-		if recording, err = replay.Record(t.session.Dir(), end, task.Variables); err != nil {
-			return err
-		}
-		t.unconfirmed = append(t.unconfirmed, unconfirmed{recording, step.recordingPath()})
+	switch {
+	case recording == nil:
+		recording, err = replay.Record(t.session.Dir(), end, task.Variables)
+	case end.Handover != "", recording.IsOld() && !t.config.Frozen:
+		recording, err = player.Revised(t.session.Dir(), end, task.Variables)
+	default:
+		return nil
 	}
+	if errors.Is(err, replay.ErrStillNoWrite) {
+		return t.failDo(result, fmt.Sprintf("%s; %v; if that is intended, delete %s", end.Handover, err, step.recordingPath()), nil)
+	} else if err != nil {
+		return err
+	}
+	for _, doubt := range recording.Doubts() {
+		t.config.OnWarning(fmt.Sprintf("%s, line %d: %s", t.file.Path, step.Line, doubt))
+	}
+	t.unconfirmed = append(t.unconfirmed, unconfirmed{recording, step.recordingPath()})
 	return nil
+}
+
+// loadRecording returns nil for a step that has none.
+func loadRecording(step plannedStep) (*replay.Recording, error) {
+	recording, err := replay.Load(step.recordingPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return recording, err
 }
 
 // failDo records the failure as a step of the run, which brings out the problems that the page
 // showed since the last one. They often say why a target is missing.
-func (t *testRun) failDo(result *StepResult, reason string) error {
+func (t *testRun) failDo(result *StepResult, reason string, places []image.Rectangle) (err error) {
 	result.fail(reason)
-	err := t.session.RecordCheck(fmt.Sprintf("%q is done", result.Text), engine.Verdict{Observed: reason})
-	return errors.Join(err, t.show("actual", t.session.Screen().Frame))
+	shown := t.session.Screen().Frame
+	if len(places) > 0 {
+		if shown, err = mark(shown, places); err != nil {
+			return err
+		}
+	}
+	err = t.session.RecordCheck(fmt.Sprintf("%q is done", result.Text), engine.Verdict{Observed: reason, Evidence: places})
+	return errors.Join(err, t.show("actual", shown))
 }
 
 func (t *testRun) whyUndone(end engine.Outcome) string {
 	switch {
 	case t.config.Frozen && end.Handover != "":
 		return end.Handover + "; if the site was meant to change, " + t.howToRecord()
+	case end.Handover != "" && !strings.Contains(end.Reason, end.Handover):
+		return strings.TrimSuffix(fmt.Sprintf("%s; then %s: %s", end.Handover, end.Reason, end.Answer), ": ")
 	case end.Answer != "" && end.Status == history.Failed:
 		return end.Reason + ": " + end.Answer
 	}

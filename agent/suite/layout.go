@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// The recordings of shop.yaml are laid out as shop.fovea/TEST/STEP.json for a do, and as
+// The recordings of shop.yaml are laid out as shop.fovea/TEST/STEP.txt for a do, and as
 // STEP.PLATFORM.json with its STEP.PLATFORM.PICTURE.jpg for a check.
 const (
 	recordingsSuffix = ".fovea"

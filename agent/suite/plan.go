@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"io/fs"
 	"net/url"
 	"path/filepath"
 	"runtime"
@@ -13,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
-	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
@@ -262,15 +260,6 @@ func (j *job) checkRecordings(checked map[string]bool) error {
 		}
 	}
 	return nil
-}
-
-// loadRecording returns nil for a step that has none.
-func loadRecording(step plannedStep) (*replay.Recording, error) {
-	recording, err := replay.Load(step.recordingPath())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return recording, err
 }
 
 func (j *job) storeOf(step plannedStep) baselineStore {

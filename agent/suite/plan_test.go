@@ -143,6 +143,7 @@ func TestADamagedOrNewerRecordingIsRefusedBeforeChromeStarts(t *testing.T) {
 			_, jobs, err := plan([]string{dir}, Options{})
 			must(t, err)
 			path := []string{jobs[0].steps[0].recordingPath(), jobs[0].storeOf(jobs[0].steps[1]).indexPath()}[step]
+			path = strings.Replace(path, ".txt", ".json", 1)
 			must(t, os.MkdirAll(filepath.Dir(path), 0o700))
 			must(t, os.WriteFile(path, []byte(text), 0o600))
 			result, err := Run(t.Context(), []string{dir}, Options{})

@@ -75,11 +75,11 @@ func (t *testRun) playStep(ctx context.Context, step plannedStep, result *StepRe
 func (t *testRun) perform(ctx context.Context, step plannedStep, result *StepResult) error {
 	switch step.Kind {
 	case Do, Read:
-		t.seen = nil
-		if t.step = step; step.Kind == Read {
-			step.Text = engine.ReadTask(step.Text, step.As)
-		} else if err := t.beforeTask(ctx); err != nil {
-			return err
+		t.seen, t.step = nil, step
+		if step.Kind == Do {
+			if err := t.beforeTask(ctx); err != nil {
+				return err
+			}
 		}
 		return t.do(ctx, step, result)
 	case Check:
@@ -100,8 +100,6 @@ func (t *testRun) taskOf(step plannedStep) engine.Task {
 	}
 	return task
 }
-
-func (t *testRun) replayVariables(Step) map[string]string { return t.taskOf(t.step).Variables }
 
 // prepareFor opens a page only for a step that needs one, so that the commands before it can seed the site.
 func (t *testRun) prepareFor(ctx context.Context, step plannedStep) error {

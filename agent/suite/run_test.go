@@ -51,7 +51,7 @@ func TestARecordedTestPassesWithNoModelUntilADigitChanges(t *testing.T) {
 		t.Fatalf("the site recorded %q, want one click a run", got)
 	}
 
-	s.serve(cart + `<script>add.onclick = () => badge.textContent = 7</script>`)
+	s.serve(cart + `<script>add.onclick = () => { record('add'); badge.textContent = 7 }</script>`)
 	s.options.Patience = time.Millisecond
 	failed := s.runFrozen(Failed).Tests[0]
 	wantWords(t, failed.Reason, "line 7", `expected "1", found "7"`, "without --frozen")

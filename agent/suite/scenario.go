@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/slot"
 )
@@ -48,7 +49,7 @@ type plannedStep struct {
 	number int
 }
 
-func (p plannedStep) recordingPath() string { return p.stem + ".json" }
+func (p plannedStep) recordingPath() string { return p.stem + replay.ScriptSuffix }
 
 func (p plannedStep) needsPage() bool { return p.Kind != Command }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/fact"
 	"github.com/fovea-agent/fovea/history"
@@ -37,7 +38,9 @@ type testRun struct {
 	hasPage     bool
 	destination string
 
+	// step is the last task.
 	step       plannedStep
+	overlays   replay.Overlays
 	result     TestResult
 	loginSteps []StepResult
 	// unconfirmed are the recordings that the checks after them have yet to bear out.

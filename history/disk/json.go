@@ -30,18 +30,9 @@ type Format struct {
 // Read decodes a file into a pointer, whichever byte order mark an editor gave it. Each of checks
 // may then find it damaged. The error for a missing file matches os.ErrNotExist.
 func (f Format) Read(path string, into any, checks ...func() error) error {
-	file, err := os.Open(path)
+	data, err := f.ReadText(path)
 	if err != nil {
 		return err
-	}
-	defer file.Close()
-	most := cmp.Or(f.MaxBytes, math.MaxInt-1)
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), int64(most)+1))
-	if err != nil {
-		return err
-	}
-	if len(data) > most {
-		return fmt.Errorf("%s is over %d MB, which no such file is; %s", path, most>>20, f.Cure)
 	}
 	// The version is read by itself, because a later format may have changed any other field.
 	var head struct {
@@ -56,10 +47,29 @@ func (f Format) Read(path string, into any, checks ...func() error) error {
 		err = f.decode(data, into, checks)
 	}
 	if err != nil {
-		// The cause is not wrapped: a missing picture must not pass for a missing file.
-		return fmt.Errorf("%s is damaged (%s); %s", path, err.Error(), f.Cure)
+		return f.Damaged(path, err)
 	}
 	return nil
+}
+
+// ReadText returns a file's text, whichever byte order mark an editor gave it.
+func (f Format) ReadText(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	most := cmp.Or(f.MaxBytes, math.MaxInt-1)
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), int64(most)+1))
+	if err == nil && len(data) > most {
+		err = fmt.Errorf("%s is over %d MB, which no such file is; %s", path, most>>20, f.Cure)
+	}
+	return data, err
+}
+
+// Damaged says what is wrong with a file. The cause is not wrapped: a missing picture must not pass for a missing file.
+func (f Format) Damaged(path string, cause error) error {
+	return fmt.Errorf("%s is damaged (%s); %s", path, cause.Error(), f.Cure)
 }
 
 func (f Format) decode(data []byte, into any, checks []func() error) error {

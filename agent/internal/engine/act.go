@@ -174,6 +174,9 @@ func (s *Session) describe(a action.Action, view overlay.View) string {
 }
 
 func (r *run) attempt(ctx context.Context, t *turn, a action.Action, act *history.Act) error {
+	if t.Recheck != nil && action.EffectOf(a) == action.Irreversible && !t.Recheck(ctx) {
+		return &browser.Refusal{Reason: "not done: its target changed after it was found", Stale: true}
+	}
 	if t.Keep != KeepNothing {
 		r.config.OnProgress(fmt.Sprintf("step %d: %s", t.Number, act.Text))
 		if err := r.noteTargets(ctx, t, a, act); err != nil {
@@ -197,6 +200,9 @@ func (r *run) allows(key action.Key) bool {
 
 // noteTargets keeps how to find an action's targets again, and where its values came from.
 func (r *run) noteTargets(ctx context.Context, t *turn, a action.Action, act *history.Act) (err error) {
+	if act.Targets = t.Targets; t.Targets != nil {
+		return nil
+	}
 	if act.Fingerprints, err = r.browser.Fingerprints(ctx, a, r.vars); err != nil {
 		return err
 	}
@@ -209,9 +215,6 @@ func (r *run) noteTargets(ctx context.Context, t *turn, a action.Action, act *hi
 			act.ReadFrom = append(act.ReadFrom, r.sources.OfTarget(seen)...)
 		}
 		source.TellByID(act)
-	}
-	if t.SameTargets != nil && !t.SameTargets(act.Fingerprints) {
-		return &browser.Refusal{Reason: "not done: its target changed after the picture was taken", Stale: true}
 	}
 	return nil
 }

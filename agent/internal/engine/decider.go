@@ -46,9 +46,10 @@ type Decision struct {
 	history.Step
 	Actions []action.Action
 	Keep    Keep
-	// SameTargets, if set, checks the fingerprints of a recorded turn's action just before it is done.
-	// They may have changed while the decider looked, or while a person was asked for consent.
-	SameTargets func(now []action.Fingerprint) bool
+	// Targets, if set, are those of a recorded turn's action, which then need no naming.
+	Targets []action.Sighting
+	// Recheck, if set, finds the targets of an irreversible action again, once consent has been given.
+	Recheck func(context.Context) (isSame bool)
 	// Middleware, if set, is given each action that the guards have let through.
 	Middleware Middleware
 
@@ -121,7 +122,10 @@ type Handover struct {
 	Marks []image.Rectangle
 }
 
-func (h *Handover) Error() string { return cmp.Or(h.Words, h.Reason) }
+func (h *Handover) Error() string { return h.Reason }
+
+// ForPeople says all that is known of it.
+func (h *Handover) ForPeople() string { return cmp.Or(h.Words, h.Reason) }
 
 // Decide implements Decider, for a task that is given up before its first turn.
 func (h *Handover) Decide(context.Context, Observation) (Decision, error) { return Decision{}, h }
@@ -136,7 +140,7 @@ func Fallback(first, second Decider) Decider {
 			if !handedOver {
 				return decision, err
 			}
-			o.Refusal, o.run.handover = nil, o.Session.line(o.handover.Error(), longestNotice)
+			o.Refusal, o.run.handover = nil, o.Session.line(o.handover.ForPeople(), longestNotice)
 			o.run.marks = o.handover.Marks
 		}
 		return second.Decide(ctx, o)

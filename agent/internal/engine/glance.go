@@ -17,7 +17,7 @@ func (s *Session) Glance(ctx context.Context, beforeAction bool) error {
 		s.problems = append(s.problems, history.Problem(problem))
 	}
 	if s.screen.Tabs, s.screen.Current = now.Tabs, now.Current; s.stale {
-		s.frame = ""
+		s.frame, s.screen.Events = "", now.Events
 	}
 	return nil
 }

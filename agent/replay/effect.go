@@ -1,0 +1,104 @@
+package replay
+
+import (
+	"slices"
+
+	"github.com/fovea-agent/fovea/browser/action"
+)
+
+// effect is something that a step caused when it was recorded, in the words of a script.
+type effect string
+
+const (
+	aWrite      effect = "a write"
+	anotherPage effect = "another page"
+	aDialog     effect = "a dialog"
+	aDownload   effect = "a download"
+	// moreToShow is that of a scroll which loads more. It says when to stop, and fails nothing.
+	moreToShow effect = "more to show"
+)
+
+var effects = []effect{aWrite, anotherPage, aDialog, aDownload, moreToShow}
+
+// lackIn says how an effect is missing, or returns "".
+func (e effect) lackIn(came action.Consequences) string {
+	switch {
+	case e == aWrite && !came.Wrote:
+		return "it sent nothing to the site"
+	case e == anotherPage && !came.Navigated:
+		return "it opened no other page"
+	case e == aDialog && !came.Dialog:
+		return "it opened no dialog"
+	case e == aDownload && !came.Download:
+		return "it began no download"
+	}
+	return ""
+}
+
+// caused is a step with what came of it.
+type caused struct {
+	Step
+	came action.Consequences
+}
+
+// isScroll reports whether the step moved an area and nothing else, by the wheel or by a key.
+func (c caused) isScroll() bool {
+	key, _ := c.action.(action.Key)
+	isScrollKey := slices.Contains([]string{"PageDown", "PageUp", "End", "Home", "ArrowDown", "ArrowUp", "Space"}, key.Keys) && c.Target().Role == action.PageRole
+	return (is[action.Scroll](c.Step) || isScrollKey) && c.came.Scrolled && !c.came.Wrote
+}
+
+// expected returns what a replay must see the step cause. A write that nothing marks as a submit may
+// be one that a site sends only now and then, so it counts only where no later step bears the step out.
+func (c caused) expected(isLast bool) (all []effect) {
+	a, came := c.action, c.came
+	typing, _ := a.(action.Type)
+	switch {
+	case c.isScroll() && came.Changed:
+		return []effect{moreToShow}
+	case a == nil, !action.Has(a, action.Presses|action.UsesKeyboard|action.AnswersDialog), action.Has(a, action.Enters) && !typing.Enter:
+		return nil
+	}
+	if came.Wrote && (came.Carried || action.HasEffect(a) || isLast) {
+		all = append(all, aWrite)
+	}
+	if came.Dialog {
+		all = append(all, aDialog)
+	}
+	if came.Download {
+		all = append(all, aDownload)
+	}
+	if came.Navigated && all == nil {
+		all = append(all, anotherPage)
+	}
+	return all
+}
+
+// onlyDismisses reports whether the step closed a banner, and did nothing that a test could be about.
+func (c caused) onlyDismisses() bool {
+	came := c.came
+	submits := came.Carried || came.Wrote && action.HasEffect(c.action)
+	return is[action.Click](c.Step) && came.Dismissed && action.EffectOf(c.action) != action.Irreversible &&
+		!submits && !came.Navigated && !came.Dialog && !came.Download
+}
+
+// edit turns what a run did into what a replay must do: it marks the optional steps, notes the effects,
+// and leaves out what only brought the next target into view.
+func edit(done []caused) []Step {
+	steps, isLast := []Step{}, true
+	for _, c := range slices.Backward(done) {
+		findsItsWay := len(steps) > 0 && (steps[len(steps)-1].isFoundByWords() || steps[len(steps)-1].loadsMore())
+		if findsItsWay && (is[action.Find](c.Step) || c.isScroll() && !c.came.Changed) {
+			continue
+		}
+		if c.optional = c.onlyDismisses(); !c.optional {
+			c.expects = c.expected(isLast)
+		}
+		isLast = isLast && (c.action == nil || c.optional || action.Has(c.action, action.Looks|action.Waits|action.Pointing))
+		steps = append(steps, c.Step)
+	}
+	slices.Reverse(steps)
+	return steps
+}
+
+func (s Step) loadsMore() bool { return slices.Contains(s.expects, moreToShow) }
