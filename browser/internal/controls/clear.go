@@ -3,6 +3,7 @@ package controls
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 
@@ -17,12 +18,14 @@ type clearer struct {
 	ID    int      `json:"id"`
 }
 
+func (c clearer) size() int { return len(strings.Join(c.Holds, "")) }
+
 // clear takes every choice out of a list. Each way is repeated for as long as it takes one out.
 func (l scriptedList) clear(ctx context.Context) (*form.Entry, error) {
 	now, err := l.clearer(ctx)
 	for _, try := range []func(context.Context, clearer) error{l.clickClearer, l.clickChosen, l.backspace} {
-		for had := len(now.Holds) + 1; err == nil && len(now.Holds) > 0 && len(now.Holds) < had; {
-			had = len(now.Holds)
+		for had := math.MaxInt; err == nil && now.size() > 0 && now.size() < had; {
+			had = now.size()
 			if err = try(ctx, now); err == nil || errors.Is(err, errOutOfReach) {
 				now, err = l.clearer(ctx)
 			}
@@ -63,7 +66,7 @@ func (l scriptedList) clickClearer(ctx context.Context, _ clearer) error {
 
 func (l scriptedList) clickChosen(ctx context.Context, was clearer) error {
 	now, err := l.clickOpener(ctx)
-	i := slices.IndexFunc(now.Choices, func(c choice) bool { return slices.Contains(was.Holds, c.Label) })
+	i := slices.IndexFunc(now.Choices, func(c choice) bool { return c.Chosen || slices.Contains(was.Holds, c.Label) })
 	if i < 0 {
 		return err
 	}

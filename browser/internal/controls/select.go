@@ -238,9 +238,13 @@ func (l scriptedList) restore(ctx context.Context, first listing) error {
 }
 
 func (l scriptedList) close(ctx context.Context) error {
-	return l.closePopup(ctx, l.opener, func() (bool, error) {
+	err := l.closePopup(ctx, l.opener, func() (bool, error) {
 		return page.Inspect[bool](ctx, l.opener.Frame, "scriptedIsOpen", page.Empty{})
 	})
+	if err != nil {
+		return err
+	}
+	return page.Run(ctx, l.opener.Frame, "scrollBack", page.Empty{})
 }
 
 func (l scriptedList) confirm(ctx context.Context, option choice) (*form.Entry, error) {

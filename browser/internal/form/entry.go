@@ -128,7 +128,8 @@ func (e *Entry) sharesField(other *Entry) bool {
 // replaces reports whether an earlier entry no longer has to be held. Only data replaces data.
 func (e *Entry) replaces(old *Entry) bool {
 	becameChips := old.Kind == Text && BecameChips(old.Before, e.Before, old.mark.Want)
-	return old.sharesField(e) && (e.IsData || !old.IsData) && (old.mark.Want == e.mark.Want || (!e.mark.Several && !becameChips))
+	addsUp := (e.mark.Several || becameChips) && old.mark.Want != e.mark.Want && old.mark.Want != "" && e.mark.Want != ""
+	return old.sharesField(e) && (e.IsData || !old.IsData) && !addsUp
 }
 
 func (e *Entry) grade(h holding) Grade {

@@ -65,7 +65,7 @@ function Review() {
   const { values: { categories, period, share }, answer, set, bind, submit } = useForm({ categories: [], origin: '', period: 'Weekly', share: 0 });
   return <form className="columns" onSubmit={submit}>
     <Field id="categories" label="Categories"><DropdownMenu.Root>
-      <DropdownMenu.Trigger id="categories" className="plain">{categories.join(', ') || 'None'}</DropdownMenu.Trigger>
+      <DropdownMenu.Trigger id="categories" className="plain">{categories.join(', ') || <span className="placeholder">None</span>}</DropdownMenu.Trigger>
       <DropdownMenu.Portal><DropdownMenu.Content className="popup">
         {CATEGORIES.map((category) => <DropdownMenu.CheckboxItem key={category} checked={categories.includes(category)}
           onCheckedChange={(isOn) => set('categories')(isOn ? [...categories, category] : categories.filter((other) => other !== category))}>{category}</DropdownMenu.CheckboxItem>)}

@@ -169,7 +169,7 @@ function textIn(field) {
   if (field.matches('input,textarea,select')) return must(field.value);
   if (field.matches('[role=slider]')) return field.ariaValueNow ?? '';
   if (sectionedFieldOf(field)) return sectionsText(field);
-  if (field.matches(LIST_OPENERS)) return linesShownIn(field).join(' ');
+  if (field.matches(LIST_OPENERS)) return linesShownIn(field, (part) => part.matches(OPTION_LISTS)).join(' ');
   return typeof field.value === 'string' ? field.value : '';
 }
 

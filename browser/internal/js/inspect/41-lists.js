@@ -26,15 +26,25 @@ function listOwnedBy(owner) {
 
 // openerAt finds the opener of an open list, from a point in that list or on the backdrop over the opener.
 /** @param {Elem} element @param {Point} point */
-const openerAt = (element, { x, y }) => everywhere('[aria-controls],[aria-owns]').find((opener) => {
-  const list = opener.matches(LIST_OPENERS) && listOwnedBy(opener);
-  return list && popupAround(list, opener) && (contains(list, element) || (isBackdrop(element) && holds(frameOf(opener).getBoundingClientRect(), x, y)));
+const openerAt = (element, { x, y }) => everywhere('[aria-controls],[aria-owns],[aria-expanded=true]').find((opener) => {
+  const isBeside = opener.ariaExpanded === 'true' && contains(parentOf(opener), element);
+  const list = opener.matches(LIST_OPENERS) && (listOwnedBy(opener) ?? (isBeside ? closest(element, OPTION_LISTS) : null));
+  if (!list) return false;
+  return contains(list, element) ? popupAround(element, opener) : isBackdrop(element) && holds(frameOf(opener).getBoundingClientRect(), x, y);
 });
+
+/** @param {Maybe<Elem>} element @returns {[Elem, number][]} */
+const scrollsAround = (element) => (element ? [[element, element.scrollTop], ...scrollsAround(parentOf(element))] : []);
+
+// scrollBack undoes what opening a list, or reaching an option, did to the page, so that the next field is where it was seen.
+fovea.scrollBack = () => {
+  for (const [area, top] of must(scripted).scrolls) area.scrollTo({ top, behavior: 'instant' });
+};
 
 /** @param {Elem} opener @param {Maybe<Elem>} list @param {boolean} isOpen */
 function beginScripted(opener, list, isOpen) {
   const shown = new Set(everywhere('*').filter((element) => showsAtAll(element) && !(isOpen && popupAround(element, opener))));
-  scripted = { opener, widget: list ?? surroundings(opener), list, shown, labels: new Set(), showed: textIn(opener) || tidy(opener.innerText), held: [] };
+  scripted = { opener, widget: list ?? surroundings(opener), list, shown, labels: new Set(), showed: textIn(opener) || tidy(opener.innerText), held: [], scrolls: scrollsAround(opener) };
   // What has been typed into an open list is no choice yet.
   scripted.held = valuesShown(scripted).filter((value) => !isOpen || isReadOnly(opener) || value !== opener.value);
 }
@@ -107,21 +117,25 @@ function scriptedItems() {
     const items = fresh.filter((element) => isItem(element) && !isUnseen(element) && element.textContent.trim());
     if (!items.length) continue;
     inHand.tests = tests.indexOf(isItem) + 1;
-    return items.filter((item, i) => !contains(item, items[i + 1])).map((item) => (isItem === hasOwnText ? lineAround(item) : item));
+    return items.filter((item, i) => !contains(item, items[i + 1]));
   }
   return [];
 }
 
-// lineAround goes from an option's words to the element that bears its state.
-/** @param {Elem} words */
-function lineAround(words) {
-  const parent = must(parentOf(words));
-  return parent.textContent.trim() === words.textContent.trim() && parent.clientHeight < 2 * words.getBoundingClientRect().height ? parent : words;
+// partsOf has an option and, if that is only its words, the elements around it that may bear its state.
+/** @param {Elem} item @returns {Elem[]} */
+function partsOf(item) {
+  const parent = parentOf(item);
+  if (!parent || item.matches(`${LIST_ITEMS},li`)) return [item];
+  const growth = parent.getBoundingClientRect().height / item.getBoundingClientRect().height;
+  return [item, ...growth < (parent.textContent.trim() === item.textContent.trim() ? 3 : 1.5) ? partsOf(parent) : []];
 }
 
+// A tick is more than a selection, which in some lists marks what is only highlighted.
 /** @param {Elem} item */
-const isMarkedChosen = (item) => item.ariaSelected === 'true' || item.ariaChecked === 'true' ||
-  item.classList.contains('checked') || !!item.querySelector('input:checked');
+const hasTick = (item) => partsOf(item).some((part) => part.matches('[aria-checked=true],.checked') || part.querySelector('input:checked'));
+/** @param {Elem} item */
+const isMarkedChosen = (item) => hasTick(item) || partsOf(item).some((part) => part.ariaSelected === 'true');
 
 // valuesShown lists the texts of a widget, apart from its list and its label. Among them is each of its choices.
 /** @param {Pick<Scripted, 'opener' | 'widget' | 'labels' | 'popup'>} list */
@@ -180,10 +194,11 @@ fovea.scriptedList = () => {
     const lines = linesShownIn(item);
     const label = lines.join(' ') || wordsOf(item);
     inHand.labels.add(label);
-    // A second click could take it out of the selection. Some lists mark what is only highlighted.
-    const chosen = inHand.list || item.ariaChecked ? takesSeveral && isMarkedChosen(item)
-      : (isMarkedChosen(item) || /selected/.test(item.className)) && inHand.held.includes(label);
-    return { id: identify(item), label, aliases: lines.length > 1 ? [lines[0]] : [], disabled: isSwitchedOff(item) || /(^|[ _-])disabled( |$)/.test(item.className), chosen };
+    const classes = partsOf(item).map((part) => part.getAttribute('class')).join(' ');
+    // A second click could take it out of the selection.
+    const chosen = inHand.list ? takesSeveral && isMarkedChosen(item)
+      : hasTick(item) || ((isMarkedChosen(item) || /selected/.test(classes)) && inHand.held.includes(label));
+    return { id: identify(item), label, aliases: lines.length > 1 ? [lines[0]] : [], disabled: isSwitchedOff(item) || /(^|[ _-])disabled( |$)/.test(classes), chosen };
   });
   return { choices, held: inHand.held, isOpen: items.length > 0 || inHand.opener.ariaExpanded === 'true', search: isSearch ? focus.value : null };
 };

@@ -35,7 +35,7 @@ fovea.placeInForm = (id) => ({ form: formSignature(must(elementOf(id))), key: en
 function fieldName(field) {
   const group = field.matches(RADIOS) && closest(field, 'fieldset,[role=radiogroup]');
   const name = (group && (wordsOf(group.querySelector('legend')) || captionOf(group))) ||
-    captionOf(field) || nameOf(field) || field.name || '';
+    captionOf(field) || (field.matches(LIST_OPENERS) && wordsOf(surroundings(field).querySelector('label'))) || nameOf(field) || field.name || '';
   return name.replace(/[\s:*]+$/, '');
 }
 fovea.fieldName = (id) => fieldName(controlAround(controlBehind(must(elementOf(id)))));
@@ -155,7 +155,7 @@ function scriptedItemsHeld({ field, mark, list }) {
   if (held.includes(mark.want)) return mark.several ? held : [mark.want];
   // The label may show shortened, and then only a change since the choice can be seen.
   if (values.length && list?.showed.join() === values.join()) return [mark.want];
-  return held.length ? held : [textIn(field) || tidy(field.innerText)].filter(Boolean);
+  return held.length ? held : choicesShown(field);
 }
 
 /** @param {Kept} kept */

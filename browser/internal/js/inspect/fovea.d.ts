@@ -102,6 +102,7 @@ interface Fovea {
   chooserAt: (point: Point) => Chooser;
   chooseNative: (id: ID) => Promise<boolean>;
   clearerOf: (id: ID) => { holds: string[]; id: ID };
+  scrollBack: () => void;
   restartScripted: () => boolean;
   scriptedIsOpen: () => boolean;
   scriptedList: () => { choices: Choice[]; held: string[]; isOpen: boolean; search?: string | null };
