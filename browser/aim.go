@@ -48,14 +48,12 @@ func (b *Browser) Targets(ctx context.Context, a action.Action, vars action.Vari
 // NeedsPixels, which must lie at its point. An action without a point must have its target in focus,
 // or as the open dialog. It looks once; what stands in the way is a *TargetError or ErrUnanswered.
 func (b *Browser) Resolve(ctx context.Context, a action.Action, want []action.Target, vars action.Variables) (action.Action, error) {
-	b.aim.Pointer = b.pointer
 	return b.aim.Resolve(ctx, a, want, vars)
 }
 
 // Place holds an action of the turn to its `on` and `within`, just before it is done. It returns one without
 // a point at the one target that they name, and a *Refusal if there is none or if they disagree with the point.
 func (b *Browser) Place(ctx context.Context, a action.Action, vars action.Variables) (action.Action, error) {
-	b.aim.Pointer = b.pointer
 	return b.aim.Place(ctx, a, vars)
 }
 

@@ -68,7 +68,8 @@ func Open(ctx context.Context, o Options) (*Browser, error) {
 		return nil, err
 	}
 	s := screen.New(w, b.traffic.Writes, screen.Options{Marks: o.Marks, Headless: o.Headless})
-	b.screen, b.aim, b.pointer = s, target.New(w, s), &input.Pointer{Scale: func() float64 { return s.View().Scale }}
+	b.screen, b.pointer = s, &input.Pointer{Scale: func() float64 { return s.View().Scale }}
+	b.aim = target.New(w, s, b.pointer)
 	b.forms = form.New(w, b.traffic.Writes, s, b.aim)
 	b.controls = controls.New(w, b.pointer, s, b.forms, o.Files)
 	if o.WatchesMessages {

@@ -65,9 +65,9 @@ func (b *Browser) mayLeave(ctx context.Context, a action.Action) bool {
 		if action.HasEffect(a) || !b.traffic.Writes.MayBeDelayed() {
 			return false
 		}
-		targets, _ := b.Fingerprints(ctx, a, nil) // The action meets any failure too.
+		targets, _ := b.Targets(ctx, a, nil, "") // The action meets any failure too.
 		// A button may lead away too, but one that follows a press may be its Undo.
-		return len(targets) > 0 && (targets[0].Role == "link" || targets[0].Role == "button" && b.traffic.Writes.OwesOnlyEntries())
+		return len(targets) > 0 && (targets[0].Target.Role == action.LinkRole || targets[0].Target.Role == action.ButtonRole && b.traffic.Writes.OwesOnlyEntries())
 	}
 	return action.Has(a, action.Navigates|action.SwitchesTab)
 }

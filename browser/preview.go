@@ -29,7 +29,7 @@ type Preview struct {
 	Frame  *overlay.Frame
 	Dialog *Dialog
 	// Targets are the action's. IsPrivate is set if a text that it types there is a password.
-	Targets   []action.Fingerprint
+	Targets   []action.Sighting
 	IsPrivate bool
 	// Entered are the fields that have been filled in, as they are now or were when the Dialog opened.
 	// Earlier are those that have gone since, with their page or their part of it.
@@ -80,7 +80,7 @@ func (b *Browser) Preview(ctx context.Context, a action.Action) (p Preview, err 
 			p.Restless = append(p.Restless, b.window.Quote(line, longestName))
 		}
 	}
-	if p.Targets, err = b.Fingerprints(ctx, a, nil); err != nil {
+	if p.Targets, err = b.Targets(ctx, a, nil, ""); err != nil {
 		return p, err
 	}
 	return p, b.consult(ctx, func(ctx context.Context, t *page.Tab) (err error) {
@@ -106,11 +106,13 @@ func (b *Browser) Recheck(ctx context.Context, p Preview) error {
 	was := p.state
 	same := was.tab == now.tab && was.dialog == now.dialog && slices.Equal(was.form.Fields, now.form.Fields)
 	if same && now.dialog == nil {
-		targets, err := b.Fingerprints(ctx, p.action, nil)
+		targets, err := b.Targets(ctx, p.action, nil, "")
 		if err != nil {
 			return err
 		}
-		same = slices.EqualFunc(p.Targets, targets, func(was, is action.Fingerprint) bool { return was.Role == is.Role && was.Label == is.Label }) &&
+		same = slices.EqualFunc(p.Targets, targets, func(was, is action.Sighting) bool {
+			return was.Target.Role == is.Target.Role && was.Wording.Label == is.Wording.Label
+		}) &&
 			b.drift.Holds(was.lines, now.lines, time.Since(was.taken))
 	}
 	if !same {

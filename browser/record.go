@@ -43,4 +43,3 @@ func (r *Row) StoredValue(ctx context.Context, a action.Action) (value string, o
 	value = r.FieldValue(ctx, a)
 	return value, b.window.Secrets.Redact(value) == value
 }
-

@@ -52,6 +52,20 @@ type Reading struct {
 	From *place.Source `json:"from,omitempty"`
 }
 
+// Sentence is the action in words for people, with its targets' names where they are known. Unlike
+// Text it holds the page's words, so it is never for a model.
+func (a Act) Sentence() string {
+	done, err := action.Unmarshal(a.Action)
+	if err != nil || len(a.Targets) == 0 {
+		return a.Text
+	}
+	words := action.Sentence(done, action.TargetsOf(a.Targets))
+	if action.HasEffect(done) {
+		words += " (" + string(action.EffectOf(done)) + ")"
+	}
+	return words
+}
+
 // storedAct spells an Act's points and boxes the way a decision does.
 type storedAct struct {
 	plainAct

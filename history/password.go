@@ -124,6 +124,7 @@ func (h *hider) step(s Step) Step {
 
 func (h *hider) act(act *Act) {
 	h.hide(&act.Text, &act.Error)
+	act.Targets = each(act.Targets, func(seen *action.Sighting) { seen.Target = seen.Target.Map(h.Redact) })
 	act.Fingerprints = each(act.Fingerprints, func(mark *action.Fingerprint) {
 		if mark.Locator != nil {
 			l := *mark.Locator
@@ -141,7 +142,10 @@ func (h *hider) act(act *Act) {
 		// An HTTP login has the user's name before it.
 		hidden = strings.TrimSuffix(text, act.Password) + slot.Of(h.Names()[i])
 	}
-	if a = action.WithText(a, hidden); hidden != text {
+	said := action.NamingOf(a)
+	h.hide(&said.On, &said.Within)
+	if hidden != text || said != action.NamingOf(a) {
+		a = action.WithNaming(action.WithText(a, hidden), said)
 		act.Action, act.Text, act.Password = action.Marshal(a), action.Describe(a, nil), ""
 	}
 }

@@ -159,7 +159,7 @@ func TestNothingIsSentInADryRunOrWithoutAYes(t *testing.T) {
 	result, _ = d.fill("pending pending pending")
 	d.wantPosts(0)
 	if len(plans) != 1 || plans[0].Mapping[1] != (fill.Binding{Field: "Email", Value: "{{Email}}", Holds: rows[0]["Email"], Source: "column Email"}) ||
-		plans[0].Submit.Action != "Press the button “Save”." || !slices.Equal(plans[0].Unused, []string{"Remark"}) || result.Status != history.Stopped {
+		plans[0].Submit.Action != `Click "Save".` || !slices.Equal(plans[0].Unused, []string{"Remark"}) || result.Status != history.Stopped {
 		t.Errorf("the run ended as %s, after the plans %+v", result.Status, plans)
 	}
 }

@@ -193,7 +193,7 @@ func TestATaskReportsProgressAsksForConsentAndCanBeCancelled(t *testing.T) {
 			}
 		},
 		ElicitationHandler: func(_ context.Context, request *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
-			wantWords(t, request.Params.Message, "Press the button “", "\nPicture: ")
+			wantWords(t, request.Params.Message, `Click "`, "\nPicture: ")
 			return &sdk.ElicitResult{Action: []string{"decline", "accept"}[asked.Add(1)-1]}, nil
 		},
 	}, "--base-url", baseURL)

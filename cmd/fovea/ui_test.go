@@ -161,7 +161,7 @@ func TestASheetIsDroppedInTriedWithOneRowAndThenRun(t *testing.T) {
 	p.enters("Address of the form", site.URL)
 	p.enters("What to do with each row", "Add the customer")
 	p.clicks("Try one row")
-	p.sees(rows[0]["Email"], "column Email", "fovea will press the button “Save”.")
+	p.sees(rows[0]["Email"], "column Email", `fovea will click "Save".`)
 	wantSaved(0)
 	p.clicks("Looks right")
 	p.sees("Rows left: 2")

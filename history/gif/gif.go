@@ -137,9 +137,9 @@ func (f *renderer) addStep(step history.Step, total int) error {
 		if act.Outcome == history.Skipped {
 			break
 		}
-		s.detail = count + "  ·  " + act.Text
+		s.detail = count + "  ·  " + act.Sentence()
 		if act.Outcome == history.Refused {
-			s.detail = count + "  ·  failed: " + act.Text
+			s.detail = count + "  ·  failed: " + act.Sentence()
 		} else if len(act.Path) > 0 {
 			f.pointer = &act.Path[0]
 		}

@@ -133,8 +133,11 @@ func (r *run) notePress(a action.Action, act *history.Act) {
 	if action.Has(a, action.Looks|action.Waits|action.AnswersDialog) {
 		return
 	}
-	r.lastPress = aimedAction{action: a, targets: act.Fingerprints}
-	if !r.stale && len(act.Fingerprints) > 0 && !action.Has(a, action.Enters) {
+	r.lastPress = aimedAction{action: a, targets: slices.Clone(act.Targets)}
+	for i, seen := range r.lastPress.targets {
+		r.lastPress.targets[i].Target = seen.Target.Map(r.vars.Fill)
+	}
+	if !r.stale && len(act.Targets) > 0 && !action.Has(a, action.Enters) {
 		r.lastPress.frame = r.screen.Frame
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"image"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/fovea-agent/fovea/browser"
@@ -17,14 +16,14 @@ import (
 )
 
 const (
-	longestTargetName = 120
-	mostRestless      = 5
+	longestSentence = 600
+	mostRestless    = 5
 )
 
 // Approval is what a person is shown of an action before it is done. Its texts are single lines
 // without secrets. They hold the page's words, so none may reach a model or a run's ending.
 type Approval struct {
-	// Action is a sentence such as: Press the button “Pay”.
+	// Action is a sentence such as: Click "Pay".
 	Action string
 	// Site is the page's host, and Why the decider's reason.
 	Site, Why string
@@ -78,7 +77,7 @@ func (a Approval) String() string {
 // aimedAction is an action with its targets, and a picture of the page just before it if there is one.
 type aimedAction struct {
 	action  action.Action
-	targets []action.Fingerprint
+	targets []action.Sighting
 	frame   *overlay.Frame
 }
 
@@ -96,16 +95,18 @@ func (s *Session) Preview(ctx context.Context, a action.Action) (Approval, error
 		shown.Site = s.line(address.Host, longestTitle)
 	}
 	pictured := aimedAction{a, p.Targets, p.Frame}
-	shown.Action = s.sentence(a, p.Targets, p.IsPrivate)
+	words := s.sentence(a, action.TargetsOf(p.Targets), p.IsPrivate)
 	if p.Dialog != nil {
 		shown.Dialog, pictured = p.Dialog.Message, s.lastPress
 		if p.Dialog.Kind == event.BeforeUnload {
 			shown.Dialog = "Leave this page? Your changes may not be saved."
 		}
+		words = s.sentence(a, []action.Target{{Role: "dialog"}}, p.IsPrivate)
 		if len(pictured.targets) > 0 {
-			shown.Action = strings.TrimSuffix(shown.Action, ".") + ", which followed " + s.nameTarget(pictured.targets) + "."
+			words += ", which came after: " + s.sentence(pictured.action, action.TargetsOf(pictured.targets), true)
 		}
 	}
+	shown.Action = strings.ToUpper(words[:1]) + words[1:] + "."
 	return shown, s.illustrate(&shown, pictured)
 }
 
@@ -143,60 +144,10 @@ func (s *Session) illustrate(shown *Approval, p aimedAction) (err error) {
 }
 
 // sentence says what an action will do, for someone who knows nothing of coordinates.
-func (s *Session) sentence(a action.Action, targets []action.Fingerprint, isPrivate bool) string {
-	target := s.nameTarget(targets)
+func (s *Session) sentence(a action.Action, targets []action.Target, isPrivate bool) string {
 	text, _ := action.TextOf(a)
-	if text = "“" + s.line(text, longestActText) + "”"; isPrivate {
-		text = "a password"
+	if text = s.redact(text); isPrivate {
+		text = "(hidden)"
 	}
-	switch a := a.(type) {
-	case action.Click:
-		if a.Count > 1 {
-			return fmt.Sprintf("Press %s %d times.", target, a.Count)
-		}
-		return "Press " + target + "."
-	case action.Key:
-		return fmt.Sprintf("Press the key %s in %s.", s.line(a.Keys, longestTargetName), target)
-	case action.Type:
-		if a.Enter {
-			return fmt.Sprintf("Type %s into %s, and press Enter.", text, target)
-		}
-		return fmt.Sprintf("Type %s into %s.", text, target)
-	case action.Dialog:
-		switch {
-		case !a.Accept:
-			return "Answer Cancel to the page's question."
-		case a.Text != nil && *a.Text != "":
-			return fmt.Sprintf("Answer %s to the page's question.", text)
-		}
-		return "Answer OK to the page's question."
-	}
-	if len(targets) > 0 {
-		return "Use " + target + "."
-	}
-	return "Do this: " + s.describe(a, overlay.Optics{}.View(s.screen.Frame.Size())) + "."
-}
-
-var (
-	roleNames = map[string]string{
-		"button": "button", "link": "link", "checkbox": "tick box", "radio": "choice", "switch": "switch", "tab": "tab", "menuitem": "menu item",
-		"option": "choice", "textbox": "field", "searchbox": "field", "spinbutton": "field", "combobox": "field", "listbox": "list",
-	}
-	// drawing is the label of a control that shows only an icon.
-	drawing = regexp.MustCompile(`^[Mm] ?-?[\d.]+[ ,.-]+\d`)
-)
-
-func (s *Session) nameTarget(targets []action.Fingerprint) string {
-	if len(targets) == 0 {
-		return "the page"
-	}
-	kind, words := roleNames[targets[0].Role], targets[0].Wording
-	name := "the marked " + cmp.Or(kind, "place")
-	if words.Label != "" && !drawing.MatchString(words.Label) {
-		name = fmt.Sprintf("the %s “%s”", cmp.Or(kind, "text"), s.line(words.Label, longestTargetName))
-	}
-	if words.Row != "" && words.Row != words.Label && (words.Listed || words.Repeated) {
-		name += fmt.Sprintf(" in the row “%s”", s.line(words.Row, longestTargetName))
-	}
-	return name
+	return s.line(action.Sentence(action.WithText(a, text), targets), longestSentence)
 }

@@ -85,7 +85,7 @@ func TestAnApprovalShowsThePageAsItIsJustBeforeThePress(t *testing.T) {
 	f.wantEnding(history.Success, "")
 	f.wantRecorded("paid 9500")
 	words := asked.words[0]
-	check.Words(t, words, "Press the button “Wire it”.", "Amount: 9500\n", "PIN: {{PIN}}\n", "Passphrase: (hidden)\n", "Speed: Instant\n", "Monthly: yes\n", "Note: RENT\n")
+	check.Words(t, words, `Click "Wire it".`, "Amount: 9500\n", "PIN: {{PIN}}\n", "Passphrase: (hidden)\n", "Speed: Instant\n", "Monthly: yes\n", "Note: RENT\n")
 	f.wantUnsaid(words, "31x9", "sesame", "Payee", "Yearly")
 	f.wantUnsaid(f.requests[1].Text(), "Wire it", "Monthly")
 	picture := f.pictureIn(words)
@@ -105,7 +105,7 @@ func TestAnApprovalHasADialogsTextAndWhatEarlierPagesTook(t *testing.T) {
 	f.wantEnding(history.Success, "")
 	f.wantRecorded("?amount=9500")
 	check.Words(t, asked.words[0], "Entered on earlier pages:\n  Amount: 9500")
-	check.Words(t, asked.words[1], "Answer OK", "the button “Wire it”", "The page asks: Send it all?", "Amount: 9500")
+	check.Words(t, asked.words[1], `Accept the dialog, which came after: click "Wire it".`, "The page asks: Send it all?", "Amount: 9500")
 }
 
 func TestBehindADialogNoPictureFromBeforeAnEntryIsShown(t *testing.T) {
@@ -190,6 +190,6 @@ func TestAPasswordThatIsYetToBeTypedIsNotShown(t *testing.T) {
 	confirm.Enter, confirm.Effect = true, action.Irreversible
 	f.play(decide(confirm), decide(succeed))
 	f.wantRecorded("open sesame")
-	check.Words(t, asked.words[0], "Type a password into the field “Passphrase”, and press Enter.")
+	check.Words(t, asked.words[0], `Type "(hidden)" into the field "Passphrase", and press Enter.`)
 	f.wantUnsaid(asked.words[0], "sesame")
 }

@@ -23,8 +23,8 @@ const freshAim = 500 * time.Millisecond
 type Aim struct {
 	window *page.Window
 	screen *screen.Screen
-	// Pointer hovers over a row to bring out its controls.
-	Pointer *input.Pointer
+	// pointer hovers over a row to bring out its controls.
+	pointer *input.Pointer
 
 	known known
 	// isPictureOld is set once an action has followed the last picture.
@@ -62,8 +62,8 @@ type turn struct {
 }
 
 // New returns an Aim that has confirmed nothing.
-func New(w *page.Window, s *screen.Screen) *Aim {
-	aim := &Aim{window: w, screen: s}
+func New(w *page.Window, s *screen.Screen, pointer *input.Pointer) *Aim {
+	aim := &Aim{window: w, screen: s, pointer: pointer}
 	aim.forget()
 	return aim
 }

@@ -217,7 +217,7 @@ func (f finder) reveal(ctx context.Context, s search, mayMove bool) error {
 	case err != nil || row.Record.Hovered || !mayMove:
 		return f.fail(ErrMissing, nil, "no %s", indefinite(s.name))
 	}
-	return f.afterMoving(ctx, row, f.Pointer.Mouse(f.tab, input.Move, f.screen.View().ToPage(p), input.Buttons{}).Err(ctx))
+	return f.afterMoving(ctx, row, f.pointer.Mouse(f.tab, input.Move, f.screen.View().ToPage(p), input.Buttons{}).Err(ctx))
 }
 
 // anyRecord asks for the rows and cards themselves.

@@ -19,17 +19,15 @@ import (
 // found is a control that words have led to.
 type found struct {
 	control
-	// target is what was asked for. It has no role if a model's words were.
-	target action.Target
-	// row is what the control's row must go on saying.
-	row []string
+	// target is what was asked for, and filled the same with its values. They have no role if a model's words were.
+	target, filled action.Target
 }
 
 // isStill reports whether a press on a control goes to the one that was found. A page that redraws itself
 // may have replaced that by an equal one.
 func (was found) isStill(now control) bool {
 	isSame := (now.ID == was.ID || now.Box == was.Box) && now.Role == was.Role && now.name() == was.name()
-	return now.sharesDocument(was.control) && (isSame || slices.Contains(now.Holders, was.ID)) && now.Record.holds(was.row)
+	return now.sharesDocument(was.control) && (isSame || slices.Contains(now.Holders, was.ID)) && now.Record.holds(was.filled.Record.Phrases())
 }
 
 // filler returns what puts the values into a Target's words. Secrets keep their names, as in the page's words.
@@ -120,6 +118,9 @@ func (f finder) focusTarget(ctx context.Context, a action.Action, n namer) ([]ac
 func (f finder) targetAt(ctx context.Context, a action.Action, p action.Point, n namer) (action.Sighting, error) {
 	// What Resolve has just found, Check confirms. But consent may be asked for before that.
 	was := f.known.found[p]
+	if len(n.vars) == 0 {
+		was.target = was.filled
+	}
 	if was.target.Role != "" && action.EffectOf(a) != action.Irreversible {
 		return f.sighting(was.target, was.control), nil
 	}
@@ -182,14 +183,15 @@ func (aim *Aim) Resolve(ctx context.Context, a action.Action, targets []action.T
 			if err != nil {
 				return err
 			}
-			points[i], aim.known.found[p] = p, found{c, t, w.Record.Phrases()}
+			points[i], aim.known.found[p] = p, found{c, t, w.Target}
 		}
 		if len(points) == 1 {
 			return nil
 		}
 		// Bringing a drag's end into view may have moved its start.
-		c, p, err := f.resolve(ctx, want(targets[0], fill), points[0])
-		points[0], aim.known.found[p] = p, found{c, targets[0], aim.known.found[points[0]].row}
+		w := want(targets[0], fill)
+		c, p, err := f.resolve(ctx, w, points[0])
+		points[0], aim.known.found[p] = p, found{c, targets[0], w.Target}
 		return err
 	})
 	if err != nil {

@@ -195,6 +195,9 @@ const namesOf = recalling((element) => {
       const hidden = isLigature(element) || [...element.children].some(isLigature) ? '' : wordsOf(element);
       spoken.push(element.alt ?? '', inner?.ariaLabel || inner?.getAttribute('title') || inner?.alt || '', hidden, iconWords(element));
     }
+    // "Change status: Draft" on a button that shows "Draft" is a name and a value.
+    const [, name, value] = /^(.+?): (.+)$/.exec(attribute('aria-label')) ?? [];
+    if (name && value === parts.join(' ') && element.matches('[aria-expanded],[aria-haspopup]')) return { parts: [], labels: [name], hints: parts };
     return { parts: parts.filter(Boolean), labels: spoken.map(plainWords).filter(Boolean), hints: [] };
   }
   const placeholder = attribute('placeholder') || attribute('aria-placeholder') || attribute('data-placeholder');

@@ -55,7 +55,7 @@ func TestAPlanIsShownWholeAndNothingIsDrawnOverItsQuestion(t *testing.T) {
 		}()
 		agreed, err := NewPerson(display, keyboard).Confirm(t.Context(), fill.Plan{
 			Mapping: []fill.Binding{{Field: "Full name", Holds: "Ada King", Source: "column Name"}, {Field: "Mail", Source: "column Email"}},
-			Line:    2, Submit: fill.Approval{Action: "Press the button “Save”.", Picture: "frames/1.jpg"},
+			Line:    2, Submit: fill.Approval{Action: `Click "Save".`, Picture: "frames/1.jpg"},
 			Unused: []string{"Notes", "Fax"}, Rows: 12, Dollars: new(0.004),
 		})
 		const want = `
@@ -63,7 +63,7 @@ Line 2 is in the form like this:
   Full name  Ada King  ← column Name
   Mail       (empty)  ← column Email
 Columns that are not used: Notes, Fax
-Next: Press the button “Save”.
+Next: Click "Save".
 Picture: frames/1.jpg
 Estimated cost: under $0.01
 Send 12 rows? [y/N] ` + "\nfrom another worker\n"

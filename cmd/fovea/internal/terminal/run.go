@@ -23,11 +23,11 @@ func (d *Display) Step(step history.Step) {
 	for _, act := range step.Acts {
 		switch act.Outcome {
 		case history.Performed:
-			fmt.Fprintf(&text, "     %s %s\n", d.paint(green, "✓"), line(act.Text))
+			fmt.Fprintf(&text, "     %s %s\n", d.paint(green, "✓"), line(act.Sentence()))
 		case history.Refused:
-			fmt.Fprintf(&text, "     %s %s: %s\n", d.paint(red, "✗"), line(act.Text), d.paint(red, line(act.Error)))
+			fmt.Fprintf(&text, "     %s %s: %s\n", d.paint(red, "✗"), line(act.Sentence()), d.paint(red, line(act.Error)))
 		case history.Skipped:
-			fmt.Fprintf(&text, "     %s\n", d.paint(faint, "- "+line(act.Text)+": skipped"))
+			fmt.Fprintf(&text, "     %s\n", d.paint(faint, "- "+line(act.Sentence())+": skipped"))
 		}
 	}
 	for _, notice := range step.Notices {

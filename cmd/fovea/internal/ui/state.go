@@ -115,7 +115,7 @@ func (s *state) addStep(step history.Step) {
 		Seconds: (step.ModelMillis + step.ActionMillis) / 1000, Dollars: step.Usage.Dollars,
 	}
 	for _, act := range step.Acts {
-		e.Lines = append(e.Lines, line{Text: act.Text, Status: string(act.Outcome), Note: act.Error})
+		e.Lines = append(e.Lines, line{Text: act.Sentence(), Status: string(act.Outcome), Note: act.Error})
 	}
 	if len(step.Acts) == 0 {
 		e.Text = strings.Join(step.Notices, " ")
