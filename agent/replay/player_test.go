@@ -143,7 +143,7 @@ func TestAReplayAsksAboutTheValuesOfNowAndAgainIfTheyChange(t *testing.T) {
 	if len(s.approved) != 2 {
 		t.Fatalf("the person was asked %q", s.approved)
 	}
-	check.Words(t, s.approved[0], "Press the button “Pay”.", "Amount: 9500")
+	check.Words(t, s.approved[0], `Click "Pay".`, "Amount: 9500")
 	check.Words(t, s.approved[1], "Amount: 9600")
 }
 
