@@ -15,6 +15,8 @@ import (
 // neither bounded nor redacted, except for what Events quote.
 type Screen struct {
 	Frame *overlay.Frame
+	// Size is that of the frame, also where none was taken.
+	Size image.Point
 	// Tabs[Current] is the tab in the frame.
 	Tabs    []Tab
 	Current int
@@ -59,7 +61,7 @@ func (b *Browser) Look(ctx context.Context) (Screen, error) {
 		return Screen{}, page.AsGone(err)
 	}
 	b.aim.NotePicture()
-	s := Screen{Frame: sight.Frame, previous: sight.Previous, Crops: sight.Crops, Marks: sight.Marks, Pointer: b.pointer.Position()}
+	s := Screen{Frame: sight.Frame, Size: sight.Frame.Size(), previous: sight.Previous, Crops: sight.Crops, Marks: sight.Marks, Pointer: b.pointer.Position()}
 	s.Consequences = sight.Consequences
 	if s.Tabs, s.Current, err = b.window.ListTabs(ctx); err != nil {
 		return Screen{}, page.AsGone(err)

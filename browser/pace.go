@@ -31,7 +31,7 @@ func (b *Browser) Consequences(ctx context.Context) (action.Consequences, error)
 // Overview is Look without a picture, and without waiting. Its only event is an open dialog. The others
 // are left for the next Look, unless another action is to outdate them.
 func (b *Browser) Overview(ctx context.Context, dropsEvents bool) (s Screen, err error) {
-	s.Problems = b.window.TakeProblems(dropsEvents)
+	s.Size, s.Problems = b.window.Current().Display.Picture, b.window.TakeProblems(dropsEvents)
 	if open := b.window.Dialog(); open != nil {
 		s.Events = append(s.Events, b.window.DialogEvent(open))
 	}

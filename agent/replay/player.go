@@ -123,6 +123,11 @@ func (p *Player) patience() time.Duration { return cmp.Or(p.options.Patience, De
 
 // Decide implements engine.Decider.
 func (p *Player) Decide(ctx context.Context, o engine.Observation) (engine.Decision, error) {
+	if !p.hurries() && o.Session.Screen().Frame == nil {
+		if err := o.Session.Look(ctx); err != nil {
+			return engine.Decision{}, err
+		}
+	}
 	found, err := p.advance(ctx, o)
 	if _, handsOver := errors.AsType[*engine.Handover](err); handsOver && p.options.Hurries {
 		return engine.Decision{}, cmp.Or(o.Session.Look(ctx), err)

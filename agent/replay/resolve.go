@@ -46,7 +46,7 @@ func (b boundStep) resolve(ctx context.Context, s *engine.Session, look func(con
 		return s.Locate(ctx, a, b.Variables, "")
 	case action.Scroll:
 		if b.old == nil {
-			return inPixels(a, s.Screen().Frame.Size()), nil
+			return inPixels(a, s.Screen().Size), nil
 		}
 	}
 	switch {

@@ -40,7 +40,7 @@ func (t *testRun) do(ctx context.Context, step plannedStep, result *StepResult) 
 		player = recording.Player(task.Variables, replay.Options{Patience: t.options.Patience, Hurries: !recording.IsOld(), Overlays: &t.overlays})
 		task.Decider = engine.Fallback(player, engine.Model{})
 	} else if t.config.Frozen {
-		return t.failDo(result, "the step has no recording; to record it, "+t.howToRecord(), nil)
+		return t.failDo(ctx, result, "the step has no recording; to record it, "+t.howToRecord(), nil)
 	}
 	end, err := t.session.Do(ctx, task)
 	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
@@ -58,8 +58,7 @@ func (t *testRun) do(ctx context.Context, step plannedStep, result *StepResult) 
 		if !t.config.Frozen {
 			end.Marks = nil // The model may have moved on from that screen.
 		}
-		_ = t.session.Refresh(ctx) // The last picture will do for a page that has none to give.
-		return t.failDo(result, t.whyUndone(end), end.Marks)
+		return t.failDo(ctx, result, t.whyUndone(end), end.Marks)
 	}
 	if err := t.noteRejection(ctx, end.Rejection); err != nil {
 		return err
@@ -73,7 +72,7 @@ func (t *testRun) do(ctx context.Context, step plannedStep, result *StepResult) 
 		return nil
 	}
 	if errors.Is(err, replay.ErrStillNoWrite) {
-		return t.failDo(result, fmt.Sprintf("%s; %v; if that is intended, delete %s", end.Handover, err, step.recordingPath()), nil)
+		return t.failDo(ctx, result, fmt.Sprintf("%s; %v; if that is intended, delete %s", end.Handover, err, step.recordingPath()), nil)
 	} else if err != nil {
 		return err
 	}
@@ -95,8 +94,11 @@ func loadRecording(step plannedStep) (*replay.Recording, error) {
 
 // failDo records the failure as a step of the run, which brings out the problems that the page
 // showed since the last one. They often say why a target is missing.
-func (t *testRun) failDo(result *StepResult, reason string, places []image.Rectangle) (err error) {
+func (t *testRun) failDo(ctx context.Context, result *StepResult, reason string, places []image.Rectangle) (err error) {
 	result.fail(reason)
+	if err := t.session.Refresh(ctx); err != nil {
+		return err
+	}
 	shown := t.session.Screen().Frame
 	if len(places) > 0 {
 		if shown, err = mark(shown, places); err != nil {

@@ -31,8 +31,8 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		act.Path, act.Boxes = action.Trace(a)
 		t.Acts = append(t.Acts, act)
 	}
-	// The end of a replay aims at nothing, and so need not wait for the page to rest.
-	if _, ends := t.Actions[0].(action.Done); ends && t.Keep == KeepWords {
+	// Its decider has waited for all that a target needs, and the end of a task needs no rest.
+	if t.Keep == KeepWords && (len(t.Targets) > 0 || action.Has(t.Actions[0], action.Looks)) {
 		r.browser.Hurry(true)
 		defer r.browser.Hurry(false)
 	}

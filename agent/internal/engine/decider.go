@@ -91,7 +91,7 @@ func (o Observation) Repeat(a action.Action, keep Keep) Decision {
 	}
 	d := Decision{
 		Step: s.newStep(o.run.task, history.Replayed), Actions: []action.Action{a}, Keep: keep,
-		view: optics.View(s.screen.Frame.Size()), success: "the recorded steps were repeated",
+		view: optics.View(s.screen.Size), success: "the recorded steps were repeated",
 	}
 	d.Rationale = "Repeating a recorded step."
 	return d

@@ -16,7 +16,7 @@ func (s *Session) Glance(ctx context.Context, beforeAction bool) error {
 	for _, problem := range now.Problems[:min(len(now.Problems), mostProblems-len(s.problems))] {
 		s.problems = append(s.problems, history.Problem(problem))
 	}
-	if s.screen.Tabs, s.screen.Current = now.Tabs, now.Current; s.stale {
+	if s.screen.Size, s.screen.Tabs, s.screen.Current = now.Size, now.Tabs, now.Current; s.stale {
 		s.frame, s.screen.Events = "", now.Events
 	}
 	return nil

@@ -156,7 +156,7 @@ func (s *Session) describeTabs() string {
 
 // drawBefore starts on the picture of a turn's actions, which is ready once the page has settled.
 func (r *run) drawBefore(t *turn) {
-	if !t.acted || r.config.Before == BeforeOff {
+	if !t.acted || r.config.Before == BeforeOff || r.frame == "" {
 		return
 	}
 	var gestures []overlay.Gesture

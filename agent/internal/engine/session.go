@@ -121,13 +121,22 @@ func (s *Session) openBrowser(ctx context.Context) (err error) {
 
 // Begin opens the start page of a Session that is Ready.
 func (s *Session) Begin(ctx context.Context) error {
+	if err := s.BeginUnseen(ctx); err != nil {
+		return err
+	}
+	return s.Look(ctx)
+}
+
+// BeginUnseen is Begin without the wait for a picture. The Screen has no Frame until Refresh.
+func (s *Session) BeginUnseen(ctx context.Context) error {
 	if s.config.URL != "" {
 		s.config.OnProgress("opening the start page")
 		if err := s.browser.Start(ctx, s.config.URL); err != nil {
 			return err
 		}
 	}
-	return s.Look(ctx)
+	s.stale = true
+	return s.Glance(ctx, false)
 }
 
 // Browser is for finding targets. Actions go through Do, so that they are guarded and recorded.
@@ -251,7 +260,7 @@ func (s *Session) Close(end Outcome, failure error) (history.Result, error) {
 	result.Status, result.Reason, result.Answer, result.Data = end.Status, s.redact(end.Reason), s.redact(end.Answer), end.Data
 	result.Values = s.Values()
 	result.Seconds = time.Since(s.started).Seconds()
-	if failure != nil && s.screen.Frame == nil {
+	if failure != nil && s.screen.Frame == nil && s.result.Steps == 0 {
 		return result, errors.Join(failure, s.folder.Discard())
 	}
 	result.RunDir = s.folder.Dir()

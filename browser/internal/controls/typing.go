@@ -174,11 +174,11 @@ func (w typist) attemptTwice(ctx context.Context, before form.Contents) (outcome
 	return w.attempt(ctx, before, second)
 }
 
-// firstAttempt tries a user's data by script, which costs Chrome a fraction of what real keys do.
+// firstAttempt tries a user's data, and a hurried replay's text, by script, which costs Chrome a fraction of what real keys do.
 // A field that makes anything else of it, as a mask does, gets real keys after all.
 func (w typist) firstAttempt(ctx context.Context, before form.Contents, how pace) (outcome, error) {
 	isPlain := (w.field.Kind == lineField || w.field.Kind == areaField) && !before.Masked && (w.replace || before.Value == "")
-	if w.isData && how == quickly && isPlain {
+	if (w.isData || w.screen.Hurries && !w.secret) && how == quickly && isPlain {
 		got, err := w.attempt(ctx, before, byScript)
 		if err != nil || got.isDone() {
 			return got, err

@@ -367,6 +367,7 @@
   const route = () => location.pathname + (/^#[!/][^?]*/.exec(location.hash) ?? '');
   /** @type {string | null} */
   let markedRoute = null;
+  let parsed = Infinity;
   let lastPress = { at: -Infinity, route: '' };
   /** @type {WeakMap<Node, Appearance>} */
   const appearances = new WeakMap();
@@ -399,8 +400,8 @@
     const line = lineOf(document.elementFromPoint(x, y));
     const seen = line.flatMap((element) => appearances.get(element) ?? []);
     const isMoved = awaited.some(({ effect }) => line.includes(/** @type {Element} */ (/** @type {KeyframeEffect} */ (effect).target)));
-    // In a new document, a timer may yet bring to life what its server sent.
-    return since > 0 && !isMoved && seen.some(({ added }) => added >= since) && seen.every(({ changed }) => now() - changed > 2 * FRAME);
+    // What its server sent counts as old, since a timer may yet bring that to life.
+    return !isMoved && seen.some(({ added }) => added >= since && added > parsed) && seen.every(({ changed }) => now() - changed > 2 * FRAME);
   }
 
   // The overlay that the action pressed in, if no earlier press had opened it.
@@ -419,10 +420,16 @@
     return !overlay.checkVisibility({ opacityProperty: true, visibilityProperty: true }) || bottom <= Math.max(top, 0) || top >= innerHeight || right <= 0 || left >= innerWidth;
   }
 
-  const mutations = new MutationObserver((records) => {
+  /** @param {MutationRecord[]} records */
+  function noteMutations(records) {
     noteAppearances(records);
     for (const node of new Set(records.map((r) => r.target))) if (noteChange(node)) lastShift = now();
-  });
+  }
+  const mutations = new MutationObserver(noteMutations);
+  document.addEventListener('readystatechange', () => {
+    noteMutations(mutations.takeRecords());
+    parsed = now();
+  }, { once: true });
   /** @type {Set<WeakRef<Document | ShadowRoot>>} */
   const roots = new Set();
   /** @type {Watcher['observe']} */
