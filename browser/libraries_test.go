@@ -9,7 +9,6 @@ import (
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/internal/page"
-	"github.com/fovea-agent/fovea/browser/sitetest"
 	"github.com/fovea-agent/fovea/testdata/widgets"
 )
 
@@ -25,9 +24,8 @@ func openLibrary(t *testing.T, path string) *libraryForm {
 	t.Parallel()
 	forms, err := widgets.NewSite()
 	must(t, err)
-	site := sitetest.Serve(`<script>location = "/` + path + `"</script>`)
-	t.Cleanup(site.Close)
-	site.Mux.Handle("/", http.Handler(forms))
+	site := serve(t, `<script>location = "/`+path+`"</script>`)
+	site.Mux.Handle("/", forms)
 	library, _, _ := strings.Cut(path, "/")
 	f := &libraryForm{visit: openSite(t, site), forms: forms, library: library}
 	f.row = f.browser.NewRow(func(Write) bool { return true })
@@ -156,22 +154,22 @@ func TestASupplierIsEnteredInEachLibrary(t *testing.T) {
 			f.write("Email", "ap@example.org")
 			f.write("Phone", "415-555-0142")
 			f.miss("Country", "Nigerio", "Nigeria")
-			f.choose("Country", "Papua New Guinea", "Guinea", "Guinea")
+			f.choose("Country", "Guinea")
 			f.miss("Payment terms", "Net 31", "Net 30")
 			f.press(f.field("Payment terms"))
 			f.enter(action.Select{Point: f.words("Net 15"), Option: "Net 30 EOM"})
-			f.choose("Payment terms", "Net 30", "Net 30")
+			f.choose("Payment terms", "Net 30 EOM")
 			f.write("Start date", "2027-03-04")
 			if library != "radix" {
 				f.overdraw()
 			}
 			f.write("Credit limit", "12500.5")
 			f.write("Notes", "Gate 4\nRing twice")
-			f.choose("Tier", "Preferred Plus Paid the next day", "Preferred")
+			f.choose("Tier", "Preferred")
 			f.tick("Active", false)
 			f.tick("Insured", true)
 			f.save(`{"active":false,"company":"Varrow \u0026 Söhne","country":"Guinea","credit":` + credit + `,"email":"ap@example.org","insured":true,` +
-				`"notes":"Gate 4\nRing twice","phone":"+1 (415) 555-0142","start":"2027-03-04","terms":"Net 30","tier":"Preferred"}`)
+				`"notes":"Gate 4\nRing twice","phone":"+1 (415) 555-0142","start":"2027-03-04","terms":"Net 30 EOM","tier":"Preferred"}`)
 		})
 	}
 }
@@ -189,7 +187,7 @@ func TestTheOtherControlsOfEachLibrary(t *testing.T) {
 		t.Run(library, func(t *testing.T) {
 			f := openLibrary(t, library+"/review")
 			has := func(field string) bool { return strings.Contains(want, `"`+field+`"`) }
-			f.choose("Categories", "Hosting Plus", "Hosting", "Hosting")
+			f.choose("Categories", "Freight", "", "Hosting Plus", "Hosting", "Hosting")
 			if has("tags") {
 				p := f.field("Tags")
 				f.enter(action.Type{Point: &p, Text: "rush", Enter: true})
@@ -202,7 +200,7 @@ func TestTheOtherControlsOfEachLibrary(t *testing.T) {
 				f.write("Share", "35")
 			}
 			if has("rating") {
-				f.choose("Rating", "4", "2", "2")
+				f.choose("Rating", "4", "2")
 			}
 			if has("due") {
 				f.write("Due", "2028-11-02")
@@ -239,4 +237,37 @@ func TestTheCellsOfAnAGGrid(t *testing.T) {
 	f.do(action.Select{Point: cell("country"), Option: "Sudan"})
 	f.do(action.Set{Point: cell("insured"), Checked: true})
 	f.wantReceived(`{"credit":99.5,"row":3},{"country":"Sudan","row":3},{"insured":true,"row":3}`)
+}
+
+func openWidget(t *testing.T, file string) *libraryForm {
+	t.Parallel()
+	dir, err := widgets.Dir()
+	must(t, err)
+	site := serve(t, `<script>location = "/`+file+`"</script>`)
+	site.Mux.Handle("/", http.FileServer(http.Dir(dir)))
+	site.Mux.HandleFunc("POST /save", func(_ http.ResponseWriter, r *http.Request) {
+		must(t, r.ParseForm())
+		site.Record(r.PostForm.Encode())
+	})
+	return &libraryForm{visit: openSite(t, site)}
+}
+
+func TestSelect2(t *testing.T) {
+	f := openWidget(t, "select2.html")
+	customer, services := at(280, 170), at(400, 250)
+	f.do(action.Select{Point: customer, Option: "Tarnmoor Freight"})
+	for _, option := range []string{"Hosting Plus", "Hosting", "Hosting"} {
+		f.do(action.Select{Point: services, Option: option})
+	}
+	f.press(f.words("Create contract"))
+	f.wantRecorded("customer=Tarnmoor+Freight&services=Hosting+Plus&services=Hosting")
+}
+
+func TestFlatpickr(t *testing.T) {
+	f := openWidget(t, "flatpickr.html")
+	start := new(at(280, 170))
+	f.wantRefusal("the field shows nothing", action.Type{Point: start, Text: "2041-03-09"})
+	f.wantRefusal(`the field shows "2041-05-02 12:00"`, action.Type{Point: start, Text: "2041-05-02"})
+	f.press(f.words("Book the room"))
+	f.wantRecorded("start=2041-05-02+12%3A00")
 }

@@ -99,3 +99,23 @@ func TestAListWhoseRoleIsOnTheClosedWidgetIsOpenedFirst(t *testing.T) {
 	v.do(selectAt(100, 20, "Write"))
 	v.wantRecorded("Write")
 }
+
+func TestAValueThatIsNoTextBreaksNothing(t *testing.T) {
+	t.Parallel()
+	v := open(t, `<ol style="--x:0;--y:0"><li role=combobox value=3 style="height:40px" onclick="list.hidden = false"></li></ol>
+		<ul id=list hidden style="--x:0;--y:50" onclick="hidden = true; record(document.querySelector('li').textContent = event.target.textContent)"><li>Tea</ul>
+		<progress value=1 style="--x:300;--y:0"></progress><meter value=1 style="--x:600;--y:0"></meter>`)
+	v.do(selectAt(100, 30, "Tea"))
+	for _, x := range []float64{400, 700} {
+		v.wantRefusal("opened no list", selectAt(x, 20, "Tea"))
+	}
+	v.wantRecorded("Tea")
+}
+
+func TestAListThatIsOpenWithoutSayingSoIsNotJustClosed(t *testing.T) {
+	t.Parallel()
+	v := open(t, `<div id=face style="--x:0;--y:0" onclick="list.hidden = !list.hidden">Tea</div>
+		<ul id=list style="--x:0;--y:40" onclick="hidden = true; record(face.textContent = event.target.textContent)"><li>Coffee<li>Cocoa</ul>`)
+	v.do(selectAt(100, 20, "Cocoa"))
+	v.wantRecorded("Cocoa")
+}

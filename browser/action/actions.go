@@ -221,9 +221,9 @@ var catalog = []declaration{
 	declare(Drag{}, Presses, "press, move, release. via is empty, or the [x,y] points that one stroke passes, as in drawing"),
 	declare(Scroll{}, Pointing, "wheel at the point, in screen pixels; positive is right or down"),
 	declare(Type{}, Presses|UsesKeyboard|Enters, "click there and type at the end (null x,y: at the caret). replace clears it first; "+
-		"enter presses Enter after; newlines are typed, and never send. ISO values set native date, time, colour and range fields"),
+		"enter presses Enter after; newlines are typed, and never send. An ISO value sets a date field, even a read-only one with a calendar, or a native time or colour field; a number sets a slider"),
 	declare(Key{}, UsesKeyboard, "press one chord, such as ctrl+a or Escape"),
-	declare(Select{}, Presses|Enters|Picks, "pick by exact label in a native or scripted list or radio group; no need to open it first, and a miss lists the choices"),
+	declare(Select{}, Presses|Enters|Picks, "pick by exact label in a native or scripted list, radio group, segmented control or rating; no need to open it first, and a miss lists the choices. It adds to a multi-select; an empty option clears a list"),
 	declare(Set{}, Presses|Enters|Picks, "leave a checkbox or switch in that state"),
 	declare(Upload{}, Presses|Enters, "attach a file; point at the button or drop zone"),
 	declare(Dialog{}, AnswersDialog, `answer an alert, confirm or prompt, or an HTTP login with text "user:password"`),
