@@ -27,6 +27,8 @@ type attempt struct {
 	hasCells bool
 	// rejected are the entries of cells that the form has refused, and that have not been made good.
 	rejected []rejectedValue
+	// disputed are the columns that the model has tried to enter once, though the group's lines differ in them.
+	disputed []int
 	// readBack is what was wrong with the form just before the step in hand.
 	readBack []string
 	// objections are what the model has been refused.
@@ -144,7 +146,7 @@ func (t *attempt) note(s step) {
 		sent.overtaken = sent.overtaken || isNew
 	}
 	t.rejected = slices.DeleteFunc(t.rejected, func(d rejectedValue) bool {
-		sameCell := overlap(s.columns(t.row), d.columns(t.row))
+		sameCell := s.Line == d.Line && overlap(s.columns(t.row), d.columns(t.row))
 		return sameCell || (!d.altered && (d.sameTarget(s) || (is[action.Click](s) && !s.Submit)))
 	})
 	if t.moved = t.moved && !s.Updates; !s.enters() {

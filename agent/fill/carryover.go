@@ -35,7 +35,11 @@ func (w *worker) rememberChoice(ctx context.Context, s step, a action.Action) {
 
 // wasEntered reports whether a step's field may have a value from an earlier row.
 func (w *worker) wasEntered(s step, value string) bool {
-	return slices.ContainsFunc(w.offered, func(f usedField) bool { return f.isOf(s) && f.took(value) })
+	offered := w.offered
+	if s.Line > 1 { // So may an earlier line's.
+		offered = w.fields.read()
+	}
+	return slices.ContainsFunc(offered, func(f usedField) bool { return f.isOf(s) && f.took(value) })
 }
 
 // mayCarryOver reports whether an earlier row has gone into a step's field, and that can be read.

@@ -160,6 +160,9 @@ func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err erro
 	if err := s.parse(w.source); err != nil {
 		return s, engine.Refuse("%v", err)
 	}
+	if err := w.placeInLines(ctx, &s, a); err != nil {
+		return s, err
+	}
 	if s.enters() {
 		s.Field = w.form.FieldName(ctx, a)
 		if marks, _ := w.browser.Fingerprints(ctx, a, nil); len(marks) > 0 { // The action meets any failure too.
@@ -247,9 +250,11 @@ func (w *worker) learn(ctx context.Context, outcome *journal.Outcome) error {
 	t := w.attempt
 	r := &recipe{Steps: t.recipeSteps(), Row: w.cellsOf(t.row), Unused: t.unused, Choice: new(t.choice), recorded: t.row}
 	r.Unused, r.unreached = slices.Concat(r.Unused, t.unreached), t.unreached
+	r.Lines = len(t.row.Lines)
+	r.numberLines()
 	w.keepKey(r)
 	r.bindWrittenOut(w.job.Sheet.Columns, w.given())
-	if usable := !t.unrepeatable && len(r.Steps) > 0 && w.prepare(r) == nil; !usable {
+	if usable := !t.unrepeatable && len(r.Steps) > 0 && w.prepare(r) == nil && r.takesEveryLine(t.row); !usable {
 		return nil
 	}
 	outcome.Reason = cmp.Or(outcome.Reason, r.unaccounted(w.job.Sheet.Columns))

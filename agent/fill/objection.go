@@ -97,7 +97,7 @@ func (t *attempt) reject(s step, refusal cellRefusal) error {
 func (s step) redoes(earlier step, row sheet.Row) bool {
 	columns := s.columns(row)
 	isConstant := len(columns) == 0 && s.Field != "" && s.Recorded.Target().Of == 0
-	return s.sameTarget(earlier) || s.Field == earlier.Field && (isConstant || overlap(columns, earlier.columns(row)))
+	return s.sameTarget(earlier) || s.Line == earlier.Line && s.Field == earlier.Field && (isConstant || overlap(columns, earlier.columns(row)))
 }
 
 // keepsAllOf reports whether an entry takes at least as much of the cells as an earlier one.

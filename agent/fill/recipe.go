@@ -10,6 +10,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/fill/internal/binding"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 )
 
@@ -42,6 +43,10 @@ type step struct {
 	// Undo is the column of an undo sheet that has the old value of that field.
 	Undo string `json:"undo,omitempty"`
 
+	// Line is the line of a group that an entry is for, from 1, and Series is then how its field is found.
+	Line   int            `json:"line,omitempty"`
+	Series browser.Series `json:"series,omitzero"`
+
 	// Binding stands for an entry's text where the model wrote a cell out.
 	Binding string `json:"binding,omitempty"`
 
@@ -57,6 +62,9 @@ func (s *step) parse(source *binding.Source) (err error) {
 		s.address, err = source.ParseAddress(a.URL)
 	} else {
 		s.value, err = source.Parse(s.text())
+	}
+	if s.Line > 0 {
+		s.value = s.value.AtLine(s.Line)
 	}
 	return err
 }
@@ -140,6 +148,9 @@ func (s step) skips(row sheet.Row) bool {
 
 // sameTarget reports whether two steps work the same control of the same page.
 func (s step) sameTarget(other step) bool {
+	if s.Line != other.Line || s.Line > 0 && s.Series.Kind != "" {
+		return s.Line == other.Line && s.Series.Kind == other.Series.Kind && s.Series.Index == other.Series.Index
+	}
 	return s.Page == other.Page && s.Recorded.Control() == other.Recorded.Control()
 }
 
@@ -164,6 +175,8 @@ type recipe struct {
 	// Row is that row, and Unused are the columns that the model found no field for.
 	Row    cells    `json:"row"`
 	Unused []string `json:"unused,omitempty"`
+	// Lines counts those of the row, if it was a group.
+	Lines int `json:"lines,omitempty"`
 
 	// Choice is nil in a recipe that was stored without one.
 	Choice *choice `json:"choice,omitempty"`
@@ -171,6 +184,8 @@ type recipe struct {
 	recorded sheet.Row
 	// unreached are those of Unused that a dry run did not get to.
 	unreached []string
+	// findsOnly is set for a lookup's, which has no cell to leave out.
+	findsOnly bool
 	// free marks the columns in which a row may differ from the recorded one.
 	free []bool
 }
@@ -181,7 +196,7 @@ func (r *recipe) prepare(source *binding.Source, columns []string, given string)
 	for i, column := range columns {
 		r.recorded.Cells[i] = r.Row[column]
 		// An empty cell shows nothing of whether the form has a field for it.
-		r.free[i] = r.Row[column] != "" && r.callsUnused(column)
+		r.free[i] = r.findsOnly || r.Row[column] != "" && r.callsUnused(column)
 	}
 	var constants []string
 	for i := range r.Steps {
@@ -275,15 +290,16 @@ func (r *recipe) unaccounted(columns []string) string {
 
 // serves reports whether replaying the recipe enters all of a row, and nothing of another.
 func (r *recipe) serves(row sheet.Row) bool {
-	if len(r.differences(row)) > 0 {
+	steps := r.stepsFor(row)
+	if steps == nil || len(r.differences(row)) > 0 || len(leftOut(steps, row, len(row.Lines))) > 0 {
 		return false
 	}
-	for i, s := range r.Steps {
+	for i, s := range steps {
 		if _, err := s.values(row); err != nil {
 			return false
 		}
 		// With nothing typed, the next step would pick whatever comes first.
-		leadsOn := s.Submit || (i+1 < len(r.Steps) && r.Steps[i+1].followsEntry())
+		leadsOn := s.Submit || (i+1 < len(steps) && steps[i+1].followsEntry() && (s.Line == 0 || !steps[i+1].presses()))
 		if leadsOn && s.skips(row) != s.skips(r.recorded) {
 			return false
 		}
@@ -293,8 +309,11 @@ func (r *recipe) serves(row sheet.Row) bool {
 
 // differences returns the columns in which a row has something that the recipe would not enter.
 func (r *recipe) differences(row sheet.Row) (columns []int) {
-	for i, cell := range row.Cells {
-		if cell != r.recorded.Cells[i] && (!r.free[i] || r.wordsLeftOut(row, i) > r.wordsLeftOut(r.recorded, i)) {
+	for i := range row.Cells {
+		if slices.ContainsFunc(row.Members(), func(line sheet.Row) bool {
+			cell := cmp.Or(line.Cells[i], row.Cells[i])
+			return cell != r.recorded.Cells[i] && (!r.free[i] || r.wordsLeftOut(line, i) > r.wordsLeftOut(r.recorded, i))
+		}) {
 			columns = append(columns, i)
 		}
 	}
@@ -332,6 +351,6 @@ func wordsOf(text string) []string {
 
 // essentials leaves out the scrolling, unless a target is found by its pixels.
 func essentials(steps []step) []step {
-	needsPictures := slices.ContainsFunc(steps, func(s step) bool { return s.Recorded.NeedsPicture() })
+	needsPictures := slices.ContainsFunc(steps, func(s step) bool { return s.Recorded.NeedsPicture() && s.Line == 0 })
 	return slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return is[action.Scroll](s) && !needsPictures })
 }

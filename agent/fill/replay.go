@@ -110,7 +110,7 @@ func (w *worker) targetOf(steps []step, i int) replay.Binding {
 	a := s.Recorded.Action()
 	bound := replay.Binding{
 		Action: a, Variables: w.variablesFor(s, a),
-		InPlace: func(ctx context.Context) bool { return w.isInPlace(ctx, s, steps) },
+		Find: w.findLine(s), InPlace: func(ctx context.Context) bool { return w.isInPlace(ctx, s, steps) },
 	}
 	switch skips := s.isBound() && s.skips(t.row); {
 	case skips && (s.Updates && len(action.Points(a)) > 0 || w.mayCarryOver(s)):

@@ -46,6 +46,9 @@ type run struct {
 	workers   int
 	started   time.Time
 
+	// mayNeedGroup is set if a form with lines would show that the job lacks --group.
+	mayNeedGroup bool
+
 	// learning is held by the worker whose row the model does.
 	learning chan struct{}
 	replayed atomic.Bool
@@ -116,8 +119,9 @@ func begin(job Job) (_ *run, err error) {
 		return nil, engine.BadInput(fmt.Errorf("--url: %w", err))
 	}
 	if err := job.checkUngrouped(""); err != nil {
-		return nil, engine.BadInput(err)
+		return nil, err
 	}
+	r.mayNeedGroup = job.checkUngrouped("Add line") != nil
 	options := job.Ledger
 	options.Task, options.URL, options.StateDir = job.Task, r.job.Config.URL, cmp.Or(options.StateDir, history.StateDir())
 	if r.journal, err = journal.Open(cmp.Or(outFor(job), journal.DefaultDir(job.Sheet, options)), job.Sheet, options); err != nil {
@@ -152,6 +156,7 @@ func begin(job Job) (_ *run, err error) {
 func (r *run) warn(text string) { r.job.Config.OnWarning(text) }
 
 func (r *run) prepare(learned *recipe) error {
+	learned.findsOnly = r.job.findsOnly
 	return learned.prepare(r.source, r.job.Sheet.Columns, r.given())
 }
 

@@ -139,7 +139,10 @@ func (s *settling) lookUp(ctx context.Context, how Settlement) error {
 	job := s.job
 	job.Task, job.Confirm, job.findsOnly = how.Lookup, nil, true
 	job.Config.URL, job.Config.Out = cmp.Or(how.URL, job.Config.URL), filepath.Join(s.journal.Dir(), lookupDir)
-	job.Ledger = Options{Key: job.Ledger.Key, Group: job.Ledger.Group, StateDir: job.Ledger.StateDir, DryRun: true, Resend: Resend{Duplicates: true, Edited: true}}
+	if job.Ledger.Group != "" {
+		job.Ledger.Key = "" // A group is looked up by its first row.
+	}
+	job.Ledger = Options{Key: job.Ledger.Key, StateDir: job.Ledger.StateDir, DryRun: true, Resend: Resend{Duplicates: true, Edited: true}}
 	job.Ledger.Rows, _ = ParseRange(strings.Join(numbers, ",")) // They are numbers.
 	var failure error
 	job.OnProgress = func(p Progress) {

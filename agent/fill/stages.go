@@ -154,7 +154,7 @@ func (w *worker) wayOn(ctx context.Context, tried []*recipe) (*recipe, []step) {
 	entered := w.enteredBy(t.sentEarlier, t.steps)
 	for r := w.cache.recipeFor(t.row, tried); r != nil; r = w.cache.recipeFor(t.row, tried) {
 		tried = append(tried, r)
-		steps := w.stepsFor(r, t.row)
+		steps := r.stepsFor(t.row)
 		for i := len(steps) - 1; i > 0; i-- {
 			stage := stageAt(steps, i)
 			if stage != nil && slices.ContainsFunc(steps[i:], step.sendsForm) && slices.Equal(w.enteredBy(nil, steps[:i]), entered) && w.showsStage(ctx, stage, steps) {

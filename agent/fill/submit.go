@@ -47,7 +47,7 @@ func (w *worker) perform(ctx context.Context, q request) (*send, error) {
 		}
 		q.action = action.WithText(q.action, address)
 	}
-	if err := t.passStage(s)(); err != nil {
+	if err := cmp.Or(w.refuseUngrouped(ctx, s), t.passStage(s)()); err != nil {
 		return nil, err
 	}
 	if !s.enters() && s.Submit && w.holdsRow() && (!q.isReplayed || !q.leadsOn) {
@@ -172,6 +172,9 @@ func (w *worker) guard(ctx context.Context, q request, act func() error) (*send,
 	case !wrote && refused && (refusal.Stale || !s.Submit):
 		return nil, err
 	}
+	if err == nil && s.presses() && !s.Submit && !wrote {
+		err = w.noteMovedLine(ctx)
+	}
 	s.Submit = s.Submit || wrote
 	t.note(s)
 	if !s.Submit {
@@ -192,7 +195,7 @@ func (w *worker) clearance(ctx context.Context, q request, shown Approval) func(
 	ends := q.mayEnd() && t.hasCells
 	var faults misentry
 	if ends {
-		faults = slices.Concat(t.readBack, w.strayChanges())
+		faults = slices.Concat(t.readBack, w.strayChanges(), w.lineFaults(lastLine(t.steps)))
 		for _, d := range t.rejected {
 			faults = append(faults, d.reason)
 		}
@@ -203,6 +206,7 @@ func (w *worker) clearance(ctx context.Context, q request, shown Approval) func(
 	if q.Submit && shown.Frame != nil { // It is cleared before its press, and so on the worker's goroutine.
 		filled.recheck = func() error { return w.session.Recheck(ctx, shown) }
 	}
+	lacksLines := ends && w.lacksLines(q)
 	asSubmit := q.step
 	asSubmit.Submit = q.mayEnd()
 	passStage := t.passStage(asSubmit)
@@ -214,6 +218,8 @@ func (w *worker) clearance(ctx context.Context, q request, shown Approval) func(
 			return errUnchanged
 		case isAstray:
 			return vetoError{errOtherRecord}
+		case lacksLines:
+			return vetoError{errLinesLeft}
 		case q.repeats:
 			return vetoError{errSentAlready}
 		case w.job.Ledger.DryRun:

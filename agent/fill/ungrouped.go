@@ -1,12 +1,14 @@
 package fill
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 )
 
 var (
@@ -66,8 +68,16 @@ func (job Job) checkUngrouped(formText string) error {
 		return nil
 	}
 	if column := groupColumn(job.Sheet, job.Task, formText); column != "" {
-		return fmt.Errorf("several rows have the same %s, and each would be sent as a form of its own; give --group %q to make one form of them, "+
-			`or add "each row is a form of its own" to the task`, column, column)
+		return engine.BadInput(fmt.Errorf("several rows have the same %s, and each would be sent as a form of its own; give --group %q to make one form of them, "+
+			`or add "each row is a form of its own" to the task`, column, column))
 	}
 	return nil
+}
+
+// refuseUngrouped looks for lines in the form before each press, if the job would be refused with them.
+func (w *worker) refuseUngrouped(ctx context.Context, s step) error {
+	if !w.mayNeedGroup || !w.attempt.hasCells || !s.mayEnd() {
+		return nil
+	}
+	return w.job.checkUngrouped(w.browser.PageText(ctx).Text)
 }

@@ -42,6 +42,9 @@ func (r *run) whyUnserved(row sheet.Row) string {
 	if len(reasons) > 0 {
 		return strings.Join(reasons, "; ")
 	}
+	if known.stepsFor(row) == nil {
+		return fmt.Sprintf("the learned steps cannot make %d lines", len(row.Lines))
+	}
 	for _, s := range known.Steps {
 		if _, err := s.values(row); err != nil {
 			return err.Error()

@@ -174,6 +174,9 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 			defer release()
 			continue
 		}
+		if faults := w.disagreements(row, r.headerColumns()); len(faults) > 0 {
+			return ending(journal.Failed, "not sent: %v", faults), nil
+		}
 		before := w.fields.read()
 		if err := w.openForm(ctx, row); err != nil {
 			return journal.Outcome{}, err
@@ -181,7 +184,7 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 		w.offered = slices.Concat(before, w.fields.read())
 		p, decider := &replayer{}, w.model()
 		if r != nil {
-			p = w.newReplayer(w.stepsFor(r, row))
+			p = w.newReplayer(r.stepsFor(row))
 			p.tried, decider = []*recipe{r}, engine.Fallback(p, decider)
 			if r.Choice == nil {
 				p.unexamined = r
@@ -232,6 +235,7 @@ func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, af
 	if !known && err == nil {
 		outcome, err = judge(ctx, end, byModel)
 	}
+	outcome = w.judgeLines(outcome)
 	switch {
 	case err != nil, !outcome.Status.IsComplete() && !t.withheld:
 	case byModel:
@@ -284,7 +288,7 @@ func (w *worker) describe(row sheet.Row) string {
 	if w.start.IsBound() {
 		fmt.Fprintf(&text, "\nThe row begins on its own page. If a login leads elsewhere, goto %s", w.job.Config.URL)
 	}
-	return text.String() + w.knownSteps(row)
+	return text.String() + w.describeLines(row) + w.knownSteps(row)
 }
 
 // openForm leaves whatever the last row left, and loads a page afresh, logged in if it can be.

@@ -52,6 +52,8 @@ type Binding struct {
 	Middleware engine.Middleware
 	// InPlace, if set, may vouch that a target known by its pixels is where it was, with no picture.
 	InPlace func(context.Context) bool
+	// Find, if set, aims the action in place of the step's targets. Its errors are those of Browser.Resolve.
+	Find func(context.Context) (action.Action, error)
 	// Before, if set, is given the aimed action just before it is played, or nil if it is left out.
 	Before func(ctx context.Context, aimed action.Action) error
 }

@@ -54,7 +54,7 @@ func (b boundStep) resolve(ctx context.Context, s *engine.Session, look func(con
 		return nil, &engine.Handover{Reason: b.handover}
 	case b.Action == nil && b.screen == nil:
 		return nil, nil
-	case !b.NeedsPicture():
+	case !b.NeedsPicture(), b.Find != nil:
 		return b.aim(ctx, s, false)
 	case b.InPlace != nil && b.Target().Words == "" && b.InPlace(ctx):
 		if aimed, err := b.aim(ctx, s, true); !isObstacle(err) {
@@ -73,6 +73,9 @@ func (b boundStep) resolve(ctx context.Context, s *engine.Session, look func(con
 // aim moves the action to where its targets are now. For one without words the pixels propose a
 // point, unless it isInPlace, and the browser may veto that.
 func (b boundStep) aim(ctx context.Context, s *engine.Session, isInPlace bool) (_ action.Action, err error) {
+	if b.Find != nil {
+		return b.Find(ctx)
+	}
 	if b.old != nil {
 		return b.old.aim(ctx, s, b.Action, b.Variables, isInPlace)
 	}

@@ -19,7 +19,7 @@ type binding struct {
 	column  int
 	name    string
 	shapes  []shape
-	line int // of a group, from 1, or 0
+	line    int  // of a group, from 1, or 0
 	partial bool // it leaves out some of a cell
 	several bool // it may give several values
 }
