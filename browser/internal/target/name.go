@@ -78,7 +78,7 @@ func (n namer) worth(p phrase, said string, isFirst bool) (worth int, isTitle bo
 		}
 	}
 	isVerb, isFigure := p.Pressable && !p.Own || verb.MatchString(p.Text), !strings.ContainsFunc(p.Text, isLetter)
-	inTask := holdsWords(n.task, p.Text) && !isVerb && (!isFigure || wholeNumber.MatchString(p.Text))
+	inTask := holdsWords(n.task, p.Text) && !isVerb && (!isFigure || wholeNumber.MatchString(p.Text) || isSpelling(said, p.Text))
 	isGiven := n.holdsValue(p.Text) && !n.isPassing(p.Text) || inTask
 	isPassing := !isGiven && (n.isPassing(p.Text) || isFigure || changingColumn.MatchString(p.Column) || len(wordsIn(undated(p.Text))) == 0)
 	isTitle = (p.Title || isFirst) && !isPassing && !isVerb && !p.Common && !p.Entered

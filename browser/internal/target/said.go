@@ -13,9 +13,12 @@ import (
 
 var (
 	cutOff = regexp.MustCompile(`(?:…|\.\.\.)\s*$`)
+	// meansList is a plural, or a name for a whole part of the page.
+	meansList = regexp.MustCompile(`(?i)^\pL+s$|\b(?:table|list|section|panel|dialog|modal|drawer|form|sidebar|menu|page|toolbar|navigation)$`)
 	// kindWords say what a thing is, and not which.
 	kindWords = strings.Fields("the a an of for in button link field input box textbox icon tab checkbox radio dropdown list menu item option " +
-		"row card section dialog modal drawer panel form table cell column sidebar header footer toolbar navigation bar page")
+		"row card section dialog modal drawer panel form table cell column sidebar header footer toolbar navigation bar page " +
+		"first second third last top bottom left right main")
 )
 
 func isLetter(r rune) bool { return unicode.IsLetter(r) }
@@ -52,13 +55,16 @@ func isSlip(a, b string) bool {
 // echoes reports whether all that was said stands in some texts, or the whole of one of them in what was said.
 func echoes(said string, texts, wholes []string) bool {
 	words, shown := keyWords(said), wordsIn(strings.Join(texts, " "))
+	for i := range len(shown) - 1 {
+		shown = append(shown, shown[i]+shown[i+1]) // "E-mail" may be said as "Email".
+	}
 	isShown := func(i int) bool {
 		isCut := i == len(words)-1 && (cutOff.MatchString(said) || !hasDigit(words[i]) && len(words) > 1)
 		return slices.ContainsFunc(shown, func(word string) bool { return isSlip(word, words[i]) || isCut && strings.HasPrefix(word, words[i]) })
 	}
 	for i := range words {
 		if !isShown(i) {
-			return strings.Join(words, "") == strings.Join(shown, "") || slices.ContainsFunc(wholes, func(whole string) bool {
+			return slices.Contains(shown, strings.Join(words, "")) || slices.ContainsFunc(wholes, func(whole string) bool {
 				return strings.ContainsFunc(whole, isLetter) && holdsWords(strings.Join(wordsIn(said), " "), strings.Join(wordsIn(whole), " "))
 			})
 		}
@@ -126,9 +132,8 @@ func disagreement(c control, said action.Naming, elsewhere []control) string {
 			keys = append(keys, p.Text)
 		}
 	}
-	// Words such as "products" may mean the whole list, which need not have that heading.
 	namesOtherRow := c.Record.Sure && !echoes(said.Within, slices.Concat(c.Record.texts(), c.Sections, named), keys) &&
-		(hasDigit(said.Within) || len(keyWords(said.Within)) == len(wordsIn(said.Within)) && (len(wordsIn(said.Within)) > 1 || !strings.HasSuffix(said.Within, "s")))
+		!meansList.MatchString(said.Within)
 	if namesOtherRow || hasRival(func(other control) bool { return other.Role == c.Role }) {
 		return "within"
 	}

@@ -1,5 +1,7 @@
 // What a person would call a control. Nothing here depends on fonts, sizes or positions.
-const CODE_EDITORS = '.CodeMirror,.cm-editor,.monaco-editor,.ace_editor';
+// A code editor, and a date in sections, are each one field of several elements.
+const WHOLE_FIELDS = '.CodeMirror,.cm-editor,.monaco-editor,.ace_editor,' +
+  '[role=group]:has(> [role=spinbutton][contenteditable],> * > * > [role=spinbutton][contenteditable])';
 const EDITABLE = '[contenteditable]:not([contenteditable=false])';
 const PUSH_INPUTS = 'input:is([type=button],[type=submit],[type=reset],[type=image],[type=file])';
 // The first that fits is an element's role. These are the roles of browser/action.
@@ -10,7 +12,7 @@ const CONTROL_ROLES = {
   'tab': '[role=tab]',
   'menu item': '[role^=menuitem]',
   'option': 'option,[role=option],[role=treeitem]',
-  'field': `input:not([type=hidden],[type=checkbox],[type=radio],${PUSH_INPUTS}),textarea,${EDITABLE},${CODE_EDITORS},[role=textbox],[role=searchbox],[role=slider],[role=spinbutton]`,
+  'field': `input:not([type=hidden],[type=checkbox],[type=radio],${PUSH_INPUTS}),textarea,${EDITABLE},${WHOLE_FIELDS},[role=textbox],[role=searchbox],[role=slider],[role=spinbutton]`,
   'list': 'select,[role=combobox],[aria-haspopup=listbox]',
   'link': 'a[href]:not([role=button]),[role=link]',
   'button': `button,summary,${PUSH_INPUTS},[role=button]`,
@@ -96,7 +98,7 @@ function labelsOf(element) {
   const id = element.getAttribute('id');
   const tied = element.matches('input,select,textarea,button') ? element.labels ?? [] : id && element.matches(ANY_CONTROL) ? root.querySelectorAll(`label[for="${CSS.escape(id)}"]`) : [];
   // A list's button is often labelled by itself too, which is its value.
-  return [...new Set([...tied, ...given])].filter((label) => !contains(element, label));
+  return [...new Set([...given, ...tied])].filter((label) => !contains(element, label));
 }
 
 // iconWords names an icon as its author did or, failing that, by a mark of its outline.
@@ -119,15 +121,16 @@ const columnOf = recalling(/** @returns {number} */ (cell) => {
   const before = cell.previousElementSibling;
   return Number(cell.getAttribute('aria-colindex')) || (before ? columnOf(before) + (Number(before.getAttribute('colspan')) || 1) : 1);
 });
-const headsOf = recalling((table) => table.querySelector('thead > tr:last-child,tr:first-child:not(:has(> td)),[role=row]:has(> [role=columnheader])') ??
-  table.querySelector(':scope > tbody > tr:first-child:has(> th + th)'));
+const headsOf = recalling((table) => {
+  const row = table.querySelector(':scope > thead > tr:last-child,:scope > tbody:first-of-type > tr:first-child:has(> th + th)');
+  return row ? [...row.children] : allIn(table, '[role=columnheader]').filter((head) => closest(head, TABLES) === table).reverse();
+});
 
 /** @param {Elem} cell */
 function columnWords(cell) {
   const table = closest(cell, TABLES);
   const heads = table && headsOf(table);
-  if (!heads || heads === cell.parentElement || closest(heads, TABLES) !== table) return '';
-  const head = [...heads.children].find((each) => columnOf(each) === columnOf(cell));
+  const head = heads?.find((each) => columnOf(each) === columnOf(cell) && each.parentElement !== cell.parentElement);
   return head ? phrasesOf(head).find(({ text }) => HAS_WORD.test(text))?.text ?? '' : '';
 }
 
@@ -201,10 +204,10 @@ const namesOf = recalling((element) => {
     return { parts: parts.filter(Boolean), labels: spoken.map(plainWords).filter(Boolean), hints: [] };
   }
   const placeholder = attribute('placeholder') || attribute('aria-placeholder') || attribute('data-placeholder');
-  const isEditor = element.matches(`${EDITABLE},${CODE_EDITORS}`);
+  const isEditor = element.matches(`${EDITABLE},${WHOLE_FIELDS}`);
   const caption = parts.length ? undefined : captionNear(element);
   const value = role === 'list' ? element.selectedOptions?.[0]?.text ?? shown[0] : isPrivateField(element) ? '' : element.value ?? wordsOf(element);
-  const lastResort = isEditor ? 'editor' : role === 'list' && element.localName !== 'select' ? value : holdsValue && /^[a-z_[\]-]+$/i.test(element.name ?? '') && element.name;
+  const lastResort = role === 'radio' ? iconWords(element) : isEditor ? 'editor' : role === 'list' && element.localName !== 'select' ? value : holdsValue && /^[a-z_[\]-]+$/i.test(element.name ?? '') && element.name;
   const name = !parts.length && (spoken[0] || spoken[1] || (caption?.isLabel && caption.text) || placeholder || caption?.text || spoken.find(Boolean) || lastResort);
   return { parts, labels: name ? [name] : [], hints: [...spoken, placeholder, caption?.text, String(value ?? '')].map(plainWords).filter(Boolean) };
 });

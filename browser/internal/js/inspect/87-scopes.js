@@ -87,7 +87,8 @@ const recordOf = recalling((element) => {
     if (at.querySelector(`h1,${isLine ? '' : `textarea,${EDITABLE},`}${isCard ? ROWS : RECORD_ROWS}`) || phrasesOf(at).length > (isCard ? MOST_PHRASES : MOST_CARD_PHRASES)) break;
     const beside = phrasesBeside(at, element).filter((phrase) => !contains(card, closest(phrase.element, CONTROL_ROLES.button)));
     if (isLine && entriesIn(at).length) return { element: at, kind: 'row', sure: false };
-    if (beside.length <= (at === element ? 1 : 0)) continue;
+    // What a labelled field shows inside its own box is its value.
+    if (beside.length <= (at === element ? 1 : 0) || labelsOf(element).some((label) => !contains(card, label))) continue;
     const isTitled = regionOf(at) !== 'dialog' && beside.some((phrase) => closest(phrase.element, 'h3,h4,h5,h6'));
     if (isCard || isTitled) return { element: at, kind: 'card', sure: true };
     block = at;

@@ -31,7 +31,7 @@ const controlOf = recalling(/** @returns {Elem} */ (top) => {
     const labelled = control.control ?? control.getRootNode().getElementById?.(control.getAttribute('for') ?? '');
     if (labelled?.matches(ANY_CONTROL)) return controlOf(labelled);
   } else if (control) {
-    return control.matches(HOLDS_VALUE) ? closest(control, CODE_EDITORS) ?? control : control;
+    return control.matches(HOLDS_VALUE) ? closest(control, WHOLE_FIELDS) ?? control : control;
   }
   const behind = controlBehind(top);
   if (behind.matches(HOLDS_VALUE)) return behind;
@@ -42,7 +42,8 @@ const controlOf = recalling(/** @returns {Elem} */ (top) => {
   const row = rowAround(piece);
   if (!row || actsAlone(piece, row)) {
     const isWrapper = (isPressable(piece) || piece.getBoundingClientRect().height < TALLEST_WRAPPER) && !piece.matches('html,body') && !piece.querySelector(ANY_CONTROL);
-    return isWrapper && phrasesOf(piece).length === 1 ? phrasesOf(piece)[0].element : piece;
+    const inner = isWrapper && phrasesOf(piece).length === 1 ? phrasesOf(piece)[0].element : piece;
+    return inner === piece || contains(inner, top) ? inner : controlOf(inner);
   }
   const cell = closest(piece, CELLS);
   if (cell && contains(row, cell) && columnWords(cell) && (piece === cell || phrasesOf(cell).length <= 1 || /\d/.test(shownWords(piece)) || !hasOwnWords(piece))) return cell;
@@ -86,7 +87,8 @@ function isOnShow(element) {
 /** @param {Elem} element */
 function surfacesOf(element) {
   if (!element.matches('input,select,textarea')) return [element].filter(isOnShow);
-  const box = parentOf(element);
+  const around = parentOf(element);
+  const box = around && !around.clientHeight && element.matches(HOLDS_VALUE) && getComputedStyle(around).overflow === 'visible' ? parentOf(around) : around;
   const isThere = isOnView(element) && !element.matches('[aria-hidden=true]');
   const wrappers = isThere && box && isOnShow(box) ? [element, box] : [element].filter((own) => isThere && isOnShow(own));
   const labels = [...element.labels ?? []].filter((label) => (wrappers.length || !element.matches(HOLDS_VALUE)) && label.control === element && isOnShow(label));
