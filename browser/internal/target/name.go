@@ -23,7 +23,9 @@ var (
 	verb = regexp.MustCompile(`(?i)^(?:quick )?(?:edit|delete|remove|trash|view|open|show|details|copy|clone|duplicate|modify|select|download|more|add|save|cancel|preview)$`)
 	// changingColumn heads what the site makes up, or changes by itself.
 	changingColumn = regexp.MustCompile(`(?i)^(?:#|id|uuid|guid|status|state|date|time|(?:last )?(?:created|updated|modified)\b.*)$`)
-	wholeNumber    = regexp.MustCompile(`^#?\d{3,}$`)
+	// prefixed is a number that people use, such as "Order 1042" or "C-100".
+	prefixed    = regexp.MustCompile(`^\pL+[ #-]`)
+	wholeNumber = regexp.MustCompile(`^#?\d{3,}$`)
 )
 
 // A namer picks the words of a Target. It prefers those that somebody gave, since they say what was meant.
@@ -77,7 +79,7 @@ func (n namer) worth(p phrase, said string, isFirst bool) (worth int, isTitle bo
 			worth += points
 		}
 	}
-	isVerb, isFigure := p.Pressable && !p.Own || verb.MatchString(p.Text), !strings.ContainsFunc(p.Text, isLetter)
+	isVerb, isFigure := p.Pressable && (!p.Own || p.Common || len(p.Text) < 3) || verb.MatchString(p.Text), !strings.ContainsFunc(p.Text, isLetter)
 	inTask := holdsWords(n.task, p.Text) && !isVerb && (!isFigure || wholeNumber.MatchString(p.Text) || isSpelling(said, p.Text))
 	isGiven := n.holdsValue(p.Text) && !n.isPassing(p.Text) || inTask
 	isPassing := !isGiven && (n.isPassing(p.Text) || isFigure || changingColumn.MatchString(p.Column) || len(wordsIn(undated(p.Text))) == 0)
@@ -92,6 +94,7 @@ func (n namer) worth(p phrase, said string, isFirst bool) (worth int, isTitle bo
 	add(-2, len(p.Text) > 2*longestName || p.Entered)
 	add(-7, p.Common)
 	add(-10, isPassing)
+	add(2, isPassing && !changingColumn.MatchString(p.Column) && prefixed.MatchString(p.Text))
 	add(-3, isPassing && undated(p.Text) != p.Text)
 	add(-20, isVerb)
 	return worth, isTitle

@@ -37,6 +37,7 @@ func TestARowIsNamedByWhatIdentifiesIt(t *testing.T) {
 		{rowOf("Berlin", "Order SO-100"), "", "", "Order {{Order}}"},
 		{rowOf("Backup of Jan 3, 2027, 1:36 AM"), "", "", "Backup of …"},
 		{rowOf("10:30", "11:00"), "book the slot at 10:30", "10:30", "10:30"},
+		{rowOf("k2397x9z77", "Product 2397"), "", "", "Product 2397"},
 		{rowOf("2027-01-03", "1042"), "", "", "1042"},
 	} {
 		n := namer{said: action.Naming{Within: c.within}, vars: vars, task: c.task}
