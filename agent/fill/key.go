@@ -6,13 +6,37 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/place"
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 // keyPlace is where a list or an open record shows the cell of a column.
 type keyPlace struct {
 	Column string      `json:"column"`
 	Place  place.Place `json:"place"`
+}
+
+// bind returns a target in a list's record with no words of that record but its key.
+func (k keyPlace) bind(t action.Target) action.Target {
+	key := slot.Of(k.Column)
+	if strings.Contains(t.Words, key) {
+		t.Record.Words = ""
+		return t
+	}
+	phrases := t.Record.Phrases()
+	if at := slices.IndexFunc(phrases, func(phrase string) bool { return strings.Contains(phrase, key) }); at >= 0 {
+		key = phrases[at]
+	} else {
+		key = strings.TrimSpace(k.Place.Before + " " + key + " " + k.Place.After)
+	}
+	if t.Record.Words != key {
+		t.Record, t.Section, t.Nth, t.Of = action.Scope{Kind: cmp.Or(t.Record.Kind, "row"), Words: key}, "", 0, 0
+	}
+	if t.Role == action.TextRole {
+		t.Role, t.Words = action.RowRole, ""
+	}
+	return t
 }
 
 // inAddress is the Kind of place of a key that nothing but the address shows.
@@ -78,13 +102,23 @@ func isListed(page *place.Page, i int) bool {
 	return line.Kind == place.Cell || line.Kind != place.Field && page.RowOf(i) != 0 && len(page.Rows(page.RowOf(i))) > 1
 }
 
+// showsAsListed reports whether a list in the foreground has a key.
+func showsAsListed(page *place.Page, key string) bool {
+	for i := range page.Lines {
+		if _, shows := placeOfKey(page, i, key); shows && page.Lines[i].Kind == place.Cell {
+			return true
+		}
+	}
+	return false
+}
+
 // ownPlace finds where an open record shows its key: best under the column's name, then in a field,
-// then in a heading. It is in none of the places that are taken.
-func ownPlace(page *place.Page, column, key string, taken func(place.Place) bool) (best place.Place, found bool) {
+// then in a heading. It is in none of the lines that are taken.
+func ownPlace(page *place.Page, column, key string, taken func(line int, at place.Place) bool) (best place.Place, found bool) {
 	bestRank := 0
 	for i := range page.Lines {
 		at, shows := placeOfKey(page, i, key)
-		if !shows || taken(at) {
+		if !shows || taken(i, at) {
 			continue
 		}
 		rank := map[place.Kind]int{place.Field: 3, place.Heading: 2}[at.Kind]

@@ -194,6 +194,9 @@ func (w *worker) aim(ctx context.Context, s *step, a action.Action) error {
 	if err != nil {
 		return err
 	}
+	if len(s.Picks) > 0 && len(seen) > 0 {
+		seen[0].Target = s.Picks[0].bind(seen[0].Target)
+	}
 	var repeatable bool
 	s.Recorded, repeatable, err = replay.NewStep(a, seen, w.session.Screen().Frame)
 	w.attempt.unrepeatable = w.attempt.unrepeatable || !repeatable

@@ -25,7 +25,7 @@ type opening struct {
 	// picked is set once a step has gone to the row's record in a list, and beforePick is the choice until then.
 	picked     bool
 	beforePick choice
-	// list is the page that it was picked from, and searched are the columns that were entered to find it.
+	// list is the page that it was sought on, and searched are the columns that were entered to find it.
 	list     *place.Page
 	searched []int
 	// record is set once the key has been confirmed, and shows is where. moved is set by a step that may lead elsewhere.
@@ -136,10 +136,15 @@ func (w *worker) locate(ctx context.Context, s *step, a action.Action, target ac
 	}
 	columns, named := w.keyColumns(searched)
 	if mayPick {
-		if s.Picks, err = w.learnPick(page, a, target, columns, named); err != nil || s.Picks != nil {
+		if s.Picks, err = w.learnPick(page, a, target, columns, named); err != nil {
+			return err
+		} else if s.Picks != nil {
 			s.Updates = s.enters()
-			return cmp.Or(err, w.pick(*s, page))
+			return w.pick(*s, page)
 		}
+	}
+	if last := len(t.steps) - 1; t.record == nil && last >= 0 && t.steps[last].takesFrom(t.row) {
+		t.list, mayBeOpen = page, false // What shows the key now is where it has been typed.
 	}
 	if mayBeOpen {
 		t.shows, err = w.learnPlaces(page, columns, named, s.takesFrom(t.row) || s.Submit || s.has(action.Looks))
@@ -215,12 +220,11 @@ func (w *worker) learnPlaces(page *place.Page, columns []string, named int, isDu
 	t := w.attempt
 	for n, column := range columns {
 		key := w.cell(column)
-		at, found := ownPlace(page, column, key, func(at place.Place) bool {
-			wasTyped := at.Kind == place.Field && slices.ContainsFunc(t.steps, func(s step) bool {
-				return s.takesFrom(t.row) && !s.Updates && (at.Label == "" || resembles(at.Label, s.Field))
+		at, found := ownPlace(page, column, key, func(line int, at place.Place) bool {
+			// A record may have a field like the search's, but not just where that was, or beside its list.
+			return t.list != nil && slices.ContainsFunc(linesAt(t.list, at, key), func(was int) bool {
+				return t.list.Lines[was].Box == page.Lines[line].Box || len(linesAt(page, at, key)) == 1 && showsAsListed(page, key)
 			})
-			wasThere := t.list != nil && len(linesAt(t.list, at, key)) > 0
-			return wasThere || wasTyped && t.list == nil
 		})
 		isKey := n < named || t.picked && n == 0 || slices.Contains(t.choice.Columns, column)
 		switch known := w.cache.knownPlaces(); {

@@ -210,7 +210,10 @@ func (w *worker) leaveUnsent(q request) error {
 // noteChanges adds to an outcome what the row has changed, and how to take that back.
 func (w *worker) noteChanges(outcome *journal.Outcome) {
 	t := w.attempt
-	if t.record == nil || outcome.Status == journal.Unchanged || w.cache.kind() == addsToRecord {
+	if t.record == nil || outcome.Status == journal.Unchanged {
+		return
+	}
+	if outcome.Undo = []journal.Value{}; w.cache.kind() == addsToRecord { // Nil would keep what was journaled before the write.
 		return
 	}
 	outcome.Changes = t.record.changes()

@@ -40,6 +40,7 @@ var benchmarks = []benchmark{
 	{"fill", "A sheet into a ten-field form", (*bench).fill},
 	{"kills", "A fill that is killed and resumed", (*bench).kills},
 	{"wizard", "A wizard that is killed, resumed and settled", (*bench).wizard},
+	{"updates", "An update that is killed, resumed and undone", (*bench).updates},
 	{"verdicts", "Endings against the records of generated sites", func(b *bench, ctx context.Context) error { return b.simulate(ctx) }},
 	{"scale", "Tests on 1 to 16 workers, with a model that takes 2 s", (*bench).workers},
 	{"shards", "Four shards of test and of fill, merged", (*bench).shards},

@@ -1,0 +1,136 @@
+package fill_test
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fovea-agent/fovea/agent/fill"
+	"github.com/fovea-agent/fovea/agent/fill/filltest"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/testdata/check"
+)
+
+func itemsOf(text string) (items []filltest.Item) {
+	for line := range strings.SplitSeq(text, " / ") {
+		c := strings.Split(line, ",")
+		items = append(items, filltest.Item{SKU: c[0], Price: c[1], Note: c[2], Size: c[3], Active: c[4], Shelf: "by " + c[0]})
+	}
+	return items
+}
+
+const stocked = "A-100,1,,S,yes / A-1001,2,old,M,no / A-100-B,3,=1+1,,yes / B-200,4.50,same,L,no / D-900,5,,S,no / D-900,6,,S,no / X-300,7,,S,no"
+
+// newStock has a model that takes the same turns for each row.
+func newStock(t *testing.T, options filltest.StockOptions, start, rows string, turns ...turn) (*fixture, *filltest.Stock) {
+	d := newFixture(t, filltest.Options{}, filltest.StockModel(func(sku string) []turn {
+		if sku == "X-300" {
+			return append(slices.Clone(turns[:len(turns)-1]), turns[len(turns)-1][:1], turns[len(turns)-1][:1])
+		}
+		return turns
+	}))
+	stock := filltest.ServeStock(itemsOf(stocked), options)
+	t.Cleanup(stock.Close)
+	d.job.OnLearn = func(row sheet.Row, why string) { t.Log(row.Line, why) }
+	d.job.Task, d.job.Config.URL = "Change each item.", stock.URL+start
+	path := filepath.Join(t.TempDir(), "items.csv")
+	check.Must(t, os.WriteFile(path, []byte(strings.ReplaceAll(rows, " / ", "\n")), 0o600))
+	d.read(path)
+	return d, stock
+}
+
+func (d *fixture) read(path string) {
+	var err error
+	d.job.Sheet, err = sheet.Read(path, sheet.Options{})
+	check.Must(d.t, err)
+}
+
+func wantStock(t *testing.T, stock *filltest.Stock, want string, wantWrites map[string]int) {
+	t.Helper()
+	if items, writes := stock.Items(); !slices.Equal(items, itemsOf(want)) || !maps.Equal(writes, wantWrites) {
+		t.Fatalf("the site has\n%v, written %v; want\n%v, written %v", items, writes, itemsOf(want), wantWrites)
+	}
+}
+
+func TestAnUpdateIsPlannedAppliedAndUndone(t *testing.T) {
+	d, stock := newStock(t, filltest.StockOptions{}, "/list",
+		"SKU,Price,Note,Size,Active / A-100,10,new,,no / A-1001,,(clear),(clear),yes / A-100-B,,plain,L, / B-200,4.5,same,L,no / D-900,1,,, / A-10,1,,, / Z-1,1,,,",
+		filltest.SearchStock, filltest.OpenItem(0), filltest.EditItem)
+	d.job.Ledger.DryRun = true
+	d.job.Ledger.Rows, _ = fill.ParseRange("1-2")
+	result, _ := d.fill("pending pending pending pending pending pending pending")
+	plan, err := os.ReadFile(result.Plan)
+	check.Must(t, err)
+	check.Words(t, string(plan), "2,A-100,change,Price,1,10,", "2,A-100,change,Active,yes,no,", "3,A-1001,change,Size,M,,")
+	wantStock(t, stock, stocked, nil)
+
+	var asked fill.Plan
+	d.job.Ledger.DryRun, d.job.Ledger.Rows = false, fill.Range{}
+	d.job.Confirm = func(_ context.Context, p fill.Plan) (bool, error) { asked = p; return true, nil }
+	result, rows := d.fill("saved saved saved unchanged failed not_found not_found")
+	wantCalls(t, result, 4)
+	check.Words(t, rows[4]["fovea_reason"], `2 records have the SKU "D-900"`)
+	if c := asked.Mapping[0].Change; c == nil || c.Old != "1" || c.New != "10" || len(asked.Unused) > 0 {
+		t.Errorf("the person was asked about %+v", asked)
+	}
+	wantStock(t, stock, "A-100,10,new,S,no / A-1001,2,,,yes / A-100-B,3,plain,L,yes / B-200,4.50,same,L,no / D-900,5,,S,no / D-900,6,,S,no / X-300,7,,S,no",
+		map[string]int{"A-100": 1, "A-1001": 1, "A-100-B": 1})
+
+	d.read(result.Undo)
+	result, _ = d.fill("saved saved saved")
+	wantCalls(t, result, 0)
+	wantStock(t, stock, stocked, map[string]int{"A-100": 2, "A-1001": 2, "A-100-B": 2})
+}
+
+func TestNothingIsSentToARecordThatDoesNotShowTheKey(t *testing.T) {
+	d, stock := newStock(t, filltest.StockOptions{Opens: map[string]string{"X-300": "A-1001"}}, "/list",
+		"SKU,Price,Note,Size,Active / A-1001,9,,, / X-300,8,,,", filltest.SearchStock, filltest.OpenItem(0), filltest.EditItem)
+	d.fill("saved failed")
+	wantStock(t, stock, strings.Replace(stocked, "A-1001,2", "A-1001,9", 1), map[string]int{"A-1001": 1})
+}
+
+func TestARowActionGoesByItsRowAndAFurtherPageMayHoldTheRest(t *testing.T) {
+	retire := modeltest.Click(525, 120)
+	retire.Effect = action.Submit
+	d, stock := newStock(t, filltest.StockOptions{PageSize: 3}, "/list", "SKU / A-100 / A-100-B / B-200")
+	d.answerWith(filltest.StockModel(func(sku string) []turn { return map[string][]turn{"A-100": {{retire}}}[sku] }))
+	d.fill("saved saved failed")
+	wantStock(t, stock, strings.ReplaceAll(stocked, "yes", "no"), map[string]int{"A-100": 1, "A-100-B": 1})
+}
+
+func TestAnAddressOpensEachRecordAndTheTasksOwnValueIsUndoneToo(t *testing.T) {
+	d, stock := newStock(t, filltest.StockOptions{}, "/item/{{SKU}}", "SKU / A-100 / Z-1 / B-200",
+		turn{action.Select{Point: action.Point{X: 350, Y: 220}, Option: "L"}, filltest.EditItem[4]})
+	d.job.Task = "Set the size to L."
+	update := d.job.Sheet
+	first, _ := fill.ParseRange("1")
+	result, _ := d.fill("saved not_found unchanged")
+	wantCalls(t, result, 2)
+	d.read(result.Undo)
+	d.fill("saved")
+	wantStock(t, stock, stocked, map[string]int{"A-100": 2})
+
+	d.job.Sheet, d.job.Config.Out, d.job.Ledger.Rows = update, t.TempDir(), first
+	d.fill("saved pending pending")
+	wantStock(t, stock, strings.Replace(stocked, ",S,yes", ",L,yes", 1), map[string]int{"A-100": 3})
+}
+
+func TestAnUpdateChangesNoFieldThatNothingNames(t *testing.T) {
+	shelf := action.Type{Point: &action.Point{X: 350, Y: 320}, Text: "unknown", Replace: true}
+	d, stock := newStock(t, filltest.StockOptions{}, "/item/{{SKU}}", "SKU,Price / A-100,9", turn{filltest.EditItem[0], shelf, filltest.EditItem[4]}, filltest.EditItem[4:])
+	_, rows := d.fill("failed")
+	check.Words(t, rows[0]["fovea_reason"], "Shelf has been changed")
+	wantStock(t, stock, stocked, nil)
+}
+
+func (d *fixture) answerWith(script func(modeltest.Request) modeltest.Reply) {
+	endpoint := modeltest.Serve(script)
+	d.t.Cleanup(endpoint.Close)
+	d.job.Config.Model.BaseURL = endpoint.URL
+}
