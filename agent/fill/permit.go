@@ -1,6 +1,8 @@
 package fill
 
 import (
+	"net/http"
+	"strings"
 	"sync"
 
 	"github.com/fovea-agent/fovea/browser"
@@ -15,6 +17,8 @@ type writePermit struct {
 	check   func() error
 	wrote   bool
 	stopped error
+	// search, if set, takes the place of check for a GET.
+	search func() error
 }
 
 // nothingToClear is for a login, which is no part of a row.
@@ -28,6 +32,13 @@ func (p *writePermit) open(check func() error) {
 	p.check, p.wrote, p.stopped = check, false, nil
 }
 
+// expectSearch comes before an action. check is nil unless a GET of that action only looks for a record.
+func (p *writePermit) expectSearch(check func() error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.search = check
+}
+
 // outcome reports whether the action wrote, or why a write of its was stopped.
 func (p *writePermit) outcome() (wrote bool, stopped error) {
 	p.mu.Lock()
@@ -35,11 +46,15 @@ func (p *writePermit) outcome() (wrote bool, stopped error) {
 	return p.wrote, p.stopped
 }
 
-func (p *writePermit) allows(browser.Write) bool {
+func (p *writePermit) allows(write browser.Write) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.check == nil {
 		return false
+	}
+	if p.search != nil && strings.HasPrefix(write.Name, http.MethodGet+" ") {
+		p.stopped = p.search()
+		return p.stopped == nil
 	}
 	p.stopped = p.check()
 	p.wrote = p.wrote || p.stopped == nil

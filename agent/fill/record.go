@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -119,6 +120,10 @@ func (w *worker) locate(ctx context.Context, s *step, a action.Action, target ac
 	}
 	searched, seeks := t.seeksRecord()
 	mayPick := seeks && target.Listed || t.picked && t.list != nil && target.Listed && !t.moved
+	if w.permit.expectSearch(nil); seeks && len(searched) > 0 && !s.Submit && !t.picked && t.record == nil && w.onlySearches() {
+		row := t.row
+		w.permit.expectSearch(func() error { return w.markSending(journal.DraftWrite, row, nil) })
+	}
 	if w.secrets.Uses(s.text()) || w.form.EnteredPassword() && !t.hasCells {
 		return nil // It is a login.
 	}
@@ -154,6 +159,13 @@ func (w *worker) locate(ctx context.Context, s *step, a action.Action, target ac
 	}
 	s.Shows, s.Updates = t.shows, t.record != nil && s.enters()
 	return err
+}
+
+var searchField = regexp.MustCompile(`(?i)search|find|filter|query|look ?up|^q$`)
+
+// onlySearches reports whether the one cell that has been entered is plainly not all that the row is to send.
+func (w *worker) onlySearches() bool {
+	return len(w.unentered()) > 0 || slices.ContainsFunc(w.attempt.steps, func(s step) bool { return s.Widget == "searchbox" || searchField.MatchString(s.Field) })
 }
 
 // learnPick returns where the row that an action aims at shows the key, and then any other cells.
@@ -200,13 +212,12 @@ func (w *worker) pick(s step, page *place.Page) error {
 	if !t.picked {
 		t.searched, _ = t.seeksRecord()
 		t.beforePick = t.choice.clone()
-		t.picked, t.record, t.shows = true, nil, nil
+		t.picked, t.record, t.shows, t.sends = true, nil, nil, nil
+		w.permit.expectSearch(nil)
 		for i := range t.steps {
-			t.steps[i].Shows = nil // They were the search's own.
+			t.steps[i].Shows, t.steps[i].Submit = nil, false // They were the search's own.
 		}
 	}
-	// A search that is sent as a POST has stored nothing.
-	t.sends = slices.DeleteFunc(t.sends, func(*send) bool { return t.record == nil })
 	t.list = page
 	if s.Updates || s.Submit || s.Recorded.Action().Type() == (action.Read{}).Type() {
 		w.open(s.Picks)
@@ -276,6 +287,7 @@ func (w *worker) open(shows []keyPlace) {
 		return
 	}
 	t.record = &record{key: shows[0]}
+	w.permit.expectSearch(nil)
 	if last := len(t.steps) - 1; last >= 0 && !shows[0].isOnPage() {
 		t.record.isTouched = t.steps[last].enters()
 	}
@@ -333,6 +345,11 @@ func (w *worker) keepKey(r *recipe) {
 			}
 		}
 	}
+	if first := slices.IndexFunc(r.Steps, func(s step) bool { return s.Picks != nil }); first >= 0 && len(r.Choice.Key) > 0 {
+		for i, s := range r.Steps[:first] {
+			r.Steps[i].Searches = s.takesFrom(t.row)
+		}
+	}
 	isIncidental := func(k keyPlace) bool {
 		column := w.job.Sheet.Column(k.Column)
 		return w.job.Ledger.Key != "" || slices.ContainsFunc(r.Steps, func(s step) bool { return s.Updates && slices.Contains(s.columns(t.row), column) })
@@ -360,6 +377,13 @@ func (s step) isBefore(steps []step) bool {
 // reach comes before a step is replayed. It waits for the list or the record to show the row's key.
 func (r *replayer) reach(ctx context.Context, s step) error {
 	t := r.attempt
+	isFound := func(s step) bool { return len(s.Picks)+len(s.Shows) > 0 }
+	if r.permit.expectSearch(nil); t.record == nil && !t.picked && !isFound(s) && slices.ContainsFunc(r.steps, func(s step) bool { return s.Searches }) {
+		r.permit.expectSearch(nothingToClear)
+	}
+	if _, seeks := t.seeksRecord(); seeks && isFound(s) && t.record == nil && !t.picked {
+		t.sends = nil // A search that is sent as a POST has stored nothing.
+	}
 	switch {
 	case len(s.Picks) > 0 && (t.record == nil || t.moved):
 		page, err := r.await(ctx, s.Picks, false)
