@@ -166,7 +166,7 @@ func (s step) mayChoose() bool {
 
 // followsEntry reports whether the step may finish the entry before it, as picking a suggestion does.
 func (s step) followsEntry() bool {
-	return is[action.Key](s) || is[action.Click](s) && !s.Submit && !s.isOn(action.ButtonRole, action.CheckboxRole, action.RadioRole, action.TabRole, action.FieldRole)
+	return is[action.Key](s) || is[action.Click](s) && !s.Submit && !s.isOn(action.ButtonRole, action.CheckboxRole, action.RadioRole, action.TabRole, action.FieldRole, action.BlankRole)
 }
 
 // recipe is how one row was entered.

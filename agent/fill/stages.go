@@ -182,7 +182,7 @@ func (r *replayer) branch(ctx context.Context) bool {
 // pageComplaint returns why a page that sends nothing has not let the row past it, or nil.
 func (w *worker) pageComplaint(ctx context.Context) error {
 	t := w.attempt
-	if !t.hasCells || !t.marked || !t.steps[len(t.steps)-1].presses() {
+	if !t.hasCells || !t.marked || len(t.steps) == 0 || !t.steps[len(t.steps)-1].presses() {
 		return nil
 	}
 	reply, err := t.submit.Reply(ctx)

@@ -96,7 +96,7 @@ func (p *Person) Confirm(ctx context.Context, plan fill.Plan) (bool, error) {
 		for i, column := range plan.Unused {
 			unused[i] = line(column)
 		}
-		text.WriteString(p.display.paint(yellow, "Columns that are not used: ") + strings.Join(unused, ", ") + "\n")
+		text.WriteString(p.display.paint(yellow, "Columns that are not used so far: ") + strings.Join(unused, ", ") + "\n")
 	}
 	if next := plan.Submit; next.Action != "" {
 		fmt.Fprintf(&text, "Next: %s\n", line(next.Action))

@@ -62,7 +62,7 @@ func TestAPlanIsShownWholeAndNothingIsDrawnOverItsQuestion(t *testing.T) {
 Line 2 is in the form like this:
   Full name  Ada King  ← column Name
   Mail       (empty)  ← column Email
-Columns that are not used: Notes, Fax
+Columns that are not used so far: Notes, Fax
 Next: Click "Save".
 Picture: frames/1.jpg
 Estimated cost: under $0.01

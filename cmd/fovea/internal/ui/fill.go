@@ -97,7 +97,7 @@ func (j *job) confirm(ctx context.Context, plan fill.Plan) (bool, error) {
 	}
 	p.Lists = []list{entered}
 	if len(plan.Unused) > 0 {
-		p.Notes = append(p.Notes, "Columns that are not entered: "+strings.Join(plan.Unused, ", ")+".")
+		p.Notes = append(p.Notes, "Columns that are not entered so far: "+strings.Join(plan.Unused, ", ")+".")
 	}
 	total := fmt.Sprintf("Rows to send: %d.", plan.Rows)
 	if plan.Dollars != nil {
