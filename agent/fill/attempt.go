@@ -22,6 +22,7 @@ type attempt struct {
 	aimedAt action.Wording
 
 	opening
+	intake
 
 	// hasCells is set once something of the row is in the form.
 	hasCells bool
@@ -155,11 +156,11 @@ func (t *attempt) note(s step) {
 	t.steps = append(t.steps, s)
 }
 
-// recipeSteps returns the steps up to the last submit, without the detours: submits that were turned
+// recipeSteps returns the steps up to the last submit, read or download, without the detours: submits that were turned
 // down, and entries that a later one replaced.
 func (t *attempt) recipeSteps() []step {
 	steps := t.steps
-	for len(steps) > 0 && !steps[len(steps)-1].Submit {
+	for len(steps) > 0 && !steps[len(steps)-1].Submit && !steps[len(steps)-1].brings() {
 		steps = steps[:len(steps)-1]
 	}
 	var kept []step
@@ -208,7 +209,7 @@ func (t *attempt) finalReply(ctx context.Context) (browser.Reply, error) {
 
 // forgetSteps begins the row anew, after a login.
 func (t *attempt) forgetSteps() {
-	t.opening = opening{}
+	t.opening, t.intake = opening{}, intake{}
 	t.steps, t.sends, t.choice, t.page, t.submit, t.marked = nil, nil, choice{}, nil, nil, false
 }
 

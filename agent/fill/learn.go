@@ -37,6 +37,8 @@ func (w *worker) learnFrom(ctx context.Context, a action.Action, next engine.Per
 		t.shown.collected = append(t.shown.collected, a.Items...)
 	case action.Copy:
 		t.shown.copied = append(t.shown.copied, a.Rect())
+	case action.Read:
+		return w.learnRead(ctx, a, next)
 	case action.Ask:
 		return w.askPerson(ctx, a, next)
 	case action.Click:
@@ -66,7 +68,7 @@ func (w *worker) click(ctx context.Context, a action.Click, next engine.Performe
 
 // typeText parts Enter from the text, so that the form is read back between the two.
 func (w *worker) typeText(ctx context.Context, a action.Type, next engine.Performer) error {
-	value, err := w.source.Parse(a.Text)
+	value, err := w.sourceNow().Parse(a.Text)
 	if err != nil {
 		return engine.Refuse("%v", err)
 	}
@@ -150,14 +152,14 @@ func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err erro
 	if err := w.browser.Settle(ctx); err != nil {
 		return s, err
 	}
-	if err := w.endLogin(); err != nil {
+	if err := cmp.Or(w.noteFiles(ctx), w.endLogin()); err != nil {
 		return s, err
 	}
 	if err := w.aim(ctx, &s, a); err != nil {
 		return s, err
 	}
 	s.Page, s.Submit, s.Called = t.formAt(w.page()), action.HasEffect(a), action.NamingOf(a).On
-	if err := s.parse(w.source); err != nil {
+	if err := s.parse(w.sourceNow()); err != nil {
 		return s, engine.Refuse("%v", err)
 	}
 	if err := w.placeInLines(ctx, &s, a); err != nil {
@@ -168,11 +170,14 @@ func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err erro
 		if marks, _ := w.browser.Fingerprints(ctx, a, nil); len(marks) > 0 { // The action meets any failure too.
 			s.Widget = marks[0].Role
 		}
-	} else if len(slot.Names(constantOf(s))) > 0 && !w.secrets.Uses(constantOf(s)) {
+	} else if len(slot.Names(w.withoutValues(constantOf(s)))) > 0 && !w.secrets.Uses(constantOf(s)) {
 		return s, engine.Refuse("a column can stand only in type, select, set, upload and goto; write the value itself here")
 	}
 	wording := s.Recorded.Wording()
 	w.examineArrival(ctx, wording, t.row)
+	if at, listed := listedRead(a); listed {
+		return s, w.locate(ctx, &s, at, action.Wording{Listed: true})
+	}
 	if err := w.locate(ctx, &s, a, wording); err != nil {
 		return s, err
 	}

@@ -47,6 +47,9 @@ type step struct {
 	Line   int            `json:"line,omitempty"`
 	Series browser.Series `json:"series,omitzero"`
 
+	// Files counts the downloads that it brought.
+	Files int `json:"files,omitempty"`
+
 	// Binding stands for an entry's text where the model wrote a cell out.
 	Binding string `json:"binding,omitempty"`
 
@@ -103,7 +106,7 @@ func is[A action.Action](s step) bool {
 
 // mayEnd reports whether the form must be read back before the step. Any click or key may turn out
 // to send it, and it is too late then.
-func (s step) mayEnd() bool { return !s.has(action.Pointing) && (s.Submit || !s.enters()) }
+func (s step) mayEnd() bool { return !s.has(action.Pointing|action.Looks) && (s.Submit || !s.enters()) }
 
 func (s step) isBound() bool { return len(s.value.Columns()) > 0 }
 
@@ -201,7 +204,7 @@ func (r *recipe) prepare(source *binding.Source, columns []string, given string)
 	var constants []string
 	for i := range r.Steps {
 		s := &r.Steps[i]
-		if err := s.parse(source); err != nil {
+		if err := s.parse(source.Reserving(namesRead(r.Steps[:i]))); err != nil {
 			return fmt.Errorf("step %d: %w", i+1, err)
 		}
 		for _, column := range slices.Concat(s.value.Columns(), s.address.Columns()) {
@@ -214,6 +217,7 @@ func (r *recipe) prepare(source *binding.Source, columns []string, given string)
 			r.free[i] = (r.free[i] || slices.Contains(c.Key, column)) && !slices.Contains(c.Columns, column)
 		}
 	}
+	r.freeForLookup(columns, given)
 	// A constant that was made from a cell would be wrong for another value of it.
 	for _, constant := range constants {
 		for i, cell := range r.recorded.Cells {

@@ -73,6 +73,7 @@ func (r *replayer) bind(ctx context.Context, _ *engine.Session, i int) (replay.B
 		t.choice = r.tried[0].Choice.clone()
 	}
 	later := r.steps[i+1:]
+	t.noteSubmitted(r.steps[:i], r.steps[i:])
 	if err := r.reach(ctx, s); err != nil {
 		return replay.Binding{}, err
 	}
@@ -113,11 +114,13 @@ func (w *worker) targetOf(steps []step, i int) replay.Binding {
 		Find: w.findLine(s), InPlace: func(ctx context.Context) bool { return w.isInPlace(ctx, s, steps) },
 	}
 	switch skips := s.isBound() && s.skips(t.row); {
+	case is[action.Read](s):
+		bound.Variables = w.readVariables()
 	case skips && (s.Updates && len(action.Points(a)) > 0 || w.mayCarryOver(s)):
 		bound.Presence = replay.IfPresent
 	case skips:
 		bound.Action = nil // Its field need not even be there.
-	case is[action.Click](s) && s.isOn(action.ButtonRole, action.LinkRole) && !t.hasCells && s.Picks == nil && !slices.ContainsFunc(steps[:i], step.enters):
+	case is[action.Click](s) && s.isOn(action.ButtonRole, action.LinkRole) && !t.hasCells && s.Picks == nil && s.Files == 0 && !slices.ContainsFunc(steps[:i], step.enters):
 		bound.Presence = replay.MayBeGone // as a cookie banner's button is after one row
 	}
 	return bound
@@ -133,6 +136,9 @@ func (w *worker) shows(ctx context.Context, steps []step) bool {
 // replayStep ends the row where the model could only alter a value, or be told the same again.
 func (w *worker) replayStep(ctx context.Context, q request) error {
 	_, err := w.perform(ctx, q)
+	if err == nil {
+		err = w.awaitFiles(ctx, q.step)
+	}
 	switch refusal, refused := errors.AsType[cellRefusal](err); {
 	case errors.As(err, new(vetoError)):
 		return &engine.Halt{Reason: err.Error()}

@@ -11,6 +11,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 // request is a step that is about to be done, by the model or in a replay.
@@ -40,6 +41,12 @@ func (v vetoError) Error() string { return v.why.Error() }
 // among the attempt's sends only if it was awaited. The error may be a cellRefusal or a vetoError.
 func (w *worker) perform(ctx context.Context, q request) (*send, error) {
 	t, s := w.attempt, q.step
+	if read, reads := q.action.(action.Read); reads {
+		return nil, w.read(ctx, q, read)
+	}
+	if err := t.rereadReply(ctx, s); err != nil {
+		return nil, err
+	}
 	if s.address.IsBound() {
 		address, err := s.address.For(t.row)
 		if err != nil {
@@ -77,8 +84,8 @@ func (w *worker) enter(ctx context.Context, q request, values []string) (*send, 
 	case !s.takesFrom(t.row), w.isGiven(s):
 		plain, _ := withValue(q.action, s.text()) // values has checked it.
 		return w.guard(ctx, q, func() error { return q.next.Do(ctx, plain) })
-	case s.isBound() && w.secrets.Uses(s.text()):
-		return nil, engine.Refuse("a secret and a column cannot be typed in one action")
+	case s.isBound() && len(slot.Names(s.value.Literal())) > 0:
+		return nil, engine.Refuse("a column and a secret or a value that was read cannot be typed in one action")
 	}
 	t.hasCells = true
 	w.remember(ctx, s, q.action, values)

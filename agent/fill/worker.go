@@ -74,11 +74,13 @@ func (r *run) newWorker(ctx context.Context, number int) (*worker, error) {
 	return w, nil
 }
 
-// typesWhatItRead reports whether the model typed a figure from the screen, which may be another for the next row.
+// typesWhatItRead reports whether the model wrote out a figure from the screen or a value that it had read, which may be another for the next row.
 func typesWhatItRead(act history.Act) bool {
 	a, _ := action.Unmarshal(act.Action) // The loop has just written it.
 	typed, types := a.(action.Type)
-	return types && len(act.ReadFrom) > 0 && len(typed.Text) >= shortestEcho && hasDigit(typed.Text)
+	return types && len(typed.Text) >= shortestEcho && slices.ContainsFunc(act.ReadFrom, func(r history.Reading) bool {
+		return hasDigit(typed.Text) || r.Name != "" && r.From == nil
+	})
 }
 
 // hold keeps what a person has done by hand from being missed in later rows. A stop ends any
@@ -231,10 +233,7 @@ func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, af
 	if w.job.Ledger.DryRun {
 		judge = w.dryJudge(r)
 	}
-	outcome, known, err := w.judgeRecord(ctx, end, byModel)
-	if !known && err == nil {
-		outcome, err = judge(ctx, end, byModel)
-	}
+	outcome, err := w.judgeWithIntake(ctx, end, byModel, judge)
 	outcome = w.judgeLines(outcome)
 	switch {
 	case err != nil, !outcome.Status.IsComplete() && !t.withheld:
@@ -272,6 +271,7 @@ func (w *worker) play(ctx context.Context, row sheet.Row, decider engine.Decider
 func (w *worker) playAttempt(ctx context.Context, decider engine.Decider) (engine.Outcome, error) {
 	row := w.attempt.row
 	w.form = w.browser.NewRow(w.permit.allows)
+	w.session.ForgetValues()
 	return w.session.Do(ctx, engine.Task{Text: w.describe(row), Decider: decider, MayBeRejected: true})
 }
 
@@ -288,7 +288,7 @@ func (w *worker) describe(row sheet.Row) string {
 	if w.start.IsBound() {
 		fmt.Fprintf(&text, "\nThe row begins on its own page. If a login leads elsewhere, goto %s", w.job.Config.URL)
 	}
-	return text.String() + w.describeLines(row) + w.knownSteps(row)
+	return text.String() + w.describeLines(row) + w.cache.describeExpected() + w.knownSteps(row)
 }
 
 // openForm leaves whatever the last row left, and loads a page afresh, logged in if it can be.

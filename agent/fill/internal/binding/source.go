@@ -46,6 +46,14 @@ func For(s *sheet.Sheet, reserved []string) (*Source, error) {
 	return source, nil
 }
 
+// Reserving returns a Source that also leaves the slots of these names as they are, unless a column has one.
+func (s *Source) Reserving(names []string) *Source {
+	if len(names) == 0 {
+		return s
+	}
+	return &Source{sheet: s.sheet, secrets: slices.Concat(s.secrets, names), folded: s.folded, longest: s.longest, parsed: map[string]Template{}}
+}
+
 func fold(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), "")) }
 
 // Parse reads the bindings in text. It fails if one would be a guess for any row of the sheet.
