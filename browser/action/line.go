@@ -8,11 +8,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/fovea-agent/fovea/browser/place"
 )
 
 // Line is Sentence with nothing left out, which ParseLine reads back. What no words say follows
 // as JSON, as in `goto "/cart" with {"new_tab":true}`. A point is kept only where no Target finds it.
 func Line(a Action, targets []Target) string {
+	if read, reads := a.(Read); reads && read.From != nil {
+		a = Read{Name: read.Name, From: read.From}
+	}
 	words := wordsFor(a, targets)
 	for _, c := range clauses {
 		if c.holds(a) {
@@ -75,6 +80,10 @@ func wordsFor(a Action, targets []Target) string {
 		return fmt.Sprint("tab ", a.Index)
 	case CloseTab:
 		return fmt.Sprint("close_tab ", a.Index)
+	case Read:
+		if a.From != nil {
+			return fmt.Sprintf("read %q %s", a.Name, a.From.Line())
+		}
 	case Goto:
 		return "goto " + strconv.Quote(a.URL)
 	case Find:
@@ -129,6 +138,7 @@ var forms = []form{
 	newForm(`wait (?P<seconds<N>)`, `"type":"wait"`, 0),
 	newForm(`(?P<type>tab|close_tab) (?P<index<N>)`, ``, 0),
 	newForm(`goto (?P<url<Q>)`, `"type":"goto"`, 0),
+	newForm(`read (?P<name<Q>)`, `"type":"read"`, 0),
 	newForm(`find (?P<text<Q>)`, `"type":"find"`, 0),
 	newForm(`(?P<type>[a-z_]+)`, ``, 0),
 }
@@ -167,6 +177,12 @@ func fieldsSaid(line string) (fields object, targets []Target, err error) {
 		}
 		t, rest, err = CutTarget(rest)
 		targets = append(targets, t)
+	}
+	if err == nil && string(fields.get("type")) == `"read"` && forms[i].fixed != "" {
+		var from place.Source
+		from, rest, err = place.CutSource(rest)
+		text, _ := json.Marshal(from) // It holds only texts and numbers.
+		fields = fields.set("from", text)
 	}
 	if err == nil && boundState.start.MatchString(rest) {
 		fields, rest, err = boundState.cut(rest, fields)

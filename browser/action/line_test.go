@@ -10,17 +10,22 @@ import (
 
 func TestALineReadsAsAScript(t *testing.T) {
 	for line, want := range map[string]string{
-		`click "Edit" in the row "{{product}}"`:                                  `click 0,0`,
-		`ctrl+double-right-click the link "A \"B\"" in the dialog (submit)`:      `click 0,0 right count=2 ctrl (submit)`,
-		`type "a\nb" into the field "Name", and press Enter, replacing its text`: `type 0,0 "a\nb" replace enter`,
-		`type "<é>" into the field "Name", at the caret`:                         `type "<é>"`,
-		`set the checkbox "Active" to "{{Active}}"`:                              `set 0,0 "{{Active}}"`,
-		`drag the text "Card" to the text "Done"`:                                `drag 0,0 to 0,0`,
-		`accept the confirm "Delete it?" (irreversible)`:                         `dialog accept (irreversible)`,
-		`press Escape`:                            `key "Escape"`,
-		`scroll up 600 at 50%,12.5%`:              `scroll 50,13 dy=-600`,
-		`goto "{{url}}/a" with {"new_tab":true}`:  `goto "{{url}}/a" new_tab`,
-		`click the canvas with {"x":450,"y":100}`: `click 450,100`,
+		`click "Edit" in the row "{{product}}"`:                                                         `click 0,0`,
+		`ctrl+double-right-click the link "A \"B\"" in the dialog (submit)`:                             `click 0,0 right count=2 ctrl (submit)`,
+		`type "a\nb" into the field "Name", and press Enter, replacing its text`:                        `type 0,0 "a\nb" replace enter`,
+		`type "<é>" into the field "Name", at the caret`:                                                `type "<é>"`,
+		`set the checkbox "Active" to "{{Active}}"`:                                                     `set 0,0 "{{Active}}"`,
+		`drag the text "Card" to the text "Done"`:                                                       `drag 0,0 to 0,0`,
+		`accept the confirm "Delete it?" (irreversible)`:                                                `dialog accept (irreversible)`,
+		`read "id" in the column "id" in the row "{{product}}" under "Stock" in the dialog`:             `read 0,0 0x0 "id"`,
+		`read "a b" after "No. \"" next to "Sum", behind a dialog (2 of 3), above "Tax", perhaps empty`: `read 0,0 0x0 "a b"`,
+		`read "n" in the address after "issues"`:                                                        `read 0,0 0x0 "n"`,
+		`read "n" in a message after "Saved"`:                                                           `read 0,0 0x0 "n"`,
+		`read "n" as a heading`:                                                                         `read 0,0 0x0 "n"`,
+		`press Escape`:                                                                                  `key "Escape"`,
+		`scroll up 600 at 50%,12.5%`:                                                                    `scroll 50,13 dy=-600`,
+		`goto "{{url}}/a" with {"new_tab":true}`:                                                        `goto "{{url}}/a" new_tab`,
+		`click the canvas with {"x":450,"y":100}`:                                                       `click 450,100`,
 	} {
 		a, targets, err := ParseLine(line)
 		if err != nil {
@@ -33,7 +38,7 @@ func TestALineReadsAsAScript(t *testing.T) {
 
 func TestABadLineSaysWhatIsWrong(t *testing.T) {
 	for line, want := range map[string]string{
-		`poke "Save"`: "is no action", `click`: "give", `click Save`: "is no target", `click "Save" twice`: `"twice" cannot follow`,
+		`poke "Save"`: "is no action", `read "id" somewhere`: "is no place", `click`: "give", `click Save`: "is no target", `click "Save" twice`: `"twice" cannot follow`,
 		`type "C:\dir" into the field "Path"`: "bad escape", `back with {} more`: "cannot follow", `click "A" with {"tmes":2}`: "tmes",
 		`hover with {"x":1,"y":1}`: "is no action", `super+click "A"`: "modifiers", ``: "is no action",
 	} {

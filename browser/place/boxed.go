@@ -132,7 +132,7 @@ var (
 // trim leaves out what the name repeats, all but the id where one is asked for, and the end of a sentence.
 func trim(text string, from, to int, name string) (start, end int) {
 	ids := slices.DeleteFunc(idWord.FindAllStringIndex(text[from:to], -1), func(at []int) bool { return !figureWord.MatchString(text[from+at[0] : from+at[1]]) })
-	if len(ids) == 1 && asksForID.MatchString(name) && !spacedNumbers.MatchString(name) && !hasCapitalsBeside(text[from:to], ids[0]) {
+	if isLonger := strings.ContainsAny(text[from:to], " #"); isLonger && len(ids) == 1 && asksForID.MatchString(name) && !spacedNumbers.MatchString(name) && !hasCapitalsBeside(text[from:to], ids[0]) {
 		return from + ids[0][0], from + ids[0][1]
 	}
 	for {

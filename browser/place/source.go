@@ -8,8 +8,21 @@ import (
 	"strings"
 )
 
-// Address is the Kind of a Source that is a part of the page's address. Its Label is the part before it.
-const Address Kind = "address"
+// The kinds of Source that are not on the page. An Address is a part of that, and its Label the part
+// before. A Message came up and may have gone, as a toast does.
+const (
+	Address Kind = "address"
+	Message Kind = "message"
+)
+
+// OfMessages returns a Page that has only these.
+func OfMessages(texts []string) *Page {
+	var lines []Line
+	for _, text := range slices.Compact(slices.Sorted(slices.Values(texts))) {
+		lines = append(lines, Line{Text: text, Kind: Message, Box: image.Rect(0, 0, 1, 1)})
+	}
+	return NewPage([]Block{{}}, lines)
+}
 
 // Source is where a value is read.
 type Source struct {
@@ -31,14 +44,6 @@ type Value struct {
 func (s Source) Map(change func(string) string) Source {
 	s.Place, s.Next = s.Place.Map(change), change(s.Next)
 	return s
-}
-
-// String is for people.
-func (s Source) String() string {
-	if s.Kind == Address {
-		return fmt.Sprintf("in the address after %q", s.Label)
-	}
-	return s.Place.String()
 }
 
 // IsNamed reports whether words of its own tell the Source, and not only its order on the page.
@@ -95,7 +100,7 @@ func (p *Page) ValueAt(s Source) (Value, error) {
 	switch {
 	case s.MayBeEmpty && len(lines) == 0 && p.hasRoomFor(s.Place):
 		return Value{Source: s}, nil
-	case err == nil && text.Words == "" && !s.MayBeEmpty:
+	case len(lines) == 0, err == nil && text.Words == "" && !s.MayBeEmpty:
 		return Value{}, fmt.Errorf("no text shows %s", s)
 	}
 	return Value{Text: text.Words, Box: text.Box, Source: s}, err

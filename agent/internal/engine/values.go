@@ -108,9 +108,12 @@ func (s *Session) locate(ctx context.Context, a action.Read, vars action.Variabl
 	if err := s.browser.Settle(ctx); err != nil {
 		return a, "", err
 	}
-	page, err := s.browser.Read(ctx)
+	isMessage := a.From != nil && a.From.Kind == place.Message
+	page, messages, err := s.readPage(ctx, isMessage)
 	if err != nil {
 		return a, "", err
+	} else if isMessage {
+		page = messages
 	}
 	var found place.Value
 	switch {
@@ -133,6 +136,22 @@ func (s *Session) locate(ctx context.Context, a action.Read, vars action.Variabl
 	at := found.Box
 	a.From, a.Box = &found.Source, action.Box{X: float64(at.Min.X), Y: float64(at.Min.Y), W: float64(at.Dx()), H: float64(at.Dy())}
 	return a, found.Text, nil
+}
+
+// readPage returns what a person could read, and if wanted the toasts that have come up.
+func (s *Session) readPage(ctx context.Context, withMessages bool) (page, messages *place.Page, err error) {
+	if !withMessages {
+		page, err = s.browser.Read(ctx)
+		return page, nil, err
+	}
+	scene, err := s.browser.Observe(ctx)
+	var texts []string
+	for _, m := range scene.Messages {
+		if m.Floats {
+			texts = append(texts, m.Text)
+		}
+	}
+	return scene.Page, place.OfMessages(texts), err
 }
 
 // read keeps a text under a name, and its source in the record of the action.

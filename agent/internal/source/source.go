@@ -45,9 +45,11 @@ func IsOwn(name string) bool { return strings.HasPrefix(name, ownPrefix) }
 type Screen struct {
 	Step int
 	// Page is nil if the page could not be read. Size is that of the picture.
-	Page    *place.Page
-	Size    image.Point
-	Address string
+	Page *place.Page
+	Size image.Point
+	// Messages has the texts that have come up, and may have gone. It may be nil.
+	Messages *place.Page
+	Address  string
 	// HasCrops is set if the model was also shown pictures whose text is not known.
 	HasCrops bool
 	Notes    string
@@ -162,11 +164,12 @@ func (s *Tracker) trace(value string, standsAlone bool) (history.Reading, bool) 
 		return history.Reading{}, false
 	}
 	reading, found := s.locate(value, func(at place.Source) bool {
+		isListed := at.Kind == place.Cell || at.Row != ""
 		switch {
-		case len(value) == 1: // Most pages hold a single digit somewhere.
-			return isMarkedID(at)
-		case len(value) < shortestRead:
-			return isMarkedID(at) || at.IsNamed() && at.Area == ""
+		case isListed && !s.namesRow(at) && len(idsIn(value)) == 0 && (len(value) < shortestRead || !isLasting(at)):
+			return false // A long list has any price or word, and an earlier run's invention too.
+		case len(value) < shortestRead: // Most pages hold a short number somewhere.
+			return isMarkedID(at) || len(value) > 1 && isListed
 		}
 		return isFigure || isShownAsValue(value, at)
 	})
@@ -182,6 +185,14 @@ func (s *Tracker) trace(value string, standsAlone bool) (history.Reading, bool) 
 	}
 	return history.Reading{Step: last.Step}, last.HasCrops
 }
+
+// namesRow reports whether the task's own words tell the row of a source.
+func (s *Tracker) namesRow(at place.Source) bool {
+	return at.Row != "" && place.Literal(at.Row) == at.Row && !s.isNew(at.Row)
+}
+
+// isLasting reports whether a source can be found again among more records like its own.
+func isLasting(at place.Source) bool { return at.IsNamed() && place.Literal(at.Row) == at.Row }
 
 func isMarkedID(at place.Source) bool {
 	return at.Kind == place.Address && !strings.Contains(strings.ToLower(at.Label), "page") || marksID.MatchString(at.Before) || at.Before == "" && marksID.MatchString(at.Label)
@@ -212,7 +223,7 @@ func (s *Tracker) locate(value string, counts func(place.Source) bool) (reading 
 			if !counts(at) {
 				continue
 			}
-			if seen.Step >= s.firstStep && at.IsNamed() {
+			if seen.Step >= s.firstStep && isLasting(at) {
 				reading = history.Reading{Step: seen.Step, Name: s.newName(), Value: value, From: new(at.Map(s.vars.Name))}
 				s.found = append(s.found, reading)
 				return reading, true
@@ -228,9 +239,12 @@ func (s *Tracker) locate(value string, counts func(place.Source) bool) (reading 
 // sourcesOn lists where a screen has a value. What stands in a list comes last, as lists change.
 func (s *Tracker) sourcesOn(seen Screen, value string) (sources []place.Source) {
 	var listed []place.Source
-	if seen.Page != nil {
-		for _, v := range seen.Page.Values(value, s.given, seen.Size) {
-			if again, err := seen.Page.ValueAt(v.Source); err != nil || again.Text != v.Text {
+	for _, page := range []*place.Page{seen.Page, seen.Messages} {
+		if page == nil {
+			continue
+		}
+		for _, v := range page.Values(value, s.given, seen.Size) {
+			if again, err := page.ValueAt(v.Source); err != nil || again.Text != v.Text {
 				v.Source.Of = -1 // No words lead back to it.
 			}
 			switch {

@@ -67,13 +67,16 @@ func TestWhereAValueCameFrom(t *testing.T) {
 		"an invention":                      {a: typing("Jo Bloggs, 555-0100"), want: "Jo Bloggs, 555-0100"},
 		"a word that stands there by luck":  {a: typing("Test"), want: "Test"},
 		"a digit that stands there by luck": {a: typing("2"), want: "2"},
+		"a price that an old record has":    {a: typing("12"), want: "12"},
+		"an id of a toast that has gone":    {a: typing("T-808"), want: `read at 1 in a message after "Ticket" before "opened"; {{seen 1}}`},
 		"a page's number":                   {a: typing("3"), want: "3"},
 		"an id that is only in the notes":   {a: typing("Z-77"), notes: "The toast gave Z-77", want: "handover"},
 		"an id beside a picture of a toast": {a: typing("Z-77"), crops: true, want: "handover"},
 	} {
 		var s Tracker
 		s.Begin(1, action.Variables{"product": "Tea pot", "kept": "K-55"}, "Order two blue mugs, as in A-0990", "Tea pot")
-		first, list := receipt, screen(2, "http://shop.test/orders", "A-1001\tBlue mug\t120.50", "A-0990\tTea pot\t3.00", "A-0777\tPan\t9.00")
+		first, list := receipt, screen(2, "http://shop.test/orders", "A-1001\tBlue mug\t120.50", "A-0990\tTea pot\t3.00", "A-0777\tPan\t12")
+		first.Messages = place.OfMessages([]string{"Ticket T-808 opened"})
 		first.Notes, list.HasCrops = c.notes, c.crops
 		s.Note(first)
 		s.Note(list)
