@@ -13,6 +13,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/place"
 	"github.com/fovea-agent/fovea/browser/slot"
 )
 
@@ -175,8 +176,8 @@ func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err erro
 	}
 	wording := s.Recorded.Wording()
 	w.examineArrival(ctx, wording, t.row)
-	if at, listed := listedRead(a); listed {
-		return s, w.locate(ctx, &s, at, action.Wording{Listed: true})
+	if read, _ := a.(action.Read); read.From != nil && (read.From.Row != "" || read.From.Kind == place.Cell) {
+		return s, w.locateInList(ctx, &s, read)
 	}
 	if err := w.locate(ctx, &s, a, wording); err != nil {
 		return s, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
 	"maps"
 	"slices"
 	"strings"
@@ -116,11 +117,47 @@ func (w *worker) readVariables() action.Variables {
 	return vars
 }
 
-// listedRead returns the point of a read whose value stands in a row, which may be the row's own record.
-func listedRead(a action.Action) (at action.Hover, listed bool) {
-	read, _ := a.(action.Read)
-	at.X, at.Y = read.X+read.W/2, read.Y+read.H/2
-	return at, read.From != nil && (read.From.Row != "" || read.From.Kind == place.Cell)
+// locateInList is locate for a value that stands in a row. If that is the row's own record, the key alone
+// names it. If the key is in another row of the list, the value is another record's.
+func (w *worker) locateInList(ctx context.Context, s *step, read action.Read) error {
+	at := action.Point{X: read.X + read.W/2, Y: read.Y + read.H/2}
+	if err := w.locate(ctx, s, action.Hover{Point: at}, action.Wording{Listed: true}); err != nil {
+		return err
+	}
+	page, err := w.browser.Read(ctx)
+	if err != nil {
+		return err
+	}
+	if len(s.Picks) == 0 {
+		if columns, named := w.keyColumns(nil); named > 0 && isInOtherRow(page, read.Rect(), w.cell(columns[0])) {
+			return w.attempt.object(errOtherRecord)
+		}
+		return nil
+	}
+	key, byKey := s.Picks[0], *read.From
+	byKey.Row, byKey.Nth, byKey.Of = strings.TrimSpace(key.Place.Before+" "+slot.Of(key.Column)+" "+key.Place.After), 0, 0
+	if found, err := page.ValueAt(byKey.Map(w.readVariables().Fill)); err != nil || found.Box != read.Rect() {
+		return nil //nolint:nilerr // The source that it has will do.
+	}
+	read.From = &byKey
+	return w.aim(ctx, s, read)
+}
+
+// isInOtherRow reports whether a table shows a key, and not in the row of a box.
+func isInOtherRow(page *place.Page, box image.Rectangle, key string) (other bool) {
+	lines := page.Boxed(box)
+	if len(lines) == 0 || page.Lines[lines[0]].Kind != place.Cell {
+		return false
+	}
+	own := page.RowOf(lines[0])
+	for i, line := range page.Lines {
+		if _, shows := placeOfKey(page, i, key); shows && line.Kind == place.Cell && page.Blocks[page.RowOf(i)].Parent == page.Blocks[own].Parent {
+			if other = true; page.RowOf(i) == own {
+				return false
+			}
+		}
+	}
+	return other
 }
 
 // sourceNow parses the texts of a row's steps, which may hold what it has read.
