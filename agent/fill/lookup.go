@@ -81,7 +81,7 @@ func (w *worker) learnRead(ctx context.Context, a action.Read, next engine.Perfo
 	if t.unrepeatable = t.unrepeatable || found.From == nil; found.From != nil {
 		found.From = new(nameCells(*found.From, w.cellsOf(t.row)))
 		// A record's value may be empty, but not what the site gives for a submit.
-		found.From.MayBeEmpty = !slices.ContainsFunc(t.sends, func(s *send) bool { return s.reply.Writes > 0 && action.HasEffect(s.Recorded.Action()) })
+		found.From.MayBeEmpty = !slices.ContainsFunc(t.sends, func(s *send) bool { return s.hasCells && s.reply.Writes > 0 && action.HasEffect(s.Recorded.Action()) })
 	}
 	return w.learnStep(ctx, found, next)
 }
