@@ -179,6 +179,9 @@ func TestKeysDialogsAndDragsHaveTargetsToo(t *testing.T) {
 	s.replay(s.record(focused("Save"), action.Key{Keys: "Enter", Effect: action.NoEffect}),
 		variation{"another focus", focused("Erase"), nil, "focus"})
 
+	s.replay(s.written(`type "Ada" into the field "Name", at the caret`),
+		variation{"a field without the focus", `<label>Name <input oninput="value == 'Ada' && record(value)"></label>`, heard("Ada"), ""})
+
 	unallowed := s.written("press ctrl+p")
 	s.replay(unallowed, variation{"a key outside --keys", `<body onkeydown="record('key')">`, nil, "--keys"})
 

@@ -89,7 +89,13 @@ func (b boundStep) aim(ctx context.Context, s *engine.Session, isInPlace bool) (
 		}
 	}
 	if err == nil {
-		return s.Browser().Resolve(ctx, action.WithPoints(b.Action, points), b.targets, b.Variables)
+		aimed, err := s.Browser().Resolve(ctx, action.WithPoints(b.Action, points), b.targets, b.Variables)
+		// A field that had the focus by itself may have to be clicked now, as when a banner has come or gone.
+		if typing, types := b.Action.(action.Type); types && errors.Is(err, browser.ErrUnfocused) && b.Target().Role == action.FieldRole && b.Target().Words != "" {
+			typing.Point = &action.Point{}
+			return s.Browser().Resolve(ctx, typing, b.targets, b.Variables)
+		}
+		return aimed, err
 	}
 	// Resolve brings a lone canvas or a row's icon into view, where the next look may find the patch.
 	if errors.Is(err, browser.ErrMissing) {
