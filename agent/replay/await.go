@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -152,7 +153,7 @@ func (p *Player) awaitEffects(ctx context.Context, s *engine.Session, expected [
 	if p.hurries() && len(expected) > 0 && expected[0] != moreToShow {
 		s.Browser().Hurry(true)
 		isThere, err := hasCome()
-		if s.Browser().Hurry(false); isThere || err != nil {
+		if s.Browser().Hurry(false); isThere && (came.Wrote || !slices.Contains(expected, perhapsAWrite)) || err != nil {
 			return came, lack, err
 		}
 	}

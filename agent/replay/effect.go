@@ -14,23 +14,25 @@ const (
 	anotherPage effect = "another page"
 	aDialog     effect = "a dialog"
 	aDownload   effect = "a download"
+	// perhapsAWrite is waited for until the page rests, and fails nothing.
+	perhapsAWrite effect = "perhaps a write"
 	// moreToShow is that of a scroll which loads more. It says when to stop, and fails nothing.
 	moreToShow effect = "more to show"
 )
 
-var effects = []effect{aWrite, anotherPage, aDialog, aDownload, moreToShow}
+var effects = []effect{aWrite, perhapsAWrite, anotherPage, aDialog, aDownload, moreToShow}
 
 // lackIn says how an effect is missing, or returns "".
 func (e effect) lackIn(came action.Consequences) string {
 	switch {
 	case e == aWrite && !came.Wrote:
-		return "it sent nothing to the site"
+		return "expected a write, but nothing was sent to the site"
 	case e == anotherPage && !came.Navigated:
-		return "it opened no other page"
+		return "expected another page, but the same one shows"
 	case e == aDialog && !came.Dialog:
-		return "it opened no dialog"
+		return "expected a dialog, but none opened"
 	case e == aDownload && !came.Download:
-		return "it began no download"
+		return "expected a download, but none began"
 	}
 	return ""
 }
@@ -49,7 +51,7 @@ func (c caused) isScroll() bool {
 }
 
 // expected returns what a replay must see the step cause. A write that nothing marks as a submit may
-// be one that a site sends only now and then, so it counts only where no later step bears the step out.
+// be one that a site sends only now and then, so it is demanded only where no later step bears the step out.
 func (c caused) expected(isLast bool) (all []effect) {
 	a, came := c.action, c.came
 	typing, _ := a.(action.Type)
@@ -70,6 +72,9 @@ func (c caused) expected(isLast bool) (all []effect) {
 	}
 	if came.Navigated && all == nil {
 		all = append(all, anotherPage)
+	}
+	if came.Wrote && !slices.Contains(all, aWrite) {
+		all = append(all, perhapsAWrite)
 	}
 	return all
 }

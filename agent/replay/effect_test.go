@@ -22,15 +22,17 @@ func pressing(label, script string) string {
 func TestAStepWithoutItsEffectIsBlamedItself(t *testing.T) {
 	s := newTestBed(t)
 	s.site.Mux.HandleFunc("POST /save", func(http.ResponseWriter, *http.Request) {})
-	saving := func(script string) string { return `<button style="--x:0;--y:0" onclick="` + script + `">Save</button>` }
+	saving := func(script string) string {
+		return `<button style="--x:0;--y:0" onclick="` + script + `">Save</button>`
+	}
 	for expected, c := range map[string]struct{ script, lack string }{
-		"a write":      {"setTimeout(() => fetch('/save', {method: 'POST'}), 50)", "sent nothing"},
-		"another page": {"history.pushState(0, '', '/saved')", "opened no other page"},
-		"a download":   {"Object.assign(document.createElement('a'), {href: 'data:,x', download: 'x.txt'}).click()", "began no download"},
+		"a write":      {"setTimeout(() => fetch('/save', {method: 'POST'}), 50)", "nothing was sent"},
+		"another page": {"history.pushState(0, '', '/saved')", "the same one shows"},
+		"a download":   {"Object.assign(document.createElement('a'), {href: 'data:,x', download: 'x.txt'}).click()", "none began"},
 	} {
 		page := saving(c.script)
 		recording := s.says(s.record(page, click(100, 20)), `click "Save"`, "  expect "+expected)
-		end := s.replay(recording, variation{expected, page, nil, ""}, variation{"dead", saving(""), nil, `click "Save" had no effect: it ` + c.lack})
+		end := s.replay(recording, variation{expected, page, nil, ""}, variation{"dead", saving(""), nil, `click "Save" had no effect: expected ` + expected + ", but " + c.lack})
 		if _, err := s.player.Revised(s.session.Dir(), end, nil); errors.Is(err, ErrStillNoWrite) != (expected == "a write") || len(end.Marks) != 1 {
 			t.Errorf("%s: healed by doing nothing: %v, with the marks %v", expected, err, end.Marks)
 		}
@@ -63,7 +65,7 @@ func TestABannerReplaysWhetherItShowsOrNot(t *testing.T) {
 	s.says(s.stored(player.Revised(s.session.Dir(), end, nil)), "# Kept", `if it shows, click "No thanks"`, lines[0], lines[1], writes)
 
 	asking := pressing("Erase", "banner.hidden = false") + strings.Replace(overlay, "role=", "hidden role=", 1)
-	s.says(s.record(asking, click(100, 20), click(100, 220)), `click "Erase"`, `click "OK" in the dialog`, writes)
+	s.says(s.record(asking, click(100, 20), click(100, 220)), `click "Erase"`, "  expect perhaps a write", `click "OK" in the dialog`, writes)
 }
 
 func TestOnlyAScrollThatLoadsMoreIsReplayed(t *testing.T) {
@@ -85,6 +87,8 @@ func TestAHurriedReplayPressesNothingThatIsAboutToGo(t *testing.T) {
 	const stale, fresh = `<button onclick="record('stale')">Open</button>`, "`<button onclick=record('fresh')>Open</button>`"
 	s.replay(s.written(`type "b" into the field "Search"`, `click "Open"`), variation{"a list that is being filtered",
 		`<input aria-label=Search oninput="setTimeout(() => hits.innerHTML = ` + fresh + `, 250)"><p id=hits>` + stale, heard("fresh"), ""})
+	s.replay(s.written(`click "Go"`, "expect perhaps a write", `click the link "Leave"`), variation{"a write after a pause",
+		`<button onclick="setTimeout(record, 250, 'kept'); hits.innerHTML = '<a href=/>Leave</a>'">Go</button><p id=hits>`, heard("kept"), ""})
 	s.replay(s.written(`click "Go"`, `click "Open"`),
 		variation{"replaced after a pause", pressing("Go", "setTimeout(() => hits.innerHTML = "+fresh+", 250)") + `<p id=hits style="margin: 90px">` + stale, heard("Go", "fresh"), ""},
 		variation{"moving", pressing("Go", "slide(performance.now())") + `<script>function slide(start) {

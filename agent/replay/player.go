@@ -217,7 +217,7 @@ func (p *Player) judge(ctx context.Context, o engine.Observation) error {
 	case lack != "":
 		p.lackedWrite = aWrite.lackIn(came) == lack
 		p.steps[played.index].expects = caused{played.Step, came}.expected(false)
-		handover := p.handOver(*played, "had no effect", errors.New(lack+", as it did when it was recorded"))
+		handover := p.handOver(*played, "had no effect", errors.New(lack))
 		for _, at := range action.Points(played.Action) {
 			handover.Marks = append(handover.Marks, image.Rectangle{Min: at.Pixel(), Max: at.Pixel()}.Inset(-markRadius))
 		}

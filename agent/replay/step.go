@@ -121,7 +121,9 @@ func (s Step) Optional() bool { return s.optional }
 // "a download" or, of a scroll, "more to show".
 func (s Step) Effects() (all []string) {
 	for _, e := range s.expects {
-		all = append(all, string(e))
+		if e != perhapsAWrite {
+			all = append(all, string(e))
+		}
 	}
 	return all
 }

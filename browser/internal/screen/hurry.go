@@ -25,7 +25,7 @@ func (s *Screen) hasten(ctx context.Context, at *page.Point, enough func(page.Ac
 		}
 		if err != nil || !now.Busy || w.TimeLeft(s.last.ended, w.Limits.Settle) <= 0 {
 			s.concludeAction(ctx)
-			return now, nil
+			return now, nil //nolint:nilerr // A dialog ends the wait.
 		}
 		if enough(now) {
 			return now, nil
