@@ -148,7 +148,7 @@ func (t *attempt) note(s step) {
 	}
 	t.rejected = slices.DeleteFunc(t.rejected, func(d rejectedValue) bool {
 		sameCell := s.Line == d.Line && overlap(s.columns(t.row), d.columns(t.row))
-		return sameCell || (!d.altered && (d.sameTarget(s) || (is[action.Click](s) && !s.Submit)))
+		return sameCell || (!d.altered && (d.sameTarget(s) || (is[action.Click](s) && !s.Submit && (d.Line == 0 || !s.presses()))))
 	})
 	if t.moved = t.moved && !s.Updates; !s.enters() {
 		t.noteClick(s)

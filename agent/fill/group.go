@@ -136,13 +136,18 @@ func (w *worker) lineFaults(lines int) (faults misentry) {
 // lacksLines reports whether the model would send a group short of its later lines, and has not been told so.
 func (w *worker) lacksLines(q request) bool {
 	t := w.attempt
-	return !q.isReplayed && lastLine(t.steps) > 0 && len(w.lineFaults(len(t.row.Lines))) > 0 && !slices.Contains(t.objections, errLinesLeft)
+	return !q.isReplayed && len(w.lineFaults(len(t.row.Lines))) > 0 && !slices.Contains(t.objections, errLinesLeft)
 }
 
 // judgeLines lets no group pass that lacks a line, and names the cells that have kept one from being sent.
 func (w *worker) judgeLines(outcome journal.Outcome) journal.Outcome {
 	t := w.attempt
 	faults := w.lineFaults(len(t.row.Lines))
+	if len(t.row.Lines) > 1 && lastLine(t.steps) == 0 && slices.ContainsFunc(w.unentered(), func(name string) bool {
+		return t.row.Disagrees(w.job.Sheet.Column(name)) != nil && !slices.ContainsFunc(t.unused, func(unused string) bool { return sameName(unused, name) })
+	}) {
+		faults = append(faults, "none of the group's lines was entered")
+	}
 	disputed := w.disagreements(t.row, slices.DeleteFunc(slices.Clone(t.disputed), func(column int) bool {
 		return slices.ContainsFunc(t.steps, func(s step) bool { return s.value.LineOf(column) > 0 })
 	}))

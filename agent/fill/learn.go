@@ -259,6 +259,9 @@ func (w *worker) learn(ctx context.Context, outcome *journal.Outcome) error {
 	t := w.attempt
 	r := &recipe{Steps: t.recipeSteps(), Row: w.cellsOf(t.row), Unused: t.unused, Choice: new(t.choice), recorded: t.row}
 	r.Unused, r.unreached = slices.Concat(r.Unused, t.unreached), t.unreached
+	if w.job.findsOnly {
+		r.Steps = essentials(t.steps) // No submit ends them.
+	}
 	r.Lines = len(t.row.Lines)
 	r.numberLines()
 	w.keepKey(r)

@@ -29,6 +29,8 @@ type replayer struct {
 	tried []*recipe
 	// at is the step in hand. Those before absentUntil belong to pages that the row does not get.
 	at, absentUntil int
+	// complaint is what a page has said to a press since the last entry.
+	complaint error
 }
 
 func (w *worker) newReplayer(steps []step) *replayer {
@@ -71,6 +73,11 @@ func (r *replayer) bind(ctx context.Context, _ *engine.Session, i int) (replay.B
 	}
 	if len(t.steps) == 0 && len(r.tried) > 0 && r.tried[0].Choice != nil {
 		t.choice = r.tried[0].Choice.clone()
+	}
+	if len(t.steps) > 0 && t.steps[len(t.steps)-1].takesFrom(t.row) {
+		r.complaint = nil
+	} else if r.complaint == nil && s.skips(t.row) { // The next press would find it on the page already.
+		r.complaint = r.pageComplaint(ctx)
 	}
 	later := r.steps[i+1:]
 	t.noteSubmitted(r.steps[:i], r.steps[i:])

@@ -21,6 +21,10 @@ import (
 // lookupDir holds what a lookup has learned, and its last results.
 const lookupDir = "lookup"
 
+// lookupRules end a lookup on a step by which the row's key is confirmed.
+const lookupRules = "\nOnly look, and change nothing. Once the row's record shows, in a list or by itself, click the text that shows its key, " +
+	"and end with done. If the site has no such record, end with success false."
+
 // Word is what a person says of a row that is Unknown.
 type Word string
 
@@ -137,7 +141,7 @@ func (s *settling) lookUp(ctx context.Context, how Settlement) error {
 		return nil
 	}
 	job := s.job
-	job.Task, job.Confirm, job.findsOnly = how.Lookup, nil, true
+	job.Task, job.Confirm, job.findsOnly = how.Lookup+lookupRules, nil, true
 	job.Config.URL, job.Config.Out = cmp.Or(how.URL, job.Config.URL), filepath.Join(s.journal.Dir(), lookupDir)
 	if job.Ledger.Group != "" {
 		job.Ledger.Key = "" // A group is looked up by its first row.

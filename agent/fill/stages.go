@@ -1,6 +1,7 @@
 package fill
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -241,7 +242,7 @@ func (s step) isOnOtherPage(later step, between []step) bool {
 
 // takeOver is Decide's answer to a step that does not fit.
 func (r *replayer) takeOver(ctx context.Context, o engine.Observation, why *engine.Handover) (engine.Decision, error) {
-	switch complaint := r.pageComplaint(ctx); {
+	switch complaint := cmp.Or(r.pageComplaint(ctx), r.complaint); {
 	case complaint != nil:
 		return engine.Decision{}, complaint
 	case !r.attempt.sentCells():
