@@ -11,6 +11,8 @@ type (
 	Result = history.Result
 	// Outcome is how one task of a Session ended: its Status and Reason, and the Answer.
 	Outcome = engine.Outcome
+	// Value is a Text that was read from the screen. Later tasks of the Session may hold it as {{Name}}.
+	Value = engine.Value
 	// Verdict says whether a statement Holds, and what was Observed.
 	Verdict = engine.Verdict
 	// Status names an ending.

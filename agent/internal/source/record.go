@@ -37,7 +37,7 @@ func WithReads(turns []history.Step) []history.Step {
 		}
 	}
 	for i, turn := range turns {
-		turns[i].Acts = append(reads[turn.Number], turn.Acts...)
+		turns[i].Acts = slices.Concat(reads[turn.Number], turn.Acts)
 	}
 	return turns
 }
