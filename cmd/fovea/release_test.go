@@ -73,6 +73,20 @@ func TestReleasedTestsPassFrozen(t *testing.T) {
 	site.wantPosts(t, "name=Taken&plan=Basic")
 }
 
+func TestReleasedRecordingsBecomeScripts(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		t.Skip("a check's pictures belong to the platform that made them")
+	}
+	u, site := upgrader(t), serveClub(t, clubAsRecorded)
+	u.run(exitSuccess, "test", "tests/club.yaml", "--url", site.url, "--json").withoutModel()
+	if old, _ := filepath.Glob(u.path("work/tests/club.fovea/*/do-*.json")); len(old) > 0 {
+		t.Errorf("%q are left", old)
+	}
+	u.wantStored("work/tests/club.fovea/test-confirm-0e256bfd3acd/do-close-the-desk-and-confir-38857371d50b.txt", "expect a dialog", `accept the confirm "Close the desk?"`)
+	runReleasedTests(t, u, site, exitSuccess, "passed")
+}
+
 // The screens are as recorded, so only the stored notices, and the recorded words of the confirm, can tell.
 func TestReleasedTestsFailWhenOnlyANoticeDiffers(t *testing.T) {
 	t.Parallel()
@@ -125,6 +139,7 @@ func TestAReleasedFillResumes(t *testing.T) {
 	site.wantPosts(t, "name=Cy+Diaz&plan=Gold", "name=Zo%C3%AB+Roy&plan=Basic")
 	wantRowStatuses(t, u.path(releasedFill+"/results.csv"), "saved", "rejected", "saved", "saved", "saved")
 	u.wantStored(releasedFill+"/results.csv", "That name is taken.")
+	u.wantStored(releasedFill+"/learned.json", `"format":2`, `type \"{{Name}}\" into the field \"Name\"`)
 }
 
 func wantRowStatuses(t *testing.T, results string, want ...string) {

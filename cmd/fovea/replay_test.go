@@ -40,7 +40,7 @@ func TestAReplayNeedsNoKeyAndAHealedOneIsKept(t *testing.T) {
 
 	label.Store("Buy")
 	model, _ = script(t, irreversible, sayOrdered)
-	wantWords(t, replay(exitSuccess, history.Success, true, "first", "--yes", "--base-url", model).Reason, "healed", "missing")
+	wantWords(t, replay(exitSuccess, history.Success, true, "first", "--yes", "--base-url", model).Reason, "healed", `no button "Order"`)
 	if again := replay(exitSuccess, history.Success, false, "first", "--yes"); again.ModelCalls != 0 || again.Answer != "Ordered." {
 		t.Errorf("the healed recording gave %+v", again)
 	}
