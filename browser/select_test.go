@@ -119,3 +119,11 @@ func TestAListThatIsOpenWithoutSayingSoIsNotJustClosed(t *testing.T) {
 	v.do(selectAt(100, 20, "Cocoa"))
 	v.wantRecorded("Cocoa")
 }
+
+func TestAFieldThatSharesItsBoxWithAListTakesItsOwnText(t *testing.T) {
+	t.Parallel()
+	v := open(t, `<div style="--x:0;--y:0; width:400px; border:1px solid" oninput="record(event.target.id)">
+		<input id=country role=combobox style="width:60px; border:0; background:none"><input id=phone style="width:300px; border:0"></div>`)
+	v.do(action.Type{Point: new(at(200, 12)), Text: "5"})
+	v.wantRecorded("phone")
+}

@@ -31,7 +31,7 @@ type chooser struct {
 type listing struct {
 	Choices []choice `json:"choices"`
 	IsOpen  bool     `json:"isOpen"`
-	// Held is what the widget showed before it was opened.
+	// Held are the choices that it showed before it was opened.
 	Held []string `json:"held"`
 	// Search is the text of its search box, if one has the focus.
 	Search *string `json:"search"`
@@ -132,7 +132,7 @@ func (l scriptedList) open(ctx context.Context) (listing, error) {
 		return l.listing(ctx)
 	}
 	first, err := l.clickOpener(ctx)
-	if err != nil || len(first.Choices) > 0 {
+	if err != nil || first.IsOpen || first.Search != nil {
 		return first, err
 	}
 	if hasClosed, err := page.Inspect[bool](ctx, l.opener.Frame, "restartScripted", page.Empty{}); !hasClosed {

@@ -44,7 +44,7 @@ fovea.scrollBack = () => {
 /** @param {Elem} opener @param {Maybe<Elem>} list @param {boolean} isOpen */
 function beginScripted(opener, list, isOpen) {
   const shown = new Set(everywhere('*').filter((element) => showsAtAll(element) && !(isOpen && popupAround(element, opener))));
-  scripted = { opener, widget: list ?? surroundings(opener), list, shown, labels: new Set(), showed: textIn(opener) || tidy(opener.innerText), held: [], scrolls: scrollsAround(opener) };
+  scripted = { opener, widget: list ?? surroundings(opener), list, shown, labels: new Set(), showed: textIn(opener) || tidy(opener.innerText), held: [], chosen: isOpen ? [] : choicesShown(opener), scrolls: scrollsAround(opener) };
   // What has been typed into an open list is no choice yet.
   scripted.held = valuesShown(scripted).filter((value) => !isOpen || isReadOnly(opener) || value !== opener.value);
 }
@@ -200,7 +200,7 @@ fovea.scriptedList = () => {
       : hasTick(item) || ((isMarkedChosen(item) || /selected/.test(classes)) && inHand.held.includes(label));
     return { id: identify(item), label, aliases: lines.length > 1 ? [lines[0]] : [], disabled: isSwitchedOff(item) || /(^|[ _-])disabled( |$)/.test(classes), chosen };
   });
-  return { choices, held: inHand.held, isOpen: items.length > 0 || inHand.opener.ariaExpanded === 'true', search: isSearch ? focus.value : null };
+  return { choices, held: inHand.chosen, isOpen: items.length > 0 || inHand.opener.ariaExpanded === 'true', search: isSearch ? focus.value : null };
 };
 
 // scrollScripted moves on through a list that draws only the options in view, or that loads more at

@@ -96,14 +96,21 @@ function turnerIn(calendar, way, byYear) {
   return found ? identify(found) : 0;
 }
 
-// calendarOf describes the calendar that floats over a control's page, if one does.
+// isPopupOf tells a picker from a calendar that is part of the page: it touches its control, or is a dialog.
+/** @param {Elem} control @param {Elem} popup */
+function isPopupOf(control, popup) {
+  const { x, y, width, height } = frameOf(control).getBoundingClientRect();
+  return popup.matches('dialog,[role=dialog],:has([role=dialog])') || !!overlap(popup.getBoundingClientRect(), new DOMRect(x - 24, y - 24, width + 48, height + 48));
+}
+
+// calendarOf describes a control's calendar, if that is open.
 fovea.calendarOf = (id) => {
   const control = elementOf(id);
   const lastDays = document.evaluate('//*[normalize-space(text())="28"]', document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
   for (let i = 0; control && i < lastDays.snapshotLength; i++) {
     const day = /** @type {Elem} */ (lastDays.snapshotItem(i));
     const popup = isShown(day) && popupAround(day, control);
-    const shown = popup && daysIn(popup).length >= 28 && monthShownIn(popup);
+    const shown = popup && isPopupOf(control, popup) && daysIn(popup).length >= 28 && monthShownIn(popup);
     if (!popup || !shown) continue;
     const [back, on] = [/prev/i, /next/i].map((way) => ({ month: turnerIn(popup, way, false), year: turnerIn(popup, way, true) }));
     return { ...shown, days: daysIn(popup).map(identify), back, on };

@@ -52,7 +52,11 @@ fovea.fieldValue = (id) => {
 
 // localeFor has what it takes to read a value as a number or a date.
 /** @param {string} value */
-const localeFor = (value) => ({ decimal: decimalMark(value), months: value.length < 60 && /\d{4}/.test(value) && /\p{L}/u.test(value) ? monthNames() : [] });
+function localeFor(value) {
+  // Go knows the English months.
+  const mayNameMonth = !/^en/i.test(document.documentElement.lang || navigator.language) && /^(?=.{8,60}$)(?=.*\b\d{4}\b)(?=.*\b\d\d?\b).*\p{L}/u.test(value);
+  return { decimal: decimalMark(value), months: mayNameMonth ? monthNames() : [] };
+}
 
 // decimalMark is asked for only where it may matter, as a page's first use of Intl is slow.
 /** @param {string} value */

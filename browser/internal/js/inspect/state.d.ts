@@ -10,7 +10,9 @@ interface Pictured extends Placed, Noted { paint: string }
 
 interface Typing { fields: Elem[]; replace: boolean; secret: boolean; original: string; underWay: boolean }
 interface Scripted {
-  opener: Elem; widget: Elem; list: Maybe<Elem>; shown: Set<Elem>; labels: Set<string>; showed: string; held: string[];
+  opener: Elem; widget: Elem; list: Maybe<Elem>; shown: Set<Elem>; labels: Set<string>; showed: string;
+  /** What showed before: all the texts of the widget, and the choices among them. */
+  held: string[]; chosen: string[];
   scrolls: [Elem, number][]; popup?: Maybe<Elem>; takesSeveral?: boolean; wasExpanded?: boolean;
   /** How many of the ways to tell an option are still tried. */
   tests?: number;
