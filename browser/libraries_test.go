@@ -166,6 +166,12 @@ func TestASupplierIsEnteredInEachLibrary(t *testing.T) {
 			f.write("Credit limit", "12500.5")
 			f.write("Notes", "Gate 4\nRing twice")
 			f.choose("Tier", "Preferred")
+			for label, want := range map[string]string{"Tier": "Preferred", "Country": "Guinea"} {
+				a := action.Select{Point: f.field(label)}
+				if name, value := f.row.FieldName(t.Context(), a), f.row.FieldValue(t.Context(), a); name != label || value != want {
+					t.Errorf("%s is called %q, and holds %q", label, name, value)
+				}
+			}
 			f.tick("Active", false)
 			f.tick("Insured", true)
 			f.save(`{"active":false,"company":"Varrow \u0026 Söhne","country":"Guinea","credit":` + credit + `,"email":"ap@example.org","insured":true,` +

@@ -31,14 +31,28 @@ function echoesOf(text, field) {
 
 fovea.placeInForm = (id) => ({ form: formSignature(must(elementOf(id))), key: entryKey(must(elementOf(id))) });
 
+// labelBefore finds the label of a widget that is not tied to it: the one that stands first around it, and names nothing else.
+/** @param {Elem} widget */
+function labelBefore(widget) {
+  for (let at = parentOf(widget), level = 0; at && level <= WIDGET_DEPTH; at = parentOf(at), level++) {
+    const label = at.querySelector('label');
+    if (label && !contains(widget, label)) return !contains(label, widget) && (!label.control || contains(widget, label.control)) ? wordsOf(label) : '';
+    if (everywhere(ENTRY_FIELDS, at).some((other) => !contains(widget, other) && hasArea(other))) break;
+  }
+  return '';
+}
+
 /** @param {Elem} field */
 function fieldName(field) {
-  const group = field.matches(RADIOS) && closest(field, 'fieldset,[role=radiogroup]');
-  const name = (group && (wordsOf(group.querySelector('legend')) || captionOf(group))) ||
-    captionOf(field) || (field.matches(LIST_OPENERS) && wordsOf(surroundings(field).querySelector('label'))) || nameOf(field) || field.name || '';
+  const group = field.matches(RADIOS) && radioGroupAround(field);
+  const name = (group && (wordsOf(group.querySelector('legend')) || captionOf(group) || labelBefore(group))) ||
+    captionOf(field) || (field.matches(LIST_OPENERS) && labelBefore(field)) || nameOf(field) || field.name || '';
   return name.replace(/[\s:*]+$/, '');
 }
-fovea.fieldName = (id) => fieldName(controlAround(controlBehind(must(elementOf(id)))));
+fovea.fieldName = (id) => {
+  const control = controlBehind(must(elementOf(id)));
+  return fieldName(control.matches(RADIOS) ? control : controlAround(control));
+};
 
 fovea.fieldValue = (id) => {
   const radios = radioGroupNear(must(elementOf(id)));
