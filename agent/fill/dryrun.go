@@ -25,6 +25,8 @@ type dryProgress struct {
 	stoppedAt string
 	// blocked names the other writes that did not leave.
 	blocked []string
+	// unasked names one of them that held something entered, and so may have been a search.
+	unasked string
 	// unreached are the columns that the form may ask for only after that submit.
 	unreached []string
 }
@@ -37,11 +39,19 @@ func (q request) triesInDryRun() bool {
 }
 
 // meetsSubmit takes in the writes that were blocked, and reports whether the step's own submit is among them.
-func (w *worker) meetsSubmit(q request) (meets bool) {
+func (w *worker) meetsSubmit(q request) bool {
 	t := w.attempt
 	sendsForm := q.mayEnd() && (t.hasCells || q.Submit && !q.leadsOn) &&
 		!q.isOn(action.CheckboxRole, action.RadioRole, action.OptionRole, action.TabRole)
+	return w.takeBlocked(sendsForm)
+}
+
+func (w *worker) takeBlocked(sendsForm bool) (meets bool) {
+	t := w.attempt
 	for _, write := range w.form.TakeBlocked() {
+		if write.Carries {
+			t.unasked = write.Name
+		}
 		switch {
 		case write.IsSubmit && sendsForm:
 			meets, t.stoppedAt = true, cmp.Or(t.stoppedAt, write.Name)

@@ -56,6 +56,9 @@ func (w *worker) isAtOwnAddress() bool {
 }
 
 func (w *worker) notFound(column string) journal.Outcome {
+	if w.takeBlocked(false); w.attempt.unasked != "" {
+		return ending(journal.Failed, "not sent: the search for its %s needs %s, which is held back as a write", column, w.attempt.unasked)
+	}
 	return ending(journal.NotFound, "not sent: no record has the %s %q", column, w.cell(column))
 }
 

@@ -13,6 +13,8 @@ type Blocked struct {
 	Name string
 	// IsSubmit is unset for a draft, a lookup, telemetry and what a page sends by itself.
 	IsSubmit bool
+	// Carries is set if it holds something that was entered.
+	Carries bool
 }
 
 // TakeBlocked returns the writes that were blocked since the last call.
@@ -22,7 +24,7 @@ func (s *Writes) TakeBlocked() (taken []Blocked) {
 }
 
 func (s *Writes) noteBlocked(w *Write) {
-	if b := (Blocked{w.name, w.isPressed()}); len(s.blocked) < mostWrites && !slices.Contains(s.blocked, b) {
+	if b := (Blocked{w.name, w.isPressed(), w.request.Carries != Nothing}); len(s.blocked) < mostWrites && !slices.Contains(s.blocked, b) {
 		s.blocked = append(s.blocked, b)
 	}
 }
