@@ -15,7 +15,8 @@ type readPart struct {
 		place.Block
 		Box page.Box `json:"box"`
 	} `json:"blocks"`
-	Line *readLine `json:"line"`
+	IsCut bool      `json:"isCut"`
+	Line  *readLine `json:"line"`
 }
 
 type readLine struct {
@@ -40,6 +41,7 @@ func (b *Browser) Read(ctx context.Context) (*place.Page, error) {
 	}
 	blocks, before := []place.Block{{}}, map[*page.Element]int{}
 	var lines []place.Line
+	isCut := false
 	for _, f := range found {
 		// Each document numbers its blocks from 1.
 		number := func(own int) int { return min(own, 1) * (before[f.In] + own) }
@@ -49,13 +51,15 @@ func (b *Browser) Read(ctx context.Context) (*place.Page, error) {
 			lines = append(lines, line)
 			continue
 		}
-		before[f.In] = len(blocks) - 1
+		before[f.In], isCut = len(blocks)-1, isCut || f.Value.IsCut
 		for _, read := range f.Value.Blocks {
 			read.Block.Box, read.Parent = b.screen.View().ToScreen(f.In, read.Box), number(read.Parent)
 			blocks = append(blocks, read.Block)
 		}
 	}
-	return place.NewPage(blocks, lines), nil
+	read := place.NewPage(blocks, lines)
+	read.IsCut = isCut
+	return read, nil
 }
 
 func (b *Browser) lineOf(read readLine, in *page.Element) place.Line {

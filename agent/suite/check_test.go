@@ -42,7 +42,7 @@ func TestAToastCountsThoughItHasGoneButNeverAnOldOne(t *testing.T) {
 	wantWords(t, s.runFrozen(Failed).Tests[0].Reason, `expected the message "Saved"`)
 }
 
-func TestFactsDoNotPassOnAPageThatWaitsForItsAnswer(t *testing.T) {
+func TestFactsTakeNoPictureAndDoNotPassOnAPageThatWaitsForItsAnswer(t *testing.T) {
 	page := func(answer string) string {
 		return cart + `<script>add.onclick = () => { badge.textContent = 1; fetch('/stock').then(() => badge.textContent = ` + answer + `) }</script>`
 	}
@@ -50,7 +50,11 @@ func TestFactsDoNotPassOnAPageThatWaitsForItsAnswer(t *testing.T) {
 	s.site.Mux.HandleFunc("/stock", func(http.ResponseWriter, *http.Request) { time.Sleep(200 * time.Millisecond) })
 	s.serve(page("1"))
 	s.run(Recorded)
-	s.runFrozen(Passed)
+	pictures := 0
+	s.options.Config.OnScreen = func(browser.Screen) { pictures++ }
+	if s.runFrozen(Passed); pictures > 1 {
+		t.Errorf("%d pictures were taken, want one of the start page at most", pictures)
+	}
 	s.serve(page("0"))
 	wantWords(t, s.runFrozen(Failed).Tests[0].Reason, `expected "1", found "0"`)
 }

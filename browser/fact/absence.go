@@ -27,7 +27,7 @@ func (l *learner) learnAbsence() {
 			switch {
 			case isRecord && !isWhole:
 				f.Whole = true // "Blue mug XL" is no "Blue mug".
-			case isWhole && !p.Lines[line].IsControl && (isRecord || f.Listed && p.RowOf(line) != 0):
+			case isWhole && !p.Lines[line].IsControl && (isRecord || f.Listed):
 				// It is just where it must not be, though perhaps out of the model's sight, and Learn says so.
 			default:
 				at := p.Stretch(line, from, to, l.hint).Place
@@ -69,9 +69,9 @@ func (l *learner) scope() (f Fact) {
 		return f
 	}
 	list := p.Blocks[p.Blocks[row].Parent]
-	f.Listed = p.LayerOf(middle) == 0 && slices.ContainsFunc(l.Boxes, func(box image.Rectangle) bool { return 2*area(box.Intersect(list.Box)) >= area(box) })
-	if f.Listed {
-		f.At.Area, f.At.Section = p.AreaOf(middle), p.SectionAround(row, l.hint)
+	if slices.ContainsFunc(l.Boxes, func(box image.Rectangle) bool { return 2*area(box.Intersect(list.Box)) >= area(box) }) {
+		// A card that is left by itself is not known for a row.
+		f.Listed, f.At.Area, f.At.Section = p.Blocks[row].IsRow, p.AreaOf(middle), p.SectionAround(row, l.hint)
 	}
 	return f
 }

@@ -19,8 +19,10 @@ type Finding struct {
 	Boxes []image.Rectangle
 }
 
+var ellipses = strings.NewReplacer(place.AnyPhrases, "…", place.AnyText, "…")
+
 func fault(box image.Rectangle, format string, args ...any) Finding {
-	found := Finding{Fault: fmt.Sprintf(format, args...)}
+	found := Finding{Fault: ellipses.Replace(fmt.Sprintf(format, args...))}
 	if !box.Empty() {
 		found.Boxes = []image.Rectangle{box}
 	}
@@ -132,6 +134,10 @@ func (f Fact) confirmMessage(now Scene) Finding {
 	if old := slices.IndexFunc(now.Page.Lines, func(l place.Line) bool { return place.Matches(f.Message, l.Text) }); old >= 0 {
 		return fault(now.Page.Lines[old].Box, "expected the message %q, found only one from before the last step", f.Message)
 	}
+	if len(now.Messages) > 0 {
+		latest := now.Messages[len(now.Messages)-1]
+		return fault(latest.Box, "expected the message %q, found none; the last text that came up is %q", f.Message, latest.Text)
+	}
 	return fault(image.Rectangle{}, "expected the message %q, found none", f.Message)
 }
 
@@ -143,10 +149,7 @@ func (f Fact) forbidden(p *place.Page) (lines []int) {
 		}
 		area := p.AreaOf(i)
 		isInScope := (area == f.At.Area || !f.Listed && (area == "" || area == place.Dialog)) && (line.Kind != place.Field || f.At.Kind == place.Field)
-		if f.Listed {
-			isInScope = isInScope && p.IsInSection(i, f.At.Section)
-		}
-		if isInScope && (f.At.Row == "" || p.IsInRow(i, f.At.Row)) && !slices.ContainsFunc(f.Except, func(at place.Place) bool { return isExcepted(p, i, at) }) {
+		if isInScope && (!f.Listed || p.RowOf(i) != 0) && p.IsInSection(i, f.At.Section) && (f.At.Row == "" || p.IsInRow(i, f.At.Row)) && !slices.ContainsFunc(f.Except, func(at place.Place) bool { return isExcepted(p, i, at) }) {
 			lines = append(lines, i)
 		}
 	}
@@ -162,12 +165,14 @@ func isExcepted(p *place.Page, line int, at place.Place) bool {
 func (f Fact) confirmAbsent(p *place.Page) Finding {
 	if lines := f.forbidden(p); len(lines) > 0 {
 		return fault(p.Lines[lines[0]].Box, "expected no %q, found %q %s", f.Absent, p.Lines[lines[0]].Text, p.Of(lines[0], ""))
+	} else if p.IsCut {
+		return fault(image.Rectangle{}, "expected no %q, but the page is too long to read to its end", f.Absent)
 	}
 	return Finding{}
 }
 
 // run follows Shows from a line. It returns how many fit, and the line after those. A row's own
-// controls may come and go, as they do under the pointer.
+// controls are passed over, as they come and go under the pointer.
 func (f Fact) run(p *place.Page, first int) (fitting, next int) {
 	for next = first; fitting < len(f.Shows) && next < len(p.Lines); next++ {
 		if place.Matches(f.Shows[fitting], p.Lines[next].Text) {
@@ -181,6 +186,9 @@ func (f Fact) run(p *place.Page, first int) (fitting, next int) {
 
 func isRowControl(p *place.Page, line int) bool {
 	row := p.Blocks[p.RowOf(line)]
+	if p.Lines[line].Kind == place.Tick {
+		return row.IsRow && row.From == line
+	}
 	return p.Lines[line].IsControl && row.IsRow && row.From < line && p.AreaOf(line) != place.Navigation &&
 		(strings.Contains(p.Lines[line].Text, " | ") || p.Lines[line].IsButton)
 }
@@ -296,7 +304,11 @@ func likeness(pattern, text string) float64 {
 	if !hasWord && place.HasWords(pattern) {
 		return 0
 	}
-	return float64(shared) / float64(max(len(a), len(b), 1))
+	score := float64(shared) / float64(max(len(a), len(b), 1))
+	if shared > 0 && a[0] == b[0] { // A label comes first.
+		score += 0.01
+	}
+	return score
 }
 
 // explain says what shows in place of lines that do not.
@@ -332,7 +344,10 @@ func (f Fact) explain(p *place.Page) Finding {
 	}
 	if elsewhere := slices.IndexFunc(p.Lines, isNamed(wanted)); elsewhere >= 0 {
 		at, behind := p.Of(elsewhere, ""), ""
-		if at.Row = p.RowName(elsewhere, ""); at.Behind {
+		if at.Kind != place.Field {
+			at.Row = p.RowName(elsewhere, "")
+		}
+		if at.Behind {
 			behind = ", behind a dialog"
 		}
 		return fault(p.Lines[elsewhere].Box, "expected %q%s, found it only %s%s", wanted, f.where(), at, behind)

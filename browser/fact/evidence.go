@@ -68,6 +68,9 @@ func (l *learner) meant(lines []int) []int {
 	}
 	keep(func(line int) bool {
 		area := p.AreaOf(line)
+		if p.Lines[line].Kind == place.Tick && p.Blocks[p.RowOf(line)].IsRow {
+			return aboutTick.MatchString(l.Statement)
+		}
 		return l.isNamed(line) || area != place.Navigation && area != place.Footer && !isRowControl(p, line)
 	})
 	var rows []int
@@ -225,7 +228,11 @@ func (l *learner) unfound(words string) (spans []span, err error) {
 	}
 	for _, part := range missing {
 		if figure := figures.FindString(part); figure != "" && place.Contains(l.Statement, figure) && len(l.occurrences(boxed, figure)) == 0 {
-			return nil, fmt.Errorf("%w, but expected %q, found %q", ErrContradicted, words, l.page.Lines[spans[0].line].Text)
+			found := l.page.Lines[spans[0].line].Text
+			if next := spans[0].line + 1; !figures.MatchString(found) && slices.Contains(boxed, next) {
+				found += " " + l.page.Lines[next].Text
+			}
+			return nil, fmt.Errorf("%w, but expected %q, found %q", ErrContradicted, words, found)
 		}
 	}
 	for i := range spans {

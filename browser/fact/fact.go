@@ -19,8 +19,7 @@ type Fact struct {
 	Shows []string `json:"shows,omitempty"`
 	// Message came up since the last task began, and may have gone again.
 	Message string `json:"message,omitempty"`
-	// Absent are words that must not show: in the lists of At's section if Listed, in its row if
-	// it has one, and otherwise on the page.
+	// Absent are words that must not show in At's section and row, or with neither on the page.
 	Absent string      `json:"absent,omitempty"`
 	At     place.Place `json:"at,omitzero"`
 
@@ -37,7 +36,7 @@ type Fact struct {
 	// Rivalled is set if the same words show there with other figures too.
 	Rivalled bool `json:"rivalled,omitempty"`
 
-	// Listed also asks that lines which show are in a list.
+	// Listed leaves out all that is in no list.
 	Listed bool `json:"listed,omitempty"`
 	// Whole is set if Absent may be part of a longer line, and Except are the places where it may show.
 	Whole  bool          `json:"whole,omitempty"`

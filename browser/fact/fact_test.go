@@ -50,6 +50,9 @@ var examples = []example{
 		{"<p id=t>Total <b>18.50</b></p>", "<section><h2>Last order</h2><p>Total 18.50</p></section>", `only under "Last order"`},
 		{"<!--more-->", `<div style="position:fixed;inset:0;background:#0008"></div>`, "behind a dialog"},
 	}},
+	{"it says that the name is taken", `<p>Error: that name is taken. <a href=#>Sign in?</a></p>`, "Error", "taken", []string{"that name is taken."}, nil, []change{
+		{"Sign in?", "Help", ""}, {"is taken", "is taken care of", `expected "Error: that name is taken…"`},
+	}},
 	{"3 items are in the basket", `<p>You have 3 items, and 12 people are online</p><p>Tip of the day</p>`, "You", "day", []string{"3 items"}, nil, []change{
 		{"12 people are online</p><p>Tip", "nobody is online</p><p>Joke", ""},
 		{"3 items", "13 items", `found "You have 13 items`},
@@ -79,6 +82,7 @@ var examples = []example{
 	}},
 	{"Teapot is not listed", strings.Replace(list, `value="Mug u11111111"`, "value=Teapot><p>Deleted Teapot</p", 1), "id", "ago", nil, []string{"Teapot"}, []change{
 		{"<!--top-->", jug, ""},
+		{"<table>", "<p>Teapot sale</p><table>", ""},
 		{"<!--end-->", "<tr><td>1<td>Teapot<td>1<td>", `expected no "Teapot", found "Teapot" in the column "name"`},
 		{"<table>", "<table hidden>", `expected "id"`},
 	}},

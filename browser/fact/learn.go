@@ -178,6 +178,9 @@ func (l *learner) hasMessage() bool {
 // pattern returns a stretch of a line, widened to its phrase. Figures outside the stretch may change.
 func (l *learner) pattern(line place.Line, from, to int) string {
 	start, end := place.Phrase(line.Text, from, to)
+	if end < len(line.Text) {
+		end = start + len(strings.TrimRight(line.Text[start:end], ".,;!?。、，"))
+	}
 	hint, text := l.hint, line.Text[start:end]
 	if aboutPeriod.MatchString(l.Statement) {
 		hint += "\n" + text
@@ -190,6 +193,9 @@ func (l *learner) pattern(line place.Line, from, to int) string {
 	}
 	if strings.Trim(line.Text[end:], ".!?)。") == "" {
 		return text + line.Text[end:]
+	}
+	if strings.HasSuffix(text, ")") { // It has ended the phrase itself.
+		return text + place.AnyText
 	}
 	return text + place.AnyPhrases
 }
@@ -278,7 +284,7 @@ func (l *learner) locate(f *Fact, line int) {
 	if !place.HasWords(f.Shows[0]) {
 		f.At.Label = p.Caption(line, l.hint)
 	}
-	if key, isNamed := p.KeyOf(p.RowOf(line), -1, l.hint); key >= 0 && key != line && (isNamed || slices.Contains(l.evidence, key)) {
+	if key, isNamed := p.KeyOf(p.RowOf(line), -1, l.hint); key >= 0 && key != line && (isNamed && !l.isForm(p.RowOf(line)) || slices.Contains(l.evidence, key)) {
 		f.At.Row = place.Lasting(p.Lines[key], l.hint)
 	}
 	filled := func() Fact { return Set{Facts: []Fact{*f}}.Map(l.Dates.Fill).Facts[0] }
@@ -302,6 +308,15 @@ func (l *learner) locate(f *Fact, line int) {
 		f.Times = len(filled().matches(p))
 	}
 	f.Rivalled = len(filled().rivals(p, line)) > 0
+}
+
+// isForm tells a part of a form, which looks like the parts beside it, from a card.
+func (l *learner) isForm(row int) bool {
+	block := l.page.Blocks[row]
+	lines := l.page.Lines[block.From:block.To]
+	return !block.IsRow && slices.ContainsFunc(lines, func(field place.Line) bool {
+		return field.Kind == place.Field && slices.ContainsFunc(lines, func(other place.Line) bool { return other.Kind == "" && place.Contains(other.Text, field.Label) })
+	})
 }
 
 // aloneness counts the blocks around some lines that hold no others, and that a box was drawn around.

@@ -80,8 +80,10 @@ type Block struct {
 
 // Page is what a person could read at one moment. Lines are in reading order, and go by their index.
 type Page struct {
-	Blocks   []Block
-	Lines    []Line
+	Blocks []Block
+	Lines  []Line
+	// IsCut is set if the page has more lines than were read.
+	IsCut    bool
 	headings []int
 }
 

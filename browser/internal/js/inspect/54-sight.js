@@ -7,6 +7,7 @@ function newSight() {
   const FAINTEST = 0.1;
   const OPAQUE = 0.85;
   const LEAST_CONTRAST = 14;
+  const BAND = 400;
   const PICTURES = `img,svg,canvas,video,picture,${FRAMES}`;
   const top = document.documentElement;
   const scroller = document.scrollingElement ?? top;
@@ -87,13 +88,14 @@ function newSight() {
 
   /** @type {Elem[] | undefined} */
   let knownLayers;
-  // layersAt finds, without a hit test, what is painted at a point and may lie over or under other things.
-  /** @param {Point} point */
-  function layersAt({ x, y }) {
+  const layersIn = remembered((/** @type {number} */ band) => {
     knownLayers ??= everywhere('*').filter((element) => element.checkVisibility({ visibilityProperty: true }) &&
       (/absolute|fixed/.test(styleOf(element).position) || element.matches(PICTURES)));
-    return knownLayers.filter((layer) => holds(boxOf(layer), x, y) && holds(around(layer).own.reach ?? new DOMRect(), x, y));
-  }
+    return knownLayers.filter((layer) => boxOf(layer).bottom >= band * BAND && boxOf(layer).top <= (band + 1) * BAND);
+  });
+  // layersAt finds, without a hit test, what is painted at a point and may lie over or under other things.
+  /** @param {Point} point */
+  const layersAt = ({ x, y }) => layersIn(Math.floor(y / BAND)).filter((layer) => holds(boxOf(layer), x, y) && holds(around(layer).own.reach ?? new DOMRect(), x, y));
 
   /** @param {Elem} layer @param {Elem} element */
   function isPaintedOver(layer, element) {

@@ -1,5 +1,5 @@
 // All that a person can read, as lines in a tree of blocks. Package place says where each stands.
-const MOST_READ_LINES = 5000;
+const MOST_READ_LINES = 20_000;
 const SHOWN_VALUES = `input:not([type=hidden]),textarea,select,${TOGGLES}`;
 
 // readableLines lists the lines in an element, each with the block that holds it, and its frames.
@@ -64,7 +64,7 @@ function* readableLines(root, sight) {
     return line.words.length ? line : undefined;
   }
 
-  for (const block of flowOf(root, false, `${SHOWN_VALUES},button`).blocks.slice(0, MOST_READ_LINES)) {
+  for (const block of flowOf(root, false, `${SHOWN_VALUES},button,h1,h2,h3,h4,h5,h6`).blocks) {
     const { element, pieces } = block;
     if (!pieces) {
       if (sight(element, element.getBoundingClientRect(), false)) yield { element };
@@ -134,7 +134,7 @@ fovea.read = () => {
 
   /** @type {Map<Elem, string>} */
   const columnWords = new Map();
-  const parts = [...readableLines(document.documentElement, newSight())].map(({ element, line, block }) => {
+  const parts = readableLines(document.documentElement, newSight()).take(MOST_READ_LINES).toArray().map(({ element, line, block }) => {
     if (!line) return partFor(element);
     const cell = closest(element, CELLS);
     const column = cell && columnOf(cell);
@@ -150,5 +150,5 @@ fovea.read = () => {
     }
     return { own: { line: { ...line, block: numberOf(element), isButton: element.matches('button,input'), isError: !!block && toneOf(block) === ERROR_TONE } } };
   });
-  return [{ own: { blocks } }, ...parts];
+  return [{ own: { blocks, isCut: parts.length === MOST_READ_LINES } }, ...parts];
 };
