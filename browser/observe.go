@@ -26,7 +26,7 @@ func (b *Browser) watchMessages() {
 	b.window.Attached.Subscribe(func(a page.Attachment) {
 		if !a.IsWorker {
 			page.Bind(b.window, a.Session, "reportMessages", func(messages []readMessage) {
-				all := append(b.messages, messages...)
+				all := slices.Concat(b.messages, messages)
 				// Of too many, toasts go last.
 				for len(all) > mostMessages {
 					oldest := max(slices.IndexFunc(all, func(m readMessage) bool { return !m.Floats }), 0)

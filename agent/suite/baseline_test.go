@@ -34,11 +34,11 @@ func newStore(t *testing.T) baselineStore {
 }
 
 // passes compares as for format 1.
-func passes(t *testing.T, a baselineStore, statement string, seen view) bool {
+func passes(t *testing.T, a baselineStore, seen view) bool {
 	t.Helper()
 	stored, err := a.read()
 	must(t, err)
-	found, err := closest(about(statement, stored), seen)
+	found, err := closest(about("s", stored), seen)
 	must(t, err)
 	return found.matches()
 }
@@ -46,11 +46,11 @@ func passes(t *testing.T, a baselineStore, statement string, seen view) bool {
 func TestWhatVariedInFormat1HidesNeitherEvidenceNorAnotherChange(t *testing.T) {
 	a, beside := newStore(t), image.Rect(116, 10, 124, 20)
 	must(t, a.replace("s", &baseline{Statement: "s", view: viewOf(t), Evidence: boxes{evidence}, Varies: boxes{image.Rect(80, 0, 160, 32)}}))
-	if !passes(t, a, "s", viewOf(t, beside, caret)) {
+	if !passes(t, a, viewOf(t, beside, caret)) {
 		t.Error("a caret and a region that varies fail the check together")
 	}
 	for _, change := range []image.Rectangle{image.Rect(90, 10, 98, 20), clock} {
-		if passes(t, a, "s", viewOf(t, change)) {
+		if passes(t, a, viewOf(t, change)) {
 			t.Errorf("a change at %v passed", change)
 		}
 	}
@@ -84,7 +84,7 @@ func TestTheOldestVariantMakesRoom(t *testing.T) {
 	for i := range mostVariants + 1 {
 		must(t, a.replace("s", &baseline{Statement: "s", view: variant(i)}))
 	}
-	if files := a.neighbours(); passes(t, a, "s", variant(0)) || !passes(t, a, "s", variant(1)) || len(files) != 1+mostVariants {
+	if files := a.neighbours(); passes(t, a, variant(0)) || !passes(t, a, variant(1)) || len(files) != 1+mostVariants {
 		t.Errorf("the store holds %q", files)
 	}
 }

@@ -69,14 +69,14 @@ func TestAdviceIsNoEventOfACheckWhateverItsWords(t *testing.T) {
 	t.Parallel()
 	attached := after(t, event.Event{Kind: event.FileAttached, Subject: "download.csv"})
 	old := storedInFormat1(t, `The file field now holds "download.csv".`, `Found 1 of 2 for "Submit", highlighted in orange.`, "POST /submit has now been accepted.")
-	if len(attached.Events) > 0 || !passes(t, old, "s", attached) {
+	if len(attached.Events) > 0 || !passes(t, old, attached) {
 		t.Errorf("an upload is the event %v, or fails a check of format 1", attached.Events)
 	}
 }
 
 func TestFormat1DidNotNoteTimeouts(t *testing.T) {
 	t.Parallel()
-	if old := storedInFormat1(t); !passes(t, old, "s", after(t, event.Event{Kind: event.LoadTimedOut, Detail: "30s"})) || !passes(t, old, "s", after(t)) {
+	if old := storedInFormat1(t); !passes(t, old, after(t, event.Event{Kind: event.LoadTimedOut, Detail: "30s"})) || !passes(t, old, after(t)) {
 		t.Error("its check must pass with one and without")
 	}
 }

@@ -137,7 +137,7 @@ func (l *learner) learnEmptiness() {
 		return
 	}
 	l.Set.Settled = true
-	last := -1
+	var last int
 	if len(l.evidence) > 0 {
 		last = l.evidence[len(l.evidence)-1]
 	} else if last = l.lineOver(); last >= 0 {
