@@ -272,7 +272,11 @@ func (w *worker) playAttempt(ctx context.Context, decider engine.Decider) (engin
 	row := w.attempt.row
 	w.form = w.browser.NewRow(w.permit.allows)
 	w.session.ForgetValues()
-	return w.session.Do(ctx, engine.Task{Text: w.describe(row), Decider: decider, MayBeRejected: true})
+	cells := map[string]string{}
+	for i, column := range w.job.Sheet.Columns {
+		cells[column] = row.Cells[i]
+	}
+	return w.session.Do(ctx, engine.Task{Text: w.describe(row), Cells: cells, Decider: decider, MayBeRejected: true})
 }
 
 // describe is the task with this row, and no other.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -113,7 +114,13 @@ func (r *run) permit(ctx context.Context, t *turn, i int) (err error) {
 // place holds action i to the model's words for its target, and gives it their point if it has none.
 func (r *run) place(ctx context.Context, t *turn, i int) error {
 	a := t.Actions[i]
-	placed, err := r.browser.Place(ctx, a, r.vars)
+	if action.NamingOf(a) == (action.Naming{}) {
+		return nil
+	}
+	values := action.Variables{}
+	maps.Copy(values, r.vars)
+	maps.Copy(values, r.cells)
+	placed, err := r.browser.Place(ctx, a, values)
 	if err != nil || !action.NamingOf(a).Unplaced {
 		return err
 	}

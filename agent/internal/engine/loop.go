@@ -19,7 +19,7 @@ import (
 type run struct {
 	*Session
 	task          string
-	vars          action.Variables
+	vars, cells   action.Variables
 	schema        *action.DataSchema
 	mayBeRejected bool
 	// mustRead is Task.Reads, and valuesRead what this task has read.

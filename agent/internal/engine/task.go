@@ -15,9 +15,11 @@ import (
 // Task is one thing to do in a Session.
 type Task struct {
 	Text string
-	// Variables are the values in the task that may be others next time, by name. Fingerprints are
-	// made with the names in their place.
+	// Variables are the values in the task that may be others next time, by name. Targets
+	// hold the names in their place.
 	Variables map[string]string
+	// Cells are a sheet's row by column, which an action's `on` and `within` may hold too.
+	Cells map[string]string
 	// Reads, if set, is the name of a value without which the task is not done. See ReadTask.
 	Reads string
 	// Schema, if set, stands in for Config.Schema.
@@ -87,7 +89,7 @@ func (s *Session) newRun(task Task) *run {
 	r := &run{
 		Session: s, task: s.secrets.RedactOwn(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables),
 		schema: cmp.Or(task.Schema, s.config.Schema), mayBeRejected: task.MayBeRejected, window: history.NewWindow(s.config.History),
-		mustRead: task.Reads,
+		mustRead: task.Reads, cells: task.Cells,
 	}
 	given := append(slices.Collect(maps.Values(task.Variables)), r.task, s.config.Hint, s.config.URL)
 	r.dialogue = dialogue{

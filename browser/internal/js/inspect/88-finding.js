@@ -140,6 +140,10 @@ function pointOn(element, { spot, rowWords }) {
   return null;
 }
 
+// One empty place is as good as another, on its own side of a dialog.
+/** @param {Elem} element */
+const layerOf = (element) => (regionOf(element) === 'dialog' ? 'dialog' : '');
+
 /** @param {Elem} element @param {string} role @returns {Names} */
 function namesInRoleOf(element, role) {
   const texts = () => phrasesOf(element).map(({ text }) => text);
@@ -154,7 +158,7 @@ function describeControl(element, at, role = roleOf(element)) {
   const group = role === 'radio' ? groupOf(element) : null;
   const record = ['blank space', 'backdrop', 'page'].includes(role) ? null : recordOf(element);
   return {
-    ...namesInRoleOf(element, role), id: identify(element), role, region: regionOf(element), sections: sectionsOf(element),
+    ...namesInRoleOf(element, role), id: identify(element), role, region: role === 'blank space' || role === 'backdrop' ? layerOf(element) : regionOf(element), sections: sectionsOf(element),
     group: group?.title ?? '', groupID: group ? identify(group.first) : 0,
     record: record && { id: identify(record.element), kind: record.kind, sure: record.sure, phrases: recordPhrases(record.element, element), hovered: record.element.matches(':hover') },
     holders: PASSIVE_ROLES.has(role) ? [closest(element, CELLS), record?.element, parentOf(element)].flatMap((holder) => (holder ? identify(holder) : [])) : [],
@@ -265,7 +269,7 @@ function blankSpot({ role, spot, region }) {
   const spots = [spot, ...Array.from({ length: 361 }, (_, i) => ({ x: 95 - (i % 19) * 5, y: 5 + Math.floor(i / 19) * 5 }))];
   for (const at of spots.map((each) => spotIn(screenBox(), each))) {
     const element = controlOf(elementAt(at.x, at.y) ?? document.documentElement);
-    if (roleOf(element) === role && regionOf(element) === region) return [{ own: describeControl(element, at) }];
+    if (roleOf(element) === role && layerOf(element) === region) return [{ own: describeControl(element, at) }];
   }
   return [];
 }
