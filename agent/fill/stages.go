@@ -192,7 +192,7 @@ func (w *worker) pageComplaint(ctx context.Context) error {
 		last--
 	}
 	if err != nil || len(complaints(reply)) == 0 || !w.shows(ctx, t.steps[last:last+1]) {
-		return nil // The replay meets any failure too.
+		return nil //nolint:nilerr // The replay meets any failure too.
 	}
 	return &engine.Halt{Reason: strings.Join(complaints(reply), " ")}
 }

@@ -83,7 +83,7 @@ func (s step) inOwnWords(learnedOn sheet.Row, given string) string {
 		})
 	}
 	a := s.Recorded.Action()
-	words := string(a.Type())
+	words := a.Type()
 	switch key, isKey := a.(action.Key); {
 	case isKey:
 		words += " " + key.Keys

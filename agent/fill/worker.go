@@ -185,17 +185,18 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 		}
 		w.offered = slices.Concat(before, w.fields.read())
 		p, decider := &replayer{}, w.model()
-		if r != nil {
+		switch {
+		case r != nil:
 			p = w.newReplayer(r.stepsFor(row))
 			p.tried, decider = []*recipe{r}, engine.Fallback(p, decider)
 			if r.Choice == nil {
 				p.unexamined = r
 			}
-		} else if mismatch != nil {
+		case mismatch != nil:
 			why := "a step did not fit this row, which begins again on a fresh form: " + mismatch.Reason
 			decider = engine.Fallback(&engine.Handover{Reason: why}, decider)
 			w.tellWhy(row, mismatch.ForPeople())
-		} else {
+		default:
 			w.tellWhy(row, w.whyUnserved(row))
 		}
 		end, err := w.play(ctx, row, decider)
