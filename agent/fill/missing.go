@@ -148,7 +148,7 @@ func (c *recipeCache) unfitFor(tried, absent []*recipe) (unfit []*recipe) {
 // seeksLike reports whether two recipes look for a row's record in the same way.
 func (r *recipe) seeksLike(other *recipe) bool {
 	way := func(r *recipe) []step {
-		return r.Steps[:max(0, slices.IndexFunc(r.Steps, func(s step) bool { return len(s.Picks)+len(s.Shows) > 0 }))]
+		return r.Steps[:max(0, slices.IndexFunc(r.Steps, step.needsKey))]
 	}
 	return other.isKeyed() && slices.EqualFunc(way(r), way(other), func(a, b step) bool { return a.sameTarget(b) && a.text() == b.text() })
 }

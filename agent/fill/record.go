@@ -181,7 +181,7 @@ func (w *worker) learnPick(page *place.Page, a action.Action, target action.Word
 			if page.RowOf(i) == 0 {
 				row.Box = line.Box
 			}
-			isBeside := line.Box.Min.Y <= at.Pixel().Y && at.Pixel().Y < line.Box.Max.Y
+			isBeside := line.Text == target.Label && !target.Repeated || line.Box.Min.Y <= at.Pixel().Y && at.Pixel().Y < line.Box.Max.Y
 			if !at.Pixel().In(row.Box) && !(isBeside && strings.Contains(target.Label+" "+target.Row, line.Text)) || line.Dimmed {
 				continue
 			}
@@ -233,7 +233,8 @@ func (w *worker) learnPlaces(page *place.Page, columns []string, named int, isDu
 		key := w.cell(column)
 		at, found := ownPlace(page, column, key, func(line int, at place.Place) bool {
 			// A record may have a field like the search's, but not just where that was, or beside its list.
-			return t.list != nil && slices.ContainsFunc(linesAt(t.list, at, key), func(was int) bool {
+			isFilter := at.Kind != place.Heading && at.Area == "" && !resembles(at.Label, column) && showsAsListed(page, key)
+			return isFilter || t.list != nil && slices.ContainsFunc(linesAt(t.list, at, key), func(was int) bool {
 				return t.list.Lines[was].Box == page.Lines[line].Box || len(linesAt(page, at, key)) == 1 && showsAsListed(page, key)
 			})
 		})
@@ -374,14 +375,16 @@ func (s step) isBefore(steps []step) bool {
 	return slices.ContainsFunc(steps[:max(pick, 0)], s.sameTarget)
 }
 
+// needsKey reports whether the page must show the row's key before the step. That cannot be tried ahead of its turn.
+func (s step) needsKey() bool { return len(s.Picks)+len(s.Shows) > 0 }
+
 // reach comes before a step is replayed. It waits for the list or the record to show the row's key.
 func (r *replayer) reach(ctx context.Context, s step) error {
 	t := r.attempt
-	isFound := func(s step) bool { return len(s.Picks)+len(s.Shows) > 0 }
-	if r.permit.expectSearch(nil); t.record == nil && !t.picked && !isFound(s) && slices.ContainsFunc(r.steps, func(s step) bool { return s.Searches }) {
+	if r.permit.expectSearch(nil); t.record == nil && !t.picked && !s.needsKey() && slices.ContainsFunc(r.steps, func(s step) bool { return s.Searches }) {
 		r.permit.expectSearch(nothingToClear)
 	}
-	if _, seeks := t.seeksRecord(); seeks && isFound(s) && t.record == nil && !t.picked {
+	if _, seeks := t.seeksRecord(); seeks && s.needsKey() && t.record == nil && !t.picked {
 		t.sends = nil // A search that is sent as a POST has stored nothing.
 	}
 	switch {

@@ -127,7 +127,8 @@ func (w *worker) targetOf(steps []step, i int) replay.Binding {
 		bound.Presence = replay.IfPresent
 	case skips:
 		bound.Action = nil // Its field need not even be there.
-	case is[action.Click](s) && s.isOn(action.ButtonRole, action.LinkRole) && !t.hasCells && s.Picks == nil && s.Files == 0 && !slices.ContainsFunc(steps[:i], step.enters):
+	case is[action.Click](s) && s.isOn(action.ButtonRole, action.LinkRole) && !t.hasCells && s.Files == 0 &&
+		!slices.ContainsFunc(steps[i:min(i+2, len(steps))], step.needsKey) && !slices.ContainsFunc(steps[:i], step.enters):
 		bound.Presence = replay.MayBeGone // as a cookie banner's button is after one row
 	}
 	return bound

@@ -95,7 +95,8 @@ func (w *worker) update(ctx context.Context, q request, values []string) (*send,
 	t, s := w.attempt, &q.step
 	at := slices.IndexFunc(t.record.fields, func(f recordField) bool { return f.step.sameTarget(*s) })
 	now, isKept := w.form.StoredValue(ctx, q.action)
-	if at < 0 {
+	isNew := at < 0
+	if isNew {
 		at, s.Undo = len(t.record.fields), cmp.Or(s.Undo, w.undoColumn(*s))
 		isKept = isKept && !s.value.Repeats() && !is[action.Upload](*s) && !strings.EqualFold(now, sheet.Clear)
 		t.record.fields = append(t.record.fields, recordField{journal.Change{Field: cmp.Or(s.Field, s.Undo), Old: now, New: now}, *s, isKept})
@@ -120,6 +121,10 @@ func (w *worker) update(ctx context.Context, q request, values []string) (*send,
 		f.Old, f.New = "(not kept)", s.text()
 	}
 	sent, err := w.enter(ctx, q, values)
+	if sent == nil && err != nil && isNew && !t.sentCells() && w.form.FieldValue(ctx, q.action) == now {
+		t.record.fields = slices.Delete(t.record.fields, at, at+1) // It may have been no field at all.
+		return nil, err
+	}
 	// A list or a mask may word the value as the record had it. What has closed or moved tells nothing.
 	if f = &t.record.fields[at]; err == nil && f.isKept && sent == nil && wanted != "" && w.form.FieldName(ctx, q.action) == s.Field {
 		if held := w.form.FieldValue(ctx, q.action); held == f.Old && (types || echoes(held, wanted)) {
@@ -217,7 +222,7 @@ func (w *worker) noteChanges(outcome *journal.Outcome) {
 		return
 	}
 	outcome.Changes = t.record.changes()
-	if w.journaled.Load() && (outcome.Status != journal.Rejected || len(t.sends) > 1) {
+	if (t.sentCells() || outcome.Status == journal.Unknown) && !t.withheld && (outcome.Status != journal.Rejected || len(t.sends) > 1) {
 		outcome.Undo = w.undoRow()
 	}
 	var lost []string

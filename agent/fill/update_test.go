@@ -37,7 +37,6 @@ func newStock(t *testing.T, options filltest.StockOptions, start, rows string, t
 	}))
 	stock := filltest.ServeStock(itemsOf(stocked), options)
 	t.Cleanup(stock.Close)
-	d.job.OnLearn = func(row sheet.Row, why string) { t.Log(row.Line, why) }
 	d.job.Task, d.job.Config.URL = "Change each item.", stock.URL+start
 	path := filepath.Join(t.TempDir(), "items.csv")
 	check.Must(t, os.WriteFile(path, []byte(strings.ReplaceAll(rows, " / ", "\n")), 0o600))
