@@ -125,6 +125,7 @@ func TestATargetIsNamedByWhatIdentifiesItAndFoundOnAChangedPage(t *testing.T) {
 			`<b>Cup</b><button data-is=cup>Add</button><b>Mug</b><button data-is=it>Add</button>`: "it",
 		}},
 		{`<form><input name=labels type=hidden><p><input type=submit value=Send data-is=it style=float:left></form>`, `"Send"`, nil},
+		{`<table><tr><th>Contract<td><select></select><td><input type=file data-is=it></table>`, `"Contract" in the row "Contract"`, nil},
 		{`<canvas data-is=it></canvas>`, `the canvas`, nil},
 	} {
 		v.show(c.recorded)

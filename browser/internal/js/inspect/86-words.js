@@ -142,7 +142,7 @@ const entriesIn = recalling((around) => allIn(around, TAKES_ENTRY).filter((each)
 // What follows a field is its help or its value, unless it is a label.
 /** @param {Elem} control @returns {{text: string, isLabel: boolean} | undefined} */
 function captionNear(control) {
-  const isToggle = !control.matches(HOLDS_VALUE);
+  const isToggle = control.matches(`${CONTROL_ROLES.checkbox},${CONTROL_ROLES.radio}`);
   const cell = closest(control, CELLS);
   const column = cell && columnWords(cell);
   if (isToggle && cell?.parentElement?.querySelectorAll(CELLS)[2] && (!column || !cell.previousElementSibling)) return undefined;
