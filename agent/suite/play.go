@@ -12,6 +12,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/fact"
 	"github.com/fovea-agent/fovea/browser/slot"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -158,13 +159,14 @@ func withoutFragment(address string) string {
 
 // leaveDialog says yes to leaving a page, and no to anything else that a failed test has left open.
 func (t *testRun) leaveDialog(ctx context.Context) error {
-	for _, e := range t.session.Screen().Events {
-		if slices.Contains([]event.Kind{event.Alert, event.Confirm, event.Prompt, event.BeforeUnload}, e.Kind) {
-			_, err := t.session.Do(ctx, engine.Task{Text: "close the dialog", Decider: engine.Script(action.Dialog{Accept: e.Kind == event.BeforeUnload})})
-			return err
-		}
+	scene, err := t.observe(ctx)
+	i := slices.IndexFunc(scene.Events, func(e event.Event) bool { return fact.IsDialog(e) && e.Kind != event.Login })
+	if err != nil || i < 0 {
+		return err
 	}
-	return nil
+	answer := action.Dialog{Accept: scene.Events[i].Kind == event.BeforeUnload}
+	_, err = t.session.Do(ctx, engine.Task{Text: "close the dialog", LooksFirst: true, Decider: engine.Script(answer)})
+	return err
 }
 
 // reads returns the values that the test has read so far.
@@ -179,11 +181,16 @@ func (t *testRun) reads() map[string]string {
 func (t *testRun) unread(step plannedStep) string {
 	for _, name := range slot.Names(t.vars.Fill(step.Text)) {
 		_, isRead := t.reads()[name]
-		if !isRead && name != step.As && slices.ContainsFunc(t.all(), func(other plannedStep) bool { return other.As == name }) {
+		if !isRead && name != step.As && t.isRead(name) {
 			return name
 		}
 	}
 	return ""
+}
+
+// isRead reports whether a step of the test reads a value under a name.
+func (j *job) isRead(name string) bool {
+	return slices.ContainsFunc(j.all(), func(step plannedStep) bool { return step.As == name })
 }
 
 // knows reports whether a name is that of a variable, a secret or a value that was read.

@@ -133,7 +133,7 @@ tests:
 `)
 	s.site.Mux.HandleFunc("/shop/{$}", func(w http.ResponseWriter, _ *http.Request) {
 		seed, _ := os.ReadFile(filepath.Join(s.dir, "..", "seed"))
-		s.site.Write(w, strings.Replace(cart, ">0<", ">`A-17`<", 1)+`<p style="--x:0;--y:200">`+string(seed))
+		s.site.Write(w, strings.Replace(cart, ">0<", ">A-17;id<", 1)+`<p style="--x:0;--y:200">`+string(seed))
 	})
 	s.act = func(task string) action.Action {
 		switch {
@@ -147,7 +147,7 @@ tests:
 	s.options.Secret = secretOf("hunter22")
 	wantWords(t, s.run(Failed).Tests[0].Reason, "exit status 3", "{{PASS}}\nin the teardown", "did not end in 10ms")
 	log, err := os.ReadFile(filepath.Join(s.dir, "..", "log"))
-	if must(t, err); string(log) != "hunter22\n`A-17`\n" || s.countRecordings("do-") > 0 {
+	if must(t, err); string(log) != "hunter22\nA-17;id\n" || s.countRecordings("do-") > 0 {
 		t.Errorf("the commands wrote %q, and the recordings are %q", log, s.recordings())
 	}
 	s.wantRecorded("add")

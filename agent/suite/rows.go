@@ -52,15 +52,18 @@ func (r *row) has(name string) bool {
 	return has
 }
 
-// escapeIn puts the cells into an address, each as one part of it. A cell alone is a whole address.
+// escapeIn puts the cells into an address, each as one part of it.
 func (r *row) escapeIn(address string) string {
+	// With %20 for a space, what is escaped for a query also fits a path.
+	return r.replaceIn(address, func(name string) string { return strings.ReplaceAll(url.QueryEscape(r.cells[name]), "+", "%20") })
+}
+
+// replaceIn changes the slots of cells in an address. A cell alone is a whole address, and stays.
+func (r *row) replaceIn(address string, change func(name string) string) string {
 	if names := slot.Names(address); r == nil || len(names) == 1 && slot.Of(names[0]) == address {
 		return address
 	}
-	// With %20 for a space, what is escaped for a query also fits a path.
-	return slot.Replace(address, func(name string) (string, bool) {
-		return strings.ReplaceAll(url.QueryEscape(r.cells[name]), "+", "%20"), r.has(name)
-	})
+	return slot.Replace(address, func(name string) (string, bool) { return change(name), r.has(name) })
 }
 
 func (l *loader) rows(f field) *Rows {

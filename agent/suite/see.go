@@ -13,34 +13,21 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
-	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/fact"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/place"
 	"github.com/fovea-agent/fovea/browser/poll"
 )
 
-const (
-	seeInterval  = 15 * time.Millisecond
-	longestQuote = 120
-)
+const longestQuote = 120
 
 // see passes once a person could read the step's text on the page.
 func (t *testRun) see(ctx context.Context, step plannedStep, result *StepResult) error {
 	// A page is read with its secrets as slots, so those stay.
 	wanted := strings.Join(strings.Fields(action.Variables(t.reads()).Fill(t.vars.Fill(step.Text))), " ")
 	result.Text = t.secrets.RedactOwn(wanted)
-	page, unread := &place.Page{}, error(nil)
-	shows, err := poll.Until(ctx, cmp.Or(t.options.Patience, defaultPatience), seeInterval, func() (bool, error) {
-		var now *place.Page
-		if now, unread = t.session.Browser().Read(ctx); errors.Is(unread, browser.ErrUnanswered) {
-			return false, nil
-		} else if unread != nil {
-			return false, unread
-		}
-		page = now
-		return place.Contains(prose(page), wanted), nil
-	})
+	scene, shows, err := t.awaitText(ctx, wanted)
 	if err != nil {
 		return err
 	}
@@ -50,19 +37,40 @@ func (t *testRun) see(ctx context.Context, step plannedStep, result *StepResult)
 		if err := t.session.RecordCheck(statement, engine.Verdict{Holds: true, Observed: "it does"}); err != nil {
 			return err
 		}
-		isError := slices.ContainsFunc(page.Lines, func(line place.Line) bool { return line.IsError && place.Contains(line.Text, wanted) })
+		isError := slices.ContainsFunc(scene.Page.Lines, func(line place.Line) bool { return line.IsError && place.Contains(line.Text, wanted) }) ||
+			slices.ContainsFunc(scene.Messages, func(m fact.Message) bool { return m.IsError && place.Contains(m.Text, wanted) })
 		return t.accountForRejection(ctx, step, isError, result)
 	}
 	if err := t.session.Look(ctx); err != nil {
 		return err
 	}
 	var verdict engine.Verdict
-	if verdict.Observed, verdict.Evidence = whatShowsInstead(page, wanted); unread != nil {
-		verdict.Observed = fmt.Sprintf("expected %q, but the page is still loading, or behind a dialog", wanted)
+	verdict.Observed, verdict.Evidence = whatShowsInstead(scene.Page, wanted)
+	if i := slices.IndexFunc(scene.Events, fact.IsDialog); i >= 0 {
+		verdict.Observed = fmt.Sprintf("expected %q, found the dialog %q", wanted, scene.Events[i].Subject)
 	}
 	verdict.Observed = t.secrets.Redact(verdict.Observed)
 	result.fail(verdict.Observed)
 	return errors.Join(t.session.RecordCheck(statement, verdict), t.show("actual", t.session.Screen().Frame))
+}
+
+// awaitText takes no page at its word while the last action's requests are open, since their answer may
+// take the text away. The step's patience begins after them.
+func (t *testRun) awaitText(ctx context.Context, wanted string) (scene fact.Scene, shows bool, err error) {
+	patience, began := cmp.Or(t.options.Patience, defaultPatience), time.Now()
+	answered := began
+	_, err = poll.Until(ctx, longestRequest+patience, factInterval, func() (_ bool, err error) {
+		if scene, err = t.observe(ctx); err != nil {
+			return false, err
+		}
+		if scene.Waiting && time.Since(began) < longestRequest {
+			answered = time.Now()
+			return false, nil
+		}
+		shows = slices.ContainsFunc(prose(scene), func(text string) bool { return place.Contains(text, wanted) })
+		return shows || time.Since(answered) >= patience, nil
+	})
+	return scene, shows, err
 }
 
 // accountForRejection lets text that was seen excuse a submit that the site turned down, if it tells
@@ -85,19 +93,30 @@ func (t *testRun) accountForRejection(ctx context.Context, step plannedStep, isE
 	return err
 }
 
-// prose is what a page says, as one text. It leaves out the values of fields, since what the test
-// has just typed there proves nothing.
-func prose(page *place.Page) string {
-	var said []string
-	for _, line := range page.Lines {
+// prose is what a page says, as one text, and then its open dialog and the toasts since the last task. It
+// leaves out the values of fields, since what the test has just typed there proves nothing.
+func prose(scene fact.Scene) []string {
+	var lines []string
+	for _, line := range scene.Page.Lines {
 		if !line.IsInput() {
-			said = append(said, line.Text)
+			lines = append(lines, line.Text)
 		}
 	}
-	return strings.Join(said, " ")
+	said := []string{strings.Join(lines, " ")}
+	for _, m := range scene.Messages {
+		if m.Floats {
+			said = append(said, m.Text)
+		}
+	}
+	for _, e := range scene.Events {
+		if fact.IsDialog(e) {
+			said = append(said, e.Subject)
+		}
+	}
+	return said
 }
 
-// whatShowsInstead words the absence of a text, with the line that is most like it.
+// whatShowsInstead words the absence of a text, with the words that are most like it.
 func whatShowsInstead(page *place.Page, wanted string) (string, []image.Rectangle) {
 	if wanted == "" {
 		return "the text to see is empty", nil
@@ -105,18 +124,22 @@ func whatShowsInstead(page *place.Page, wanted string) (string, []image.Rectangl
 	if i := slices.IndexFunc(page.Lines, func(line place.Line) bool { return place.Contains(line.Text, wanted) }); i >= 0 {
 		return fmt.Sprintf("expected %q, found it only as the value of a field; use a check for that", wanted), []image.Rectangle{page.Lines[i].Box}
 	}
-	nearest, least, size := "", len([]rune(wanted))/2+1, len(strings.Fields(wanted))
-	var boxes []image.Rectangle
+	var words []string
+	var lines, boxes []image.Rectangle
 	for _, line := range page.Lines {
-		words := strings.Fields(line.Text)
-		for i := range max(len(words)-size+1, 1) {
-			stretch := strings.Join(words[i:min(i+size, len(words))], " ")
-			if len(stretch) > 2*len(wanted) || len(wanted) > longestQuote {
-				continue
-			}
-			if distance := levenshtein.ComputeDistance(strings.ToLower(stretch), strings.ToLower(wanted)); distance < least {
-				nearest, least, boxes = stretch, distance, []image.Rectangle{line.Box}
-			}
+		for word := range strings.FieldsSeq(line.Text) {
+			words, lines = append(words, word), append(lines, line.Box)
+		}
+	}
+	nearest, least, size := "", len([]rune(wanted))/2+1, len(strings.Fields(wanted))
+	for i := range words {
+		last := min(i+size, len(words)) - 1
+		stretch := strings.Join(words[i:last+1], " ")
+		if len(stretch) > 2*len(wanted) || len(wanted) > longestQuote {
+			continue
+		}
+		if distance := levenshtein.ComputeDistance(strings.ToLower(stretch), strings.ToLower(wanted)); distance < least {
+			nearest, least, boxes = stretch, distance, []image.Rectangle{lines[i].Union(lines[last])}
 		}
 	}
 	if nearest == "" {

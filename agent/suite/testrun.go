@@ -96,7 +96,7 @@ func (t *testRun) begin(ctx context.Context) error {
 	}
 	if t.unready == nil {
 		t.session.Budget = t.runner.budget
-		t.unready = t.session.Begin(ctx)
+		t.unready = t.session.BeginUnseen(ctx)
 	}
 	t.hasPage = t.unready == nil
 	return t.unready

@@ -71,7 +71,7 @@ func (j *job) followedVariables(step plannedStep) map[string]string {
 			}
 			name := slot.Names(found)[0]
 			if slot.Of(name) != found {
-				name = "word_" + hash([]byte(found))
+				name = wordName(found)
 			}
 			followed[name] = value
 		}
@@ -87,6 +87,9 @@ func (j *job) followedVariables(step plannedStep) map[string]string {
 	}
 	return followed
 }
+
+// wordName is the variable for a slot together with the letters that touch it.
+func wordName(word string) string { return "word_" + hash([]byte(word)) }
 
 // newUnique returns a value of {{unique}}. It starts with a letter, as many names must, and
 // goes on in digits, which most fonts make equally wide, so that it moves nothing on the page.

@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/suite"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/disk"
@@ -17,25 +19,37 @@ const exportedTest = "run.spec.js"
 
 func (a *app) exportCommand() *cobra.Command {
 	return a.wire(&cobra.Command{
-		Use:   "export RUN",
-		Short: "Write a run as a Playwright test",
-		Long: `Write what a successful run did as a test for @playwright/test. The test goes to stdout, and to
-` + exportedTest + ` in the run folder. It reads each secret from the environment variable of its name.`,
-		Example: "  fovea export runs/checkout > tests/checkout.spec.js",
-		Args:    oneRunFolder,
-	}, a.export)
+		Use:   "export FILE|RUN",
+		Short: "Write a test file or a run as Playwright tests",
+		Long: `Write a recorded test file, or what a successful run did, as tests for @playwright/test. They go
+to stdout, and those of a run also to ` + exportedTest + ` in its folder. They read each secret from the
+environment variable of its name.`,
+		Example: `  fovea export shop.yaml > tests/shop.spec.js
+  fovea export runs/checkout > tests/checkout.spec.js`,
+		Args: takes(cobra.ExactArgs(1), "give one test file, or one run folder"),
+	}, a.export, "url", "secret")
 }
 
 type exportOutcome struct {
 	verdict
-	File string `json:"file"`
-
-	source string
+	File   string   `json:"file,omitempty"`
+	Source string   `json:"source"`
+	Notes  []string `json:"notes,omitempty"`
 }
 
-func (e exportOutcome) text() string { return guard.Inert(e.source) }
+func (e exportOutcome) text() string { return guard.Inert(e.Source) }
 
-func (a *app) export(_ context.Context, _ agent.Config, args []string) (outcome, error) {
+func (a *app) export(_ context.Context, config agent.Config, args []string) (outcome, error) {
+	if info, err := os.Stat(args[0]); err == nil && !info.IsDir() {
+		spec, err := suite.Export(args[0], config)
+		if err != nil {
+			return nil, agent.BadInput(err)
+		}
+		for _, note := range spec.Notes {
+			a.display.Warn(note)
+		}
+		return exportOutcome{verdict: verdictOf(nil), Source: spec.Source, Notes: spec.Notes}, nil
+	}
 	run, err := history.Open(args[0])
 	if err != nil {
 		return nil, agent.BadInput(err)
@@ -49,5 +63,5 @@ func (a *app) export(_ context.Context, _ agent.Config, args []string) (outcome,
 		return nil, err
 	}
 	a.display.Note("Saved as " + path)
-	return exportOutcome{verdictOf(nil), path, source}, nil
+	return exportOutcome{verdict: verdictOf(nil), File: path, Source: source}, nil
 }

@@ -5,12 +5,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/agent/suite"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/sitetest"
@@ -74,26 +77,111 @@ func TestAnExportedRunDoesTheSameUnderPlaywrightOnAShiftedPage(t *testing.T) {
 
 	source, err := export.Playwright(run)
 	must(t, err)
-	if strings.Contains(source, "orchard") || !strings.Contains(source, `getByRole("button", { name: "Send", exact: true })`) {
-		t.Errorf("want no secret, and a role locator, in:\n%s", source)
+	if strings.Contains(source, "orchard") || !strings.Contains(source, `find(page, "button", "Send")`) {
+		t.Errorf("want no secret, and a locator by words, in:\n%s", source)
 	}
 	second := serveExportedForm(t, "25px")
-	runPlaywright(t, dir, source, "BASE_URL="+second.URL, "PASSWORD="+exportedPassword)
+	if output, err := runPlaywright(t, dir, source, "BASE_URL="+second.URL, "PASSWORD="+exportedPassword); err != nil {
+		t.Fatalf("playwright, which `make test` installs: %v\n%s\n%s", err, output, source)
+	}
 	if want := first.Recorded(); len(want) != 4 || !slices.Equal(second.Recorded(), want) {
 		t.Errorf("the site got %q from the run, and %q from:\n%s", want, second.Recorded(), source)
 	}
 }
 
-func runPlaywright(t *testing.T, dir, source string, environment ...string) {
+func runPlaywright(t *testing.T, dir, source string, environment ...string) (output string, err error) {
 	t.Helper()
 	modules, err := filepath.Abs("../../testdata/widgets/node_modules")
 	must(t, err)
-	config := fmt.Sprintf("module.exports = { timeout: 20000, use: { launchOptions: { executablePath: %q } } }", sitetest.ChromePath(t))
+	config := fmt.Sprintf("module.exports = { timeout: 20000, reporter: 'list', expect: { timeout: 1000 }, use: { launchOptions: { executablePath: %q } } }", sitetest.ChromePath(t))
 	must(t, os.WriteFile(filepath.Join(dir, "playwright.config.js"), []byte(config), 0o600))
 	must(t, os.WriteFile(filepath.Join(dir, "run.spec.js"), []byte(source), 0o600))
 	command := exec.CommandContext(t.Context(), "node", filepath.Join(modules, "@playwright", "test", "cli.js"), "test")
 	command.Dir, command.Env = dir, append(append(os.Environ(), "NODE_PATH="+modules), environment...)
-	if output, err := command.CombinedOutput(); err != nil {
-		t.Fatalf("playwright, which `make test` installs: %v\n%s\n%s", err, output, source)
+	printed, err := command.CombinedOutput()
+	return string(printed), err
+}
+
+const exportedShop = `<button style="--x:0;--y:0" onclick="localStorage.user = 'ann'; fetch('/send', {method: 'POST'}).then(show)">Sign in</button>
+<input style="--x:0;--y:50" id=item aria-label=Item><button style="--x:0;--y:100" id=add>Add</button>
+<p style="--x:400;--y:0" id=hello></p><p style="--x:400;--y:50">Order <b id=order></b></p>
+<table style="--x:400;--y:100"><thead><tr><th>Item<th>Price<tbody id=list><tr><td>Jug<td>18.50</table><script>
+const bug = new URLSearchParams(location.search).get('bug'), show = () => hello.textContent = localStorage.user ? 'Hello, Ann' : 'Hello, stranger'
+order.textContent = 'A-' + String(Math.random()).slice(2, 8)
+show()
+add.onclick = () => bug == 'dead' || fetch('/send', {method: 'POST', body: item.value}).then(() => {
+  const row = list.insertRow()
+  row.insertCell().textContent = item.value
+  row.insertCell().textContent = bug == 'figure' ? '118.50' : '18.50'
+  if (bug == 'hidden') row.style.color = 'white'
+})</script>`
+
+// The name of each row is what is wrong with its page.
+func TestAnExportedTestFilePassesUnderPlaywrightAndFailsOnItsBugs(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS == "windows" {
+		t.Skip("the command is for sh")
+	}
+	site, dir := sitetest.Serve(exportedShop), t.TempDir()
+	defer site.Close()
+	site.Page("/send", "ok")
+	path := filepath.Join(dir, "shop.yaml")
+	must(t, os.WriteFile(filepath.Join(dir, "bugs.csv"), []byte("Bug\nnone\nfigure\nhidden\ndead\n"), 0o600))
+	must(t, os.WriteFile(path, fmt.Appendf(nil, `url: %s
+vars: {odd: %q}
+timeout: 2s
+login: [do: sign in]
+flows:
+  add: [do: "add {{item}}", check: "{{item}} costs 18.50"]
+tests:
+  - name: "{{Bug}}"
+    rows: bugs.csv
+    url: /?bug={{Bug}}
+    steps: [see: "Hello, Ann", {read: the order, as: order}, {use: add, with: {item: "Mug {{unique}}"}}, see: "Order {{order}}"]
+    teardown: [run: "echo {{Bug}} {{odd}} >> log"]
+  - {name: stranger, login: false, steps: [see: "Hello, stranger"]}
+  - {name: unrecorded, login: false, steps: [do: pay]}
+  - {name: skipped, skip: true, steps: [see: nothing]}
+`, site.URL, breakOut), 0o600))
+	var last string
+	endpoint := modeltest.Serve(func(request modeltest.Request) modeltest.Reply {
+		asked := request.Texts()[0]
+		item, isRepeat := regexp.MustCompile(`Mug u\d+`).FindString(asked), asked == last
+		switch last = asked; {
+		case request.SchemaName() == "verdict":
+			return modeltest.Reply{Text: fmt.Sprintf(`{"holds":true,"words":[%q,"18.50"],"evidence":[{"x":390,"y":90,"w":400,"h":200}]}`, item)}
+		case isRepeat:
+			return modeltest.Decide(action.Done{Success: true})
+		case item != "":
+			return modeltest.Decide(action.Type{Point: &action.Point{X: 100, Y: 70}, Text: item}, modeltest.Click(100, 120))
+		case strings.Contains(asked, "the order"):
+			return modeltest.Decide(action.Read{Box: action.Box{X: 445, Y: 50, W: 120, H: 30}, Name: "order"})
+		}
+		return modeltest.Decide(modeltest.Click(100, 20))
+	})
+	defer endpoint.Close()
+	options := suite.Options{Name: "none", Config: agent.Config{Out: t.TempDir()}}
+	options.Config.Model.BaseURL, options.Config.Browser.Headless = endpoint.URL, true
+	result, err := suite.Run(t.Context(), []string{path}, options)
+	if must(t, err); result.Status != history.Success {
+		t.Fatalf("%+v", result.Tests)
+	}
+
+	spec, err := suite.Export(path, agent.Config{})
+	if must(t, err); len(spec.Notes) != 1 || !strings.Contains(spec.Notes[0], `line 14: do "pay"`) {
+		t.Errorf("the notes are %q", spec.Notes)
+	}
+	output, _ := runPlaywright(t, dir, spec.Source)
+	for _, want := range []string{
+		`2 passed`, `1 skipped`, `4 failed`, `› figure \(row 2\) › check(?s:.*?)found "118.50"`, `› hidden \(row 3\) › check`,
+		`› dead \(row 4\) › do(?s:.*?)must cause a write`, `Line 14 of .* has no recording`,
+	} {
+		if !regexp.MustCompile(want).MatchString(output) {
+			t.Fatalf("%s is missing from:\n%s", want, output)
+		}
+	}
+	log, err := os.ReadFile(filepath.Join(dir, "log"))
+	if must(t, err); strings.Count(string(log), breakOut) != 5 {
+		t.Errorf("the teardowns wrote %q", log)
 	}
 }

@@ -1,57 +1,78 @@
 package export
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/history"
 )
 
-var (
-	modifierNames = map[string]string{"ctrl": "ControlOrMeta", "meta": "ControlOrMeta", "shift": "Shift", "alt": "Alt"}
-	// filledInputs take an ISO value whole, rather than key by key.
-	filledInputs = []string{
-		"input:date", "input:time", "input:datetime-local", "input:month", "input:week", "input:color", "input:range",
-	}
-)
+var modifierNames = map[string]string{"ctrl": "ControlOrMeta", "meta": "ControlOrMeta", "shift": "Shift", "alt": "Alt"}
 
-// target is where an action points: a locator if the run recorded one, and a point in any case.
+// target is where an action points: a locator if words can find it, and otherwise a point.
 type target struct {
-	action.Fingerprint
 	at      action.Point
 	locator string
-	tag     string
+	role    action.Role
+	// position is the option that keeps the point's place within its element, where that matters.
+	position []string
 }
 
-func (s *spec) targetOf(a action.Action, fingerprints []action.Fingerprint) target {
-	var t target
-	t.at, _ = action.PointOf(a)
-	if len(fingerprints) > 0 && fingerprints[0].Locator != nil {
-		t.Fingerprint = fingerprints[0]
-		t.locator, t.tag = s.locator(*t.Locator), t.Locator.Tag
+// targetsOf returns two, of which the second is for the end of a drag.
+func (s *spec) targetsOf(a action.Action, named []action.Target) (both [2]target) {
+	if typing, ok := a.(action.Type); ok && typing.Point == nil && len(named) > 0 && named[0].Role == action.FieldRole && !named[0].NeedsPixels() {
+		both[0].locator = s.find(named[0])
 	}
-	return t
+	for i, at := range action.Points(a) {
+		t := &both[min(i, 1)]
+		if t.at = at; i >= len(named) || needsCoordinates(named[i]) {
+			continue
+		}
+		if t.role = named[i].Role; isBlank(t.role) {
+			continue
+		}
+		t.locator = s.find(named[i])
+		if i == 0 {
+			s.reveal(named[i])
+		}
+		if spot := named[i].Spot; spot.X > 0 {
+			t.position = []string{fmt.Sprintf("position: await spot(%s, %d, %d)", t.locator, spot.X, spot.Y)}
+		}
+	}
+	return both
 }
 
-func (s *spec) addAction(a action.Action, fingerprints []action.Fingerprint) error {
-	t := s.targetOf(a, fingerprints)
+func isBlank(role action.Role) bool { return role == action.BlankRole || role == action.BackdropRole }
+
+// targetsIn is targetsOf for an action of a run, which in format 1 has a locator of its own.
+func (s *spec) targetsIn(a action.Action, act history.Act) [2]target {
+	both := s.targetsOf(a, action.TargetsOf(act.Targets))
+	if len(act.Targets) > 0 || len(act.Fingerprints) == 0 || act.Fingerprints[0].Locator == nil {
+		return both
+	}
+	old, t := act.Fingerprints[0], &both[0]
+	if t.locator = s.locator(*old.Locator); t.locator != "" && (old.Label == "" || old.Locator.Tag == "input:range") {
+		x, y, _ := strings.Cut(s.coordinates(action.Point{X: t.at.X - old.Box.X, Y: t.at.Y - old.Box.Y}), ", ")
+		t.position = []string{fmt.Sprintf("position: { x: %s, y: %s }", x, y)}
+	}
+	return both
+}
+
+func (s *spec) addAction(a action.Action, targets [2]target) error {
+	t := targets[0]
 	switch a := a.(type) {
 	case action.Click:
 		s.click(t, a)
 	case action.Hover:
 		s.point(t, "hover", "move")
 	case action.Drag:
-		s.point(t, "hover", "move", s.position(t)...)
-		s.add("await page.mouse.down();")
-		for _, p := range append(a.Via, action.Point{X: a.ToX, Y: a.ToY}) {
-			s.add("await page.mouse.move(%s, { steps: 12 });", s.coordinates(p))
-		}
-		s.add("await page.mouse.up();")
+		s.drag(a, t, targets[1])
 	case action.Scroll:
-		s.add("await page.mouse.move(%s);", s.coordinates(a.Point))
-		s.add("await page.mouse.wheel(%s);", s.coordinates(action.Point{X: a.DX, Y: a.DY}))
+		s.scroll(a)
 	case action.Type:
 		s.typeText(t, a)
 	case action.Key:
@@ -64,6 +85,8 @@ func (s *spec) addAction(a action.Action, fingerprints []action.Fingerprint) err
 		s.upload(t, a.File)
 	case action.Dialog:
 		s.answer(a)
+	case action.Read:
+		return s.read(a)
 	case action.Find:
 		s.add("await page.getByText(%s).nth(%d).evaluate((match) => match.scrollIntoView({ block: 'center' }));", s.text(a.Text), a.Nth-1)
 	case action.Ask:
@@ -82,8 +105,7 @@ func (s *spec) navigate(a action.Action) error {
 	switch a := a.(type) {
 	case action.Goto:
 		if a.NewTab {
-			s.UsesTabs = true
-			s.add("page = await context.newPage();")
+			s.add("page = await page.context().newPage();")
 		}
 		s.add("await page.goto(%s);", s.address(a.URL))
 	case action.Back:
@@ -93,11 +115,9 @@ func (s *spec) navigate(a action.Action) error {
 	case action.Reload:
 		s.add("await page.reload();")
 	case action.Tab:
-		s.UsesTabs = true
-		s.add("page = context.pages()[%d];", a.Index-1)
+		s.add("page = page.context().pages()[%d];", a.Index-1)
 	case action.CloseTab:
-		s.UsesTabs = true
-		s.add("await context.pages()[%d].close();", a.Index-1)
+		s.add("await page.context().pages()[%d].close();", a.Index-1)
 	default:
 		if !action.Has(a, action.Looks|action.Waits) {
 			return fmt.Errorf("its %s has no counterpart in Playwright", a.Type())
@@ -115,20 +135,36 @@ func (s *spec) point(t target, method, mouseMethod string, options ...string) {
 	s.add("await page.mouse.%s(%s);", mouseMethod, strings.TrimSuffix(s.coordinates(t.at)+", "+object(options), ", "))
 }
 
-// position is the option that keeps the point's place within its element.
-func (s *spec) position(t target) []string {
-	if t.locator == "" {
-		return nil
+func (s *spec) drag(a action.Drag, from, to target) {
+	s.point(from, "hover", "move", from.position...)
+	s.add("await page.mouse.down();")
+	for _, p := range a.Via {
+		s.add("await page.mouse.move(%s, { steps: 12 });", s.coordinates(p))
 	}
-	x, y, _ := strings.Cut(s.coordinates(action.Point{X: t.at.X - t.Box.X, Y: t.at.Y - t.Box.Y}), ", ")
-	return []string{fmt.Sprintf("position: { x: %s, y: %s }", x, y)}
+	if to.locator == "" {
+		s.add("await page.mouse.move(%s, { steps: 12 });", s.coordinates(action.Point{X: a.ToX, Y: a.ToY}))
+	} else {
+		s.add("await dragOver(%s, %s);", to.locator, cmp.Or(object(to.position), "{}"))
+	}
+	s.add("await page.mouse.up();")
+}
+
+func (s *spec) scroll(a action.Scroll) {
+	if s.path == "" {
+		s.add("await page.mouse.move(%s);", s.coordinates(a.Point))
+	} else { // A recording has the point in percent.
+		s.add("await page.mouse.move(page.viewportSize().width * %g / 100, page.viewportSize().height * %g / 100);", a.X, a.Y)
+	}
+	s.add("await page.mouse.wheel(%s);", s.coordinates(action.Point{X: a.DX, Y: a.DY}))
 }
 
 func (s *spec) click(t target, a action.Click) {
-	var options, modifiers []string
-	if t.Label == "" || t.tag == "input:range" {
-		options = s.position(t)
+	if isBlank(t.role) {
+		s.add("await pressBlank(page);")
+		return
 	}
+	options := slices.Clone(t.position)
+	var modifiers []string
 	if a.Button != "left" {
 		options = append(options, "button: "+quote(a.Button))
 	}
@@ -141,33 +177,24 @@ func (s *spec) click(t target, a action.Click) {
 	if len(modifiers) > 0 {
 		options = append(options, "modifiers: ["+strings.Join(modifiers, ", ")+"]")
 	}
+	if t.locator != "" && (t.role == action.CheckboxRole || t.role == action.RadioRole) {
+		s.add("await press(%s%s);", t.locator, when(len(options) > 0, ", "+object(options)))
+		return
+	}
 	s.point(t, "click", "click", options...)
 }
 
 func (s *spec) typeText(t target, a action.Type) {
-	text := s.text(a.Text)
-	isField := t.locator != "" && (strings.HasPrefix(t.tag, "input") || t.tag == "textarea")
-	switch {
-	case isField && (slices.Contains(filledInputs, t.tag) || (a.Replace && (a.Text == "" || strings.Contains(a.Text, "\n")))):
-		s.add("await %s.fill(%s);", t.locator, text)
-	case isField && a.Replace:
-		s.add("await %s.clear();", t.locator)
-		s.add("await %s.pressSequentially(%s);", t.locator, text)
-	default:
-		if a.Point != nil {
-			s.point(t, "click", "click")
+	if t.locator == "" && a.Point != nil {
+		s.point(t, "click", "click")
+	}
+	if a.Point != nil || a.Replace {
+		s.add("await enter(%s, %s%s);", cmp.Or(t.locator, "page.locator(':focus')"), s.text(a.Text), when(!a.Replace, ", { append: true }"))
+	} else {
+		if t.locator != "" {
+			s.add("await %s.waitFor();", t.locator)
 		}
-		if a.Replace {
-			s.add("await page.keyboard.press('ControlOrMeta+a');")
-			s.add("await page.keyboard.press('Delete');")
-		} else if a.Point != nil {
-			s.add("await page.keyboard.press('ControlOrMeta+End');")
-		}
-		if isField && !strings.Contains(a.Text, "\n") {
-			s.add("await page.keyboard.type(%s);", text)
-		} else {
-			s.add("await page.keyboard.insertText(%s);", text)
-		}
+		s.add("await page.keyboard.type(%s);", s.text(a.Text))
 	}
 	if a.Enter {
 		s.add("await page.keyboard.press('Enter');")
@@ -190,15 +217,12 @@ func (s *spec) press(a action.Key) error {
 }
 
 func (s *spec) choose(t target, option string) {
-	switch t.tag {
-	case "select":
-		s.add("await %s.selectOption({ label: %s });", t.locator, s.text(option))
-	case "input:radio", "label", "fieldset":
-		s.add("await %s.check();", s.locator(action.Locator{Frames: t.Locator.Frames, Role: "radio", Name: option}))
-	default:
-		s.point(t, "click", "click")
-		s.add("await page.getByText(%s, { exact: true }).filter({ visible: true }).last().click();", s.text(option))
+	if t.locator != "" {
+		s.add("await choose(%s, %s);", t.locator, s.text(option))
+		return
 	}
+	s.point(t, "click", "click")
+	s.add("await page.getByText(%s, { exact: true }).filter({ visible: true }).last().click();", s.text(option))
 }
 
 func (s *spec) set(t target, checked bool) {
@@ -206,25 +230,33 @@ func (s *spec) set(t target, checked bool) {
 		s.point(t, "click", "click")
 		return
 	}
-	s.add("await %s.setChecked(%t);", t.locator, checked)
+	s.add("await tick(%s, %t);", t.locator, checked)
 }
 
 func (s *spec) upload(t target, file string) {
-	if t.tag == "input:file" {
-		s.add("await %s.setInputFiles(%s);", t.locator, quote(file))
+	path := s.text(file)
+	if s.path != "" {
+		path = "folder + " + quote("/"+cmp.Or(s.files[file], file))
+	}
+	if t.locator != "" {
+		s.add("await upload(%s, %s);", t.locator, path)
 		return
 	}
-	s.add("page.once('filechooser', (chooser) => chooser.setFiles(%s));", quote(file))
+	s.add("page.once('filechooser', (chooser) => chooser.setFiles(%s));", path)
 	s.point(t, "click", "click")
 }
 
+// answer goes into a run's list, since a run does not say beforehand which action opens a dialog.
 func (s *spec) answer(a action.Dialog) {
-	switch {
-	case !a.Accept:
-		s.Dialogs = append(s.Dialogs, "dismiss()")
-	case a.Text != nil:
-		s.Dialogs = append(s.Dialogs, "accept("+s.text(*a.Text)+")")
-	default:
-		s.Dialogs = append(s.Dialogs, "accept(dialog.defaultValue())")
+	reply := "accept(dialog.defaultValue())"
+	if !a.Accept {
+		reply = "dismiss()"
+	} else if a.Text != nil {
+		reply = "accept(" + s.text(*a.Text) + ")"
+	}
+	if s.path == "" {
+		s.Dialogs = append(s.Dialogs, reply)
+	} else {
+		s.add("await takeDialog(page).then((dialog) => dialog.%s);", reply)
 	}
 }

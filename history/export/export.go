@@ -1,17 +1,16 @@
-// Package export turns a run into a test for @playwright/test.
+// Package export turns a run, or a test file with its recordings, into tests for @playwright/test.
 //
 // It is for fovea's own use, and no promise to other programs.
 package export
 
 import (
 	"cmp"
-	_ "embed"
 	"fmt"
 	"image"
 	"net/url"
 	"regexp"
 	"strings"
-	"text/template"
+	"time"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
@@ -20,25 +19,30 @@ import (
 
 const longestComment = 160
 
-var (
-	//go:embed spec.js.tmpl
-	specSource string
-	layout     = template.Must(template.New("spec").Parse(specSource))
+var numbers = regexp.MustCompile(`\d+`)
 
-	numbers = regexp.MustCompile(`\d+`)
-)
-
-// spec is a test being written. Its exported fields are JavaScript, for the template.
+// spec is a file of tests being written. Its exported fields are JavaScript, for the template of a run.
 type spec struct {
-	Title, Use            string
-	Lines, Dialogs        []string
-	Device                bool
-	UsesSecrets, UsesTabs bool
+	Title, Use        string
+	Lines, Dialogs    []string
+	Device, UsesReads bool
 
 	setup  history.Setup
 	origin string
+	// names has the expression for each slot that has a value by now, and words are as in Test.
+	names, words map[string]string
 	// tab is the number of the tab that the variable page holds, and how many were open then.
 	tab image.Point
+
+	// The rest is for a test file, which has a path.
+	path string
+	// files has the path of each upload by its base name.
+	files     map[string]string
+	functions []function
+	notes     []string
+	// destination is the page to open before the next step that needs one, and timeout the step's own.
+	destination string
+	timeout     time.Duration
 }
 
 // Playwright returns the source of a test that repeats what a successful run did.
@@ -50,7 +54,7 @@ func Playwright(run *history.Record) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	s := &spec{setup: run.Setup, Device: run.Setup.Device != "", tab: image.Pt(1, 1)}
+	s := &spec{setup: run.Setup, Device: run.Setup.Device != "", tab: image.Pt(1, 1), names: map[string]string{}}
 	s.Title = quote(guard.Line(run.Task, longestComment))
 	if start, err := url.Parse(run.URL); err == nil && start.Host != "" {
 		s.origin = start.Scheme + "://" + start.Host
@@ -66,9 +70,7 @@ func Playwright(run *history.Record) (string, error) {
 	}
 	s.expectPage(run.Last.URL)
 	s.Use = s.options()
-	var source strings.Builder
-	err = layout.Execute(&source, s)
-	return source.String(), err
+	return render("spec.js.tmpl", s)
 }
 
 func (s *spec) add(format string, args ...any) {
@@ -80,7 +82,7 @@ func (s *spec) addStep(step history.Step) error {
 		return fmt.Errorf("step %d cannot be exported: a person took over before it", step.Number)
 	}
 	if now := image.Pt(max(step.Tab, 1), max(step.Tabs, 1)); now != s.tab {
-		s.tab, s.UsesTabs = now, true
+		s.tab = now
 		s.add("page = await tab(context, %d, %d);", now.X, now.Y)
 	}
 	before := len(s.Lines)
@@ -95,7 +97,7 @@ func (s *spec) addStep(step history.Step) error {
 		}
 		a, err := action.Unmarshal(act.Action)
 		if err == nil {
-			err = s.addAction(a, act.Fingerprints)
+			err = s.addAction(a, s.targetsIn(a, act))
 		}
 		if err != nil {
 			return fmt.Errorf("step %d cannot be exported: %w", step.Number, err)
@@ -124,7 +126,7 @@ func (s *spec) options() string {
 	}
 	if s.Device {
 		options = append(options, "...devices["+quote(s.setup.Device)+"]", "defaultBrowserType: 'chromium'")
-	} else {
+	} else if s.setup.Width > 0 {
 		zoom := cmp.Or(s.setup.Zoom, 1)
 		options = append(options, fmt.Sprintf("viewport: { width: %.0f, height: %.0f }",
 			float64(s.setup.Width)/zoom, float64(s.setup.Height)/zoom))

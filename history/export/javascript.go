@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,18 +22,82 @@ func quote(text string) string {
 	return strings.TrimSpace(literal.String())
 }
 
-// text returns an expression for text in which {{NAME}} may stand for a secret.
+func when(holds bool, text string) string {
+	if holds {
+		return text
+	}
+	return ""
+}
+
+// optional is a literal, or "" for no text.
+func optional(text string) string { return when(text != "", quote(text)) }
+
+func optionalList(texts []string) string {
+	literals := make([]string, len(texts))
+	for i, text := range texts {
+		literals[i] = quote(text)
+	}
+	return when(len(texts) > 0, "["+strings.Join(literals, ", ")+"]")
+}
+
+// comment makes a text fit to follow //.
+func comment(text string) string { return guard.Line(text, longestComment) }
+
+var identifier = regexp.MustCompile(`^[A-Za-z]\w*$`)
+
+func member(of, name string) string {
+	if identifier.MatchString(name) {
+		return of + "." + name
+	}
+	return of + "[" + quote(name) + "]"
+}
+
+func property(name, value string) string {
+	if identifier.MatchString(name) {
+		return name + ": " + value
+	}
+	return "[" + quote(name) + "]: " + value
+}
+
+// text returns an expression for a text whose slots may stand for secrets, variables and values that were read.
 func (s *spec) text(text string) string {
 	var terms []string
 	rest := 0
 	for at := range slot.All(text) {
-		if name := at.Inside(); slices.Contains(s.setup.Secrets, name) {
-			terms = append(terms, quote(text[rest:at.Start]), "secret("+quote(name)+")")
-			rest, s.UsesSecrets = at.End, true
+		if value := s.valueOf(at); value != "" {
+			terms, rest = append(terms, quote(text[rest:at.Start]), value), at.End
 		}
 	}
 	terms = slices.DeleteFunc(append(terms, quote(text[rest:])), func(term string) bool { return term == `""` })
 	return cmp.Or(strings.Join(terms, " + "), `""`)
+}
+
+func (s *spec) texts(texts []string) string {
+	expressions := make([]string, len(texts))
+	for i, text := range texts {
+		expressions[i] = s.text(text)
+	}
+	return "[" + strings.Join(expressions, ", ") + "]"
+}
+
+var days = []string{"yesterday", "today", "tomorrow"}
+
+// valueOf is "" for a slot that is only text.
+func (s *spec) valueOf(at slot.Slot) string {
+	switch {
+	case s.names[at.Inside()] != "":
+		return s.names[at.Inside()]
+	case slices.Contains(s.setup.Secrets, at.Inside()):
+		return "secret(" + quote(at.Inside()) + ")"
+	case s.words[at.Inside()] != "":
+		return s.text(s.words[at.Inside()])
+	case slices.Contains(days, at.Name) && at.Shape != "" && s.path != "":
+		return fmt.Sprintf("await day(page, %d, %s)", slices.Index(days, at.Name)-1, quote(at.Shape[1:]))
+	case at.Shape == "|query", at.Shape == "|path":
+		value := s.valueOf(slot.Slot{Name: at.Name})
+		return when(value != "", "encodeURIComponent("+value+")")
+	}
+	return ""
 }
 
 // address is relative where it can be, so that BASE_URL can move the whole test.
@@ -59,7 +124,7 @@ func object(options []string) string {
 	return "{ " + strings.Join(options, ", ") + " }"
 }
 
-// locator returns the best locator that picks the element, or "" if there is none.
+// locator is for a run of format 1. It returns the best locator that picks the element, or "" if there is none.
 func (s *spec) locator(l action.Locator) string {
 	path := []string{"page"}
 	for _, frame := range l.Frames {
