@@ -116,7 +116,7 @@ add.onclick = () => bug == 'dead' || fetch('/send', {method: 'POST', body: item.
   if (bug == 'hidden') row.style.color = 'white'
 })</script>`
 
-// The name of each row is what is wrong with its page.
+// The name of a test is what is wrong with its page.
 func TestAnExportedTestFilePassesUnderPlaywrightAndFailsOnItsBugs(t *testing.T) {
 	t.Parallel()
 	if runtime.GOOS == "windows" {
@@ -126,20 +126,21 @@ func TestAnExportedTestFilePassesUnderPlaywrightAndFailsOnItsBugs(t *testing.T) 
 	defer site.Close()
 	site.Page("/send", "ok")
 	path := filepath.Join(dir, "shop.yaml")
-	must(t, os.WriteFile(filepath.Join(dir, "bugs.csv"), []byte("Bug\nnone\nfigure\nhidden\ndead\n"), 0o600))
+	must(t, os.WriteFile(filepath.Join(dir, "words.csv"), []byte("Some words\nstranger\nJug 18.50\n"), 0o600))
 	must(t, os.WriteFile(path, fmt.Appendf(nil, `url: %s
 vars: {odd: %q}
-timeout: 2s
+timeout: 1s
 login: [do: sign in]
+teardown: [run: "echo {{odd}} >> log"]
 flows:
   add: [do: "add {{item}}", check: "{{item}} costs 18.50"]
+  order: [see: "Hello, Ann", {read: the order, as: order}, {use: add, with: {item: "Mug {{unique}}"}}, see: "Order {{order}}"]
 tests:
-  - name: "{{Bug}}"
-    rows: bugs.csv
-    url: /?bug={{Bug}}
-    steps: [see: "Hello, Ann", {read: the order, as: order}, {use: add, with: {item: "Mug {{unique}}"}}, see: "Order {{order}}"]
-    teardown: [run: "echo {{Bug}} {{odd}} >> log"]
-  - {name: stranger, login: false, steps: [see: "Hello, stranger"]}
+  - {name: none, steps: [use: order]}
+  - {name: figure, url: "/?bug=figure", steps: [use: order]}
+  - {name: hidden, url: "/?bug=hidden", steps: [use: order]}
+  - {name: dead, url: "/?bug=dead", steps: [use: order]}
+  - {name: stranger, login: false, rows: words.csv, steps: [see: "{{Some words}}"]}
   - {name: unrecorded, login: false, steps: [do: pay]}
   - {name: skipped, skip: true, steps: [see: nothing]}
 `, site.URL, breakOut), 0o600))
@@ -168,20 +169,20 @@ tests:
 	}
 
 	spec, err := suite.Export(path, agent.Config{})
-	if must(t, err); len(spec.Notes) != 1 || !strings.Contains(spec.Notes[0], `line 14: do "pay"`) {
+	if must(t, err); len(spec.Notes) != 1 || !strings.Contains(spec.Notes[0], `line 15: do "pay"`) {
 		t.Errorf("the notes are %q", spec.Notes)
 	}
 	output, _ := runPlaywright(t, dir, spec.Source)
 	for _, want := range []string{
-		`2 passed`, `1 skipped`, `4 failed`, `› figure \(row 2\) › check(?s:.*?)found "118.50"`, `› hidden \(row 3\) › check`,
-		`› dead \(row 4\) › do(?s:.*?)must cause a write`, `Line 14 of .* has no recording`,
+		`3 passed`, `1 skipped`, `4 failed`, `› figure › check(?s:.*?)found "118.50"`, `› hidden › check`,
+		`› dead › do(?s:.*?)must cause a write`, `Line 15 of .* has no recording`,
 	} {
 		if !regexp.MustCompile(want).MatchString(output) {
 			t.Fatalf("%s is missing from:\n%s", want, output)
 		}
 	}
 	log, err := os.ReadFile(filepath.Join(dir, "log"))
-	if must(t, err); strings.Count(string(log), breakOut) != 5 {
+	if must(t, err); strings.Count(string(log), breakOut) != 8 {
 		t.Errorf("the teardowns wrote %q", log)
 	}
 }

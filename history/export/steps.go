@@ -159,6 +159,9 @@ func (s *spec) read(a action.Read) error {
 	if a.From == nil {
 		return errors.New("the place of a value that was read is not known")
 	}
+	if a.From.Kind == place.Message {
+		return errors.New("it reads a message that comes and goes, which the spec cannot catch")
+	}
 	if a.From.Kind == place.Address {
 		s.add("%s = await idInAddress(page, %s);", member("read", a.Name), s.text(a.From.Label))
 	} else {
