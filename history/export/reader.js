@@ -213,7 +213,9 @@ function askPage(question) {
       const runs = anywhere.filter((run) => stands(run[0], at) && (!at.listed || rowOf(run[0])) && !run.some(isCovered));
       const faults = runs.map((run) => faultAround(run, at));
       if (faults.includes('') && runs.length >= (at.times ?? 1)) return { holds: true };
-      const instead = anywhere.length ? 'it only covered, in another place or too seldom' : quote(lines.filter((line) => stands(line, at)).sort((a, b) => Number(holds(b.text, shows[0].split(' ')[0])) - Number(holds(a.text, shows[0].split(' ')[0]))));
+      const standing = lines.filter((line) => stands(line, at));
+      const alike = standing.filter((line) => shows[0].split(' ').some((word) => holds(line.text, word)));
+      const instead = anywhere.some((run) => stands(run[0], at)) ? 'it covered, or too seldom' : quote(alike.length ? alike : standing);
       return { holds: false, found: faults.find(Boolean) ?? instead };
     },
     text() {
