@@ -168,7 +168,7 @@ function askPage(question) {
   /** @param {Line} line @param {Place} at */
   function stands(line, { kind, label, row, section, area }) {
     const isKind = isInput(line) ? kind === (line.kind || 'field')
-      : { field: false, tick: false, heading: !!around(line, HEADINGS), cell: !!around(line, CELLS), column: !!around(line, CELLS), '': true }[kind ?? ''];
+      : { field: false, tick: false, heading: !!around(line, HEADINGS), cell: !!around(line, CELLS) && !around(line, 'thead,[role=columnheader]'), column: !!around(line, CELLS), '': true }[kind ?? ''];
     return isKind && areaOf(line) === area && (!label || labelsOf(line).some((name) => fits(label, name))) &&
       (!row || isInRow(line, row)) && (!section || isUnder(line, section));
   }
