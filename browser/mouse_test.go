@@ -102,3 +102,9 @@ func TestThePictureWaitsForACanvasThatAClickSetInMotion(t *testing.T) {
 	v.do(click(300, 50))
 	v.wantHue(595, 50, "green")
 }
+
+func TestTheScreenIsAsLargeAsTheViewport(t *testing.T) {
+	t.Parallel()
+	v := open(t, `<script>record([screen.width == innerWidth, screen.height == innerHeight, matchMedia('(max-device-width: 880px)').matches])</script>`)
+	v.wantRecorded("true,true,false")
+}

@@ -103,6 +103,8 @@ func (d Display) popup(features []string) Display {
 func (d Display) emulateScreen(s devtools.Session) devtools.Pending[Empty] {
 	return devtools.Send(s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
 		Width: int64(d.CSS.X), Height: int64(d.CSS.Y), DeviceScaleFactor: d.Ratio, Mobile: d.Device.Mobile,
+		// A headless Chrome's own screen is 800x600, which some sites take for a phone's.
+		ScreenWidth: int64(d.CSS.X), ScreenHeight: int64(d.CSS.Y),
 	})
 }
 
