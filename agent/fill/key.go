@@ -172,7 +172,8 @@ func lacks(page *place.Page, at place.Place, key string, none []string) bool {
 			line.Kind == place.Column && at.Kind == place.Cell && place.Matches(at.Label, line.Text)
 		_, _, isWhole := wholeIn(line, key)
 		start := cutShort.FindStringSubmatch(line.Text)
-		mayShow = mayShow || line.IsError && !isNone ||
+		// A page may repeat the query in red.
+		mayShow = mayShow || line.IsError && !isNone && !place.Contains(line.Text, key) ||
 			isPeer && !isNone && (isWhole || sameWords(line.Text, key) || start != nil && strings.HasPrefix(strings.ToLower(key), strings.ToLower(start[1])))
 	}
 	return hasList && !mayShow

@@ -119,7 +119,7 @@ func (w *worker) locate(ctx context.Context, s *step, a action.Action, target ac
 		t.started, t.picked = true, false
 	}
 	searched, seeks := t.seeksRecord()
-	mayPick := seeks && target.Listed || t.picked && t.list != nil && target.Listed && !t.moved
+	mayPick := seeks && target.Listed || t.picked && len(t.shows) == 0 && target.Listed && !t.moved
 	if w.permit.expectSearch(nil); seeks && len(searched) > 0 && !s.Submit && !t.picked && t.record == nil && w.onlySearches() {
 		row := t.row
 		w.permit.expectSearch(func() error { return w.markSending(journal.DraftWrite, row, nil) })
@@ -140,6 +140,11 @@ func (w *worker) locate(ctx context.Context, s *step, a action.Action, target ac
 		return err
 	}
 	columns, named := w.keyColumns(searched)
+	// A form may be laid out as a table, with a cell's value among the choices in one of its rows.
+	if s.enters() && len(s.columns(t.row)) > 0 && mayPick {
+		picks, _ := w.learnPick(page, a, target, columns, 0) // With no named key, it objects to nothing.
+		mayPick = len(picks) > 0 && !slices.Contains(s.columns(t.row), w.job.Sheet.Column(picks[0].Column))
+	}
 	if mayPick {
 		if s.Picks, err = w.learnPick(page, a, target, columns, named); err != nil {
 			return err
@@ -349,6 +354,11 @@ func (w *worker) keepKey(r *recipe) {
 	if first := slices.IndexFunc(r.Steps, func(s step) bool { return s.Picks != nil }); first >= 0 && len(r.Choice.Key) > 0 {
 		for i, s := range r.Steps[:first] {
 			r.Steps[i].Searches = s.takesFrom(t.row)
+		}
+	}
+	for _, s := range r.Steps {
+		if s.Updates && r.isKeyed() { // What goes into the record's fields has not chosen it.
+			r.Choice.Columns = slices.DeleteFunc(r.Choice.Columns, func(name string) bool { return slices.Contains(s.value.Columns(), w.job.Sheet.Column(name)) })
 		}
 	}
 	isIncidental := func(k keyPlace) bool {
