@@ -122,7 +122,7 @@ func (j *job) loadCheck(step plannedStep) (c storedCheck, err error) {
 	given := step.variables(j.given)
 	lasting := strings.NewReplacer(given[uniqueName], slot.Of(uniqueName), given[originName], slot.Of(originName))
 	for name, value := range given {
-		if name != uniqueName && name != originName && (step.shared || slices.Contains(slot.Names(step.Text), name)) {
+		if name != uniqueName && name != originName && (slices.Contains(slot.Names(step.Text), name) || slices.Contains(step.entered, name)) {
 			c.values[name] = j.secrets.RedactOwn(lasting.Replace(value))
 		}
 	}
