@@ -22,15 +22,12 @@ var (
 type TargetError = target.Error
 
 // Aim begins a turn, so that Do can refuse an action whose target has changed. Targets are held to
-// the last Screen. Once actions have outdated that, a point is held to what Resolve or Verify has just
-// found there, and the focus or a dialog to what Fingerprints has just said of it.
+// the last Screen, unless Resolve has just found them.
 func (b *Browser) Aim(ctx context.Context, actions []action.Action) error {
 	return b.aim.Take(ctx, actions)
 }
 
-// Fingerprints waits for the last action's work, and describes the targets of the next: one for each
-// of its points, or else the focused element or the open dialog. It returns none for an action
-// without a target, and for a page that cannot say.
+// Fingerprints is Targets as a recording of format 1 has them.
 func (b *Browser) Fingerprints(ctx context.Context, a action.Action, vars action.Variables) ([]action.Fingerprint, error) {
 	return b.aim.Fingerprints(ctx, a, vars)
 }

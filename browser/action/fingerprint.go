@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Fingerprint tells how to find an action's target again. It is never shown to a model.
+// Fingerprint is what files of format 1 hold in place of a [Target]. None is stored any more.
 type Fingerprint struct {
 	// Role is the target's ARIA role or, failing that, its tag.
 	Role string `json:"role"`
@@ -22,8 +22,6 @@ type Fingerprint struct {
 	// The aliases are the hashes that Label and Row had if a secret was another when they were stored,
 	// or was hidden by a wider rule. They are known only while the target is on the screen.
 	LabelAliases, RowAliases [2]string `json:"-"`
-	// Wording is known only while the target is on the screen.
-	Wording Wording `json:"-"`
 }
 
 // Is reports whether two fingerprints have the same role, label and row.

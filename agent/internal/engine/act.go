@@ -213,9 +213,6 @@ func (r *run) noteTargets(ctx context.Context, t *turn, a action.Action, act *hi
 	if act.Targets = t.Targets; t.Targets != nil {
 		return nil
 	}
-	if act.Fingerprints, err = r.browser.Fingerprints(ctx, a, r.vars); err != nil {
-		return err
-	}
 	if act.Targets, err = r.browser.Targets(ctx, a, r.vars, r.task); err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"regexp"
-	"slices"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/internal/page"
@@ -27,13 +26,8 @@ type printed struct {
 	// Lines are its parts, of which a link that wraps has several.
 	Lines    []page.Box `json:"lines"`
 	Disabled bool       `json:"disabled"`
-	// Twins means that another has its role, name and row, and Repeated that another has its role and name.
-	Twins    bool `json:"twins"`
-	Repeated bool `json:"repeated"`
-	// Listed means that it lies in a record of a list or table.
-	Listed bool `json:"listed"`
-	// Locator is how an exported test would name it.
-	Locator *action.Locator `json:"locator"`
+	// Twins means that another has its role, name and row.
+	Twins bool `json:"twins"`
 
 	// in is any element of the same document.
 	in *page.Element
@@ -74,12 +68,8 @@ func (aim *Aim) Fingerprints(ctx context.Context, a action.Action, vars action.V
 	}
 	err = aim.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) error {
 		targets, err := aim.targetsAt(ctx, t, a)
-		redact := aim.window.Secrets.Redact
 		for _, target := range targets {
-			f := aim.fingerprint(target, vars)
-			f.Locator = aim.locatorOf(ctx, target)
-			f.Wording = action.Wording{Label: redact(target.Name), Row: redact(target.Row), Listed: target.Listed, Repeated: target.Repeated}
-			prints = append(prints, f)
+			prints = append(prints, aim.fingerprint(target, vars))
 		}
 		return err
 	})
@@ -108,11 +98,7 @@ func (aim *Aim) targetsAt(ctx context.Context, t *page.Tab, a action.Action) (ta
 		return []printed{focus}, nil
 	}
 	for _, p := range points {
-		// What Resolve has just described in full, Take checks. But consent may be asked for after that.
-		target := aim.known.targets[p]
-		if target.Locator == nil || action.EffectOf(a) == action.Irreversible {
-			target, err = aim.targetAt(ctx, t, p)
-		}
+		target, err := aim.targetAt(ctx, t, p)
 		if err != nil {
 			return nil, err
 		}
@@ -173,20 +159,4 @@ func hashOf(text string, vars action.Variables) string {
 	}
 	sum := sha256.Sum256([]byte(vars.Name(text)))
 	return hex.EncodeToString(sum[:8])
-}
-
-// locatorOf adds the frames around a target to its locator, and takes the secrets out.
-func (aim *Aim) locatorOf(ctx context.Context, t printed) *action.Locator {
-	l, redact := *t.Locator, aim.window.Secrets.Redact
-	for owner := t.in.Owner; owner != nil; owner = owner.Owner {
-		path, err := page.Inspect[string](ctx, owner.Frame, "cssPathTo", owner.ID)
-		if err != nil || path == "" {
-			return &action.Locator{Tag: l.Tag}
-		}
-		l.Frames = slices.Insert(l.Frames, 0, redact(path))
-	}
-	for _, text := range []*string{&l.Name, &l.RowText, &l.Label, &l.Placeholder, &l.Text, &l.CSS} {
-		*text = redact(*text)
-	}
-	return &l
 }

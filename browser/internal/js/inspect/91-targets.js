@@ -1,4 +1,4 @@
-// A target's role, name and row, by which a replay finds it again. Go hashes the texts.
+// A fingerprint's role, name and row, by which a recording of format 1 finds its target. Go hashes the texts, so none may change.
 const RECORD_ROWS = 'tr,li,[role=row],[role=listitem]';
 const PAGE_PARTS = 'html,body,main,nav,[role=main],[role=navigation],[role=menubar],[role=tablist],[role=listbox]';
 const MANY_NAMESAKES = 20;
@@ -102,10 +102,7 @@ function describeTarget(element) {
   const record = recordAround(element);
   const target = namedTarget(element, record);
   const rivals = target.name ? mayBeCalled(target).filter((other) => other !== element) : [];
-  const twins = inLikeRecords(rivals, element, record).some((other) => isTwin(other, target));
-  /** @type {NamesakeTest} */
-  const hasNamesakeIn = (scope) => rivals.some((other) => (!scope || scope.contains(other)) && isCalled(other, target));
-  return { ...target, twins, listed: isInList(element), repeated: hasNamesakeIn(null), locator: playwrightLocator(element, hasNamesakeIn) };
+  return { ...target, twins: inLikeRecords(rivals, element, record).some((other) => isTwin(other, target)) };
 }
 
 // Like `at`, targetAt counts from the screen's corner.

@@ -38,10 +38,7 @@ interface SecretRule { parts: SecretPart[]; gaps: string; incidental: string; la
 interface CopyRequest { box: Box; what: 'text' | 'links' | 'table'; whole: boolean; secrets: SecretRule | null; mostBytes: number; mostItems: number }
 
 interface Target { id: ID; role: string; name: string; row: string; box: Box; lines: Box[]; disabled: boolean }
-interface Locator {
-  tag: string; css?: string; role?: string; name?: string; row_role?: string; row_text?: string; text?: string; label?: string; placeholder?: string;
-}
-interface FullTarget extends Target { twins: boolean; listed: boolean; repeated: boolean; locator: Locator }
+interface FullTarget extends Target { twins: boolean }
 
 interface Line { text: string; tone?: number; renewed?: boolean; box?: Box; listed?: boolean; validation?: boolean }
 
@@ -153,7 +150,6 @@ interface Fovea {
   namesInRole: (role: string) => Part<Pick<Target, 'id' | 'name'>>[];
   targets: (ids: ID[]) => Target[];
   bringIntoView: (id: ID) => void;
-  cssPathTo: (id: ID) => string;
 
   // lines
   markLines: () => Part<Line>[];

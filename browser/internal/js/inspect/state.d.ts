@@ -30,9 +30,6 @@ interface Match extends Span { pieces: SearchedPiece[] }
 type Copier = (entry: Block) => string | false | undefined;
 interface Run { members: Elem[]; samples: Set<Elem>; touched: Set<Elem> }
 
-/** Tells whether an element, or for null the document, holds another of the same role and label. */
-type NamesakeTest = (scope: Elem | null) => boolean;
-
 interface LineWatch { isMarked: boolean; observer: MutationObserver; over: AbortController; shown: WeakMap<Node, string>; invalid: Set<Elem>; count: number }
 interface Kept {
   mark: EntryMark; field: Elem; typing: Typing | null; pictures: number;
