@@ -60,7 +60,7 @@ func sourcesBelow(t *testing.T, extension string) map[string]string {
 }
 
 func definedEntryPoints(t *testing.T) entryPoints {
-	assignment := regexp.MustCompile(`(?m)^fovea\.(\w+) =`)
+	assignment := regexp.MustCompile(`(?m)^ *fovea\.(\w+) =`)
 	watcherObject := regexp.MustCompile(`@satisfies \{Watcher\} \*/ \(\{ (.*?) \}\)`)
 	defined := entryPoints{}
 	for path, source := range sourcesBelow(t, ".js") {

@@ -25,7 +25,7 @@ async function main([url, cwd, command, ...args]) {
   };
   try {
     const tools = Object.fromEntries((await client.listTools()).tools.map(tool => [tool.name, tool]));
-    assert.deepEqual(tools.click.inputSchema.required, ['x', 'y']);
+    assert.deepEqual(tools.goto.inputSchema.required, ['url']);
     assert.ok(tools.click.annotations?.destructiveHint && tools.look.annotations?.readOnlyHint && !tools.upload);
 
     await call('look');
