@@ -14,6 +14,7 @@ import (
 // modelBinding is a model, with the way that it is shown the screen.
 type modelBinding struct {
 	Viewer
+	endpoint      model.Config
 	client        *model.Client
 	pointingKnown bool
 }
@@ -32,7 +33,7 @@ func bindModel(c Config, endpoint model.Config) (*modelBinding, error) {
 		return nil, fmt.Errorf("--max-cost needs the prices of %s, which are unknown: give them with "+
 			"--prices IN,CACHED,OUT in dollars per million tokens", client.Name())
 	}
-	return &modelBinding{NewViewer(c, client.Profile().Optics), client, client.Profile().Known || c.Coords != ""}, nil
+	return &modelBinding{NewViewer(c, client.Profile().Optics), endpoint, client, client.Profile().Known || c.Coords != ""}, nil
 }
 
 // bindModels sets up the Config's models, without calling any.
@@ -70,7 +71,21 @@ func (s *Session) modelFor(ctx context.Context, struggling bool) (*modelBinding,
 	return chosen, s.calibrate(ctx, chosen)
 }
 
+// calibrating is held by the one Session that is asking a model how it points.
+var calibrating = make(chan struct{}, 1)
+
+// calibrate takes the profile that another worker has saved meanwhile, or else finds one.
 func (s *Session) calibrate(ctx context.Context, unknown *modelBinding) error {
+	select {
+	case calibrating <- struct{}{}:
+		defer func() { <-calibrating }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	if saved, err := bindModel(s.config, unknown.endpoint); err == nil && saved.pointingKnown {
+		*unknown = *saved
+		return nil
+	}
 	client := unknown.client
 	s.config.OnProgress("checking how " + client.Name() + " points")
 	var profile model.Profile

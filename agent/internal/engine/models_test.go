@@ -10,8 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/model/apispec"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
@@ -110,6 +112,25 @@ func TestAnUnknownModelIsAskedOnceHowItPoints(t *testing.T) {
 				t.Errorf("%d calls, want %d; usage %v", f.result.ModelCalls, calls, f.result.Usage)
 			}
 		})
+	}
+}
+
+func TestAModelIsNotAskedHowItPointsOnceAnotherWorkerHasFoundOut(t *testing.T) {
+	f := newFixture(t, counter)
+	f.config.Model.Model, f.config.Model.ProfileDir = "home-made", t.TempDir()
+	f.config.OnScreen = func(browser.Screen) {
+		other, err := model.New(f.config.Model)
+		if err == nil {
+			err = other.SaveProfile(model.Profile{Optics: other.Profile().Optics})
+		}
+		if err != nil {
+			t.Error(err)
+		}
+	}
+	f.play(decide(succeed))
+	f.wantEnding(history.Success, "")
+	if f.result.ModelCalls != 1 {
+		t.Errorf("%d calls, want 1", f.result.ModelCalls)
 	}
 }
 
