@@ -84,7 +84,7 @@ func TestTheExportedNames(t *testing.T) {
 		Config ModelConfig BrowserOptions Person Action Prices Overlay Coords BeforeSize Secret Keys Schema
 		NewSecret ParseKeys ParseSchema Pixels Thousandths Fractions BeforeFull BeforeHalf BeforeOff
 		DefaultMaxSteps DefaultMaxFailures DefaultMaxActions DefaultHistory DefaultTimeout
-		Result Outcome Verdict Step Screen Status Success Failed Unverified Stopped NeedsInput Errored`)
+		Result Outcome Value Verdict Step Screen Status Success Failed Unverified Stopped NeedsInput Errored`)
 	var got []string
 	paths, _ := filepath.Glob("*.go") // The pattern is valid.
 	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {

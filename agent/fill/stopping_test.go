@@ -181,7 +181,7 @@ func TestOneApprovalHoldsForEveryRow(t *testing.T) {
 	d.load(rows)
 	d.fill("saved saved")
 	d.wantSaved(rows...)
-	if check.Words(t, asked[0], "“Save”", "every row", "Name: Customer 1"); len(asked) != 1 {
+	if check.Words(t, asked[0], `Click "Save"`, "every row", "Name: Customer 1"); len(asked) != 1 {
 		t.Errorf("the person was asked %d times", len(asked))
 	}
 }
