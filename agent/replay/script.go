@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 // The words of a script, beside those of action.Line.
@@ -123,6 +124,20 @@ func script(steps []Step) []byte {
 		lines = append(lines, s.lines()...)
 	}
 	return []byte(strings.Join(lines, "\n") + "\n")
+}
+
+// SpelledOut returns the Recording with a text in the place of each variable that stands for one,
+// such as ann{{unique}}, if a replay will know that text's own variables.
+func (r *Recording) SpelledOut(texts map[string]string, known Variables) (*Recording, error) {
+	if slices.ContainsFunc(r.steps, Step.IsOld) {
+		return r, nil // A hash has no line in a script.
+	}
+	spelled := slot.Replace(string(script(r.steps)), func(name string) (string, bool) {
+		text, stands := texts[name]
+		return text, stands && action.Variables(known).Fill(text) == known[name]
+	})
+	steps, _, err := parseScript(spelled)
+	return &Recording{steps: steps}, err
 }
 
 // parseScript returns the steps of a script, or only the version of one that is newer.

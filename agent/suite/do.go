@@ -76,6 +76,9 @@ func (t *testRun) do(ctx context.Context, step plannedStep, result *StepResult) 
 	} else if err != nil {
 		return err
 	}
+	if recording, err = recording.SpelledOut(t.joinedWords(), task.Variables); err != nil {
+		return err
+	}
 	for _, doubt := range recording.Doubts() {
 		t.config.OnWarning(fmt.Sprintf("%s, line %d: %s", t.file.Path, step.Line, doubt))
 	}

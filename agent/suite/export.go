@@ -66,7 +66,7 @@ type exporter struct {
 func (e *exporter) exportTest() export.Test {
 	f, t := e.file, e.test
 	test := export.Test{
-		Name: t.Name, Line: t.Line, Skip: f.whySkipped(t), Tags: f.tagsOf(t), Vars: e.orderedVars(), Words: map[string]string{},
+		Name: t.Name, Line: t.Line, Skip: f.whySkipped(t), Tags: f.tagsOf(t), Vars: e.orderedVars(), Words: e.joinedWords(),
 		Home: e.home, Page: t.URL, Viewport: image.Point(t.Viewport), Clock: cmp.Or(t.Clock, f.Clock),
 		LogsIn: f.logsIn(t), FailsOnErrors: cmp.Or(t.Errors, f.Errors) == FailOnErrors,
 		Setup: e.exportSteps(e.setup), Steps: e.exportSteps(e.steps), OwnTeardown: e.exportSteps(e.ownTeardown), Teardown: e.exportSteps(e.teardown),
@@ -77,13 +77,6 @@ func (e *exporter) exportTest() export.Test {
 	if t.row != nil {
 		test.Cells = t.row.cells
 		test.Page = t.row.replaceIn(test.Page, func(name string) string { return slot.Of(name + "|query") })
-	}
-	texts := slices.Concat(slices.Collect(maps.Values(f.Vars)), slices.Collect(maps.Values(t.Vars)))
-	for _, step := range e.all() {
-		texts = append(texts, step.Text)
-	}
-	for _, word := range joinedSlots(strings.Join(texts, " ")) {
-		test.Words[wordName(word)] = word
 	}
 	return test
 }

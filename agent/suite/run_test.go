@@ -127,6 +127,11 @@ tests:
 	if slices.Sort(got); !slices.Equal(got, slices.Compact(slices.Sorted(slices.Values(want)))) || len(got) != 4 {
 		t.Errorf("the site recorded %q, want %q, each with a user of its own", got, want)
 	}
+	scripts, err := filepath.Glob(filepath.Join(s.dir, "shop.fovea", "*", "*.txt"))
+	must(t, err)
+	if script, err := os.ReadFile(scripts[0]); !strings.Contains(string(script), `type "mrs{{user}}:{{PASSWORD}}"`) {
+		t.Errorf("the recording is %s, %v", script, err)
+	}
 }
 
 func TestOnlyAWholePassingRunPrunes(t *testing.T) {

@@ -91,6 +91,19 @@ func (j *job) followedVariables(step plannedStep) map[string]string {
 // wordName is the variable for a slot together with the letters that touch it.
 func wordName(word string) string { return "word_" + hash([]byte(word)) }
 
+// joinedWords returns each slot of a test together with the letters that touch it, by its wordName.
+func (j *job) joinedWords() map[string]string {
+	texts := slices.Concat(slices.Collect(maps.Values(j.file.Vars)), slices.Collect(maps.Values(j.test.Vars)))
+	for _, step := range j.all() {
+		texts = append(texts, step.Text)
+	}
+	words := map[string]string{}
+	for _, word := range joinedSlots(strings.Join(texts, " ")) {
+		words[wordName(word)] = word
+	}
+	return words
+}
+
 // newUnique returns a value of {{unique}}. It starts with a letter, as many names must, and
 // goes on in digits, which most fonts make equally wide, so that it moves nothing on the page.
 func newUnique() string {
