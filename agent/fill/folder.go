@@ -23,6 +23,8 @@ type (
 	Value = journal.Value
 	// Change is a field of an existing record, with its Old and its New value.
 	Change = journal.Change
+	// RowResult is what has become of a row, in all runs so far.
+	RowResult = journal.RowResult
 	// Tally counts the rows of a folder by their status, over all its runs, and names its files.
 	Tally = journal.Tally
 )
@@ -39,6 +41,9 @@ const (
 	Pending   = journal.Pending
 )
 
+// FilesDir has the rows' downloads, in the folder of a fill.
+const FilesDir = filesDir
+
 // ParseRange reads a list such as "1-10,15,20-". The empty text is every row.
 func ParseRange(text string) (Range, error) { return journal.ParseRange(text) }
 
@@ -50,6 +55,12 @@ func Holds(dir string) bool { return journal.Holds(dir) }
 
 // Rebuild writes the results and the report of the fill in dir again, from its journal alone.
 func Rebuild(dir string) (Tally, error) { return journal.Rebuild(dir) }
+
+// ReadResults gives each row of the results in dir, in the sheet's order.
+func ReadResults(dir string, each func(RowResult)) error { return journal.ReadResults(dir, each) }
+
+// SetAside renames the folder of a fill, so that the next fill there is as one in a new folder.
+func SetAside(dir string) (aside string, err error) { return journal.SetAside(dir) }
 
 // Merge joins the folders of all the shards of a fill into out, which can be resumed as one fill.
 func Merge(dirs []string, out string) (Tally, error) { return journal.Merge(dirs, out) }

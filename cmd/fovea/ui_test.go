@@ -127,10 +127,11 @@ func TestAFolderOfTestsIsChosenAndRun(t *testing.T) {
 	p := visit(t, u.serveUI("--base-url", model.url))
 	p.clicks("Tests", "checks")
 	p.sees("desk.yaml")
-	p.clicks("Run tests")
+	p.clicks("Run a failed test once more: if it then passes, it is flaky", "Run tests")
+	model.isAsked("press it").decides(action.Done{Answer: "It is <b>stuck</b>."})
 	model.isAsked("press it").decides(pressButton)
 	model.isAsked().decides(answer(""))
-	p.sees("the button works", "1 recorded")
+	p.sees("the button works", "Flaky", "the first failed", "It is <b>stuck</b>.", "1 flaky")
 	wantRecorded(t, site, "press")
 }
 

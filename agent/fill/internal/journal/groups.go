@@ -7,6 +7,9 @@ import (
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 )
 
+// heldWithGroup begins the reason of a row that waits for another of its group.
+const heldWithGroup = "its group is sent whole"
+
 // findGroups returns the place of the group column, or -1, and has the options select whole groups.
 func findGroups(s *sheet.Sheet, o *Options) (int, error) {
 	if o.Group == "" {
@@ -61,7 +64,7 @@ func (l *Journal) joinGroups(c *matching, column int, o Options) error {
 		for _, row := range lines {
 			held.add("line %d with line %d", row.Line, obstacle)
 			if l.log.states[l.taken[row.Number].id].turn == 0 {
-				reason := fmt.Sprintf("its group is sent whole, and line %d has been sent or is held back; --resend edited sends a saved group's new lines as a form of their own", obstacle)
+				reason := fmt.Sprintf(heldWithGroup+", and line %d has been sent or is held back; --resend edited sends a saved group's new lines as a form of their own", obstacle)
 				if err := l.record(row, attemptRecord{Status: Pending, Reason: reason}, nil); err != nil {
 					return err
 				}

@@ -136,6 +136,7 @@ type result struct {
 	// cells are those of the sheet's own columns, as they were written.
 	cells []string
 	line  int
+	needs Resend
 	attemptRecord
 }
 
@@ -156,6 +157,7 @@ func (j *logFile) results(failure *error) iter.Seq[result] {
 			if r.attemptRecord, *failure = j.attempt(row.ID); *failure != nil {
 				return
 			}
+			r.needs = row.needs(r.attemptRecord)
 			if row.SentAs.mayBeOnSite() && r.Status != Saved && (!r.IsSettled || row.SentAs == Saved) {
 				r.attemptRecord = attemptRecord{Status: row.SentAs, Reason: "it was sent earlier, from " + row.SentFrom, Collected: row.Collected}
 			}

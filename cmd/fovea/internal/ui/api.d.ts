@@ -2,8 +2,8 @@
 
 type Wish = '' | 'pause' | 'takeover' | 'stop';
 interface Line { text: string; status?: string; note?: string }
-interface Link { label: string; file: string }
-interface FieldList { title: string; fields: { name: string; value: string; source?: string }[] | null }
+interface Link { label: string; file: string; isReport?: boolean }
+interface FieldList { title: string; fields: { name: string; value: string; source?: string; old?: string }[] | null }
 interface Prompt {
   id: string; kind: 'question' | 'approval' | 'mapping' | 'rest'; text: string; dialog: string; lists: FieldList[] | null; notes: string[] | null;
   mark: Record<'Min' | 'Max', { X: number; Y: number }>;
@@ -19,7 +19,7 @@ interface Shown {
 interface State {
   job: number; kind: 'task' | 'replay' | 'tests' | 'sheet'; title: string; status: string; doing: string;
   working: boolean; open: boolean; wish: Wish; held: boolean; lent: boolean;
-  prompt: Prompt | null; plan: string[] | null; links: Link[] | null; screen: Shown;
+  prompt: Prompt | null; plan: string[] | null; links: Link[] | null; hasRows: boolean; screen: Shown;
   done: number; total: number; seconds: number; secondsLeft: number; since: string;
   usage: { input_tokens: number; cost_usd: number | null };
   fresh: boolean; entries: Entry[] | null;
@@ -41,13 +41,27 @@ interface Preview {
   problem: string; asks: '' | 'sheet' | 'encoding' | 'dates'; date_columns: string[] | null;
 }
 
+interface Change { field: string; old: string; new: string }
+interface RowResult {
+  line: number; cells: string[]; status: string; reason: string; isHeld: boolean;
+  collected: string[] | null; values: { name: string; text: string }[] | null; changes: Change[] | null; files: Link[] | null;
+}
+interface RowsPage {
+  columns: string[]; key: number; rows: RowResult[] | null; more: boolean; counts: Partial<Record<string, number>>;
+  waiting: number; duplicates: number; edits: number; isDryRun: boolean; canRetry: boolean; canUndo: boolean; canRepeat: boolean;
+}
+interface NextStep {
+  job: number; step: 'apply' | 'rest' | 'retry' | 'duplicates' | 'edits' | 'anyway' | 'arrived' | 'lost' | 'lookup' | 'undo' | 'afresh';
+  line?: number; lookup?: string; url?: string;
+}
+
 /** The answer to a request for a job, which has not started if values are missing. */
 interface Started { missing?: string[] | null }
 interface Jobs {
   'task': [{ task: string; url: string; values?: Record<string, string> }, Started];
   'runs/replay': [{ name: string }, Started];
-  'tests': [{ path: string; url: string; frozen: boolean }, Started];
-  'sheet/fill': [SheetChoice & { url: string; task: string; key: string; retry: boolean; trial: boolean }, Started];
+  'tests': [{ path: string; url: string; frozen: boolean; retries: number }, Started];
+  'sheet/fill': [SheetChoice & { url: string; task: string; key: string; group: string; retry: boolean; dryRun: boolean; trial: boolean }, Started];
 }
 
 /** Each path below api/, with its request and its answer. */
@@ -68,4 +82,6 @@ interface Calls extends Jobs {
   'runs/delete': [{ name: string }, unknown];
   'folder': [{ path: string }, { path: string; parent: string; items: { name: string; path: string; isFile: boolean }[] | null }];
   'sheet/read': [SheetChoice, Preview];
+  'sheet/rows': [{ job: number; status: string; from: number }, RowsPage];
+  'sheet/next': [NextStep, unknown];
 }

@@ -5,10 +5,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"path/filepath"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/remote"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
@@ -16,35 +17,71 @@ import (
 
 type fillRequest struct {
 	sheetChoice
-	URL, Task, Key string
-	Retry          bool
-	// Trial has the fill wait after its first row, for the word to go on.
-	Trial bool
+	URL, Task, Key, Group string
+	Retry, DryRun, Trial  bool
 }
 
-func (s *Server) startFill(ctx context.Context, r fillRequest) error {
-	read, err := s.openSheet(r.sheetChoice)
-	if err != nil {
-		return err
+// fillOrder is one run of a sheet.
+type fillOrder struct {
+	title, task, url string
+	sheet            *sheet.Sheet
+	rows             fill.Options
+	// settlement, if set, has the run settle rows and send none.
+	settlement fill.Settlement
+	// isTrial has the fill wait after its first row, for the word to go on.
+	isTrial bool
+	// replaces is the folder of an earlier fill that this one is not to resume.
+	replaces string
+}
+
+// naming returns the place of the column by which the page names a row.
+func (o fillOrder) naming() int { return max(0, o.sheet.Column(cmp.Or(o.rows.Key, o.rows.Group))) }
+
+func (s *Server) startFill(ctx context.Context, r fillRequest) (err error) {
+	o := fillOrder{
+		title: r.Name + ": " + r.Task, task: r.Task, isTrial: r.Trial,
+		rows: fill.Options{Key: r.Key, Group: r.Group, Retry: r.Retry, DryRun: r.DryRun},
 	}
-	config, err := s.config(ctx, true)
-	if err != nil {
+	if o.sheet, err = s.openSheet(r.sheetChoice); err != nil {
 		return err
 	}
 	if err := checkTask(r.Task); err != nil {
 		return err
 	}
-	if config.URL, err = startPage(r.URL); err != nil {
+	if o.url, err = startPage(r.URL); err != nil {
 		return err
 	}
-	rows := fill.Options{Key: r.Key, Retry: r.Retry, StateDir: s.options.StateDir}
-	config.Secrets, config.Out = secretsIn(r.Task, config.Secrets), ""
-	return s.start(sheetJob, r.Name+": "+r.Task, func(ctx context.Context, j *job) {
+	return s.runFill(ctx, o, nil)
+}
+
+// runFill starts an order. If that cannot begin, the rows of the fill before it stay on the page.
+func (s *Server) runFill(ctx context.Context, o fillOrder, before *filled) error {
+	config, err := s.config(ctx, before == nil)
+	if err != nil {
+		return err
+	}
+	config.URL, config.Out, o.rows.StateDir = o.url, "", s.options.StateDir
+	config.Secrets = secretsIn(o.task+"\n"+o.settlement.Lookup, config.Secrets)
+	return s.start(sheetJob, o.title, func(ctx context.Context, j *job) {
 		config = j.watched(config)
-		config.Person = rowHelper{j}
+		warn := config.OnWarning
+		config.Person, config.OnWarning = rowHelper{j}, func(text string) { warn(withoutFlags(text)) }
 		config.OnStep = func(step history.Step) { j.update(func(s *state) { s.addStep(step) }) }
 		j.work(ctx, func(ctx context.Context) (entry, []link) {
-			return j.fill(ctx, fill.Job{Sheet: read, Task: r.Task, Config: config, Ledger: rows, Confirm: j.confirm}, r.Trial)
+			result, err := j.fill(ctx, o, config)
+			ending, shown := entry{Status: string(result.Status), Title: result.Words(), Text: result.Reason}, &filled{o, result}
+			if o.rows.DryRun {
+				ending.Title, ending.Text = "Nothing was sent", strings.Replace(ending.Text, "was saved", "can be saved", 1)
+			}
+			if result.Report == "" {
+				ending, shown = failure(ctx, err), before
+			}
+			ending.Title, ending.Text = withoutFlags(ending.Title), withoutFlags(ending.Text)
+			if shown == nil {
+				return ending, nil
+			}
+			j.update(func(s *state) { s.dir, s.filled, s.HasRows, s.Usage = shown.result.RunDir, shown, true, result.Usage })
+			return ending, shown.links()
 		})
 	})
 }
@@ -65,39 +102,56 @@ func (h rowHelper) Answer(ctx context.Context, text string) (string, error) {
 	return answer.Text, err
 }
 
-func (j *job) fill(ctx context.Context, work fill.Job, isTrial bool) (entry, []link) {
+func (j *job) fill(ctx context.Context, o fillOrder, config agent.Config) (result fill.Result, err error) {
+	work := fill.Job{Sheet: o.sheet, Task: o.task, Config: config, Ledger: o.rows}
+	work.Confirm = func(ctx context.Context, plan fill.Plan) (bool, error) {
+		return j.confirm(ctx, plan, o.sheet.Undoes != "")
+	}
+	work.OnLearn = func(row sheet.Row, why string) {
+		j.note(fmt.Sprintf("Row %d needs the model: %s", row.Line, why))
+	}
 	work.OnProgress = func(p fill.Progress) {
-		j.noteRow(p)
-		if isTrial && p.Done < p.Total {
-			isTrial = false
+		j.noteRow(p, o)
+		if o.isTrial && p.Done < p.Total {
+			o.isTrial = false
 			j.offerTheRest(ctx, p)
 		}
 	}
-	result, err := fill.Run(ctx, work)
-	if result.RunDir == "" {
-		return failure(ctx, err), nil
-	}
-	j.update(func(s *state) { s.dir, s.Usage = result.RunDir, result.Usage })
-	for _, warning := range result.Warnings {
-		work.Config.OnWarning(warning)
-	}
-	links := reportLink(result.RunDir)
-	for _, path := range []string{result.Results, result.Workbook} {
-		if path != "" {
-			links = append(links, link{Label: filepath.Base(path), File: filepath.Base(path)})
+	if o.replaces != "" {
+		aside, err := fill.SetAside(o.replaces)
+		if err != nil {
+			return result, err
 		}
+		j.note("The earlier results are kept in " + aside)
 	}
-	return entry{Status: string(result.Status), Title: result.Words(), Text: result.Reason}, links
+	if o.settlement == (fill.Settlement{}) {
+		result, err = fill.Run(ctx, work)
+	} else {
+		result, err = fill.Settle(ctx, work, o.settlement)
+	}
+	for _, warning := range result.Warnings {
+		config.OnWarning(warning)
+	}
+	return result, err
 }
 
-func (j *job) confirm(ctx context.Context, plan fill.Plan) (bool, error) {
+func (j *job) note(text string) { j.update(func(s *state) { s.add(entry{Kind: "note", Title: text}) }) }
+
+func (j *job) confirm(ctx context.Context, plan fill.Plan, isUndo bool) (bool, error) {
 	p, entered := promptFor(mapping, plan.Submit), list{Title: fmt.Sprintf("Row %d, as the form holds it", plan.Line)}
 	for _, b := range plan.Mapping {
-		entered.Fields = append(entered.Fields, field{Name: cmp.Or(b.Field, "A field"), Value: b.Holds, Source: b.Source})
+		f := field{Name: cmp.Or(b.Field, "A field"), Value: b.Holds, Source: b.Source}
+		if b.Change != nil {
+			f.Old = &b.Change.Old
+		}
+		entered.Fields = append(entered.Fields, f)
 	}
 	p.Lists = []list{entered}
 	if len(plan.Unused) > 0 {
 		p.Notes = append(p.Notes, "Columns that are not entered so far: "+strings.Join(plan.Unused, ", ")+".")
+	}
+	if isUndo {
+		p.Notes = append(p.Notes, "This puts the old values back, also where someone has changed those fields since.")
 	}
 	total := fmt.Sprintf("Rows to send: %d.", plan.Rows)
 	if plan.Dollars != nil {
@@ -108,17 +162,18 @@ func (j *job) confirm(ctx context.Context, plan fill.Plan) (bool, error) {
 	return answer.Yes, err
 }
 
-func (j *job) noteRow(p fill.Progress) {
-	title := fmt.Sprintf("Row %d: %s", p.Row.Line, guard.Line(cmp.Or(p.Row.Cells...), 40))
+func (j *job) noteRow(p fill.Progress, o fillOrder) {
+	title := fmt.Sprintf("Row %d: %s", p.Row.Line, guard.Line(cmp.Or(p.Row.Cells[o.naming()], cmp.Or(p.Row.Cells...)), 40))
+	status, reason := asShown(p.Outcome.Status, p.Outcome.Reason, o.rows.DryRun && len(p.Outcome.Changes) > 0)
 	j.update(func(s *state) {
-		s.add(entry{Kind: "result", Title: title, Text: p.Outcome.Reason, Status: string(p.Outcome.Status), Dollars: p.Outcome.Usage.Dollars})
+		s.add(entry{Kind: "result", Title: title, Text: reason, Status: string(status), Dollars: p.Outcome.Usage.Dollars})
 		s.Done, s.Total, s.Usage, s.SecondsLeft, s.Plan = p.Done, p.Total, p.Usage, p.Left.Seconds(), nil
 	})
 }
 
 // offerTheRest keeps the only worker from its next row until the person has decided.
 func (j *job) offerTheRest(ctx context.Context, p fill.Progress) {
-	text := fmt.Sprintf("Row %d is %s. Rows left: %d.", p.Row.Line, p.Outcome.Status, p.Total-p.Done)
+	text := withoutFlags(fmt.Sprintf("Row %d is %s. Rows left: %d.", p.Row.Line, p.Outcome.Status, p.Total-p.Done))
 	if answer, _ := j.ask(ctx, prompt{Kind: theRest, Text: text}, nil); !answer.Yes { // It fails only once stopped.
 		j.update(func(s *state) { s.setWish(stop) })
 	}

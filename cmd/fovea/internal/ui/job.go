@@ -158,7 +158,7 @@ func reportLink(dir string) []link {
 	if dir == "" {
 		return nil
 	}
-	return []link{{Label: "Report", File: history.ReportFile}}
+	return []link{{Label: "Report", File: history.ReportFile, IsReport: true}}
 }
 
 func downloadLinks(paths []string) (links []link) {

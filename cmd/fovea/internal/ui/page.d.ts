@@ -12,7 +12,7 @@ interface ElementsByID {
   'report-back': HTMLAnchorElement;
   'runs-search': HTMLInputElement;
   'sheet-file': HTMLInputElement;
-  'sheet-form': FormOf<{ key: HTMLSelectElement }>;
+  'sheet-form': FormOf<{ key: HTMLSelectElement; group: HTMLSelectElement }>;
   'sheet-options': FormOf<{ sheet: HTMLSelectElement; encoding: HTMLSelectElement }>;
   'stage-address': HTMLInputElement;
   'stage-frame': HTMLImageElement;

@@ -54,6 +54,8 @@ type field struct {
 	Name   string `json:"name"`
 	Value  string `json:"value"`
 	Source string `json:"source,omitempty"`
+	// Old is set if an existing record held something else.
+	Old *string `json:"old,omitempty"`
 }
 
 type reply struct {

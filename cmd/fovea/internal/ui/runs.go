@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fovea-agent/fovea/agent/fill"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/report"
@@ -169,7 +170,8 @@ func serveFile(w http.ResponseWriter, r *http.Request, dir, name string) {
 		return
 	}
 	defer file.Close()
-	switch wasDownloaded := path.Base(path.Dir(name)) == history.DownloadsDir; {
+	folder := path.Base(path.Dir(name))
+	switch wasDownloaded := folder == history.DownloadsDir || folder == fill.FilesDir; {
 	case !wasDownloaded && path.Base(name) == history.ReportFile:
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	case !wasDownloaded && path.Ext(name) == ".jpg":

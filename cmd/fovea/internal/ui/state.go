@@ -56,10 +56,13 @@ type state struct {
 	// Status is how the last work ended, and Links lead to what it left.
 	Status history.Status `json:"status"`
 	Links  []link         `json:"links"`
+	// HasRows is set with filled, once a fill has left results.
+	HasRows bool `json:"hasRows"`
 
 	controls
 	// dir is the job's folder, once that is known.
 	dir     string
+	filled  *filled
 	frame   []byte
 	entries []entry
 	// entered counts the job's entries, those that were dropped too.
@@ -100,6 +103,8 @@ type line struct {
 type link struct {
 	Label string `json:"label"`
 	File  string `json:"file"`
+	// IsReport is set for the file that is shown, and not downloaded.
+	IsReport bool `json:"isReport,omitempty"`
 }
 
 func (s *state) runsByItself() bool { return s.Working && s.Wish == goOn && s.Prompt == nil }

@@ -17,6 +17,7 @@ const mostListed = 500
 type testsRequest struct {
 	Path, URL string
 	Frozen    bool
+	Retries   int
 }
 
 func (s *Server) startTests(ctx context.Context, r testsRequest) error {
@@ -36,7 +37,7 @@ func (s *Server) startTests(ctx context.Context, r testsRequest) error {
 	return s.start(testsJob, "Tests in "+filepath.Base(path), func(ctx context.Context, j *job) {
 		j.update(func(s *state) { s.dir = config.Out })
 		j.work(ctx, func(ctx context.Context) (entry, []link) {
-			result, err := suite.Run(ctx, []string{path}, suite.Options{Config: j.watched(config), Secret: s.options.TestSecret, OnTest: j.noteTest})
+			result, err := suite.Run(ctx, []string{path}, suite.Options{Config: j.watched(config), Secret: s.options.TestSecret, Retries: r.Retries, OnTest: j.noteTest})
 			if result.RunDir == "" {
 				return failure(ctx, err), nil
 			}
@@ -51,8 +52,8 @@ func (s *Server) startTests(ctx context.Context, r testsRequest) error {
 
 func (j *job) noteTest(test suite.TestResult) {
 	e := entry{Kind: "result", Title: test.Name, Text: test.Reason, Status: string(test.Status), Seconds: test.Seconds, Dollars: test.Usage.Dollars}
-	for _, step := range test.Steps {
-		e.Lines = append(e.Lines, line{Text: string(step.Kind) + ": " + step.Text, Status: string(step.Status)})
+	for _, step := range test.Entry().Lines {
+		e.Lines = append(e.Lines, line{Text: step.Kind + ": " + step.Text, Status: step.Label.Text, Note: step.Note})
 	}
 	j.update(func(s *state) {
 		s.add(e)

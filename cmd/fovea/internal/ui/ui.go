@@ -154,6 +154,8 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("POST /api/sheet/upload", s.uploadSheet)
 	mux.Handle("POST /api/sheet/read", call(s.previewSheet))
 	mux.Handle("POST /api/sheet/fill", order(s.startFill))
+	mux.Handle("POST /api/sheet/rows", call(s.listRows))
+	mux.Handle("POST /api/sheet/next", order(s.continueFill))
 	return mux
 }
 

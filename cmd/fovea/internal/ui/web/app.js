@@ -1,6 +1,6 @@
 import { address, filePath } from './api.js';
 import { $, attempt, el, keep } from './dom.js';
-import { firstState, showRun } from './run.js';
+import { firstState, reportFile, showRun } from './run.js';
 import { showRuns } from './runs.js';
 import { loadAccount, showSettings } from './settings.js';
 import { showSheet } from './sheet.js';
@@ -10,9 +10,9 @@ import { showTests } from './tests.js';
 // showReport shows a past run's report or, without a name, that of the latest job.
 /** @param {string} name */
 function showReport(name) {
-  const folder = name ? `runs/${filePath(name)}` : 'output';
+  const path = name ? `runs/${filePath(name)}/report.html` : `output/${filePath(reportFile())}`;
   $('report-back').href = name ? '#runs' : '#run';
-  $('view-report').append(el('iframe', { title: 'Report', sandbox: 'allow-same-origin allow-downloads', src: address(`${folder}/report.html`) }));
+  $('view-report').append(el('iframe', { title: 'Report', sandbox: 'allow-same-origin allow-downloads', src: address(path) }));
 }
 
 /** @type {Record<string, (argument: string) => unknown>} */

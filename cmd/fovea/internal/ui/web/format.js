@@ -2,12 +2,13 @@ import { el, icon, sentence } from './dom.js';
 
 /** @type {Record<string, (string | undefined)[]>} */
 const tones = {
-  good: ['success', 'passed', 'recorded', 'saved', 'done', 'ok'],
+  good: ['success', 'passed', 'recorded', 'saved', 'unchanged', 'done', 'ok'],
   warn: ['unverified', 'needs_input', 'healed', 'flaky', 'unknown', 'running'],
-  bad: ['failed', 'error', 'rejected'],
+  bad: ['failed', 'error', 'rejected', 'not_found'],
+  busy: ['change'],
 };
 /** @type {Partial<Record<string, string>>} */
-const labels = { success: 'Succeeded', needs_input: 'Needed you', running: 'Unfinished' };
+const labels = { success: 'Succeeded', needs_input: 'Needed you', running: 'Unfinished', not_found: 'Not found', change: 'Would change' };
 /** @type {Partial<Record<string, string>>} */
 const marks = { good: 'check', bad: 'cross' };
 
@@ -19,6 +20,10 @@ export const labelOf = (status) => labels[status] ?? sentence(status);
 
 /** @param {string} status */
 export const pill = (status) => el('span', { className: 'pill', tone: toneOf(status) }, labelOf(status));
+
+// shownValue is what a field holds.
+/** @param {string} text */
+export const shownValue = (text) => (text ? el('bdi', {}, text) : el('i', {}, 'empty'));
 
 // checkedLine is an item of a list of the class "lines".
 /** @param {Line} line */

@@ -1,5 +1,6 @@
 import { call } from './api.js';
 import { $, attempt, el, onSubmit } from './dom.js';
+import { shownValue } from './format.js';
 import { gesturesSent } from './hand.js';
 import { frameShown } from './stage.js';
 
@@ -17,9 +18,9 @@ let shown = '';
 
 /** @param {FieldList} list */
 const drawList = ({ title, fields }) => el('section', {}, el('h3', {}, title),
-  el('dl', { className: 'pairs' }, ...(fields ?? []).flatMap(({ name, value, source }) => [
+  el('dl', { className: 'pairs' }, ...(fields ?? []).flatMap(({ name, value, source, old }) => [
     el('dt', {}, name),
-    el('dd', {}, value ? el('bdi', {}, value) : el('i', {}, 'empty'), source && el('small', {}, source)),
+    el('dd', {}, old !== undefined && el('span', { className: 'old' }, shownValue(old), ' →'), shownValue(value), source && el('small', {}, source)),
   ])));
 
 /** @param {State['prompt']} prompt */

@@ -4,6 +4,7 @@ import { extendFeed, followFeed } from './feed.js';
 import { clock, dollars, labelOf, toneOf } from './format.js';
 import { gesturesSent } from './hand.js';
 import { drawPrompt } from './prompt.js';
+import { drawRows } from './rows.js';
 import { drawStage } from './stage.js';
 
 const kinds = {
@@ -103,7 +104,7 @@ function drawPlan(plan) {
 /** @param {State['links']} links */
 function drawLinks(links) {
   $('run-links').hidden = !links?.length;
-  $('run-links').replaceChildren(...(links ?? []).map(({ label, file }) => (file === 'report.html'
+  $('run-links').replaceChildren(...(links ?? []).map(({ label, file, isReport }) => (isReport
     ? el('a', { className: 'button', href: '#report' }, icon('file'), label)
     : el('a', { className: 'button', href: address(`output/${filePath(file)}`), download: '' }, icon('down'), label))));
 }
@@ -118,6 +119,7 @@ function draw(next) {
   if (!state.job) return;
   drawHead();
   drawStage(state);
+  drawRows(state);
   extendFeed(state);
   if (changed('plan')) drawPlan(state.plan);
   if (changed('links')) drawLinks(state.links);
@@ -143,6 +145,8 @@ export const firstState = new Promise((/** @type {(first: State) => void} */ res
 });
 
 export const showRun = followFeed;
+
+export const reportFile = () => state.links?.find((link) => link.isReport)?.file ?? 'report.html';
 
 const wish = attempt(async (/** @type {Wish} */ wanted) => {
   await gesturesSent();

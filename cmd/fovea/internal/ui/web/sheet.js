@@ -73,6 +73,7 @@ async function read() {
   const shown = sheet.total > sheet.rows.length ? [`The first ${sheet.rows.length} rows are shown.`] : [];
   $('sheet-notes').replaceChildren(...[...shown, ...sheet.notes ?? []].map((note) => el('li', {}, sentence(note))));
   fillList(form.elements.key, 'None: all its cells do', sheet.columns);
+  fillList(form.elements.group, 'Nothing: each row is a form', sheet.columns);
 }
 
 /** @type {<Args extends unknown[]>(work: (...args: Args) => Promise<unknown>) => (...args: Args) => Promise<unknown>} */
@@ -117,5 +118,6 @@ addEventListener('drop', async (event) => {
   location.hash = '#sheet';
 });
 
-onSubmit(form, ({ url, task, key, retry }, button) =>
-  start('sheet/fill', { ...chosen(), url, task, key, retry: Boolean(retry), trial: button?.value === 'one' }));
+onSubmit(form, ({ url, task, key, group, retry }, button) => start('sheet/fill', {
+  ...chosen(), url, task, key, group, retry: Boolean(retry), trial: button?.value === 'one', dryRun: button?.value === 'preview',
+}));

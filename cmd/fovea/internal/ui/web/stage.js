@@ -70,7 +70,7 @@ export function drawStage(state) {
   $('stage').classList.toggle('lent', lent);
   $('stage-screen').hidden = !screen.number;
   $('stage-blank').hidden = screen.number > 0;
-  $('view-run').classList.toggle('screenless', !screen.number && !state.working);
+  $('view-run').classList.toggle('screenless', !screen.number && !state.working && !state.hasRows);
   if (screen.number) {
     $('stage-screen').style.setProperty('--ratio', String(screen.size.X / screen.size.Y));
     wanted = address(`frame?${state.job}.${screen.number}`);

@@ -24,4 +24,4 @@ export async function showTests() {
 }
 
 form.elements.path.onchange = () => showTests().catch(() => picker.replaceChildren(el('li', { className: 'hint' }, 'There is nothing at that path.')));
-onSubmit(form, ({ path, url, frozen }) => start('tests', { path, url, frozen: Boolean(frozen) }));
+onSubmit(form, ({ path, url, frozen, retry }) => start('tests', { path, url, frozen: Boolean(frozen), retries: retry ? 1 : 0 }));
