@@ -122,10 +122,10 @@ func TestWhatAFailedWriteMeans(t *testing.T) {
 
 func TestAReceiptIsAboutTheSubmit(t *testing.T) {
 	for script, want := range map[string]Receipt{
-		"submit | 201 POST /save name=Ada | 429 POST /mail name=Ada":   {Writes: 2, Status: 201, Warning: "/mail answered 429"},
-		"submit | 422 POST /save name=Ada | 200 POST /report name=Ada": {Writes: 2, Status: 422, Rejected: true, Failure: "/save answered 422"},
-		"submit | 201 POST /save name=Ada | 413 PUT /photo FILE":       {Writes: 2, Status: 201, Failure: "only in part: /photo answered 413"},
-		"submit | 503 POST /save name=Ada | 201 POST /save name=Ada":   {Writes: 2, Status: 201},
+		"submit | 201 POST /save name=Ada | 429 POST /mail name=Ada":   {Writes: 2, Stored: true, Status: 201, Warning: "/mail answered 429"},
+		"submit | 422 POST /save name=Ada | 200 POST /report name=Ada": {Writes: 2, Stored: true, Status: 422, Rejected: true, Failure: "/save answered 422"},
+		"submit | 201 POST /save name=Ada | 413 PUT /photo FILE":       {Writes: 2, Stored: true, Status: 201, Failure: "only in part: /photo answered 413"},
+		"submit | 503 POST /save name=Ada | 201 POST /save name=Ada":   {Writes: 2, Stored: true, Status: 201},
 		"submit | 500 POST /save name=Ada | 409 POST /save name=Ada":   {Writes: 2, Status: 500, Failure: "/save answered 500"},
 		"enter | 404 POST /people/match name=Ada":                      {Writes: 1, Status: 404},
 	} {
