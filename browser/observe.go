@@ -84,7 +84,7 @@ func (b *Browser) Observe(ctx context.Context) (fact.Scene, error) {
 	screen := &page.Element{Place: page.Transform{Scale: 1}}
 	for _, m := range page.Read(b.window, func() []readMessage { return slices.Clone(b.messages) }) {
 		line := b.lineOf(m.readLine, screen)
-		scene.Messages = append(scene.Messages, fact.Message{Text: line.Text, Box: line.Box, IsError: line.IsError, Floats: m.Floats})
+		scene.Messages = append(scene.Messages, fact.Message{Text: line.Text, Box: line.Box, IsError: line.IsError, Floats: m.Floats, Field: line.Label})
 	}
 	return scene, nil
 }

@@ -32,8 +32,8 @@ const (
 // checking is a check with its values filled in.
 type checking struct {
 	storedCheck
-	// template has all its slots, statement those of the values that were read, and pictureKey that of {{unique}} too.
-	template, statement, pictureKey string
+	// statement has the slots of the values that were read, and pictureKey that of {{unique}} too.
+	statement, pictureKey string
 	// vars fill the slots of facts.
 	vars action.Variables
 }
@@ -51,7 +51,7 @@ func (t *testRun) today() time.Time { return cmp.Or(t.config.Browser.Clock, time
 
 func (t *testRun) prepareCheck(step plannedStep) (c checking, err error) {
 	c.vars = maps.Clone(step.variables(t.given))
-	c.template, c.statement = step.Text, c.vars.Fill(step.Text)
+	c.statement = c.vars.Fill(step.Text)
 	c.pictureKey = strings.ReplaceAll(c.statement, c.vars[uniqueName], slot.Of(uniqueName))
 	maps.Copy(c.vars, t.reads())
 	c.storedCheck, err = t.loadCheck(step)
@@ -288,35 +288,21 @@ func (t *testRun) judge(ctx context.Context, c checking, scene fact.Scene) (_ en
 }
 
 func (t *testRun) claimOf(c checking) fact.Claim {
-	claim := fact.Claim{Statement: c.vars.Fill(c.statement), Variables: c.vars, Context: c.vars.Fill(t.step.Text), Dates: fact.Dates(t.today())}
-	for _, name := range slot.Names(c.template) {
-		if value := action.Variables(t.reads()).Fill(c.vars[name]); value != "" {
-			claim.Named = append(claim.Named, value)
-		}
-	}
-	for _, name := range slot.Names(c.statement) {
-		if value, isRead := t.reads()[name]; isRead {
-			claim.Unseen = append(claim.Unseen, value)
-		}
-	}
-	return claim
+	return fact.Claim{Statement: c.statement, Variables: c.vars, Names: slot.Names(c.template), Context: t.vars.Fill(t.step.Text), Dates: fact.Dates(t.today())}
 }
 
 // learn makes facts of a verdict. One that is unasked was not given to the question of a check, and does not say if looks matter.
 func (t *testRun) learn(claim fact.Claim, verdict engine.Verdict, isUnasked bool, scene fact.Scene) (fact.Lesson, error) {
-	claim.Observed, claim.Boxes = verdict.Observed, verdict.Evidence
-	for _, words := range verdict.Words {
-		claim.Words = append(claim.Words, claim.Variables.Fill(words))
-	}
-	for _, words := range verdict.Absent {
-		claim.Absent = append(claim.Absent, claim.Variables.Fill(words))
-	}
+	claim.Observed, claim.Boxes, claim.Words, claim.Absent = verdict.Observed, verdict.Evidence, verdict.Words, verdict.Absent
 	claim.Look = verdict.Look || isUnasked && fact.MayBeAboutLooks(claim, scene.Page)
 	return fact.Learn(claim, scene)
 }
 
 // keep stores a lesson about the latest look.
 func (t *testRun) keep(c checking, lesson fact.Lesson, verdict engine.Verdict, scene fact.Scene) error {
+	if lesson.Pixels && !verdict.Look {
+		lesson.Warning = cmp.Or(lesson.Warning, "no text on the page bears it out, so it rests on pixels, which another font, theme or viewport changes")
+	}
 	if lesson.Warning != "" {
 		t.config.OnWarning(fmt.Sprintf("%s, check %q: %s", t.file.Path, c.template, lesson.Warning))
 	}

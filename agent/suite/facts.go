@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/browser/fact"
+	"github.com/fovea-agent/fovea/browser/place"
 	"github.com/fovea-agent/fovea/browser/slot"
 	"github.com/fovea-agent/fovea/history/disk"
 	"github.com/fovea-agent/fovea/overlay"
@@ -30,15 +31,23 @@ type proof struct {
 	Pixels bool `json:"pixels,omitempty"`
 }
 
-// serves reports whether the facts have a slot for each value that is not as it was.
-func (p proof) serves(values map[string]string) bool {
+// serves reports whether the facts have a slot for each value that is not as it was. One that the statement
+// does not name plays no part in facts that say no more than the statement does.
+func (p proof) serves(statement string, values map[string]string) bool {
 	var texts strings.Builder
 	p.Map(func(text string) string {
 		texts.WriteString(text)
 		return text
 	})
+	saysMore := p.Pixels || len(p.Facts) == 0 || slices.ContainsFunc(p.Facts, func(f fact.Fact) bool {
+		return slices.ContainsFunc(append([]string{f.Message, f.Absent}, f.Shows...), func(text string) bool {
+			words := strings.TrimSpace(slot.Blank(text, ""))
+			return words != "" && !place.Contains(statement, words)
+		})
+	})
 	for name, value := range p.For {
-		if values[name] != value && !strings.Contains(texts.String(), slot.Of(name)) {
+		matters := saysMore || strings.Contains(statement, slot.Of(name))
+		if now, counts := values[name]; counts && matters && now != value && !strings.Contains(texts.String(), slot.Of(name)) {
 			return false
 		}
 	}
@@ -112,13 +121,14 @@ type storedCheck struct {
 	pixels  baselineStore
 	proofs  []proof
 	screens []baseline
-	// values tell this use of the step from others.
-	values map[string]string
+	// template has all its slots, and values tell this use of the step from others.
+	template string
+	values   map[string]string
 }
 
 func (j *job) loadCheck(step plannedStep) (c storedCheck, err error) {
 	c.facts, c.pixels = factStore{step.stem, step.shared}, j.storeOf(step)
-	c.values = map[string]string{}
+	c.template, c.values = step.Text, map[string]string{}
 	given := step.variables(j.given)
 	lasting := strings.NewReplacer(given[uniqueName], slot.Of(uniqueName), given[originName], slot.Of(originName))
 	for name, value := range given {
@@ -139,5 +149,5 @@ func (c storedCheck) serving() []proof {
 	if own := slices.IndexFunc(c.proofs, func(p proof) bool { return maps.Equal(p.For, c.values) }); own >= 0 {
 		return c.proofs[own : own+1]
 	}
-	return slices.DeleteFunc(slices.Clone(c.proofs), func(p proof) bool { return !p.serves(c.values) })
+	return slices.DeleteFunc(slices.Clone(c.proofs), func(p proof) bool { return !p.serves(c.template, c.values) })
 }

@@ -61,6 +61,11 @@ func (v Variables) Name(text string) string {
 	return named.String()
 }
 
+// Nameable lists the values that Name knows, a line for each. Any other would stay in a recording as it is now.
+func (v Variables) Nameable() string {
+	return strings.Join(slices.DeleteFunc(slices.Sorted(maps.Values(v)), func(value string) bool { return utf8.RuneCountInString(value) < shortestVariable }), "\n")
+}
+
 // splitsWord reports whether an offset lies between two letters or digits. Scripts that have no
 // case mostly have no spaces either, so their letters do not count.
 func splitsWord(text string, at int) bool {

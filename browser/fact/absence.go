@@ -24,11 +24,17 @@ func (l *learner) learnAbsence() {
 		for _, line := range f.forbidden(p) {
 			from, to, _ := place.Index(p.Lines[line].Text, words)
 			isWhole, isRecord := to-from == len(p.Lines[line].Text), p.Blocks[p.RowOf(line)].IsRow && slices.Contains(boxed, line)
+			// The model has not judged a row of the list that lies outside its boxes.
+			isUnjudged := p.RowOf(line) != 0 && !slices.Contains(boxed, line) && slices.ContainsFunc(boxed, func(other int) bool {
+				return p.RowOf(other) != 0 && p.Blocks[p.RowOf(other)].Parent == p.Blocks[p.RowOf(line)].Parent
+			})
 			switch {
-			case isRecord && !isWhole:
+			case isUnjudged && (isWhole || place.SharesID(words, words)):
+				// It is just where it must not be, and Learn says so.
+			case (isRecord || isUnjudged) && !isWhole:
 				f.Whole = true // "Blue mug XL" is no "Blue mug".
 			case isWhole && !p.Lines[line].IsControl && (isRecord || f.Listed):
-				// It is just where it must not be, though perhaps out of the model's sight, and Learn says so.
+				// So is this.
 			default:
 				at := p.Stretch(line, from, to, l.hint).Place
 				if at.Nth, at.Of, at.Behind = 0, 0, true; at.Before+at.After != "" {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fovea-agent/fovea/browser/event"
@@ -61,7 +62,7 @@ func (s Set) Confirm(now Scene) Finding {
 	}
 	for _, m := range now.Messages {
 		if m.IsError && m.Floats && s.Errors != AnyErrors {
-			return fault(m.Box, "expected no error, found the message %q", m.Text)
+			return fault(m.Box, "expected no error, found the message %s", m.quoted())
 		}
 	}
 	for _, line := range now.Page.Lines {
@@ -113,11 +114,18 @@ func (s Set) confirmEvents(now Scene) Finding {
 	return Finding{}
 }
 
+func (m Message) quoted() string {
+	if m.Field == "" {
+		return strconv.Quote(m.Text)
+	}
+	return fmt.Sprintf("%q in the field %q", m.Text, m.Field)
+}
+
 func (f Fact) confirmMessage(now Scene) Finding {
 	var closest Message
 	best := 0.0
 	for _, m := range now.Messages {
-		if place.Matches(f.Message, m.Text) {
+		if place.Matches(f.Message, m.Text) && (f.At.Label == "" || place.Matches(f.At.Label, m.Field)) {
 			return Finding{}
 		}
 		score := likeness(f.Message, m.Text)
@@ -129,7 +137,7 @@ func (f Fact) confirmMessage(now Scene) Finding {
 		}
 	}
 	if best > 0 {
-		return fault(closest.Box, "expected the message %q, found %q", f.Message, closest.Text)
+		return fault(closest.Box, "expected the message %q%s, found %s", f.Message, f.where(), closest.quoted())
 	}
 	if old := slices.IndexFunc(now.Page.Lines, func(l place.Line) bool { return place.Matches(f.Message, l.Text) }); old >= 0 {
 		return fault(now.Page.Lines[old].Box, "expected the message %q, found only one from before the last step", f.Message)
@@ -245,6 +253,20 @@ func positionOf(p *place.Page, line int) (position, rows int) {
 	return slices.Index(all, row) + 1, len(all)
 }
 
+// rowWithout returns a row of a line's list that does not bear the fact out, or 0.
+func (f Fact) rowWithout(p *place.Page, line int) int {
+	if p.RowOf(line) == 0 {
+		return 0
+	}
+	firsts := f.matches(p)
+	for _, row := range p.Rows(p.RowOf(line)) {
+		if !slices.ContainsFunc(firsts, p.Blocks[row].Holds) {
+			return row
+		}
+	}
+	return 0
+}
+
 func (f Fact) confirmAround(p *place.Page, first, previous int) Finding {
 	_, next := f.run(p, first)
 	var box image.Rectangle
@@ -253,7 +275,10 @@ func (f Fact) confirmAround(p *place.Page, first, previous int) Finding {
 	}
 	switch position, rows := positionOf(p, first); {
 	case f.Rows != 0 && rows != f.Rows:
-		return fault(p.Blocks[p.Blocks[p.RowOf(first)].Parent].Box, "expected %d rows in the list with %q, found %d", f.Rows, f.Shows[0], rows)
+		return fault(p.Blocks[p.Blocks[p.RowOf(first)].Parent].Box, "expected %d %s in the list with %q, found %d", f.Rows, cmp.Or(map[int]string{1: "row"}[f.Rows], "rows"), f.Shows[0], rows)
+	case f.Each && f.rowWithout(p, first) != 0:
+		row := p.Blocks[f.rowWithout(p, first)]
+		return fault(row.Box, "expected %q in each of the %d rows, found none in the row %q", f.Shows[0], rows, cmp.Or(p.RowName(row.From, ""), p.Lines[row.From].Text))
 	case f.Position > 0 && position != f.Position, f.Position < 0 && position != rows:
 		return fault(box, "expected %q in row %d, found it in row %d", f.Shows[0], cmp.Or(max(f.Position, 0), rows), position)
 	case f.Follows && first < previous:

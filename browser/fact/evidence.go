@@ -24,7 +24,7 @@ func (l *learner) whole(line int) span { return span{line: line, to: len(l.page.
 // isNamed reports whether the statement quotes a line, or a value in it.
 func (l *learner) isNamed(line int) bool {
 	text := l.page.Lines[line].Text
-	return place.Contains(l.Statement, text) || slices.ContainsFunc(l.Named, func(value string) bool { return place.Contains(text, value) })
+	return place.Contains(l.Statement, text) || slices.ContainsFunc(l.named, func(value string) bool { return place.Contains(text, value) })
 }
 
 // wholly returns all that the boxes hold, without what they only took in by being drawn by eye.
@@ -75,7 +75,7 @@ func (l *learner) meant(lines []int) []int {
 	})
 	var rows []int
 	for _, line := range lines {
-		if row := p.RowOf(line); row != 0 && place.SharesID(p.Lines[line].Text, strings.Join(l.Named, " ")) {
+		if row := p.RowOf(line); row != 0 && place.SharesID(p.Lines[line].Text, strings.Join(l.named, " ")) {
 			rows = append(rows, row)
 		}
 	}
@@ -117,7 +117,7 @@ func (l *learner) best(found [][]span) []span {
 	p := l.page
 	rank := func(run []span) (rank int) {
 		line, row := p.Lines[run[0].line], p.Blocks[p.RowOf(run[0].line)]
-		for _, words := range slices.Concat(l.Words, l.Named) {
+		for _, words := range slices.Concat(l.Words, l.named) {
 			if p.RowOf(run[0].line) != 0 && slices.ContainsFunc(p.Lines[row.From:row.To], func(other place.Line) bool { return place.Contains(other.Text, words) }) {
 				rank += 2
 			}
@@ -249,7 +249,7 @@ func (l *learner) implied(spans []span) (more []span) {
 		return slices.ContainsFunc(slices.Concat(spans, more), func(s span) bool { return place.Contains(p.Lines[s.line].Text[s.from:s.to], words) })
 	}
 	boxed := slices.Concat(l.boxed...)
-	for _, words := range slices.Concat(l.Named, figures.FindAllString(l.Statement, -1)) {
+	for _, words := range slices.Concat(l.named, figures.FindAllString(l.Statement, -1)) {
 		if found := l.occurrences(boxed, words); len(found) > 0 && !has(words) && !slices.ContainsFunc(l.Absent, func(absent string) bool { return place.Contains(absent, words) }) &&
 			(len(words) > 2 || len(boxed) <= smallBox) {
 			more = append(more, l.best(found)...)
@@ -282,7 +282,7 @@ func merged(spans []span) (all []span) {
 
 // withUnseen makes sure of the values that the model could not compare.
 func (l *learner) withUnseen(spans []span) ([]span, error) {
-	for _, value := range l.Unseen {
+	for _, value := range l.unseen {
 		has := func(text string) bool { return place.Contains(text, value) }
 		if slices.ContainsFunc(l.Absent, has) || slices.ContainsFunc(spans, func(s span) bool { return has(l.page.Lines[s.line].Text) }) ||
 			slices.ContainsFunc(l.Set.Facts, func(f Fact) bool { return has(f.Message) }) || has(l.Set.Title+" "+l.Set.Path) {

@@ -17,7 +17,7 @@ import (
 type Fact struct {
 	// Shows are lines that follow each other. The first stands At a place.
 	Shows []string `json:"shows,omitempty"`
-	// Message came up since the last task began, and may have gone again.
+	// Message came up since the last task began, and may have gone again. The browser's own is At a field.
 	Message string `json:"message,omitempty"`
 	// Absent are words that must not show in At's section and row, or with neither on the page.
 	Absent string      `json:"absent,omitempty"`
@@ -33,6 +33,8 @@ type Fact struct {
 	Follows bool `json:"follows,omitempty"`
 	// Times is how often the lines show at least, if more than once.
 	Times int `json:"times,omitempty"`
+	// Each is set if every row of their list shows them.
+	Each bool `json:"each,omitempty"`
 	// Rivalled is set if the same words show there with other figures too.
 	Rivalled bool `json:"rivalled,omitempty"`
 
@@ -99,6 +101,8 @@ type Message struct {
 	IsError bool
 	// Floats is set for a toast: one that lies over the page.
 	Floats bool
+	// Field is the label of the field at which the browser itself has objected.
+	Field string
 }
 
 // Scene is what a browser shows, and what has happened in it since the last task began. It holds no secret.

@@ -77,6 +77,12 @@ var examples = []example{
 		{"<!--end-->", jug, ""}, {"<!--top-->", jug, "in row 1, found it in row 2"},
 	}},
 	{"the list has two rows", list, "k3j4h5g6f7", "ago", []string{"Red cup"}, nil, []change{{"3.00", "4.00", ""}, {"<!--end-->", jug, "expected 2 rows"}}},
+	{"exactly two rows show, both at 18.50", strings.Replace(list, "3.00", "18.50", 1), "k3j4h5g6f7", "ago", []string{"18.50"}, nil, []change{
+		{"Red cup", "Jug", ""}, {"cup<td>18.50", "cup<td>3.00", `expected "18.50" in each of the 2 rows`}, {"<!--end-->", jug, "expected 2 rows"},
+	}},
+	{"{{product}} is the only task", cards, "Tasks", "Urgent", nil, nil, []change{
+		{"Open", "Done", ""}, {"<!--more-->", "<div class=card><h3>Jug</h3><p>Done</p></div>", "expected 1 row in"},
+	}},
 	{"these are the products", `<h1>Shop</h1><ul style=width:60px><li>Mug<li>Cup</ul><p>Bye`, "Mug", "Cup", nil, nil, []change{
 		{"Bye", "So long", ""}, {"<li>Cup", "<li>Jug<li>Cup", `expected "Cup", found "Jug"`}, {"<li>Cup", "<li>Cup<li>Jug", `found "Jug"`},
 	}},
@@ -109,7 +115,9 @@ func TestFactsOutlastHarmlessChangeAndNameEachFault(t *testing.T) {
 	t.Parallel()
 	site := sitetest.Serve("")
 	defer site.Close()
-	b, err := browser.Open(t.Context(), browsertest.Options())
+	options := browsertest.Options()
+	options.WatchesMessages = true
+	b, err := browser.Open(t.Context(), options)
 	check.Must(t, err)
 	defer b.Close()
 	pages := 0
@@ -122,6 +130,36 @@ func TestFactsOutlastHarmlessChangeAndNameEachFault(t *testing.T) {
 		check.Must(t, err)
 		return scene
 	}
+	t.Run("a row that the model did not see refutes an absence", func(t *testing.T) {
+		scene := show(strings.Replace(list, "<!--end-->", "<tr><td>1<td><a href=#>Jug u33333333</a> — Draft<td>1<td>now", 1))
+		box := scene.Page.Find("id", "")[0].Box.Union(scene.Page.Find("ago", "")[0].Box)
+		if _, err := fact.Learn(fact.Claim{Statement: "it is gone", Boxes: []image.Rectangle{box}, Absent: []string{"Jug u33333333"}}, scene); !errors.Is(err, fact.ErrContradicted) {
+			t.Errorf("found %v", err)
+		}
+	})
+	t.Run("the browser's own objection is a message at its field", func(t *testing.T) {
+		submit := func(fields string) fact.Scene {
+			defer b.ForgetHappenings(t.Context())
+			scene := show(`<form onsubmit="return false">` + fields + `<button>Save</button></form>`)
+			at := scene.Page.Find("Save", "")[0].Box.Min
+			_, err := b.Look(t.Context())
+			check.Must(t, err)
+			click := action.Click{Point: action.Point{X: float64(at.X + 5), Y: float64(at.Y + 5)}, Button: "left", Count: 1}
+			check.Must(t, b.Aim(t.Context(), []action.Action{click}))
+			_, err = b.Do(t.Context(), click)
+			check.Must(t, err)
+			check.Must(t, b.Settle(t.Context()))
+			scene, err = b.Observe(t.Context())
+			check.Must(t, err)
+			return scene
+		}
+		const words = "Please fill out this field."
+		lesson, err := fact.Learn(fact.Claim{Statement: "a name is required", Words: []string{words}}, submit(`<label>Name <input required></label>`))
+		if check.Must(t, err); lesson.Pixels {
+			t.Errorf("it rests on pixels: %+v", lesson)
+		}
+		check.Words(t, lesson.Set.Confirm(submit(`<label>Name <input></label><label>City <input required></label>`)).Fault, `in the field "Name", found "`+words+`" in the field "City"`)
+	})
 	first := action.Variables{"unique": "u11111111", "product": "Mug u11111111"}
 	second := action.Variables{"unique": "u22222222", "product": "Mug u22222222"}
 	today := time.Date(2027, 1, 3, 12, 0, 0, 0, time.UTC)
@@ -133,7 +171,7 @@ func TestFactsOutlastHarmlessChangeAndNameEachFault(t *testing.T) {
 			Boxes: []image.Rectangle{image.Rect(box.Min.X-45, box.Min.Y-6, box.Max.X+25, box.Max.Y+3)},
 		}
 		if strings.Contains(e.statement, "{{") {
-			claim.Named = []string{first["product"]}
+			claim.Names = []string{"product"}
 		}
 		for _, words := range e.words {
 			claim.Words = append(claim.Words, first.Fill(words))
@@ -215,7 +253,7 @@ func TestALessonHoldsNowAndNotWithoutItsEvidence(t *testing.T) {
 	if !errors.Is(err, fact.ErrContradicted) {
 		t.Errorf("a misread figure gave %v", err)
 	}
-	_, err = fact.Learn(fact.Claim{Statement: "it shows A-17", Boxes: firstLine, Unseen: []string{"A-17"}}, sceneOf("Order B-2"))
+	_, err = fact.Learn(fact.Claim{Statement: "it shows {{id}}", Boxes: firstLine, Variables: action.Variables{"id": "A-17"}}, sceneOf("Order B-2"))
 	if !errors.Is(err, fact.ErrContradicted) {
 		t.Errorf("a value that does not show gave %v", err)
 	}
@@ -231,6 +269,33 @@ func TestALessonHoldsNowAndNotWithoutItsEvidence(t *testing.T) {
 	} {
 		if lesson, err := fact.Learn(claim, sceneOf("Sales")); err != nil || !lesson.Pixels {
 			t.Errorf("%q needs no pixels: %+v, %v", claim.Statement, lesson, err)
+		}
+	}
+}
+
+func TestFactsFollowTheValuesThatTheStatementNames(t *testing.T) {
+	t.Parallel()
+	was := action.Variables{"unique": "u11111111", "a": "Mug", "name": "Mug", "n": "1"}
+	now := action.Variables{"unique": "u22222222", "a": "Mug", "name": "Jug", "n": "32"}
+	for _, c := range []struct {
+		statement, name string
+		words           []string
+		was, now        string
+	}{
+		{"it is number {{n}}", "n", []string{"{{n}}"}, "Issue #1", "Issue #32"},
+		{"order {{n}} has 1 item", "n", []string{"Order {{n}}", "1 item"}, "Order 1\n1 item", "Order 32\n1 item"},
+		{"it is closed", "", []string{"Closed"}, "Closed #1", "Closed #32"},
+		{"it shows Ku11111111", "unique", []string{"Ku11111111"}, "Ku11111111", "Ku22222222"},
+		{"it shows Mug", "name", []string{"Mug"}, "Mug", "Jug"},
+	} {
+		claim := fact.Claim{Statement: c.statement, Names: []string{c.name}, Words: c.words, Variables: was, Boxes: []image.Rectangle{image.Rect(0, 0, 100, 40)}}
+		lesson, err := fact.Learn(claim, sceneOf(strings.Split(c.was, "\n")...))
+		set := lesson.Set.Map(now.Fill)
+		if fault := set.Confirm(sceneOf(strings.Split(c.now, "\n")...)).Fault; err != nil || fault != "" {
+			t.Errorf("%s: %s, %v", c.statement, fault, err)
+		}
+		if c.name != "" && set.Confirm(sceneOf(strings.Split(c.was, "\n")...)).Fault == "" {
+			t.Errorf("%s holds of the old value: %+v", c.statement, lesson.Set)
 		}
 	}
 }

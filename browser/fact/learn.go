@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +14,8 @@ import (
 	"github.com/fovea-agent/fovea/browser/place"
 )
 
-// Claim is a statement that a model found true, and what it gave as its reasons. Its slots are filled.
+// Claim is a statement that a model found true, and what it gave as its reasons. It has slots for the
+// values that the model knew only by name.
 type Claim struct {
 	Statement, Observed string
 	// Boxes were drawn by eye.
@@ -24,10 +24,9 @@ type Claim struct {
 	Words, Absent []string
 	// Look is set for a statement about appearance.
 	Look bool
-	// Variables become slots. Named are the values among them that the statement speaks of, and Unseen
-	// those of the Named that the model knew only by name.
-	Variables     action.Variables
-	Named, Unseen []string
+	// Variables become slots, and Names are those of them that the test's statement is written with.
+	Variables action.Variables
+	Names     []string
 	// Context is what else the test says, whose words are preferred to name a row.
 	Context string
 	// Dates are today's and those next to it, by the names that Dates gives them.
@@ -52,6 +51,7 @@ var ErrContradicted = errors.New("the model took it to hold")
 type learner struct {
 	Claim
 	Lesson
+	values
 	scene Scene
 	page  *place.Page
 	// hint has all that keeps an id or a time from being taken for one that changes.
@@ -63,8 +63,8 @@ type learner struct {
 
 // Learn makes facts of a claim about a scene, and proves that they hold there and would not without their evidence.
 func Learn(c Claim, scene Scene) (Lesson, error) {
-	l := &learner{Claim: c, scene: scene, page: scene.Page}
-	l.hint = strings.Join(append([]string{c.Statement, c.Context}, slices.Collect(maps.Values(c.Variables))...), "\n")
+	l := &learner{Claim: c.filled(), values: valuesOf(c), scene: scene, page: scene.Page}
+	l.hint = l.Statement + "\n" + c.Context + "\n" + c.Variables.Nameable()
 	for _, box := range c.Boxes {
 		l.boxed = append(l.boxed, l.page.Boxed(box))
 	}
@@ -85,7 +85,7 @@ func Learn(c Claim, scene Scene) (Lesson, error) {
 	if found := l.Set.Map(c.Dates.Fill).Confirm(scene); found.Fault != "" {
 		return Lesson{}, fmt.Errorf("%w, but %s", ErrContradicted, found.Fault)
 	}
-	l.Set = l.Set.Map(c.Variables.Name)
+	l.Set = l.Set.Map(l.name)
 	return l.Lesson, nil
 }
 
@@ -146,6 +146,10 @@ func (l *learner) learnPage(restsElsewhere bool) error {
 	var spans []span
 	var err error
 	isAbsence := len(l.Absent) > 0 || aboutNoError.MatchString(l.Statement)
+	if len(l.Words) == 0 && aboutOne.MatchString(l.Statement) && !isAbsence {
+		// The rest of the list's only row is no part of the statement.
+		l.Words = slices.DeleteFunc(slices.Clone(l.named), func(value string) bool { return len(l.occurrences(slices.Concat(l.boxed...), value)) == 0 })
+	}
 	switch {
 	case len(l.Words) > 0:
 		spans, err = l.quoted()
@@ -202,6 +206,9 @@ func (l *learner) pattern(line place.Line, from, to int) string {
 
 func (l *learner) addMessage(m Message, from, to int) {
 	f := Fact{Message: l.pattern(place.Line{Text: m.Text}, from, to)}
+	if m.Field != "" {
+		f.At = place.Place{Kind: place.Field, Label: l.loose(m.Field)}
+	}
 	if !slices.ContainsFunc(l.Set.Facts, func(other Fact) bool { return other.Message == f.Message }) {
 		l.Set.Facts = append(l.Set.Facts, f)
 	}
@@ -258,7 +265,7 @@ func (l *learner) learnSpans(spans []span) {
 		for _, s := range spans[:length] {
 			own := l.page.Lines[s.line]
 			f.Shows = append(f.Shows, l.pattern(own, s.from, s.to))
-			if strings.Contains(l.Variables.Name(f.Shows[len(f.Shows)-1]), "{{") {
+			if strings.Contains(l.name(f.Shows[len(f.Shows)-1]), "{{") {
 				l.Varying = append(l.Varying, own.Box)
 			}
 		}
@@ -269,6 +276,10 @@ func (l *learner) learnSpans(spans []span) {
 		if row := l.page.RowOf(first.line); row != 0 && f.At.Area != place.Navigation {
 			l.learnOrder(&f, first.line, previousList == l.page.Blocks[row].Parent)
 			previousList = l.page.Blocks[row].Parent
+		}
+		// A card that is alone is not known for a row until another comes.
+		if _, rows := positionOf(l.page, first.line); rows == 1 && aboutOne.MatchString(l.Statement) && l.isNamed(first.line) && !line.IsInput() && f.At.Area != place.Navigation {
+			f.Rows, l.Set.Settled = 1, true
 		}
 		l.Set.Facts, spans = append(l.Set.Facts, f), spans[length:]
 	}
@@ -284,10 +295,13 @@ func (l *learner) locate(f *Fact, line int) {
 	if !place.HasWords(f.Shows[0]) {
 		f.At.Label = p.Caption(line, l.hint)
 	}
+	filled := func() Fact { return Set{Facts: []Fact{*f}}.Map(l.Dates.Fill).Facts[0] }
+	if f.Each = aboutEach.MatchString(l.Statement) && p.RowOf(line) != 0 && filled().rowWithout(p, line) == 0; f.Each {
+		return
+	}
 	if key, isNamed := p.KeyOf(p.RowOf(line), -1, l.hint); key >= 0 && key != line && (isNamed && !l.isForm(p.RowOf(line)) || slices.Contains(l.evidence, key)) {
 		f.At.Row = place.Lasting(p.Lines[key], l.hint)
 	}
-	filled := func() Fact { return Set{Facts: []Fact{*f}}.Map(l.Dates.Fill).Facts[0] }
 	twins := func() []int {
 		return slices.DeleteFunc(filled().matches(p), func(first int) bool { return slices.Contains(l.evidence, first) })
 	}

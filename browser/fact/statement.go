@@ -29,6 +29,8 @@ var (
 	notOfOrder   = anyOf(`(first|last) ?(name|modified|updated|page)`)
 	negative     = anyOf(`no|not|none|nothing|empty|gone|without|absent|disappeared|hidden|\w+n't`)
 	exhaustive   = anyOf(`only|exactly|no other|a single|just one`)
+	aboutOne     = anyOf(`the only|only one|exactly one|a single|just one|no other`)
+	aboutEach    = anyOf(`both|all|each|every`)
 	aboutLooks   = anyOf(`red|green|blue|yellow|orange|purple|pink|gr[ae]y\w*|black|white|colou?r\w*|dark|light|bold|italic|struck|strike\w*|underlined|highlight\w*|` +
 		`icon|image|picture|photo|logo|avatar|thumbnail|chart|graph|map|align\w*|cent(er|r)ed|layout|looks?|overlap\w*|left|right|disabled|enabled|selected|active|focus\w*`)
 	ordinals  = []*regexp.Regexp{anyOf(`first|top`), anyOf(`second`), anyOf(`third`)}

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 // A pattern is a text in which these stand for what differs from run to run.
@@ -266,4 +268,24 @@ func Contains(text, words string) bool {
 	}
 	_, _, found := Index(text, words)
 	return found
+}
+
+// Replace puts another text wherever a value stands as whole words, however short, outside any slot.
+func Replace(text, value, with string) string {
+	var named strings.Builder
+	replace := func(rest string) {
+		for from, to, found := Index(rest, value); found; from, to, found = Index(rest, value) {
+			named.WriteString(rest[:from] + with)
+			rest = rest[to:]
+		}
+		named.WriteString(rest)
+	}
+	done := 0
+	for s := range slot.All(text) {
+		replace(text[done:s.Start])
+		named.WriteString(text[s.Start:s.End])
+		done = s.End
+	}
+	replace(text[done:])
+	return named.String()
 }

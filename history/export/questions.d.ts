@@ -8,7 +8,7 @@ interface Place {
 /** What a fact says of the surroundings of its lines, and of where its words may show after all. */
 interface Extent {
   rows?: number; position?: number; alone?: number; last?: boolean; follows?: string; times?: number;
-  listed?: boolean; whole?: boolean; except?: Place[];
+  listed?: boolean; whole?: boolean; each?: boolean; except?: Place[];
 }
 interface Question {
   about: 'lines' | 'text' | 'absent' | 'remember' | 'message' | 'errors' | 'value';

@@ -190,10 +190,11 @@ function askPage(question) {
   }
 
   /** @param {Line[]} run @param {Extent} wanted */
-  function faultAround(run, { rows, position, alone, last, follows }) {
+  function faultAround(run, { rows, position, alone, last, follows, each }) {
     const row = rowOf(run[0]);
     const list = row ? [...new Set(within(row.parentElement ?? row).map(rowOf))].filter((other) => other?.parentElement === row.parentElement) : [row];
     if (rows && list.length !== rows) return `its list has ${list.length} rows`;
+    if (each && list.some((other) => other && !within(other).some((line) => runFrom(line, shows).length && stands(line, at)))) return 'a row without it';
     if (position && list.at(position > 0 ? position - 1 : -1) !== row) return `it is in row ${list.indexOf(row) + 1}`;
     if (follows && !lines.slice(0, lines.indexOf(run[0]) + 1).some((line) => fits(follows, line.text))) return `it comes before "${follows}"`;
     let block = run[0].path.find((shared) => run.every((line) => line.path.includes(shared)));
@@ -239,6 +240,11 @@ function askPage(question) {
       return { holds: true };
     },
     message() {
+      if (at.kind === 'field') { // It is the browser's own, at the field that has the focus.
+        const field = lines.find((line) => line.path[0] === document.activeElement);
+        const objection = /** @type {HTMLInputElement | undefined} */ (field?.path[0])?.validationMessage ?? '';
+        return { holds: !!field && fits(text, objection) && labelsOf(field).some((name) => fits(at.label ?? '', name)), found: JSON.stringify(objection) };
+      }
       const fresh = lines.filter((line) => !isInput(line) && memory.shownBefore?.get(line.nodes.at(0) ?? line.path[0]) !== line.text);
       return { holds: fresh.some((line) => fits(text, line.text) && !isCovered(line)), found: quote(fresh) };
     },

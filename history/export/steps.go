@@ -233,12 +233,12 @@ func (s *spec) addFact(f fact.Fact, previous string) {
 	for _, at := range f.Except {
 		excepted = append(excepted, cmp.Or(object(s.place(at)), "{}"))
 	}
-	options = append(options, when(f.Last, "last: true"), when(f.Listed, "listed: true"), when(f.Whole, "whole: true"),
+	options = append(options, when(f.Last, "last: true"), when(f.Listed, "listed: true"), when(f.Whole, "whole: true"), when(f.Each, "each: true"),
 		when(f.Follows, "follows: "+s.text(previous)), when(excepted != nil, "except: ["+strings.Join(excepted, ", ")+"]"))
 	slices.Sort(options)
 	switch {
 	case f.Message != "":
-		s.add("await expect(page).toShowMessage(%s);", s.arguments(s.text(f.Message), nil))
+		s.add("await expect(page).toShowMessage(%s);", s.arguments(s.text(f.Message), s.place(f.At)))
 	case f.Absent != "":
 		s.add("await expect(page).toLack(%s);", s.arguments(s.text(f.Absent), options))
 	default:

@@ -118,7 +118,7 @@ func (s *Session) locate(ctx context.Context, a action.Read, vars action.Variabl
 	var found place.Value
 	switch {
 	case a.From == nil:
-		if found, err = page.ValueIn(a.Rect(), a.Name, vars.Fill(task)); err != nil {
+		if found, err = page.ValueIn(a.Rect(), a.Name, vars.Fill(task)+"\n"+vars.Nameable()); err != nil {
 			return a, "", Refuse("%v", err)
 		}
 		found.Source.MayBeEmpty = found.Text == ""

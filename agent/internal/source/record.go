@@ -3,7 +3,6 @@ package source
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/place"
@@ -68,7 +67,7 @@ func nameValues(act *history.Act) {
 	name := func(text string) string {
 		for _, r := range readings {
 			if r.Name != "" {
-				text = Name(text, r.Value, slot.Of(r.Name))
+				text = place.Replace(text, r.Value, slot.Of(r.Name))
 			}
 		}
 		return text
@@ -87,22 +86,5 @@ func nameValues(act *history.Act) {
 
 var hostPart = regexp.MustCompile(`^\w+://[^/?#]*`)
 
-// Name puts another text wherever a value stands as whole words, however short, outside any slot.
-func Name(text, value, with string) string {
-	var named strings.Builder
-	replace := func(rest string) {
-		for from, to, found := place.Index(rest, value); found; from, to, found = place.Index(rest, value) {
-			named.WriteString(rest[:from] + with)
-			rest = rest[to:]
-		}
-		named.WriteString(rest)
-	}
-	done := 0
-	for s := range slot.All(text) {
-		replace(text[done:s.Start])
-		named.WriteString(text[s.Start:s.End])
-		done = s.End
-	}
-	replace(text[done:])
-	return named.String()
-}
+// Name is place.Replace.
+func Name(text, value, with string) string { return place.Replace(text, value, with) }

@@ -107,7 +107,7 @@ func (s *Tracker) OfText(a action.Action) (readings []history.Reading) {
 		}
 		standsAlone := value == text || kind == action.AddressText || strings.Contains(text, "#"+value)
 		if reading, found := s.trace(value, standsAlone); found {
-			readings, text = append(readings, reading), Name(text, value, "\n")
+			readings, text = append(readings, reading), place.Replace(text, value, "\n")
 		}
 	}
 	return readings

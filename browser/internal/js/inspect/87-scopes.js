@@ -11,6 +11,7 @@ const REGIONS = {
 const TITLES = 'h1,h2,h3,h4,h5,h6,[role=heading],legend,caption';
 const CARD_CLASS = /(?:^|\s)(?!\S*(?:form|field|nav|menu|dropdown|input|control|toolbar|grid|panel|header|footer))(?:\S*(?:card|item|tile|result|entry|record|product)|\S+row)(?:-root)?(?=\s|$)/i;
 const MOST_CARD_PHRASES = 30;
+const FIRST_ITEMS = 4;
 // A block is not widened once it says this much, which leaves it room to grow.
 const ENOUGH_PHRASES = 6;
 
@@ -132,6 +133,8 @@ function wordsBeside(element, side) {
 function sectionsOf(element) {
   const before = wordsBeside(element, 'previousSibling');
   const titles = [];
+  /** @type {Elem[]} */
+  const peers = [];
   for (let at = element, around = parentOf(at); around && at !== document.body && !isDialogBox(at); at = around, around = parentOf(at)) {
     let title = at.previousElementSibling;
     // A heading may lie in a wrapper of its own. One in a block like this one belongs to that block.
@@ -140,10 +143,12 @@ function sectionsOf(element) {
     }
     const lead = around.firstElementChild;
     if (!title && !(before && at === element) && lead && lead !== at && around !== document.body && !lead.matches('label[for]') && !lead.querySelector(TAKES_ENTRY) && phrasesOf(lead).length <= 2) title = lead;
+    // A menu that is known by its first item may get a new one before that.
+    if (title && title === lead && !title.matches(TITLES) && regionOf(around) === 'navigation') peers.push(...[...around.children].slice(1, FIRST_ITEMS).filter((item) => item !== at && isOnView(item)));
     if (title && isOnView(title)) titles.push(phrasesOf(title.matches(TITLES) ? title : title.querySelector(TITLES) ?? title)[0]?.text);
     titles.push(givenTitle(around));
   }
-  return [...new Set([...titles.filter(Boolean).slice(0, 8), before || wordsBeside(element, 'nextSibling')])].filter((title) => !!title && HAS_WORD.test(title));
+  return [...new Set([...titles.filter(Boolean).slice(0, 8), before || wordsBeside(element, 'nextSibling'), ...peers.map((item) => phrasesOf(item)[0]?.text)])].filter((title) => !!title && HAS_WORD.test(title));
 }
 
 // groupOf returns the radio buttons that one belongs with, and what they are a choice of.

@@ -3,6 +3,7 @@ if (globalThis.reportMessages) {
   const LONGEST_MESSAGE = 500;
   const MOST_PENDING = 40;
   const GLANCE = 80;
+  const BUBBLE_HEIGHT = 50;
   const LONGEST_ENTRANCE = 1000;
   const TOASTS = '[class*=toast i],[class*=snackbar i],[id*=toast i],[data-sonner-toast]';
   // Pending elements have changed, at some time, and may yet come into view. The known have been told of, with some text.
@@ -56,6 +57,19 @@ if (globalThis.reportMessages) {
     }
     if (pending.size) timer ||= setTimeout(glance, GLANCE);
   };
+
+  // The browser's own objection is a bubble under the field that it then focuses, and is no part of the page.
+  addEventListener('invalid', (event) => {
+    const field = targetOf(event);
+    const wasFocused = field === focusedElement();
+    setTimeout(() => {
+      // A script's checkValidity shows no bubble, and neither moves the focus nor counts as a submit.
+      if (event.defaultPrevented || field !== focusedElement() || !field.validationMessage || (wasFocused && !field.matches(':user-invalid'))) return;
+      const { x, bottom, width } = field.getBoundingClientRect();
+      const words = [{ text: field.validationMessage, box: plainBox(new DOMRect(x, bottom, width, BUBBLE_HEIGHT)) }];
+      globalThis.reportMessages?.(JSON.stringify([{ words, label: fieldName(field), isError: true, floats: true }]));
+    });
+  }, { capture: true });
 
   addEventListener('DOMContentLoaded', () => {
     note(document.body ?? document.documentElement);
