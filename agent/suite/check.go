@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"maps"
 	"slices"
 	"strings"
@@ -17,7 +16,6 @@ import (
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/poll"
 	"github.com/fovea-agent/fovea/browser/slot"
-	"github.com/fovea-agent/fovea/overlay"
 )
 
 const (
@@ -231,7 +229,7 @@ func (t *testRun) askModel(ctx context.Context, c checking, found miss, rejectio
 		return err
 	}
 	claim := t.claimOf(c)
-	verdict, isKnown, err := t.judge(ctx, c, scene)
+	verdict, err := t.judge(ctx, c, &scene)
 	switch {
 	case errors.Is(err, engine.ErrNoModel), errors.Is(err, engine.ErrOverBudget):
 		cure := cmp.Or(found.cure, "if that is intended, "+t.howToRecord())
@@ -250,8 +248,10 @@ func (t *testRun) askModel(ctx context.Context, c checking, found miss, rejectio
 	}
 	var lesson fact.Lesson
 	if verdict.Holds {
-		if lesson, err = t.learn(claim, verdict, isKnown, scene); err != nil {
+		if lesson, err = t.learn(claim, verdict.Verdict, verdict.isKnown, scene); err != nil {
 			objection = guard.Line(err.Error(), longestFault)
+		} else if lesson.Pixels && verdict.hasScrolled {
+			objection = "it rests on pixels that are off the screen; put a do before it that scrolls there"
 		} else if objection, err = t.objectionTo(ctx, rejection, c.storedCheck); err != nil {
 			return err
 		}
@@ -261,30 +261,7 @@ func (t *testRun) askModel(ctx context.Context, c checking, found miss, rejectio
 		return t.showMiss(c.storedCheck, found)
 	}
 	result.Status = Recorded
-	return t.keep(c, lesson, verdict, scene)
-}
-
-// judge asks the model, unless its verdict on this screen is known. The model is not told a value that was
-// read, so it is shown where that stands.
-func (t *testRun) judge(ctx context.Context, c checking, scene fact.Scene) (_ engine.Verdict, isKnown bool, err error) {
-	if t.options.KnownVerdict != nil {
-		if verdict, known := t.options.KnownVerdict(c.statement, t.session.Screen()); known {
-			return verdict, true, t.session.RecordCheck(c.statement, verdict)
-		}
-	}
-	var pictures []engine.Picture
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(slot.Names(c.statement)))) {
-		if value, isRead := t.reads()[name]; isRead {
-			var boxes []image.Rectangle
-			for _, text := range scene.Page.Find(value, "") {
-				boxes = append(boxes, text.Box)
-			}
-			caption := fmt.Sprintf("The boxes mark where %s shows, which is in %d places:", slot.Of(name), len(boxes))
-			pictures = append(pictures, engine.Picture{Caption: caption, Frame: t.session.Screen().Frame, Gestures: []overlay.Gesture{{Boxes: boxes}}})
-		}
-	}
-	verdict, err := t.session.Check(ctx, c.statement, pictures...)
-	return verdict, false, err
+	return t.keep(c, lesson, verdict.Verdict, scene)
 }
 
 func (t *testRun) claimOf(c checking) fact.Claim {

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser"
 )
 
@@ -85,4 +86,22 @@ func TestACheckOfFormat1IsRewrittenWithNoModelAndKeepsItsLooks(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheModelIsShownWhatLiesBelowTheScreen(t *testing.T) {
+	page := func(total string) string {
+		return `<p style="--x:0;--y:600">Total ` + total + `</p><p style="--x:0;--y:2000">End</p>`
+	}
+	s := newShop(t, "tests:\n- name: t\n  steps:\n    - check: the total is 5\n")
+	s.verdict = func(request modeltest.Request) string {
+		if len(request.Pictures()) == 1 {
+			return `{"observed":"It is cut off.","holds":false,"scroll":"down"}`
+		}
+		return `{"observed":"It shows.","holds":true,"evidence":[{"x":0,"y":305,"w":200,"h":50}]}`
+	}
+	s.serve(page("5"))
+	s.run(Recorded)
+	s.wantCalls(2)
+	s.serve(page("6"))
+	wantWords(t, s.runFrozen(Failed).Tests[0].Reason, `expected "Total 5", found "Total 6"`)
 }

@@ -41,7 +41,9 @@ type shop struct {
 	// act is what the model does for a task, and holds is its verdict on a statement.
 	act   func(task string) action.Action
 	holds func(statement string) bool
-	calls atomic.Int32
+	// verdict, if set, is the whole answer in place of holds.
+	verdict func(modeltest.Request) string
+	calls   atomic.Int32
 }
 
 func newShop(t *testing.T, file string) *shop {
@@ -72,6 +74,8 @@ func (s *shop) write(file string) {
 func (s *shop) answer(request modeltest.Request) modeltest.Reply {
 	s.calls.Add(1)
 	switch asked := request.Texts()[0]; {
+	case request.SchemaName() == "verdict" && s.verdict != nil:
+		return modeltest.Reply{Text: s.verdict(request)}
 	case request.SchemaName() == "verdict":
 		verdict, _ := json.Marshal(map[string]any{"observed": "A figure shows.", "holds": s.holds(asked), "evidence": []action.Box{badge}})
 		return modeltest.Reply{Text: string(verdict), Usage: modeltest.Usage{Input: 1_000_000}}

@@ -20,6 +20,14 @@ const (
 //go:embed prompts/verdict.json
 var verdictSchema json.RawMessage
 
+// pageSchema is a verdict that may ask for a scroll.
+var pageSchema = json.RawMessage(strings.Replace(string(verdictSchema), `},"required":["observed",`,
+	`,"scroll":{"type":"string","enum":["no","down","up","right","left"]}},"required":["scroll","observed",`, 1))
+
+const pagePrompt = "page.txt"
+
+var directions = map[string]image.Point{"down": {Y: 1}, "up": {Y: -1}, "right": {X: 1}, "left": {X: -1}}
+
 // Verdict is the answer to a yes or no question about a screen.
 type Verdict struct {
 	Holds    bool
@@ -29,18 +37,29 @@ type Verdict struct {
 	// Look is set for a statement about appearance. Words are those that it rests on, and Absent those that must not show.
 	Look          bool
 	Words, Absent []string
+	// Beyond is the direction in which the screen cuts off what CheckPage needs to see.
+	Beyond image.Point
 }
 
 // Check has the model judge a statement about the current screen, and about any message that
 // came and went before it. It is recorded as a step. No usable answer is a verdict that does not hold.
 // The pictures are shown before the screen.
 func (s *Session) Check(ctx context.Context, statement string, pictures ...Picture) (Verdict, error) {
+	return s.check(ctx, "check.txt", statement, pictures)
+}
+
+// CheckPage is Check for a caller that seeks the Absent words on all of the page, and scrolls to what lies Beyond.
+func (s *Session) CheckPage(ctx context.Context, statement string, pictures ...Picture) (Verdict, error) {
+	return s.check(ctx, pagePrompt, statement, pictures)
+}
+
+func (s *Session) check(ctx context.Context, prompt, statement string, pictures []Picture) (Verdict, error) {
 	judge, err := s.modelFor(ctx, false)
 	if err != nil {
 		return Verdict{}, err
 	}
 	step := s.newStep(s.secrets.RedactOwn(statement), judge.client.Name())
-	verdict, err := s.judge(ctx, judge, "check.txt", "Statement: "+s.redact(statement), &step, pictures...)
+	verdict, err := s.judge(ctx, judge, prompt, "Statement: "+s.redact(statement), &step, pictures...)
 	if err != nil {
 		return verdict, err
 	}
@@ -75,8 +94,12 @@ func (s *Session) phrases(texts []string) (all []string) {
 func (s *Session) judge(ctx context.Context, judge *modelBinding, prompt, claim string, step *history.Step, pictures ...Picture) (Verdict, error) {
 	s.config.OnProgress("checking the screen")
 	var verdict Verdict
+	schema := verdictSchema
+	if prompt == pagePrompt {
+		schema = pageSchema
+	}
 	observed, err := s.query(ctx, judge, Query{
-		Instructions: judge.render(prompt), Text: claim, Pictures: pictures, Name: "verdict", Schema: verdictSchema, Attempts: verdictAttempts,
+		Instructions: judge.render(prompt), Text: claim, Pictures: pictures, Name: "verdict", Schema: schema, Attempts: verdictAttempts,
 		Read: func(reply []byte, locate Locate) (string, bool) {
 			var said struct {
 				Observed string       `json:"observed"`
@@ -85,11 +108,13 @@ func (s *Session) judge(ctx context.Context, judge *modelBinding, prompt, claim 
 				Look     bool         `json:"look"`
 				Words    []string     `json:"words"`
 				Absent   []string     `json:"absent"`
+				Scroll   string       `json:"scroll"`
 			}
 			if json.Unmarshal(reply, &said) != nil || said.Holds == nil {
 				return "", false
 			}
 			verdict = Verdict{Holds: *said.Holds, Evidence: locate.All(said.Evidence), Look: said.Look, Words: s.phrases(said.Words), Absent: s.phrases(said.Absent)}
+			verdict.Beyond = directions[said.Scroll]
 			return said.Observed, true
 		},
 	}, step)
