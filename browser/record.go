@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/form"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
@@ -28,9 +29,12 @@ func (r *Row) Listing(ctx context.Context) (all Listing, err error) {
 	return all, err
 }
 
+// Held is what a field holds.
+type Held = form.Held
+
 // StoredValue is FieldValue for a value that is to be kept in a file. ok is false if the page does
 // not answer, and for a password or a secret.
-func (r *Row) StoredValue(ctx context.Context, a action.Action) (value string, ok bool) {
+func (r *Row) StoredValue(ctx context.Context, a action.Action) (value Held, ok bool) {
 	b := r.browser
 	err := b.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) error {
 		isPrivate, err := b.forms.IsPrivate(ctx, t, a)
@@ -38,8 +42,8 @@ func (r *Row) StoredValue(ctx context.Context, a action.Action) (value string, o
 		return err
 	})
 	if err != nil || !ok {
-		return "", false
+		return Held{}, false
 	}
-	value = r.FieldValue(ctx, a)
-	return value, b.window.Secrets.Redact(value) == value
+	value, err = b.forms.FieldValue(ctx, a)
+	return value, err == nil && b.window.Secrets.Redact(value.String()) == value.String()
 }

@@ -92,7 +92,8 @@ func (r *Row) FieldName(ctx context.Context, a action.Action) string {
 
 // FieldValue returns what the target of an action holds: its text, its choice, or yes or no.
 func (r *Row) FieldValue(ctx context.Context, a action.Action) string {
-	return r.browser.forms.FieldValue(ctx, a)
+	held, _ := r.browser.forms.FieldValue(ctx, a) // A page that cannot answer gives no text.
+	return held.String()
 }
 
 // EnteredPassword reports whether Do has typed a secret, or into a password field, since the last

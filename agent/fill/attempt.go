@@ -48,6 +48,9 @@ type attempt struct {
 	entersNext bool
 	// loggedIn is set from a login until the step after it.
 	loggedIn bool
+	// triedLogin is the last login that was sent, and password the entry before it.
+	triedLogin *send
+	password   step
 	// login holds the steps of the login that the model has made.
 	login []step
 

@@ -25,6 +25,8 @@ type dryProgress struct {
 	stoppedAt string
 	// blocked names the other writes that did not leave.
 	blocked []string
+	// hasDrafts is set if one of them held something entered.
+	hasDrafts bool
 	// unasked names one of them that held something entered, and so may have been a search.
 	unasked string
 	// unreached are the columns that the form may ask for only after that submit.
@@ -56,7 +58,7 @@ func (w *worker) takeBlocked(sendsForm bool) (meets bool) {
 		case write.IsSubmit && sendsForm:
 			meets, t.stoppedAt = true, cmp.Or(t.stoppedAt, write.Name)
 		case !slices.Contains(t.blocked, write.Name):
-			t.blocked = append(t.blocked, write.Name)
+			t.blocked, t.hasDrafts = append(t.blocked, write.Name), t.hasDrafts || write.Carries
 		}
 	}
 	return meets
@@ -157,7 +159,21 @@ func (d dryProgress) dryReason(left []string) string {
 	} else if len(left) > 0 {
 		reason += ". Not entered as written: " + strings.Join(left, ", ")
 	}
+	if len(d.unreached) == 0 && !d.hasDrafts {
+		return reason // The form has done without what the page sends by itself.
+	}
 	return reason + d.blockedNote()
+}
+
+// drySummary counts how the rows of a dry run have ended.
+func (r *run) drySummary() string {
+	var parts []string
+	for _, status := range []journal.Status{journal.Pending, journal.Done, journal.Unchanged, journal.NotFound, journal.Rejected, journal.Failed, journal.Unknown} {
+		if count := r.endings[status]; count > 0 {
+			parts = append(parts, fmt.Sprint(count, " ", strings.Replace(string(status), string(journal.Pending), "would be sent", 1)))
+		}
+	}
+	return "dry run: " + strings.Join(parts, ", ")
 }
 
 // blockedNote tells of the writes without which the form may have behaved otherwise.

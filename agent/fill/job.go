@@ -80,4 +80,6 @@ type Progress struct {
 type Result struct {
 	history.Result
 	Tally
+	// ModelRows counts the rows of this run for which the model was called.
+	ModelRows int `json:"model_rows"`
 }

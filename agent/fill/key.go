@@ -2,6 +2,7 @@ package fill
 
 import (
 	"cmp"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,48 @@ import (
 type keyPlace struct {
 	Column string      `json:"column"`
 	Place  place.Place `json:"place"`
+	// Order is that of a name's words there, if it is not the cell's.
+	Order order `json:"order,omitempty"`
+}
+
+// order is a way in which a site turns a name round.
+type order string
+
+const (
+	asWritten order = ""
+	// inverted makes "Lee, Ann" of "Ann Lee", and the reverse. lastFirst makes "Lee Ann" of both.
+	inverted  order = "inverted"
+	lastFirst order = "last first"
+)
+
+// spell returns a cell in that order. A code stays as it is.
+func (o order) spell(cell string) string {
+	words := strings.Fields(cell)
+	family, given, isInverted := strings.Cut(strings.Join(words, " "), ", ")
+	if o == asWritten || len(words) < 2 || hasDigit(cell) {
+		return cell
+	}
+	if !isInverted {
+		family, given = words[len(words)-1], strings.Join(words[:len(words)-1], " ")
+	}
+	switch {
+	case o == lastFirst:
+		return family + " " + given
+	case isInverted:
+		return given + " " + family
+	}
+	return family + ", " + given
+}
+
+// spellings yields a cell as it is, and then in each order that changes it.
+func spellings(cell string) iter.Seq2[order, string] {
+	return func(yield func(order, string) bool) {
+		for _, o := range []order{asWritten, inverted, lastFirst} {
+			if key := o.spell(cell); (o == asWritten || key != cell) && !yield(o, key) {
+				return
+			}
+		}
+	}
 }
 
 // bind returns a target in a list's record with no words of that record but its key.

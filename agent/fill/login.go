@@ -1,16 +1,19 @@
 package fill
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -73,11 +76,36 @@ func (w *worker) logIn(ctx context.Context, row sheet.Row) error {
 	if err != nil || end.Status != history.Success {
 		return err
 	}
+	if halt := w.refusedLogin(ctx, false); halt != nil {
+		return cmp.Or(w.retract(row), halt)
+	}
 	w.home = w.browser.Address()
 	if err := w.retract(row); err != nil || !w.start.IsBound() {
 		return err
 	}
 	return w.goHome(ctx, row)
+}
+
+func (t *attempt) noteLogin(sent *send) {
+	for _, s := range t.steps {
+		if sent.logsIn && is[action.Type](s) {
+			t.triedLogin, t.password = sent, s
+		}
+	}
+}
+
+// refusedLogin returns a *stop if a login has been sent and its form is still there, with an error or given up
+// by the model. Each further row would load that page and try again, and a site locks the account for that.
+func (w *worker) refusedLogin(ctx context.Context, isGivenUp bool) error {
+	t := w.attempt
+	if t.triedLogin == nil || t.hasCells {
+		return nil
+	}
+	why := strings.Join(complaints(t.triedLogin.reply), " ")
+	if !isGivenUp && why == "" && !t.triedLogin.reply.Rejected || !w.shows(ctx, []step{t.password}) {
+		return nil
+	}
+	return &stop{history.Stopped, strings.TrimSpace("the site did not take the login, so no further row was tried. " + guard.Line(why, longestReason))}
 }
 
 // asksForLogin reports whether a site has answered a submit by asking for the login, and so has not

@@ -27,6 +27,8 @@ type intake struct {
 	unread []string
 	// submitted is the send after which a replay had nothing left to do but read and fetch.
 	submitted *send
+	// writes are the sends that the site has accepted, and that are not known for questions.
+	writes []*send
 }
 
 // brings reports whether a step takes a value or a file from the site.
@@ -109,10 +111,13 @@ func nameCells(from place.Source, row cells) place.Source {
 }
 
 // readVariables are the slots of a read's source.
-func (w *worker) readVariables() action.Variables {
+func (w *worker) readVariables(s step) action.Variables {
 	vars := w.session.Variables(nil)
 	for column, cell := range w.cellsOf(w.attempt.row) {
 		vars[column] = cmp.Or(oneLine(cell), vars[column])
+	}
+	for _, k := range s.Picks {
+		vars[k.Column] = oneLine(w.keyAt(k))
 	}
 	return vars
 }
@@ -136,8 +141,9 @@ func (w *worker) locateInList(ctx context.Context, s *step, read action.Read) er
 	}
 	key, byKey := s.Picks[0], *read.From
 	byKey.Row, byKey.Nth, byKey.Of = strings.TrimSpace(key.Place.Before+" "+slot.Of(key.Column)+" "+key.Place.After), 0, 0
-	if found, err := page.ValueAt(byKey.Map(w.readVariables().Fill)); err != nil || found.Box != read.Rect() {
-		return nil //nolint:nilerr // The source that it has will do.
+	if found, err := page.ValueAt(byKey.Map(w.readVariables(*s).Fill)); err != nil || found.Box != read.Rect() {
+		w.attempt.unrepeatable = w.attempt.unrepeatable || key.Order != asWritten
+		return nil //nolint:nilerr // The source that it has is named by the row's cells.
 	}
 	read.From = &byKey
 	return w.aim(ctx, s, read)
@@ -173,7 +179,7 @@ func (w *worker) withoutValues(text string) string {
 // read does a step that reads.
 func (w *worker) read(ctx context.Context, q request, a action.Read) error {
 	if a.From != nil {
-		a.From = new(a.From.Map(w.readVariables().Fill))
+		a.From = new(a.From.Map(w.readVariables(q.step).Fill))
 	}
 	err := q.next.Do(ctx, a)
 	if err == nil {
@@ -195,28 +201,6 @@ func (r *recipe) freeForLookup(columns []string, given string) {
 	for i, column := range columns {
 		isChosen := r.Choice != nil && slices.Contains(r.Choice.Columns, column)
 		r.free[i] = isBound && (r.free[i] || isKeyed && !isPlain && !isChosen)
-	}
-}
-
-// onlyAsked reports whether a send has only asked the site for something: it was answered with a file
-// and no word, or it was not called a submit, and something was taken from its answer.
-func (t *attempt) onlyAsked(sent *send) bool {
-	isLabelled := action.HasEffect(sent.Recorded.Action())
-	switch {
-	case t.submitted != nil:
-		return sent != t.submitted && (!isLabelled || sent.Files+t.steps[sent.at].Files > 0)
-	case turnedDown(sent.reply) || sent.reply.Failure != "":
-		return false
-	}
-	return t.steps[sent.at].Files > 0 && len(sent.reply.Lines) == 0 ||
-		!isLabelled && len(t.record.changed()) == 0 && slices.ContainsFunc(t.steps[sent.at+1:], step.brings)
-}
-
-// dropQuestions takes the sends that only asked for something off the end of a row.
-func (t *attempt) dropQuestions() {
-	for sent := t.lastSend(); sent != nil && t.onlyAsked(sent); sent = t.lastSend() {
-		t.steps[sent.at].Submit = false
-		t.sends, t.marked = t.sends[:len(t.sends)-1], true
 	}
 }
 
@@ -246,17 +230,22 @@ func (w *worker) judgeWithIntake(
 	if err := w.noteFiles(ctx); err != nil {
 		return journal.Outcome{}, err
 	}
+	if claimsSuccess(end) && byModel {
+		if err := w.examineWrites(ctx); err != nil {
+			return journal.Outcome{}, err
+		}
+	}
 	if claimsSuccess(end) || t.submitted != nil {
 		t.dropQuestions()
 	}
 	switch isLookup := w.isLookup(); {
 	case isLookup && end.Status == history.Unverified:
-		return ending(journal.Failed, "%s", end.Reason), nil
+		return t.heedWrites(ending(journal.Failed, "%s", end.Reason)), nil
 	case isLookup && end.Status == history.Success:
 		for i := range t.steps {
 			t.steps[i].Submit = false // It was a search.
 		}
-		return w.bring(ctx, journal.Outcome{Status: journal.Done}, end)
+		return w.bring(ctx, t.heedWrites(journal.Outcome{Status: journal.Done}), end)
 	case t.submitted != nil && t.submitted == t.lastSend():
 		told, byModel = engine.Outcome{Status: history.Success}, false // What failed later has no say in the submit.
 	}
@@ -267,7 +256,7 @@ func (w *worker) judgeWithIntake(
 	if err != nil {
 		return outcome, err
 	}
-	return w.bring(ctx, outcome, end)
+	return w.bring(ctx, t.heedWrites(outcome), end)
 }
 
 // isLookup reports whether a row has sent nothing, had nothing to send, and has brought something.
@@ -305,7 +294,7 @@ func (w *worker) bring(ctx context.Context, outcome journal.Outcome, end engine.
 	lacking := outcome
 	switch why := cmp.Or(end.Handover, end.Answer, end.Reason); {
 	case len(outcome.Files) < files && (len(outcome.Files) == 0 || end.Status != history.Success) && outcome.Status == journal.Saved:
-		lacking = ending(journal.Unknown, "the site has saved it, so do not send it again, but its download is missing: %s", why)
+		lacking, outcome.LacksFile = ending(journal.Saved, "saved, but its download is missing: %s", why), true
 	case files > 0 && len(outcome.Files) == 0:
 		lacking = ending(journal.Failed, "its download is missing: %s", why)
 	case len(missed) > 0:

@@ -16,6 +16,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/sitetest"
+	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/testdata/check"
 )
 
@@ -93,14 +94,93 @@ func TestStepsAfterTheSubmitAreReplayedAndNeverResendTheRow(t *testing.T) {
 	d.site.Mux.HandleFunc("/file", serveFile(&withheld))
 	rows := filltest.Rows(3)
 	d.load(rows)
-	_, results := d.fill("saved saved unknown")
+	result, results := d.fill("saved saved saved")
+	check.Words(t, result.Reason, "not each with its download")
 	d.wantFile(results[1], "Customer 2")
 	check.Words(t, results[1]["member number"]+" "+results[2]["member number"], "M-000002 M-000003")
-	check.Words(t, results[2]["fovea_reason"], "has saved it", "download is missing")
+	check.Words(t, results[2]["fovea_reason"], "download is missing")
 	if asked := strings.Join(d.asked, "\n"); strings.Contains(asked, "M-0000") || strings.Contains(asked, "Customer 2") {
 		t.Errorf("the model was told a value that was read, or asked about the second row:\n%s", asked)
 	}
-	d.job.Ledger.Retry = true
-	d.fill("saved saved unknown")
+	d.job.Ledger.Retry, d.job.Ledger.Resend.Unknown = true, true
+	if result, _ = d.fill("saved saved saved"); result.Status != history.Failed {
+		t.Errorf("a run that skipped the row without its receipt ended as %s", result.Status)
+	}
 	d.wantSaved(rows...)
+}
+
+func (d *fixture) give(rows string) {
+	path := filepath.Join(d.t.TempDir(), "rows.csv")
+	check.Must(d.t, os.WriteFile(path, []byte(strings.ReplaceAll(rows, " / ", "\n")), 0o600))
+	d.read(path)
+}
+
+func TestAPostThatWasNotCalledASubmitIsASearchOnlyOnEvidence(t *testing.T) {
+	for name, c := range map[string]struct {
+		button, want string
+		onlyShows    bool
+		calls        int
+	}{
+		"its words":     {button: "Find", want: "done done", calls: 3},
+		"a second look": {button: "Submit", onlyShows: true, want: "done done", calls: 4},
+		"neither":       {button: "Join", want: "saved saved", calls: 4},
+	} {
+		t.Run(name, func(t *testing.T) {
+			script := filltest.Script(turn{action.Type{Point: &action.Point{X: 50, Y: 20}, Text: "{{Code}}"}, modeltest.Click(50, 70)},
+				turn{readAt(100, "Number")}, turn{action.Done{Success: true}})
+			d := newFixture(t, filltest.Options{}, func(request modeltest.Request) modeltest.Reply {
+				if filltest.Turn(request) == 0 && c.onlyShows {
+					return modeltest.Reply{Text: `{"observed":"A number.","holds":true,"evidence":[]}`}
+				}
+				return script(request)
+			})
+			site := sitetest.Serve(`<form method=post action=/member><input name=code aria-label=Code style="--x:0;--y:0"><button style="--x:0;--y:50">` + c.button + `</button></form>`)
+			t.Cleanup(site.Close)
+			site.Mux.HandleFunc("/member", func(w http.ResponseWriter, r *http.Request) {
+				site.Record(r.FormValue("code"))
+				site.Write(w, fmt.Sprintf(`<p style="--x:0;--y:100">Your number is: %d`, 7000+len(site.Recorded())))
+			})
+			d.job.Config.URL = site.URL
+			d.give("Code / ann / bob")
+			result, rows := d.fill(c.want)
+			wantCalls(t, result, c.calls)
+			check.Words(t, rows[1]["Number"], "7002")
+			if c.want == "saved saved" {
+				d.job.Config.Out = t.TempDir()
+				d.fill(c.want)
+			}
+			if got := strings.Join(site.Recorded(), " "); got != "ann bob" {
+				t.Errorf("the site was sent %s", got)
+			}
+		})
+	}
+}
+
+func TestASearchByAddressReadsOnlyTheRowsOwnRecord(t *testing.T) {
+	price := func(row float64) turn {
+		return turn{action.Read{Box: action.Box{X: 302, Y: 104 + 40*row, W: 60, H: 32}, Name: "Price"}}
+	}
+	d := newFixture(t, filltest.Options{}, filltest.StockModel(func(sku string) []turn { return map[string][]turn{"C-101": {price(0), price(1)}}[sku] }))
+	stock := filltest.ServeStock(itemsOf("C-1011,11,,S,no / C-101,22,,S,no / C-2021,33,,S,no / C-202,44,,S,no"), filltest.StockOptions{})
+	t.Cleanup(stock.Close)
+	d.job.Task, d.job.Config.URL = "Read the price.", stock.URL+"/list?q={{SKU}}"
+	d.give("SKU / C-101 / C-202 / C-20 / Z-1")
+	result, rows := d.fill("done done not_found not_found")
+	wantCalls(t, result, 3)
+	check.Words(t, strings.Join(d.asked, " "), "that is not this row's record")
+	check.Words(t, rows[0]["Price"]+" "+rows[1]["Price"], "22 44")
+}
+
+func TestASearchThatShowsNoKeyCostsTheModelOneMissingRow(t *testing.T) {
+	d := newFixture(t, filltest.Options{}, filltest.StockModel(func(sku string) []turn { return map[string][]turn{"A-1": {{readAt(100, "Price")}}}[sku] }))
+	site := sitetest.Serve("")
+	t.Cleanup(site.Close)
+	site.Mux.HandleFunc("/find", func(w http.ResponseWriter, r *http.Request) {
+		site.Write(w, map[byte]string{'A': `<p style="--x:0;--y:100">Price: 5`, 'Z': "<p>No results."}[r.FormValue("q")[0]])
+	})
+	d.job.Task, d.job.Config.URL = "Read the price.", site.URL+"/find?q={{SKU}}"
+	d.give("SKU / A-1 / Z-1 / Z-2 / A-2")
+	if result, _ := d.fill("done not_found not_found done"); result.ModelRows != 2 {
+		t.Errorf("the model did %d rows, want 2", result.ModelRows)
+	}
 }

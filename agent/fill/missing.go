@@ -46,7 +46,25 @@ func (w *worker) isMissing(ctx context.Context, page *place.Page, key keyPlace) 
 	if err != nil || !slices.EqualFunc(page.Lines, scrolled.Lines, func(a, b place.Line) bool { return place.Lasting(a, "") == place.Lasting(b, "") }) {
 		return false, ctx.Err()
 	}
-	return lacks(page, key.Place, w.cell(key.Column), w.cache.read().Absence.Words), nil
+	return lacks(page, key.Place, w.keyAt(key), w.cache.read().Absence.Words), nil
+}
+
+// findsNothing is for a step that does not fit at the row's own address. That may be a search, which holds
+// the key whatever it has found, so it takes a 404 or the words that were there for another missing row.
+func (r *replayer) findsNothing(ctx context.Context) bool {
+	if len(r.tried) == 0 || !r.tried[0].isKeyed() || !r.isAtOwnAddress() {
+		return false
+	}
+	key := addressOf(r.tried[0].Choice.Key[0])
+	page, err := r.browser.Read(ctx)
+	if err != nil { // The model meets any failure too.
+		return false
+	}
+	listing, _ := r.form.Listing(ctx)
+	isMissing, _ := r.isMissing(ctx, page, key)
+	return isMissing && (listing.Status >= http.StatusBadRequest || slices.ContainsFunc(page.Lines, func(line place.Line) bool {
+		return slices.Contains(r.cache.read().Absence.Words, withoutKey(line.Text, r.cell(key.Column)))
+	}))
 }
 
 // isAtOwnAddress reports whether the page that shows was asked for by the row's cells.
@@ -85,7 +103,7 @@ func (w *worker) judgeMissing(ctx context.Context, end engine.Outcome, wasAbsent
 	// A form that adds records has a key too, and is given up for other reasons.
 	isSought := (len(searched) > 0 || w.isAtOwnAddress()) && !slices.ContainsFunc(t.sends, func(s *send) bool { return s.reply.Writes > 0 && s.reply.Rejected })
 	if !wasAbsent && isSought {
-		wasAbsent, err = w.isMissing(ctx, page, keyPlace{key.Column, place.Place{Kind: inAddress}})
+		wasAbsent, err = w.isMissing(ctx, page, addressOf(key.Column))
 	}
 	hasList := slices.ContainsFunc(page.Blocks, func(b place.Block) bool { return b.IsRow })
 	if !wasAbsent && err == nil && (isSought && w.cache.isKeyed() || hasList && !t.hasCells || w.isAtOwnAddress()) {
@@ -95,6 +113,11 @@ func (w *worker) judgeMissing(ctx context.Context, end engine.Outcome, wasAbsent
 		return journal.Outcome{}, false, err
 	}
 	seen.EndsRow = true
+	for _, line := range page.Lines {
+		if saysNone.MatchString(line.Text) && !line.Dimmed && w.isAtOwnAddress() {
+			seen.Words = inFront(withoutKey(line.Text, w.cell(key.Column)), seen.Words, mostPatternLines)
+		}
+	}
 	return w.notFound(key.Column), true, w.cache.write(func(p *learned) { p.Absence = seen })
 }
 

@@ -32,6 +32,8 @@ type step struct {
 	Widget string `json:"widget,omitempty"`
 	// Submit is set if the model said so, or if it wrote to the site.
 	Submit bool `json:"submit,omitempty"`
+	// Asks is set if what it sends has been found to be a question.
+	Asks bool `json:"asks,omitempty"`
 
 	// Picks is where the list shows the row's key, if the step goes to its record there. Shows is where
 	// the open record does. Any further places are those of other cells that tell the record.

@@ -48,13 +48,16 @@ func (t *attempt) end(outcome journal.Outcome) error {
 
 func (w *worker) cell(column string) string { return w.attempt.row.Cells[w.job.Sheet.Column(column)] }
 
+// keyAt returns the row's cell as a place shows it.
+func (w *worker) keyAt(k keyPlace) string { return k.Order.spell(w.cell(k.Column)) }
+
 // variablesFor returns the slots of a step's target. In a list, that is the row's key.
 func (w *worker) variablesFor(s step, a action.Action) action.Variables {
 	vars := w.attempt.variablesFor(a, w.session.Variables(nil))
 	if len(s.Picks) == 0 {
 		return vars
 	}
-	return action.Variables{s.Picks[0].Column: w.cell(s.Picks[0].Column), "url": vars["url"]}
+	return action.Variables{s.Picks[0].Column: w.keyAt(s.Picks[0]), "url": vars["url"]}
 }
 
 // seeksRecord reports whether all that the row has done may be a search: it has entered one column at
@@ -170,7 +173,7 @@ var searchField = regexp.MustCompile(`(?i)search|find|filter|query|look ?up|^q$`
 
 // onlySearches reports whether the one cell that has been entered is plainly not all that the row is to send.
 func (w *worker) onlySearches() bool {
-	return len(w.unentered()) > 0 || slices.ContainsFunc(w.attempt.steps, func(s step) bool { return s.Widget == "searchbox" || searchField.MatchString(s.Field) })
+	return len(w.unentered()) > 0 || slices.ContainsFunc(w.attempt.steps, step.isSearchField)
 }
 
 // learnPick returns where the row that an action aims at shows the key, and then any other cells.
@@ -181,6 +184,7 @@ func (w *worker) learnPick(page *place.Page, a action.Action, target action.Word
 	}
 	for n, column := range columns {
 		key, nearest, isNear := w.cell(column), -1, false
+		pick := keyPlace{Column: column}
 		for i, line := range page.Lines {
 			row := page.Blocks[page.RowOf(i)]
 			if page.RowOf(i) == 0 {
@@ -191,16 +195,18 @@ func (w *worker) learnPick(page *place.Page, a action.Action, target action.Word
 				continue
 			}
 			// A form may be laid out as a table, with the key in one of its fields.
-			if _, shows := placeOfKey(page, i, key); shows && line.Kind != place.Field && (nearest < 0 || resembles(line.Label, column)) {
-				nearest = i
+			for o, spelled := range spellings(key) {
+				if found, shows := placeOfKey(page, i, spelled); shows && line.Kind != place.Field && (nearest < 0 || resembles(line.Label, column)) {
+					nearest, pick.Place, pick.Order = i, found, o
+					break
+				}
 			}
 			isNear = isNear || !line.IsInput() && strings.Contains(strings.ToLower(line.Text), strings.ToLower(key)) &&
 				(line.Kind == place.Cell || w.job.Sheet.Column(w.job.Ledger.Key) == w.job.Sheet.Column(column))
 		}
 		switch {
 		case nearest >= 0 && (n < named || len(key) >= shortestEcho || resembles(page.Lines[nearest].Label, column)):
-			found, _ := placeOfKey(page, nearest, key)
-			picks = append(picks, keyPlace{column, found})
+			picks = append(picks, pick)
 		case nearest < 0 && isNear && n == 0 && named > 0 && w.attempt.record == nil && !w.attempt.picked:
 			return nil, w.attempt.object(errOtherRecord)
 		}
@@ -211,7 +217,7 @@ func (w *worker) learnPick(page *place.Page, a action.Action, target action.Word
 // pick comes before a step that goes to the row's record in a list.
 func (w *worker) pick(s step, page *place.Page) error {
 	t, key := w.attempt, s.Picks[0]
-	if hits := hitsIn(page, key.Place, w.cell(key.Column)); hits > 1 {
+	if hits := hitsIn(page, key.Place, w.keyAt(key)); hits > 1 {
 		return t.end(ending(journal.Failed, "not sent: %d records have the %s %q", hits, key.Column, w.cell(key.Column)))
 	}
 	if !t.picked {
@@ -236,6 +242,25 @@ func (w *worker) learnPlaces(page *place.Page, columns []string, named int, isDu
 	t := w.attempt
 	for n, column := range columns {
 		key := w.cell(column)
+		own, found := w.placeInRecord(page, column)
+		isKey := n < named || t.picked && n == 0 || slices.Contains(t.choice.Columns, column)
+		switch known := w.cache.knownPlaces(); {
+		case found && (isKey || len(shows) > 0 && len(key) >= shortestEcho):
+			shows = append(shows, own)
+		case n > 0 || t.record != nil:
+		case w.showsOther(page, column, known):
+			return nil, t.object(errOtherRecord)
+		case isDue && slices.Contains(t.choice.Key, column) && addressHolds(w.browser.Address(), key) && !slices.ContainsFunc(known, keyPlace.isOnPage):
+			shows = append(shows, addressOf(column))
+		}
+	}
+	return shows, nil
+}
+
+// placeInRecord finds where the open record shows a column's cell, in any order.
+func (w *worker) placeInRecord(page *place.Page, column string) (_ keyPlace, found bool) {
+	t := w.attempt
+	for o, key := range spellings(w.cell(column)) {
 		at, found := ownPlace(page, column, key, func(line int, at place.Place) bool {
 			// A record may have a field like the search's, but not just where that was, or beside its list.
 			isFilter := at.Kind != place.Heading && at.Area == "" && !resembles(at.Label, column) && showsAsListed(page, key)
@@ -243,18 +268,15 @@ func (w *worker) learnPlaces(page *place.Page, columns []string, named int, isDu
 				return t.list.Lines[was].Box == page.Lines[line].Box || len(linesAt(page, at, key)) == 1 && showsAsListed(page, key)
 			})
 		})
-		isKey := n < named || t.picked && n == 0 || slices.Contains(t.choice.Columns, column)
-		switch known := w.cache.knownPlaces(); {
-		case found && (isKey || len(shows) > 0 && len(key) >= shortestEcho):
-			shows = append(shows, keyPlace{column, at})
-		case n > 0 || t.record != nil:
-		case w.showsOther(page, column, known):
-			return nil, t.object(errOtherRecord)
-		case isDue && slices.Contains(t.choice.Key, column) && addressHolds(w.browser.Address(), key) && !slices.ContainsFunc(known, keyPlace.isOnPage):
-			shows = append(shows, keyPlace{column, place.Place{Kind: inAddress}})
+		if found {
+			return keyPlace{column, at, o}, true
 		}
 	}
-	return shows, nil
+	return keyPlace{}, false
+}
+
+func addressOf(column string) keyPlace {
+	return keyPlace{Column: column, Place: place.Place{Kind: inAddress}}
 }
 
 func (k keyPlace) isOnPage() bool { return k.Place.Kind != inAddress }
@@ -418,7 +440,7 @@ func (r *replayer) reach(ctx context.Context, s step) error {
 // await returns the page once it shows the row's cells at their places. isOpen tells a record from a list.
 func (r *replayer) await(ctx context.Context, places []keyPlace, isOpen bool) (page *place.Page, err error) {
 	shown := func(k keyPlace) bool {
-		key := r.cell(k.Column)
+		key := r.keyAt(k)
 		if !k.isOnPage() {
 			return addressHolds(r.browser.Address(), key)
 		}

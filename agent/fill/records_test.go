@@ -101,7 +101,8 @@ func TestNoRowGoesIntoAnotherRowsRecord(t *testing.T) {
 		"a search whose hit is named by the key": {item: link + `NAME</a>`, learnedRows: 1, open: func(string, int) turn {
 			return turn{action.Type{Point: &action.Point{X: 350, Y: 20}, Text: "{{Name}}", Enter: true}, modeltest.Click(50, 70)}
 		}},
-		"the same item for every row": {item: link + `Board ID</a>`, learnedRows: 2, isNew: true, open: func(site string, _ int) turn { return clickItem(site, 0) }},
+		"a list that turns the name round": {item: link + `LAST, FIRST</a>`, form: `<h1>LAST FIRST</h1>`, open: clickItem, learnedRows: 1},
+		"the same item for every row":      {item: link + `Board ID</a>`, learnedRows: 2, isNew: true, open: func(site string, _ int) turn { return clickItem(site, 0) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := r.serve(t)

@@ -122,7 +122,7 @@ func (w *worker) targetOf(steps []step, i int) replay.Binding {
 	}
 	switch skips := s.isBound() && s.skips(t.row); {
 	case is[action.Read](s):
-		bound.Variables = w.readVariables()
+		bound.Variables = w.readVariables(s)
 	case skips && (s.Updates && len(action.Points(a)) > 0 || w.mayCarryOver(s)):
 		bound.Presence = replay.IfPresent
 	case skips:

@@ -62,6 +62,8 @@ type run struct {
 	mu          sync.Mutex
 	taken, done int
 	unsaved     unsavedRows
+	endings     map[journal.Status]int
+	modelRows   int
 	// firstDone is when the first row ended, whose time says little about the others.
 	firstDone time.Time
 	result    history.Result
@@ -97,7 +99,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 }
 
 func begin(job Job) (_ *run, err error) {
-	r := &run{job: job, started: time.Now(), learning: make(chan struct{}, 1), budget: engine.NewBudget(job.Config.MaxCost)}
+	r := &run{job: job, endings: map[journal.Status]int{}, started: time.Now(), learning: make(chan struct{}, 1), budget: engine.NewBudget(job.Config.MaxCost)}
 	r.pace = rate.NewLimiter(rate.Inf, 1)
 	if job.Rate > 0 {
 		r.pace.SetLimit(rate.Limit(job.Rate / time.Minute.Seconds()))
@@ -254,6 +256,8 @@ func (r *run) finish(row sheet.Row, outcome journal.Outcome, journaled bool) err
 		return err
 	}
 	r.done++
+	r.endings[outcome.Status]++
+	r.modelRows += min(outcome.ModelCalls, 1)
 	tooMany := r.unsaved.note(outcome, r.job.Ledger.Retry)
 	if r.done < len(r.todo) {
 		err = cmp.Or(err, tooMany)
@@ -273,7 +277,7 @@ func (r *run) finish(row sheet.Row, outcome journal.Outcome, journaled bool) err
 
 // end names the ending of the whole run. closing is the journal's error.
 func (r *run) end(ctx context.Context, tally journal.Tally, closing error) (Result, error) {
-	result := Result{Result: r.result, Tally: tally}
+	result := Result{Result: r.result, Tally: tally, ModelRows: r.modelRows}
 	result.RunDir, result.Seconds = r.journal.Dir(), time.Since(r.started).Seconds()
 	stopped, isStop := errors.AsType[*stop](r.halt)
 	failure := closing
@@ -287,6 +291,10 @@ func (r *run) end(ctx context.Context, tally journal.Tally, closing error) (Resu
 		result.Status, result.Reason = history.Stopped, "interrupted"
 	case isStop:
 		result.Status, result.Reason = stopped.status, stopped.reason
+	case r.job.Ledger.DryRun && r.unsaved.all > 0:
+		result.Status, result.Reason = history.Failed, r.drySummary()
+	case !r.job.Ledger.DryRun && tally.Unsaved > 0 && tally.Saved == tally.Rows:
+		result.Status, result.Reason = history.Failed, "every row was saved, but not each with its download"
 	case r.unsaved.all > 0 || !r.job.Ledger.DryRun && tally.Unsaved > 0:
 		result.Status, result.Reason = history.Failed, "not every row was saved"
 	case r.partlyTried.Load() > 0:

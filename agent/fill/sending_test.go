@@ -211,3 +211,13 @@ func TestARelatedRecordsPopupIsASecondSubmitOfTheRow(t *testing.T) {
 		t.Error("each branch is to be sent once")
 	}
 }
+
+func TestALoginThatIsRefusedStopsTheRun(t *testing.T) {
+	logIn := turn{action.Type{Point: new(filltest.Field(1)), Text: "{{PASSWORD}}!", Enter: true, Effect: action.Submit}}
+	d := newFixture(t, filltest.Options{LoginLasts: 5}, filltest.Script(logIn))
+	d.givePassword()
+	d.load(filltest.Rows(3))
+	result, _ := d.fill("pending pending pending")
+	wantCalls(t, result, 2)
+	check.Words(t, result.Reason, "did not take the login", "Wrong password.")
+}

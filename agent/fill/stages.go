@@ -245,8 +245,8 @@ func (r *replayer) takeOver(ctx context.Context, o engine.Observation, why *engi
 	switch complaint := cmp.Or(r.pageComplaint(ctx), r.complaint); {
 	case complaint != nil:
 		return engine.Decision{}, complaint
-	case !r.attempt.sentCells():
-		r.mismatch = why
+	case !r.attempt.sentCells() && len(r.attempt.writes) == 0:
+		r.mismatch, r.isAbsent = why, r.isAbsent || r.findsNothing(ctx)
 		return engine.Decision{}, &engine.Halt{Reason: why.Reason}
 	case r.branch(ctx):
 		o.Refusal = nil

@@ -25,7 +25,7 @@ type unsavedRows struct{ all, inARow int }
 
 // note takes in a row's outcome, and returns a *stop once too many in a row have failed.
 func (u *unsavedRows) note(outcome journal.Outcome, isRetry bool) error {
-	if outcome.Status.IsComplete() || outcome.Status == journal.Pending {
+	if outcome.Status.IsComplete() && !outcome.LacksFile || outcome.Status == journal.Pending {
 		u.inARow = 0
 		return nil
 	}
@@ -37,7 +37,7 @@ func (u *unsavedRows) note(outcome journal.Outcome, isRetry bool) error {
 	if u.inARow < mostFailuresInARow {
 		return nil
 	}
-	return &stop{history.Stopped, fmt.Sprintf("%d rows in a row were not saved. The last: %s", u.inARow, outcome.Reason)}
+	return &stop{history.Stopped, fmt.Sprintf("%d rows in a row were not saved%s. The last: %s", u.inARow, map[bool]string{true: " with their download"}[outcome.LacksFile], outcome.Reason)}
 }
 
 // haltFor returns why no row can follow one that ended so, or nil. failure came after that ending.

@@ -213,7 +213,7 @@ func (w *worker) clearance(ctx context.Context, q request, shown Approval) func(
 	if q.Submit && shown.Frame != nil { // It is cleared before its press, and so on the worker's goroutine.
 		filled.recheck = func() error { return w.session.Recheck(ctx, shown) }
 	}
-	lacksLines := ends && w.lacksLines(q)
+	lacksLines, lost := ends && w.lacksLines(q), w.lostToUndo()
 	asSubmit := q.step
 	asSubmit.Submit = q.mayEnd()
 	passStage := t.passStage(asSubmit)
@@ -229,6 +229,10 @@ func (w *worker) clearance(ctx context.Context, q request, shown Approval) func(
 			return vetoError{errLinesLeft}
 		case q.repeats:
 			return vetoError{errSentAlready}
+		case lost != "":
+			w.warn(lost + ".")
+		}
+		switch {
 		case w.job.Ledger.DryRun:
 			return errDryRun
 		case q.Submit || ends:
@@ -266,6 +270,8 @@ func (w *worker) awaitReply(ctx context.Context, sent *send) error {
 	if err == nil {
 		sent.reply, t.marked = reply, false
 		w.noteStored(sent)
+		w.noteDoubt(sent)
+		t.noteLogin(sent)
 	}
 	return err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/place"
 )
@@ -36,6 +37,8 @@ type record struct {
 type recordField struct {
 	journal.Change
 	step step
+	// was is that value as the field showed it.
+	was browser.Held
 	// isKept is unset if the old value cannot be read or put back, as of a password or a file.
 	isKept bool
 }
@@ -94,12 +97,12 @@ func asHeld(s step, values []string) string {
 func (w *worker) update(ctx context.Context, q request, values []string) (*send, error) {
 	t, s := w.attempt, &q.step
 	at := slices.IndexFunc(t.record.fields, func(f recordField) bool { return f.step.sameTarget(*s) })
-	now, isKept := w.form.StoredValue(ctx, q.action)
-	isNew := at < 0
+	held, isRead := w.form.StoredValue(ctx, q.action)
+	now, isNew := held.String(), at < 0
+	isRead = isRead && !s.value.Repeats() && !is[action.Upload](*s) && !strings.EqualFold(now, sheet.Clear)
 	if isNew {
 		at, s.Undo = len(t.record.fields), cmp.Or(s.Undo, w.undoColumn(*s))
-		isKept = isKept && !s.value.Repeats() && !is[action.Upload](*s) && !strings.EqualFold(now, sheet.Clear)
-		t.record.fields = append(t.record.fields, recordField{journal.Change{Field: cmp.Or(s.Field, s.Undo), Old: now, New: now}, *s, isKept})
+		t.record.fields = append(t.record.fields, recordField{journal.Change{Field: cmp.Or(s.Field, s.Undo), Old: now, New: now}, *s, held, isRead})
 	}
 	f, wanted := &t.record.fields[at], asHeld(*s, values)
 	s.Undo, t.hasCells = f.step.Undo, true
@@ -117,21 +120,78 @@ func (w *worker) update(ctx context.Context, q request, values []string) (*send,
 		typed.Replace = true // The first row's field may have been empty.
 		q.action = typed
 	}
-	if f.New = wanted; !f.isKept {
-		f.Old, f.New = "(not kept)", s.text()
+	// Until it is seen to follow an entry, a drawn list's text counts only if it plainly is one choice.
+	isDoubtful := f.was.IsDrawn && isNew && (len(f.was.Parts) > 1 || now != "" && now == s.Field)
+	if f.New = wanted; !isRead {
+		f.New = s.text()
 	}
+	f.keep(f.Old, f.isKept && !isDoubtful && (!f.was.IsLossy || holds))
 	sent, err := w.enter(ctx, q, values)
 	if sent == nil && err != nil && isNew && !t.sentCells() && w.form.FieldValue(ctx, q.action) == now {
 		t.record.fields = slices.Delete(t.record.fields, at, at+1) // It may have been no field at all.
 		return nil, err
 	}
-	// A list or a mask may word the value as the record had it. What has closed or moved tells nothing.
-	if f = &t.record.fields[at]; err == nil && f.isKept && sent == nil && wanted != "" && w.form.FieldName(ctx, q.action) == s.Field {
-		if held := w.form.FieldValue(ctx, q.action); held == f.Old && (types || echoes(held, wanted)) {
-			f.New = held
-		}
+	if err == nil && isRead && (held.IsDrawn || sent == nil && wanted != "") {
+		w.reconsider(ctx, &t.record.fields[at], q.action, isNew)
 	}
 	return sent, err
+}
+
+func (f *recordField) keep(old string, isKept bool) {
+	if f.Old, f.isKept = old, isKept; !isKept {
+		f.Old = "(not kept)"
+	}
+}
+
+// reconsider reads a field again after an entry. What has closed or moved tells nothing.
+func (w *worker) reconsider(ctx context.Context, f *recordField, a action.Action, isFirst bool) {
+	now, isRead := w.form.StoredValue(ctx, a)
+	if name := w.form.FieldName(ctx, a); !isRead || name != f.step.Field && (!now.IsDrawn || name != strings.Join(now.Parts, " ")) {
+		return
+	}
+	_, types := a.(action.Type)
+	switch isSame := slices.Equal(now.Parts, f.was.Parts); {
+	case isSame && f.New != "" && (types || slices.ContainsFunc(now.Parts, func(part string) bool { return echoes(part, f.New) })):
+		f.Old, f.New, f.isKept = now.String(), now.String(), true // A list or a mask may word the value as the record had it.
+	case now.IsDrawn && isFirst:
+		f.keep(formerChoice(f.was.Parts, now.Parts, f.New))
+	}
+}
+
+// formerChoice returns the one option that puts back what a drawn list showed before another was chosen.
+// There is none if the list does not show its choice, or if it adds each to the others.
+func formerChoice(before, after []string, chosen string) (option string, ok bool) {
+	switch whole := strings.Join(before, " "); {
+	case len(before) == 0:
+		return "", len(after) > 0
+	case holdsAll(after, before):
+		return "", false
+	case len(before) == 1, strings.EqualFold(strings.Join(after, " "), chosen) && len(after) > 1:
+		return whole, true
+	}
+	// The first line is the option's name, and the rest describes it.
+	return before[0], len(after) > 0 && strings.EqualFold(after[0], chosen) && !slices.Contains(after, before[0])
+}
+
+// lostToUndo says what the row has changed so far that an undo could not take back, or is "".
+func (w *worker) lostToUndo() string {
+	r := w.attempt.record
+	if r == nil || w.cache.kind() == addsToRecord {
+		return ""
+	}
+	var lost []string
+	for _, f := range r.changed() {
+		if !f.isKept {
+			lost = append(lost, f.Field)
+		}
+	}
+	if r.isTouched && len(r.fields) > 0 {
+		lost = append(lost, "what was chosen by a click")
+	}
+	if len(lost) == 0 {
+		return ""
+	}
+	return "An undo cannot restore " + strings.Join(lost, ", ")
 }
 
 // noteClick comes before a step that is no entry.
@@ -225,17 +285,8 @@ func (w *worker) noteChanges(outcome *journal.Outcome) {
 	if (t.sentCells() || outcome.Status == journal.Unknown) && !t.withheld && (outcome.Status != journal.Rejected || len(t.sends) > 1) {
 		outcome.Undo = w.undoRow()
 	}
-	var lost []string
-	for _, f := range t.record.changed() {
-		if !f.isKept {
-			lost = append(lost, f.Field)
-		}
-	}
-	if t.record.isTouched && len(t.record.fields) > 0 {
-		lost = append(lost, "what was chosen by a click")
-	}
-	if len(lost) > 0 && (outcome.Status == journal.Saved || t.withheld) {
-		outcome.Reason = strings.TrimPrefix(outcome.Reason+". An undo cannot restore "+strings.Join(lost, ", "), ". ")
+	if lost := w.lostToUndo(); lost != "" && (outcome.Status == journal.Saved || t.withheld) {
+		outcome.Reason = strings.TrimPrefix(outcome.Reason+". "+lost, ". ")
 	}
 }
 
@@ -274,7 +325,7 @@ func (w *worker) learnKind(ctx context.Context, r *recipe, outcome *journal.Outc
 	var kind recordKind
 	p := w.newReplayer(r.Steps[:last+1])
 	p.atLastStep = func(ctx context.Context, a action.Action) {
-		if kind = changesRecord; sameValue(w.form.FieldValue(ctx, a), changed[0].Old) {
+		if kind = changesRecord; sameValue(w.form.FieldValue(ctx, a), changed[0].was.String()) {
 			kind = addsToRecord
 		}
 	}

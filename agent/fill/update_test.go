@@ -1,10 +1,11 @@
 package fill_test
 
 import (
+	"cmp"
 	"context"
 	"maps"
+	"net/http"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/sitetest"
 	"github.com/fovea-agent/fovea/testdata/check"
 )
 
@@ -38,9 +40,7 @@ func newStock(t *testing.T, options filltest.StockOptions, start, rows string, t
 	stock := filltest.ServeStock(itemsOf(stocked), options)
 	t.Cleanup(stock.Close)
 	d.job.Task, d.job.Config.URL = "Change each item.", stock.URL+start
-	path := filepath.Join(t.TempDir(), "items.csv")
-	check.Must(t, os.WriteFile(path, []byte(strings.ReplaceAll(rows, " / ", "\n")), 0o600))
-	d.read(path)
+	d.give(rows)
 	return d, stock
 }
 
@@ -126,6 +126,46 @@ func TestAnUpdateChangesNoFieldThatNothingNames(t *testing.T) {
 	_, rows := d.fill("failed")
 	check.Words(t, rows[0]["fovea_reason"], "Shelf has been changed")
 	wantStock(t, stock, stocked, nil)
+}
+
+func TestAnUndoRestoresADrawnListOrTheRunSaysSoBeforeItWrites(t *testing.T) {
+	choose := func(y float64, column string) action.Action {
+		return action.Select{Point: action.Point{X: 350, Y: y}, Option: "{{" + column + "}}"}
+	}
+	edit := turn{choose(70, "Plan"), choose(170, "Tags"), choose(270, "Labels"), filltest.EditItem[4]}
+	d := newFixture(t, filltest.Options{}, filltest.StockModel(func(string) []turn { return []turn{edit} }))
+	site := sitetest.Serve("")
+	t.Cleanup(site.Close)
+	site.Mux.HandleFunc("GET /item/A-1", func(w http.ResponseWriter, _ *http.Request) {
+		plan := cmp.Or(strings.Join(site.Recorded(), ""), "Basic")
+		site.Write(w, `<h1>Item A-1</h1><form method=post><input type=hidden name=plan id=plan>
+			<button type=button role=combobox aria-label=Plan style="--x:300;--y:50" onclick="offer(this, true)"><div>`+plan+`</div><div>a month</div></button>
+			<select name=tags aria-label=Tags multiple style="--x:300;--y:150"><option selected>Red<option>Blue</select>
+			<button type=button aria-haspopup=menu style="--x:300;--y:250" onclick="offer(this)">Labels</button>
+			<button style="--x:300;--y:400">Save</button></form><div id=list role=listbox hidden style="position:absolute;left:600px;top:100px"></div>
+			<script>function offer(opener, shows) {
+				list.hidden = !list.hidden
+				list.innerHTML = ['Basic', 'Gold'].map(name => '<div role=' + (shows ? 'option' : 'menuitem') + '><div>' + name + '</div><div>a month</div></div>').join('')
+				for (const item of list.children) item.onclick = () => { list.hidden = true; if (shows) { opener.innerHTML = item.innerHTML; plan.value = item.firstChild.textContent } }
+			}</script>`)
+	})
+	site.Mux.HandleFunc("POST /item/A-1", func(w http.ResponseWriter, r *http.Request) {
+		site.Record(r.FormValue("plan"))
+		site.Write(w, "<p class=success>Saved.")
+	})
+	var early []string
+	d.job.Task, d.job.Config.URL = "Change each item.", site.URL+"/item/{{SKU}}"
+	d.job.Config.OnWarning = func(text string) {
+		if len(site.Recorded()) == 0 {
+			early = append(early, text)
+		}
+	}
+	d.give("SKU,Plan,Tags,Labels / A-1,Gold,Red,Gold")
+	result, _ := d.fill("saved")
+	check.Words(t, strings.Join(early, " "), "An undo cannot restore Labels.")
+	if d.read(result.Undo); !slices.Equal(d.job.Sheet.Rows[0].Cells, []string{"A-1", "Basic"}) {
+		t.Errorf("the undo sheet has %q", d.job.Sheet.Rows[0].Cells)
+	}
 }
 
 func (d *fixture) answerWith(script func(modeltest.Request) modeltest.Reply) {

@@ -1,6 +1,7 @@
 package fill
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -128,7 +129,9 @@ func (w *worker) fill(ctx context.Context, row sheet.Row) (journal.Outcome, erro
 	default:
 		outcome.Status = journal.Pending
 	}
-	w.noteChanges(&outcome)
+	if w.noteChanges(&outcome); outcome.Status == journal.Unchanged && w.job.Ledger.DryRun {
+		outcome.Reason = cmp.Or(outcome.Reason, "its record holds these values already")
+	}
 	now := w.session.Totals()
 	outcome.ModelCalls, outcome.Usage = now.ModelCalls-before.ModelCalls, now.Usage.Since(before.Usage)
 	if now.Steps > before.Steps {
@@ -229,6 +232,11 @@ func (w *worker) conclude(ctx context.Context, end engine.Outcome, r *recipe, af
 	}
 	if halt := haltFor(end, nil); halt != nil && w.waitsOnConfirm(ctx) {
 		return journal.Outcome{Status: journal.Pending}, halt
+	}
+	if !claimsSuccess(end) {
+		if halt := w.refusedLogin(ctx, byModel); halt != nil {
+			return journal.Outcome{Status: journal.Pending}, cmp.Or(haltFor(end, nil), halt)
+		}
 	}
 	judge := w.judge
 	if w.job.Ledger.DryRun {

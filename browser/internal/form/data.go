@@ -13,23 +13,37 @@ import (
 
 // FieldName returns what the page calls the target of an action, or "" if it does not say.
 func (f *Tracker) FieldName(ctx context.Context, a action.Action) string {
-	return f.window.Quote(f.askField(ctx, a, "fieldName"), 80)
+	name, _ := askField[string](ctx, f, a, "fieldName") // A page that cannot answer gives no text.
+	return f.window.Quote(name, 80)
 }
 
-// FieldValue returns what the target of an action holds: its text, its choice, or yes or no.
-func (f *Tracker) FieldValue(ctx context.Context, a action.Action) string {
-	return f.askField(ctx, a, "fieldValue")
+// Held is what a field holds.
+type Held struct {
+	// Parts are its text, its choices, or yes or no.
+	Parts []string `json:"parts"`
+	// IsDrawn is set for a list that the page draws itself. Its Parts are the texts that it shows while it is
+	// closed, which may be several choices, one with its description, or only the list's own name.
+	IsDrawn bool `json:"isDrawn"`
+	// IsLossy is set if entering them would not bring it back, as for formatted text or a radio group with no choice.
+	IsLossy bool `json:"isLossy"`
 }
 
-func (f *Tracker) askField(ctx context.Context, a action.Action, function string) (text string) {
-	_ = f.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) error { // A page that cannot answer gives no text.
+func (h Held) String() string { return strings.Join(h.Parts, ",") }
+
+// FieldValue returns what the target of an action holds.
+func (f *Tracker) FieldValue(ctx context.Context, a action.Action) (Held, error) {
+	return askField[Held](ctx, f, a, "fieldValue")
+}
+
+func askField[T any](ctx context.Context, f *Tracker, a action.Action, function string) (answer T, err error) {
+	err = f.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) error {
 		e, err := f.fieldOf(ctx, t, a)
 		if err == nil {
-			text, err = page.Inspect[string](ctx, e.Frame, function, e.ID)
+			answer, err = page.Inspect[T](ctx, e.Frame, function, e.ID)
 		}
 		return err
 	})
-	return text
+	return answer, err
 }
 
 // ReadBack waits for the last action's work, and returns Faults as the fields are now. They are read

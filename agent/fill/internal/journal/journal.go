@@ -59,6 +59,8 @@ type Outcome struct {
 	Values []Value
 	// Files are the row's downloads, relative to Dir.
 	Files []string
+	// LacksFile is set for a row that is Saved, and so never sent again, without the download that was to follow.
+	LacksFile bool
 	// Changes are those of an existing record, which a dry run only plans.
 	Changes []Change
 	// Undo is the row that takes them back, if any may have been stored.
@@ -84,7 +86,7 @@ func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 		l.takeUnknown(c, o)
 		return l
 	}
-	var unknown, refused, missing, unsure, edited, repeated, copied, busy sample
+	var unknown, refused, missing, unsure, edited, repeated, copied, busy, fileless sample
 	saved, done := 0, 0
 	for i, row := range c.sheet.Rows {
 		who := c.rows[i]
@@ -93,7 +95,9 @@ func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 		}
 		switch status := j.states[who.id].status; {
 		case status == Saved:
-			saved++
+			if saved++; j.states[who.id].lacksFile {
+				fileless.add("line %d", row.Line)
+			}
 		case status.IsComplete():
 			done++
 		case who.SentAs == Saved:
@@ -128,6 +132,7 @@ func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 		l.notes = append(l.notes, fmt.Sprintf("Skipping %s that an earlier fill has saved already: %s. --resend duplicates sends such rows again.",
 			english.Plural(copied.count, "row", ""), copied))
 	}
+	l.leaveOut(fileless, "The download is missing of %s that the site has saved: %s. No run sends such rows again, so fetch it by hand or with a fill that only downloads.")
 	l.leaveOut(unknown, "Holding back %s that the site may or may not have: %s. Their fovea_reason says what to do: --lookup or --settle tells which, and --resend unknown sends such rows again.")
 	l.leaveOut(refused, "Skipping %s that failed or that the site rejected: %s. --retry takes such rows again.")
 	l.leaveOut(missing, "Skipping %s whose record was not found: %s. --retry takes such rows again.")
@@ -166,7 +171,7 @@ func (l *Journal) Notes() []string { return l.notes }
 func (l *Journal) Finish(row sheet.Row, o Outcome) error {
 	attempt := attemptRecord{
 		Status: o.Status, Reason: o.Reason, Collected: o.Collected, ModelCalls: o.ModelCalls, Usage: o.Usage,
-		Values: o.Values, Changes: o.Changes, Undo: o.Undo, Files: o.Files, Run: o.Run, Step: o.Step,
+		Values: o.Values, Changes: o.Changes, Undo: o.Undo, Files: o.Files, LacksFile: o.LacksFile, Run: o.Run, Step: o.Step,
 	}
 	attempt.rebase(l.dir, l.log.home)
 	l.keepStages(row, &attempt)
@@ -267,7 +272,7 @@ func (l *Journal) Close() (Tally, error) {
 	tally, err := publish(j)
 	tally.Unsaved = l.leftOut
 	for _, taken := range l.taken {
-		if !j.states[taken.id].status.IsComplete() {
+		if s := j.states[taken.id]; !s.status.IsComplete() || s.lacksFile {
 			tally.Unsaved++
 		}
 	}

@@ -67,6 +67,7 @@ type state struct {
 	length    int
 	progress  *Progress
 	isSettled bool
+	lacksFile bool
 }
 
 // yieldsTo reports whether later takes the place of s. Nothing unsaves a row.
@@ -149,7 +150,7 @@ func (j *logFile) note(r record, line []byte) {
 		j.missing--
 	case r.Attempt != nil:
 		a := r.Attempt
-		if next := (state{a.Status, a.Turn, at, len(line), a.Progress, a.IsSettled}); j.states[a.ID].yieldsTo(next) {
+		if next := (state{a.Status, a.Turn, at, len(line), a.Progress, a.IsSettled, a.LacksFile}); j.states[a.ID].yieldsTo(next) {
 			j.states[a.ID] = next
 		}
 		j.updated, j.modelCalls, j.usage = a.Time, j.modelCalls+a.ModelCalls, j.usage.Plus(a.Usage)

@@ -152,6 +152,7 @@ type attemptRecord struct {
 	ModelCalls int           `json:"model_calls,omitempty"`
 	Usage      history.Usage `json:"usage,omitzero"`
 	Progress   *Progress     `json:"progress,omitempty"`
+	LacksFile  bool          `json:"lacks_file,omitempty"`
 	// IsSettled is set if the status is not what a run saw, but what the user said or a lookup found.
 	IsSettled bool `json:"settled,omitempty"`
 }

@@ -207,7 +207,7 @@ const namesOf = recalling((element) => {
   const isEditor = element.matches(`${EDITABLE},${WHOLE_FIELDS}`);
   const caption = parts.length ? undefined : captionNear(element);
   const value = role === 'list' ? element.selectedOptions?.[0]?.text ?? shown[0] : isPrivateField(element) ? '' : element.value ?? wordsOf(element);
-  const lastResort = role === 'radio' ? iconWords(element) : role === 'checkbox' ? closest(element, 'thead,[role=columnheader]') && 'all rows' : isEditor ? 'editor' : role === 'list' && element.localName !== 'select' ? value : holdsValue && /^[a-z_[\]-]+$/i.test(element.name ?? '') && element.name;
+  const lastResort = role === 'radio' ? iconWords(element) : role === 'checkbox' ? closest(element, 'thead,[role=columnheader]') && 'all rows' : isEditor ? 'editor' : role === 'list' && element.localName !== 'select' ? value : holdsValue && /^(?:[a-z_[\]-]|\[\d\d?\])+$/i.test(element.name ?? '') && element.name;
   const name = !parts.length && (spoken[0] || spoken[1] || (caption?.isLabel && caption.text) || placeholder || caption?.text || spoken.find(Boolean) || lastResort);
   return { parts, labels: name ? [name] : [], hints: [...spoken, placeholder, caption?.text, String(value ?? '')].map(plainWords).filter(Boolean) };
 });

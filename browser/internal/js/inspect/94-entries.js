@@ -45,8 +45,9 @@ function labelBefore(widget) {
 /** @param {Elem} field */
 function fieldName(field) {
   const group = field.matches(RADIOS) && radioGroupAround(field);
-  const name = (group && (wordsOf(group.querySelector('legend')) || captionOf(group) || labelBefore(group))) ||
-    captionOf(field) || (field.matches(LIST_OPENERS) && labelBefore(field)) || nameOf(field) || field.name || '';
+  const near = field.matches(ENTRY_FIELDS) && !captionOf(field) ? captionNear(field) : undefined;
+  const name = (group && (wordsOf(group.querySelector('legend')) || captionOf(group) || labelBefore(group) || groupOf(field).title)) ||
+    captionOf(field) || (field.matches(LIST_OPENERS) && labelBefore(field)) || (near?.isLabel && near.text) || nameOf(field) || field.name || '';
   return name.replace(/[\s:*]+$/, '');
 }
 fovea.fieldName = (id) => {
@@ -54,14 +55,22 @@ fovea.fieldName = (id) => {
   return fieldName(control.matches(RADIOS) ? control : controlAround(control));
 };
 
+const FORMATTED = 'a[href],b,strong,i,em,u,s,img,li,table,h1,h2,h3,h4,blockquote';
+
 fovea.fieldValue = (id) => {
+  /** @param {string[]} parts @param {string[]} labels */
+  const chosen = (parts, labels) => ({ parts, isLossy: labels.filter((label) => label === parts[0]).length !== 1 });
   const radios = radioGroupNear(must(elementOf(id)));
-  if (radios) return chosenAmong(radios).join();
+  if (radios) return chosen(chosenAmong(radios), radioChoices(radios).filter(({ disabled }) => !disabled).map(({ label }) => label));
   const field = controlBehind(must(elementOf(id)));
-  if (field.matches(TOGGLES)) return isTicked(field) ? 'yes' : 'no';
-  if (field.matches('select')) return [...field.selectedOptions].map((option) => tidy(option.label)).join();
+  if (field.matches(TOGGLES)) return { parts: [isTicked(field) ? 'yes' : 'no'] };
+  if (field.matches('select')) {
+    const offered = field.multiple ? [] : [...must(field.options)].filter((option) => !option.disabled);
+    return chosen([...field.selectedOptions].map((option) => tidy(option.label)), offered.map((option) => tidy(option.label)));
+  }
   const opener = closest(field, COMBOBOXES) ?? closest(field, LIST_OPENERS);
-  return opener ? choicesShown(opener).join() : textIn(field);
+  if (opener) return { parts: choicesShown(opener), isDrawn: true };
+  return { parts: [textIn(field)], isLossy: field.isContentEditable && !!field.querySelector(FORMATTED) };
 };
 
 // localeFor has what it takes to read a value as a number or a date.

@@ -159,7 +159,7 @@ interface Fovea {
   // entries
   placeInForm: (id: ID) => PlaceInForm;
   fieldName: (id: ID) => string;
-  fieldValue: (id: ID) => string;
+  fieldValue: (id: ID) => { parts: string[]; isDrawn?: boolean; isLossy?: boolean };
   expectEntry: (order: EntryOrder & { id: ID }) => EntryMark;
   watchEntry: (serial: number) => void;
   forgetEntries: () => void;

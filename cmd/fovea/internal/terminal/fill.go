@@ -24,7 +24,7 @@ const (
 
 // Row tells of a row that has ended: why, unless it ended well, and how far the fill has come.
 func (d *Display) Row(p fill.Progress) {
-	if o := p.Outcome; !o.Status.IsComplete() {
+	if o := p.Outcome; !o.Status.IsComplete() || o.LacksFile || o.Status == fill.Unchanged && o.Reason != "" {
 		label := o.Status.Label()
 		d.print(fmt.Sprintf("%s line %d: %s\n", d.paint(toneStyles[label.Tone], fmt.Sprintf("%-8s", label.Text)), p.Row.Line, line(o.Reason)))
 	}
