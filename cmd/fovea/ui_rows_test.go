@@ -79,7 +79,7 @@ func TestAnUpdateIsPreviewedAppliedUndoneAndDoneAfresh(t *testing.T) {
 	p.seesRows("2 A-1 Saved")
 	p.clicks("Report")
 	await[bool](p, "document.querySelector('iframe')?.contentDocument.body?.innerText.includes('dry run')")
-	p.clicks("Spreadsheet", "Run all rows", "Start afresh", "Start afresh", "Looks right")
+	p.clicks("Back", "Go to the results", "Start afresh", "Start afresh", "Looks right")
 	p.seesRows("2 A-1 Saved")
 	wantStock(after, 3)
 }

@@ -48,7 +48,7 @@ interface RowResult {
 }
 interface RowsPage {
   columns: string[]; key: number; rows: RowResult[] | null; more: boolean; counts: Partial<Record<string, number>>;
-  waiting: number; duplicates: number; edits: number; isDryRun: boolean; canRetry: boolean; canUndo: boolean; canRepeat: boolean;
+  waiting: number; duplicates: number; edits: number; isDryRun: boolean; wasIdle: boolean; canRetry: boolean; canUndo: boolean; canRepeat: boolean;
 }
 interface NextStep {
   job: number; step: 'apply' | 'rest' | 'retry' | 'duplicates' | 'edits' | 'anyway' | 'arrived' | 'lost' | 'lookup' | 'undo' | 'afresh';

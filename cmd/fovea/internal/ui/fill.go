@@ -69,9 +69,12 @@ func (s *Server) runFill(ctx context.Context, o fillOrder, before *filled) error
 		config.OnStep = func(step history.Step) { j.update(func(s *state) { s.addStep(step) }) }
 		j.work(ctx, func(ctx context.Context) (entry, []link) {
 			result, err := j.fill(ctx, o, config)
-			ending, shown := entry{Status: string(result.Status), Title: result.Words(), Text: result.Reason}, &filled{o, result}
+			ending, shown := entry{Status: string(result.Status), Title: result.Words(), Text: result.Reason}, &filled{order: o, result: result}
 			if o.rows.DryRun {
 				ending.Title, ending.Text = "Nothing was sent", strings.Replace(ending.Text, "was saved", "can be saved", 1)
+				if now, _ := j.peek(); now.Done == 0 && result.Status == history.Success {
+					shown.wasIdle, ending.Text = true, "no row is left to try; the table has what earlier runs did"
+				}
 			}
 			if result.Report == "" {
 				ending, shown = failure(ctx, err), before

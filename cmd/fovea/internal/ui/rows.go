@@ -47,6 +47,8 @@ type filled struct {
 	// order has its sheet as it was read then, whatever has been dropped on the window since.
 	order  fillOrder
 	result fill.Result
+	// wasIdle is set for a preview that earlier runs had left no row to try.
+	wasIdle bool
 }
 
 // ended returns the fill that the page shows, which the page names so that it acts on no other.
@@ -103,6 +105,7 @@ type rowsPage struct {
 	Duplicates int                 `json:"duplicates"`
 	Edits      int                 `json:"edits"`
 	IsDryRun   bool                `json:"isDryRun"`
+	WasIdle    bool                `json:"wasIdle"`
 	CanRetry   bool                `json:"canRetry"`
 	CanUndo    bool                `json:"canUndo"`
 	CanRepeat  bool                `json:"canRepeat"`
@@ -128,7 +131,7 @@ func (s *Server) listRows(_ context.Context, r rowsRequest) (rowsPage, error) {
 	options, home := f.order.rows, filepath.Dir(f.result.Report)
 	page := rowsPage{
 		Columns: f.order.sheet.Columns, Key: f.order.naming(), Counts: map[fill.Status]int{},
-		IsDryRun: options.DryRun, CanUndo: f.canUndo(), CanRepeat: f.canRepeat(),
+		IsDryRun: options.DryRun, WasIdle: f.wasIdle, CanUndo: f.canUndo(), CanRepeat: f.canRepeat(),
 	}
 	err = fill.ReadResults(home, func(row fill.RowResult) {
 		page.countUnsent(row)

@@ -45,7 +45,7 @@ func TestRowsAreListedInPagesAndOnlyForTheJobThatIsShown(t *testing.T) {
 	job.Config.URL = l.origin
 	result, err := fill.Settle(t.Context(), job, fill.Settlement{Word: fill.WasSaved}) // It writes results, and needs no browser.
 	must(t, err)
-	l.server.stateStore.update(func(s *state) { s.Job, s.filled = 2, &filled{fillOrder{sheet: read}, result} })
+	l.server.stateStore.update(func(s *state) { s.Job, s.filled = 2, &filled{order: fillOrder{sheet: read}, result: result} })
 
 	if page := get[rowsPage](l, "sheet/rows", rowsRequest{Job: 2}); len(page.Rows) != rowsPerPage || !page.More || page.Waiting != rowsPerPage+1 || page.Duplicates != 1 {
 		t.Errorf("the first page is %+v", page)

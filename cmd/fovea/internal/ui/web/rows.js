@@ -21,10 +21,11 @@ function stepButton(label, step, question) {
 const twice = 'The site may then have the same record twice.';
 
 /** @param {RowsPage} page */
-function steps({ counts, waiting, duplicates, edits, isDryRun, canRetry, canUndo, canRepeat }) {
+function steps({ counts, waiting, duplicates, edits, isDryRun, wasIdle, canRetry, canUndo, canRepeat }) {
   /** @param {HTMLElement} button */
   const primary = (button) => Object.assign(button, { className: 'primary' });
-  if (isDryRun) return [waiting && primary(stepButton(counts.change ? 'Apply these changes' : 'Send these rows', { step: 'apply' }))];
+  if (wasIdle) return [primary(stepButton('Go to the results', { step: 'apply' }))];
+  if (isDryRun) return [waiting && primary(stepButton(counts.change === waiting ? 'Apply these changes' : 'Send these rows', { step: 'apply' }))];
   /** @param {string} what @param {'duplicates' | 'edits'} step */
   const anyway = (what, step) => stepButton(`Send ${what} anyway`, { step },
     { title: `Send ${what} anyway?`, text: `${twice} Rows that are still to do are sent as well.`, yes: 'Send anyway', isDangerous: true });
