@@ -66,7 +66,9 @@ func (r *replayer) bind(ctx context.Context, _ *engine.Session, i int) (replay.B
 		return replay.Binding{}, err
 	}
 	if r.at = i; i >= r.absentUntil {
-		r.absentUntil = i + r.absentStages(ctx, i)
+		if absent := r.absentStages(ctx, i); absent > 0 { // A step may be bound ahead of its turn, and then an earlier one again.
+			r.absentUntil = i + absent
+		}
 	}
 	if i < r.absentUntil {
 		return replay.Binding{}, nil

@@ -173,3 +173,12 @@ func (d *fixture) answerWith(script func(modeltest.Request) modeltest.Reply) {
 	d.t.Cleanup(endpoint.Close)
 	d.job.Config.Model.BaseURL = endpoint.URL
 }
+
+func TestEachOfSeveralClicksBeforeTheSearchIsReplayed(t *testing.T) {
+	d, stock := newStock(t, filltest.StockOptions{}, "/a", "SKU,Price,Note,Size,Active / A-1001,9,,, / B-200,8,,,",
+		turn{modeltest.Click(50, 20)}, turn{modeltest.Click(50, 20)}, filltest.SearchStock, filltest.OpenItem(0), filltest.EditItem)
+	stock.Page("/a", `<a href=/b style="--x:0;--y:0">Stock</a>`)
+	stock.Page("/b", `<a href=/list style="--x:0;--y:0">Items</a>`)
+	result, _ := d.fill("saved saved")
+	wantCalls(t, result, 6)
+}
