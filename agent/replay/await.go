@@ -14,6 +14,12 @@ import (
 	"github.com/fovea-agent/fovea/browser/poll"
 )
 
+// A page that still waits for its site gets some times the patience on top, up to a limit.
+const (
+	loadingPatience = 3
+	longestLoad     = 15 * time.Second
+)
+
 // bindFrom binds step i and, as long as they may be gone, those that could come in its place.
 func (p *Player) bindFrom(ctx context.Context, s *engine.Session, i int) (candidates []boundStep, err error) {
 	for ; i < len(p.steps); i++ {
@@ -50,7 +56,15 @@ func (p *Player) await(ctx context.Context, s *engine.Session, candidates []boun
 	fits, err := poll.Until(ctx, patience, longestPause, try)
 	if err == nil && !fits && p.hurries() { // Patience runs out only on a page that has had its time.
 		if err = s.Browser().Settle(ctx); err == nil {
-			_, err = try()
+			_, err = poll.Until(ctx, min(loadingPatience*patience, longestLoad), longestPause, func() (bool, error) {
+				isLoading := false
+				if patience > 0 {
+					scene, err := s.Browser().Observe(ctx)
+					isLoading = err == nil && scene.Waiting
+				}
+				fits, err := try()
+				return fits || !isLoading, err
+			})
 		}
 	}
 	if err == nil && errors.Is(obstacle, errOtherScreen) {
@@ -120,7 +134,22 @@ func (p *Player) ifPresent(ctx context.Context, s *engine.Session, optional boun
 
 // Overlays are the optional steps of the recordings that a session has played. A banner may come
 // earlier or later than it did, and is then dismissed where it gets in the way.
-type Overlays struct{ steps []Step }
+type Overlays struct {
+	// Others, if set, returns those of other sessions on the site. What a site shows only once, such as a
+	// welcome, was met by just one of them.
+	Others func() []Step
+	steps  []Step
+}
+
+// WithOptional adds to some known steps the optional ones that they lack.
+func WithOptional(known, steps []Step) []Step {
+	for _, s := range steps {
+		if s.optional && !slices.ContainsFunc(known, func(other Step) bool { return other.String() == s.String() }) {
+			known = append(known, s)
+		}
+	}
+	return known
+}
 
 // aside is the index of a step that is played out of turn.
 const aside = -1
@@ -130,7 +159,12 @@ func (p *Player) uncover(ctx context.Context, s *engine.Session, blocked boundSt
 	if !errors.Is(obstacle, browser.ErrCovered) && !errors.Is(obstacle, browser.ErrMissing) || p.detours >= mostRetries {
 		return blocked, obstacle
 	}
-	for _, step := range p.options.Overlays.steps {
+	known := p.options.Overlays.steps
+	// Another session's "Close" is not for the dialog that this one works in.
+	if others := p.options.Overlays.Others; others != nil && blocked.Target().Region != "dialog" {
+		known = WithOptional(slices.Clone(known), slices.DeleteFunc(slices.Clone(others()), Step.NeedsPicture))
+	}
+	for _, step := range known {
 		dismissal := boundStep{Step: step, Action: step.action, Binding: Binding{Variables: blocked.Variables}, index: aside}
 		var err error
 		if dismissal.Action, err = dismissal.resolve(ctx, s, s.Refresh); !isObstacle(err) {

@@ -95,12 +95,7 @@ type Player struct {
 // NewPlayer returns a Player of steps that the caller has kept.
 func NewPlayer(steps []Step, bind Binder, options Options) *Player {
 	options.Overlays = cmp.Or(options.Overlays, &Overlays{})
-	for _, s := range steps {
-		isKnown := slices.ContainsFunc(options.Overlays.steps, func(known Step) bool { return known.String() == s.String() })
-		if s.optional && !isKnown {
-			options.Overlays.steps = append(options.Overlays.steps, s)
-		}
-	}
+	options.Overlays.steps = WithOptional(options.Overlays.steps, steps)
 	return &Player{steps: slices.Clone(steps), bind: bind, options: options, upgraded: map[int]action.Consequences{}}
 }
 

@@ -64,6 +64,9 @@ func (t *testRun) filled(c checking, p proof) fact.Set {
 func (t *testRun) observe(ctx context.Context) (fact.Scene, error) {
 	scene, err := t.session.Browser().Observe(ctx)
 	scene.Path = strings.TrimPrefix(scene.Path, t.given[originName])
+	if t.before != nil {
+		scene.Before = t.before.Page
+	}
 	return scene, err
 }
 
@@ -76,7 +79,7 @@ func (t *testRun) forgetHappenings(ctx context.Context) {
 // must have gone first, since a site that gives it again may only leave it standing.
 func (t *testRun) beforeTask(ctx context.Context) (err error) {
 	var wanted []fact.Set
-	isRecording := false
+	needsBefore := false
 	for _, step := range t.ahead {
 		if step.Kind == Do {
 			break
@@ -88,22 +91,23 @@ func (t *testRun) beforeTask(ctx context.Context) (err error) {
 			return err
 		}
 		proofs := c.serving()
-		isRecording = isRecording || len(proofs) == 0 && !t.config.Frozen
+		needsBefore = needsBefore || len(proofs) == 0 && !t.config.Frozen
 		for _, p := range proofs {
+			needsBefore = needsBefore || slices.ContainsFunc(p.Facts, func(f fact.Fact) bool { return f.Added })
 			if slices.ContainsFunc(p.Facts, func(f fact.Fact) bool { return f.Message != "" }) {
 				wanted = append(wanted, t.filled(c, p))
 			}
 		}
 	}
 	var scene fact.Scene
-	if isRecording || len(wanted) > 0 {
+	if needsBefore || len(wanted) > 0 {
 		_, err = poll.Until(ctx, longestToast, lookInterval, func() (_ bool, err error) {
 			scene, err = t.observe(ctx)
-			return err == nil && !slices.ContainsFunc(wanted, func(s fact.Set) bool { return s.ShowsMessage(scene.Page) }), err
+			return err == nil && (!needsBefore || !scene.Waiting) && !slices.ContainsFunc(wanted, func(s fact.Set) bool { return s.ShowsMessage(scene.Page) }), err
 		})
 	}
-	if t.forgetHappenings(ctx); isRecording && !scene.Busy {
-		t.before = &fact.Scene{Page: scene.Page, Title: scene.Title, Path: scene.Path, Tabs: scene.Tabs}
+	if t.forgetHappenings(ctx); needsBefore && !scene.Waiting {
+		t.before = &fact.Scene{Page: scene.Page, Title: scene.Title, Path: scene.Path, Tabs: scene.Tabs, Busy: scene.Busy}
 	}
 	return err
 }
@@ -285,7 +289,7 @@ func (t *testRun) keep(c checking, lesson fact.Lesson, verdict engine.Verdict, s
 	}
 	fresh := proof{For: c.values, Set: lesson.Set.Map(t.secrets.Redact), Pixels: lesson.Pixels}
 	// Facts that held before the task too do not tell that the page has answered it.
-	fresh.Settled = fresh.Settled || t.before == nil || t.filled(c, fresh).Confirm(*t.before).Fault == ""
+	fresh.Settled = fresh.Settled || t.before == nil || t.before.Busy || t.filled(c, fresh).Confirm(*t.before).Fault == ""
 	var screen *baseline
 	if lesson.Pixels {
 		screen = t.newBaseline(c, verdict.Evidence, lesson.Varying, t.filled(c, fresh).Confirm(scene).Boxes)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // storedFacts returns the path and the text of the only file of facts.
@@ -104,4 +105,38 @@ func TestTheModelIsShownWhatLiesBelowTheScreen(t *testing.T) {
 	s.wantCalls(2)
 	s.serve(page("6"))
 	wantWords(t, s.runFrozen(Failed).Tests[0].Reason, `expected "Total 5", found "Total 6"`)
+}
+
+func TestAStepIsNotRecordedWithoutTheSubmitThatWasDropped(t *testing.T) {
+	s := newShop(t, addsOne)
+	isThinking := make(chan struct{})
+	hasChanged := make(chan struct{})
+	s.site.Mux.HandleFunc("/autosave", func(http.ResponseWriter, *http.Request) { <-isThinking })
+	s.site.Mux.HandleFunc("/saved", func(http.ResponseWriter, *http.Request) { close(hasChanged) })
+	s.serve(cart + `<script>new Worker(URL.createObjectURL(new Blob(['fetch(location.origin + "/autosave").then(() => postMessage(0))']))).onmessage = () => {
+		add.outerHTML = '<p style="--x:0;--y:0">Saved</p>'; fetch('/saved') }</script>`)
+	s.act = func(string) action.Action {
+		if s.calls.Load() > 1 {
+			return action.Done{Success: true}
+		}
+		close(isThinking)
+		<-hasChanged
+		save := modeltest.Click(100, 20)
+		save.Effect = action.Submit
+		return save
+	}
+	wantWords(t, s.run(Failed).Tests[0].Reason, "never done")
+}
+
+func TestAWelcomeThatOneTestMetIsDismissedInAnother(t *testing.T) {
+	s := newShop(t, "tests:\n- name: a\n  steps:\n    - do: add one\n- name: b\n  steps:\n    - do: add another\n")
+	file, err := Load(s.path())
+	must(t, err)
+	for i, lines := range []string{"click \"Add\"\n", "if it shows, click \"OK\" in the dialog\nclick \"Add\"\n"} {
+		path := file.RecordingPath(file.Tests[i], 0)
+		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		must(t, os.WriteFile(path, []byte("fovea recording, format 2\n"+lines), 0o600))
+	}
+	s.serve(cart + `<div id=welcome role=dialog style="position: fixed; inset: 0; background: gray"><button style="--x:0;--y:200" onclick="welcome.hidden = true">OK</button></div>`)
+	s.runFrozen(Passed, Passed)
 }

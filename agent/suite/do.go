@@ -12,16 +12,23 @@ import (
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/disk"
+	"github.com/fovea-agent/fovea/overlay"
 )
 
 type unconfirmed struct {
 	recording *replay.Recording
-	path      string
+	step      plannedStep
+	// screens is how the step looked, or nil if the model did nothing that shows.
+	screens *overlay.Frame
 }
 
 func (t *testRun) keepRecordings() (err error) {
 	for _, one := range t.unconfirmed {
-		err = errors.Join(err, one.recording.Save(one.path))
+		err = errors.Join(err, one.recording.Save(one.step.recordingPath()))
+		if one.screens != nil && err == nil {
+			err = disk.Save(one.step.screensPath(), one.screens.Bytes())
+		}
 	}
 	t.unconfirmed = nil
 	return err
@@ -58,7 +65,13 @@ func (t *testRun) do(ctx context.Context, step plannedStep, result *StepResult) 
 		if !t.config.Frozen {
 			end.Marks = nil // The model may have moved on from that screen.
 		}
-		return t.failDo(ctx, result, t.whyUndone(end), end.Marks)
+		if recording != nil {
+			err = t.showStored(step.screensPath())
+		}
+		return errors.Join(err, t.failDo(ctx, result, t.whyUndone(end), end.Marks))
+	}
+	if end.DroppedSubmit != "" {
+		return t.failDo(ctx, result, fmt.Sprintf("the page changed just before %s, which was never done, so a recording would lack it; run the test again", end.DroppedSubmit), nil)
 	}
 	if err := t.noteRejection(ctx, end.Rejection); err != nil {
 		return err
@@ -82,8 +95,9 @@ func (t *testRun) do(ctx context.Context, step plannedStep, result *StepResult) 
 	for _, doubt := range recording.Doubts() {
 		t.config.OnWarning(fmt.Sprintf("%s, line %d: %s", t.file.Path, step.Line, doubt))
 	}
-	t.unconfirmed = append(t.unconfirmed, unconfirmed{recording, step.recordingPath()})
-	return nil
+	screens, err := screensOf(t.session.Dir(), end)
+	t.unconfirmed = append(t.unconfirmed, unconfirmed{recording, step, screens})
+	return err
 }
 
 // loadRecording returns nil for a step that has none.

@@ -87,14 +87,6 @@ func (s factStore) read() ([]proof, error) {
 	return file.Proofs, err
 }
 
-func (s factStore) loadPicture() (*overlay.Frame, error) {
-	data, err := os.ReadFile(s.picturePath())
-	if err != nil {
-		return nil, err
-	}
-	return overlay.NewFrame(data)
-}
-
 // add takes the place of the proof for the same values, and unless the store is shared of all others.
 func (s factStore) add(statement string, fresh proof, evidence *overlay.Frame) error {
 	storesBusy.Lock()

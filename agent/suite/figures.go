@@ -5,9 +5,12 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/disk"
 	"github.com/fovea-agent/fovea/overlay"
 )
@@ -31,15 +34,81 @@ func (t *testRun) showMiss(stored storedCheck, found miss) error {
 	if found.pixels != nil {
 		return t.showDifference(*found.pixels)
 	}
-	var err error
-	if expected, readErr := stored.facts.loadPicture(); readErr == nil { // It is only for people, and may have been deleted.
-		err = t.show("expected", expected)
-	}
+	err := t.showStored(stored.facts.picturePath())
 	actual, markErr := mark(t.session.Screen().Frame, found.Boxes)
 	if markErr != nil {
 		return markErr
 	}
 	return errors.Join(err, t.show("actual", actual))
+}
+
+// showStored shows how a step looked when it was recorded. That is only for people, and may have been deleted.
+func (t *testRun) showStored(path string) error {
+	data, _ := os.ReadFile(path)
+	if expected, err := overlay.NewFrame(data); err == nil {
+		return t.show("expected", expected)
+	}
+	return nil
+}
+
+func (step plannedStep) screensPath() string { return step.stem + ".jpg" }
+
+// screensOf draws the screens on which the model chose a task's last targets, at half their size and two
+// to a row, with those marked. It returns nil if there were none.
+func screensOf(runDir string, end engine.Outcome) (*overlay.Frame, error) {
+	const mostScreens = 8
+	run, err := history.Open(runDir)
+	if err != nil {
+		return nil, err
+	}
+	var screens []*overlay.Frame
+	for turn, err := range run.AllSteps() {
+		if err != nil {
+			return nil, err
+		}
+		var boxes []image.Rectangle
+		for _, act := range turn.Acts {
+			for i := 0; i < len(act.Targets) && act.Outcome == history.Performed; i++ {
+				boxes = append(boxes, act.Targets[i].Box.Rect())
+			}
+		}
+		if turn.Number < end.FirstStep || turn.Model == history.Replayed || turn.Before == "" || len(boxes) == 0 {
+			continue
+		}
+		screen, err := halved(filepath.Join(runDir, turn.Before), boxes)
+		if err != nil {
+			return nil, err
+		}
+		screens = append(screens[max(0, len(screens)+1-mostScreens):], screen)
+	}
+	if len(screens) == 0 {
+		return nil, nil
+	}
+	size := screens[0].Size()
+	sheet := image.NewRGBA(image.Rect(0, 0, min(len(screens), 2)*size.X, (len(screens)+1)/2*size.Y))
+	for i, screen := range screens {
+		pixels, err := screen.Pixels()
+		if err != nil {
+			return nil, err
+		}
+		draw.Draw(sheet, pixels.Rect.Inset(1).Add(image.Pt(i%2*size.X, i/2*size.Y)), pixels, image.Pt(1, 1), draw.Src)
+	}
+	return overlay.FrameOf(sheet)
+}
+
+func halved(path string, marks []image.Rectangle) (*overlay.Frame, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	frame, err := overlay.NewFrame(data)
+	if err == nil {
+		frame, err = mark(frame, marks)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return overlay.Resize(frame, frame.Size().Div(2))
 }
 
 func (t *testRun) showDifference(found comparison) error {

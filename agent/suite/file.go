@@ -14,6 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/history/disk"
 )
 
@@ -39,6 +40,8 @@ type File struct {
 	Setup []Step `yaml:"setup,omitempty"`
 	Tests []Test `yaml:"tests"`
 
+	// banners returns the optional steps of all its recordings, once a run has been planned.
+	banners func() []replay.Step
 	// lines says where Load found each of the keys above.
 	lines map[string]int
 }

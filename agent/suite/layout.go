@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/fovea-agent/fovea/agent/replay"
 )
 
 // The recordings of shop.yaml are laid out as shop.fovea/TEST/STEP.txt for a do, and as
@@ -55,6 +57,17 @@ func (f *File) recordingsDir() string {
 // folder need not exist yet.
 func (f *File) RecordingPath(test Test, step int) string {
 	return f.scenario(test).steps[step].recordingPath()
+}
+
+// optionalSteps leaves out the recordings that cannot be read, which their own tests report.
+func (f *File) optionalSteps() (steps []replay.Step) {
+	paths, _ := fs.Glob(os.DirFS(f.recordingsDir()), "*/*"+replay.ScriptSuffix)
+	for _, path := range paths {
+		if recording, err := replay.Load(filepath.Join(f.recordingsDir(), path)); err == nil {
+			steps = replay.WithOptional(steps, recording.Steps())
+		}
+	}
+	return steps
 }
 
 // prune removes the recordings of steps and tests that the file no longer has. It keeps the

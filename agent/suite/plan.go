@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
@@ -40,6 +41,9 @@ type job struct {
 func plan(paths []string, options Options) (files []*File, jobs []*job, err error) {
 	if files, err = loadAll(paths, options.Config.Secrets); err != nil {
 		return nil, nil, err
+	}
+	for _, f := range files {
+		f.banners = sync.OnceValue(f.optionalSteps)
 	}
 	matching, checked := 0, map[string]bool{}
 	for _, file := range files {

@@ -196,6 +196,7 @@ func (r *runner) newTestRun(ctx context.Context, j *job, failures int) *testRun 
 func (r *runner) prepareRun(ctx context.Context, j *job, dir string, isRetry bool) *testRun {
 	// The job outlives the test. Hooks set on its own Config would keep the session and its pictures.
 	t := &testRun{job: new(*j), runner: r, options: r.options, claim: claim{sharedSteps: r.shared}}
+	t.overlays.Others = j.file.banners
 	if isRetry {
 		_ = t.locate(r.options.Config.URL) // It has worked before, and now gives a new {{unique}}.
 	}

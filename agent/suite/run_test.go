@@ -75,6 +75,9 @@ func TestAHealedStepIsKeptOnlyIfItsCheckHolds(t *testing.T) {
 	recorded := s.recordings()
 
 	s.serve(strings.Replace(cart, ">Add<", ">Buy<", 1))
+	if pictures := s.runFrozen(Failed).Tests[0].Pictures; len(pictures) != 2 || pictures[0].Name != "expected" {
+		t.Errorf("a missing target is shown by %v", pictures)
+	}
 	s.holds = func(string) bool { return false }
 	result := s.run(Failed)
 	s.wantCalls(3)

@@ -90,10 +90,15 @@ func (l *learner) learnContainer(scope Fact) {
 	isFixture := func(line int) bool {
 		return p.RowOf(line) == 0 && p.LayerOf(line) == 0 && place.HasWords(p.Lines[line].Text) && !p.Lines[line].IsInput() && p.AreaOf(line) == scope.At.Area
 	}
+	// The boxed list is the one that the middle line is in, and not its toolbar.
+	rows := slices.DeleteFunc(slices.Clone(boxed), func(line int) bool { return p.RowOf(line) == 0 })
+	isListed := func(line int) bool {
+		return p.RowOf(line) != 0 && p.Blocks[p.RowOf(line)].Parent == p.Blocks[p.RowOf(rows[len(rows)/2])].Parent && !p.Lines[line].IsInput()
+	}
 	for _, wanted := range []func(line int) bool{
 		func(line int) bool { return scope.At.Row != "" && place.Matches(scope.At.Row, p.Lines[line].Text) },
 		func(line int) bool { return p.Lines[line].Kind == place.Column && place.HasWords(p.Lines[line].Text) },
-		func(line int) bool { return scope.Listed && p.RowOf(line) != 0 && !p.Lines[line].IsInput() },
+		func(line int) bool { return isListed(line) && (scope.Listed || l.commonLine(p.RowOf(line)) >= 0) },
 		func(line int) bool { return p.Lines[line].Kind == place.Heading && isFixture(line) },
 		isFixture,
 		func(line int) bool { return !p.Lines[line].IsInput() && p.AreaOf(line) == scope.At.Area },
@@ -106,6 +111,10 @@ func (l *learner) learnContainer(scope Fact) {
 		f := Fact{Shows: []string{place.Shorten(l.loose(p.Lines[line].Text))}, At: p.Of(line, l.hint), Rivalled: true}
 		if scope.At.Row == "" && p.RowOf(line) != 0 {
 			f.Shows[0] = place.AnyText
+			// Buttons side by side pass for a list too, so it is told by any words that all its rows have.
+			if common := l.commonLine(p.RowOf(line)); common >= 0 {
+				f.Shows[0], f.At = l.loose(p.Lines[common].Text), p.Of(common, l.hint)
+			}
 			if f.Listed = true; f.At.Section != scope.At.Section {
 				continue
 			}
@@ -118,6 +127,23 @@ func (l *learner) learnContainer(scope Fact) {
 	} else {
 		l.Set.Path = l.loose(l.scene.Path)
 	}
+}
+
+// commonLine returns the first line of a row whose words all the rows of a list of some length have, or -1.
+func (l *learner) commonLine(row int) int {
+	const shortestList = 4
+	p := l.page
+	rows := p.Rows(row)
+	for i := p.Blocks[row].From; i < p.Blocks[row].To && len(rows) >= shortestList; i++ {
+		line := p.Lines[i]
+		isLacking := func(other int) bool {
+			return !slices.ContainsFunc(p.Lines[p.Blocks[other].From:p.Blocks[other].To], func(own place.Line) bool { return own.Text == line.Text })
+		}
+		if line.Kind == "" && place.HasWords(l.loose(line.Text)) && !slices.ContainsFunc(rows, isLacking) {
+			return i
+		}
+	}
+	return -1
 }
 
 // lineOver returns the nearest line above the first box that is in no list, or with no box the first heading, or -1.

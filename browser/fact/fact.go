@@ -35,6 +35,8 @@ type Fact struct {
 	Times int `json:"times,omitempty"`
 	// Each is set if every row of their list shows them.
 	Each bool `json:"each,omitempty"`
+	// Added is set if older rows read the same, so that there must be one more than before the last task.
+	Added bool `json:"added,omitempty"`
 	// Rivalled is set if the same words show there with other figures too.
 	Rivalled bool `json:"rivalled,omitempty"`
 
@@ -108,7 +110,9 @@ type Message struct {
 // Scene is what a browser shows, and what has happened in it since the last task began. It holds no secret.
 type Scene struct {
 	// Page is empty while the page cannot be read, as behind a dialog.
-	Page     *place.Page
+	Page *place.Page
+	// Before is the page as the last task found it, or nil if that is not known.
+	Before   *place.Page
 	Messages []Message
 	// Events are of the kinds that a statement can be about. Of dialogs there is only the open one.
 	Events      []event.Event

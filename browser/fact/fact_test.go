@@ -83,6 +83,12 @@ var examples = []example{
 	{"{{product}} is the only task", cards, "Tasks", "Urgent", nil, nil, []change{
 		{"Open", "Done", ""}, {"<!--more-->", "<div class=card><h3>Jug</h3><p>Done</p></div>", "expected 1 row in"},
 	}},
+	{"urgent stands under Labels", `<p>Added<p>urgent<div style=height:99px></div><div role=combobox>Labels</div><p id=l>urgent</p><p>Milestone`, "Labels", "Milestone", []string{"Labels", "urgent"}, nil, []change{
+		{"<p>Added<p>urgent", "", ""}, {"<p id=l>urgent</p><p>Milestone", "<p>None<p>Milestone<p>urgent", `expected "urgent", found "None"`},
+	}},
+	{"the tickets show, without Teapot", `<div><div class=tool><p>Star<p>1</div><div class=tool><p>Watch<p>2</div></div><div id=all>` +
+		`<div class=card><p>A<p>opened</div><div class=card><p>B<p>opened</div><div class=card><p>C<p>opened</div><div class=card><p>D<p>opened</div></div>`,
+		"A", "D", nil, []string{"Teapot"}, []change{{"<p>A<", "<p>E<", ""}, {"id=all", "hidden", "expected a list"}}},
 	{"these are the products", `<h1>Shop</h1><ul style=width:60px><li>Mug<li>Cup</ul><p>Bye`, "Mug", "Cup", nil, nil, []change{
 		{"Bye", "So long", ""}, {"<li>Cup", "<li>Jug<li>Cup", `expected "Cup", found "Jug"`}, {"<li>Cup", "<li>Cup<li>Jug", `found "Jug"`},
 	}},
@@ -136,6 +142,17 @@ func TestFactsOutlastHarmlessChangeAndNameEachFault(t *testing.T) {
 		if _, err := fact.Learn(fact.Claim{Statement: "it is gone", Boxes: []image.Rectangle{box}, Absent: []string{"Jug u33333333"}}, scene); !errors.Is(err, fact.ErrContradicted) {
 			t.Errorf("found %v", err)
 		}
+	})
+	t.Run("an older row that reads the same does not stand in for a new one", func(t *testing.T) {
+		withJugs := func(n int) fact.Scene { return show(strings.Replace(list, "<!--top-->", strings.Repeat(jug, n), 1)) }
+		one, two, three := withJugs(1), withJugs(2), withJugs(3)
+		two.Before, three.Before = one.Page, two.Page
+		lesson, err := fact.Learn(fact.Claim{Statement: "Jug is listed", Words: []string{"Jug"}, Boxes: []image.Rectangle{two.Page.Find("Jug", "")[0].Box}}, two)
+		if fault := lesson.Set.Confirm(three).Fault; err != nil || lesson.Warning+fault != "" {
+			t.Errorf("%+v, %v, %s", lesson, err, fault)
+		}
+		three.Before = withJugs(3).Page
+		check.Words(t, lesson.Set.Confirm(three).Fault, `expected one more "Jug"`)
 	})
 	t.Run("the browser's own objection is a message at its field", func(t *testing.T) {
 		submit := func(fields string) fact.Scene {

@@ -248,13 +248,13 @@ func (l *learner) learnSpans(spans []span) {
 	for _, s := range spans {
 		l.evidence = append(l.evidence, s.line)
 	}
-	previousList := -1
+	previousList, previousEnd := -1, -1
 	for len(spans) > 0 {
 		first := spans[0]
 		line := l.page.Lines[first.line]
 		if toast := slices.IndexFunc(l.scene.Messages, func(m Message) bool { return m.Floats && m.Text == line.Text && m.Box.Inset(-200).Overlaps(line.Box) }); toast >= 0 && !l.Look {
 			l.addMessage(l.scene.Messages[toast], first.from, first.to)
-			spans = spans[1:]
+			spans, previousEnd = spans[1:], -1
 			continue
 		}
 		var f Fact
@@ -270,6 +270,13 @@ func (l *learner) learnSpans(spans []span) {
 			}
 		}
 		l.locate(&f, first.line)
+		isNext := first.line == previousEnd
+		if previousEnd = spans[length-1].line + 1; isNext && f.Times > 0 {
+			// Nothing tells it from its twins but the evidence just before it, such as its caption.
+			before := &l.Set.Facts[len(l.Set.Facts)-1]
+			before.Shows, before.Alone, before.Times, spans = append(before.Shows, f.Shows...), 0, 0, spans[length:]
+			continue
+		}
 		if len(l.Words) == 0 && !first.isChosen {
 			f.Alone = l.aloneness(first.line, spans[length-1].line)
 		}
@@ -317,6 +324,9 @@ func (l *learner) locate(f *Fact, line int) {
 	}
 	if others := twins(); len(others) > 0 && p.RowOf(line) != 0 && p.Blocks[p.RowOf(line)].Parent == p.Blocks[p.RowOf(others[0])].Parent {
 		// Their number is that of the earlier runs, and no fact.
+		if f.Added = l.scene.Before != nil && len(filled().matches(l.scene.Before)) == len(others); f.Added {
+			return
+		}
 		l.Warning = fmt.Sprintf("another row shows %q too, so the check would pass without the one that was meant; name that by a value of the test's own, such as {{unique}}", f.Shows[0])
 	} else if len(others) > 0 {
 		f.Times = len(filled().matches(p))

@@ -60,6 +60,9 @@ func (r *run) act(ctx context.Context, t *turn) error {
 			r.stale = r.stale || t.acted
 		}
 		if err != nil {
+			if refused, _ := errors.AsType[*browser.Refusal](err); refused != nil && refused.Stale && action.HasEffect(a) {
+				r.droppedSubmit = act.Text
+			}
 			r.refusal = err
 			act.Outcome, act.Error = history.Refused, r.line(err.Error(), longestNotice)
 			return t.noteRefusal(err, act, skipped)
@@ -67,6 +70,9 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		act.Outcome = history.Performed
 		if action.HasEffect(a) {
 			r.lastSubmit = t.Number
+		}
+		if action.HasEffect(a) || action.Has(a, action.Presses|action.UsesKeyboard) {
+			r.droppedSubmit = ""
 		}
 		r.passwords.Note(*act)
 		// What follows a question was decided without its answer, and the person may have used the browser.

@@ -39,6 +39,8 @@ type run struct {
 	doubts   int
 	// lastSubmit is the latest step that did an action with an effect, or 0.
 	lastSubmit int
+	// droppedSubmit is as in Outcome.
+	droppedSubmit string
 	// before shows the last turn's actions on the screen that they were done to. It is nil if
 	// there is nothing to show. drawing waits for one that is drawn ahead.
 	before  func() (overlay.Picture, error)

@@ -24,6 +24,8 @@ type Outcome struct {
 	Handover string
 	// Marks are the places on the screen that the Handover is about.
 	Marks []image.Rectangle
+	// DroppedSubmit is the last submit, if the page changed under it and nothing was done in its place.
+	DroppedSubmit string
 	// Rejection is the submit that the site turned down in a task that MayBeRejected, or "".
 	Rejection string
 	// Cause is the error behind a task that was cut short, such as ErrOverBudget or a *Halt.

@@ -66,7 +66,7 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 	}
 	end.Reason, end.Answer = s.redact(end.Reason), s.redact(end.Answer)
 	end.FirstStep, end.LastStep, end.Handover, end.Rejection = firstStep, s.result.Steps, r.handover, r.rejection
-	end.Marks = r.marks
+	end.Marks, end.DroppedSubmit = r.marks, r.droppedSubmit
 	end.Values = r.endReading()
 	return end, err
 }
