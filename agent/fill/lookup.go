@@ -12,7 +12,6 @@ import (
 	"github.com/fovea-agent/fovea/agent/fill/internal/binding"
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
-	"github.com/fovea-agent/fovea/agent/internal/source"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/place"
 	"github.com/fovea-agent/fovea/browser/slot"
@@ -101,7 +100,7 @@ func nameCells(from place.Source, row cells) place.Source {
 			if len(cell) < shortestEcho && !hasDigit(cell) && text != cell {
 				return text
 			}
-			return source.Name(text, cell, slot.Of(column))
+			return place.Replace(text, cell, slot.Of(column))
 		})
 		if label != cell || from.Kind != "" {
 			from.Label = label

@@ -85,6 +85,3 @@ func nameValues(act *history.Act) {
 }
 
 var hostPart = regexp.MustCompile(`^\w+://[^/?#]*`)
-
-// Name is place.Replace.
-func Name(text, value, with string) string { return place.Replace(text, value, with) }
