@@ -150,3 +150,20 @@ func TestAFormWithoutLabelsThatSendsByGETIsReplayed(t *testing.T) {
 		t.Error("each row is to arrive once, and exact")
 	}
 }
+
+func TestAChoiceThatTheListLacksCostsTheModelOnce(t *testing.T) {
+	plain, givesUp := filltest.Plain(), filltest.Script()
+	d := newFixture(t, filltest.Options{}, func(request modeltest.Request) modeltest.Reply {
+		if strings.Contains(request.Text(), "Hooli") {
+			return givesUp(request)
+		}
+		return plain(request)
+	})
+	rows := filltest.Rows(3)
+	rows[1]["Company"], rows[2]["Company"] = "Hooli", "Hooli"
+	d.load(rows)
+	if result, _ := d.fill("saved failed failed"); result.ModelRows != 2 {
+		t.Errorf("the model did %d rows, want 2", result.ModelRows)
+	}
+	d.wantSaved(rows[0])
+}

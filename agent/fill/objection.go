@@ -9,6 +9,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/history"
 )
 
 // What the model may not do. It is refused once, and the row ends if it tries again.
@@ -89,6 +90,23 @@ func (t *attempt) reject(s step, refusal cellRefusal) error {
 	}
 	t.rejected = append(t.rejected, rejectedValue{step: s, reason: reason, altered: refusal.Altered})
 	return refusal.Refusal
+}
+
+func (r *run) isHopeless(reason string) bool {
+	_, is := r.hopeless.Load(reason)
+	return is
+}
+
+// noteHopeless follows a row that the model took over for some refusals. If it gave up with none of those
+// cells entered, the same refusal fails a later row at once.
+func (w *worker) noteHopeless(refused []rejectedValue, end engine.Outcome) {
+	t := w.attempt
+	if end.Status != history.Failed || end.Cause != nil || t.sentCells() || len(refused) != 1 {
+		return
+	}
+	if !slices.ContainsFunc(t.steps, func(s step) bool { return s.enters() && s.Field == refused[0].Field }) {
+		w.hopeless.Store(refused[0].reason, true)
+	}
 }
 
 // redoes reports whether an entry goes into the field of an earlier one. A site may show its form

@@ -156,7 +156,7 @@ func (w *worker) replayStep(ctx context.Context, q request) error {
 		return err
 	case refusal.Stale:
 		return refusal.Refusal
-	case refusal.Altered, is[action.Upload](q.step):
+	case refusal.Altered, is[action.Upload](q.step), w.isHopeless(refusal.about(q.step)):
 		return &engine.Halt{Reason: refusal.about(q.step)}
 	default:
 		return w.attempt.reject(q.step, refusal)

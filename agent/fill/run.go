@@ -54,8 +54,10 @@ type run struct {
 	replayed atomic.Bool
 	// partlyTried counts the rows that a dry run could not fill to their end.
 	partlyTried atomic.Int32
-	consent     consent
-	standing    engine.StandingConsent
+	// hopeless has the refusals of a cell that the model has found no way round.
+	hopeless sync.Map
+	consent  consent
+	standing engine.StandingConsent
 	// life is Run's own context, whose end stops the run. A row in hand may outlive it.
 	life context.Context
 

@@ -164,6 +164,7 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 	// absent are those of tried that have found no record for the row.
 	var tried, absent []*recipe
 	var mismatch *engine.Handover
+	var refused []rejectedValue
 	var release func()
 	for mayLogIn := true; ; {
 		r := w.cache.recipeFor(row, slices.Concat(tried, w.cache.unfitFor(tried, absent)))
@@ -213,9 +214,10 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 		case mayLogIn && (expired || p.mismatch != nil && !w.attempt.hasCells && w.cache.read().Login != nil):
 			mayLogIn, w.home = false, w.job.Config.URL
 		case p.mismatch != nil:
-			tried, mismatch = append(tried, r), p.mismatch
+			tried, mismatch, refused = append(tried, r), p.mismatch, w.attempt.rejected
 		default:
 			w.attempt.wasAbsent = len(absent) > 0
+			w.noteHopeless(refused, end)
 			return w.conclude(ctx, end, r, len(tried) > len(absent))
 		}
 		if err := w.retract(row); err != nil {

@@ -97,6 +97,8 @@ func TestShapes(t *testing.T) {
 		{"0,125", "number 1234.5", "0.125"},
 		{"12,34,567", "number 1'234", "1'234'567"},
 		{"a; b;;c", "each ;", "a", "b", "c"},
+		{"Yes", "yesno 1/0", "1"},
+		{"false", "yesno On / Off", "Off"},
 		{"a|b", "each ||upper", "A", "B"},
 		{"a b\nc", "each newline", "a b", "c"},
 		{"1,5;2", "each ;|number 1234.56", "1.50", "2.00"},

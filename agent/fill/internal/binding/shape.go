@@ -89,6 +89,8 @@ func parseShape(text string, inputs iter.Seq[value]) (shape, error) {
 		return shape{several: true, apply: func(v value) ([]string, error) { return split(v.text, separator(argument)), nil }}, nil
 	case "has":
 		return hasShape(unquote(argument))
+	case "yesno":
+		return yesNoShape(unquote(argument))
 	case "part":
 		return partShape(cutWord(argument))
 	case "last", "rest":
@@ -106,7 +108,7 @@ func parseShape(text string, inputs iter.Seq[value]) (shape, error) {
 		}
 		return shape{apply: func(v value) ([]string, error) { return []string{change(v.text)}, nil }}, nil
 	}
-	return shape{}, fmt.Errorf("%q is no shape; there are date, number, each, has, part, upper, lower and digits", strings.TrimSpace(text))
+	return shape{}, fmt.Errorf("%q is no shape; there are date, number, each, has, yesno, part, upper, lower and digits", strings.TrimSpace(text))
 }
 
 // cutWord returns the letters and digits that begin text, in lower case, and the rest.
@@ -187,6 +189,21 @@ func hasShape(item string) (shape, error) {
 			}
 		}
 		return []string{"no"}, nil
+	}}, nil
+}
+
+// yesNoShape words a yes or a no as the form does.
+func yesNoShape(words string) (shape, error) {
+	both := split(words, "/")
+	if len(both) != 2 || both[0] == "" || both[1] == "" {
+		return shape{}, errors.New("yesno needs the form's two words, as in yesno 1/0")
+	}
+	return shape{apply: func(v value) ([]string, error) {
+		isYes, err := Checked(v.text)
+		if isYes {
+			return both[:1], err
+		}
+		return both[1:], err
 	}}, nil
 }
 

@@ -60,15 +60,15 @@ func findKey(s *sheet.Sheet, name string) (int, error) {
 		return 0, noSuchColumn("--key", name, s)
 	}
 	var faults sample
-	lines := make(map[string]int, len(s.Rows))
+	first := make(map[string]sheet.Row, len(s.Rows))
 	for _, row := range s.Rows {
-		switch value := row.Cells[key]; {
-		case value == "":
+		switch earlier, repeats := first[row.Cells[key]]; {
+		case row.Cells[key] == "":
 			faults.add("line %d has none", row.Line)
-		case lines[value] != 0:
-			faults.add("line %d repeats line %d", row.Line, lines[value])
-		default:
-			lines[value] = row.Line
+		case !repeats:
+			first[row.Cells[key]] = row
+		case !slices.Equal(row.Cells, earlier.Cells): // An equal one is held as a duplicate.
+			faults.add("line %d repeats line %d", row.Line, earlier.Line)
 		}
 	}
 	if faults.count > 0 {

@@ -111,6 +111,9 @@ func TestOnlyTheFirstOfEqualRowsIsSentUnasked(t *testing.T) {
 	wantSent(t, dir, "Item / cup / mug", Options{}, "")
 	wantSent(t, dir, rows, Options{Resend: Resend{Duplicates: true}}, "mug / mug")
 	wantSent(t, dir, rows+" / mug", Options{Resend: Resend{Duplicates: true}}, "mug")
+	keyed := t.TempDir()
+	wantSent(t, keyed, rows, Options{Key: "Item"}, "mug / cup")
+	wantSent(t, keyed, "Item / mug / mug / pot", Options{Key: "Item"}, "pot")
 }
 
 func TestABadKeyNamesItsLines(t *testing.T) {
