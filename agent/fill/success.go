@@ -76,6 +76,7 @@ func (p evidence) collects(line browser.Line) bool {
 // learnPattern picks the lines that tell of success. ok is false if none has a constant word, since a
 // page that only repeats the row proves nothing. A code that no known pattern has is taken to vary.
 func learnPattern(reply browser.Reply, row cells, shown evidence, known []successPattern) (s successPattern, ok bool) {
+	reply.Lines = withoutBadges(reply.Lines)
 	varies := func(word string) bool {
 		isNew := len(known) > 0 && !slices.ContainsFunc(known, func(s successPattern) bool { return s.has(word) })
 		return (hasDigit(word) && word != "0") || slices.Contains(shown.collected, word) || (isNew && isCode(word))
@@ -108,8 +109,9 @@ func learnPattern(reply browser.Reply, row cells, shown evidence, known []succes
 func tellingLines(lines []browser.Line, patterns []linePattern, row cells, shown evidence) []int {
 	record := ownRecord(lines, patterns, row)
 	var worded []int
+	hasNotice := slices.ContainsFunc(lines, isNotice)
 	for i, line := range lines {
-		if patterns[i].hasWords() && (record < 0 || !line.Listed) {
+		if patterns[i].hasWords() && (!line.Listed || isNotice(line) || record < 0 && !hasNotice) {
 			worded = append(worded, i)
 		}
 	}
@@ -141,6 +143,22 @@ func ownRecord(lines []browser.Line, patterns []linePattern, row cells) int {
 		}
 	}
 	return record
+}
+
+// withoutBadges takes no word for a notice that several records of a list have, such as a green "Active".
+func withoutBadges(lines []browser.Line) []browser.Line {
+	lines, listed := slices.Clone(lines), map[string]int{}
+	for _, line := range lines {
+		if line.Listed && !strings.Contains(line.Text, " ") {
+			listed[line.Text]++
+		}
+	}
+	for i, line := range lines {
+		if line.Listed && isNotice(line) && listed[line.Text] > 1 {
+			lines[i].Tone = browser.Plain
+		}
+	}
+	return lines
 }
 
 func isNotice(line browser.Line) bool { return line.Tone == browser.Message }
@@ -187,6 +205,7 @@ func (s successPattern) has(word string) bool {
 
 // match reports whether a reply is this pattern for this row, with no other message beside it.
 func (s successPattern) match(reply browser.Reply, row cells) (references []string, ok bool) {
+	reply.Lines = withoutBadges(reply.Lines)
 	explained := make([]bool, len(reply.Lines))
 	for i, p := range slices.Concat(s.Lines, s.Beside) {
 		found, read := false, p.reader(row)

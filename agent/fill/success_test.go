@@ -128,3 +128,16 @@ func TestAReferenceInAListIsNotTakenFromAnotherLine(t *testing.T) {
 		}
 	}
 }
+
+func TestTheBadgesOfAListAreNoSignOfSuccess(t *testing.T) {
+	listWith := func(notices ...string) browser.Reply {
+		reply := replyOf(browser.Message, append([]string{"True", "True"}, notices...)...)
+		reply.Lines[0].Listed, reply.Lines[1].Listed = true, true
+		return reply
+	}
+	learned, _ := learnPattern(listWith("Created."), nil, evidence{boxes: []image.Rectangle{image.Rect(0, 0, 300, 18)}}, nil)
+	_, withNotice := learned.match(listWith("Created."), nil)
+	if _, without := learned.match(listWith(), nil); without || !withNotice {
+		t.Errorf("with its notice a row is saved: %t, and without: %t", withNotice, without)
+	}
+}
