@@ -142,7 +142,7 @@ func (w *worker) locateInList(ctx context.Context, s *step, read action.Read) er
 	byKey.Row, byKey.Nth, byKey.Of = strings.TrimSpace(key.Place.Before+" "+slot.Of(key.Column)+" "+key.Place.After), 0, 0
 	if found, err := page.ValueAt(byKey.Map(w.readVariables(*s).Fill)); err != nil || found.Box != read.Rect() {
 		w.attempt.unrepeatable = w.attempt.unrepeatable || key.Order != asWritten
-		return nil //nolint:nilerr // The source that it has is named by the row's cells.
+		return nil // The source that it has is named by the row's cells.
 	}
 	read.From = &byKey
 	return w.aim(ctx, s, read)

@@ -107,7 +107,7 @@ func (w *worker) judgeMissing(ctx context.Context, end engine.Outcome, wasAbsent
 	}
 	hasList := slices.ContainsFunc(page.Blocks, func(b place.Block) bool { return b.IsRow })
 	if !wasAbsent && err == nil && (isSought && w.cache.isKeyed() || hasList && !t.hasCells || w.isAtOwnAddress()) {
-		wasAbsent, err = w.seesMissing(ctx, page, key, &seen)
+		wasAbsent, err = w.seesMissing(ctx, key, &seen)
 	}
 	if !wasAbsent || err != nil {
 		return journal.Outcome{}, false, err
@@ -122,7 +122,7 @@ func (w *worker) judgeMissing(ctx context.Context, end engine.Outcome, wasAbsent
 }
 
 // seesMissing asks the model, and learns the words that it points at.
-func (w *worker) seesMissing(ctx context.Context, page *place.Page, key keyPlace, learned *absence) (bool, error) {
+func (w *worker) seesMissing(ctx context.Context, key keyPlace, learned *absence) (bool, error) {
 	if listing, err := w.form.Listing(ctx); err != nil || listing.HasFailed {
 		return false, ctx.Err()
 	}
@@ -134,7 +134,8 @@ func (w *worker) seesMissing(ctx context.Context, page *place.Page, key keyPlace
 	if err != nil || !verdict.Holds {
 		return false, err
 	}
-	if page, err = w.browser.Read(ctx); err != nil || len(verdict.Evidence) != 1 {
+	page, err := w.browser.Read(ctx)
+	if err != nil || len(verdict.Evidence) != 1 {
 		return true, ctx.Err()
 	}
 	if lines := page.Boxed(verdict.Evidence[0]); len(lines) == 1 && page.Lines[lines[0]].Kind == "" && !page.Lines[lines[0]].IsControl {

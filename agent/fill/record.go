@@ -191,7 +191,7 @@ func (w *worker) learnPick(page *place.Page, a action.Action, target action.Word
 				row.Box = line.Box
 			}
 			isBeside := line.Text == target.Label && !target.Repeated || line.Box.Min.Y <= at.Pixel().Y && at.Pixel().Y < line.Box.Max.Y
-			if !at.Pixel().In(row.Box) && !(isBeside && strings.Contains(target.Label+" "+target.Row, line.Text)) || line.Dimmed {
+			if !at.Pixel().In(row.Box) && (!isBeside || !strings.Contains(target.Label+" "+target.Row, line.Text)) || line.Dimmed {
 				continue
 			}
 			// A form may be laid out as a table, with the key in one of its fields.

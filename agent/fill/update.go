@@ -109,7 +109,7 @@ func (w *worker) update(ctx context.Context, q request, values []string) (*send,
 	isKey := slices.Equal(s.columns(t.row), []int{w.job.Sheet.Column(t.record.key.Column)})
 	holds := f.isKept && (sameValue(now, wanted) || (isKey || is[action.Select](*s)) && strings.EqualFold(now, wanted))
 	typed, types := q.action.(action.Type)
-	if len(values) == 0 || holds && !typed.Enter && !(types && q.isFollowed) {
+	if len(values) == 0 || holds && !typed.Enter && (!types || !q.isFollowed) {
 		if !f.isKept {
 			t.record.fields = slices.Delete(t.record.fields, at, at+1)
 		}
@@ -199,7 +199,7 @@ func (t *attempt) noteClick(s step) {
 	t.moved = t.moved || !s.has(action.Looks) && !is[action.Scroll](s)
 	if t.record != nil && !s.Submit && len(s.Picks) == 0 && !s.followsTyping(t.steps) {
 		key, presses := s.Recorded.Action().(action.Key)
-		t.record.isTouched = t.record.isTouched || presses && !strings.Contains("Tab Escape Enter", key.Keys) || is[action.Drag](s) || is[action.Click](s) && s.mayChoose()
+		t.record.isTouched = t.record.isTouched || presses && !slices.Contains([]string{"Tab", "Escape", "Enter"}, key.Keys) || is[action.Drag](s) || is[action.Click](s) && s.mayChoose()
 	}
 }
 
