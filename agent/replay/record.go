@@ -101,6 +101,8 @@ func (r *recorder) addTurn(turn history.Step) error {
 	for i, a := range actions {
 		var err error
 		switch {
+		case len(acts[i].ReadFrom) > 0 && is[action.Read](Step{action: a}):
+			r.add(Step{handover: "no words lead back to the place of the value that was read; read it where it has a label, a column or words around it"})
 		case len(acts[i].ReadFrom) > 0:
 			r.add(Step{handover: source.Unread})
 		case !action.Observes(a) || is[action.Read](Step{action: a}):

@@ -301,6 +301,7 @@ func TestFactsFollowTheValuesThatTheStatementNames(t *testing.T) {
 	}{
 		{"it is number {{n}}", "n", []string{"{{n}}"}, "Issue #1", "Issue #32"},
 		{"order {{n}} has 1 item", "n", []string{"Order {{n}}", "1 item"}, "Order 1\n1 item", "Order 32\n1 item"},
+		{"the count is {{n}}", "n", []string{"{{n}} entry"}, "1 entry", "32 entries"},
 		{"it is closed", "", []string{"Closed"}, "Closed #1", "Closed #32"},
 		{"it shows Ku11111111", "unique", []string{"Ku11111111"}, "Ku11111111", "Ku22222222"},
 		{"it shows Mug", "name", []string{"Mug"}, "Mug", "Jug"},

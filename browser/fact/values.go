@@ -2,6 +2,7 @@ package fact
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,6 +60,10 @@ func (v values) name(text string) string {
 	for _, name := range slices.Sorted(maps.Keys(v.read)) {
 		if !slices.ContainsFunc(v.literal, func(words string) bool { return place.Contains(text, words) }) {
 			text = place.Replace(text, v.read[name], slot.Of(name))
+		}
+		if figures.FindString(v.read[name]) == v.read[name] { // One item, two items.
+			counted := regexp.MustCompile(`(` + regexp.QuoteMeta(slot.Of(name)) + ` [a-z]{3,}?)(?:e|e?s|y|ies)?\b`)
+			text = counted.ReplaceAllString(text, "${1}"+place.AnyEnding)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(v.all)) {

@@ -20,7 +20,10 @@ var (
 	asksForID = regexp.MustCompile(`(?i)(^|[^a-z])(id|no|nr|num|number|code|ref|reference)$|(?-i:[a-z](Id|ID|No|Number))$`)
 	// spacedNumbers are written in groups, so that one word is not all of them.
 	spacedNumbers = regexp.MustCompile(`(?i)phone|mobile|fax|post|zip|iban|card|vat`)
-	inlineLabel   = regexp.MustCompile(`^[^:\d]{1,40}(: |：)`)
+	// bracketedCount is as in "Drafts (4)".
+	bracketedCount = regexp.MustCompile(`^[^\d(]*\((\d[\d,]*)\)[ |]*$`)
+	asksForCount   = regexp.MustCompile(`(?i)count|number|total`)
+	inlineLabel    = regexp.MustCompile(`^[^:\d]{1,40}(: |：)`)
 )
 
 // ValueIn returns the value that a box, drawn by eye, is meant to hold: whole words, without their
@@ -107,6 +110,11 @@ func (p *Page) stretchIn(line int, box image.Rectangle, name string) (from, to i
 		}
 	})
 	text := own.Text
+	// Brackets may also mean a loss, or an area code.
+	isCount := own.Kind != Cell && !spacedNumbers.MatchString(name) && !strings.HasSuffix(text[:from], ": ")
+	if at := bracketedCount.FindStringSubmatchIndex(text[from:to]); at != nil && isCount && (at[2] == 1 || asksForCount.MatchString(name) || isWordsOf(name, text[from:from+at[2]])) {
+		return from + at[2], from + at[3]
+	}
 	start, end := Phrase(text, from, to)
 	if label := inlineLabel.FindString(text[start:end]); label != "" && start+len(label) < end && own.Kind != Cell {
 		from, to = min(max(from, start+len(label)), end), max(to, start+len(label))

@@ -18,6 +18,8 @@ const (
 	AnyTime   = "{{any time}}"
 	AnyNumber = "{{any number}}"
 	AnyText   = "{{any text}}"
+	// AnyEnding makes the singular or the plural of a noun's stem.
+	AnyEnding = "{{any ending}}"
 	// AnyPhrases may begin and end a pattern, for what punctuation parts from the rest.
 	AnyPhrases = "{{any more}}"
 )
@@ -42,13 +44,14 @@ var (
 	measure = regexp.MustCompile(`^(?:\d+-?[a-zA-Z]{1,3}|\d+-[a-z]+|\d+x\d+|[A-Z]{3}\d{1,4}|\d{1,4}(?:-\d{1,4})?)$`)
 	idLabel = regexp.MustCompile(`(?i)^(?:#|no\.?|(?:\w+[ _])?(?:id|uuid|guid)):?$`)
 
-	wildcard  = regexp.MustCompile(`\{\{any (?:id|time|text)\}\}|\{\{any number\}\}(?: \pL+)?`)
+	wildcard  = regexp.MustCompile(`\{\{any (?:id|time|text|ending)\}\}|\{\{any number\}\}(?: \pL+)?`)
 	wildcards = map[string]string{
 		// An id has a digit or is long, unlike "undefined".
 		AnyID:     `(?:[\w-]*\d[\w-]*|[\w-]{10,}|[a-f]{6,})`,
 		AnyTime:   `(?i:(?:on )?` + someTime + `|now|today|yesterday|tomorrow|(?:last|this|next) \pL+)`,
 		AnyNumber: number,
 		AnyText:   `.*?`,
+		AnyEnding: `(?:e|e?s|y|ies)?`,
 	}
 )
 

@@ -165,11 +165,17 @@ func (p *Page) Stretch(line, from, to int, hint string) Text {
 	context := func(text string) string {
 		return AnyNumbers(Lasting(Line{Text: strings.TrimSpace(text), Times: own.Times}, hint), hint)
 	}
+	// What stands alone in brackets is known by the words before them.
+	isBracketed := strings.HasSuffix(before, "(") && strings.HasPrefix(after, ")")
+	if isBracketed {
+		start, _ = Phrase(own.Text, max(from-2, 0), from)
+		start, end = from-len(strings.TrimLeft(before[start:], "|·•/ ")), to+1
+	}
 	at.Before, at.After = context(before[start:]), context(after[:end-to])
 	if start > 0 {
 		at.Before = AnyText + at.Before
 	}
-	if end < len(own.Text) {
+	if end < len(own.Text) || isBracketed {
 		at.After += AnyText
 	}
 	if !hasLetters(Literal(at.Before + at.After)) {

@@ -56,7 +56,7 @@ func render(layout string, data any) (string, error) {
 // wildcardsSource gives the spec the expressions of package place, in JavaScript's spelling.
 func wildcardsSource() string {
 	var entries []string
-	for _, wildcard := range []string{place.AnyID, place.AnyTime, place.AnyNumber, place.AnyText} {
+	for _, wildcard := range []string{place.AnyID, place.AnyTime, place.AnyNumber, place.AnyText, place.AnyEnding} {
 		expression := strings.NewReplacer(`(?i:`, `(?:`, `\pL`, `\p{L}`).Replace(place.Expression(wildcard))
 		entries = append(entries, fmt.Sprintf("    %s: %s,\n", quote(wildcard), quote(expression)))
 	}
