@@ -31,6 +31,9 @@ func TestReadHasWhatAPersonCouldRead(t *testing.T) {
 		<div style="position:relative">no covered by a ghost<div style="position:absolute;inset:0;background:#eee;pointer-events:none"></div></div>
 		<div style="position:relative">yes under glass<div style="position:absolute;inset:0"></div></div>
 		<div style="position:relative"><div style="position:absolute;inset:0;background:#000"></div><p style="position:relative;color:#fff">yes on black</p></div>
+		<style>.over, .line, .under { position: relative; z-index: 0 } :is(.over, .line, .under)::after { content: ""; position: absolute; inset: 0; background: #333 }
+		.line::after { width: 2px } .under::after { z-index: -1 }</style><p class=over>no placeholder</p><div class=line><p style="color:#fff">no white by a line</p></div>
+		<p class=under style="color:#fff">yes on its own ground</p>
 		<div><template shadowrootmode="closed"><p>yes shadow</p></template></div><iframe height=50 width=150 srcdoc="yes frame"></iframe>
 		<iframe style="opacity:0" height=50 width=150 srcdoc="no frame"></iframe><input value="yes value"><input hidden value="no value">
 		<select><option>no option<option selected>yes choice</select><p>yes<span style="margin-left:9px">apart</span><i>&#xe901;</i></p></div>`
@@ -40,7 +43,7 @@ func TestReadHasWhatAPersonCouldRead(t *testing.T) {
 	for _, line := range v.read().Lines {
 		got = append(got, strings.TrimPrefix(line.Text, "yes "))
 	}
-	want := []string{"plain", "summary", "scrolled", "under glass", "on black", "shadow", "frame", "value", "choice", "apart"}
+	want := []string{"plain", "summary", "scrolled", "under glass", "on black", "on its own ground", "shadow", "frame", "value", "choice", "apart"}
 	if want = slices.Concat(want, want, []string{"under a bar"}); !slices.Equal(got, want) {
 		t.Fatalf("read\n%q, want\n%q", got, want)
 	}

@@ -246,7 +246,7 @@ var catalog = []declaration{
 		asTool("wait for the page to change; ends early once it has, and after 60 seconds at most"),
 	declare(Ask{}, InLoop, "hand over to the person for a login, CAPTCHA or choice"),
 	declare(Call{}, InLoop, "run one of the program's own actions; a notice gives its result"),
-	declare(Done{}, Looks|Reports|InLoop, "end the task; evidence boxes show the outcome. Counts only in a turn that changed nothing; copy or collect may come first"),
+	declare(Done{}, Looks|Reports|InLoop, "end the task; evidence boxes show the outcome. Counts only in a turn that changed nothing; read, copy or collect may come first"),
 }
 
 // sharedBranches are the actions that have one branch of the reply's schema together. Providers bound a

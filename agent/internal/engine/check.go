@@ -21,8 +21,8 @@ const (
 var verdictSchema json.RawMessage
 
 // pageSchema is a verdict that may ask for a scroll.
-var pageSchema = json.RawMessage(strings.Replace(string(verdictSchema), `},"required":["observed",`,
-	`,"scroll":{"type":"string","enum":["no","down","up","right","left"]}},"required":["scroll","observed",`, 1))
+var pageSchema = json.RawMessage(strings.NewReplacer(`"required":["observed",`, `"required":["scroll","observed",`,
+	`{"observed":`, `{"scroll":{"type":"string","enum":["no","down","up","right","left"]},"observed":`).Replace(string(verdictSchema)))
 
 const pagePrompt = "page.txt"
 

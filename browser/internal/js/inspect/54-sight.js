@@ -79,9 +79,24 @@ function newSight() {
 
   /** @param {CSSStyleDeclaration} style */
   const fillOf = (style) => (style.backgroundImage === 'none' ? colourOf(style.backgroundColor)[3] : 1);
-  /** @param {Elem} element */
-  const drawnFillOf = (element) => Math.max(...['::before', '::after'].map((part) => getComputedStyle(element, part))
-    .map((style) => (style.content !== 'none' && /absolute|fixed/.test(style.position) && style.visibility === 'visible' ? fillOf(style) * Number(style.opacity) : 0)));
+  // drawnOn lists an element's positioned ::before and ::after. One that is transformed or fixed has no known box.
+  const drawnOn = remembered((/** @type {Elem} */ element) => ['::before', '::after'].map((part) => getComputedStyle(element, part))
+    .filter((style) => style.content !== 'none' && /absolute|fixed/.test(style.position) && style.visibility === 'visible' && style.display !== 'none')
+    .map((style) => {
+      let frame = /** @type {Maybe<Elem>} */ (element);
+      while (frame && styleOf(frame).position === 'static') frame = parentOf(frame);
+      if (!frame || style.position === 'fixed' || [style.transform, style.scale, style.translate].some((how) => how !== 'none')) return { style };
+      const [x, y, width, height] = [style.left, style.top, style.width, style.height].map(parseFloat);
+      return { style, box: new DOMRect(boxOf(frame).x + frame.clientLeft + x, boxOf(frame).y + frame.clientTop + y, width, height) };
+    }));
+  /** @param {Elem} element @param {Point} point */
+  const drawnFillAt = (element, { x, y }) => Math.max(0, ...drawnOn(element).map(({ style, box }) => (!box || holds(box, x, y) ? fillOf(style) * Number(style.opacity) : 0)));
+  // hidesOwnText recognises a placeholder that an element draws over its text, which a hit test takes for the element.
+  /** @param {Elem} element @param {DOMRect} text */
+  const hidesOwnText = (element, text) => drawnOn(element).some(({ style, box }) => box && !(Number(style.zIndex) < 0) && style.maskImage === 'none' && style.clipPath === 'none' &&
+    style.mixBlendMode === 'normal' && colourOf(style.backgroundColor)[3] * Number(style.opacity) >= OPAQUE && areaOf(overlap(box, text)) > areaOf(text) / 2);
+  /** @param {Maybe<DOMRect>} box */
+  const areaOf = (box) => (box ? box.width * box.height : 0);
   // densityOf is how much an element hides of what lies under it, from 0 to 1.
   const densityOf = remembered((/** @type {Elem} */ element) =>
     around(element).opacity * (element.matches('img,canvas,video,iframe') ? 1 : fillOf(styleOf(element))));
@@ -148,7 +163,7 @@ function newSight() {
     const isLike = (/** @type {number[]} */ colour) => blend(ink, colour).every((part, i) => Math.abs(part - colour[i]) < LEAST_CONTRAST);
     if (!ground || !isLike(ground)) return false;
     // The ground may be something that is not around the text.
-    for (let at = /** @type {Maybe<Elem>} */ (element); at; at = parentOf(at)) if (drawnFillOf(at)) return false;
+    for (let at = /** @type {Maybe<Elem>} */ (element); at; at = parentOf(at)) if (drawnFillAt(at, point)) return false;
     return layersAt(point).every((layer) => contains(layer, element) || (!layer.matches(PICTURES) && styleOf(layer).backgroundImage === 'none' &&
       isLike(blend(colourOf(styleOf(layer).backgroundColor), ground))));
   }
@@ -161,9 +176,9 @@ function newSight() {
     const part = reach && overlap(box, reach);
     if (!part || opacity < FAINTEST || part.width < 2 || part.height < Math.max(4, inked ? box.height / 3 : 0)) return UNREADABLE;
     const point = middleOf(part);
-    if (inked && blendsIn(element, styleOf(element), point)) return UNREADABLE;
+    if (inked && (blendsIn(element, styleOf(element), point) || hidesOwnText(element, part))) return UNREADABLE;
     const covers = coversAt(element, point).filter((cover) => (inked || !contains(element, cover)) && !scrollsClear(cover, element, box));
-    const density = Math.max(0, ...covers.map((cover) => (contains(cover, element) ? drawnFillOf(cover) : densityOf(cover))));
+    const density = Math.max(0, ...covers.map((cover) => (contains(cover, element) ? drawnFillAt(cover, point) : densityOf(cover))));
     if (density >= OPAQUE) return UNREADABLE;
     return density >= 2 * FAINTEST || (modal && !contains(modal, element)) ? DIMMED : READABLE;
   };
