@@ -15,7 +15,7 @@ func TestASloppyBoxGivesItsValueAndThenAnotherRecords(t *testing.T) {
 	const body = `<h1>@0</h1><p>Thanks! Your order #@1 is placed.</p><p>Carrier: @2</p><p>Total @3</p>
 		<dl><dt>Balance<dd>@4<dt>Remark<dd>@5<dt>Status<dd>Open</dl><label>Note <input value="@6"></label>
 		<table cellpadding=6><tr><th>Item<th>Owner<th>Price<tr><td>Red cup<td>Di Dale<td>3.00<tr><td>Blue mug<td>@7<td>4.00</table>
-		<address>12 Elm Street<br>Leeds</address><p>All (10) | @8Drafts (@9)</p>`
+		<address>12 Elm Street<br>Leeds</address><p>All (10) | @8 (@9)</p>`
 	fill := func(values ...string) string {
 		text := body
 		for i, value := range values {
@@ -23,9 +23,9 @@ func TestASloppyBoxGivesItsValueAndThenAnotherRecords(t *testing.T) {
 		}
 		return text
 	}
-	v := open(t, fill("Ann Lee", "A-1001", "Swift Post", "18.50", "$ 100.50", "late", "keep it dry", "Mary Moss", "", "42"))
+	v := open(t, fill("Ann Lee", "A-1001", "Swift Post", "18.50", "$ 100.50", "late", "keep it dry", "Mary Moss", "Drafts", "42"))
 	was := v.read()
-	v.do(action.Goto{URL: serve(t, fill("Bo Birch", "B-22", "Air", "7.00", "$ 9", "", "", "", "Sent (3) | ", "7) | Trash (2")).URL})
+	v.do(action.Goto{URL: serve(t, fill("Bo Birch", "B-22", "Air", "7.00", "$ 9", "", "", "", "Sent (3) | Draft", "1) | Trash (2")).URL})
 	now := v.read()
 	around := func(texts ...string) (box image.Rectangle) {
 		for _, text := range texts {
@@ -47,8 +47,8 @@ func TestASloppyBoxGivesItsValueAndThenAnotherRecords(t *testing.T) {
 		{around("Total", "18.50").Inset(-8), "total", "18.50", "7.00"},
 		{around("Balance", "100.50"), "owed", "$ 100.50", "$ 9"},
 		{around("100.50").Inset(-9), "owed", "$ 100.50", "$ 9"},
-		{around("42"), "n", "42", "7"},
-		{around("Drafts", "42"), "drafts", "42", "7"},
+		{around("42"), "n", "42", "1"},
+		{around("Drafts", "42"), "drafts", "42", "1"},
 		{around("late"), "remark", "late", ""},
 		{around("Note", "keep"), "x", "keep it dry", ""},
 		{around("Mary").Inset(-10), "owner", "Mary Moss", ""},

@@ -62,8 +62,7 @@ func (v values) name(text string) string {
 			text = place.Replace(text, v.read[name], slot.Of(name))
 		}
 		if figures.FindString(v.read[name]) == v.read[name] { // One item, two items.
-			counted := regexp.MustCompile(`(` + regexp.QuoteMeta(slot.Of(name)) + ` [a-z]{3,}?)(?:e|e?s|y|ies)?\b`)
-			text = counted.ReplaceAllString(text, "${1}"+place.AnyEnding)
+			text = regexp.MustCompile(regexp.QuoteMeta(slot.Of(name))+` [a-z]+`).ReplaceAllStringFunc(text, place.AnyCountOf)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(v.all)) {

@@ -131,6 +131,13 @@ func AnyNumbers(pattern, hint string) string {
 	})
 }
 
+var nounAtEnd = regexp.MustCompile(`(\b[A-Za-z][a-z]{2,}?)(?:e|e?s|y|ies)?( ?\()?$`)
+
+// AnyCountOf lets the noun at the end of a pattern, or before its last bracket, be singular or plural.
+func AnyCountOf(pattern string) string {
+	return nounAtEnd.ReplaceAllString(pattern, "${1}"+AnyEnding+"${2}")
+}
+
 // Shorten cuts a long pattern after a word, and lets any text follow.
 func Shorten(pattern string) string {
 	if len(pattern) <= longestName {

@@ -172,6 +172,9 @@ func (p *Page) Stretch(line, from, to int, hint string) Text {
 		start, end = from-len(strings.TrimLeft(before[start:], "|·•/ ")), to+1
 	}
 	at.Before, at.After = context(before[start:]), context(after[:end-to])
+	if isBracketed && numbers.MatchString(own.Text[from:to]) {
+		at.Before = AnyCountOf(at.Before)
+	}
 	if start > 0 {
 		at.Before = AnyText + at.Before
 	}

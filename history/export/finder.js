@@ -33,7 +33,8 @@ function controlsCalled(selector) {
   /** An ellipsis stands for a time, and a count beside the words is no part of them. @param {string} words @param {(string | null | undefined)[]} names */
   function isAmong(words, names) {
     const whole = new RegExp(`^(?:\\d[\\d,]*\\+? )?${bare(words).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('…', '.+').replaceAll(' ', ' ?')}(?: ?\\(\\d[\\d,]*\\+?\\))?$`);
-    return names.some((name) => name && whole.test(bare(name)));
+    const recounted = (/** @type {string} */ name) => name.replace(/s?(?= ?\(\d[\d,]*\+?\)$)/, words.endsWith('s') ? 's' : '');
+    return names.some((name) => name && (whole.test(bare(name)) || whole.test(recounted(bare(name)))));
   }
 
   /** The texts that show in an element: each element's own, and those that follow one another as one. @param {Element} root */

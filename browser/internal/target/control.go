@@ -176,7 +176,7 @@ func (w wanted) fitOf(c control) fit {
 		return noFit
 	}
 	f := c.fitOfWords(w.Words)
-	if f == noFit && !w.isData && c.mayCount(w.Record) && sameWords(uncounted(c.name()), w.Words) {
+	if f == noFit && !w.isData && c.mayCount(w.Record) && countsOf(c.name(), w.Words) {
 		return partFit
 	}
 	return f

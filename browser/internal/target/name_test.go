@@ -60,6 +60,8 @@ func TestWordsMatchOnlyTheWholeOfAText(t *testing.T) {
 		{"Issues", []string{"Issues", "14"}, true},
 		{"Open", []string{"3 Open"}, true},
 		{"All", []string{"All (12)"}, true},
+		{"Drafts", []string{"Draft", "(1)"}, true},
+		{"Drafts", []string{"Draft"}, false},
 		{"{{file}}", []string{"report (2)"}, false},
 		{"SO-100", []string{"SO-1001"}, false},
 		{"Blue mug", []string{"Blue mug XL"}, false},

@@ -40,6 +40,12 @@ func undated(text string) string { return times.ReplaceAllString(text, someTime)
 // uncounted returns "Open" for "3 Open", and "All" for "All (12)".
 func uncounted(text string) string { return count.ReplaceAllString(text, "$1$2") }
 
+// countsOf reports whether a text is some words with a count, which may make them singular or plural.
+func countsOf(text, words string) bool {
+	bare := uncounted(text)
+	return bare != text && sameWords(strings.TrimSuffix(bare, "s"), strings.TrimSuffix(words, "s"))
+}
+
 // sameWords reports whether a page's text is the whole of what is wanted, in any case.
 func sameWords(text, wanted string) bool {
 	return strings.EqualFold(text, wanted) || strings.Contains(wanted, someTime) && strings.EqualFold(undated(text), wanted)

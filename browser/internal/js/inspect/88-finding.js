@@ -226,17 +226,21 @@ function candidatesFor({ role, words, rowWords, symbol }) {
   }
 }
 
+// A count beside a word decides its ending.
+/** @param {string} word */
+const singular = (word) => word.replace(/(?<=..)s$/, '');
+
 /** @param {string[]} texts @param {string[]} words */
 function saysAll(texts, words) {
   const said = new Set(texts.join(' ').toLowerCase().split(/[^\p{L}\p{N}]+/u));
-  return words.every((word) => said.has(word));
+  return words.every((word) => said.has(word) || said.has(`${word}s`) || said.has(singular(word)));
 }
 
 // mayBeNamed rules out most of a page's links and buttons without asking for their style.
 /** @param {Elem} element @param {string[]} words */
 function mayBeNamed(element, words) {
   const text = element.textContent.toLowerCase();
-  return !/\p{L}/u.test(text) || words.every((word) => text.includes(word)) || !element.matches('a,button') || !!element.firstElementChild ||
+  return !/\p{L}/u.test(text) || words.every((word) => text.includes(singular(word))) || !element.matches('a,button') || !!element.firstElementChild ||
     !!element.id || !!element.labels?.length || element.getAttributeNames().some((name) => name.startsWith('aria-') || TOOLTIPS.includes(name));
 }
 
