@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/guard"
 )
 
 func TestAPlainPasswordIsInNoReportAndStillReplays(t *testing.T) {
@@ -41,4 +42,13 @@ func TestAPlainPasswordIsInNoReportAndStillReplays(t *testing.T) {
 		t.Errorf("the site recorded %q", got)
 	}
 	wantWords(t, strings.Join(warnings, "\n"), "--secret")
+}
+
+func TestANameKeepsTheWordsThatItSharesWithAPassword(t *testing.T) {
+	result := Result{Tests: []TestResult{{Name: "a wrong password is refused"}, {Name: "try wrong-password-1", Reason: "it shows wrong-password"}}}
+	result.hidePasswords(guard.Passwords([]string{"wrong-password-1"}, nil))
+	got := []string{result.Tests[0].Name, result.Tests[1].Name, result.Tests[1].Reason}
+	if want := []string{"a wrong password is refused", "try {{PASSWORD}}", "it shows {{PASSWORD}}"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

@@ -168,12 +168,20 @@ func overAll(attempts []TestResult) TestResult {
 func (r *Result) hidePasswords(passwords *guard.Secrets) {
 	r.Reason = passwords.Redact(r.Reason)
 	hidePasswords(r.Tests, passwords)
+	// Names come last, as the words that one shares with a password are ordinary from then on.
+	for i := range r.Tests {
+		test := &r.Tests[i]
+		test.Name = passwords.RedactOwn(test.Name)
+		for j := range test.Attempts {
+			test.Attempts[j].Name = test.Name
+		}
+	}
 }
 
 func hidePasswords(tests []TestResult, passwords *guard.Secrets) {
 	for i := range tests {
 		test := &tests[i]
-		texts := []*string{&test.Name, &test.Reason}
+		texts := []*string{&test.Reason}
 		for j := range test.Steps {
 			texts = append(texts, &test.Steps[j].Text, &test.Steps[j].Reason, &test.Steps[j].Why)
 		}
