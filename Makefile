@@ -5,10 +5,13 @@ JS_LINTERS := scripts/lint/node_modules/.package-lock.json
 # Go leaves testdata out of ./...
 PACKAGES := ./... ./testdata/tasks ./testdata/tasks/try ./testdata/widgets ./testdata/widgets/serve
 
+# The tests that work other people's libraries or Playwright, or sweep over many seeded cases.
+LONG := EachLibrary|SurveyJS|AGGrid|UnderPlaywright|FinishEachTask|ASampleOfMutations|WhatTheFirstSitesStored|AStopAtAnyStage
+
 # The systems that dist builds for.
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build dist demo test race widgets lint lint-js bench
+.PHONY: build dist demo test test-long race widgets lint lint-js bench
 
 build:
 	@sh scripts/setup.sh go
@@ -27,7 +30,11 @@ demo:
 # The slowest go first, and lint does the vetting.
 test: widgets
 	@sh scripts/setup.sh test
-	go test -p 2 -vet=off -timeout 10m ./browser ./cmd/fovea ./agent/fill ./...
+	go test -p 2 -vet=off -timeout 10m -skip '$(LONG)' ./browser ./cmd/fovea ./agent/fill ./...
+
+test-long: widgets
+	@sh scripts/setup.sh test
+	go test -p 2 -vet=off -timeout 10m -run '$(LONG)' ./browser ./agent ./agent/fill ./cmd/fovea ./cmd/bench/...
 
 # The race detector is too slow for every test, so it gets those in which goroutines meet.
 race:

@@ -34,6 +34,7 @@ jobs:
       - if: runner.os == 'Windows'
         run: choco install make --no-progress --yes
       - run: make test
+      - run: make test-long
       - if: runner.os == 'Linux'
         run: make race
 
