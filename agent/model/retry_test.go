@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"net"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 	"sync"
@@ -109,7 +111,13 @@ func TestAnAnswerAfterAStallIsTaken(t *testing.T) {
 
 func TestAClosedPortIsReportedSoonUnlessItOnceAnswered(t *testing.T) {
 	cold := newTestClient(t, Config{}, inTurn(answer))
-	cold.server.Close()
+	// Nothing listens at this end of a connection, and no other test's server can take its port.
+	held, err := net.Dial("tcp", strings.Split(cold.server.URL, "/")[2])
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer held.Close()
+	cold.endpoint = newEndpoint(&url.URL{Scheme: "http", Host: held.LocalAddr().String()}, testKey)
 	if reply, failed := cold.mustFail(t, Unreachable); reply.Calls != 3 || !strings.Contains(failed.Cure, "--base-url") {
 		t.Errorf("%v after %d calls", failed, reply.Calls)
 	}
