@@ -205,6 +205,9 @@ func (s *spec) addSet(set fact.Set) error {
 	}
 	previous := ""
 	for _, f := range set.Facts {
+		if f.Added {
+			return errors.New("older rows read the same as its evidence, and the spec cannot count them; put {{unique}} into the row")
+		}
 		if s.addFact(f, previous); len(f.Shows) > 0 {
 			previous = f.Shows[0]
 		}
