@@ -34,7 +34,7 @@ type Options struct {
 	Device string
 	// Locale is a language tag, such as "de-DE".
 	Locale string
-	// Clock, if set, is the date and time at which pages stand still.
+	// Clock, if set, is the date and time at which each page's clock starts.
 	Clock time.Time
 	// Proxy is an http, https or socks5 URL.
 	Proxy string

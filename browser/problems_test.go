@@ -25,11 +25,11 @@ func TestFaultsOfAPageAreProblemsAndNoNotices(t *testing.T) {
 	}
 }
 
-func TestAFixedClockStandsStillWhileTimersRun(t *testing.T) {
+func TestASetClockGoesOnFromItsMoment(t *testing.T) {
 	t.Parallel()
-	site := serve(t, `<script>setTimeout(() => record([new Date().toISOString(), Date.now(), new Date(0).getTime(), new Date() instanceof Date]), 50)</script>`)
+	site := serve(t, `<script>setTimeout(() => record([new Date().toISOString().slice(0, 16), Date.now() > 1904281689000, new Date(0).getTime(), new Date() instanceof Date]), 50)</script>`)
 	v := openWith(t, pooled(Options{Clock: time.Date(2030, 5, 6, 7, 8, 9, 0, time.UTC)}), site)
-	v.wantRecorded("2030-05-06T07:08:09.000Z,1904281689000,0,true")
+	v.wantRecorded("2030-05-06T07:08,true,0,true")
 }
 
 func TestAHungFrameOfAnotherSiteDoesNotCostThePage(t *testing.T) {

@@ -143,7 +143,7 @@ func (s *spec) begin(test Test) {
 		s.add("await page.setViewportSize({ width: %d, height: %d });", test.Viewport.X, test.Viewport.Y)
 	}
 	if !test.Clock.IsZero() {
-		s.add("await page.clock.setFixedTime(%s);", quote(test.Clock.Format(time.RFC3339)))
+		s.add("await page.clock.setSystemTime(%s);", quote(test.Clock.Format(time.RFC3339)))
 	}
 }
 
