@@ -18,7 +18,7 @@ type Activity = { polls: string[] | null; revision: number; scrolls: number; sca
 interface Chain { born: number; turn: number; origin?: 'field' | 'press'; firstSeen: Map<string, { started: number; from: Cause }> }
 interface Cause { chain: Chain; timers: number; loopEnd: number | null; asked?: { call: string; since: number } }
 interface Input extends Cause { event: Event }
-interface Work extends Cause { born: number; until: number; isPause: boolean }
+interface Work extends Cause { born: number; until: number; isPause: boolean; isTick?: boolean }
 interface Schedule { due: number; patience: number; repeats?: boolean; isAside?: boolean }
 interface Question { channel: EventTarget; work: Work; answered: boolean }
 /** What is known of a node's earlier changes. */

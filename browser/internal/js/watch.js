@@ -83,6 +83,7 @@
     }
     const worthWaiting = work.loopEnd === null ? work.timers <= DEEPEST_TIMERS : started + due <= work.loopEnd;
     work.isPause = timer && (due > 0 || work.loopEnd !== null);
+    work.isTick = due >= LONGEST_TIMER && !chain.origin;
     if (repeats) work.until = /** @type {number} */ (work.loopEnd);
     if (worthWaiting && patience > 0) pending.add(work);
     return work;
@@ -535,7 +536,8 @@
     // Laying out now keeps the next frame from counting as a change after the picture.
     document.documentElement?.getBoundingClientRect();
     return {
-      busy: animating || pending.size > 0 || scrollingUntil > now() || document.readyState === 'loading',
+      // A replay knows what it waits for, so it need not sit out the seconds that a page counts by itself.
+      busy: animating || [...pending].some((work) => !(hastens && work.isTick)) || scrollingUntil > now() || document.readyState === 'loading',
       reacted: animating || lastChange >= since,
       shifted: lastShift >= since || scrollX !== markedScroll[0] || scrollY !== markedScroll[1],
       restless: moving.length > 0 || lastAmbientChange >= since - LONGEST_LOOP,
