@@ -83,7 +83,8 @@ function controlsCalled(selector) {
   /** @param {Element} element */
   function regionOf(element) {
     const isDialog = (/** @type {Element} */ box) => box.matches('dialog,[role=dialog],[role=alertdialog],[aria-modal=true]') ||
-      (box !== document.body && /modal|drawer|dialog|overlay/i.test(box.getAttribute('class') ?? '') && getComputedStyle(box).position === 'fixed');
+      (box !== document.body && /modal|drawer|dialog|overlay/i.test(box.getAttribute('class') ?? '') &&
+        (box.matches('.modal,.dialog') ? upFrom(box) : [box]).some((around) => getComputedStyle(around).position === 'fixed'));
     return upFrom(element).some(isDialog) ? 'dialog' : upFrom(element).flatMap((around) => Object.entries(REGIONS).filter(([, kind]) => around.matches(kind)))[0]?.[0];
   }
 
