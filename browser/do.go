@@ -129,6 +129,16 @@ func (b *Browser) LostDownload() string { return b.traffic.Downloads.Lost() }
 // FailedSubmit describes a submit whose own request failed and was not put right later, or
 // returns "". It first waits for those that are on their way: one that gets no answer has failed.
 func (b *Browser) FailedSubmit(ctx context.Context) (string, error) {
+	if failure, err := b.traffic.Writes.FailedSubmit(ctx); failure == "" || err != nil {
+		return failure, err
+	}
+	// A replay has not waited for the page's pauses, and after one the page may try again.
+	hurried := b.screen.Hurries
+	b.screen.Hurries = false
+	defer func() { b.screen.Hurries = hurried }()
+	if err := b.screen.Settle(ctx); err != nil {
+		return "", err
+	}
 	return b.traffic.Writes.FailedSubmit(ctx)
 }
 

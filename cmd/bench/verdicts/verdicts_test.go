@@ -7,7 +7,7 @@ import (
 )
 
 func TestEndingsAgreeWithWhatTheFirstSitesStored(t *testing.T) {
-	seeds := []uint64{1, 2, 3, 4, 5, 6, 7}
+	seeds := []uint64{1, 2, 3, 4, 5, 6, 7, 117} // The last tries again after a pause, in a replay.
 	var endings, unstored int
 	err := Simulate(t.Context(), seeds, len(seeds), func(r Result) {
 		if endings, unstored = endings+r.Endings, unstored+r.Unstored; len(r.Findings) > 0 {
