@@ -132,7 +132,9 @@ func (b *Browser) FailedSubmit(ctx context.Context) (string, error) {
 	if failure, err := b.traffic.Writes.FailedSubmit(ctx); failure == "" || err != nil {
 		return failure, err
 	}
-	// A replay has not waited for the page's pauses, and after one the page may try again.
+	// What puts it right may be about to leave: a retry after a pause that a replay has not waited
+	// for, or a form that a timer has only just submitted.
+	b.screen.Unsettle()
 	hurried := b.screen.Hurries
 	b.screen.Hurries = false
 	defer func() { b.screen.Hurries = hurried }()
