@@ -161,7 +161,7 @@ func (s *Writes) hear(open []*Write, frame []byte, came cdp.MonotonicTime, befor
 			continue
 		}
 		s.window.Update(func() {
-			w.first, w.last, w.standing, w.answered = a, a, 0, cmp.Or(w.answered, came)
+			w.first, w.last, w.answered = a, a, cmp.Or(w.answered, came)
 			if isFinal {
 				w.heedsUntil = time.Time{}
 			}

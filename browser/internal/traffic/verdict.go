@@ -27,10 +27,10 @@ func (s Standing) counts() bool { return s >= failedDraft }
 
 // weigh says what the failure of one of the writes means. They are in the order of their sending.
 func weigh(all []*Write, w *Write) Standing {
-	later := all[slices.Index(all, w)+1:]
-	if outcome := w.outcome(); w.class() != Submit || outcome == Accepted || outcome == Abandoned {
+	if outcome := w.outcome(); outcome == Accepted || outcome == Abandoned || w.class() != Submit {
 		return harmless
 	}
+	later := all[slices.Index(all, w)+1:]
 	if slices.ContainsFunc(later, func(next *Write) bool { return next.outcome() == Accepted && next.repairs(w) }) {
 		return repaired
 	}
@@ -91,8 +91,9 @@ func submitOf(all []*Write, turn int) (submit *Write) {
 	return submit
 }
 
+// followsAnswerTo rests on a page telling its news in order: what it has yet to announce came after the answer.
 func (w *Write) followsAnswerTo(message *Write) bool {
-	return !w.isDocument() && len(message.carried) > 0 && 0 < message.answered && message.answered < w.began
+	return !w.isDocument() && w.socket == "" && len(message.carried) > 0 && message.answered > 0 && (!w.isAnnounced || message.answered < w.began)
 }
 
 // followsSave reports whether it repeats, to another call, what a write of its action had got taken.

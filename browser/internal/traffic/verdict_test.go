@@ -29,8 +29,11 @@ func history(t *testing.T, script string) (all []*Write) {
 		w.content = contentOf(w.request, message{body: []byte(body)})
 		w.request.Carries, w.carried = e.carriedIn(w.request, body, words[3] != "-")
 		w.request.Purpose = purposeOf(w.request, w.content, len(w.carried) > 0)
-		if w.began = 2; slices.Contains(words, "answeredMessage") {
-			w.socket, w.began, w.answered = "1", 0, 1
+		switch {
+		case slices.Contains(words, "answeredMessage"):
+			w.socket, w.answered = "1", 1
+		case !slices.Contains(words, "unannounced"):
+			w.isAnnounced, w.began = true, 2
 		}
 		all = append(all, w)
 	}
@@ -85,6 +88,8 @@ func TestWhatAFailedWriteMeans(t *testing.T) {
 			`submit | 200 DELETE /items/1 - | 409 DELETE /items/2 -`,
 		},
 		failedSubmit: {
+			`submit | 422 POST /cable name=Ada answeredMessage | 500 POST /notify name=Ada`,
+			`submit | 422 POST /cable name=Ada answeredMessage | 200 POST /notify name=Ada unannounced`,
 			`submit | 500 POST /cart {"name":"mug"} | submit | 200 POST /cart {"name":"jug"}`,
 			`submit | 409 POST /cart {"name":"mug"} | submit | 200 POST /cart {"name":"jug"}`,
 			`submit | 500 POST /cart?item=1 - | submit | 200 POST /cart?item=2 -`,
@@ -116,6 +121,26 @@ func TestWhatAFailedWriteMeans(t *testing.T) {
 			if got := weigh(all, all[slices.IndexFunc(all, func(w *Write) bool { return w.outcome() != Accepted })]); got != want {
 				t.Errorf("%s: %d, want %d", script, got, want)
 			}
+		}
+	}
+}
+
+func TestAStandingChangesWithNewsOfOtherWritesButNotAsTheyAreForgotten(t *testing.T) {
+	s := Writes{writes: history(t, "submit | 200 POST /first name=Ada | 500 POST /second name=Ada")}
+	first, second := s.writes[0], s.writes[1]
+	for _, c := range []struct {
+		news string
+		tell func()
+		want Standing
+	}{
+		{"nothing", func() {}, followUp},
+		{"that the first was a field's", func() { first.isOfField = true }, failedSubmit},
+		{"that it was not", func() { first.isOfField = false }, followUp},
+		{"so much that the first is forgotten", func() { s.forget(0) }, followUp},
+	} {
+		c.tell()
+		if second.standing = second.standingAmong(s.writes); second.standing != c.want {
+			t.Errorf("told %s: %d, want %d", c.news, second.standing, c.want)
 		}
 	}
 }

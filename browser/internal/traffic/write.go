@@ -71,6 +71,8 @@ type Write struct {
 	// standing is 0 until it has ended, and told is the event that stands for that.
 	standing Standing
 	told     event.Kind
+	// keepsStanding is set once it has been forgotten, or a write without which it would count.
+	keepsStanding bool
 	// isExcused is set once it cannot fail a run.
 	isExcused bool
 }
@@ -84,9 +86,9 @@ func (w *Write) outcome() Outcome {
 	return Judge(w.last)
 }
 
-// standingAmong keeps to a standing that has ceased to count, as the writes that said so may be forgotten.
+// standingAmong weighs it anew each time, since what is known of the others comes in pieces.
 func (w *Write) standingAmong(all []*Write) Standing {
-	if w.standing != 0 && !w.standing.counts() {
+	if w.keepsStanding {
 		return w.standing
 	}
 	return weigh(all, w)

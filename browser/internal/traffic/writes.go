@@ -291,7 +291,17 @@ func (s *Writes) makeRoom() {
 			return later.standing != 0 && later.endpoint == w.endpoint && later.isOpenSubmit()
 		}
 		if !w.isHeld && w.isScanned() && (!w.isOpenSubmit() || (w.standing != 0 && slices.ContainsFunc(s.writes[i+1:], failsAgain))) {
-			s.writes = slices.Delete(s.writes, i, i+1)
+			s.forget(i)
+		}
+	}
+}
+
+func (s *Writes) forget(i int) {
+	s.writes[i].keepsStanding = s.writes[i].standing != 0
+	s.writes = slices.Delete(s.writes, i, i+1)
+	for _, w := range s.writes {
+		if w.standing != 0 && !w.standing.counts() && !w.keepsStanding && !w.isExcused {
+			w.keepsStanding = weigh(s.writes, w).counts()
 		}
 	}
 }

@@ -7,7 +7,8 @@ import (
 )
 
 func TestEndingsAgreeWithWhatTheFirstSitesStored(t *testing.T) {
-	seeds := []uint64{1, 2, 3, 4, 5, 6, 7, 117} // The last tries again after a pause, in a replay.
+	// In a replay, 117 tries again after a pause, and 242 follows a socket's refusal with a request.
+	seeds := []uint64{1, 2, 3, 4, 5, 6, 7, 117, 242}
 	var endings, unstored int
 	err := Simulate(t.Context(), seeds, len(seeds), func(r Result) {
 		if endings, unstored = endings+r.Endings, unstored+r.Unstored; len(r.Findings) > 0 {
