@@ -44,7 +44,7 @@ func TestUnknownRowsAreSettledByALookupOrByWordAndSentOnce(t *testing.T) {
 		if r.Method != http.MethodGet {
 			t.Error("the lookup wrote to the site")
 		}
-		fmt.Fprint(w, `<!doctype html><script>fetch('/list', {method: 'POST'}).catch(() => fetch('/record'))</script><form role=search style="height: 30px"><input name=q aria-label=Search></form>
+		fmt.Fprint(w, `<!doctype html><script>if (!location.search) fetch('/list', {method: 'POST'})</script><form role=search style="height: 30px"><input name=q aria-label=Search></form>
 			<table><tr><th>Email<th>Name`)
 		hits := 0
 		for _, saved := range d.site.Saved() {
