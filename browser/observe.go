@@ -65,7 +65,7 @@ func (b *Browser) Observe(ctx context.Context) (fact.Scene, error) {
 	}
 	open := b.window.Dialog()
 	if errors.Is(err, ErrUnanswered) {
-		scene.Page, scene.Waiting, scene.Busy = place.NewPage([]place.Block{{}}, nil), open == nil, open == nil
+		scene.Page, scene.Waiting, scene.Busy = place.EmptyPage(), open == nil, open == nil
 	} else if err != nil {
 		return scene, err
 	}

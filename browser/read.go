@@ -72,6 +72,9 @@ func (b *Browser) lineOf(read readLine, in *page.Element) place.Line {
 	}
 	safe := func(text string) string { return b.window.Secrets.Redact(guard.Inert(strings.TrimSpace(text))) }
 	line.Text, line.Label = safe(text.String()), safe(line.Label)
+	if line.Unread != "" {
+		line.Unread = safe(line.Unread)
+	}
 	if line.Text != strings.TrimSpace(text.String()) {
 		line.Words, line.Times = []place.Word{{Text: line.Text, Box: line.Box}}, nil
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/fact"
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/browser/place"
 	"github.com/fovea-agent/fovea/browser/poll"
 	"github.com/fovea-agent/fovea/browser/slot"
 )
@@ -64,9 +65,7 @@ func (t *testRun) filled(c checking, p proof) fact.Set {
 func (t *testRun) observe(ctx context.Context) (fact.Scene, error) {
 	scene, err := t.session.Browser().Observe(ctx)
 	scene.Path = strings.TrimPrefix(scene.Path, t.given[originName])
-	if t.before != nil {
-		scene.Before = t.before.Page
-	}
+	scene.Before = t.earlier
 	return scene, err
 }
 
@@ -79,11 +78,12 @@ func (t *testRun) forgetHappenings(ctx context.Context) {
 // must have gone first, since a site that gives it again may only leave it standing.
 func (t *testRun) beforeTask(ctx context.Context) (err error) {
 	var wanted []fact.Set
-	needsBefore := false
+	needsBefore, tasks := false, 0
 	for _, step := range t.ahead {
 		if step.Kind == Do {
-			break
-		} else if step.Kind != Check {
+			tasks++
+		}
+		if step.Kind != Check {
 			continue
 		}
 		c, err := t.prepareCheck(step)
@@ -93,8 +93,8 @@ func (t *testRun) beforeTask(ctx context.Context) (err error) {
 		proofs := c.serving()
 		needsBefore = needsBefore || len(proofs) == 0 && !t.config.Frozen
 		for _, p := range proofs {
-			needsBefore = needsBefore || slices.ContainsFunc(p.Facts, func(f fact.Fact) bool { return f.Added })
-			if slices.ContainsFunc(p.Facts, func(f fact.Fact) bool { return f.Message != "" }) {
+			needsBefore = needsBefore || slices.ContainsFunc(p.Facts, func(f fact.Fact) bool { return f.Added && f.Back == tasks })
+			if tasks == 0 && slices.ContainsFunc(p.Facts, func(f fact.Fact) bool { return f.Message != "" }) {
 				wanted = append(wanted, t.filled(c, p))
 			}
 		}
@@ -106,7 +106,9 @@ func (t *testRun) beforeTask(ctx context.Context) (err error) {
 			return err == nil && (!needsBefore || !scene.Waiting) && !slices.ContainsFunc(wanted, func(s fact.Set) bool { return s.ShowsMessage(scene.Page) }), err
 		})
 	}
-	if t.forgetHappenings(ctx); needsBefore && !scene.Waiting {
+	t.earlier = slices.Insert(t.earlier, 0, place.EmptyPage())
+	if t.forgetHappenings(ctx); needsBefore && !scene.Waiting && err == nil {
+		t.earlier[0] = scene.Page
 		t.before = &fact.Scene{Page: scene.Page, Title: scene.Title, Path: scene.Path, Tabs: scene.Tabs, Busy: scene.Busy}
 	}
 	return err

@@ -15,6 +15,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/fact"
+	"github.com/fovea-agent/fovea/browser/place"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -50,6 +51,8 @@ type testRun struct {
 	// ahead are the steps after the one in hand. before is the page as the last task found it, if a check is to be recorded.
 	ahead  []plannedStep
 	before *fact.Scene
+	// earlier are the pages as each task found them, the latest first.
+	earlier []*place.Page
 	// rejection is a submit that the site turned down, until the check after it has accounted for that.
 	rejection string
 	// seen are the texts of the See steps since that submit.

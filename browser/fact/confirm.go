@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,8 +45,10 @@ func (s Set) Confirm(now Scene) Finding {
 		case f.Absent != "":
 			found = f.confirmAbsent(now.Page)
 		default:
-			if found, previous = f.confirmShown(now.Page, previous); found.Fault == "" && f.Added && now.Before != nil && !f.hasNewRow(now.Before, now.Page) {
-				found = fault(now.Page.Lines[previous].Box, "expected one more %q%s, found only what was there before the last step", f.Shows[0], f.where())
+			if found, previous = f.confirmShown(now.Page, previous); found.Fault == "" {
+				if old := f.confirmAdded(now, previous); old.Fault != "" {
+					return old
+				}
 			}
 		}
 		if found.Fault != "" {
@@ -237,31 +238,16 @@ func (f Fact) confirmShown(p *place.Page, previous int) (Finding, int) {
 	if len(firsts) < f.Times {
 		return fault(p.Lines[firsts[0]].Box, "expected %q %d times%s, found it %d", f.Shows[0], f.Times, f.where(), len(firsts)), -1
 	}
-	var found Finding
+	found := f.confirmUnmoved(p, firsts)
+	if found.Fault != "" {
+		return found, -1
+	}
 	for _, first := range firsts {
 		if found = f.confirmAround(p, first, previous); found.Fault == "" {
 			return found, first
 		}
 	}
 	return found, -1
-}
-
-// hasNewRow goes by all that the rows say, since a full page of a list loses a row for each that it gains.
-func (f Fact) hasNewRow(before, now *place.Page) bool {
-	gain := map[string]int{}
-	for p, sign := range map[*place.Page]int{before: -1, now: 1} {
-		for _, first := range f.matches(p) {
-			var said strings.Builder
-			row := p.Blocks[p.RowOf(first)]
-			for _, line := range p.Lines[row.From:row.To] {
-				if !line.IsControl {
-					said.WriteString(line.Text + "\n")
-				}
-			}
-			gain[said.String()] += sign
-		}
-	}
-	return slices.ContainsFunc(slices.Collect(maps.Values(gain)), func(n int) bool { return n > 0 })
 }
 
 // positionOf returns the number of a line's row, and the length of its list. A card by itself is a list of one.

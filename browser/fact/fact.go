@@ -35,8 +35,12 @@ type Fact struct {
 	Times int `json:"times,omitempty"`
 	// Each is set if every row of their list shows them.
 	Each bool `json:"each,omitempty"`
-	// Added is set if older rows read the same, so that there must be one more than before the last task.
+	// Added is set if older rows may read the same, so that there must be one more than before the last task,
+	// or before the one that came Back tasks earlier.
 	Added bool `json:"added,omitempty"`
+	Back  int  `json:"back,omitempty"`
+	// Below is the line that came before them. It counts only if they are hidden there.
+	Below string `json:"below,omitempty"`
 	// Rivalled is set if the same words show there with other figures too.
 	Rivalled bool `json:"rivalled,omitempty"`
 
@@ -84,6 +88,7 @@ func (s Set) Map(change func(string) string) Set {
 	s.Facts, s.Events = slices.Clone(s.Facts), slices.Clone(s.Events)
 	for i, f := range s.Facts {
 		f.Shows, f.Message, f.Absent, f.At, f.Except = each(f.Shows), change(f.Message), change(f.Absent), f.At.Map(change), slices.Clone(f.Except)
+		f.Below = change(f.Below)
 		for j := range f.Except {
 			f.Except[j] = f.Except[j].Map(change)
 		}
@@ -111,8 +116,8 @@ type Message struct {
 type Scene struct {
 	// Page is empty while the page cannot be read, as behind a dialog.
 	Page *place.Page
-	// Before is the page as the last task found it, or nil if that is not known.
-	Before   *place.Page
+	// Before are the pages as each task found them, the latest first. One that was not read is empty.
+	Before   []*place.Page
 	Messages []Message
 	// Events are of the kinds that a statement can be about. Of dialogs there is only the open one.
 	Events      []event.Event

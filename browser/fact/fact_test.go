@@ -48,6 +48,9 @@ var examples = []example{
 		{"id=t", "style=opacity:0", "no such text"},
 		{"18.50</b></p>", "16.50</b></p><p>Total 18.50</p>", `found "Total 16.50"`},
 		{"<p id=t>Total <b>18.50</b></p>", "<section><h2>Last order</h2><p>Total 18.50</p></section>", `only under "Last order"`},
+		{"<p id=t>Total <b>18.50</b></p>", "<p hidden>Total <b>18.50</b></p><p>Last time<p>Total 18.50", `after "Subtotal 17.00", found it hidden`},
+		{"<div><p>Subtotal 17.00</p></div><div>", "<p>Total 18.50<div><p>Subtotal 17.00</p></div><div style=color:white>", "found it hidden"},
+		{"<p id=t>Total <b>18.50</b></p>", "<p>Free delivery<p hidden>Total 18.50<p>Total 18.50", ""},
 		{"<!--more-->", `<div style="position:fixed;inset:0;background:#0008"></div>`, "behind a dialog"},
 	}},
 	{"it says that the name is taken", `<p>Error: that name is taken. <a href=#>Sign in?</a></p>`, "Error", "taken", []string{"that name is taken."}, nil, []change{
@@ -144,15 +147,41 @@ func TestFactsOutlastHarmlessChangeAndNameEachFault(t *testing.T) {
 		}
 	})
 	t.Run("an older row that reads the same does not stand in for a new one", func(t *testing.T) {
-		withJugs := func(n int) fact.Scene { return show(strings.Replace(list, "<!--top-->", strings.Repeat(jug, n), 1)) }
-		one, two, three := withJugs(1), withJugs(2), withJugs(3)
-		two.Before, three.Before = one.Page, two.Page
-		lesson, err := fact.Learn(fact.Claim{Statement: "Jug is listed", Words: []string{"Jug"}, Boxes: []image.Rectangle{two.Page.Find("Jug", "")[0].Box}}, two)
-		if fault := lesson.Set.Confirm(three).Fault; err != nil || lesson.Warning+fault != "" {
-			t.Errorf("%+v, %v, %s", lesson, err, fault)
+		withJugs := func(n int, more string) fact.Scene {
+			return show(strings.Replace(list, "<!--top-->", strings.Repeat(jug, n), 1) + more)
 		}
-		three.Before = withJugs(3).Page
-		check.Words(t, lesson.Set.Confirm(three).Fault, `expected one more "Jug"`)
+		after := func(now fact.Scene, before ...fact.Scene) fact.Scene {
+			for _, scene := range before {
+				now.Before = append(now.Before, scene.Page)
+			}
+			return now
+		}
+		const veil = `<div style="position:fixed;inset:0;background:#0008"></div>`
+		none, one, two, again, form := withJugs(0, ""), withJugs(1, ""), withJugs(2, ""), withJugs(1, ""), show(`<h1>New product</h1>`)
+		renamed := show(strings.Replace(list, "<!--top-->", strings.Replace(jug, "Jug", "Pot", 1), 1))
+		aged := show(strings.Replace(list, "<!--top-->", strings.Replace(jug, "just now", "1 minute ago", 1), 1))
+		for name, c := range map[string]struct {
+			recorded, added, dropped fact.Scene
+			warning                  string
+		}{
+			"with an older row":      {recorded: after(two, one), added: after(one, none), dropped: after(one, again)},
+			"that has aged":          {recorded: after(two, one), added: after(one, none), dropped: after(aged, one)},
+			"as the first":           {recorded: after(one, none), added: after(two, one), dropped: after(one, again)},
+			"behind its form":        {recorded: after(one, withJugs(0, veil)), added: after(two, withJugs(1, veil)), dropped: after(one, withJugs(1, veil))},
+			"on another page":        {recorded: after(one, form, none), added: after(two, form, one), dropped: after(one, form, again)},
+			"a task ago":             {recorded: after(one, again, none), added: after(one, again, none), dropped: after(one, again, again)},
+			"by changing a row":      {recorded: after(one, renamed), added: after(one, again)},
+			"where no list has been": {recorded: after(one, form), added: after(one, form), warning: "{{unique}}"},
+		} {
+			box := c.recorded.Page.Find("Jug", "")[0].Box
+			lesson, err := fact.Learn(fact.Claim{Statement: "Jug is listed", Context: "add Jug", Words: []string{"Jug"}, Boxes: []image.Rectangle{box}}, c.recorded)
+			if fault := lesson.Set.Confirm(c.added).Fault; err != nil || fault != "" || (lesson.Warning == "") != (c.warning == "") || !strings.Contains(lesson.Warning, c.warning) {
+				t.Errorf("%s: %+v, %v, %s", name, lesson, err, fault)
+			}
+			if c.dropped.Page != nil && !strings.Contains(lesson.Set.Confirm(c.dropped).Fault, `expected one more "Jug"`) {
+				t.Errorf("%s: an old row passes: %+v", name, lesson)
+			}
+		}
 	})
 	t.Run("the browser's own objection is a message at its field", func(t *testing.T) {
 		submit := func(fields string) fact.Scene {

@@ -302,7 +302,7 @@ func (l *learner) locate(f *Fact, line int) {
 	if !place.HasWords(f.Shows[0]) {
 		f.At.Label = p.Caption(line, l.hint)
 	}
-	filled := func() Fact { return Set{Facts: []Fact{*f}}.Map(l.Dates.Fill).Facts[0] }
+	filled := func() Fact { return l.filled(*f) }
 	if f.Each = aboutEach.MatchString(l.Statement) && p.RowOf(line) != 0 && filled().rowWithout(p, line) == 0; f.Each {
 		return
 	}
@@ -323,16 +323,17 @@ func (l *learner) locate(f *Fact, line int) {
 		}
 	}
 	if others := twins(); len(others) > 0 && p.RowOf(line) != 0 && p.Blocks[p.RowOf(line)].Parent == p.Blocks[p.RowOf(others[0])].Parent {
-		// Their number is that of the earlier runs, and no fact.
-		if f.Added = l.scene.Before != nil && len(filled().matches(l.scene.Before)) == len(others); f.Added {
-			return
-		}
-		l.Warning = fmt.Sprintf("another row shows %q too, so the check would pass without the one that was meant; name that by a value of the test's own, such as {{unique}}", f.Shows[0])
+		l.learnAddition(f, line, len(others)) // Their number is that of the earlier runs, and no fact.
 	} else if len(others) > 0 {
 		f.Times = len(filled().matches(p))
+	} else {
+		l.learnAddition(f, line, 0)
 	}
 	f.Rivalled = len(filled().rivals(p, line)) > 0
+	l.learnBelow(f, line)
 }
+
+func (l *learner) filled(f Fact) Fact { return Set{Facts: []Fact{f}}.Map(l.Dates.Fill).Facts[0] }
 
 // isForm tells a part of a form, which looks like the parts beside it, from a card.
 func (l *learner) isForm(row int) bool {

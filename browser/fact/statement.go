@@ -24,6 +24,7 @@ var (
 	aboutMessage = anyOf(`toast|message|notice|notification|snackbar|confirm\w*|says|tells`)
 	aboutNoError = anyOf(`(no|not|without|n't)( \S+){0,3} (errors?|warnings?)|errors?( \w+)? (is|are|has|have) (gone|not|no longer|disappeared)`)
 	aboutTick    = anyOf(`(un)?(tick|check|select)\w*|done|complete\w*|on|off|enabled|disabled|(in)?active`)
+	aboutAdding  = anyOf(`add|create|new|insert|publish|register`)
 	aboutLast    = anyOf(`last|bottom`)
 	aboutOrder   = anyOf(`sorted|ordered|in order|before|after|above|below|then|followed`)
 	notOfOrder   = anyOf(`(first|last) ?(name|modified|updated|page)`)

@@ -52,6 +52,8 @@ type Line struct {
 	Label string `json:"label"`
 	// Times are the parts that the page marks as times.
 	Times []string `json:"times"`
+	// Unread is the start of the text that comes next in the document, and that cannot be read.
+	Unread string `json:"unread"`
 	// Block is the one that holds it.
 	Block int `json:"block"`
 	// Dimmed is set behind a dialog, IsControl for nothing but links and buttons, and IsError for what is styled as one.
@@ -103,6 +105,9 @@ func NewPage(blocks []Block, lines []Line) *Page {
 	}
 	return p
 }
+
+// EmptyPage stands for one that was not read.
+func EmptyPage() *Page { return NewPage([]Block{{}}, nil) }
 
 // Holds reports whether a line is in the block.
 func (b Block) Holds(line int) bool { return b.From <= line && line < b.To }

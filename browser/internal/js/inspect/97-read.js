@@ -3,8 +3,12 @@ const MOST_READ_LINES = 20_000;
 const SHOWN_VALUES = `input:not([type=hidden]),textarea,select,${TOGGLES}`;
 
 // readableLines lists the lines in an element, each with the block that holds it, and its frames.
-/** @param {Elem} root @param {ReturnType<typeof newSight>} sight @returns {Generator<{element: Elem, line?: ReadLine, block?: TextBlock}>} */
-function* readableLines(root, sight) {
+// `lineOf` is told the line of each text that could be read.
+/**
+ * @param {Elem} root @param {ReturnType<typeof newSight>} sight @param {Map<Node, ReadLine>} [lineOf]
+ * @returns {Generator<{element: Elem, line?: ReadLine, block?: TextBlock}>}
+ */
+function* readableLines(root, sight, lineOf) {
   const EDITORS = '[contenteditable]:not([contenteditable=false]),[role=textbox],[role=combobox]';
   const range = new Range();
 
@@ -53,6 +57,7 @@ function* readableLines(root, sight) {
       const [first, box] = [range.getClientRects()[0], range.getBoundingClientRect()];
       const seen = first ? sight(element, first, true) : UNREADABLE;
       if (!seen) continue;
+      lineOf?.set(node, line);
       const own = words(node, text, box);
       if (isApart || first.left - last.right > 2 || first.top > last.bottom - 2) own[0].text = ` ${own[0].text.trimStart()}`;
       line.words.push(...own);
@@ -76,9 +81,25 @@ function* readableLines(root, sight) {
       for (let from = 0, to = 0; from < pieces.length; from = ++to) {
         while (to < pieces.length && pieces[to].node.nodeName !== 'BR') to++;
         const line = textOf(pieces.slice(from, to));
-        if (line) yield { element, block, line: editor ? { ...line, kind: 'field', label: fieldName(editor) } : line };
+        if (line) yield { element, block, line: Object.assign(line, editor && { kind: 'field', label: fieldName(editor) }) };
       }
     }
+  }
+}
+
+// noteUnread gives each line the text that follows it and could not be read.
+/** @param {Map<Node, ReadLine>} lineOf */
+function noteUnread(lineOf) {
+  const LONGEST_UNREAD = 400;
+  const walker = document.createTreeWalker(document.documentElement, NodeFilter.SHOW_TEXT);
+  /** @type {ReadLine | undefined} */
+  let last;
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    const line = lineOf.get(node);
+    if (line && !line.kind) last = line;
+    if (line || !last || Number(last.unread?.length) > LONGEST_UNREAD || !/\S/.test(node.nodeValue ?? '')) continue;
+    // What is kept for screen readers, or for a list to offer, has never been evidence.
+    if (!node.parentElement?.closest('script,style,noscript,textarea,select,svg,[aria-live],[role=listbox],[role=menu]')) last.unread = tidy(`${last.unread ?? ''} ${node.nodeValue?.slice(0, 4 * LONGEST_UNREAD)}`);
   }
 }
 
@@ -134,7 +155,11 @@ fovea.read = () => {
 
   /** @type {Map<Elem, string>} */
   const columnWords = new Map();
-  const parts = readableLines(document.documentElement, newSight()).take(MOST_READ_LINES).toArray().map(({ element, line, block }) => {
+  /** @type {Map<Node, ReadLine>} */
+  const lineOf = new Map();
+  const found = readableLines(document.documentElement, newSight(), lineOf).take(MOST_READ_LINES).toArray();
+  noteUnread(lineOf);
+  const parts = found.map(({ element, line, block }) => {
     if (!line) return partFor(element);
     const cell = closest(element, CELLS);
     const column = cell && columnOf(cell);

@@ -6,7 +6,7 @@ interface Room { reach: DOMRect | null; shows: DOMRect | null; scrolls: Elem[] }
 interface Surroundings { own: Room; inner: Room; placed: Room; opacity: number; ground: number[] | null; fixed: Elem | null; level: number }
 
 interface ReadLine {
-  words: { text: string; box: Box }[]; times?: string[]; kind?: string; label?: string; block?: number;
+  words: { text: string; box: Box }[]; times?: string[]; kind?: string; label?: string; block?: number; unread?: string;
   dimmed?: boolean; isControl?: boolean; isButton?: boolean; isError?: boolean;
 }
 interface ReadBlock { parent: number; box: Box; isRow: boolean; isCard: boolean; isFixed: boolean; area?: string }
