@@ -41,6 +41,9 @@ func (v *visit) clickOn(target action.Target, vars action.Variables) string {
 	v.Helper()
 	a, err := v.browser.Resolve(v.Context(), click(0, 0), []action.Target{target}, vars)
 	if failure, ok := errors.AsType[*TargetError](err); ok {
+		if strings.Contains(failure.Words, " has ") && len(failure.Boxes) == 0 {
+			v.Errorf("nothing is marked for: %s", failure.Words)
+		}
 		return failure.Words
 	}
 	must(v.T, err)
@@ -120,6 +123,11 @@ func TestATargetIsNamedByWhatIdentifiesItAndFoundOnAChangedPage(t *testing.T) {
 			`<label>Status</label><div class=select><button data-is=it>Live</button></div>`: "it",
 		}},
 		{`<div><p>Notes</p><div contenteditable data-is=it>old words</div></div><input>`, `the field "Notes"`, nil},
+		{`<div class=cm-editor data-is=it><div contenteditable aria-placeholder=Filter>x</div></div>`, `the field "Filter"`, nil},
+		{`<div role=combobox data-is=it><input type=hidden name=branch><b>main</b><div role=listbox hidden><p>main<p>next</div></div>`, `the list "branch"`, map[string]string{
+			`<div role=combobox data-is=it><input type=hidden name=branch><b>next</b><div role=listbox hidden><p>main<p>next</div></div>`: "it",
+		}},
+		{`<button data-is=it>Save</button>`, `"Save"`, map[string]string{`<button>Back</button><button>Save all</button>`: `no button "Save"; the page has Save all, Back`}},
 		{`<button>Apply</button><button data-is=it>Apply</button>`, `"Apply" (2 of 2)`, map[string]string{`<button>Apply</button>`: `"Apply" (2 of 2) is there once`}},
 		{`<b>Mug</b><button data-is=it>Add</button><b>Cup</b><button>Add</button>`, `"Add" under "Mug"`, map[string]string{
 			`<b>Cup</b><button data-is=cup>Add</button><b>Mug</b><button data-is=it>Add</button>`: "it",

@@ -68,6 +68,15 @@ func TestALabelAWrapperAndACanvasTakeTyping(t *testing.T) {
 	v.wantRefusal("focused no field", typeAt(100, 170, "x"))
 }
 
+func TestAnEditorsPlaceholderTakesTypingThoughItCallsItselfAButton(t *testing.T) {
+	t.Parallel()
+	v := open(t, `<p role=button tabindex=0 style="--x:0;--y:0;cursor:text" onclick="this.hidden = true; e.focus()">Write here</p>
+		<p id=e contenteditable style="--x:0;--y:50"></p>`+reporter(`e.textContent`))
+	v.do(typeAt(100, 20, "Roses"))
+	v.do(report)
+	v.wantRecorded("Roses")
+}
+
 func TestReplaceLeavesOnlyTheNewText(t *testing.T) {
 	t.Parallel()
 	v := open(t, `<input id=f style="--x:0;--y:0" value=old oninput="state = value"><script>let state = 'old'</script>

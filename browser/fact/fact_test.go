@@ -45,7 +45,9 @@ var examples = []example{
 		{"</h1>", `</h1><div style="height:2000px"><h2>Sale</h2><p>3 days left</p></div>`, ""},
 		{"18.50", "16.50", `expected "Total 18.50", found "Total 16.50"`},
 		{"18.50", "118.50", `found "Total 118.50"`},
-		{"id=t", "style=opacity:0", "no such text"},
+		{"id=t", "style=opacity:0", `found it hidden or covered, after "Subtotal 17.00"`},
+		{"Total <b>18.50</b>", "Ask us", `expected "Total 18.50" under "Basket", found "Ask us"`},
+		{basket, "<h1>Sign in</h1>", `found no such heading, only "Sign in"`},
 		{"18.50</b></p>", "16.50</b></p><p>Total 18.50</p>", `found "Total 16.50"`},
 		{"<p id=t>Total <b>18.50</b></p>", "<section><h2>Last order</h2><p>Total 18.50</p></section>", `only under "Last order"`},
 		{"<p id=t>Total <b>18.50</b></p>", "<p hidden>Total <b>18.50</b></p><p>Last time<p>Total 18.50", `after "Subtotal 17.00", found it hidden`},
@@ -65,6 +67,7 @@ var examples = []example{
 		{"18.50", "16.50<td>just now" + jug + "<tr><td>1<td>Pot<td>1", `expected "18.50", found "16.50" in the column "price" in the row "Mug u22222222"`},
 		{"<td>Mug u22222222", "<td>Mug u11111111", `found "Mug u11111111"`},
 		{"<td>Mug u22222222", "<td>Mug u22222222 XL", `found "Mug u22222222 XL"`},
+		{"<td>18.50", "<td>", `found nothing there; the row has "k3j4h5g6f7"`},
 		{"<tr><td>k3j", "<tr hidden><td>k3j", `"Mug u22222222"`},
 	}},
 	{"{{product}} is listed", list, "id", "3.00", nil, nil, []change{

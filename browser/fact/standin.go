@@ -32,12 +32,14 @@ func proseBefore(p *place.Page, line int) int {
 
 // hiddenAfter returns the line after which the fact's words stand as they did, but cannot be read, or -1.
 func (f Fact) hiddenAfter(p *place.Page) int {
-	holds := func(text, pattern string) bool {
-		return place.Matches(place.AnyText+" "+strings.ReplaceAll(pattern, place.AnyPhrases, place.AnyText)+" "+place.AnyText, " "+text+" ")
-	}
 	return slices.IndexFunc(p.Lines, func(line place.Line) bool {
-		return f.Below != "" && holds(line.Unread, f.Shows[0]) && (place.Matches(f.Below, line.Text) || holds(line.Unread, f.Below))
+		return f.Below != "" && hides(line, f.Shows[0]) && (place.Matches(f.Below, line.Text) || hides(line, f.Below))
 	})
+}
+
+// hides reports whether some words are in the unread text after a line.
+func hides(line place.Line, pattern string) bool {
+	return place.Matches(place.AnyText+" "+strings.ReplaceAll(pattern, place.AnyPhrases, place.AnyText)+" "+place.AnyText, " "+line.Unread+" ")
 }
 
 // confirmUnmoved lets lines move, unless they have left their hidden selves behind.

@@ -38,7 +38,7 @@ type Error struct {
 	Kind error
 	// Words are for people alone, since they quote the page: no field "Phone"; the form has Name, Email.
 	Words string
-	// Boxes are the twins, or the control that is covered or disabled, in screen pixels.
+	// Boxes are the twins, the control that is covered or disabled, or what stands in place of a missing one, in screen pixels.
 	Boxes []action.Box
 }
 
@@ -214,8 +214,10 @@ func (f finder) reveal(ctx context.Context, s search, mayMove bool) error {
 		return err
 	case err != nil && !errors.Is(err, ErrMissing) && !errors.Is(err, ErrDisabled):
 		return err
-	case err != nil || row.Record.Hovered || !mayMove:
+	case errors.Is(err, ErrMissing):
 		return f.fail(ErrMissing, nil, "no %s", indefinite(s.name))
+	case err != nil || row.Record.Hovered || !mayMove:
+		return f.fail(ErrMissing, []control{row}, "no %s", indefinite(s.name))
 	}
 	return f.afterMoving(ctx, row, f.pointer.Mouse(f.tab, input.Move, f.screen.View().ToPage(p), input.Buttons{}).Err(ctx))
 }
@@ -230,12 +232,23 @@ func indefinite(name string) string {
 	return "button " + name
 }
 
-// missing says what the page has instead.
+// substitute is a control of the kind that is missing. It IsAlike if their names share a word.
+type substitute struct {
+	Name    string   `json:"name"`
+	IsAlike bool     `json:"isAlike"`
+	Box     page.Box `json:"box"`
+}
+
+// missing says what the page has instead, and marks the likest of that.
 func (f finder) missing(ctx context.Context, s search) error {
 	var names []string
-	err := page.AskAll[[]string](f.tab, "namesLike", s.query).Each(ctx, func(_ *page.Frame, some []string) {
-		for _, name := range some {
-			names = append(names, f.window.Quote(unmarked(name), longestText))
+	var marked []control
+	err := page.AskAll[[]substitute](f.tab, "namesLike", s.query).Each(ctx, func(frame *page.Frame, some []substitute) {
+		for _, one := range some {
+			names = append(names, f.window.Quote(unmarked(one.Name), longestText))
+			if frame.ID == f.tab.MainFrameID() && one.IsAlike == some[0].IsAlike && len(marked) < mostListed {
+				marked = append(marked, control{Box: one.Box, in: &page.Element{Frame: frame, Place: page.Transform{Scale: 1}}})
+			}
 		}
 	})
 	if err != nil {
@@ -251,7 +264,7 @@ func (f finder) missing(ctx context.Context, s search) error {
 	if place == "" {
 		place = cmp.Or(map[action.Role]string{action.FieldRole: "form", action.ListRole: "form", action.RowRole: "list", anyRecord: "list"}[s.query.Role], "page")
 	}
-	return f.fail(ErrMissing, nil, "no %s; the %s has %s", indefinite(s.name), place, strings.Join(names, ", "))
+	return f.fail(ErrMissing, marked, "no %s; the %s has %s", indefinite(s.name), place, strings.Join(names, ", "))
 }
 
 func (f finder) fail(kind error, marked []control, format string, args ...any) error {

@@ -89,7 +89,8 @@ function obstacleOf(element, kind) {
   if (element.matches('select')) return 'a list; use `select`';
   if (element.matches(TOGGLES)) return 'a checkbox, radio button or switch; use `set`';
   if (element.matches('input[type=file]')) return 'a file field; use `upload`';
-  if (element.matches(COMBOBOXES)) return '';
+  // An editor's placeholder may call itself a button, but shows the text cursor.
+  if (element.matches(COMBOBOXES) || (element.matches('[role=button]:not(button,input,a)') && getComputedStyle(element).cursor === 'text')) return '';
   if (element.matches('a[href],[role=link]')) return 'a link, not a text field';
   return element.matches('button,input,summary,[role=button],[role=tab],[role^=menuitem],[role=option]') ? 'a button, not a text field; if it opens one, click it and then type with null x,y' : '';
 }

@@ -172,6 +172,17 @@ function chooserLabel(button) {
   return label && !label.control && box?.querySelector(ANY_CONTROL) === button ? label : undefined;
 }
 
+// sentName is the name under which a form sends a field, if that is words.
+/** @param {Maybe<Elem>} field */
+const sentName = (field) => (/^(?:[a-z_[\]-]|\[\d\d?\])+$/i.test(field?.name ?? '') ? field?.name : '');
+
+// listName is for a scripted list with no label. What it shows is its name, unless that is one of its options.
+/** @param {Elem} list @param {string} shown */
+function listName(list, shown) {
+  const isChoice = allIn(list, `:is(${OPTION_LISTS}) *`).some((item) => tidy(item.textContent) === shown);
+  return (isChoice && (sentName(list.querySelector('input[type=hidden]')) || plainWords(list.querySelector('[placeholder]')?.getAttribute('placeholder')))) || shown;
+}
+
 // declaredRole is undefined for what the page does not declare a control.
 const declaredRole = recalling((element) => {
   const role = Object.keys(CONTROL_ROLES).find((each) => element.matches(CONTROL_ROLES[each]));
@@ -203,11 +214,14 @@ const namesOf = recalling((element) => {
     if (name && value === parts.join(' ') && element.matches('[aria-expanded],[aria-haspopup]')) return { parts: [], labels: [name], hints: parts };
     return { parts: parts.filter(Boolean), labels: spoken.map(plainWords).filter(Boolean), hints: [] };
   }
-  const placeholder = attribute('placeholder') || attribute('aria-placeholder') || attribute('data-placeholder');
+  const core = element.matches(WHOLE_FIELDS) ? element.querySelector('[aria-placeholder],[placeholder]') ?? element : element;
+  const placeholder = ['placeholder', 'aria-placeholder', 'data-placeholder'].map((name) => plainWords(core.getAttribute(name))).find(Boolean);
   const isEditor = element.matches(`${EDITABLE},${WHOLE_FIELDS}`);
   const caption = parts.length ? undefined : captionNear(element);
   const value = role === 'list' ? element.selectedOptions?.[0]?.text ?? shown[0] : isPrivateField(element) ? '' : element.value ?? wordsOf(element);
-  const lastResort = role === 'radio' ? iconWords(element) : role === 'checkbox' ? closest(element, 'thead,[role=columnheader]') && 'all rows' : isEditor ? 'editor' : role === 'list' && element.localName !== 'select' ? value : holdsValue && /^(?:[a-z_[\]-]|\[\d\d?\])+$/i.test(element.name ?? '') && element.name;
+  const lastResort = role === 'radio' ? iconWords(element) : role === 'checkbox' ? closest(element, 'thead,[role=columnheader]') && 'all rows' : isEditor ? 'editor'
+    : role === 'list' && element.localName !== 'select' ? listName(element, String(value ?? '')) : holdsValue && sentName(element);
   const name = !parts.length && (spoken[0] || spoken[1] || (caption?.isLabel && caption.text) || placeholder || caption?.text || spoken.find(Boolean) || lastResort);
-  return { parts, labels: name ? [name] : [], hints: [...spoken, placeholder, caption?.text, String(value ?? '')].map(plainWords).filter(Boolean) };
+  // An editor may drop its placeholder once it has text.
+  return { parts, labels: name ? [name, ...core === element || name !== placeholder ? [] : [caption?.text || 'editor']] : [], hints: [...spoken, placeholder, caption?.text, String(value ?? '')].map(plainWords).filter(Boolean) };
 });

@@ -296,17 +296,21 @@ fovea.controlsLike = (query) => {
   ];
 };
 
-// namesLike lists what the page has in place of a missing control.
-fovea.namesLike = ({ role: asked, region, unlisted }) => {
+// namesLike lists what the page has in place of a missing control: any that share a word with it, and then others.
+fovea.namesLike = ({ role: asked, region, unlisted, words, rowWords }) => {
   const role = asked === 'record' ? 'row' : asked;
-  const names = new Set();
+  /** @type {Map<string, Substitute>} */
+  const names = new Map();
   const selector = role === 'field' || role === 'list' ? HOLDS_VALUE : role === 'row' ? 'tbody > tr,[role=row],li' : Object.hasOwn(CONTROL_ROLES, role) ? CONTROL_ROLES[role] : null;
   for (const element of selector ? everywhere(selector).slice(0, 300) : []) {
     if (!showsToPerson(element) || regionOf(element) !== region || isBehindModal(element) || (unlisted && rowAround(element))) continue;
     const name = role === 'row' ? phrasesOf(element).slice(0, 3).map(({ text }) => text).join(' ') : namesOf(element).parts.join(' ') || namesOf(element).labels[0];
-    if (name && names.add(name).size > 8) break;
+    if (!name || names.has(name)) continue;
+    const { x, y, width, height } = surfacesOf(element)[0].getBoundingClientRect();
+    const isAlike = (role === 'row' ? rowWords : words).some((word) => word.length > 2 && saysAll([name], [word]));
+    names.set(name, { name, isAlike, box: { x: x - visual.offsetLeft, y: y - visual.offsetTop, w: width, h: height } });
   }
-  return [...names];
+  return [...names.values()].sort((a, b) => Number(b.isAlike) - Number(a.isAlike)).slice(0, 9);
 };
 
 // scrollClear tries one place on the screen after another, since a bar may stick to any edge.

@@ -10,11 +10,12 @@ interface Control extends Names {
 }
 /** An empty role is any. Each word is in lower case, and the longest comes first. */
 interface ControlQuery { role: string; words: string[]; rowWords: string[]; region: string; unlisted: boolean; spot: Point; groups: boolean; symbol: boolean; frames: boolean }
+interface Substitute { name: string; isAlike: boolean; box: Box }
 
 interface Fovea {
   describeAt: (point: Point) => Control;
   describeFocus: (ofOption: boolean) => Control;
   controlsLike: (query: ControlQuery) => Part<Control>[];
-  namesLike: (query: ControlQuery) => string[];
+  namesLike: (query: ControlQuery) => Substitute[];
   scrollClear: (order: { id: ID; spot: Point }) => void;
 }
