@@ -73,7 +73,7 @@ func TestOnlyASubmitsOwnRequestFailsIt(t *testing.T) {
 		{`post('/orders?s=500')`, false, "POST /orders answered 500"},
 		{`setTimeout(post, 50, '/orders?s=409', {method: 'PUT'})`, false, "PUT /orders answered 409"},
 		{`post('/orders?to=/done%3Fs%3D503')`, false, "POST /orders answered 503"},
-		{`post('` + dead.URL + `/orders')`, false, "CONNECTION_REFUSED"},
+		{`post('` + dead.URL + `/orders')`, false, "POST /orders failed ("},
 		{`post('/logs?s=500')`, true, "POST /logs answered 500"},
 		{`post('/items/1?s=500').then(() => post('/items/2'))`, true, "POST /items/1 answered 500"},
 		{`post('OTHER/pay?s=402')`, true, "/pay answered 402"},
