@@ -27,7 +27,8 @@ func (b *Browser) do(ctx context.Context, a action.Action, isData bool) (copied 
 			return nil, err
 		}
 	}
-	b.screen.BeginAction(!action.Observes(a), isData)
+	typing, types := a.(action.Type)
+	b.screen.BeginAction(!action.Observes(a), isData || b.screen.Hurries && types && !typing.Enter && !action.HasEffect(a))
 	b.beginAction(a)
 	switch a := a.(type) {
 	case action.Wait:

@@ -55,6 +55,9 @@ var commonFlags = []string{
 	"--disable-smooth-scrolling",
 	"--force-color-profile=srgb",
 
+	// A capture asks for a new surface and copies that, where it would first wait for a frame to be presented.
+	"--enable-features=CDPScreenshotNewSurface",
+
 	// Going back loads a page, with the events of any other navigation.
 	"--disable-back-forward-cache",
 }

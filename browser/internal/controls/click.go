@@ -34,6 +34,11 @@ func (p performer) clickAt(ctx context.Context, at page.Point, how input.Buttons
 	if err != nil {
 		return err
 	}
+	return p.press(ctx, e, subject, at, how)
+}
+
+// press clicks a point that has just been inspected.
+func (p performer) press(ctx context.Context, e *page.Element, subject pressable, at page.Point, how input.Buttons) error {
 	if subject.IsControl {
 		p.screen.NotePress(e, subject.Box)
 	}

@@ -56,8 +56,10 @@ type performer struct {
 func (c *Controls) Perform(ctx context.Context, t *page.Tab, a action.Action, isData bool) (copied []string, err error) {
 	// At other times they open as ever, for a person who has taken over. MarkStart's answers come after.
 	page.AskAll[page.Empty](t, "holdNativeControls", page.Empty{})
-	if err := t.MarkStart(ctx); err != nil {
-		return nil, err
+	if marked := t.MarkStart(); len(marked.Frames) > 1 || !beginsWithQuestion(a) {
+		if err := marked.Each(ctx, func(*page.Frame, page.Empty) {}); err != nil {
+			return nil, err
+		}
 	}
 	p := performer{c, t, isData}
 	var entered *form.Entry
@@ -109,6 +111,15 @@ func (c *Controls) Perform(ctx context.Context, t *page.Tab, a action.Action, is
 		err = page.Delivered(input.PressChord(ctx, t, input.EnterKey))
 	}
 	return nil, err
+}
+
+// beginsWithQuestion reports whether an action waits for an answer of the main document before it sends any input.
+func beginsWithQuestion(a action.Action) bool {
+	switch a.(type) {
+	case action.Click, action.Type, action.Key, action.Select, action.Set:
+		return true
+	}
+	return false
 }
 
 func (p performer) cells() []string {

@@ -72,14 +72,12 @@ func (p performer) clickInto(ctx context.Context, control *page.Element, at page
 	return p.clickAt(ctx, at, plainClick)
 }
 
-// fieldOf asks a function of js/inspect about an element, and refuses what cannot take text.
-func (p performer) fieldOf(ctx context.Context, e *page.Element, function string) (field, error) {
-	f, err := page.Inspect[field](ctx, e.Frame, function, e.ID)
-	f.Element = e.Sibling(f.Own)
-	if err == nil && f.Obstacle != "" {
-		err = page.Refuse("nothing was typed: %s is %s", p.window.NameOr(f.Name, "that"), f.Obstacle)
+// accept completes the field that an element belongs to, and refuses one that cannot take text.
+func (p performer) accept(f field, e *page.Element) (field, error) {
+	if f.Element = e.Sibling(f.Own); f.Obstacle != "" {
+		return f, page.Refuse("nothing was typed: %s is %s", p.window.NameOr(f.Name, "that"), f.Obstacle)
 	}
-	return f, err
+	return f, nil
 }
 
 // isWorkedAsAWhole reports whether a click would not place a caret in it, and could change its value.
@@ -87,30 +85,47 @@ func (f field) isWorkedAsAWhole() bool {
 	return f.Kind == pickerField || f.Kind == sliderField || f.Kind == sectionedField
 }
 
-// focusField returns the field that text is to go into, after a click at the point if there is one.
-func (p performer) focusField(ctx context.Context, at *action.Point) (field, error) {
-	if at != nil {
-		e, err := p.tab.ElementAt(ctx, p.screen.View().ToPage(*at))
-		if err != nil {
-			return field{}, err
-		}
-		target, err := p.fieldOf(ctx, e, "fieldAt")
-		if err != nil || target.isWorkedAsAWhole() {
-			return target, err
-		}
-		if err := p.clickInto(ctx, target.Element, p.screen.View().ToPage(*at), target.aiming); err != nil {
-			return field{}, err
-		}
-		// Masks place their caret, and wrappers pass the focus on, a moment after the click.
-		if err := p.tab.AwaitIdle(ctx, p.window.Limits.Focus); err != nil {
-			return field{}, err
-		}
+// clickField returns the field that a point means, and clicks into it unless it is worked as a whole.
+func (p performer) clickField(ctx context.Context, at page.Point) (field, error) {
+	type sighting struct {
+		Field   field     `json:"field"`
+		Subject pressable `json:"subject"`
 	}
-	focus, err := p.tab.FocusedElement(ctx)
+	e, seen, err := page.InspectAt[sighting](ctx, p.tab, at, "fieldToPress")
 	if err != nil {
 		return field{}, err
 	}
-	f, err := p.fieldOf(ctx, focus, "focusedField")
+	target, err := p.accept(seen.Field, e)
+	switch {
+	case err != nil || target.isWorkedAsAWhole():
+		return target, err
+	case target.aiming == aiming{}:
+		err = p.press(ctx, e, seen.Subject, at, plainClick)
+	default:
+		err = p.clickInto(ctx, target.Element, at, target.aiming)
+	}
+	if err != nil {
+		return field{}, err
+	}
+	// Masks place their caret, and wrappers pass the focus on, a moment after the click.
+	if err := p.tab.AwaitIdle(ctx, p.window.Limits.Focus); err != nil {
+		return field{}, err
+	}
+	return target, nil
+}
+
+// focusField returns the field that text is to go into, after a click at the point if there is one.
+func (p performer) focusField(ctx context.Context, at *action.Point) (field, error) {
+	if at != nil {
+		if target, err := p.clickField(ctx, p.screen.View().ToPage(*at)); err != nil || target.isWorkedAsAWhole() {
+			return target, err
+		}
+	}
+	focus, f, err := page.InspectFocus[field](ctx, p.tab, "focusedField")
+	if err != nil {
+		return field{}, err
+	}
+	f, err = p.accept(f, focus)
 	switch {
 	case err != nil || f.Kind != noField:
 		return f, err

@@ -175,12 +175,12 @@ func (w typist) attemptTwice(ctx context.Context, before form.Contents) (outcome
 }
 
 // firstAttempt tries a user's data, and a hurried replay's text, by script, which costs Chrome a fraction of what real keys do.
-// A field that makes anything else of it, as a mask does, gets real keys after all.
+// A field that does more to it than add spacing and a mask's punctuation gets real keys after all.
 func (w typist) firstAttempt(ctx context.Context, before form.Contents, how pace) (outcome, error) {
 	isPlain := (w.field.Kind == lineField || w.field.Kind == areaField) && !before.Masked && (w.replace || before.Value == "")
 	if (w.isData || w.screen.Hurries && !w.secret) && how == quickly && isPlain {
 		got, err := w.attempt(ctx, before, byScript)
-		if err != nil || got.isDone() {
+		if err != nil || got.isDone() || got.grade == form.Formatted {
 			return got, err
 		}
 		if err := page.Run(ctx, w.field.Frame, "rewindTyping", page.Empty{}); err != nil {
@@ -243,7 +243,7 @@ func (w typist) attempt(ctx context.Context, before form.Contents, how pace) (ou
 		if w.atCaret && got.isInsertion() {
 			got.grade, got.isTaken, got.isUncleared = form.Exact, false, false
 		}
-		if err != nil || got.grade == form.Exact || isLast {
+		if err != nil || got.grade == form.Exact || got.grade == form.Formatted && how == byScript || isLast {
 			return got, err
 		}
 		// The page may not have caught up yet.

@@ -65,13 +65,26 @@ func InspectAt[R any](ctx context.Context, t *Tab, at Point, function string) (*
 		Point
 		Function string `json:"name"`
 	}
-	type both struct {
-		Found  *Located `json:"found"`
-		Result R        `json:"result"`
-	}
-	var last both
+	return descendAsking(ctx, t, func(f *Frame, place Transform) Answer[answered[R]] {
+		return Ask[answered[R]](f, "askAt", question{place.Inward(at), function})
+	})
+}
+
+// InspectFocus is FocusedElement, and in the same round trip the answer of a function to that element.
+func InspectFocus[R any](ctx context.Context, t *Tab, function string) (*Element, R, error) {
+	return descendAsking(ctx, t, func(f *Frame, _ Transform) Answer[answered[R]] { return Ask[answered[R]](f, "askFocused", function) })
+}
+
+// answered is an element, with what was asked about it.
+type answered[R any] struct {
+	Found  *Located `json:"found"`
+	Result R        `json:"result"`
+}
+
+func descendAsking[R any](ctx context.Context, t *Tab, ask func(*Frame, Transform) Answer[answered[R]]) (*Element, R, error) {
+	var last answered[R]
 	e, err := t.descend(ctx, func(f *Frame, place Transform) (_ *Located, err error) {
-		last, err = Inspect[both](ctx, f, "askAt", question{place.Inward(at), function})
+		last, err = ask(f, place).Wait(ctx)
 		return last.Found, err
 	})
 	return e, last.Result, err

@@ -130,14 +130,15 @@ func (t *Tab) OriginsLocked(id cdp.FrameID) (origins []string) {
 	return origins
 }
 
-// MarkStart tells the tab that an action begins. What was going on before is not waited for.
-func (t *Tab) MarkStart(ctx context.Context) error {
+// MarkStart tells the tab that an action begins. What was going on before is not waited for. Input may
+// overtake the news, unless a document has answered this or a later question.
+func (t *Tab) MarkStart() Survey[Empty] {
 	var turn int
 	t.window.Update(func() {
 		t.requests.forget()
 		t.marked, turn = time.Now(), t.window.turn
 	})
-	return askWatchers[Empty](t, "mark", func(*Frame) int { return turn }).Each(ctx, func(*Frame, Empty) {})
+	return askWatchers[Empty](t, "mark", func(*Frame) int { return turn })
 }
 
 // NextTurnLocked numbers the action that begins. Pages learn the number with MarkStart.
@@ -245,10 +246,11 @@ func (t *Tab) probe(ctx context.Context, q question) (Activity, error) {
 	return sum, err
 }
 
-// AwaitIdle waits, in the middle of an action, for what that has started so far. It ends when the page moves on.
+// AwaitIdle waits, in the middle of an action, for what that has started so far. No picture is taken
+// there, so short animations are ended. The wait ends when the page moves on.
 func (t *Tab) AwaitIdle(ctx context.Context, limit time.Duration) error {
 	for giveUp := time.Now().Add(limit); ; {
-		now, err := t.Probe(ctx)
+		now, err := t.Hasten(ctx, nil)
 		if err != nil || !now.Busy || time.Now().After(giveUp) {
 			return err
 		}

@@ -15,8 +15,8 @@ import (
 type lastAction struct {
 	unsettled bool
 	ended     time.Time
-	// entersData is set for an action that only puts a user's value into its field.
-	entersData bool
+	// onlyEnters is set for an action that puts a user's value, or a hurried replay's, into its field.
+	onlyEnters bool
 	// expectsReaction is set for a press, which a socket or a worker may answer unannounced.
 	expectsReaction bool
 	// target is the control that was pressed. Its own hover and focus are no reaction.
@@ -29,8 +29,8 @@ type lastAction struct {
 }
 
 // BeginAction comes before an action, which may start work on the page.
-func (s *Screen) BeginAction(startsWork, entersData bool) {
-	s.last = lastAction{unsettled: startsWork, entersData: entersData}
+func (s *Screen) BeginAction(startsWork, onlyEnters bool) {
+	s.last = lastAction{unsettled: startsWork, onlyEnters: onlyEnters}
 	if startsWork {
 		s.origin = origin{s.window.Current(), time.Now()}
 	}
@@ -95,7 +95,7 @@ func (s *Screen) Settle(ctx context.Context) error {
 		if s.last.isPainted {
 			return nil
 		}
-		if s.last.entersData {
+		if s.last.onlyEnters {
 			now, err := t.Probe(ctx)
 			isQuiet = !now.Busy && !now.Shifted
 			if isQuiet || err != nil {

@@ -161,4 +161,8 @@ fovea.askAt = async ({ name, ...point }) => ({ found: fovea.at(point), result: a
 fovea.idAt = ({ x, y }) => identify(elementAt(x, y) ?? document.documentElement);
 fovea.root = () => locate(document.documentElement);
 fovea.focused = () => locate(focusedElement() ?? document.documentElement);
+fovea.askFocused = (name) => {
+  const found = must(fovea.focused());
+  return { found, result: fovea[name](found.id) };
+};
 fovea.locate = (id) => (elementOf(id)?.isConnected ? locate(must(elementOf(id))) : null);

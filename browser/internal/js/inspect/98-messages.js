@@ -11,6 +11,9 @@ if (globalThis.reportMessages) {
   const pending = new Map();
   /** @type {Map<Elem, string>} */
   const known = new Map();
+  // Changed nodes wait here for the next glance, since asking for a style in the middle of a page's work has it computed each time.
+  /** @type {Set<Node>} */
+  const changes = new Set();
   let timer = 0;
 
   // floats recognises a message that lies over the page. A dialog, a form or a bar of the page is none.
@@ -28,6 +31,8 @@ if (globalThis.reportMessages) {
 
   const glance = () => {
     timer = 0;
+    noteChanges();
+    if (!pending.size) return;
     const sight = newSight();
     const messages = [];
     for (const [changed, since] of pending) {
@@ -46,16 +51,34 @@ if (globalThis.reportMessages) {
     if (pending.size) timer = setTimeout(glance, GLANCE);
   };
 
-  /** @param {Node} node */
-  const note = (node) => {
-    const element = blockAround(node);
-    if (!element?.isConnected || element.closest('tr,head,script,style')) return;
+  const noteChanges = () => {
+    /** @type {Set<Elem>} */
+    const blocks = new Set();
+    for (const node of changes) {
+      const block = blockAround(node);
+      if (!block) continue;
+      blocks.add(block);
+      // A text that is put there again is a new message, though its words are the same.
+      if (isTextNode(node)) known.delete(block);
+    }
+    changes.clear();
+    blocks.forEach(note);
+  };
+
+  /** @param {Node[]} nodes */
+  const queue = (nodes) => {
+    for (const node of nodes) changes.add(node);
+    timer ||= setTimeout(glance, GLANCE);
+  };
+
+  /** @param {Elem} element */
+  const note = (element) => {
+    if (!element.isConnected || element.closest('tr,head,script,style')) return;
     const isSmall = element.textContent.length < LONGEST_MESSAGE && element !== document.body;
     for (const one of isSmall ? [element] : element.querySelectorAll(MESSAGE_MARKS)) {
       const mayBeMessage = pending.size < MOST_PENDING || (pending.size < 2 * MOST_PENDING && one.matches(MESSAGE_MARKS));
       if (mayBeMessage && one.textContent.length < LONGEST_MESSAGE && (one.shadowRoot || /\S/.test(one.textContent))) pending.set(one, performance.now());
     }
-    if (pending.size) timer ||= setTimeout(glance, GLANCE);
   };
 
   // The browser's own objection is a bubble under the field that it then focuses, and is no part of the page.
@@ -72,12 +95,8 @@ if (globalThis.reportMessages) {
   }, { capture: true });
 
   addEventListener('DOMContentLoaded', () => {
-    note(document.body ?? document.documentElement);
-    watchChanges((nodes) => {
-      // A text that is put there again is a new message, though its words are the same.
-      for (const node of nodes) if (isTextNode(node)) known.delete(must(blockAround(node) ?? document.documentElement));
-      nodes.forEach(note);
-    });
+    queue([document.body ?? document.documentElement]);
+    watchChanges(queue);
   });
 
   // With `restart`, what shows or is on its way is old from now on, and what has gone may come again.
