@@ -161,6 +161,10 @@ func (r *runner) runBatch(ctx context.Context, jobs []*job) {
 		t := next
 		running.Go(func() { r.finish(j, r.attempt(ctx, j, t, sync.OnceFunc(func() { <-workers }))) })
 		if next = nil; i+1 < len(jobs) {
+			// Chrome answers nothing while it makes a context, which matters least while a page is loading.
+			if cap(workers) == 1 {
+				<-t.begun
+			}
 			next = r.newTestRun(ctx, jobs[i+1], 0)
 		}
 	}
@@ -196,6 +200,8 @@ func (r *runner) newTestRun(ctx context.Context, j *job, failures int) *testRun 
 func (r *runner) prepareRun(ctx context.Context, j *job, dir string, isRetry bool) *testRun {
 	// The job outlives the test. Hooks set on its own Config would keep the session and its pictures.
 	t := &testRun{job: new(*j), runner: r, options: r.options, claim: claim{sharedSteps: r.shared}}
+	t.begun = make(chan struct{})
+	t.noteBegun = sync.OnceFunc(func() { close(t.begun) })
 	t.overlays.Others = j.file.banners
 	if isRetry {
 		_ = t.locate(r.options.Config.URL) // It has worked before, and now gives a new {{unique}}.

@@ -33,8 +33,11 @@ type testRun struct {
 	// ready is closed once session is set, or unready says why it is not.
 	ready   chan struct{}
 	unready error
-	session *engine.Session
-	storage *browser.Storage
+	// noteBegun closes begun, once the start page has arrived or will not.
+	begun     chan struct{}
+	noteBegun func()
+	session   *engine.Session
+	storage   *browser.Storage
 	// hasPage is set once the start page is open, and destination until the next step's own page is.
 	hasPage     bool
 	destination string
@@ -89,6 +92,7 @@ func (t *testRun) begin(ctx context.Context) error {
 	if t.hasPage {
 		return nil
 	}
+	defer t.noteBegun()
 	if <-t.ready; t.unready == nil && isClosed(t.session.Browser().Closed()) {
 		// Chrome has died while this test waited for its turn.
 		_, _ = t.session.Close(engine.Outcome{}, errNoPage)
@@ -108,6 +112,7 @@ func (t *testRun) begin(ctx context.Context) error {
 // run leaves the site at rest, and the browser open. It returns an error if the browser, the
 // model's endpoint or the disk failed.
 func (t *testRun) run(ctx context.Context) (err error) {
+	defer t.noteBegun()
 	began := time.Now()
 	t.isUnderway.Store(true)
 	if t.login != nil {
