@@ -190,5 +190,3 @@ fovea.pressable = ({ x, y }) => {
     leavesField: !!focus && focus !== subject && (takesText(focus) || focus.matches('select')),
   };
 };
-
-fovea.fieldToPress = (point) => ({ field: fovea.fieldAt(fovea.at(point).id), subject: fovea.pressable(point) });

@@ -110,13 +110,13 @@ function describeField(element, kind = fieldKindOf(element)) {
   };
 }
 
-fovea.fieldAt = (id) => {
-  const element = must(elementOf(id));
+fovea.fieldToPress = (point) => {
+  const element = must(elementOf(fovea.at(point).id));
   // A box may hold a field and a list, as that of a phone number and its country does.
   const framed = fieldKindOf(controlBehind(element)) === 'none' || !closest(element, CONTROLS) ? widgetAround(element) : null;
   const field = { ...describeField(framed ?? controlBehind(element)), isBeside: !!framed && !contains(framed, element) };
   // A code editor lays a read-only textarea of its own under the caret.
-  return field.kind === 'relay' ? { ...field, obstacle: '' } : field;
+  return { field: field.kind === 'relay' ? { ...field, obstacle: '' } : field, subject: fovea.pressable(point) };
 };
 
 fovea.focusedField = (id) => {

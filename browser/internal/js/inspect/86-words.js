@@ -150,9 +150,10 @@ function captionNear(control) {
   for (let at = parentOf(control), level = 0; at && at !== document.body && level < 8; at = parentOf(at), level++) {
     const around = at;
     const others = entriesIn(at).filter((other) => !contains(control, other) && !contains(other, control));
+    if (others.length && !at.matches(ROWS)) break;
     const phrases = phrasesOf(at).filter(({ element, text }) => HAS_WORD.test(text) && !contains(around, closest(element, ANY_CONTROL)) && controlOf(element) !== control);
     const label = phrases.find(({ element }) => contains(around, closest(element, 'label,legend,th,dt')) && !closest(element, 'label')?.control);
-    if (others.length) return at.matches(ROWS) && label ? { text: label.text, isLabel: true } : undefined;
+    if (others.length) return label ? { text: label.text, isLabel: true } : undefined;
     if (isToggle && phrases.length > 1 && (at.matches(RECORD_ROWS) || !label)) return undefined;
     if (!label && phrases.length > 3) break;
     const caption = label ?? phrases.find(({ element }) => isToggle || control.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_PRECEDING);
