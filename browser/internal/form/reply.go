@@ -144,6 +144,9 @@ func (f *Tracker) Reply(ctx context.Context) (Reply, error) {
 	} else if err != nil {
 		return Reply{}, page.AsGone(err)
 	}
+	for i := range lines {
+		lines[i].Value.Text = withoutEchoes(lines[i].Value.Text, data)
+	}
 	held, lost := textsHeld(data, holdings)
 	receipt := f.writes.Receipt(false)
 	return Reply{Receipt: receipt, Lines: f.newLines(lines, receipt.Writes > 0), Held: held > lost}, nil
