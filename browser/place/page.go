@@ -62,6 +62,8 @@ type Line struct {
 	IsError   bool `json:"isError"`
 	// IsButton tells a control that is a button.
 	IsButton bool `json:"isButton"`
+	// IsHint is set for a short text that is grey or in italics, unlike the text around it.
+	IsHint bool `json:"isHint"`
 }
 
 // IsInput reports whether the line is something that a person enters, and not something that the page says.

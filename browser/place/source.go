@@ -88,6 +88,9 @@ func (p *Page) Values(text, hint string, screen image.Point) (found []Value) {
 	return found
 }
 
+// noValue matches what a page may draw, as a hint, in the place of an empty value.
+var noValue = regexp.MustCompile(`(?i)^[(\[<]?(n/a|null|nil|none|empty|not set|[-–—]+)[)\]>]?$`)
+
 // ValueAt returns the value that a Source has now. Its error quotes the page, and so is for people only.
 func (p *Page) ValueAt(s Source) (Value, error) {
 	text, err := p.At(s.Place)
@@ -96,6 +99,9 @@ func (p *Page) ValueAt(s Source) (Value, error) {
 		if next := lines[max(s.Nth, 1)-1] + 1; next == len(p.Lines) || !Matches(s.Next, p.Lines[next].Text) {
 			text.Words = ""
 		}
+	}
+	if err == nil && s.MayBeEmpty && noValue.MatchString(text.Words) && p.Lines[lines[max(s.Nth, 1)-1]].IsHint {
+		text.Words = ""
 	}
 	switch {
 	case s.MayBeEmpty && len(lines) == 0 && p.hasRoomFor(s.Place):

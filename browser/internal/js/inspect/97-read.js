@@ -2,6 +2,15 @@
 const MOST_READ_LINES = 20_000;
 const SHOWN_VALUES = `input:not([type=hidden]),textarea,select,${TOGGLES}`;
 
+// isDrawnAsHint is for a text in italics, or in a grey that the text around it does not have.
+/** @param {Elem} element */
+function isDrawnAsHint(element) {
+  const [own, around] = [element, closest(element, ROWS) ?? parentOf(element) ?? element].map((one) => getComputedStyle(one));
+  if (own.color === around.color) return own.fontStyle !== around.fontStyle;
+  const channels = (own.color.match(/[\d.]+/g) ?? []).slice(0, 3).map(Number);
+  return Math.max(...channels) - Math.min(...channels) < 40 && own.backgroundColor === 'rgba(0, 0, 0, 0)';
+}
+
 // readableLines lists the lines in an element, each with the block that holds it, and its frames.
 // `lineOf` is told the line of each text that could be read.
 /**
@@ -63,6 +72,7 @@ function* readableLines(root, sight, lineOf) {
       line.words.push(...own);
       line.dimmed ||= seen === DIMMED;
       line.isControl &&= !/[\p{L}\p{N}]/u.test(text) || !!closest(element, 'a[href],button,[role=button]');
+      line.isHint = pieces.length < 4 && text.trim().length < 10 && isDrawnAsHint(element);
       if (closest(element, 'time,relative-time,time-ago')) line.times?.push(tidy(text));
       [last, isApart] = [box, /\s$/.test(text)];
     }

@@ -7,7 +7,7 @@ interface Surroundings { own: Room; inner: Room; placed: Room; opacity: number; 
 
 interface ReadLine {
   words: { text: string; box: Box }[]; times?: string[]; kind?: string; label?: string; block?: number; unread?: string;
-  dimmed?: boolean; isControl?: boolean; isButton?: boolean; isError?: boolean;
+  dimmed?: boolean; isHint?: boolean; isControl?: boolean; isButton?: boolean; isError?: boolean;
 }
 interface ReadBlock { parent: number; box: Box; isRow: boolean; isCard: boolean; isFixed: boolean; area?: string }
 
