@@ -80,16 +80,17 @@ func (v *visit) wantFaults(want ...string) {
 func TestEnterRefusesATextThatTheFieldAltersAtOnce(t *testing.T) {
 	t.Parallel()
 	v := openSite(t, serve(t, `<input aria-label=Code maxlength=4 style="--x:0;--y:0"><input aria-label=Town value=old style="--x:0;--y:50">
-		<input aria-label=Name oninput="value = value.toUpperCase()" style="--x:0;--y:100">`))
-	want := []string{`"Code" cut "AB-123" short, to "AB-1" (4 of 6 characters)`, `"Town" holds "oldBern", but "Bern" was entered`, `"Name" holds "ADA", but "Ada" was entered`}
-	for i, text := range []string{"AB-123", "Bern", "Ada"} {
+		<input aria-label=Name oninput="value = value.toUpperCase()" style="--x:0;--y:100"><input aria-label=Price type=number style="--x:0;--y:150">`))
+	want := []string{`"Code" cut "AB-123" short, to "AB-1" (4 of 6 characters)`, `"Town" holds "oldBern", but "Bern" was entered`, `"Name" holds "ADA", but "Ada" was entered`,
+		`"Price" takes only a plain number such as 1234.5, and "n/a" is none`}
+	for i, text := range []string{"AB-123", "Bern", "Ada", "n/a"} {
 		if got := v.tryEntering(typeAt(100, float64(50*i+20), text)); got == nil || !got.Altered || got.Reason != want[i] {
 			t.Errorf("refusal = %+v, want %q", got, want[i])
 		}
 		v.look()
 	}
 	v.wantFaults(want...)
-	v.enter(retypeAt(100, 20, "AB"), retypeAt(100, 70, "Bern"), retypeAt(100, 120, ""))
+	v.enter(retypeAt(100, 20, "AB"), retypeAt(100, 70, "Bern"), retypeAt(100, 120, ""), retypeAt(100, 170, "12"))
 	v.wantFaults()
 }
 

@@ -19,13 +19,17 @@ func TestSelectPicksByExactLabelInANativeList(t *testing.T) {
 	v := open(t, `<body oninput="record('input')" onchange="record([...event.target.selectedOptions].map((o) => o.text))">
 		<select style="--x:0;--y:0"><option>A1 Globex<optgroup label=More><option> Globex <option>Twin<option>Twin<option>us<option>US</optgroup>
 		<optgroup disabled><option>Closed</optgroup></select>
-		<select multiple style="--x:0;--y:50"><option selected>Red<option>Green</select>`)
+		<select multiple style="--x:0;--y:50"><option selected>Red<option>Green<option>Off-white<option>1 1/2</select>`)
 	v.wantRefusal(`nearest first: "Closed" (disabled), `, selectAt(100, 20, "Close"))
 	v.wantRefusal("is disabled", selectAt(100, 20, "Closed"))
 	v.wantRefusal("2 options", selectAt(100, 20, "Twin"))
 	v.wantRefusal("2 options", selectAt(100, 20, "Us"))
 	v.do(selectAt(100, 20, "globex"), selectAt(100, 20, "US"), selectAt(100, 60, "Green"))
-	v.wantRecorded("input", "Globex", "input", "US", "input", "Red,Green")
+	v.enter(selectAt(100, 60, ""), selectAt(100, 60, "off white"))
+	if v.tryEntering(selectAt(100, 60, "11/2")) == nil {
+		t.Error("11/2 was taken for 1 1/2")
+	}
+	v.wantRecorded("input", "Globex", "input", "US", "input", "Red,Green", "input", "", "input", "Off-white")
 }
 
 func TestSelectClicksARadioButtonOfTheGroupAtThePoint(t *testing.T) {

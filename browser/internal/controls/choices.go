@@ -3,6 +3,7 @@ package controls
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,14 +25,16 @@ type choice struct {
 	Chosen   bool     `json:"chosen"`
 }
 
-// labelled returns the choices with exactly that label or, failing that, with it in another case or as an alias.
-func labelled(choices []choice, label string) []choice {
+// labelled returns the choices with exactly that label or, failing that, with it in another case, as an
+// alias or, for a user's data, spaced otherwise.
+func (p performer) labelled(choices []choice, label string) []choice {
 	label = strings.Join(strings.Fields(label), " ")
 	isLike := func(text string) bool { return strings.EqualFold(text, label) }
 	for _, fits := range []func(choice) bool{
 		func(c choice) bool { return c.Label == label },
 		func(c choice) bool { return isLike(c.Label) },
 		func(c choice) bool { return slices.ContainsFunc(c.Aliases, isLike) },
+		func(c choice) bool { return p.isData && strings.EqualFold(unspaced(c.Label), unspaced(label)) },
 	} {
 		if found := slices.DeleteFunc(slices.Clone(choices), func(c choice) bool { return !fits(c) }); len(found) > 0 {
 			return found
@@ -40,9 +43,15 @@ func labelled(choices []choice, label string) []choice {
 	return nil
 }
 
+// gap is a space that parts no two digits, or a hyphen within a word.
+var gap = regexp.MustCompile(`(\D) | (\D)|(\pL\pL)-(\pL\pL)`)
+
+// unspaced makes one label of "Full time", "Full-time" and "Fulltime", but not of "1 1/2" and "11/2".
+func unspaced(label string) string { return gap.ReplaceAllString(label, "$1$2$3$4") }
+
 // pick returns the one choice that a label names.
 func (p performer) pick(choices []choice, label string) (choice, error) {
-	switch found := labelled(choices, label); {
+	switch found := p.labelled(choices, label); {
 	case len(found) == 0:
 		return choice{}, page.Refuse("nothing was chosen: no option is labelled %q. The choices, nearest first: %s",
 			p.window.Quote(label, 100), p.listChoices(nearestFirst(choices, label)))

@@ -23,6 +23,8 @@ type chooser struct {
 	Kind     string `json:"kind"`
 	Name     string `json:"name"`
 	Disabled bool   `json:"disabled"`
+	// TakesSeveral is known only of a native list.
+	TakesSeveral bool `json:"takesSeveral"`
 	aiming
 	listing
 }
@@ -54,6 +56,12 @@ func (p performer) choose(ctx context.Context, a action.Select) (*form.Entry, er
 		return nil, page.Refuse("nothing was chosen: there is no list or radio group at that point; if a click there opens one, click first")
 	case c.Kind == "toggle":
 		return nil, page.Refuse("nothing was chosen: that is a checkbox or switch; use `set`")
+	case c.TakesSeveral && a.Option == "":
+		if err := page.Run(ctx, e.Frame, "clearNative", c.ID); err != nil {
+			return nil, page.Delivered(err)
+		}
+		entry, err := p.expectChoice(ctx, e.Sibling(c.ID), "")
+		return entry, page.Delivered(err)
 	case c.Kind == "scripted":
 		return scriptedList{performer: p, opener: e.Sibling(c.ID), at: at, aiming: aiming{IsBeside: c.IsBeside}, wasOpen: c.IsOpen}.choose(ctx, a.Option)
 	}
@@ -108,7 +116,7 @@ func (l scriptedList) choose(ctx context.Context, label string) (*form.Entry, er
 	}
 	option, miss := l.pick(seen, label)
 	// A list may leave out what has been chosen.
-	if len(labelled(seen, label)) == 0 && slices.Contains(first.Held, label) {
+	if len(l.labelled(seen, label)) == 0 && slices.Contains(first.Held, label) {
 		option, miss = choice{Label: label, Chosen: true}, nil
 	}
 	switch {
@@ -180,7 +188,7 @@ func (l scriptedList) bringUp(ctx context.Context, now listing, label string) ([
 		searches = slices.Compact([]string{label, string(letters[:min(len(letters), 3)]), ""})
 	}
 	var seen []choice
-	for pages, hasSearched := 0, false; len(labelled(now.Choices, label)) == 0; {
+	for pages, hasSearched := 0, false; len(l.labelled(now.Choices, label)) == 0; {
 		for _, c := range now.Choices {
 			if !slices.ContainsFunc(seen, func(known choice) bool { return known.Label == c.Label }) {
 				seen = append(seen, c)

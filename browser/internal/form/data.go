@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,8 @@ type Held struct {
 	// IsDrawn is set for a list that the page draws itself. Its Parts are the texts that it shows while it is
 	// closed, which may be several choices, one with its description, or only the list's own name.
 	IsDrawn bool `json:"isDrawn"`
+	// TakesSeveral is set for a list that says so while it is closed.
+	TakesSeveral bool `json:"takesSeveral"`
 	// IsLossy is set if entering them would not bring it back, as for formatted text or a radio group with no choice.
 	IsLossy bool `json:"isLossy"`
 }
@@ -99,6 +102,8 @@ func (f *Tracker) RefuseFault(e *Entry, now Contents) error {
 	return nil
 }
 
+var plainNumber = regexp.MustCompile(`^-?\d*\.?\d+$`)
+
 // faultLocked says, for the person who gave the data, what is wrong with a field, or returns "".
 func (f *Tracker) faultLocked(e *Entry, h holding) string {
 	quote := func(text string) string { return `"` + f.window.Quote(text, 200) + `"` }
@@ -117,6 +122,8 @@ func (f *Tracker) faultLocked(e *Entry, h holding) string {
 		return ""
 	case h.Private:
 		return fmt.Sprintf("%s no longer holds the password that was entered", name)
+	case h.Numeric && !plainNumber.MatchString(want):
+		return fmt.Sprintf("%s takes only a plain number such as 1234.5, and %s is none", name, quote(want))
 	case grade == Emptied:
 		return fmt.Sprintf("%s is empty, but %s was entered", name, quote(want))
 	case grade == Cut:

@@ -17,6 +17,8 @@ type Contents struct {
 	// Password is set for a password field alone.
 	Password bool `json:"password"`
 	Gone     bool `json:"gone"`
+	// Numeric is set for a field that takes nothing but a number.
+	Numeric bool `json:"numeric"`
 	// Masked is set for a field that shows the open slots of a mask.
 	Masked bool `json:"masked"`
 	// Decimal is the decimal mark of the page's language.

@@ -56,6 +56,7 @@ function readTyping() {
     beside: surroundings(fields[0]).textContent.slice(-20000),
     masked: firstSlotOf(fields[0]) !== undefined,
     private: fields.some(isPrivateField),
+    numeric: fields[0].type === 'number',
     password: isPasswordField(fields[0]),
     gone: !fields[0].isConnected || !fields[0].checkVisibility(),
   };

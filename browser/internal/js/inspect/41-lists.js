@@ -69,7 +69,7 @@ fovea.chooserAt = ({ x, y }) => {
   const element = elementAt(point.x, point.y) ?? document.documentElement;
   const control = closest(element, 'select') ?? controlBehind(element);
   const about = { id: identify(control), name: captionOf(control), disabled: isSwitchedOff(control) };
-  if (control.matches('select')) return { ...about, kind: 'native', choices: nativeChoices(control) };
+  if (control.matches('select')) return { ...about, kind: 'native', takesSeveral: control.multiple, choices: nativeChoices(control) };
   if (control.list) return { ...about, kind: 'datalist', choices: suggestionsOf(control, '') };
   const radios = radioGroupNear(element);
   if (radios) return { ...about, kind: 'radio', disabled: false, choices: radioChoices(radios) };
@@ -83,6 +83,12 @@ fovea.restartScripted = () => {
   const wasOpen = [...shown].some((element) => !showsAtAll(element) && element.matches(`${LIST_ITEMS},li,[tabindex]`));
   if (wasOpen) beginScripted(opener, null, false);
   return wasOpen;
+};
+
+fovea.clearNative = (id) => {
+  const select = /** @type {HTMLSelectElement} */ (elementOf(id));
+  select.selectedIndex = -1;
+  announce(select);
 };
 
 // chooseNative reports whether the option stayed chosen.

@@ -65,8 +65,9 @@ fovea.fieldValue = (id) => {
   const field = controlBehind(must(elementOf(id)));
   if (field.matches(TOGGLES)) return { parts: [isTicked(field) ? 'yes' : 'no'] };
   if (field.matches('select')) {
-    const offered = field.multiple ? [] : [...must(field.options)].filter((option) => !option.disabled);
-    return chosen([...field.selectedOptions].map((option) => tidy(option.label)), offered.map((option) => tidy(option.label)));
+    const parts = [...field.selectedOptions].map((option) => tidy(option.label));
+    const offered = [...must(field.options)].filter((option) => !option.disabled).map((option) => tidy(option.label));
+    return field.multiple ? { parts, takesSeveral: true, isLossy: parts.some((part) => chosen([part], offered).isLossy) } : chosen(parts, offered);
   }
   const opener = closest(field, COMBOBOXES) ?? closest(field, LIST_OPENERS);
   if (opener) return { parts: choicesShown(opener), isDrawn: true };
@@ -221,6 +222,7 @@ function holdingOf(kept) {
   return {
     serial: mark.serial, value, items, blank, ...localeFor(value),
     released: !mark.isData && (!!kept.changed || field.matches('[type=search],[role=searchbox]') || isEchoed()),
+    numeric: field.type === 'number',
     beside: isText && value !== mark.want && field.isConnected ? calmText(surroundings(field)).slice(-20000) : '',
     private: isPrivateField(field),
     original: !!kept.original,

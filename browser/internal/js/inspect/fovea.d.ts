@@ -14,7 +14,7 @@ interface Scrolled { by: number; left: number }
 type FieldKind = 'none' | 'line' | 'area' | 'rich' | 'relay' | 'picker' | 'slider' | 'sections' | 'surface';
 interface Aiming { isBeside?: boolean; isCell?: boolean }
 interface Field extends Aiming { id: ID; kind: FieldKind; name: string; obstacle: string; isBox: boolean; isTerminal: boolean; mayOpenCalendar: boolean; suggests: boolean }
-interface Typed { value: string; beside: string; masked: boolean; private: boolean; password: boolean; gone: boolean; decimal: string; months: string[] }
+interface Typed { value: string; beside: string; masked: boolean; numeric: boolean; private: boolean; password: boolean; gone: boolean; decimal: string; months: string[] }
 interface Stroke extends KeyboardEventInit { key: string; keyCode: number }
 interface Clipping { text: string; html: string }
 
@@ -24,7 +24,7 @@ interface Toggle { id: ID; name: string; checked: boolean; mixed: boolean; disab
 type ChooserKind = 'none' | 'native' | 'datalist' | 'radio' | 'toggle' | 'scripted';
 interface Turners { month: ID; year: ID }
 interface Calendar { year: number; month: number; days: ID[]; back: Turners; on: Turners }
-interface Chooser extends Aiming { id: ID; name: string; disabled: boolean; kind: ChooserKind; choices?: Choice[]; isOpen?: boolean }
+interface Chooser extends Aiming { id: ID; name: string; disabled: boolean; kind: ChooserKind; choices?: Choice[]; isOpen?: boolean; takesSeveral?: boolean }
 
 interface PlaceInForm { form: string; key: string }
 interface EntryOrder { serial: number; kind: 'text' | 'picked' | 'choice' | 'file'; want: string; isData: boolean }
@@ -97,6 +97,7 @@ interface Fovea {
   toggle: (id: ID) => Toggle | null;
   reach: (order: { id: ID; scroll: boolean }) => Promise<Point | null>;
   chooserAt: (point: Point) => Chooser;
+  clearNative: (id: ID) => void;
   chooseNative: (id: ID) => Promise<boolean>;
   clearerOf: (id: ID) => { holds: string[]; id: ID };
   scrollBack: () => void;
@@ -159,7 +160,7 @@ interface Fovea {
   // entries
   placeInForm: (id: ID) => PlaceInForm;
   fieldName: (id: ID) => string;
-  fieldValue: (id: ID) => { parts: string[]; isDrawn?: boolean; isLossy?: boolean };
+  fieldValue: (id: ID) => { parts: string[]; isDrawn?: boolean; takesSeveral?: boolean; isLossy?: boolean };
   expectEntry: (order: EntryOrder & { id: ID }) => EntryMark;
   watchEntry: (serial: number) => void;
   forgetEntries: () => void;
