@@ -6,6 +6,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/place"
 	"github.com/fovea-agent/fovea/browser/slot"
 )
 
@@ -17,6 +18,26 @@ func (r *run) firstAddress() string {
 		}
 	}
 	return slot.Blank(r.job.Config.URL, "")
+}
+
+// refuseNamesakes comes before a step that goes to a record by its address. That shows one record whatever
+// the site has, so the list that is left for it must not have the key twice.
+func (w *worker) refuseNamesakes(ctx context.Context, s step) error {
+	t, kind := w.attempt, w.cache.kind()
+	if t.record != nil || t.picked || len(s.address.Columns()) != 1 || kind == addsToRecord || kind == "" && addsMissing.MatchString(w.job.Task) {
+		return nil
+	}
+	page, err := w.browser.Read(ctx)
+	if err != nil {
+		return ctx.Err() // The step meets any other failure too.
+	}
+	column := w.job.Sheet.Columns[s.address.Columns()[0]]
+	for i := range page.Lines {
+		if at, shows := placeOfKey(page, i, w.cell(column)); shows && at.Kind == place.Cell && sameName(at.Label, column) {
+			return w.refuseSeveral(page, keyPlace{Column: column, Place: at})
+		}
+	}
+	return nil
 }
 
 // goHome loads the page on which a row begins.

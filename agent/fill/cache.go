@@ -26,6 +26,9 @@ type recipeCache struct {
 	// path is empty for a cache that is not kept.
 	path string
 
+	// isProven is set if the file has what a real run has learned, for any task.
+	isProven bool
+
 	mu     sync.Mutex
 	stored learned
 }
@@ -47,6 +50,7 @@ func openCache(path, task string, prepare func(*recipe) error) (*recipeCache, er
 	c := &recipeCache{path: path, stored: learned{Format: cacheFormat, Task: task}}
 	var stored learned
 	err := disk.Format{Latest: cacheFormat, Cure: "delete it, and the form is learned again"}.Read(path, &stored)
+	c.isProven = slices.ContainsFunc(stored.Recipes, func(r *recipe) bool { return r != nil && !r.IsDry })
 	switch {
 	case errors.Is(err, os.ErrNotExist):
 		return c, nil
@@ -93,10 +97,12 @@ func (c *recipeCache) recipeFor(row sheet.Row, tried []*recipe) *recipe {
 	return nil
 }
 
-// prefer makes a recipe the first to be tried.
+// prefer makes a recipe the first to be tried. It takes the place of a dry run's that serves the same row.
 func (c *recipeCache) prefer(r *recipe) error {
 	return c.write(func(p *learned) {
-		others := slices.DeleteFunc(slices.Clone(p.Recipes), func(other *recipe) bool { return other == r })
+		others := slices.DeleteFunc(slices.Clone(p.Recipes), func(other *recipe) bool {
+			return other == r || other.IsDry && !r.IsDry && other.serves(r.recorded)
+		})
 		p.Recipes = inFront(r, others, mostRecipes)
 	})
 }

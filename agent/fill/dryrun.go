@@ -33,6 +33,17 @@ type dryProgress struct {
 	unreached []string
 }
 
+// atDrySubmit is what the model is told where the steps of a dry run end.
+var atDrySubmit = &engine.Handover{
+	Reason: "the steps that a dry run has learned end here. They have entered this row up to its submit, which is for you to make",
+	Words:  "the dry run has not seen what follows the submit",
+}
+
+// needsModel reports whether the model has a part in a row that begins with this recipe, which may be nil.
+func (r *run) needsModel(first *recipe) bool {
+	return first == nil || first.IsDry && !r.job.Ledger.DryRun
+}
+
 // triesInDryRun reports whether a submit is done all the same, with its writes blocked. It may
 // only save a draft, or turn a page that needs no answer from the site.
 func (q request) triesInDryRun() bool {
@@ -144,9 +155,9 @@ func unreached(left []string, t *attempt, r *recipe, wasLastPage bool) []string 
 	}
 	left = slices.DeleteFunc(slices.Clone(left), func(column string) bool {
 		isUnused := slices.ContainsFunc(unused, func(name string) bool { return sameName(name, column) })
-		return wasLastPage && isUnused && (r == nil || !slices.Contains(r.unreached, column))
+		return wasLastPage && isUnused && (r == nil || !slices.Contains(r.Unreached, column))
 	})
-	if wasLastPage && len(left) <= ownWords && !t.leadsOn && (r == nil || len(r.unreached) == 0) {
+	if wasLastPage && len(left) <= ownWords && !t.leadsOn && (r == nil || len(r.Unreached) == 0) {
 		return nil
 	}
 	return left

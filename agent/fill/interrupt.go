@@ -44,7 +44,7 @@ func (w *worker) dropIfStoppedLocked() (dropped bool) {
 
 // markSending comes before anything of a row leaves. It may be called on a goroutine of the browser's.
 func (w *worker) markSending(write journal.Write, row sheet.Row, undo []journal.Value) error {
-	if err := w.fields.save(); err != nil {
+	if err := w.fields.save(); err != nil || w.saved.Load() != nil {
 		return err
 	}
 	w.stopping.Lock()

@@ -18,6 +18,8 @@ type keyPlace struct {
 	Place  place.Place `json:"place"`
 	// Order is that of a name's words there, if it is not the cell's.
 	Order order `json:"order,omitempty"`
+	// Repeats counts the further times that the open record itself showed it there.
+	Repeats int `json:"repeats,omitempty"`
 }
 
 // order is a way in which a site turns a name round.

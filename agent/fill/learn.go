@@ -258,7 +258,7 @@ func (w *worker) examineTarget(s step, target action.Wording, row sheet.Row) {
 func (w *worker) learn(ctx context.Context, outcome *journal.Outcome) error {
 	t := w.attempt
 	r := &recipe{Steps: t.recipeSteps(), Row: w.cellsOf(t.row), Unused: t.unused, Choice: new(t.choice), recorded: t.row}
-	r.Unused, r.unreached = slices.Concat(r.Unused, t.unreached), t.unreached
+	r.Unused, r.Unreached, r.IsDry = slices.Concat(r.Unused, t.unreached), t.unreached, t.withheld
 	if w.job.findsOnly {
 		r.Steps = essentials(t.steps) // No submit ends them.
 	}

@@ -28,6 +28,8 @@ type intake struct {
 	submitted *send
 	// writes are the sends that the site has accepted, and that are not known for questions.
 	writes []*send
+	// gets are the places among the steps of the model's forms that went by GET, and are not known for questions either.
+	gets []int
 }
 
 // brings reports whether a step takes a value or a file from the site.
@@ -210,6 +212,22 @@ func (t *attempt) noteSubmitted(done, left []step) {
 			t.submitted.advance = nil // It is no stage, whatever is sent to get a receipt.
 		}
 	}
+}
+
+// noteSaved journals a row that the site has confirmed before its files are fetched, so that a kill meanwhile leaves it in no doubt.
+func (w *worker) noteSaved(left []step) error {
+	t := w.attempt
+	if t.submitted == nil || t.submitted.reply.Failure != "" || w.saved.Load() != nil || filesOf(left) == 0 || w.job.Ledger.DryRun {
+		return nil
+	}
+	references, isSaved := w.cache.recognise(t.submitted.reply, w.cellsOf(t.row))
+	if !isSaved {
+		return nil
+	}
+	outcome := journal.Outcome{Status: journal.Saved, Reason: "saved, but the run ended before its download", Collected: references, LacksFile: true}
+	w.noteChanges(&outcome)
+	w.saved.Store(&outcome)
+	return w.journal.Finish(t.row, outcome)
 }
 
 // rereadReply takes in a late confirmation, before a step such as a click on its receipt leaves it behind.

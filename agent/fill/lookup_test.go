@@ -1,6 +1,7 @@
 package fill_test
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -91,7 +92,14 @@ func TestStepsAfterTheSubmitAreReplayedAndNeverResendTheRow(t *testing.T) {
 	}
 	script := filltest.Script(filltest.Bind(), turn{filltest.Save}, turn{readAt(0, "member number"), modeltest.Click(50, 60)}, turn{action.Done{Success: true}})
 	d := newFixture(t, filltest.Options{OnSave: confirm}, script)
-	d.site.Mux.HandleFunc("/file", serveFile(&withheld))
+	var atKill atomic.Value
+	d.site.Mux.HandleFunc("/file", func(w http.ResponseWriter, r *http.Request) {
+		if r.FormValue("of") == "Customer 2" {
+			journal, _ := os.ReadFile(filepath.Join(d.job.Config.Out, "journal.jsonl"))
+			atKill.Store(journal)
+		}
+		serveFile(&withheld)(w, r)
+	})
 	rows := filltest.Rows(3)
 	d.load(rows)
 	result, results := d.fill("saved saved saved")
@@ -107,6 +115,13 @@ func TestStepsAfterTheSubmitAreReplayedAndNeverResendTheRow(t *testing.T) {
 		t.Errorf("a run that skipped the row without its receipt ended as %s", result.Status)
 	}
 	d.wantSaved(rows...)
+
+	var err error
+	killed := t.TempDir()
+	check.Must(t, os.WriteFile(filepath.Join(killed, "journal.jsonl"), atKill.Load().([]byte), 0o600))
+	result.Tally, err = fill.Rebuild(killed)
+	check.Must(t, err)
+	check.Words(t, d.results(result, "saved saved pending")[1]["fovea_reason"], "before its download")
 }
 
 func (d *fixture) give(rows string) {
@@ -115,15 +130,21 @@ func (d *fixture) give(rows string) {
 	d.read(path)
 }
 
-func TestAPostThatWasNotCalledASubmitIsASearchOnlyOnEvidence(t *testing.T) {
+func TestAFormThatWasNotCalledASubmitIsASearchOnlyOnEvidence(t *testing.T) {
 	for name, c := range map[string]struct {
-		button, want string
-		onlyShows    bool
-		calls        int
+		method, button, want string
+		// more is a column that the form has no field for.
+		more      string
+		onlyShows bool
+		calls     int
 	}{
-		"its words":     {button: "Find", want: "done done", calls: 3},
-		"a second look": {button: "Submit", onlyShows: true, want: "done done", calls: 4},
-		"neither":       {button: "Join", want: "saved saved", calls: 4},
+		"its words":                      {button: "Find", want: "done done", calls: 3},
+		"a second look":                  {button: "Submit", onlyShows: true, want: "done done", calls: 4},
+		"neither":                        {button: "Join", want: "saved saved", calls: 4},
+		"a GET's words":                  {method: "get", button: "Find", want: "done done", calls: 3},
+		"a GET's look":                   {method: "get", button: "Submit", onlyShows: true, want: "done done", calls: 4},
+		"a GET of one cell among others": {method: "get", button: "Join", more: ",x", want: "saved saved", calls: 8},
+		"a GET that saves":               {method: "get", button: "Join", want: "saved saved", calls: 4},
 	} {
 		t.Run(name, func(t *testing.T) {
 			script := filltest.Script(turn{action.Type{Point: &action.Point{X: 50, Y: 20}, Text: "{{Code}}"}, modeltest.Click(50, 70)},
@@ -134,14 +155,14 @@ func TestAPostThatWasNotCalledASubmitIsASearchOnlyOnEvidence(t *testing.T) {
 				}
 				return script(request)
 			})
-			site := sitetest.Serve(`<form method=post action=/member><input name=code aria-label=Code style="--x:0;--y:0"><button style="--x:0;--y:50">` + c.button + `</button></form>`)
+			site := sitetest.Serve(`<form method=` + cmp.Or(c.method, "post") + ` action=/member><input name=code aria-label=Code style="--x:0;--y:0"><button style="--x:0;--y:50">` + c.button + `</button></form>`)
 			t.Cleanup(site.Close)
 			site.Mux.HandleFunc("/member", func(w http.ResponseWriter, r *http.Request) {
 				site.Record(r.FormValue("code"))
 				site.Write(w, fmt.Sprintf(`<p style="--x:0;--y:100">Your number is: %d`, 7000+len(site.Recorded())))
 			})
 			d.job.Config.URL = site.URL
-			d.give("Code / ann / bob")
+			d.give(strings.ReplaceAll("Code% / ann% / bob%", "%", c.more))
 			result, rows := d.fill(c.want)
 			wantCalls(t, result, c.calls)
 			check.Words(t, rows[1]["Number"], "7002")
@@ -169,6 +190,24 @@ func TestASearchByAddressReadsOnlyTheRowsOwnRecord(t *testing.T) {
 	wantCalls(t, result, 3)
 	check.Words(t, strings.Join(d.asked, " "), "that is not this row's record")
 	check.Words(t, rows[0]["Price"]+" "+rows[1]["Price"], "22 44")
+}
+
+func TestAHintInThePlaceOfAValueIsNoValue(t *testing.T) {
+	d := newFixture(t, filltest.Options{}, filltest.Script(turn{readAt(100, "Size")}, turn{action.Done{Success: true}}))
+	site := sitetest.Serve("")
+	t.Cleanup(site.Close)
+	site.Mux.HandleFunc("/{sku}", func(w http.ResponseWriter, r *http.Request) {
+		size := map[string]string{"A-1": "<span style=color:#999>N/A</span>", "A-2": "N/A", "A-3": "<i>NULL</i>", "A-4": "<i>XL</i>"}[r.PathValue("sku")]
+		site.Write(w, `<h1>Item `+r.PathValue("sku")+`</h1><p style="--x:0;--y:60">Size<p style="--x:0;--y:100">`+size)
+	})
+	d.job.Task, d.job.Config.URL = "Read the size.", site.URL+"/{{SKU}}"
+	d.give("SKU / A-1 / A-2 / A-3 / A-4")
+	_, rows := d.fill("done done done done")
+	for i, want := range []string{"", "N/A", "", "XL"} {
+		if rows[i]["Size"] != want {
+			t.Errorf("row %d has %q, want %q", i+1, rows[i]["Size"], want)
+		}
+	}
 }
 
 func TestASearchThatShowsNoKeyCostsTheModelOneMissingRow(t *testing.T) {

@@ -17,6 +17,8 @@ type writePermit struct {
 	check   func() error
 	wrote   bool
 	stopped error
+	// got is set if the action has sent something of the row by a GET.
+	got bool
 	// search, if set, takes the place of check for a GET.
 	search func() error
 }
@@ -29,7 +31,7 @@ func nothingToClear() error { return nil }
 func (p *writePermit) open(check func() error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.check, p.wrote, p.stopped = check, false, nil
+	p.check, p.wrote, p.got, p.stopped = check, false, false, nil
 }
 
 // expectSearch comes before an action. check is nil unless a GET of that action only looks for a record.
@@ -46,13 +48,20 @@ func (p *writePermit) outcome() (wrote bool, stopped error) {
 	return p.wrote, p.stopped
 }
 
+func (p *writePermit) sentGet() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.got
+}
+
 func (p *writePermit) allows(write browser.Write) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.check == nil {
 		return false
 	}
-	if p.search != nil && strings.HasPrefix(write.Name, http.MethodGet+" ") {
+	isGet := strings.HasPrefix(write.Name, http.MethodGet+" ")
+	if p.got = p.got || isGet; p.search != nil && isGet {
 		p.stopped = p.search()
 		return p.stopped == nil
 	}

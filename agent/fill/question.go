@@ -10,7 +10,7 @@ import (
 	"github.com/fovea-agent/fovea/browser/slot"
 )
 
-// A question is a POST that only asks the site for something, as a search or an export may. That the
+// A question is a form that only asks the site for something, as a search or an export may. That the
 // model did not call it a submit is not enough to make it one.
 
 const onlyShownStatement = "The site only shows what was searched for or asked about. Nothing on it says or suggests that " +
@@ -43,13 +43,35 @@ func (w *worker) noteDoubt(sent *send) {
 	}
 }
 
+// noteGet follows a step. Most forms that go by GET are searches, but one may store the row all the same.
+func (w *worker) noteGet(q request) {
+	t := w.attempt
+	if w.permit.sentGet() && !q.isReplayed && q.mayEnd() && (q.isOn(action.ButtonRole) || is[action.Key](q.step)) && !w.isQuestion(q.step) {
+		t.gets = append(t.gets, len(t.steps)-1)
+	}
+}
+
+// doubted returns the sends that may have stored the row. A GET whose answer listed its record has not.
+func (t *attempt) doubted() []*send {
+	if len(t.writes) > 0 || len(t.gets) == 0 || t.picked {
+		return t.writes
+	}
+	at := t.gets[len(t.gets)-1]
+	if i := slices.IndexFunc(t.sends, func(s *send) bool { return s.at == at }); i >= 0 {
+		return t.sends[i : i+1 : i+1]
+	}
+	return []*send{{step: t.steps[at], at: at}}
+}
+
 // examineWrites has a second look taken at a row that has read something after writes, none of which was called a submit.
 func (w *worker) examineWrites(ctx context.Context) error {
 	t := w.attempt
-	if len(t.writes) == 0 || len(t.record.changed()) > 0 || !slices.ContainsFunc(t.steps[t.writes[len(t.writes)-1].at+1:], step.brings) ||
-		slices.ContainsFunc(t.writes, func(s *send) bool { return action.HasEffect(s.Recorded.Action()) }) {
+	doubted := t.doubted()
+	if len(doubted) == 0 || len(t.record.changed()) > 0 || !slices.ContainsFunc(t.steps[doubted[len(doubted)-1].at+1:], step.brings) ||
+		slices.ContainsFunc(doubted, func(s *send) bool { return action.HasEffect(s.Recorded.Action()) }) {
 		return nil
 	}
+	t.writes = doubted
 	if err := w.session.Look(ctx); err != nil {
 		return err
 	}

@@ -44,6 +44,8 @@ type step struct {
 	Updates  bool `json:"updates,omitempty"`
 	// Undo is the column of an undo sheet that has the old value of that field.
 	Undo string `json:"undo,omitempty"`
+	// Several is set if that field is a list which holds several choices.
+	Several bool `json:"several,omitempty"`
 
 	// Line is the line of a group that an entry is for, from 1, and Series is then how its field is found.
 	Line   int            `json:"line,omitempty"`
@@ -186,9 +188,12 @@ type recipe struct {
 	// Choice is nil in a recipe that was stored without one.
 	Choice *choice `json:"choice,omitempty"`
 
+	// IsDry is set if a dry run has learned it. Its last step was held back, and what follows that is not known.
+	IsDry bool `json:"dry,omitempty"`
+	// Unreached are those of Unused that the dry run did not get to.
+	Unreached []string `json:"unreached,omitempty"`
+
 	recorded sheet.Row
-	// unreached are those of Unused that a dry run did not get to.
-	unreached []string
 	// findsOnly is set for a lookup's, which has no cell to leave out.
 	findsOnly bool
 	// free marks the columns in which a row may differ from the recorded one.

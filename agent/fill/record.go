@@ -214,11 +214,19 @@ func (w *worker) learnPick(page *place.Page, a action.Action, target action.Word
 	return picks, nil
 }
 
+// refuseSeveral ends a row whose key several records of a page have.
+func (w *worker) refuseSeveral(page *place.Page, key keyPlace) error {
+	if hits := hitsIn(page, key.Place, w.keyAt(key)); hits > 1+key.Repeats {
+		return w.attempt.end(ending(journal.Failed, "not sent: %d records have the %s %q", hits, key.Column, w.cell(key.Column)))
+	}
+	return nil
+}
+
 // pick comes before a step that goes to the row's record in a list.
 func (w *worker) pick(s step, page *place.Page) error {
-	t, key := w.attempt, s.Picks[0]
-	if hits := hitsIn(page, key.Place, w.keyAt(key)); hits > 1 {
-		return t.end(ending(journal.Failed, "not sent: %d records have the %s %q", hits, key.Column, w.cell(key.Column)))
+	t := w.attempt
+	if err := w.refuseSeveral(page, s.Picks[0]); err != nil {
+		return err
 	}
 	if !t.picked {
 		t.searched, _ = t.seeksRecord()
@@ -269,7 +277,7 @@ func (w *worker) placeInRecord(page *place.Page, column string) (_ keyPlace, fou
 			})
 		})
 		if found {
-			return keyPlace{column, at, o}, true
+			return keyPlace{column, at, o, hitsIn(page, at, key) - 1}, true
 		}
 	}
 	return keyPlace{}, false
@@ -427,7 +435,10 @@ func (r *replayer) reach(ctx context.Context, s step) error {
 		}
 		return r.pick(s, page)
 	case len(s.Shows) > 0 && (t.record == nil || t.moved):
-		_, err := r.await(ctx, s.Shows, true)
+		page, err := r.await(ctx, s.Shows, true)
+		if err == nil && t.record == nil && !t.picked { // An address may bring up each record that has the key.
+			err = r.refuseSeveral(page, s.Shows[0])
+		}
 		if err == nil {
 			r.open(s.Shows)
 			t.moved = false

@@ -25,6 +25,8 @@ type replayer struct {
 	isAbsent bool
 	// atLastStep, if set, is called in place of the last step, with its action.
 	atLastStep func(context.Context, action.Action)
+	// leavesSubmit hands the last step to the model.
+	leavesSubmit bool
 	// tried are the recipes that the row has followed.
 	tried []*recipe
 	// at is the step in hand. Those before absentUntil belong to pages that the row does not get.
@@ -83,6 +85,9 @@ func (r *replayer) bind(ctx context.Context, _ *engine.Session, i int) (replay.B
 	}
 	later := r.steps[i+1:]
 	t.noteSubmitted(r.steps[:i], r.steps[i:])
+	if err := r.noteSaved(r.steps[i:]); err != nil {
+		return replay.Binding{}, err
+	}
 	if err := r.reach(ctx, s); err != nil {
 		return replay.Binding{}, err
 	}
@@ -92,7 +97,7 @@ func (r *replayer) bind(ctx context.Context, _ *engine.Session, i int) (replay.B
 	bound := r.targetOf(r.steps, i)
 	bound.Middleware = func(ctx context.Context, a action.Action, next engine.Performer) error {
 		return r.replayStep(ctx, request{
-			step: s, action: a, next: next, isReplayed: true, leadsOn: slices.ContainsFunc(later, step.enters),
+			step: s, action: a, next: next, isReplayed: true, settles: r.leavesSubmit, leadsOn: slices.ContainsFunc(later, step.enters),
 			isFollowed: len(later) > 0 && later[0].followsEntry(),
 			sendsLater: slices.ContainsFunc(later, func(s step) bool { return s.Submit }),
 		})
@@ -104,6 +109,9 @@ func (r *replayer) bind(ctx context.Context, _ *engine.Session, i int) (replay.B
 		if r.atLastStep != nil && len(later) == 0 {
 			r.atLastStep(ctx, aimed)
 			return &engine.Halt{Reason: "the record has been looked at"}
+		}
+		if r.leavesSubmit && len(later) == 0 {
+			return atDrySubmit
 		}
 		if aimed == nil {
 			t.skip(s)

@@ -135,7 +135,7 @@ func begin(job Job) (_ *run, err error) {
 		r.fields, err = openFieldHistory(r.journal.Dir(), options.StateDir, options.URL)
 	}
 	if err == nil {
-		if options.DryRun && !job.findsOnly {
+		if options.DryRun && !job.findsOnly && r.cache.isProven {
 			r.cache.path = ""
 		}
 		err = r.inherit()

@@ -154,7 +154,9 @@ func (w *worker) wayOn(ctx context.Context, tried []*recipe) (*recipe, []step) {
 	t := w.attempt
 	entered := w.enteredBy(t.sentEarlier, t.steps)
 	for r := w.cache.recipeFor(t.row, tried); r != nil; r = w.cache.recipeFor(t.row, tried) {
-		tried = append(tried, r)
+		if tried = append(tried, r); w.needsModel(r) {
+			continue
+		}
 		steps := r.stepsFor(t.row)
 		for i := len(steps) - 1; i > 0; i-- {
 			stage := stageAt(steps, i)
@@ -169,7 +171,7 @@ func (w *worker) wayOn(ctx context.Context, tried []*recipe) (*recipe, []step) {
 // branch goes over to another recipe where a sent page has led to one that this recipe does not know.
 func (r *replayer) branch(ctx context.Context) bool {
 	sent := r.attempt.lastSend()
-	if sent == nil || sent.advance == nil || sent.reply.Held || !slices.ContainsFunc(r.steps[r.at:], step.sendsForm) {
+	if sent == nil || r.leavesSubmit || sent.advance == nil || sent.reply.Held || !slices.ContainsFunc(r.steps[r.at:], step.sendsForm) {
 		return false
 	}
 	other, steps := r.wayOn(ctx, r.tried)
@@ -245,6 +247,7 @@ func (r *replayer) takeOver(ctx context.Context, o engine.Observation, why *engi
 	switch complaint := cmp.Or(r.pageComplaint(ctx), r.complaint); {
 	case complaint != nil:
 		return engine.Decision{}, complaint
+	case why == atDrySubmit:
 	case !r.attempt.sentCells() && len(r.attempt.writes) == 0:
 		r.mismatch, r.isAbsent = why, r.isAbsent || r.findsNothing(ctx)
 		return engine.Decision{}, &engine.Halt{Reason: why.Reason}

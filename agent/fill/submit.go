@@ -52,6 +52,9 @@ func (w *worker) perform(ctx context.Context, q request) (*send, error) {
 		if err != nil {
 			return nil, &engine.Halt{Reason: err.Error()}
 		}
+		if err := w.refuseNamesakes(ctx, s); err != nil {
+			return nil, err
+		}
 		q.action = action.WithText(q.action, address)
 	}
 	if err := cmp.Or(w.refuseUngrouped(ctx, s), t.passStage(s)()); err != nil {
@@ -184,6 +187,7 @@ func (w *worker) guard(ctx context.Context, q request, act func() error) (*send,
 	}
 	s.Submit = s.Submit || wrote
 	t.note(s)
+	w.noteGet(q)
 	if !s.Submit {
 		return nil, err
 	}

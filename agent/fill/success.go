@@ -161,6 +161,10 @@ func withoutBadges(lines []browser.Line) []browser.Line {
 	return lines
 }
 
+func mayBeBadge(line browser.Line) bool {
+	return line.Listed && isNotice(line) && !strings.Contains(line.Text, " ")
+}
+
 func isNotice(line browser.Line) bool { return line.Tone == browser.Message }
 
 func isMessage(line browser.Line) bool {
@@ -224,8 +228,10 @@ func (s successPattern) match(reply browser.Reply, row cells) (references []stri
 			return nil, false
 		}
 	}
+	// A list that is drawn anew beside the message may have only one record with some badge.
+	hasToast := slices.ContainsFunc(reply.Lines, func(line browser.Line) bool { return isNotice(line) && !line.Listed })
 	for j, line := range reply.Lines {
-		if isMessage(line) && !explained[j] {
+		if isMessage(line) && !explained[j] && (!hasToast || !mayBeBadge(line)) {
 			return nil, false
 		}
 	}

@@ -140,4 +140,9 @@ func TestTheBadgesOfAListAreNoSignOfSuccess(t *testing.T) {
 	if _, without := learned.match(listWith(), nil); without || !withNotice {
 		t.Errorf("with its notice a row is saved: %t, and without: %t", withNotice, without)
 	}
+	lone := listWith("Created.")
+	lone.Lines[0].Tone, lone.Lines[1].Text = browser.Plain, "Active"
+	if _, saved := learned.match(lone, nil); !saved {
+		t.Error("the badge of a list's only record is taken for another message")
+	}
 }

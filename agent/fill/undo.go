@@ -106,5 +106,8 @@ func (r *recipe) reverse(undo *sheet.Sheet) {
 		if s.Updates {
 			r.Steps[i].Binding, r.Row[s.Undo] = slot.Of(s.Undo), sheet.Clear
 		}
+		if s.Several {
+			r.Steps[i].Binding = slot.Of(s.Undo + "|each " + choiceSeparator)
+		}
 	}
 }

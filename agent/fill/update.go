@@ -41,6 +41,8 @@ type recordField struct {
 	was browser.Held
 	// isKept is unset if the old value cannot be read or put back, as of a password or a file.
 	isKept bool
+	// isReplaced is set once a list of several choices holds only the row's.
+	isReplaced bool
 }
 
 func (f recordField) isChanged() bool { return !f.isKept || !sameValue(f.Old, f.New) }
@@ -98,14 +100,20 @@ func (w *worker) update(ctx context.Context, q request, values []string) (*send,
 	t, s := w.attempt, &q.step
 	at := slices.IndexFunc(t.record.fields, func(f recordField) bool { return f.step.sameTarget(*s) })
 	held, isRead := w.form.StoredValue(ctx, q.action)
+	s.Several = is[action.Select](*s) && (s.Several || held.TakesSeveral || held.IsDrawn && s.value.Repeats())
 	now, isNew := held.String(), at < 0
-	isRead = isRead && !s.value.Repeats() && !is[action.Upload](*s) && !strings.EqualFold(now, sheet.Clear)
+	isRead = isRead && (s.Several || !s.value.Repeats()) && !is[action.Upload](*s) && !strings.EqualFold(now, sheet.Clear)
 	if isNew {
 		at, s.Undo = len(t.record.fields), cmp.Or(s.Undo, w.undoColumn(*s))
-		t.record.fields = append(t.record.fields, recordField{journal.Change{Field: cmp.Or(s.Field, s.Undo), Old: now, New: now}, *s, held, isRead})
+		t.record.fields = append(t.record.fields, recordField{
+			Change: journal.Change{Field: cmp.Or(s.Field, s.Undo), Old: now, New: now}, step: *s, was: held, isKept: isRead,
+		})
 	}
 	f, wanted := &t.record.fields[at], asHeld(*s, values)
 	s.Undo, t.hasCells = f.step.Undo, true
+	if s.Several && isRead && len(values) > 0 {
+		return w.updateChoices(ctx, q, f, held, values)
+	}
 	isKey := slices.Equal(s.columns(t.row), []int{w.job.Sheet.Column(t.record.key.Column)})
 	holds := f.isKept && (sameValue(now, wanted) || (isKey || is[action.Select](*s)) && strings.EqualFold(now, wanted))
 	typed, types := q.action.(action.Type)
@@ -151,7 +159,7 @@ func (w *worker) reconsider(ctx context.Context, f *recordField, a action.Action
 	}
 	_, types := a.(action.Type)
 	switch isSame := slices.Equal(now.Parts, f.was.Parts); {
-	case isSame && f.New != "" && (types || slices.ContainsFunc(now.Parts, func(part string) bool { return echoes(part, f.New) })):
+	case isSame && f.New != "" && (types || !now.IsDrawn || slices.ContainsFunc(now.Parts, func(part string) bool { return echoes(part, f.New) })):
 		f.Old, f.New, f.isKept = now.String(), now.String(), true // A list or a mask may word the value as the record had it.
 	case now.IsDrawn && isFirst:
 		f.keep(formerChoice(f.was.Parts, now.Parts, f.New))

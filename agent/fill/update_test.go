@@ -1,7 +1,6 @@
 package fill_test
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"net/http"
@@ -72,8 +71,9 @@ func TestAnUpdateIsPlannedAppliedAndUndone(t *testing.T) {
 	var asked fill.Plan
 	d.job.Ledger.DryRun, d.job.Ledger.Rows = false, fill.Range{}
 	d.job.Confirm = func(_ context.Context, p fill.Plan) (bool, error) { asked = p; return true, nil }
+	d.answerWith(afterDryRun(filltest.EditItem[4]))
 	result, rows := d.fill("saved saved saved unchanged failed not_found not_found")
-	wantCalls(t, result, 4)
+	wantCalls(t, result, 2)
 	check.Words(t, rows[4]["fovea_reason"], `2 records have the SKU "D-900"`)
 	if c := asked.Mapping[0].Change; c == nil || c.Old != "1" || c.New != "10" || len(asked.Unused) > 0 {
 		t.Errorf("the person was asked about %+v", asked)
@@ -137,10 +137,15 @@ func TestAnUndoRestoresADrawnListOrTheRunSaysSoBeforeItWrites(t *testing.T) {
 	site := sitetest.Serve("")
 	t.Cleanup(site.Close)
 	site.Mux.HandleFunc("GET /item/A-1", func(w http.ResponseWriter, _ *http.Request) {
-		plan := cmp.Or(strings.Join(site.Recorded(), ""), "Basic")
+		saved := append([]string{"Basic Red Green"}, site.Recorded()...)
+		plan, tags, _ := strings.Cut(saved[len(saved)-1], " ")
+		options := "<option>Red<option>Green<option>Blue"
+		for tag := range strings.FieldsSeq(tags) {
+			options = strings.Replace(options, ">"+tag, " selected>"+tag, 1)
+		}
 		site.Write(w, `<h1>Item A-1</h1><form method=post><input type=hidden name=plan id=plan>
 			<button type=button role=combobox aria-label=Plan style="--x:300;--y:50" onclick="offer(this, true)"><div>`+plan+`</div><div>a month</div></button>
-			<select name=tags aria-label=Tags multiple style="--x:300;--y:150"><option selected>Red<option>Blue</select>
+			<select name=tags aria-label=Tags multiple style="--x:300;--y:150">`+options+`</select>
 			<button type=button aria-haspopup=menu style="--x:300;--y:250" onclick="offer(this)">Labels</button>
 			<button style="--x:300;--y:400">Save</button></form><div id=list role=listbox hidden style="position:absolute;left:600px;top:100px"></div>
 			<script>function offer(opener, shows) {
@@ -150,7 +155,7 @@ func TestAnUndoRestoresADrawnListOrTheRunSaysSoBeforeItWrites(t *testing.T) {
 			}</script>`)
 	})
 	site.Mux.HandleFunc("POST /item/A-1", func(w http.ResponseWriter, r *http.Request) {
-		site.Record(r.FormValue("plan"))
+		site.Record(r.FormValue("plan") + " " + strings.Join(r.Form["tags"], " "))
 		site.Write(w, "<p class=success>Saved.")
 	})
 	var early []string
@@ -160,11 +165,35 @@ func TestAnUndoRestoresADrawnListOrTheRunSaysSoBeforeItWrites(t *testing.T) {
 			early = append(early, text)
 		}
 	}
-	d.give("SKU,Plan,Tags,Labels / A-1,Gold,Red,Gold")
+	d.give("SKU,Plan,Tags,Labels / A-1,Gold,Blue,Gold")
 	result, _ := d.fill("saved")
 	check.Words(t, strings.Join(early, " "), "An undo cannot restore Labels.")
-	if d.read(result.Undo); !slices.Equal(d.job.Sheet.Rows[0].Cells, []string{"A-1", "Basic"}) {
+	if d.read(result.Undo); !slices.Equal(d.job.Sheet.Rows[0].Cells, []string{"A-1", "Basic", "Red; Green"}) {
 		t.Errorf("the undo sheet has %q", d.job.Sheet.Rows[0].Cells)
+	}
+	d.fill("saved")
+	if got := site.Recorded(); !slices.Equal(got, []string{"Gold Blue", "Basic Red Green"}) {
+		t.Errorf("the site has saved %q", got)
+	}
+}
+
+func TestAnAddressDoesNotHideASecondRecordWithTheKey(t *testing.T) {
+	d, stock := newStock(t, filltest.StockOptions{}, "/list", "SKU,Price,Note,Size,Active / A-100,9,,, / D-900,8,,,")
+	d.answerWith(filltest.StockModel(func(string) []turn { return []turn{{action.Goto{URL: stock.URL + "/item/{{SKU}}"}}, filltest.EditItem} }))
+	_, rows := d.fill("saved failed")
+	check.Words(t, rows[1]["fovea_reason"], `2 records have the SKU "D-900"`)
+
+	stock.Mux.HandleFunc("GET /all/{sku}", func(w http.ResponseWriter, r *http.Request) {
+		form := `<section><h1>Item ` + r.PathValue("sku") + `</h1><form method=post action=/item/` + r.PathValue("sku") + `>`
+		stock.Write(w, form+`<input name=price aria-label=Price value=1 style="--x:300;--y:100"><button style="--x:300;--y:400">Save</button></form></section>`+
+			map[string]string{"D-900": form + `<input name=price aria-label=Cost value=6 style="--x:300;--y:500"></form></section>`}[r.PathValue("sku")])
+	})
+	d.answerWith(filltest.StockModel(func(string) []turn { return []turn{{filltest.EditItem[0], filltest.EditItem[4]}} }))
+	d.job.Config.URL, d.job.Config.Out = stock.URL+"/all/{{SKU}}", t.TempDir()
+	d.give("SKU,Price / A-100,9 / D-900,8")
+	d.fill("saved failed")
+	if _, writes := stock.Items(); writes["D-900"] > 0 {
+		t.Error("one of the two records was written to")
 	}
 }
 

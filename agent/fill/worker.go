@@ -46,6 +46,8 @@ type worker struct {
 	offered []usedField
 	// journaled is set once the journal says that the row in hand is on its way.
 	journaled atomic.Bool
+	// saved is set once it says that the row is saved, while its files are still to come.
+	saved atomic.Pointer[journal.Outcome]
 	// stopping is held while a stop and the row's first write decide which of them came first.
 	stopping sync.Mutex
 	// dropRow ends the row in hand at once.
@@ -122,7 +124,9 @@ func (w *worker) fill(ctx context.Context, row sheet.Row) (journal.Outcome, erro
 	if err == nil && outcome.Picture == nil {
 		outcome.Picture, err = w.lastPicture(ctx)
 	}
-	switch {
+	switch saved := w.saved.Swap(nil); {
+	case saved != nil && outcome.Status != journal.Saved:
+		outcome.Status, outcome.Reason, outcome.Collected, outcome.LacksFile = journal.Saved, cmp.Or(outcome.Reason, saved.Reason), saved.Collected, len(outcome.Files) == 0
 	case outcome.Status != "":
 	case w.journaled.Load() && !errors.Is(err, errNotConfirmed):
 		outcome = ending(journal.Unknown, "cut off between its submit and the confirmation")
@@ -171,7 +175,7 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 		if isAbsent := len(absent) > 0 && len(absent) == len(tried); r == nil && isAbsent && w.endsWithoutRecord() {
 			return w.notFound(absent[0].Choice.Key[0]), nil
 		}
-		if r == nil && release == nil {
+		if w.needsModel(r) && release == nil {
 			// Another worker may be learning just what this row needs.
 			var err error
 			if release, err = w.turnToLearn(ctx); err != nil {
@@ -192,7 +196,7 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 		switch {
 		case r != nil:
 			p = w.newReplayer(r.stepsFor(row))
-			p.tried, decider = []*recipe{r}, engine.Fallback(p, decider)
+			p.tried, p.leavesSubmit, decider = []*recipe{r}, w.needsModel(r), engine.Fallback(p, decider)
 			if r.Choice == nil {
 				p.unexamined = r
 			}

@@ -167,7 +167,8 @@ func (l *Journal) Todo() []sheet.Row { return l.todo }
 // Notes says in a few sentences which of the selected rows are not in Todo, and why.
 func (l *Journal) Notes() []string { return l.notes }
 
-// Finish records how the attempt at a row of Todo ended. It is safe for concurrent use.
+// Finish records how the attempt at a row of Todo ended. A row that is Saved and LacksFile may be finished
+// once more, as Saved. It is safe for concurrent use.
 func (l *Journal) Finish(row sheet.Row, o Outcome) error {
 	attempt := attemptRecord{
 		Status: o.Status, Reason: o.Reason, Collected: o.Collected, ModelCalls: o.ModelCalls, Usage: o.Usage,
@@ -207,7 +208,7 @@ func (l *Journal) record(row sheet.Row, attempt attemptRecord, picture []byte) e
 	records := make([]record, len(attempts))
 	for i := range attempts {
 		last := l.log.states[attempts[i].ID]
-		if last.status == Saved {
+		if last.status == Saved && (!last.lacksFile || attempts[i].Status != Saved) {
 			return fmt.Errorf("the row on line %d is saved already", row.Line)
 		}
 		var err error

@@ -72,7 +72,7 @@ type state struct {
 
 // yieldsTo reports whether later takes the place of s. Nothing unsaves a row.
 func (s state) yieldsTo(later state) bool {
-	return s.status != Saved && (later.status == Saved || later.turn >= s.turn)
+	return s.status != Saved && (later.status == Saved || later.turn >= s.turn) || s.lacksFile && later.status == Saved && later.turn > s.turn
 }
 
 // openLog reads a journal, and shows each record to see, which may be nil.
