@@ -20,10 +20,14 @@ func loadText(t *testing.T, text string) (*File, error) {
 func TestAMistakeNamesItsFileLineAndKey(t *testing.T) {
 	const one = "tests:\n- name: a\n  steps:\n"
 	for text, want := range map[string]string{
-		"url: x.test\ntest: []":                              "line 2: test: no such key; did you mean tests?",
-		"url: x.test\n":                                      "line 1: tests: there are 0",
-		"url: file:///etc\n":                                 "line 1: url:",
-		one:                                                  "line 3: steps: the test has none",
+		"url: x.test\ntest: []": "line 2: test: no such key; did you mean tests?",
+		"url: x.test\n":         "line 1: tests: there are 0",
+		"url: file:///etc\n":    "line 1: url:",
+		one:                     "line 3: steps: the test has none",
+		one + "  - check: \"Save\" is off\n  - see: b":       "(line 4: did not find",
+		one + "  - see: b\n - see: c\n  - see: d":            "(line 5: did not find",
+		one + "  - see: \"b\n  - see: c":                     "(line 4: found unexpected end",
+		one + "  - see: a {{unique}":                         "line 4: see: a brace is missing; write {{unique}}",
 		one + "  - chek: b":                                  "line 4: chek: no such key; did you mean check?",
 		one + "  - press: b":                                 "line 4: press: no such key; here there can be do, check",
 		one + "  - do:":                                      "line 4: do: this is empty",

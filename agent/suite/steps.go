@@ -193,6 +193,12 @@ func (n *nameCheck) check(at field, text string, known []string) {
 			n.fail(at, "{{%s}} is unknown; %s", name, suggest(name, choices, "{{%s}}"))
 		}
 	}
+	rest := slot.Blank(text, " ")
+	for _, name := range known {
+		if strings.Contains(rest, "{{"+name+"}") || strings.Contains(rest, "{"+name+"}}") {
+			n.fail(at, "a brace is missing; write {{%s}}", name)
+		}
+	}
 }
 
 // variableNamed finds where a variable was set: in the test with these fields, or else in the file.

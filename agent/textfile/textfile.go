@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"sort"
 	"strconv"
 	"strings"
 	"time"
@@ -51,8 +52,8 @@ func Read(path string) (string, error) {
 var (
 	// layout matches what comes before a line's value: the indentation, a dash and a key.
 	layout = regexp.MustCompile(`(?m)^[- \x{a0}]*(?:[\w-]+[ \x{a0}]*:[ \x{a0}]*)?`)
-	// quotedInError matches the piece of the file that a YAML error repeats, which may be a password.
-	quotedInError = regexp.MustCompile(` '[^']{2,}'`)
+	// notTheCause matches the start of a YAML error, and the piece of the file that it repeats, which may be a password.
+	notTheCause = regexp.MustCompile(`^yaml: (line \d+: )?| '[^']{2,}'`)
 )
 
 // YAML returns the root of each document in text. Scalars stay as they were written, and aliases
@@ -60,13 +61,26 @@ var (
 func YAML(text string) ([]*yaml.Node, error) {
 	// Text copied from a web page has no-break spaces, which YAML takes for letters.
 	text = layout.ReplaceAllStringFunc(text, func(lead string) string { return strings.ReplaceAll(lead, "\u00a0", " ") })
-	var roots []*yaml.Node
+	roots, err := documents(text)
+	if err == nil {
+		return roots, nil
+	}
+	// The parser names the line on which the enclosing block began. The mistake is in the first line that brings its error.
+	lines := strings.SplitAfter(text, "\n")
+	before := sort.Search(len(lines), func(i int) bool {
+		_, early := documents(strings.Join(lines[:i+1], ""))
+		return early != nil && early.Error() == err.Error()
+	})
+	return nil, fmt.Errorf("line %d: %s", before+1, notTheCause.ReplaceAllString(err.Error(), ""))
+}
+
+func documents(text string) (roots []*yaml.Node, err error) {
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return roots, nil
 		} else if err != nil {
-			return nil, errors.New(quotedInError.ReplaceAllString(strings.TrimPrefix(err.Error(), "yaml: "), ""))
+			return nil, err
 		}
 		roots = append(roots, document.Content[0])
 	}
