@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,6 +35,9 @@ func TestNothingReachesAHostThatIsNotAllowed(t *testing.T) {
 	v := openWith(t, pooled(Options{Hosts: hostRules(t, site.URL, "127.0.0.1")}), site)
 	if v.wantNotice("--allow localhost"); len(v.screen.Events) != 1 {
 		t.Fatalf("events = %q", v.screen.Events)
+	}
+	if got := v.screen.Problems; !slices.ContainsFunc(got, func(p Problem) bool { return strings.Contains(p.Text, "localhost is blocked") }) {
+		t.Errorf("problems = %+v", got)
 	}
 	v.do(nthButton(0))
 	v.do(action.CloseTab{Index: 2})

@@ -83,7 +83,9 @@ func (w *Window) noteProblem(kind, text, address string) {
 	problem := Problem{Kind: kind, Text: w.Quote(text, longestProblem), URL: w.Quote(address, longestProblem)}
 	if found := requestFailure.FindStringSubmatch(text); found != nil && kind == "request" {
 		problem.Status, _ = strconv.Atoi(found[1]) // A request with no answer has none.
-		problem.NetError = found[2]
+		if problem.NetError = found[2]; problem.NetError != "" {
+			problem.Text = w.Explain(HostOf(address), text)
+		}
 	}
 	if !slices.Contains(w.problems, problem) {
 		w.problems = append(w.problems, problem)
