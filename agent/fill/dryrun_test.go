@@ -7,21 +7,9 @@ import (
 	"testing"
 
 	"github.com/fovea-agent/fovea/agent/fill/filltest"
-	"github.com/fovea-agent/fovea/agent/model/modeltest"
-	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/testdata/check"
 )
-
-// afterDryRun is a model that knows only the submit, at which the steps of a dry run leave off.
-func afterDryRun(submit action.Action) func(modeltest.Request) modeltest.Reply {
-	return func(request modeltest.Request) modeltest.Reply {
-		if strings.Contains(request.Text(), "Notice: A replay of an earlier run stopped because the steps that a dry run") {
-			return modeltest.Decide(submit)
-		}
-		return modeltest.Decide(action.Done{Success: true})
-	}
-}
 
 func TestADryRunGoesPastDraftsAndLetsOnlyReadsThrough(t *testing.T) {
 	d := newFixture(t, filltest.Options{Extra: `<script>

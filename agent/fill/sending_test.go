@@ -152,7 +152,7 @@ func TestNothingIsSentInADryRunOrWithoutAYes(t *testing.T) {
 
 	var plans []fill.Plan
 	d.job.Ledger.DryRun = false
-	d.answerWith(afterDryRun(unlabelled))
+	d.answerWith(func(modeltest.Request) modeltest.Reply { return modeltest.Decide(unlabelled) })
 	d.job.Confirm = func(_ context.Context, plan fill.Plan) (bool, error) {
 		plans = append(plans, plan)
 		return false, nil

@@ -71,7 +71,6 @@ func TestAnUpdateIsPlannedAppliedAndUndone(t *testing.T) {
 	var asked fill.Plan
 	d.job.Ledger.DryRun, d.job.Ledger.Rows = false, fill.Range{}
 	d.job.Confirm = func(_ context.Context, p fill.Plan) (bool, error) { asked = p; return true, nil }
-	d.answerWith(afterDryRun(filltest.EditItem[4]))
 	result, rows := d.fill("saved saved saved unchanged failed not_found not_found")
 	wantCalls(t, result, 2)
 	check.Words(t, rows[4]["fovea_reason"], `2 records have the SKU "D-900"`)

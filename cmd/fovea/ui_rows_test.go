@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -169,6 +170,31 @@ func TestUnknownRowsAreSettledAndADuplicateIsSentOnRequest(t *testing.T) {
 	p.clicks("Send anyway: row 6", "Send anyway", "Looks right")
 	p.sees("Saved 5")
 	wantSaved("12431")
+}
+
+func TestAWizardIsPreviewedAndGoesOnFromThePageThatWasTurnedDown(t *testing.T) {
+	t.Parallel()
+	var isOpen atomic.Bool
+	wizard, rows := filltest.ServeWizard(filltest.WizardOptions{Reject: func(page string, draft url.Values) string {
+		return map[bool]string{true: "We do not deliver there."}[page == "address" && draft.Get("City") == "Town 2" && !isOpen.Load()]
+	}}), filltest.WizardRows(2)
+	t.Cleanup(wizard.Close)
+	p := opensSheet(t, filltest.WizardModel, sheetOf("Name,Company,Notes,City,Code\nApplicant 1,Firm 1,Founded in 1900,Town 1,000001\nApplicant 2,,,Town 2,000002\n"),
+		wizard.Start, "Apply for each")
+	p.clicks("Preview")
+	p.seesRows("Not reached: Notes, City, Code", "Not reached: City, Code")
+	p.clicks("Send these rows", "Looks right")
+	p.seesRows("the site has taken page 1, with Name; the next was turned down: We do not deliver there.")
+	isOpen.Store(true)
+	p.clicks("Try again", "Looks right")
+	p.sees("Saved 2")
+	drafts := wizard.Drafts()
+	if len(drafts) != len(rows) {
+		t.Fatalf("the site has the drafts %v", drafts)
+	}
+	for i, row := range rows {
+		must(t, drafts[i].Mismatch(row))
+	}
 }
 
 func TestRowsAreGroupedByTheChosenColumn(t *testing.T) {

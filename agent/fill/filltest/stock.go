@@ -128,6 +128,11 @@ func OpenItem(n int) []action.Action { return []action.Action{modeltest.Click(20
 
 var stockKey = regexp.MustCompile(`\{\{SKU\}\} = \\?"([^"\\]*)`)
 
+// IsAtDrySubmit reports whether the steps of a dry run have just entered the row, and left the submit to the model.
+func IsAtDrySubmit(request modeltest.Request) bool {
+	return strings.Contains(request.Text(), "Notice: A replay of an earlier run stopped because the steps that a dry run")
+}
+
 // StockModel takes the turns that it is given for a row's SKU, and is then done. It gives up a row without any.
 func StockModel(turnsFor func(sku string) [][]action.Action) func(modeltest.Request) modeltest.Reply {
 	return func(request modeltest.Request) modeltest.Reply {
@@ -136,6 +141,9 @@ func StockModel(turnsFor func(sku string) [][]action.Action) func(modeltest.Requ
 			return Plain()(request)
 		}
 		turns := turnsFor(key[1])
+		if all := slices.Concat(turns...); IsAtDrySubmit(request) {
+			return modeltest.Decide(all[len(all)-1])
+		}
 		if at := Turn(request) - 1; at < len(turns) {
 			return modeltest.Decide(turns[at]...)
 		}
