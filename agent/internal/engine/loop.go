@@ -133,6 +133,7 @@ func (r *run) play(ctx context.Context, t *turn) (err error) {
 	acting := time.Now()
 	defer func() { t.ActionMillis = millisSince(acting) }()
 	r.before = nil
+	r.browser.DecodeAhead(t.bySight)
 	if err := r.act(ctx, t); err != nil {
 		return err
 	}
@@ -161,7 +162,6 @@ func (r *run) drop(t *turn) {
 
 func (r *run) lookAfter(ctx context.Context, t *turn) error {
 	r.drawBefore(t)
-	r.browser.DecodeAhead(t.bySight)
 	if err := r.Look(ctx); err != nil {
 		return err
 	}
