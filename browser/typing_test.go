@@ -99,6 +99,15 @@ func TestAMaskFillsFromItsFirstSlot(t *testing.T) {
 	v.wantNotice(`it shows "24/12/1999"`)
 }
 
+func TestACellThatAMaskOnlyPunctuatesIsTypedOnce(t *testing.T) {
+	t.Parallel()
+	v := open(t, `<input id=f style="--x:0;--y:0" onblur="record(value + ' after ' + keys)"
+		onkeydown="keys++" oninput="value = value.replace(/\D/g, '').replace(/^(\d{3})(?=\d)/, '($1) ')"><script>let keys = 0</script>`)
+	v.enter(typeAt(100, 20, "5551234"))
+	v.wantFaults()
+	v.wantRecorded("(555) 1234 after 7")
+}
+
 const codeBoxes = `<div id=code><input maxlength=1 style="--x:0;--y:0"><input maxlength=1 style="--x:200;--y:0"><input maxlength=1 style="--x:400;--y:0"></div>
 	<script>code.oninput = (e) => setTimeout(() => e.target.nextSibling?.focus(), 20)</script>`
 

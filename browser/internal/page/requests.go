@@ -1,6 +1,8 @@
 package page
 
 import (
+	"context"
+	"errors"
 	"maps"
 	"net/url"
 	"time"
@@ -25,6 +27,8 @@ var patience = map[network.ResourceType]time.Duration{
 const (
 	// navigationLag is how long a navigation may take from being requested to being started.
 	navigationLag = 500 * time.Millisecond
+	// longestRest bounds the time between two probes of a page that is loading its files.
+	longestRest = 100 * time.Millisecond
 	// longestBody bounds the bodies of requests that are searched for typed text.
 	longestBody = 128 << 10
 )
@@ -127,4 +131,20 @@ func (r *requests) busy() bool {
 	maps.DeleteFunc(r.loading, func(_ network.RequestID, q request) bool { return q.until.Before(now) })
 	maps.DeleteFunc(r.expected, func(_ cdp.FrameID, until time.Time) bool { return until.Before(now) })
 	return len(r.loading)+len(r.expected) > 0
+}
+
+// Rest waits between two probes. It lasts while the document's files are on their way, since a probe
+// could only say so, and would have the page lay out what they are about to change.
+func (t *Tab) Rest(ctx context.Context) error {
+	w, before := t.window, t.State()
+	if !Read(w, t.requests.busy) {
+		return w.Pause(ctx, PollInterval)
+	}
+	bounded, cancel := context.WithTimeoutCause(ctx, longestRest, ErrNoAnswer)
+	defer cancel()
+	err := w.Await(bounded, func() bool { return !t.requests.busy() || t.StateLocked() != before })
+	if errors.Is(err, ErrNoAnswer) {
+		return context.Cause(ctx)
+	}
+	return err
 }

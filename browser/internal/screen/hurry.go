@@ -30,7 +30,7 @@ func (s *Screen) hasten(ctx context.Context, at *page.Point, enough func(page.Ac
 		if enough(now) {
 			return now, nil
 		}
-		if err := w.Pause(ctx, page.PollInterval); err != nil {
+		if err := w.Current().Rest(ctx); err != nil {
 			return now, err
 		}
 	}
