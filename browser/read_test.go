@@ -33,6 +33,9 @@ func TestReadHasWhatAPersonCouldRead(t *testing.T) {
 		<div style="position:relative"><div style="position:absolute;inset:0;background:#000"></div><p style="position:relative;color:#fff">yes on black</p></div>
 		<style>.over, .line, .under { position: relative; z-index: 0 } :is(.over, .line, .under)::after { content: ""; position: absolute; inset: 0; background: #333 }
 		.line::after { width: 2px } .under::after { z-index: -1 }</style><p class=over>no placeholder</p><div class=line><p style="color:#fff">no white by a line</p></div>
+		<style>.ghost::after, .ground::before { content: ""; position: absolute; inset: 0; background: #999; pointer-events: none }</style>
+		<div class=ghost style="position:relative"><p><b style="position:relative">no outer ghost</b></p></div>
+		<div class=ground style="position:relative"><p style="position:relative">yes lifted</p></div>
 		<p class=under style="color:#fff">yes on its own ground</p>
 		<div><template shadowrootmode="closed"><p>yes shadow</p></template></div><iframe height=50 width=150 srcdoc="yes frame"></iframe>
 		<iframe style="opacity:0" height=50 width=150 srcdoc="no frame"></iframe><input value="yes value"><input hidden value="no value">
@@ -43,7 +46,7 @@ func TestReadHasWhatAPersonCouldRead(t *testing.T) {
 	for _, line := range v.read().Lines {
 		got = append(got, strings.TrimPrefix(line.Text, "yes "))
 	}
-	want := []string{"plain", "summary", "scrolled", "under glass", "on black", "on its own ground", "shadow", "frame", "value", "choice", "apart"}
+	want := []string{"plain", "summary", "scrolled", "under glass", "on black", "lifted", "on its own ground", "shadow", "frame", "value", "choice", "apart"}
 	if want = slices.Concat(want, want, []string{"under a bar"}); !slices.Equal(got, want) {
 		t.Fatalf("read\n%q, want\n%q", got, want)
 	}

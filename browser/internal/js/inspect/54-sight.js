@@ -80,21 +80,34 @@ function newSight() {
   /** @param {CSSStyleDeclaration} style */
   const fillOf = (style) => (style.backgroundImage === 'none' ? colourOf(style.backgroundColor)[3] : 1);
   // drawnOn lists an element's positioned ::before and ::after. One that is transformed or fixed has no known box.
-  const drawnOn = remembered((/** @type {Elem} */ element) => ['::before', '::after'].map((part) => getComputedStyle(element, part))
-    .filter((style) => style.content !== 'none' && /absolute|fixed/.test(style.position) && style.visibility === 'visible' && style.display !== 'none')
-    .map((style) => {
+  const drawnOn = remembered((/** @type {Elem} */ element) => ['::before', '::after'].map((part) => ({ style: getComputedStyle(element, part), isAfter: part === '::after' }))
+    .filter(({ style }) => style.content !== 'none' && /absolute|fixed/.test(style.position) && style.visibility === 'visible' && style.display !== 'none')
+    .map(({ style, isAfter }) => {
       let frame = /** @type {Maybe<Elem>} */ (element);
       while (frame && styleOf(frame).position === 'static') frame = parentOf(frame);
-      if (!frame || style.position === 'fixed' || [style.transform, style.scale, style.translate].some((how) => how !== 'none')) return { style };
+      if (!frame || style.position === 'fixed' || [style.transform, style.scale, style.translate].some((how) => how !== 'none')) return { style, isAfter };
       const [x, y, width, height] = [style.left, style.top, style.width, style.height].map(parseFloat);
-      return { style, box: new DOMRect(boxOf(frame).x + frame.clientLeft + x, boxOf(frame).y + frame.clientTop + y, width, height) };
+      return { style, isAfter, box: new DOMRect(boxOf(frame).x + frame.clientLeft + x, boxOf(frame).y + frame.clientTop + y, width, height) };
     }));
   /** @param {Elem} element @param {Point} point */
   const drawnFillAt = (element, { x, y }) => Math.max(0, ...drawnOn(element).map(({ style, box }) => (!box || holds(box, x, y) ? fillOf(style) * Number(style.opacity) : 0)));
-  // hidesOwnText recognises a placeholder that an element draws over its text, which a hit test takes for the element.
+  // drawnOver lists the opaque ::before and ::after that lie over an element's text: its own, and those of the elements
+  // around it. A hit test takes them for their elements, or misses them.
+  /** @type {(element: Elem) => ReturnType<typeof drawnOn>} */
+  const drawnOver = remembered((element) => {
+    const own = drawnOn(element).filter(({ style, box }) => box && !(Number(style.zIndex) < 0) && style.maskImage === 'none' && style.clipPath === 'none' &&
+      style.mixBlendMode === 'normal' && colourOf(style.backgroundColor)[3] * Number(style.opacity) >= OPAQUE);
+    const parent = parentOf(element);
+    const outer = parent ? drawnOver(parent) : [];
+    if (!outer.length) return own;
+    const { position, zIndex, transform, opacity, isolation, filter, willChange } = styleOf(element);
+    const isLifted = position !== 'static' || opacity !== '1' || [zIndex, isolation, willChange].some((how) => how !== 'auto') || transform !== 'none' || filter !== 'none';
+    const height = (/** @type {string} */ index) => parseInt(index) || 0;
+    const isOver = (/** @type {(typeof own)[0]} */ { style, isAfter }) => !isLifted || (height(style.zIndex) - height(zIndex) || Number(isAfter)) > 0;
+    return [...own, ...element.matches(':modal,:popover-open') ? [] : outer.filter(isOver)];
+  });
   /** @param {Elem} element @param {DOMRect} text */
-  const hidesOwnText = (element, text) => drawnOn(element).some(({ style, box }) => box && !(Number(style.zIndex) < 0) && style.maskImage === 'none' && style.clipPath === 'none' &&
-    style.mixBlendMode === 'normal' && colourOf(style.backgroundColor)[3] * Number(style.opacity) >= OPAQUE && areaOf(overlap(box, text)) > areaOf(text) / 2);
+  const isDrawnOver = (element, text) => drawnOver(element).some(({ box }) => box && areaOf(overlap(box, text)) > areaOf(text) / 2);
   /** @param {Maybe<DOMRect>} box */
   const areaOf = (box) => (box ? box.width * box.height : 0);
   // densityOf is how much an element hides of what lies under it, from 0 to 1.
@@ -176,7 +189,7 @@ function newSight() {
     const part = reach && overlap(box, reach);
     if (!part || opacity < FAINTEST || part.width < 2 || part.height < Math.max(4, inked ? box.height / 3 : 0)) return UNREADABLE;
     const point = middleOf(part);
-    if (inked && (blendsIn(element, styleOf(element), point) || hidesOwnText(element, part))) return UNREADABLE;
+    if (inked && (blendsIn(element, styleOf(element), point) || isDrawnOver(element, part))) return UNREADABLE;
     const covers = coversAt(element, point).filter((cover) => (inked || !contains(element, cover)) && !scrollsClear(cover, element, box));
     const density = Math.max(0, ...covers.map((cover) => (contains(cover, element) ? drawnFillAt(cover, point) : densityOf(cover))));
     if (density >= OPAQUE) return UNREADABLE;
