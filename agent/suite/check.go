@@ -93,7 +93,7 @@ func (t *testRun) beforeTask(ctx context.Context) (err error) {
 		proofs := c.serving()
 		needsBefore = needsBefore || len(proofs) == 0 && !t.config.Frozen
 		for _, p := range proofs {
-			needsBefore = needsBefore || slices.ContainsFunc(p.Facts, func(f fact.Fact) bool { return f.Added && f.Back == tasks })
+			needsBefore = needsBefore || slices.ContainsFunc(p.Facts, func(f fact.Fact) bool { return f.LooksBack(tasks) })
 			if tasks == 0 && slices.ContainsFunc(p.Facts, func(f fact.Fact) bool { return f.Message != "" }) {
 				wanted = append(wanted, t.filled(c, p))
 			}

@@ -78,12 +78,14 @@ func (t *testRun) perform(ctx context.Context, step plannedStep, result *StepRes
 	case Do, Read:
 		t.seen, t.step = nil, step
 		if step.Kind == Do {
+			t.expectsErrors = false
 			if err := t.beforeTask(ctx); err != nil {
 				return err
 			}
 		}
 		return t.do(ctx, step, result)
 	case Check:
+		t.expectsErrors = true
 		return t.check(ctx, step, result)
 	case See:
 		return t.see(ctx, step, result)

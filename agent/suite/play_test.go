@@ -106,7 +106,16 @@ func TestSeeTakesOnlyWhatAPersonCanRead(t *testing.T) {
 	s.options.Workers = 4
 	tests := s.runFrozen(Passed, Failed, Failed, Failed).Tests
 	wantWords(t, tests[1].Reason, `expected "Total 8.50", found "Total 18.50"`)
+	wantWords(t, tests[2].Reason, "hidden or covered")
 	wantWords(t, tests[3].Reason, "only as the value of a field")
+}
+
+func TestSeeFailsBesideAnErrorThatTheTestDoesNotSpeakOf(t *testing.T) {
+	s := newShop(t, "tests:\n- {name: a, steps: [do: search, see: No records]}\n- {name: b, steps: [do: search, see: No records, see: Search is down, see: No records]}\n")
+	s.serve(`<button style="--x:0;--y:0" onclick="said.hidden = false">Search</button><p style="--x:0;--y:100">No records</p>
+<p id="said" hidden class="toast error" role="alert" style="--x:0;--y:200;color:red">Search is down</p>`)
+	s.options.Workers = 2
+	wantWords(t, s.run(Failed, Recorded).Tests[0].Reason, `expected no error, found the message "Search is down"`)
 }
 
 func TestSeenTextExcusesARejectionOnlyIfItTellsOfIt(t *testing.T) {

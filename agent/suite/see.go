@@ -32,13 +32,19 @@ func (t *testRun) see(ctx context.Context, step plannedStep, result *StepResult)
 		return err
 	}
 	statement := fmt.Sprintf("the page shows %q", wanted)
-	if shows {
+	isError := slices.ContainsFunc(scene.Page.Lines, func(line place.Line) bool { return line.IsError && place.Contains(line.Text, wanted) }) ||
+		slices.ContainsFunc(scene.Messages, func(m fact.Message) bool { return m.IsError && place.Contains(m.Text, wanted) })
+	// As in a check, text proves nothing beside an error that the test does not speak of.
+	t.expectsErrors = t.expectsErrors || isError || t.rejection != ""
+	var unexpected fact.Finding
+	if !t.expectsErrors && !step.checked {
+		unexpected = fact.Set{}.ConfirmErrors(scene)
+	}
+	if shows && unexpected.Fault == "" {
 		result.Status = Passed
 		if err := t.session.RecordCheck(statement, engine.Verdict{Holds: true, Observed: "it does"}); err != nil {
 			return err
 		}
-		isError := slices.ContainsFunc(scene.Page.Lines, func(line place.Line) bool { return line.IsError && place.Contains(line.Text, wanted) }) ||
-			slices.ContainsFunc(scene.Messages, func(m fact.Message) bool { return m.IsError && place.Contains(m.Text, wanted) })
 		return t.accountForRejection(ctx, step, isError, result)
 	}
 	if err := t.session.Look(ctx); err != nil {
@@ -48,6 +54,9 @@ func (t *testRun) see(ctx context.Context, step plannedStep, result *StepResult)
 	verdict.Observed, verdict.Evidence = whatShowsInstead(scene.Page, wanted)
 	if i := slices.IndexFunc(scene.Events, fact.IsDialog); i >= 0 {
 		verdict.Observed = fmt.Sprintf("expected %q, found the dialog %q", wanted, scene.Events[i].Subject)
+	}
+	if shows {
+		verdict.Observed, verdict.Evidence = unexpected.Fault+"; if that is intended, see its words too", unexpected.Boxes
 	}
 	verdict.Observed = t.secrets.Redact(verdict.Observed)
 	result.fail(verdict.Observed)
@@ -123,6 +132,9 @@ func whatShowsInstead(page *place.Page, wanted string) (string, []image.Rectangl
 	}
 	if i := slices.IndexFunc(page.Lines, func(line place.Line) bool { return place.Contains(line.Text, wanted) }); i >= 0 {
 		return fmt.Sprintf("expected %q, found it only as the value of a field; use a check for that", wanted), []image.Rectangle{page.Lines[i].Box}
+	}
+	if i := slices.IndexFunc(page.Lines, func(line place.Line) bool { return place.Contains(line.Unread, wanted) }); i >= 0 {
+		return fmt.Sprintf("expected %q, found it hidden or covered, after %q", wanted, guard.Line(page.Lines[i].Text, longestQuote)), []image.Rectangle{page.Lines[i].Box}
 	}
 	var words []string
 	var lines, boxes []image.Rectangle

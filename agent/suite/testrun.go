@@ -60,6 +60,8 @@ type testRun struct {
 	rejection string
 	// seen are the texts of the See steps since that submit.
 	seen []string
+	// expectsErrors is set once a step since the last task has accounted for its errors.
+	expectsErrors bool
 	// acts are the actions so far, which tell what is a password.
 	acts []history.Act
 }

@@ -49,8 +49,29 @@ func (l *learner) learnAbsence() {
 				f.Except = append(f.Except, place.Place{Before: l.loose(m.Text[:from]), After: l.loose(m.Text[to:])})
 			}
 		}
+		f.Spares = f.Listed && aboutRemoval.MatchString(l.Context) && f.confirmSpared(l.scene).Fault == ""
 		l.Set.Facts = append(l.Set.Facts, f)
 	}
+}
+
+// confirmSpared fails if all the other rows of a list have gone with the absent one. A single one may have been another test's.
+func (f Fact) confirmSpared(now Scene) Finding {
+	if len(now.Before) == 0 {
+		return Finding{}
+	}
+	before := now.Before[0]
+	for _, line := range f.forbidden(before) {
+		row := before.Blocks[before.RowOf(line)]
+		list, left := before.Blocks[row.Parent], map[string]bool{}
+		for i, other := range now.Page.Lines {
+			left[other.Text] = left[other.Text] || now.Page.RowOf(i) != 0 && now.Page.AreaOf(i) == f.At.Area && other.Kind != place.Tick
+		}
+		isLeft := func(other place.Line) bool { return left[other.Text] }
+		if _, rows := positionOf(before, line); rows > 2 && !slices.ContainsFunc(before.Lines[list.From:list.To], isLeft) {
+			return fault(list.Box, "expected only %q to go, found the other %d rows gone too", f.Absent, rows-1)
+		}
+	}
+	return Finding{}
 }
 
 // scope is where absent words are looked for: the boxed row or list, or else the page.

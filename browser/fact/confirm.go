@@ -43,7 +43,9 @@ func (s Set) Confirm(now Scene) Finding {
 		case f.Message != "":
 			found = f.confirmMessage(now)
 		case f.Absent != "":
-			found = f.confirmAbsent(now.Page)
+			if found = f.confirmAbsent(now.Page); found.Fault == "" && f.Spares {
+				found = f.confirmSpared(now)
+			}
 		default:
 			if found, previous = f.confirmShown(now.Page, previous); found.Fault == "" {
 				if old := f.confirmAdded(now, previous); old.Fault != "" {
@@ -64,6 +66,14 @@ func (s Set) Confirm(now Scene) Finding {
 	case s.Tabs != 0 && s.Tabs != now.Tabs:
 		return fault(image.Rectangle{}, "expected %d tabs, found %d", s.Tabs, now.Tabs)
 	}
+	if found := s.ConfirmErrors(now); found.Fault != "" {
+		return found
+	}
+	return all
+}
+
+// ConfirmErrors is the part of Confirm that looks for errors which the set does not allow.
+func (s Set) ConfirmErrors(now Scene) Finding {
 	for _, m := range now.Messages {
 		if m.IsError && m.Floats && s.Errors != AnyErrors {
 			return fault(m.Box, "expected no error, found the message %s", m.quoted())
@@ -74,7 +84,7 @@ func (s Set) Confirm(now Scene) Finding {
 			return fault(line.Box, "expected no error, found %q", line.Text)
 		}
 	}
-	return all
+	return Finding{}
 }
 
 func isLike(wanted, e event.Event) bool {
@@ -93,6 +103,8 @@ func describe(e event.Event) string {
 		return fmt.Sprintf("the empty download %q", e.Subject)
 	case isDownload(e):
 		return fmt.Sprintf("the download %q", e.Subject)
+	case e.Kind == event.SubmitFailed && e.Status == 0:
+		return fmt.Sprintf("that %s %s", e.Subject, cmp.Or(e.Detail, "failed"))
 	case e.Kind == event.SubmitFailed:
 		return fmt.Sprintf("that %s failed (status %d)", e.Subject, e.Status)
 	}

@@ -1,6 +1,7 @@
 package fact
 
 import (
+	"cmp"
 	"image"
 	"slices"
 	"strconv"
@@ -38,7 +39,8 @@ func likeness(pattern, text string) float64 {
 // explain says what shows in place of lines that do not.
 func (f Fact) explain(p *place.Page) Finding {
 	if f.Listed {
-		return fault(image.Rectangle{}, "expected a list%s, found none", f.where())
+		texts, box := quote(p, func(i int) bool { return p.AreaOf(i) == "" && !p.Lines[i].IsControl })
+		return fault(box, "expected a list%s, found none; the page has %s", f.where(), cmp.Or(texts, "no text"))
 	}
 	wanted, closest, best, standing := f.Shows[0], -1, -1.0, 0
 	for i := range p.Lines {

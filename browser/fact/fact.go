@@ -46,10 +46,15 @@ type Fact struct {
 
 	// Listed leaves out all that is in no list.
 	Listed bool `json:"listed,omitempty"`
+	// Spares is set if the last task removed Absent's row, and must have left others of its list.
+	Spares bool `json:"spares,omitempty"`
 	// Whole is set if Absent may be part of a longer line, and Except are the places where it may show.
 	Whole  bool          `json:"whole,omitempty"`
 	Except []place.Place `json:"except,omitempty"`
 }
+
+// LooksBack reports whether the fact needs the page as it was before a task, which came so many before the last.
+func (f Fact) LooksBack(tasks int) bool { return (f.Added || f.Spares) && f.Back == tasks }
 
 // Errors says which errors a page may show.
 type Errors string

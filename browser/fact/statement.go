@@ -25,6 +25,7 @@ var (
 	aboutNoError = anyOf(`(no|not|without|n't)( \S+){0,3} (errors?|warnings?)|errors?( \w+)? (is|are|has|have) (gone|not|no longer|disappeared)`)
 	aboutTick    = anyOf(`(un)?(tick|check|select)\w*|done|complete\w*|on|off|enabled|disabled|(in)?active`)
 	aboutAdding  = anyOf(`add|create|new|insert|publish|register`)
+	aboutRemoval = anyOf(`delete|remove|trash|archive`)
 	aboutLast    = anyOf(`last|bottom`)
 	aboutOrder   = anyOf(`sorted|ordered|in order|before|after|above|below|then|followed`)
 	notOfOrder   = anyOf(`(first|last) ?(name|modified|updated|page)`)

@@ -52,7 +52,7 @@ var layers = [][]string{
 	{"browser/internal/input"},
 	{"browser/internal/traffic"},
 	{"browser/internal/page"},
-	{"browser/sitetest"},
+	{"browser/sitetest", "browser/fact/facttest"},
 	{"browser/internal/chrome", "browser/internal/proxy", "browser/internal/js", "browser/internal/savefile"},
 	{"browser/internal/devtools", "browser/proctree"},
 	{"browser/fact"},

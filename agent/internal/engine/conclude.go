@@ -68,7 +68,7 @@ func (r *run) unconfirmed(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if failure != "" {
-		return "success was reported, but a submit failed: " + r.line(failure, longestRationale), nil
+		return "a submit failed: " + r.line(failure, longestRationale), nil
 	}
 	if _, err := r.browser.Downloads(ctx); err != nil {
 		return "success was reported, but " + r.line(err.Error(), longestRationale), context.Cause(ctx)
