@@ -5,9 +5,14 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/browser/internal/js"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/place"
 )
+
+// PageScript is the JavaScript by which Read reads and targets are described, for an exported test to do the same.
+// It is for fovea's own use, and no promise to other programs.
+func PageScript() string { return js.InspectBody() }
 
 // readPart is a part of what js/inspect reads: a document's blocks, and then its lines one by one.
 type readPart struct {

@@ -161,9 +161,9 @@ func Literal(pattern string) string { return anyWildcard.ReplaceAllString(patter
 // Expression returns a pattern as a regular expression, without anchors.
 func Expression(pattern string) string {
 	if rest, found := strings.CutPrefix(pattern, AnyPhrases); found {
-		return `(?:.*(?:` + phraseEnd + `))?` + Expression(rest)
+		return `(?:.*(?:` + PhraseEnd + `))?` + Expression(rest)
 	} else if rest, found := strings.CutSuffix(pattern, AnyPhrases); found {
-		return Expression(rest) + `(?:(?:` + phraseEnd + `).*|[.!?)])?`
+		return Expression(rest) + `(?:(?:` + PhraseEnd + `).*|[.!?)])?`
 	}
 	var source strings.Builder
 	done := 0
@@ -215,9 +215,9 @@ func Between(before, after, text string) (from, to int, found bool) {
 	at := compile("<"+before+"\x00"+after, func() string {
 		value := ` ?(.*?) ?`
 		if strings.HasPrefix(after, AnyText) { // The value ends with its phrase.
-			value = ` ?(.*?)(?:` + phraseEnd + `|$)`
+			value = ` ?(.*?)(?:` + PhraseEnd + `|$)`
 		}
-		return "^" + strings.Replace(Expression(before), wildcards[AnyText], `(?:.*(?:`+phraseEnd+`))?`, 1) + value + Expression(after) + "$"
+		return "^" + strings.Replace(Expression(before), wildcards[AnyText], `(?:.*(?:`+PhraseEnd+`))?`, 1) + value + Expression(after) + "$"
 	}).FindStringSubmatchIndex(text)
 	if at == nil {
 		return 0, 0, false
@@ -225,9 +225,10 @@ func Between(before, after, text string) (from, to int, found bool) {
 	return at[2], at[3], true
 }
 
-const phraseEnd = `[.,;!?)] | [-–—·•|/] | ?\(|[。、，]`
+// PhraseEnd is the expression for what parts the phrases of a line.
+const PhraseEnd = `[.,;!?)] | [-–—·•|/] | ?\(|[。、，]`
 
-var phraseEnds = regexp.MustCompile(phraseEnd)
+var phraseEnds = regexp.MustCompile(PhraseEnd)
 
 // Phrase widens a stretch of a text to the punctuation around it.
 func Phrase(text string, from, to int) (start, end int) {

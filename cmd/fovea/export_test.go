@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -109,7 +110,7 @@ const exportedShop = `<button style="--x:0;--y:0" onclick="localStorage.user = '
 const bug = new URLSearchParams(location.search).get('bug'), show = () => hello.textContent = localStorage.user ? 'Hello, Ann' : 'Hello, stranger'
 order.textContent = 'A-' + String(Math.random()).slice(2, 8)
 show()
-add.onclick = () => bug == 'dead' || fetch('/send', {method: 'POST', body: item.value}).then(() => {
+add.onclick = () => bug == 'dead' || fetch(bug == 'refused' ? '/refuse' : '/send', {method: 'POST', body: item.value}).then(() => {
   const row = list.insertRow()
   row.insertCell().textContent = item.value
   row.insertCell().textContent = bug == 'figure' ? '118.50' : '18.50'
@@ -125,6 +126,7 @@ func TestAnExportedTestFilePassesUnderPlaywrightAndFailsOnItsBugs(t *testing.T) 
 	site, dir := sitetest.Serve(exportedShop), t.TempDir()
 	defer site.Close()
 	site.Page("/send", "ok")
+	site.Mux.HandleFunc("/refuse", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"ok":false}`) })
 	path := filepath.Join(dir, "shop.yaml")
 	must(t, os.WriteFile(filepath.Join(dir, "words.csv"), []byte("Some words\nstranger\nJug 18.50\n"), 0o600))
 	must(t, os.WriteFile(path, fmt.Appendf(nil, `url: %s
@@ -142,6 +144,7 @@ tests:
   - {name: dead, url: "/?bug=dead", steps: [use: order]}
   - {name: stranger, login: false, rows: words.csv, steps: [see: "{{Some words}}"]}
   - {name: unrecorded, login: false, steps: [do: pay]}
+  - {name: refused, url: "/?bug=refused", steps: [use: order]}
   - {name: skipped, skip: true, steps: [see: nothing]}
 `, site.URL, breakOut), 0o600))
 	var last string
@@ -174,7 +177,7 @@ tests:
 	}
 	output, _ := runPlaywright(t, dir, spec.Source)
 	for _, want := range []string{
-		`3 passed`, `1 skipped`, `4 failed`, `› figure › check(?s:.*?)found "118.50"`, `› hidden › check`,
+		`3 passed`, `1 skipped`, `5 failed`, `› refused(?s:.*?)with an error in its body`, `› figure › check(?s:.*?)found "118.50"`, `› hidden › check(?s:.*?)hidden or covered`,
 		`› dead › do(?s:.*?)must cause a write`, `Line 15 of .* has no recording`,
 	} {
 		if !regexp.MustCompile(want).MatchString(output) {
@@ -182,7 +185,7 @@ tests:
 		}
 	}
 	log, err := os.ReadFile(filepath.Join(dir, "log"))
-	if must(t, err); strings.Count(string(log), breakOut) != 8 {
+	if must(t, err); strings.Count(string(log), breakOut) != 9 {
 		t.Errorf("the teardowns wrote %q", log)
 	}
 }

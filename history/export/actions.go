@@ -17,36 +17,24 @@ var modifierNames = map[string]string{"ctrl": "ControlOrMeta", "meta": "ControlO
 type target struct {
 	at      action.Point
 	locator string
-	role    action.Role
-	// position is the option that keeps the point's place within its element, where that matters.
+	// position is the option that keeps the point's place within the element of a locator of format 1.
 	position []string
 }
 
-// targetsOf returns two, of which the second is for the end of a drag.
+// targetsOf returns two, of which the second is for the end of a drag. For an action without a point it awaits the focus.
 func (s *spec) targetsOf(a action.Action, named []action.Target) (both [2]target) {
-	if typing, ok := a.(action.Type); ok && typing.Point == nil && len(named) > 0 && named[0].Role == action.FieldRole && !named[0].NeedsPixels() {
-		both[0].locator = s.find(named[0])
+	points := action.Points(a)
+	if len(points) == 0 && len(named) > 0 && action.Has(a, action.UsesKeyboard|action.Enters) && named[0].Words != "" {
+		s.add("await expectFocus(%s);", s.find(named[0]))
 	}
-	for i, at := range action.Points(a) {
+	for i, at := range points {
 		t := &both[min(i, 1)]
-		if t.at = at; i >= len(named) || needsCoordinates(named[i]) {
-			continue
-		}
-		if t.role = named[i].Role; isBlank(t.role) {
-			continue
-		}
-		t.locator = s.find(named[i])
-		if i == 0 {
-			s.reveal(named[i])
-		}
-		if spot := named[i].Spot; spot.X > 0 {
-			t.position = []string{fmt.Sprintf("position: await spot(%s, %d, %d)", t.locator, spot.X, spot.Y)}
+		if t.at = at; i < len(named) && !needsCoordinates(named[i]) {
+			t.locator = s.find(named[i])
 		}
 	}
 	return both
 }
-
-func isBlank(role action.Role) bool { return role == action.BlankRole || role == action.BackdropRole }
 
 // targetsIn is targetsOf for an action of a run, which in format 1 has a locator of its own.
 func (s *spec) targetsIn(a action.Action, act history.Act) [2]target {
@@ -68,7 +56,7 @@ func (s *spec) addAction(a action.Action, targets [2]target) error {
 	case action.Click:
 		s.click(t, a)
 	case action.Hover:
-		s.point(t, "hover", "move")
+		s.hover(t)
 	case action.Drag:
 		s.drag(a, t, targets[1])
 	case action.Scroll:
@@ -126,17 +114,30 @@ func (s *spec) navigate(a action.Action) error {
 	return nil
 }
 
-// point calls a method of the target's locator or, if it has none, of the mouse.
-func (s *spec) point(t target, method, mouseMethod string, options ...string) {
-	if t.locator != "" {
-		s.add("await %s.%s(%s);", t.locator, method, object(options))
-		return
+func (s *spec) hover(t target) {
+	switch {
+	case t.position != nil:
+		s.add("await %s.hover(%s);", t.locator, object(t.position))
+	case t.locator != "":
+		s.add("await point(%s);", t.locator)
+	default:
+		s.add("await page.mouse.move(%s);", s.coordinates(t.at))
 	}
-	s.add("await page.mouse.%s(%s);", mouseMethod, strings.TrimSuffix(s.coordinates(t.at)+", "+object(options), ", "))
+}
+
+func (s *spec) clickOn(t target, options ...string) {
+	switch rest := when(len(options) > 0, ", "+object(options)); {
+	case t.position != nil:
+		s.add("await %s.click(%s);", t.locator, object(slices.Concat(t.position, options)))
+	case t.locator != "":
+		s.add("await press(%s%s);", t.locator, rest)
+	default:
+		s.add("await page.mouse.click(%s%s);", s.coordinates(t.at), rest)
+	}
 }
 
 func (s *spec) drag(a action.Drag, from, to target) {
-	s.point(from, "hover", "move", from.position...)
+	s.hover(from)
 	s.add("await page.mouse.down();")
 	for _, p := range a.Via {
 		s.add("await page.mouse.move(%s, { steps: 12 });", s.coordinates(p))
@@ -144,7 +145,7 @@ func (s *spec) drag(a action.Drag, from, to target) {
 	if to.locator == "" {
 		s.add("await page.mouse.move(%s, { steps: 12 });", s.coordinates(action.Point{X: a.ToX, Y: a.ToY}))
 	} else {
-		s.add("await dragOver(%s, %s);", to.locator, cmp.Or(object(to.position), "{}"))
+		s.add("await point(%s, { steps: 12 });", to.locator)
 	}
 	s.add("await page.mouse.up();")
 }
@@ -159,12 +160,7 @@ func (s *spec) scroll(a action.Scroll) {
 }
 
 func (s *spec) click(t target, a action.Click) {
-	if isBlank(t.role) {
-		s.add("await pressBlank(page);")
-		return
-	}
-	options := slices.Clone(t.position)
-	var modifiers []string
+	var options, modifiers []string
 	if a.Button != "left" {
 		options = append(options, "button: "+quote(a.Button))
 	}
@@ -177,24 +173,23 @@ func (s *spec) click(t target, a action.Click) {
 	if len(modifiers) > 0 {
 		options = append(options, "modifiers: ["+strings.Join(modifiers, ", ")+"]")
 	}
-	if t.locator != "" && (t.role == action.CheckboxRole || t.role == action.RadioRole) {
-		s.add("await press(%s%s);", t.locator, when(len(options) > 0, ", "+object(options)))
-		return
-	}
-	s.point(t, "click", "click", options...)
+	s.clickOn(t, options...)
 }
 
 func (s *spec) typeText(t target, a action.Type) {
-	if t.locator == "" && a.Point != nil {
-		s.point(t, "click", "click")
-	}
-	if a.Point != nil || a.Replace {
-		s.add("await enter(%s, %s%s);", cmp.Or(t.locator, "page.locator(':focus')"), s.text(a.Text), when(!a.Replace, ", { append: true }"))
+	if t.locator != "" {
+		s.add("await enter(%s, %s%s);", t.locator, s.text(a.Text), when(!a.Replace, ", { append: true }"))
 	} else {
-		if t.locator != "" {
-			s.add("await %s.waitFor();", t.locator)
+		if a.Point != nil {
+			s.clickOn(t)
 		}
-		s.add("await page.keyboard.type(%s);", s.text(a.Text))
+		if a.Point != nil || a.Replace {
+			s.add("await page.keyboard.press('ControlOrMeta+%s');", cmp.Or(when(a.Replace, "a"), "End"))
+		}
+		if a.Text == "" && a.Replace {
+			s.add("await page.keyboard.press('Delete');")
+		}
+		s.add("await page.keyboard.%s(%s);", cmp.Or(when(strings.Contains(a.Text, "\n"), "insertText"), "type"), s.text(a.Text))
 	}
 	if a.Enter {
 		s.add("await page.keyboard.press('Enter');")
@@ -221,13 +216,13 @@ func (s *spec) choose(t target, option string) {
 		s.add("await choose(%s, %s);", t.locator, s.text(option))
 		return
 	}
-	s.point(t, "click", "click")
+	s.clickOn(t)
 	s.add("await page.getByText(%s, { exact: true }).filter({ visible: true }).last().click();", s.text(option))
 }
 
 func (s *spec) set(t target, checked bool) {
 	if t.locator == "" {
-		s.point(t, "click", "click")
+		s.clickOn(t)
 		return
 	}
 	s.add("await tick(%s, %t);", t.locator, checked)
@@ -243,7 +238,7 @@ func (s *spec) upload(t target, file string) {
 		return
 	}
 	s.add("page.once('filechooser', (chooser) => chooser.setFiles(%s));", path)
-	s.point(t, "click", "click")
+	s.clickOn(t)
 }
 
 // answer goes into a run's list, since a run does not say beforehand which action opens a dialog.

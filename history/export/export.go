@@ -43,6 +43,8 @@ type spec struct {
 	// destination is the page to open before the next step that needs one, and timeout the step's own.
 	destination string
 	timeout     time.Duration
+	// counts is set if a check of the test needs the pages that its tasks began on.
+	counts bool
 }
 
 // Playwright returns the source of a test that repeats what a successful run did.

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fovea-agent/fovea/browser/fact"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/testdata/check"
 )
@@ -26,13 +25,6 @@ func TestARunInWhichAPersonTookOverIsNotExported(t *testing.T) {
 	run, err := history.Open(folder.Dir())
 	must(t, err)
 	if _, err := Playwright(run); err == nil || !strings.Contains(err.Error(), "a person took over") {
-		t.Errorf("error = %v", err)
-	}
-}
-
-func TestAFactThatASpecCannotConfirmIsNotDropped(t *testing.T) {
-	err := new(spec).addSet(fact.Set{Facts: []fact.Fact{{Shows: []string{"Blue mug"}, Added: true}}})
-	if err == nil || !strings.Contains(err.Error(), "{{unique}}") {
 		t.Errorf("error = %v", err)
 	}
 }

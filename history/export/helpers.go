@@ -4,10 +4,10 @@ import (
 	"embed"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"text/template"
 
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/place"
 )
 
@@ -16,49 +16,46 @@ var (
 	layoutFiles embed.FS
 	layouts     = template.Must(template.ParseFS(layoutFiles, "*.tmpl"))
 
-	// helperSource is JavaScript functions, with an empty line after each.
 	//go:embed helpers.js.tmpl
 	helperSource string
-	//go:embed reader.js
-	readerSource string
-	//go:embed finder.js
-	finderSource string
+	//go:embed controls.js.tmpl
+	controlsSource string
+	//go:embed node/place.js
+	placeSource string
+	//go:embed node/facts.js
+	factsSource string
+	//go:embed node/denial.js
+	denialSource string
+	//go:embed page/targets.js
+	targetsSource string
 
-	lintDirective = regexp.MustCompile(`^/\* exported \w+ \*/`)
-	declaredName  = regexp.MustCompile(`(?m)^(?:async )?function (\w+)`)
+	// entryPoint is how a helper calls js/inspect.
+	entryPoint = regexp.MustCompile(`\binspect\(\w+, '(\w+)'|\]\??\.(\w+)\(`)
 )
 
-// render fills a layout, and adds the helpers that the result needs.
+// render fills a layout, and adds the helpers that the result needs, and what they need of fovea's own page script.
 func render(layout string, data any) (string, error) {
 	var code strings.Builder
 	if err := layouts.ExecuteTemplate(&code, layout, data); err != nil {
 		return "", err
 	}
-	all := append(strings.SplitAfter(helperSource, "\n}\n"), wildcardsSource(), readerSource, finderSource)
-	source, needed := code.String(), make([]bool, len(all))
-	for pending := []string{source}; len(pending) > 0; pending = pending[1:] {
-		for i, helper := range all {
-			name := declaredName.FindStringSubmatch(helper)
-			if name != nil && !needed[i] && regexp.MustCompile(`(?:^|[^.\w])`+name[1]+`[(,.]`).MatchString(pending[0]) {
-				needed[i], pending = true, append(pending, helper)
-			}
-		}
+	all := statementsOf(strings.Join([]string{helperSource, controlsSource, factsSource, placeSource, denialSource, expressionsSource()}, "\n"))
+	helpers := strings.Join(neededBy(namesIn(notCode.ReplaceAllString(code.String(), "")), all), "\n")
+	entries := []string{"fovea"}
+	for _, found := range entryPoint.FindAllStringSubmatch(helpers, -1) {
+		entries = append(entries, "fovea."+found[1]+found[2])
 	}
-	if slices.Contains(needed, true) {
-		source = strings.TrimRight(source, "\n") + "\n"
-	}
-	for i, helper := range all {
-		source += when(needed[i], "\n"+strings.TrimLeft(lintDirective.ReplaceAllString(helper, ""), "\n"))
-	}
-	return source, nil
+	script := wholeLineComments.ReplaceAllString(strings.Join(neededBy(entries, statementsOf(browser.PageScript()+targetsSource)), ""), "")
+	return fmt.Sprintf("%s\n\n%s\n// This runs in each document. It is the script by which fovea itself finds and reads.\nfunction pageScript() {\n%s\n}\n",
+		strings.TrimRight(code.String(), "\n"), helpers, indent("'use strict';\n"+script+"globalThis[Symbol.for('inspect')] = fovea;")), nil
 }
 
-// wildcardsSource gives the spec the expressions of package place, in JavaScript's spelling.
-func wildcardsSource() string {
-	var entries []string
+// expressionsSource gives the spec the expressions of package place, in JavaScript's spelling.
+func expressionsSource() string {
+	entries := fmt.Sprintf("    phraseEnd: %s,\n", quote(place.PhraseEnd))
 	for _, wildcard := range []string{place.AnyID, place.AnyTime, place.AnyNumber, place.AnyText, place.AnyEnding} {
 		expression := strings.NewReplacer(`(?i:`, `(?:`, `\pL`, `\p{L}`).Replace(place.Expression(wildcard))
-		entries = append(entries, fmt.Sprintf("    %s: %s,\n", quote(wildcard), quote(expression)))
+		entries += fmt.Sprintf("    %s: %s,\n", quote(wildcard), quote(expression))
 	}
-	return "function wildcards() {\n  return {\n" + strings.Join(entries, "") + "  };\n}\n"
+	return "function expressions() {\n  return {\n" + entries + "  };\n}\n"
 }

@@ -56,22 +56,44 @@ func (p Step) needsPage() bool {
 	return p.Command == ""
 }
 
-// awaitsMessage reports whether a step after the task at the head of some steps needs to know what is new.
-func awaitsMessage(after []Step) bool {
-	for _, step := range after {
-		if step.Flow != nil || step.Acts != nil && step.Kind == "do" {
-			return step.Flow != nil
+// factsAfter lists the facts of the checks up to the next task.
+func factsAfter(steps []Step) (facts []fact.Fact) {
+	for _, step := range steps {
+		if step.Flow != nil || step.Kind == "do" {
+			return append(facts, factsAfter(step.Flow)...)
 		}
 		for _, set := range step.Facts {
-			if slices.ContainsFunc(set.Facts, func(f fact.Fact) bool { return f.Message != "" }) {
-				return true
-			}
+			facts = append(facts, set.Facts...)
 		}
 	}
-	return false
+	return facts
+}
+
+// countsRows reports whether any of the steps compares a list with what it was before a task.
+func countsRows(steps []Step) bool {
+	return slices.ContainsFunc(steps, func(step Step) bool {
+		return countsRows(step.Flow) || slices.ContainsFunc(factsAfter([]Step{step}), func(f fact.Fact) bool { return f.LooksBack(f.Back) })
+	})
+}
+
+func (s *spec) beginTask(after []Step) {
+	var messages, options []string
+	for _, f := range factsAfter(after) {
+		if f.Message != "" {
+			messages = append(messages, f.Message)
+		}
+	}
+	if messages != nil {
+		options = append(options, "awaited: "+s.texts(messages))
+	}
+	if s.counts {
+		options = append(options, "counts: true")
+	}
+	s.add("await beginTask(page%s);", when(options != nil, ", "+object(options)))
 }
 
 func (s *spec) addSteps(steps []Step) {
+	isChecked := false
 	for i, step := range steps {
 		if step.Flow != nil {
 			s.use(step)
@@ -82,13 +104,16 @@ func (s *spec) addSteps(steps []Step) {
 		}
 		s.timeout = step.Timeout
 		body := s.block(func() {
-			// The caller of a flow may go on with a check.
-			if step.Kind == "do" && (awaitsMessage(steps[i+1:]) || i+1 == len(steps)) {
-				s.add("await noteWhatShows(page);")
+			if step.Kind == "do" {
+				s.beginTask(steps[i+1:])
 			}
 			if err := s.addTestStep(step); err != nil {
 				s.note(step.Line, "%s %q fails in the spec: %v", step.Kind, step.Text, err)
 				s.add("throw new Error(%s);", quote(fmt.Sprintf("Line %d of %s could not be exported: %v.", step.Line, s.path, err)))
+			}
+			isChecked = step.Kind == "check" || isChecked && step.Kind != "do"
+			if isLast := i+1 == len(steps) || steps[i+1].Kind != "see" && steps[i+1].Kind != "check"; step.Seen != "" && isLast && !isChecked {
+				s.add("await expectNoUnseenError(page);")
 			}
 		})
 		s.add("await test.step(%s, async () => {\n%s\n});", quote(step.Kind+": "+step.Text), body)
@@ -137,11 +162,11 @@ func (s *spec) addActs(step Step) (err error) {
 			s.note(step.Line, "a target has no words, so the spec presses its coordinates")
 		}
 		code := s.block(func() { err = s.addAction(act.Action, s.targetsOf(act.Action, act.Targets)) })
-		causes := slices.DeleteFunc(slices.Clone(act.Causes), func(cause string) bool { return cause == "more to show" })
+		causes := slices.DeleteFunc(slices.Clone(act.Causes), func(cause string) bool { return cause == "more to show" || cause == "perhaps a write" })
 		switch {
 		case err != nil:
 			return err
-		case act.Optional && (act.Targets[0].NeedsPixels() || isBlank(act.Targets[0].Role)):
+		case act.Optional && act.Targets[0].NeedsPixels():
 			s.add("await page.keyboard.press('Escape');")
 		case act.Optional:
 			s.add("await dismiss(page, %s);", s.find(act.Targets[0]))
@@ -159,13 +184,14 @@ func (s *spec) read(a action.Read) error {
 	if a.From == nil {
 		return errors.New("the place of a value that was read is not known")
 	}
-	if a.From.Kind == place.Message {
-		return errors.New("it reads a message that comes and goes, which the spec cannot catch")
-	}
 	if a.From.Kind == place.Address {
 		s.add("%s = await idInAddress(page, %s);", member("read", a.Name), s.text(a.From.Label))
 	} else {
-		s.add("%s = await textAt(page, %s);", member("read", a.Name), cmp.Or(object(append(s.place(a.From.Place), s.patience()...)), "{}"))
+		var next []string
+		if a.From.Next != "" {
+			next = []string{"next: " + s.text(a.From.Next)}
+		}
+		s.add("%s = await textAt(page, %s);", member("read", a.Name), cmp.Or(object(slices.Concat(s.place(a.From.Place), next, s.patience())), "{}"))
 	}
 	s.names[a.Name], s.UsesReads = member("read", a.Name), true
 	return nil
@@ -192,10 +218,8 @@ func (s *spec) addSet(set fact.Set) error {
 			s.add("await expect.poll(() => watch(page).dialog?.message()).toMatch(pattern(%s));", s.text(e.Subject))
 		case e.Kind == event.DownloadStarted, e.Kind == event.DownloadComplete:
 			s.add("await expectDownload(page, %s);", s.text(e.Subject))
-		case e.Kind == event.SubmitFailed && e.Status >= 400:
-			s.add("expectRejection(page, %d);", e.Status)
 		case e.Kind == event.SubmitFailed:
-			s.add("// The site refused in the body of its answer, which only the page tells of here.")
+			s.add("expectRejection(page, %d);", e.Status)
 		default:
 			return fmt.Errorf("it rests on the event %q, which the spec cannot observe", e.Kind)
 		}
@@ -205,9 +229,6 @@ func (s *spec) addSet(set fact.Set) error {
 	}
 	previous := ""
 	for _, f := range set.Facts {
-		if f.Added {
-			return errors.New("older rows read the same as its evidence, and the spec cannot count them; put {{unique}} into the row")
-		}
 		if s.addFact(f, previous); len(f.Shows) > 0 {
 			previous = f.Shows[0]
 		}
@@ -223,13 +244,15 @@ func (s *spec) addSet(set fact.Set) error {
 	}
 	if set.Errors == fact.NoErrors {
 		s.add("await expect(page).toShowNoError(%s);", s.texts(set.Red))
+	} else if set.Errors == "" && !slices.ContainsFunc(set.Events, fact.IsDialog) {
+		s.add("await expect(page).toShowNoError();")
 	}
 	return nil
 }
 
 func (s *spec) addFact(f fact.Fact, previous string) {
 	options := s.place(f.At)
-	for name, n := range map[string]int{"rows": f.Rows, "position": f.Position, "alone": f.Alone, "times": f.Times} {
+	for name, n := range map[string]int{"rows": f.Rows, "position": f.Position, "alone": f.Alone, "times": f.Times, "back": f.Back} {
 		options = append(options, when(n != 0, fmt.Sprintf("%s: %d", name, n)))
 	}
 	var excepted []string
@@ -237,6 +260,7 @@ func (s *spec) addFact(f fact.Fact, previous string) {
 		excepted = append(excepted, cmp.Or(object(s.place(at)), "{}"))
 	}
 	options = append(options, when(f.Last, "last: true"), when(f.Listed, "listed: true"), when(f.Whole, "whole: true"), when(f.Each, "each: true"),
+		when(f.Added, "added: true"), when(f.Spares, "spares: true"), when(f.Rivalled, "rivalled: true"), when(f.Below != "", "below: "+s.text(f.Below)),
 		when(f.Follows, "follows: "+s.text(previous)), when(excepted != nil, "except: ["+strings.Join(excepted, ", ")+"]"))
 	slices.Sort(options)
 	switch {
@@ -253,9 +277,12 @@ func (s *spec) place(at place.Place) (options []string) {
 	for _, part := range [][2]string{
 		{"kind", string(at.Kind)}, {"label", at.Label}, {"before", at.Before}, {"after", at.After}, {"row", at.Row}, {"section", at.Section}, {"area", string(at.Area)},
 	} {
-		if part[1] != "" && part != [2]string{"section", place.AnyText} {
+		if part[1] != "" {
 			options = append(options, part[0]+": "+s.text(part[1]))
 		}
+	}
+	if at.Behind {
+		options = append(options, "behind: true")
 	}
 	if at.Of > 0 {
 		options = append(options, fmt.Sprintf("nth: %d, of: %d", at.Nth, at.Of))

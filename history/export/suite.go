@@ -131,6 +131,7 @@ func outdent(code string) string { return strings.ReplaceAll("\n"+code, "\n  ", 
 // begin declares a test's values.
 func (s *spec) begin(test Test) {
 	s.names, s.words = map[string]string{"url": "v.url", "unique": "v.unique"}, test.Words
+	s.counts = countsRows(slices.Concat(test.Setup, test.Steps, test.OwnTeardown, test.Teardown))
 	s.add("const v = { url: baseURL, unique: unique()%s }, read = readValues();", when(test.Cells != nil, ", ...row"))
 	for name := range test.Cells {
 		s.names[name] = member("v", name)

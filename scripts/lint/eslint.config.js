@@ -10,7 +10,7 @@ export default [
   { ignores: ['.*/', 'bin/', 'dist/'] },
   js.configs.recommended,
   { linterOptions: { reportUnusedDisableDirectives: 'error' } },
-  { files: ['browser/**', 'history/export/*'], languageOptions: { sourceType: 'script', globals: globals.browser } },
+  { files: ['browser/**', 'history/export/**'], languageOptions: { sourceType: 'script', globals: globals.browser } },
   // They run inside one strict function, so their names may shadow the window's.
   { files: ['browser/internal/js/inspect/*'], languageOptions: { sourceType: 'module' } },
   { files: ['browser/internal/js/pdf.js'], languageOptions: { globals: given('chrome') } },

@@ -30,12 +30,15 @@ var (
 var inspectFiles embed.FS
 
 // Inspect returns the files of that folder as one script, for a world of its own.
-var Inspect = sync.OnceValue(func() string {
+var Inspect = sync.OnceValue(func() string { return "(() => {'use strict';\n" + InspectBody() + "})();" })
+
+// InspectBody is Inspect without the function around it.
+func InspectBody() string {
 	var script strings.Builder
 	names, _ := fs.Glob(inspectFiles, "inspect/*.js")
 	for _, name := range names {
 		source, _ := inspectFiles.ReadFile(name) // Embedded files cannot fail to be read.
 		script.Write(source)
 	}
-	return "(() => {'use strict';\n" + script.String() + "})();"
-})
+	return script.String()
+}
