@@ -58,6 +58,7 @@ func (t *testRun) see(ctx context.Context, step plannedStep, result *StepResult)
 	if shows {
 		verdict.Observed, verdict.Evidence = unexpected.Fault+"; if that is intended, see its words too", unexpected.Boxes
 	}
+	verdict.Observed = fact.Finding{Fault: verdict.Observed}.WithError(scene).Fault
 	verdict.Observed = t.secrets.Redact(verdict.Observed)
 	result.fail(verdict.Observed)
 	return errors.Join(t.session.RecordCheck(statement, verdict), t.show("actual", t.session.Screen().Frame))

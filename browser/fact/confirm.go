@@ -31,7 +31,9 @@ func fault(box image.Rectangle, format string, args ...any) Finding {
 }
 
 // Confirm tests facts whose slots are filled against a scene. Whether that has settled is for the caller to ask.
-func (s Set) Confirm(now Scene) Finding {
+func (s Set) Confirm(now Scene) Finding { return s.confirm(now).WithError(now) }
+
+func (s Set) confirm(now Scene) Finding {
 	if found := s.confirmEvents(now); found.Fault != "" {
 		return found
 	}
@@ -294,7 +296,15 @@ func (f Fact) confirmAround(p *place.Page, first, previous int) Finding {
 	}
 	switch position, rows := positionOf(p, first); {
 	case f.Rows != 0 && rows != f.Rows:
-		return fault(p.Blocks[p.Blocks[p.RowOf(first)].Parent].Box, "expected %d %s in the list with %q, found %d", f.Rows, cmp.Or(map[int]string{1: "row"}[f.Rows], "rows"), f.Shows[0], rows)
+		list := p.Blocks[p.RowOf(first)].Parent
+		names, _ := quote(p, func(i int) bool {
+			if row := p.RowOf(i); row == 0 || p.Blocks[row].Parent != list {
+				return false
+			}
+			key, _ := p.KeyOf(p.RowOf(i), -1, "")
+			return key == i
+		})
+		return fault(p.Blocks[list].Box, "expected %d %s in the list with %q, found %d%s", f.Rows, cmp.Or(map[int]string{1: "row"}[f.Rows], "rows"), f.Shows[0], rows, strings.TrimSuffix(": "+names, ": "))
 	case f.Each && f.rowWithout(p, first) != 0:
 		row := p.Blocks[f.rowWithout(p, first)]
 		return fault(row.Box, "expected %q in each of the %d rows, found none in the row %q", f.Shows[0], rows, cmp.Or(p.RowName(row.From, ""), p.Lines[row.From].Text))

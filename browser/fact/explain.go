@@ -59,6 +59,9 @@ func (f Fact) explain(p *place.Page) Finding {
 	instead := func() Finding {
 		return fault(p.Lines[closest].Box, "expected %q, found %q%s", wanted, p.Lines[closest].Text, f.where())
 	}
+	if found := f.explainRecord(p, wanted, closest); found.Fault != "" {
+		return found
+	}
 	if best >= 0.5 || standing == 1 && f.At.Label+f.At.Row+string(f.At.Kind) != "" {
 		return instead()
 	}
@@ -81,10 +84,44 @@ func (f Fact) explain(p *place.Page) Finding {
 	if best >= alike {
 		return instead()
 	}
-	if shown := slices.IndexFunc(p.Lines, func(l place.Line) bool { return l.IsError && !l.IsControl && strings.Contains(l.Text, " ") }); shown >= 0 {
-		return fault(p.Lines[shown].Box, "expected %q%s, found the error %q", wanted, f.where(), p.Lines[shown].Text)
-	}
 	return f.whatStands(p, wanted)
+}
+
+// explainRecord keeps another record's row from being taken for the wanted one with a wrong name.
+func (f Fact) explainRecord(p *place.Page, wanted string, closest int) Finding {
+	if closest < 0 || p.RowOf(closest) == 0 || f.At.Row != "" || !place.SharesID(wanted, wanted) || place.SharesID(p.Lines[closest].Text, wanted) {
+		return Finding{}
+	}
+	own, best := -1, -1.0
+	for i, line := range p.Lines {
+		if score := likeness(wanted, line.Text); p.RowOf(i) != 0 && !line.IsInput() && score > best && place.SharesID(line.Text, wanted) {
+			own, best = i, score
+		}
+	}
+	switch list := p.Blocks[p.Blocks[p.RowOf(closest)].Parent]; {
+	case own >= 0:
+		return fault(p.Lines[own].Box, "expected %q%s, found %q %s", wanted, f.where(), p.Lines[own].Text, p.Of(own, wanted))
+	case slices.ContainsFunc(p.Lines, func(l place.Line) bool { return hides(l, wanted) }):
+		return f.whatStands(p, wanted)
+	default:
+		return fault(list.Box, "expected %q%s, found no such row", wanted, f.where())
+	}
+}
+
+// WithError adds to a fault the error that the page shows, which often is its cause.
+func (found Finding) WithError(now Scene) Finding {
+	shown := slices.Clone(now.Messages)
+	for _, line := range now.Page.Lines {
+		shown = append(shown, Message{Text: line.Text, Box: line.Box, IsError: line.IsError && !line.IsControl && strings.Contains(line.Text, " ")})
+	}
+	i := slices.IndexFunc(shown, func(m Message) bool { return m.IsError })
+	if found.Fault == "" || i < 0 {
+		return found
+	}
+	if said := ellipses.Replace(strconv.Quote(place.Shorten(shown[i].Text))); !strings.Contains(found.Fault, strings.TrimRight(said, `…"`)) {
+		found.Fault, found.Boxes = found.Fault+"; the page shows the error "+said, append(found.Boxes, shown[i].Box)
+	}
+	return found
 }
 
 // whatStands words what is at the fact's place, if nothing there is like the wanted text.

@@ -202,8 +202,19 @@ func compile(key string, source func() string) *regexp.Regexp {
 	return compiled.all[key]
 }
 
-// Matches reports whether a whole text fits a pattern.
+var curlyQuotes = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "„", `"`)
+
+// PlainQuotes undoes the typography that some sites give to what was entered.
+func PlainQuotes(text string) string {
+	if !strings.Contains(text, "\xe2\x80") { // They all begin so, and most texts have none.
+		return text
+	}
+	return curlyQuotes.Replace(text)
+}
+
+// Matches reports whether a whole text fits a pattern, with either kind of quotation mark.
 func Matches(pattern, text string) bool {
+	pattern, text = PlainQuotes(pattern), PlainQuotes(text)
 	if !strings.Contains(pattern, "{{any ") {
 		return pattern == text
 	}

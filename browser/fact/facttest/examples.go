@@ -39,6 +39,7 @@ var Examples = []Example{
 		{"18.50", "16.50", `expected "Total 18.50", found "Total 16.50"`},
 		{"18.50", "118.50", `found "Total 118.50"`},
 		{"id=t", "style=opacity:0", `found it hidden or covered, after "Subtotal 17.00"`},
+		{"18.50</b></p>", "0.00</b></p><p class=error>The till is closed</p>", `; the page shows the error "The till is closed"`},
 		{"Total <b>18.50</b>", "Ask us", `expected "Total 18.50" under "Basket", found "Ask us"`},
 		{basket, "<h1>Sign in</h1>", `found no such heading, only "Sign in"`},
 		{"18.50</b></p>", "16.50</b></p><p>Total 18.50</p>", `found "Total 16.50"`},
@@ -58,7 +59,8 @@ var Examples = []Example{
 	{"{{product}} costs 18.50", List, "Products", "3.00", []string{"{{product}}", "18.50"}, nil, []Change{
 		{"<!--top-->", Jug, ""},
 		{"18.50", "16.50<td>just now" + Jug + "<tr><td>1<td>Pot<td>1", `expected "18.50", found "16.50" in the column "price" in the row "Mug u22222222"`},
-		{"<td>Mug u22222222", "<td>Mug u11111111", `found "Mug u11111111"`},
+		{"<td>Mug u22222222", "<td>Mug u11111111", "found no such row"},
+		{"<td>Mug u22222222<td>18.50", "<td>Mug u11111111<td>Mug u22222222", `found "Mug u22222222" in the column "price"`},
 		{"<td>Mug u22222222", "<td>Mug u22222222 XL", `found "Mug u22222222 XL"`},
 		{"<td>18.50", "<td>", `found nothing there; the row has "k3j4h5g6f7"`},
 		{"<tr><td>k3j", "<tr hidden><td>k3j", `"Mug u22222222"`},
@@ -75,7 +77,8 @@ var Examples = []Example{
 	{"{{product}} is the first row", List, "k3j4h5g6f7", "09:15", []string{"{{product}}"}, nil, []Change{
 		{"<!--end-->", Jug, ""}, {"<!--top-->", Jug, "in row 1, found it in row 2"},
 	}},
-	{"the list has two rows", List, "k3j4h5g6f7", "ago", []string{"Red cup"}, nil, []Change{{"3.00", "4.00", ""}, {"<!--end-->", Jug, "expected 2 rows"}}},
+	{"the list has two rows", List, "k3j4h5g6f7", "ago", []string{"Red cup"}, nil, []Change{{"3.00", "4.00", ""}, {"<!--end-->", Jug, `found 3: "Mug u22222222", "Red cup", "Jug"`}}},
+	{"the tag is there", `<p>Ann's "old" cheese`, "Ann", "cheese", nil, nil, []Change{{`'s "old"`, "’s “old”", ""}}},
 	{"exactly two rows show, both at 18.50", strings.Replace(List, "3.00", "18.50", 1), "k3j4h5g6f7", "ago", []string{"18.50"}, nil, []Change{
 		{"Red cup", "Jug", ""}, {"cup<td>18.50", "cup<td>3.00", `expected "18.50" in each of the 2 rows`}, {"<!--end-->", Jug, "expected 2 rows"},
 	}},

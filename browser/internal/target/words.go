@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/fovea-agent/fovea/browser/place"
 )
 
 const (
@@ -48,6 +50,7 @@ func countsOf(text, words string) bool {
 
 // sameWords reports whether a page's text is the whole of what is wanted, in any case.
 func sameWords(text, wanted string) bool {
+	text, wanted = place.PlainQuotes(text), place.PlainQuotes(wanted)
 	return strings.EqualFold(text, wanted) || strings.Contains(wanted, someTime) && strings.EqualFold(undated(text), wanted)
 }
 

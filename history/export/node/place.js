@@ -26,7 +26,10 @@ function pattern(text) {
 
 // Only a time, and the ending after a count, may be in any case.
 /** @param {string} wanted @param {string} text */
-const fits = (wanted, text) => wanted.split(/\{\{any number\}\}(?: \p{L}+)?|\{\{any \w+\}\}/u).every((part) => text.includes(part)) && pattern(wanted).test(text);
+function fits(wanted, text) {
+  const [own, shown] = [wanted, text].map((each) => each.replace(/[‘’]/g, "'").replace(/[“”„]/g, '"'));
+  return own.split(/\{\{any number\}\}(?: \p{L}+)?|\{\{any \w+\}\}/u).every((part) => shown.includes(part)) && pattern(own).test(shown);
+}
 
 // No word or figure may be cut: "8.50" is not in "18.50".
 /** @param {string} text @param {string} words */

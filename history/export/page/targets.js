@@ -13,7 +13,8 @@ const cleaned = (texts) => texts.map((text) => unmarked(text ?? '')).filter((tex
 const withRuns = (texts) => texts.flatMap((_, from) => [1, 2, 3].map((length) => texts.slice(from, from + length).join(' ')));
 // An ellipsis stands for a time.
 /** @param {string} text @param {string} words */
-const sameWords = (text, words) => new RegExp(`^${unmarked(words).replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replaceAll('…', '(?:…|(?:\\p{L}+\\.? )?\\d.*)')}$`, 'iu').test(text);
+const sameWords = (text, words) => new RegExp(`^${unmarked(words).replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/['‘’]/g, "['‘’]").replace(/["“”„]/g, '["“”„]')
+  .replaceAll('…', '(?:…|(?:\\p{L}+\\.? )?\\d.*)')}$`, 'iu').test(text);
 
 /** @param {Control} control @param {string[]} phrases */
 const isInRecord = ({ record }, phrases) => phrases.every((words) => withRuns(cleaned(record?.phrases.map(({ text }) => text) ?? [])).some((text) => sameWords(text, words)));
