@@ -183,7 +183,7 @@ function newSight() {
 
   // A box is that of the element's text if `inked`, and otherwise its own.
   /** @param {Elem} element @param {DOMRect} box @param {boolean} inked */
-  function judge(element, box, inked) {
+  return (element, box, inked) => {
     const { own, inner, opacity } = around(element);
     const { reach } = inked ? inner : own;
     const part = reach && overlap(box, reach);
@@ -194,14 +194,5 @@ function newSight() {
     const density = Math.max(0, ...covers.map((cover) => (contains(cover, element) ? drawnFillAt(cover, point) : densityOf(cover))));
     if (density >= OPAQUE) return UNREADABLE;
     return density >= 2 * FAINTEST || (modal && !contains(modal, element)) ? DIMMED : READABLE;
-  }
-
-  // A text is asked about for each changed element around it, and a field more than once.
-  const verdictsOn = remembered((/** @type {Elem} */ element) =>
-    remembered((/** @type {string} */ key) => {
-      const [inked, ...sides] = key.split(' ').map(Number);
-      return judge(element, new DOMRect(...sides), !!inked);
-    }));
-  /** @type {typeof judge} */
-  return (element, { x, y, width, height }, inked) => verdictsOn(element)([+inked, x, y, width, height].join(' '));
+  };
 }

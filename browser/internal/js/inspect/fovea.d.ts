@@ -55,6 +55,7 @@ interface Fovea {
   idAt: (point: Point) => ID;
   root: () => Located | null;
   focused: () => Located | null;
+  askFocused: (name: 'focusedField') => { found: Located; result: Field };
   locate: (id: ID) => Located | null;
 
   // staleness
@@ -71,7 +72,7 @@ interface Fovea {
   nextFrame: () => Promise<void>;
 
   // fields and typing
-  fieldAt: (id: ID) => Field;
+  fieldToPress: (point: Point) => { field: Field; subject: ReturnType<Fovea['pressable']> };
   focusedField: (id: ID) => Field;
   beginTyping: (order: { id: ID; replace: boolean; secret: boolean; atCaret: boolean }) => Typed;
   followTyping: () => boolean;
