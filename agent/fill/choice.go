@@ -162,7 +162,7 @@ func isStart(target action.Wording) bool {
 // isNamed reports whether the task itself names a target, as it may a section in a list of them.
 func (e recordCheck) isNamed(target action.Wording) bool {
 	label := strings.Join(wordsOf(target.Label), " ")
-	return !target.Repeated && len(label) >= shortestEcho && action.HoldsWord(strings.Join(wordsOf(e.task), " "), label)
+	return (!target.Repeated || target.RepeatedElsewhere) && len(label) >= shortestEcho && action.HoldsWord(strings.Join(wordsOf(e.task), " "), label)
 }
 
 // mentions fixes each column whose cell one of the texts shows, and reports whether there is one.

@@ -32,6 +32,7 @@ func TestWhichStepsMayHaveOpenedARecord(t *testing.T) {
 		"one of two New buttons":               {aims(link, action.Wording{Label: "New note", Repeated: true}), false, false},
 		"an Add link in each row":              {aims(link, action.Wording{Label: "Add note", Listed: true, Repeated: true}), false, true},
 		"an item that the task names":          {aims(link, action.Wording{Label: "Spring 27", Listed: true}), false, false},
+		"one that a menu has too":              {aims(link, action.Wording{Label: "Spring 27", Listed: true, Repeated: true, RepeatedElsewhere: true}), false, false},
 		"a tab":                                {aims(link, action.Wording{Label: "Notes"}), false, false},
 		"an address with the key":              {aims(visit("http://site.test/?who=Ann+Lee"), action.Wording{}), true, true},
 		"the address of the form":              {aims(visit("http://site.test/new"), action.Wording{}), false, false},

@@ -85,6 +85,8 @@ type Wording struct {
 	Label, Row string
 	// Listed means that it lies in a record of a list or table, and Repeated that others have its label.
 	Listed, Repeated bool
+	// RepeatedElsewhere means that only one has, in another kind of place, as when a menu has a table's link.
+	RepeatedElsewhere bool
 }
 
 // TargetsOf returns the Target of each Sighting.

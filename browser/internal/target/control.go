@@ -37,6 +37,8 @@ type control struct {
 	Repeated bool `json:"repeated"`
 	Disabled bool `json:"disabled"`
 	Slides   bool `json:"slides"`
+	// RepeatedElsewhere is as in action.Wording.
+	RepeatedElsewhere bool `json:"repeatedElsewhere"`
 	// Behind means that a modal dialog is open in front of it.
 	Behind bool `json:"behind"`
 

@@ -49,7 +49,7 @@ func (aim *Aim) consult(ctx context.Context, ask func(context.Context, finder) e
 }
 
 func (f finder) sighting(t action.Target, c control) action.Sighting {
-	wording := action.Wording{Label: c.name(), Row: strings.Join(c.Record.texts(), " "), Listed: c.Listed, Repeated: c.Repeated}
+	wording := action.Wording{Label: c.name(), Row: strings.Join(c.Record.texts(), " "), Listed: c.Listed, Repeated: c.Repeated, RepeatedElsewhere: c.RepeatedElsewhere}
 	if c.Role == action.CellRole {
 		wording.Label = strings.Join(c.Hints, " ")
 	}
@@ -140,6 +140,7 @@ func (f finder) targetAt(ctx context.Context, a action.Action, p action.Point, n
 	}
 	t, err := n.name(c, func(w wanted) ([]control, error) {
 		candidates, err := f.candidates(ctx, w.query())
+		c.RepeatedElsewhere = slices.ContainsFunc(candidates, func(other control) bool { return other.is(c) && other.RepeatedElsewhere })
 		c.Repeated = c.Repeated || slices.ContainsFunc(candidates, func(other control) bool { return other.name() == c.name() && (other.Repeated || !other.is(c)) })
 		return candidates, err
 	})

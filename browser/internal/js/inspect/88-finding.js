@@ -279,19 +279,22 @@ function blankSpot({ role, spot, region }) {
 }
 
 /** @param {Elem} element */
-function isRepeated(element) {
+function repetitionOf(element) {
   const role = roleOf(element);
   /** @param {Elem} each */
   const nameOfEach = (each) => namesOf(each).parts.join(' ') || namesOf(each).labels[0];
-  return Object.hasOwn(CONTROL_ROLES, role) && everywhere(element.localName).some((other) => other !== element && other.textContent === element.textContent &&
-    isOnView(other) && roleOf(other) === role && nameOfEach(other) === nameOfEach(element));
+  const twins = Object.hasOwn(CONTROL_ROLES, role) ? everywhere(element.localName).filter((other) => other !== element && other.textContent === element.textContent &&
+    isOnView(other) && roleOf(other) === role && nameOfEach(other) === nameOfEach(element)) : [];
+  /** @param {Elem} each */
+  const kindOfRow = (each) => closest(each, 'tr,li')?.localName;
+  return { repeated: twins.length > 0, repeatedElsewhere: twins.length === 1 && kindOfRow(twins[0]) !== kindOfRow(element) };
 }
 
 fovea.controlsLike = (query) => {
   if (query.role === 'blank space' || query.role === 'backdrop') return blankSpot(query);
   const found = document.body ? controlsFor(query) : [];
   return [
-    ...found.map((element) => ({ own: { ...describeControl(element, pointOn(element, query)), behind: isBehindModal(element), repeated: found.length < 4 && isRepeated(element) } })),
+    ...found.map((element) => ({ own: { ...describeControl(element, pointOn(element, query)), behind: isBehindModal(element), ...found.length < 4 && repetitionOf(element) } })),
     ...query.frames ? everywhere(FRAMES).filter((frame) => isOnShow(frame) && !isBehindModal(frame)).map(partFor) : [],
   ];
 };

@@ -6,7 +6,7 @@ interface RecordPhrase { text: string; column?: string; own?: boolean; title?: b
 interface Control extends Names {
   id: ID; role: string; region: string; sections: (string | undefined)[]; group: string; groupID: ID; holders: ID[];
   record: { id: ID; kind: string; sure: boolean; phrases: RecordPhrase[]; hovered: boolean } | null;
-  box: Box; pan: Box; at: Point | null; listed: boolean; disabled: boolean; slides: boolean; behind?: boolean; repeated?: boolean;
+  box: Box; pan: Box; at: Point | null; listed: boolean; disabled: boolean; slides: boolean; behind?: boolean; repeated?: boolean; repeatedElsewhere?: boolean;
 }
 /** An empty role is any. Each word is in lower case, and the longest comes first. */
 interface ControlQuery { role: string; words: string[]; rowWords: string[]; region: string; unlisted: boolean; spot: Point; groups: boolean; symbol: boolean; frames: boolean }
