@@ -5,12 +5,17 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/place"
 	"github.com/fovea-agent/fovea/browser/poll"
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 const (
@@ -18,6 +23,77 @@ const (
 	// filePatience is how long a site may take to begin a download, as when it first makes the file.
 	filePatience = 30 * time.Second
 )
+
+// attachmentVariable stands for the name of a record's file in a step's target.
+const attachmentVariable = "file name"
+
+var (
+	fileName = regexp.MustCompile(`^(.+)(\.\pL[\pL\d]{1,4})$`)
+	serial   = regexp.MustCompile(`[\pL\d]*\d[\pL\d]*`)
+)
+
+// learnAttachment returns the Attachment of one of the model's steps, or "".
+func (w *worker) learnAttachment(s step) string {
+	t := w.attempt
+	if t.record == nil || !is[action.Click](s) || s.Picks != nil {
+		return ""
+	}
+	chosenBy := []string{w.job.Task}
+	for i, column := range w.job.Sheet.Columns {
+		if column != t.record.key.Column {
+			chosenBy = append(chosenBy, t.row.Cells[i])
+		}
+	}
+	t.attachment = s.Recorded.Target().Words
+	return filePattern(t.attachment, strings.Join(chosenBy, " "))
+}
+
+// filePattern returns a file's name without the ids and numbers that are one record's own, or "" if it has
+// none. Those that are in chosenBy tell which of the record's files is meant, and stay.
+func filePattern(name, chosenBy string) string {
+	parts := fileName.FindStringSubmatch(name)
+	if parts == nil || len(slot.Names(name)) > 0 {
+		return ""
+	}
+	stem := serial.ReplaceAllStringFunc(parts[1], func(word string) string {
+		if holdsAll(wordsOf(chosenBy), wordsOf(word)) {
+			return word
+		}
+		return place.AnyText
+	})
+	if stem == parts[1] {
+		return ""
+	}
+	return stem + parts[2]
+}
+
+// findAttachment comes before a step is replayed, and waits for the open record to show one such file.
+func (r *replayer) findAttachment(ctx context.Context, s step) error {
+	if s.Attachment == "" {
+		return nil
+	}
+	var names []string
+	_, err := poll.Until(ctx, cmp.Or(r.job.patience, replay.DefaultPatience), longestPause, func() (bool, error) {
+		page, err := r.browser.Read(ctx)
+		if err != nil {
+			return false, ctx.Err()
+		}
+		for _, line := range page.Lines {
+			if !line.Dimmed && place.Matches(s.Attachment, line.Text) && !slices.Contains(names, line.Text) {
+				names = append(names, line.Text)
+			}
+		}
+		return len(names) > 0, nil
+	})
+	switch {
+	case err != nil:
+		return err
+	case len(names) != 1:
+		return &engine.Handover{Reason: fmt.Sprintf("the record has %d files that are named as the first row's was", len(names))}
+	}
+	r.attempt.attachment = names[0]
+	return nil
+}
 
 func filesOf(steps []step) (count int) {
 	for _, s := range steps {

@@ -188,7 +188,7 @@ func (w *worker) stepFor(ctx context.Context, a action.Action) (s step, err erro
 	if s.Picks == nil || t.record == nil {
 		w.examineTarget(s, wording, t.row)
 	}
-	if s.Picks != nil {
+	if s.Attachment = w.learnAttachment(s); s.Picks != nil || s.Attachment != "" {
 		err = w.aim(ctx, &s, a)
 	}
 	return s, err

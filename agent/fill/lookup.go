@@ -22,6 +22,8 @@ import (
 type intake struct {
 	// fetched counts the downloads that its steps account for.
 	fetched int
+	// attachment is what the record calls the file that the step in hand aims at.
+	attachment string
 	// unread are the names under which the model has tried in vain to read.
 	unread []string
 	// submitted is the send after which a replay had nothing left to do but read and fetch.

@@ -54,7 +54,8 @@ func TestEachRowBringsItsOwnValuesAndFile(t *testing.T) {
 	site.Mux.HandleFunc("/order", func(w http.ResponseWriter, r *http.Request) {
 		key := r.FormValue("key")
 		site.Write(w, fmt.Sprintf(`<h1>Order: %s</h1><p style="--x:0;--y:100">Balance: %x.50</p><input aria-label=Remark style="--x:0;--y:150" value="%s">
-			<a href="/file?of=%s" style="--x:0;--y:200">Invoice</a>`, key, key[len(key)-2:], map[string]string{"A-1": "late"}[key], url.QueryEscape(key)))
+			<a href="/file?of=%s" style="--x:0;--y:200">invoice_%[2]x.pdf</a><p style="--x:0;--y:300">contract_7.pdf`,
+			key, key[len(key)-2:], map[string]string{"A-1": "late"}[key], url.QueryEscape(key)))
 	})
 	path := filepath.Join(t.TempDir(), "orders.csv")
 	check.Must(t, os.WriteFile(path, []byte("Order,Name,Balance\n"+strings.Join(keys, ",Ann,\n")+",Bo,\n"), 0o600))

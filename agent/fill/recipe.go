@@ -51,6 +51,8 @@ type step struct {
 	Line   int            `json:"line,omitempty"`
 	Series browser.Series `json:"series,omitzero"`
 
+	// Attachment is the pattern of its target's words, if those are the name of one of the record's own files.
+	Attachment string `json:"attachment,omitempty"`
 	// Files counts the downloads that it brought.
 	Files int `json:"files,omitempty"`
 

@@ -153,3 +153,17 @@ func TestAWriteIsClearedByTheAttemptAsItWasAtItsStep(t *testing.T) {
 		t.Errorf("the plan was %+v, and its refusal %v", shown, err)
 	}
 }
+
+func TestAFilesNameVariesOnlyInWhatDoesNotTellWhichIsMeant(t *testing.T) {
+	for name, want := range map[string]string{
+		"sheet_6pk94.pdf":    "sheet_{{any text}}.pdf",
+		"tax 2024 (817).mp4": "tax 2024 ({{any text}}).mp4",
+		"tax 2024.pdf":       "",
+		"contract.pdf":       "",
+		"Pay 12.50":          "",
+	} {
+		if got := filePattern(name, "Fetch the return for 2024"); got != want {
+			t.Errorf("%q is known as %q, want %q", name, got, want)
+		}
+	}
+}

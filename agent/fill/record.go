@@ -54,7 +54,10 @@ func (w *worker) keyAt(k keyPlace) string { return k.Order.spell(w.cell(k.Column
 // variablesFor returns the slots of a step's target. In a list, that is the row's key.
 func (w *worker) variablesFor(s step, a action.Action) action.Variables {
 	vars := w.attempt.variablesFor(a, w.session.Variables(nil))
-	if len(s.Picks) == 0 {
+	switch {
+	case s.Attachment != "":
+		return action.Variables{attachmentVariable: w.attempt.attachment, "url": vars["url"]}
+	case len(s.Picks) == 0:
 		return vars
 	}
 	return action.Variables{s.Picks[0].Column: w.keyAt(s.Picks[0]), "url": vars["url"]}

@@ -91,6 +91,9 @@ func (r *replayer) bind(ctx context.Context, _ *engine.Session, i int) (replay.B
 	if err := r.reach(ctx, s); err != nil {
 		return replay.Binding{}, err
 	}
+	if err := r.findAttachment(ctx, s); err != nil {
+		return replay.Binding{}, err
+	}
 	if s.Submit && !s.enters() && !slices.ContainsFunc(later, step.enters) && r.holdsRow() { // Its button may be disabled.
 		return replay.Binding{}, t.end(journal.Outcome{Status: journal.Unchanged})
 	}
