@@ -61,6 +61,7 @@ func TestControlsThatALocatorCannotWorkAreWorkedUnderPlaywright(t *testing.T) {
 	t.Parallel()
 	site := sitetest.Serve("")
 	defer site.Close()
+	site.Page("/done", "Done")
 	const said = `<p id=said style="position:fixed;bottom:0;right:0"></p>`
 	click := action.Click{Button: "left", Count: 1}
 	var tests []export.Test
@@ -74,6 +75,8 @@ func TestControlsThatALocatorCannotWorkAreWorkedUnderPlaywright(t *testing.T) {
 			page: `<div role=combobox tabindex=0 aria-label=Labels aria-expanded=false style="width:99px" onclick="menu.hidden = false; ariaExpanded = true"
 				onblur="menu.hidden = true; ariaExpanded = false; fetch('/', {method: 'POST'}).then(() => said.textContent = 'Done')">None
 				<div id=menu hidden role=listbox aria-multiselectable=true style="position:absolute"><p role=option onclick="ariaSelected = true">bug</div></div>`},
+		{name: "a form that takes any key for a change", target: `the field "Name"`, action: action.Type{Point: &action.Point{}, Text: "Done", Enter: true}, causes: []string{"a write"},
+			page: `<form method=post action=/done onsubmit="onbeforeunload = null" onkeyup="onbeforeunload = () => true"><label>Name <input></label></form>`},
 		{name: "a cell under a sticky column", target: `the cell "Price" in the row "Mug"`, action: click,
 			page: `<div style="width:300px;overflow:auto"><table style="width:900px"><thead><tr><th>Name<th>Price<th><th></thead><tr><td>Mug<td onclick="said.textContent = 'Done'">18.50
 				<td style="width:600px"><td style="position:sticky;right:0;width:180px;background:#eee">More</table></div>`},

@@ -192,7 +192,7 @@ func (s *spec) typeText(t target, a action.Type) {
 		s.add("await page.keyboard.%s(%s);", cmp.Or(when(strings.Contains(a.Text, "\n"), "insertText"), "type"), s.text(a.Text))
 	}
 	if a.Enter {
-		s.add("await page.keyboard.press('Enter');")
+		s.pressKey("Enter")
 	}
 }
 
@@ -207,8 +207,16 @@ func (s *spec) press(a action.Key) error {
 			keys = append(keys, modifierNames[modifier.name])
 		}
 	}
-	s.add("await page.keyboard.press(%s);", quote(strings.Join(append(keys, chord.Key), "+")))
+	s.pressKey(strings.Join(append(keys, chord.Key), "+"))
 	return err
+}
+
+func (s *spec) pressKey(keys string) {
+	if keys == "Enter" {
+		s.add("await pressEnter(page);")
+	} else {
+		s.add("await page.keyboard.press(%s);", quote(keys))
+	}
 }
 
 func (s *spec) choose(t target, option string) {
