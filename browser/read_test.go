@@ -36,6 +36,7 @@ func TestReadHasWhatAPersonCouldRead(t *testing.T) {
 		<style>.ghost::after, .ground::before { content: ""; position: absolute; inset: 0; background: #999; pointer-events: none }</style>
 		<div class=ghost style="position:relative"><p><b style="position:relative">no outer ghost</b></p></div>
 		<div class=ground style="position:relative"><p style="position:relative">yes lifted</p></div>
+		<style>.minus::before { content: "-" }</style><p class=minus>12.75</p><p style="font-family:monospace;width:4ch;overflow:hidden">12.75</p><p style="width:1ch">12.75</p>
 		<p class=under style="color:#fff">yes on its own ground</p>
 		<div><template shadowrootmode="closed"><p>yes shadow</p></template></div><iframe height=50 width=150 srcdoc="yes frame"></iframe>
 		<iframe style="opacity:0" height=50 width=150 srcdoc="no frame"></iframe><input value="yes value"><input hidden value="no value">
@@ -46,7 +47,7 @@ func TestReadHasWhatAPersonCouldRead(t *testing.T) {
 	for _, line := range v.read().Lines {
 		got = append(got, strings.TrimPrefix(line.Text, "yes "))
 	}
-	want := []string{"plain", "summary", "scrolled", "under glass", "on black", "lifted", "on its own ground", "shadow", "frame", "value", "choice", "apart"}
+	want := []string{"plain", "summary", "scrolled", "under glass", "on black", "lifted", "-12.75", "12.7", "12.75", "on its own ground", "shadow", "frame", "value", "choice", "apart"}
 	if want = slices.Concat(want, want, []string{"under a bar"}); !slices.Equal(got, want) {
 		t.Fatalf("read\n%q, want\n%q", got, want)
 	}

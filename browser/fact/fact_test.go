@@ -94,6 +94,16 @@ func TestFactsOutlastHarmlessChangeAndNameEachFault(t *testing.T) {
 		check.Must(t, err)
 		check.Words(t, lesson.Set.Confirm(emptied).Fault, "the other 2 rows gone too")
 	})
+	t.Run("a switch that the model judged by its looks rests on its state", func(t *testing.T) {
+		const form = `<input type=checkbox id=a hidden checked><label for=a>active</label>`
+		on := show(form)
+		claim := fact.Claim{Statement: "the active switch is on", Look: true, Words: []string{"active"}, Boxes: []image.Rectangle{on.Page.Find("active", "")[0].Box}}
+		lesson, err := fact.Learn(claim, on)
+		if check.Must(t, err); lesson.Pixels {
+			t.Errorf("it rests on pixels: %+v", lesson)
+		}
+		check.Words(t, lesson.Set.Confirm(show(strings.Replace(form, " checked", "", 1))).Fault, `found "not ticked"`)
+	})
 	t.Run("the browser's own objection is a message at its field", func(t *testing.T) {
 		submit := func(fields string) fact.Scene {
 			defer b.ForgetHappenings(t.Context())

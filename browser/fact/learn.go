@@ -72,6 +72,10 @@ func Learn(c Claim, scene Scene) (Lesson, error) {
 	if found := ordinalID.FindString(c.Statement); !slices.ContainsFunc(slices.Concat(l.boxed...), func(line int) bool { return l.page.RowOf(line) != 0 }) && found != "" {
 		l.hint += fmt.Sprint("\n", 1+slices.IndexFunc(ordinals, func(ordinal *regexp.Regexp) bool { return ordinal.MatchString(found) }))
 	}
+	// A model tells a switch's state by its looks, but the page says it.
+	if slices.ContainsFunc(slices.Concat(l.boxed...), func(line int) bool { return l.page.Lines[line].Kind == place.Tick }) && aboutTick.MatchString(l.Statement) {
+		l.Look = l.Look && aboutLooks.MatchString(tickState.ReplaceAllString(l.Statement, ""))
+	}
 	restsElsewhere := l.learnBrowser()
 	if !slices.ContainsFunc(scene.Events, IsDialog) {
 		if err := l.learnPage(restsElsewhere); err != nil {

@@ -26,6 +26,7 @@ var (
 	aboutTick    = anyOf(`(un)?(tick|check|select)\w*|done|complete\w*|on|off|enabled|disabled|(in)?active`)
 	aboutAdding  = anyOf(`add|create|new|insert|publish|register`)
 	aboutRemoval = anyOf(`delete|remove|trash|archive`)
+	tickState    = anyOf(`active|selected`)
 	aboutLast    = anyOf(`last|bottom`)
 	aboutOrder   = anyOf(`sorted|ordered|in order|before|after|above|below|then|followed`)
 	notOfOrder   = anyOf(`(first|last) ?(name|modified|updated|page)`)

@@ -1,5 +1,6 @@
 // All that a person can read, as lines in a tree of blocks. Package place says where each stands.
 const MOST_READ_LINES = 20_000;
+const LONGEST_FIGURE = 40;
 const SHOWN_VALUES = `input:not([type=hidden]),textarea,select,${TOGGLES}`;
 
 // isDrawnAsHint is for a text in italics, or in a grey that the text around it does not have.
@@ -49,6 +50,23 @@ function* readableLines(root, sight, lineOf) {
     };
   }
 
+  // asDrawn returns a figure as a person reads it: without digits that are cut off, and with a sign or digits that a style adds.
+  /** @param {Text} node @param {Elem} element @param {string} text @param {DOMRect} box */
+  function asDrawn(node, element, text, box) {
+    if (text.length > LONGEST_FIGURE || !/^[^\p{L}]*\d\s*$/u.test(text)) return text;
+    let end = text.trimEnd().length;
+    const overflows = [element, parentOf(element)].some((around) => around?.clientWidth && box.right > around.getBoundingClientRect().right + 1);
+    for (; overflows && end > 1; end--) {
+      range.setStart(node, end - 1);
+      range.setEnd(node, end);
+      const { x, y, width, height } = range.getBoundingClientRect();
+      if (sight(element, new DOMRect(x + width / 3, y, width, height), true)) break;
+    }
+    /** @param {string} part */
+    const added = (part) => (element.childNodes.length === 1 && /^"([-−\d.,]+)"$/.exec(getComputedStyle(element, part).content)?.[1]) || '';
+    return text.slice(0, end).replace(/\S/, (start) => added('::before') + start) + added('::after') + text.slice(text.trimEnd().length);
+  }
+
   /** @param {Piece[]} pieces @returns {ReadLine | undefined} */
   function textOf(pieces) {
     /** @type {ReadLine} */
@@ -67,7 +85,8 @@ function* readableLines(root, sight, lineOf) {
       const seen = first ? sight(element, first, true) : UNREADABLE;
       if (!seen) continue;
       lineOf?.set(node, line);
-      const own = words(node, text, box);
+      const drawn = asDrawn(node, element, text, box);
+      const own = drawn === text ? words(node, text, box) : [{ text: drawn.replace(/\s+/g, ' ').trimEnd(), box: plainBox(box) }];
       if (isApart || first.left - last.right > 2 || first.top > last.bottom - 2) own[0].text = ` ${own[0].text.trimStart()}`;
       line.words.push(...own);
       line.dimmed ||= seen === DIMMED;
