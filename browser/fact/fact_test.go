@@ -87,7 +87,8 @@ func TestFactsOutlastHarmlessChangeAndNameEachFault(t *testing.T) {
 	})
 	t.Run("a row that is deleted does not take all others with it", func(t *testing.T) {
 		before, after := show(strings.Replace(list, "<!--top-->", jug, 1)), show(list)
-		emptied := show(list[:strings.Index(list, "<!--top-->")] + "<tr><td colspan=4>No records</table>")
+		head, _, _ := strings.Cut(list, "<!--top-->")
+		emptied := show(head + "<tr><td colspan=4>No records</table>")
 		after.Before, emptied.Before = []*place.Page{before.Page}, []*place.Page{before.Page}
 		box := after.Page.Find("id", "")[0].Box.Union(after.Page.Find("ago", "")[0].Box)
 		lesson, err := fact.Learn(fact.Claim{Statement: "Jug is gone", Context: "delete Jug", Boxes: []image.Rectangle{box}, Absent: []string{"Jug"}}, after)

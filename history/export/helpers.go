@@ -52,10 +52,10 @@ func render(layout string, data any) (string, error) {
 
 // expressionsSource gives the spec the expressions of package place, in JavaScript's spelling.
 func expressionsSource() string {
-	entries := fmt.Sprintf("    phraseEnd: %s,\n", quote(place.PhraseEnd))
+	entries := []string{fmt.Sprintf("    phraseEnd: %s,\n", quote(place.PhraseEnd))}
 	for _, wildcard := range []string{place.AnyID, place.AnyTime, place.AnyNumber, place.AnyText, place.AnyEnding} {
 		expression := strings.NewReplacer(`(?i:`, `(?:`, `\pL`, `\p{L}`).Replace(place.Expression(wildcard))
-		entries += fmt.Sprintf("    %s: %s,\n", quote(wildcard), quote(expression))
+		entries = append(entries, fmt.Sprintf("    %s: %s,\n", quote(wildcard), quote(expression)))
 	}
-	return "function expressions() {\n  return {\n" + entries + "  };\n}\n"
+	return "function expressions() {\n  return {\n" + strings.Join(entries, "") + "  };\n}\n"
 }
