@@ -197,7 +197,7 @@ func (s step) replacedBy(later step) bool {
 	case action.Type:
 		return a.Replace && s.Widget != "combobox"
 	case action.Select:
-		return s.text() == later.text() || s.Widget != "listbox"
+		return s.text() == "" && s.Updates || s.text() == later.text() || s.Widget != "listbox"
 	}
 	return true
 }

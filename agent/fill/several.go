@@ -20,12 +20,13 @@ var mayMeanMore = regexp.MustCompile(`(?i)\b(add|append|attach|assign|give|also|
 func (w *worker) updateChoices(ctx context.Context, q request, f *recordField, held browser.Held, values []string) (*send, error) {
 	wanted := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" })
 	isPlain := w.job.Sheet.Undoes != "" || len(wanted) == 0 || !mayMeanMore.MatchString(w.job.Task+" "+w.job.Config.Hint)
-	showsChoices := !held.IsDrawn || held.String() != q.Field
+	showsChoices := !f.was.IsDrawn || f.was.String() != q.Field
 	if q.isBound() && isPlain && showsChoices && !f.isReplaced && !hasChoices(wanted, held.Parts) {
 		values = append([]string{""}, wanted...)
 	}
-	f.isReplaced, f.New = true, joinChoices(wanted)
-	f.keep(joinChoices(f.was.Parts), f.isKept && showsChoices && areChoices(f.was))
+	// An earlier step may have emptied the list, and not known it for one of several choices.
+	f.step, f.isReplaced, f.New = q.step, true, joinChoices(wanted)
+	f.keep(joinChoices(f.was.Parts), showsChoices && areChoices(f.was))
 	sent, err := w.enter(ctx, q, values)
 	if err != nil || !f.isKept {
 		return sent, err

@@ -131,7 +131,7 @@ func TestAnUndoRestoresADrawnListOrTheRunSaysSoBeforeItWrites(t *testing.T) {
 	choose := func(y float64, column string) action.Action {
 		return action.Select{Point: action.Point{X: 350, Y: y}, Option: "{{" + column + "}}"}
 	}
-	edit := turn{choose(70, "Plan"), choose(170, "Tags"), choose(270, "Labels"), filltest.EditItem[4]}
+	edit := turn{choose(70, "Plan"), action.Select{Point: action.Point{X: 350, Y: 170}}, choose(170, "Tags"), choose(270, "Labels"), filltest.EditItem[4]}
 	d := newFixture(t, filltest.Options{}, filltest.StockModel(func(string) []turn { return []turn{edit} }))
 	site := sitetest.Serve("")
 	t.Cleanup(site.Close)
@@ -171,7 +171,9 @@ func TestAnUndoRestoresADrawnListOrTheRunSaysSoBeforeItWrites(t *testing.T) {
 		t.Errorf("the undo sheet has %q", d.job.Sheet.Rows[0].Cells)
 	}
 	d.fill("saved")
-	if got := site.Recorded(); !slices.Equal(got, []string{"Gold Blue", "Basic Red Green"}) {
+	d.give("SKU,Plan,Tags,Labels / A-1,Gold,,") // The model's own emptying of the list is not replayed.
+	d.fill("saved")
+	if got := site.Recorded(); !slices.Equal(got, []string{"Gold Blue", "Basic Red Green", "Gold Red Green"}) {
 		t.Errorf("the site has saved %q", got)
 	}
 }
