@@ -31,7 +31,11 @@ func (w *worker) updateChoices(ctx context.Context, q request, f *recordField, h
 	if err != nil || !f.isKept {
 		return sent, err
 	}
-	switch now, _ := w.form.StoredValue(ctx, q.action); {
+	now, _ := w.form.StoredValue(ctx, q.action)
+	if now.IsDrawn != held.IsDrawn { // Something else lies at its point now, and the read-back holds it to the row's.
+		now.Parts = wanted
+	}
+	switch {
 	case !hasChoices(now.Parts, wanted): // It moves its choices to another list, or shows only their number.
 		f.keep("", false)
 	case hasChoices(now.Parts, f.was.Parts) && hasChoices(f.was.Parts, now.Parts):
