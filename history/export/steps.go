@@ -224,8 +224,8 @@ func (s *spec) addSet(set fact.Set) error {
 			return fmt.Errorf("it rests on the event %q, which the spec cannot observe", e.Kind)
 		}
 	}
-	if set.Settled {
-		s.add("await settled(page, { mayBeRejected: true, quiet: 500 });")
+	if set.Settled { // fovea waits for a page's timers of up to a second, which a spec cannot see.
+		s.add("await settled(page, { mayBeRejected: true, quiet: 1000 });")
 	}
 	previous := ""
 	for _, f := range set.Facts {
