@@ -33,8 +33,8 @@ type checking struct {
 	storedCheck
 	// statement has the slots of the values that were read, and pictureKey that of {{unique}} too.
 	statement, pictureKey string
-	// vars fill the slots of facts.
-	vars action.Variables
+	// vars fill the slots of facts. read has those of them that were read, and the statement's sums of those.
+	vars, read action.Variables
 }
 
 // miss is why a check does not pass as it is stored. The zero value is a pass.
@@ -52,7 +52,9 @@ func (t *testRun) prepareCheck(step plannedStep) (c checking, err error) {
 	c.vars = maps.Clone(step.variables(t.given))
 	c.statement = c.vars.Fill(step.Text)
 	c.pictureKey = strings.ReplaceAll(c.statement, c.vars[uniqueName], slot.Of(uniqueName))
-	maps.Copy(c.vars, t.reads())
+	c.statement, c.read = fact.Sums(c.statement, t.reads())
+	maps.Copy(c.read, t.reads())
+	maps.Copy(c.vars, c.read)
 	c.storedCheck, err = t.loadCheck(step)
 	return c, err
 }
@@ -283,8 +285,12 @@ func (t *testRun) learn(claim fact.Claim, verdict engine.Verdict, isUnasked bool
 
 // keep stores a lesson about the latest look.
 func (t *testRun) keep(c checking, lesson fact.Lesson, verdict engine.Verdict, scene fact.Scene) error {
-	if lesson.Pixels && !verdict.Look {
-		lesson.Warning = cmp.Or(lesson.Warning, "no text on the page bears it out, so it rests on pixels, which another font, theme or viewport changes")
+	if lesson.Pixels {
+		why := "no text on the page bears it out"
+		if verdict.Look {
+			why = "it is about appearance"
+		}
+		lesson.Warning = cmp.Or(lesson.Warning, why+", so it rests on pixels, which another system, font, theme or viewport changes")
 	}
 	if lesson.Warning != "" {
 		t.config.OnWarning(fmt.Sprintf("%s, check %q: %s", t.file.Path, c.template, lesson.Warning))

@@ -66,7 +66,7 @@ func scrollFor(verdict engine.Verdict, screen image.Point) action.Scroll {
 // markReads shows where each value of a statement stands that was read, since the model is not told it.
 func (t *testRun) markReads(c checking, scene fact.Scene) (pictures []engine.Picture) {
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(slot.Names(c.statement)))) {
-		if value, isRead := t.reads()[name]; isRead {
+		if value, isRead := c.read[name]; isRead {
 			var boxes []image.Rectangle
 			for _, text := range scene.Page.Find(value, "") {
 				boxes = append(boxes, text.Box)

@@ -188,3 +188,22 @@ func TestAPassOnARetryIsFlakyAndAPagesErrorCanFail(t *testing.T) {
 	must(t, err)
 	wantWords(t, string(page), "flaky", "no stock", `href="tests/001-a/report.html"`, `href="tests/001-a.retry-1/report.html"`)
 }
+
+func TestACheckAddsToAFigureThatIsReadInEachRun(t *testing.T) {
+	s := newShop(t, "tests:\n- {name: a, steps: [{read: the count, as: before}, do: add the mug, check: 'the count is one more than {{before}}']}\n")
+	s.act = func(task string) action.Action {
+		switch {
+		case !strings.Contains(task, "the count"):
+			return modeltest.Click(100, 20)
+		case s.calls.Load() == 1:
+			return action.Read{Box: badge, Name: "before"}
+		}
+		return action.Done{Success: true}
+	}
+	s.serve(strings.Replace(cart, ">0<", ">7<", 1))
+	s.run(Recorded)
+	s.serve(strings.Replace(cart, ">0<", ">41<", 1))
+	s.runFrozen(Passed)
+	s.serve(strings.NewReplacer(">0<", ">6<", "textContent++", "textContent = 8").Replace(cart))
+	wantWords(t, s.runFrozen(Failed).Tests[0].Reason, `expected "7"`, `"8"`)
+}

@@ -93,6 +93,9 @@ func (s *spec) valueOf(at slot.Slot) string {
 		return s.text(s.words[at.Inside()])
 	case slices.Contains(days, at.Name) && at.Shape != "" && s.path != "":
 		return fmt.Sprintf("await day(page, %d, %s)", slices.Index(days, at.Name)-1, quote(at.Shape[1:]))
+	case strings.HasPrefix(at.Shape, "|+"), strings.HasPrefix(at.Shape, "|-"):
+		value := s.valueOf(slot.Slot{Name: at.Name})
+		return when(value != "", "sum("+value+", "+quote(at.Shape[1:])+")")
 	case at.Shape == "|query", at.Shape == "|path":
 		value := s.valueOf(slot.Slot{Name: at.Name})
 		return when(value != "", "encodeURIComponent("+value+")")

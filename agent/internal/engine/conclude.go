@@ -71,10 +71,10 @@ func (r *run) unconfirmed(ctx context.Context) (string, error) {
 		return "a submit failed: " + r.line(failure, longestRationale), nil
 	}
 	if _, err := r.browser.Downloads(ctx); err != nil {
-		return "success was reported, but " + r.line(err.Error(), longestRationale), context.Cause(ctx)
+		return r.line(err.Error(), longestRationale), context.Cause(ctx)
 	}
 	if lost := r.browser.LostDownload(); lost != "" {
-		return "success was reported, but " + r.line(lost, longestRationale), nil
+		return r.line(lost, longestRationale), nil
 	}
 	return "", nil
 }
