@@ -80,6 +80,8 @@ func TestControlsThatALocatorCannotWorkAreWorkedUnderPlaywright(t *testing.T) {
 		{name: "a cell under a sticky column", target: `the cell "Price" in the row "Mug"`, action: click,
 			page: `<div style="width:300px;overflow:auto"><table style="width:900px"><thead><tr><th>Name<th>Price<th><th></thead><tr><td>Mug<td onclick="said.textContent = 'Done'">18.50
 				<td style="width:600px"><td style="position:sticky;right:0;width:180px;background:#eee">More</table></div>`},
+		{name: "a button behind another test's banner", target: `"Save"`, action: click,
+			page: `<button onclick="said.textContent = 'Done'">Save</button><div style="position:fixed;inset:0;background:#eee"><p><button onclick="closest('div').remove()">Got it</button></div>`},
 		{name: "a link that shows under the pointer", target: `the link "Edit" in the row "Mug"`, action: click,
 			page: `<style>li:not(:hover) a { position: relative; left: -9999em }</style><ul><li><b>Cup</b> <a href=#>Edit</a><li><b>Mug</b> <a href=# onclick="said.textContent = 'Done'">Edit</a></ul>`},
 		{name: "a message that has gone", target: `"Save"`, action: click, facts: []fact.Fact{{Message: "Saved"}},
@@ -105,7 +107,8 @@ func TestControlsThatALocatorCannotWorkAreWorkedUnderPlaywright(t *testing.T) {
 			{Kind: "check", Facts: []fact.Set{{Facts: c.facts}}},
 		}})
 	}
-	runSteps(t, site, tests)
+	banner := export.Act{Action: click, Targets: []action.Target{{Role: action.ButtonRole, Words: "Got it"}}, Optional: true}
+	runSteps(t, site, append(tests, export.Test{Name: "a banner that does not show", Home: site.URL + "/done", Steps: []export.Step{{Kind: "do", Acts: []export.Act{banner}}}}))
 }
 
 func TestAnAnswerDeniesUnderPlaywrightWhatItDoesInFovea(t *testing.T) {

@@ -40,6 +40,8 @@ type spec struct {
 	files     map[string]string
 	functions []function
 	notes     []string
+	// banners are the locators that dismiss an overlay in any test.
+	banners []string
 	// destination is the page to open before the next step that needs one, and timeout the step's own.
 	destination string
 	timeout     time.Duration

@@ -169,7 +169,10 @@ func (s *spec) addActs(step Step) (err error) {
 		case act.Optional && act.Targets[0].NeedsPixels():
 			s.add("await page.keyboard.press('Escape');")
 		case act.Optional:
-			s.add("await dismiss(page, %s);", s.find(act.Targets[0]))
+			button := s.find(act.Targets[0])
+			if s.add("await dismiss(page, %s);", button); len(act.Targets[0].Slots()) == 0 && !slices.Contains(s.banners, button) {
+				s.banners = append(s.banners, button)
+			}
 		case len(causes) > 0:
 			s.add("page = await causing(page, %s, async () => {\n%s\n});", optionalList(causes), code)
 		case code != "":

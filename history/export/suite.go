@@ -95,8 +95,8 @@ func PlaywrightSuite(suite Suite) (Spec, error) {
 		s.add("async function %s(page, v, read) {\n%s\n}\n", f.name, f.body)
 	}
 	source, err := render("suite.js.tmpl", struct {
-		Path, Use, Dir, Start, Allow, Login, Body string
-	}{comment(suite.Path), s.options(), quote(suite.Dir), optional(suite.Start), optionalList(suite.Setup.Allow), login, strings.Join(s.Lines, "\n")})
+		Path, Use, Dir, Start, Allow, Login, Banners, Body string
+	}{comment(suite.Path), s.options(), quote(suite.Dir), optional(suite.Start), optionalList(suite.Setup.Allow), login, strings.Join(s.banners, ", "), strings.Join(s.Lines, "\n")})
 	return Spec{source, s.notes}, err
 }
 
