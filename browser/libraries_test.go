@@ -277,3 +277,10 @@ func TestFlatpickr(t *testing.T) {
 	f.press(f.words("Book the room"))
 	f.wantRecorded("start=2041-05-02+12%3A00")
 }
+
+func TestFlatpickrBehindAMask(t *testing.T) {
+	f := openWidget(t, "flatpickr-masked.html")
+	f.do(action.Type{Point: new(at(200, 120)), Text: "1951/09/28"})
+	f.press(f.words("Apply now"))
+	f.wantRecorded("born=1951-09-28")
+}

@@ -113,7 +113,7 @@ func (p performer) closeCalendar(ctx context.Context, control *page.Element) err
 	return p.closePopup(ctx, control, func() (bool, error) {
 		shown, err := calendarOf(ctx, control)
 		return shown != nil, err
-	})
+	}, p.clickOutside) // Losing the focus has some calendars rewrite their field in a way that its mask then garbles.
 }
 
 // pickDay gives a day to a field that takes no keys, by clicks in its calendar.

@@ -3,16 +3,20 @@ package controls
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/fovea-agent/fovea/browser/internal/input"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
+// closer is one way to close the popup of a control.
+type closer func(context.Context, *page.Element) error
+
 // closePopup closes the list or calendar of a control, which would cover the next one. It tries the
 // ways that people have, from the most harmless, and never one that could close a drawer or dialog
 // around the control. A popup that stays open is no failure.
-func (p performer) closePopup(ctx context.Context, control *page.Element, isOpen func() (bool, error)) error {
-	for _, try := range []func(context.Context, *page.Element) error{p.dropFocus, p.clickOutside, p.escape, p.clickElement} {
+func (p performer) closePopup(ctx context.Context, control *page.Element, isOpen func() (bool, error), first ...closer) error {
+	for _, try := range slices.Concat(first, []closer{p.dropFocus, p.clickOutside, p.escape, p.clickElement}) {
 		if open, err := isOpen(); !open || err != nil {
 			return err
 		}
