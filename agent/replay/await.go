@@ -67,6 +67,19 @@ func (p *Player) await(ctx context.Context, s *engine.Session, candidates []boun
 			})
 		}
 	}
+	// A list that was short when it was recorded may now load as it is scrolled. A fill looks through its lists itself.
+	if err == nil && patience > 0 && p.options.Hurries && errors.Is(obstacle, browser.ErrMissing) && found.isFoundByWords() {
+		missing, lack := found, obstacle
+		err = s.Browser().LoadMore(ctx, mostScrolls, func() (bool, error) {
+			_, err := try()
+			return !errors.Is(obstacle, browser.ErrMissing), err
+		})
+		if errors.Is(obstacle, browser.ErrMissing) { // Its marks are for the page as it stood.
+			found, obstacle = missing, lack
+		} else if err == nil && mayLift(obstacle) {
+			_, err = poll.Until(ctx, patience, longestPause, try)
+		}
+	}
 	if err == nil && errors.Is(obstacle, errOtherScreen) {
 		isWide := false
 		s.Secrets().Widened(func() {

@@ -80,6 +80,7 @@ func TestOnlyAScrollThatLoadsMoreIsReplayed(t *testing.T) {
 	}
 	recording := s.says(s.record(endless(1), scroll, scroll, click(100, 400)), "scroll down 5000 at 50%,50%", "  expect more to show", `click "Last"`, writes)
 	s.replay(recording, variation{"longer", endless(3), heard("last"), ""}, variation{"all there", last, heard("last"), ""}, variation{"without it", endless(0), nil, `no button "Last"`})
+	s.replay(s.written(`click "Last"`), variation{"a list that has grown since", endless(3), heard("last"), ""})
 }
 
 func TestAHurriedReplayPressesNothingThatIsAboutToGo(t *testing.T) {

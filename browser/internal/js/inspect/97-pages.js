@@ -16,7 +16,29 @@ function turnsPage(control) {
 const scrollsRows = (element) => element.scrollHeight > element.clientHeight + 1 &&
   (element === document.scrollingElement || /auto|scroll/.test(getComputedStyle(element).overflowY));
 
-// listing scrolls to the end of each list, where one that is endless or virtual draws more.
+// scrollToEnds makes a list that is endless or virtual draw more, and returns where each list stood.
+function scrollToEnds() {
+  const stood = new Map(everywhere('*').filter(scrollsRows).map((list) => [list, list.scrollTop]));
+  for (const list of stood.keys()) list.scrollTo({ top: list.scrollHeight, behavior: 'instant' });
+  return stood;
+}
+
+/** @type {Map<Elem, number>} */
+let listsStood = new Map();
+
+// scrollLists returns the height of all lists, which grows as they load.
+fovea.scrollLists = ({ isBack }) => {
+  let height = 0;
+  if (isBack) {
+    for (const [list, top] of listsStood) list.scrollTo({ top, behavior: 'instant' });
+    listsStood.clear();
+  } else {
+    listsStood = new Map([...scrollToEnds(), ...listsStood]);
+    for (const list of listsStood.keys()) height += list.scrollHeight;
+  }
+  return [{ own: height }, ...everywhere(FRAMES).filter(isOnView).map(partFor)];
+};
+
 fovea.listing = () => {
   const counts = [...(document.body?.innerText ?? '').matchAll(PART_OF_ALL)];
   const requests = /** @type {PerformanceResourceTiming[]} */ (performance.getEntries());
@@ -29,6 +51,6 @@ fovea.listing = () => {
     hasFailed: calls.some(({ responseStatus }) => responseStatus >= 500 || [400, 401, 403, 429].includes(responseStatus)) ||
       calls.findLast(({ name }) => name.startsWith(location.origin))?.responseStatus === 0,
   };
-  for (const element of everywhere('*').filter(scrollsRows)) element.scrollTo({ top: element.scrollHeight, behavior: 'instant' });
+  scrollToEnds();
   return [{ own }, ...everywhere(FRAMES).filter(isOnView).map(partFor)];
 };

@@ -173,6 +173,7 @@ interface Fovea {
   preview: () => Part<{ fields: PreviewedField[]; hidden: string[] }>[];
   isPrivate: (id: ID) => boolean;
 
+  scrollLists: (how: { isBack: boolean }) => Part<number>[];
   listing: () => Part<{ isPartial: boolean; hasFailed: boolean; status: number }>[];
   pageText: () => Part<{ text: string; address: string; headings: string[]; values: string[]; ids: string[] }>[];
 }
