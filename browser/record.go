@@ -18,7 +18,7 @@ type Listing struct {
 	Status    int  `json:"status"`
 }
 
-// Listing scrolls each list to its end, where one that has more to load does so.
+// Listing scrolls each list to its end, where one that has more to load does so. Settle waits for that.
 func (r *Row) Listing(ctx context.Context) (all Listing, err error) {
 	err = r.browser.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) error {
 		found, err := page.ReadAll[Listing](ctx, t, "listing", page.Empty{})
@@ -27,6 +27,7 @@ func (r *Row) Listing(ctx context.Context) (all Listing, err error) {
 		}
 		return err
 	})
+	r.browser.screen.Unsettle()
 	return all, err
 }
 
@@ -57,6 +58,7 @@ func (b *Browser) LoadMore(ctx context.Context, times int, isFound func() (bool,
 			break
 		}
 		before = height
+		b.screen.Unsettle()
 		if err := b.Settle(ctx); err != nil {
 			return err
 		}
