@@ -22,7 +22,7 @@ func TestAReleasedRunIsReportedAndExported(t *testing.T) {
 		"confirm dialog", "Join the club?", "19 bytes")
 
 	wantWords(t, u.run(exitSuccess, "export", "run").stdout.String(),
-		"/join.html", "Ann Lee", "selectOption", "Gold", "Invitation code", "INVITATION", "accept(", "Download the card", "/saved")
+		"/join.html", "Ann Lee", "await choose(", "Gold", "Invitation code", "INVITATION", "accept(", "Download the card", "/saved")
 }
 
 func TestAReleasedRunIsReplayed(t *testing.T) {
