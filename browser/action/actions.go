@@ -83,7 +83,15 @@ type (
 		Button    string   `json:"button" enum:"left right middle" default:"left"`
 		Count     int      `json:"count" range:"1..3" default:"1"`
 		Modifiers []string `json:"modifiers" enum:"ctrl shift alt meta" default:""`
-		Effect    Effect   `json:"effect" default:"none"`
+		// Seconds is how long the button is held.
+		Seconds float64 `json:"seconds,omitempty" range:"0..30" default:""`
+		Effect  Effect  `json:"effect" default:"none"`
+	}
+	// tap is a plain Click in fewer tokens, since a strict schema requires every field. Parse returns that Click.
+	tap struct {
+		Point
+		Naming
+		Effect Effect `json:"effect" default:"none"`
 	}
 	// Hover moves the pointer to a point.
 	Hover struct {
@@ -98,6 +106,8 @@ type (
 		ToY float64 `json:"to_y" unit:"place"`
 		// Via are the points that the pointer passes on its way.
 		Via Stroke `json:"via,omitempty" unit:"place" default:""`
+		// Seconds is how long the button is held before the pointer moves.
+		Seconds float64 `json:"seconds,omitempty" range:"0..30" default:""`
 	}
 	// Scroll turns the wheel at a point.
 	Scroll struct {
@@ -117,8 +127,11 @@ type (
 	}
 	// Key presses one chord, written as [ParseChord] reads it.
 	Key struct {
-		Keys   string `json:"keys"`
-		Effect Effect `json:"effect" default:"none"`
+		Keys string `json:"keys"`
+		// Count is how often it is pressed, where 0 is once too. Seconds is how long each press is held.
+		Count   int     `json:"count,omitempty" range:"0..100" default:""`
+		Seconds float64 `json:"seconds,omitempty" range:"0..30" default:""`
+		Effect  Effect  `json:"effect" default:"none"`
 	}
 	// Select picks an option by its label.
 	Select struct {
@@ -140,11 +153,27 @@ type (
 		Naming
 		File string `json:"file" text:"file"`
 	}
+	// Save downloads the picture or the link at a point, or the page as a PDF if Point is nil.
+	Save struct {
+		*Point
+		Naming
+	}
+	// Open shows one of the run's downloads in a new tab.
+	Open struct {
+		File string `json:"file" range:"1.." text:"sought"`
+	}
+	// Viewport gives the screen another size.
+	Viewport struct {
+		W int `json:"w" range:"1.."`
+		H int `json:"h" range:"1.."`
+	}
 	// Dialog answers the open dialog.
 	Dialog struct {
 		Accept bool    `json:"accept"`
 		Text   *string `json:"text" range:"0..100000" default:"null" text:"typed"`
-		Effect Effect  `json:"effect" default:"none"`
+		// Expect are words of its message, by which one that the model has not seen is known.
+		Expect string `json:"expect,omitempty" range:"0..300" default:""`
+		Effect Effect `json:"effect" default:"none"`
 	}
 	// Goto opens an address.
 	Goto struct {
@@ -170,8 +199,11 @@ type (
 		Text string `json:"text" range:"1.." text:"sought"`
 		Nth  int    `json:"nth" range:"1.." default:"1"`
 	}
-	// Zoom asks for an enlarged crop of a box.
-	Zoom struct{ Box }
+	// Zoom asks for an enlarged crop of a box, or for the Whole of the page or area that scrolls there.
+	Zoom struct {
+		Box
+		Whole bool `json:"whole,omitempty" default:""`
+	}
 	// Copy adds the content of a box to the result.
 	Copy struct {
 		Box
@@ -189,9 +221,18 @@ type (
 	Collect struct {
 		Items []string `json:"items"`
 	}
-	// Wait gives the page time to change.
+	// Wait gives the page time to change, or to show a Text, or to have it Gone.
 	Wait struct {
 		Seconds float64 `json:"seconds" range:"0.."`
+		Text    string  `json:"text,omitempty" range:"0..300" default:"" text:"sought"`
+		Gone    bool    `json:"gone,omitempty" default:""`
+	}
+	// Repeat does again what its turn has done so far, after what the Turns before it did.
+	Repeat struct {
+		Turns int `json:"turns" range:"0..6" default:""`
+		// Items begin with the one that has been done. Without any, there are at most Count more passes.
+		Items []string `json:"items" default:""`
+		Count int      `json:"count" range:"0..100" default:""`
 	}
 	// Ask hands over to the person.
 	Ask struct {
@@ -204,8 +245,10 @@ type (
 	}
 	// Done ends the task. Data is nil unless the menu has a schema for it and the model gave some.
 	Done struct {
-		Success  bool            `json:"success"`
-		Answer   string          `json:"answer"`
+		Success bool   `json:"success"`
+		Answer  string `json:"answer"`
+		// Expect are words that the turn's last action must have brought up.
+		Expect   string          `json:"expect,omitempty" range:"0..300" default:""`
 		Evidence []Box           `json:"evidence" default:""`
 		Data     json.RawMessage `json:"data,omitempty" default:"null" only:"data"`
 		// Unused are the columns of a sheet that the form has no place for.
@@ -216,17 +259,22 @@ type (
 // catalog lists the actions in the order that the model and the docs show them, each with
 // its traits and the words that explain it to both.
 var catalog = []declaration{
-	declare(Click{}, Presses, "click; count 2 is a double click"),
-	declare(Hover{}, Pointing, "move the pointer there"),
-	declare(Drag{}, Presses, "press, move, release. via is empty, or the [x,y] points that one stroke passes, as in drawing"),
+	declare(tap{}, Presses, "one left click"),
+	declare(Click{}, Presses, "any other click; count 2 is a double click, and seconds holds the button").
+		asTool("click; count 2 is a double click, and seconds holds the button"),
+	declare(Hover{}, Pointing, "move the pointer there; a notice gives its tooltip"),
+	declare(Drag{}, Presses, "press, hold for seconds, move, release. via is empty, or the [x,y] points that one stroke passes, as in drawing"),
 	declare(Scroll{}, Pointing, "wheel at the point, in screen pixels; positive is right or down"),
 	declare(Type{}, Presses|UsesKeyboard|Enters, "click there and type at the end (null x,y: at the caret). replace clears it first; "+
 		"enter presses Enter after; newlines are typed, and never send. An ISO value sets a date field, even a read-only one with a calendar, or a native time or colour field; a number sets a slider"),
-	declare(Key{}, UsesKeyboard, "press one chord, such as ctrl+a or Escape"),
+	declare(Key{}, UsesKeyboard, "press one chord, such as ctrl+a or Escape, count times; seconds holds it"),
 	declare(Select{}, Presses|Enters|Picks, "pick by exact label in a native or scripted list, radio group, segmented control or rating; no need to open it first, and a miss lists the choices. It adds to a multi-select; an empty option clears a list"),
 	declare(Set{}, Presses|Enters|Picks, "leave a checkbox or switch in that state"),
 	declare(Upload{}, Presses|Enters, "attach a file; point at the button or drop zone"),
-	declare(Dialog{}, AnswersDialog, `answer an alert, confirm or prompt, or an HTTP login with text "user:password"`),
+	declare(Save{}, Pointing, "download the picture or link there; with null x,y and no words, the page as a PDF"),
+	declare(Open{}, Navigates, "look at a downloaded text, picture or PDF in a new tab, by the name that it was saved as"),
+	declare(Dialog{}, AnswersDialog, `answer a browser alert, confirm or prompt, or an HTTP login with text "user:password". `+
+		"To accept one that this turn brings up, give words of its message as expect"),
 	declare(Goto{}, Navigates, "open an address"),
 	declare(Back{}, Navigates|Revisits, "previous page"),
 	declare(Forward{}, Navigates|Revisits, "next page"),
@@ -234,16 +282,18 @@ var catalog = []declaration{
 	declare(Tab{}, SwitchesTab, "switch to a tab"),
 	declare(CloseTab{}, 0, "close a tab"),
 	declare(Find{}, Waits, "scroll to the nth match in the page and highlight it"),
-	declare(Zoom{}, Looks|ReadsBox, "see the box enlarged next turn, as it is at this point of the turn").
-		asTool("see the box enlarged"),
+	declare(Zoom{}, Looks|ReadsBox, "see the box enlarged next turn, as it is at this point of the turn. whole shows instead all of the page or area that scrolls there, from top to end").
+		asTool("see the box enlarged. whole shows instead all of the page or area that scrolls there"),
 	declare(Copy{}, Looks|ReadsBox, "put the box's exact content in the result; you are told only how many. "+
 		"whole takes the enclosing list or table, off screen too").
 		asTool("return the box's exact content. whole takes the enclosing list or table, off screen too"),
 	declare(Read{}, Looks|ReadsBox, "keep the box's exact text, one value without its label, as {{name}}, which later actions and the answer may hold").
 		asTool("keep the box's exact text, one value without its label, as {{name}}, which later actions may hold"),
+	declare(Viewport{}, 0, "give the screen another size, only if the task asks for that"),
 	declare(Collect{}, Looks|Reports|InLoop, "add what you read to the result"),
-	declare(Wait{}, Waits, "ends early once the screen has changed; 60 at most").
-		asTool("wait for the page to change; ends early once it has, and after 60 seconds at most"),
+	declare(Wait{}, Waits, "until text shows, or is gone, and else it fails; with no text, until the screen changes. 60 seconds at most").
+		asTool("wait until text shows, or is gone; with no text, until the page changes. 60 seconds at most"),
+	declare(Repeat{}, InLoop, "do the same for the rest"),
 	declare(Ask{}, InLoop, "hand over to the person for a login, CAPTCHA or choice"),
 	declare(Call{}, InLoop, "run one of the program's own actions; a notice gives its result"),
 	declare(Done{}, Looks|Reports|InLoop, "end the task; evidence boxes show the outcome. Counts only in a turn that changed nothing; read, copy or collect may come first"),
@@ -252,16 +302,24 @@ var catalog = []declaration{
 // sharedBranches are the actions that have one branch of the reply's schema together. Providers bound a
 // schema's properties and nullable fields, while each field that an action has no use for costs tokens.
 var sharedBranches = [][]Action{
-	{Hover{}, Drag{}, Scroll{}},
+	{tap{}, Hover{}, Save{}},
+	{Click{}, Drag{}, Scroll{}},
 	{Select{}, Set{}, Upload{}},
-	{Back{}, Forward{}, Reload{}},
-	{Tab{}, CloseTab{}},
-	{Zoom{}, Copy{}, Read{}},
+	{Open{}, Goto{}},
+	{Back{}, Forward{}, Reload{}, Tab{}, CloseTab{}},
+	{Find{}, Wait{}},
+	{Zoom{}, Copy{}, Read{}, Viewport{}},
+	{Collect{}, Repeat{}},
 }
 
 // The names of the actions. They are stored in recordings, and never change.
 //revive:disable:exported Each implements Action.
 
+func (tap) Type() string      { return "tap" }
+func (Save) Type() string     { return "save" }
+func (Open) Type() string     { return "open" }
+func (Viewport) Type() string { return "viewport" }
+func (Repeat) Type() string   { return "repeat" }
 func (Click) Type() string    { return "click" }
 func (Hover) Type() string    { return "hover" }
 func (Drag) Type() string     { return "drag" }

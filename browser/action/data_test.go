@@ -51,7 +51,7 @@ func TestStrictDataComesBackInTheUsersForm(t *testing.T) {
 			decodeStrict(t, decision).check(t)
 			for _, data := range []string{c.given, "null"} {
 				text := `{"previous":"none","rationale":"","plan":null,"notes":null,"actions":[` +
-					`{"type":"done","success":true,"answer":"","evidence":[],"data":` + data + `}]}`
+					`{"type":"done","success":true,"answer":"","expect":"","evidence":[],"data":` + data + `}]}`
 				if err := validate(compiled(t, decision), json.RawMessage(text)); err != nil {
 					t.Errorf("%s does not fit %s", data, schema.Strict())
 				}

@@ -25,9 +25,9 @@ func TestAMovedActionKeepsTheRestAndReadsBack(t *testing.T) {
 	for _, c := range []struct{ from, want Action }{
 		{Upload{Point{1, 2}, Naming{}, "cv.pdf"}, Upload{Point{7, 8}, Naming{}, "cv.pdf"}},
 		{Type{Point: &Point{1, 2}, Text: "a", Effect: Submit}, Type{Point: &Point{7, 8}, Text: "a", Effect: Submit}},
-		{Drag{Point{1, 2}, Naming{}, 3, 4, nil}, Drag{Point{7, 8}, Naming{}, 9, 10, nil}},
+		{Drag{Point{1, 2}, Naming{}, 3, 4, nil, 0}, Drag{Point{7, 8}, Naming{}, 9, 10, nil, 0}},
 		{Scroll{Point{1, 2}, Naming{}, 0, 300}, Scroll{Point{1, 2}, Naming{}, 0, 300}},
-		{Key{"ctrl+p", NoEffect}, Key{"ctrl+p", NoEffect}},
+		{Key{"ctrl+p", 0, 0, NoEffect}, Key{"ctrl+p", 0, 0, NoEffect}},
 	} {
 		got, err := Unmarshal(Marshal(WithPoints(c.from, to[:len(Points(c.from))])))
 		if err != nil || !reflect.DeepEqual(got, c.want) {

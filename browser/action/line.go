@@ -75,7 +75,21 @@ func wordsFor(a Action, targets []Target) string {
 		}
 		return fmt.Sprintf("scroll %s %s at %s%%,%s%%", way, decimal(by), decimal(a.X), decimal(a.Y))
 	case Wait:
-		return "wait " + decimal(a.Seconds)
+		switch {
+		case a.Text == "":
+			return "wait " + decimal(a.Seconds)
+		case a.Gone:
+			return fmt.Sprintf("wait up to %s s until %q is gone", decimal(a.Seconds), a.Text)
+		}
+		return fmt.Sprintf("wait up to %s s until %q shows", decimal(a.Seconds), a.Text)
+	case Save:
+		if a.Point == nil {
+			return "save the page"
+		}
+	case Open:
+		return "open " + strconv.Quote(a.File)
+	case Viewport:
+		return fmt.Sprintf("viewport %dx%d", a.W, a.H)
 	case Tab:
 		return fmt.Sprint("tab ", a.Index)
 	case CloseTab:
@@ -131,10 +145,16 @@ var forms = []form{
 	newForm(`untick `, `"type":"set","checked":false,`+anyPoint, 1),
 	newForm(`set `, `"type":"set",`+anyPoint, 1),
 	newForm(`upload (?P<file<Q>) to `, `"type":"upload",`+anyPoint, 1),
+	newForm(`save the page`, `"type":"save"`, 0),
+	newForm(`save `, `"type":"save",`+anyPoint, 1),
+	newForm(`open (?P<file<Q>)`, `"type":"open"`, 0),
+	newForm(`viewport (?P<w<N>)x(?P<h<N>)`, `"type":"viewport"`, 0),
 	newForm(`accept `, `"type":"dialog","accept":true`, 1),
 	newForm(`cancel `, `"type":"dialog","accept":false`, 1),
 	newForm(`answer (?P<text<Q>) to `, `"type":"dialog","accept":true`, 1),
 	newForm(`scroll (?P<way>down|up|left|right) (?P<by<N>) at (?P<x<N>)%,(?P<y<N>)%`, `"type":"scroll"`, 0),
+	newForm(`wait up to (?P<seconds<N>) s until (?P<text<Q>) shows`, `"type":"wait"`, 0),
+	newForm(`wait up to (?P<seconds<N>) s until (?P<text<Q>) is gone`, `"type":"wait","gone":true`, 0),
 	newForm(`wait (?P<seconds<N>)`, `"type":"wait"`, 0),
 	newForm(`(?P<type>tab|close_tab) (?P<index<N>)`, ``, 0),
 	newForm(`goto (?P<url<Q>)`, `"type":"goto"`, 0),

@@ -61,18 +61,18 @@ var examples = []struct {
 	want Action
 	text string
 }{
-	{`{"type":"click","x":412,"y":230,"effect":"submit"}`, Click{Point{412, 230}, Naming{}, "left", 1, nil, Submit}, `click 412,230 (submit)`},
+	{`{"type":"click","x":412,"y":230,"effect":"submit"}`, Click{Point{412, 230}, Naming{}, "left", 1, nil, 0, Submit}, `click 412,230 (submit)`},
 	{
 		`{"type":"click","mark":2,"x":null,"y":null,"button":"Right","count":2.0,"modifiers":["ctrl","shift"],"effect":null,"why":null}`,
-		Click{Point{30, 40}, Naming{}, "right", 2, []string{"ctrl", "shift"}, NoEffect}, `click 30,40 right count=2 ctrl+shift`,
+		Click{Point{30, 40}, Naming{}, "right", 2, []string{"ctrl", "shift"}, 0, NoEffect}, `click 30,40 right count=2 ctrl+shift`,
 	},
 	{
 		`{"type":"click","mark":0,"x":null,"y":null,"on":"Edit","within":"{{product}}"}`,
-		Click{Point{}, Naming{"Edit", "{{product}}", true}, "left", 1, nil, NoEffect}, `click on "Edit" within "{{product}}"`,
+		Click{Point{}, Naming{"Edit", "{{product}}", true}, "left", 1, nil, 0, NoEffect}, `click on "Edit" within "{{product}}"`,
 	},
-	{`{"type":"hover","x":1,"y":2,"on":"File","within":null,"to_x":0,"via":[],"dy":0}`, Hover{Point{1, 2}, Naming{On: "File"}}, `hover 1,2 on "File"`},
+	{`{"type":"hover","x":1,"y":2,"on":"File","within":null,"effect":"none"}`, Hover{Point{1, 2}, Naming{On: "File"}}, `hover 1,2 on "File"`},
 	{`{"type":"hover","x":1279.8,"y":0}`, Hover{Point{1279, 0}, Naming{}}, `hover 1279,0`},
-	{`{"type":"drag","x":1,"y":2,"to_x":3,"to_y":4}`, Drag{Point{1, 2}, Naming{}, 3, 4, nil}, `drag 1,2 to 3,4`},
+	{`{"type":"drag","x":1,"y":2,"to_x":3,"to_y":4}`, Drag{Point{1, 2}, Naming{}, 3, 4, nil, 0}, `drag 1,2 to 3,4`},
 	{`{"type":"scroll","x":1,"y":2,"dy":-600}`, Scroll{Point{1, 2}, Naming{}, 0, -600}, `scroll 1,2 dy=-600`},
 	{`{"type":"scroll","x":1,"y":2,"dx":1e99}`, Scroll{Point{1, 2}, Naming{}, 1e7, 0}, `scroll 1,2 dx=10000000`},
 	{
@@ -80,11 +80,11 @@ var examples = []struct {
 		Type{&Point{300, 200}, Naming{}, "Ada", true, true, NoEffect}, `type 300,200 "Ada" replace enter`,
 	},
 	{`{"type":"type","x":null,"y":null,"text":"a\n\u001b"}`, Type{Text: "a\n\x1b", Effect: NoEffect}, `type "a\n\x1b"`},
-	{`{"type":"key","keys":"Control+A"}`, Key{"ctrl+a", NoEffect}, `key "ctrl+a"`},
+	{`{"type":"key","keys":"Control+A"}`, Key{"ctrl+a", 0, 0, NoEffect}, `key "ctrl+a"`},
 	{`{"type":"select","x":1,"y":2,"option":"Globex"}`, Select{Point{1, 2}, Naming{}, "Globex"}, `select 1,2 "Globex"`},
 	{`{"type":"set","x":1,"y":2,"checked":false}`, Set{Point: Point{1, 2}, Checked: false}, `set 1,2 checked=false`},
 	{`{"type":"upload","x":1,"y":2,"file":"cv.pdf"}`, Upload{Point{1, 2}, Naming{}, "cv.pdf"}, `upload 1,2 "cv.pdf"`},
-	{`{"type":"dialog","accept":true,"text":"","effect":"irreversible"}`, Dialog{true, new(""), Irreversible}, `dialog accept "" (irreversible)`},
+	{`{"type":"dialog","accept":true,"text":"","effect":"irreversible"}`, Dialog{true, new(""), "", Irreversible}, `dialog accept "" (irreversible)`},
 	{`{"type":"goto","url":"example.com","new_tab":true}`, Goto{"example.com", true}, `goto "example.com" new_tab`},
 	{`{"type":"back"}`, Back{}, `back`},
 	{`{"type":"forward"}`, Forward{}, `forward`},
@@ -92,11 +92,21 @@ var examples = []struct {
 	{`{"type":"tab","index":3.0}`, Tab{3}, `tab 3`},
 	{`{"type":"close_tab","index":1}`, CloseTab{1}, `close_tab 1`},
 	{`{"type":"find","text":"1987"}`, Find{"1987", 1}, `find "1987"`},
-	{`{"type":"zoom","x":-10,"y":700,"w":110,"h":100}`, Zoom{Box{0, 700, 100, 20}}, `zoom 0,700 100x20`},
+	{`{"type":"zoom","x":-10,"y":700,"w":110,"h":100}`, Zoom{Box{0, 700, 100, 20}, false}, `zoom 0,700 100x20`},
 	{`{"type":"read","x":1,"y":2,"w":3,"h":4,"name":"order id"}`, Read{Box: Box{1, 2, 3, 4}, Name: "order id"}, `read 1,2 3x4 "order id"`},
 	{`{"type":"copy","x":1,"y":2,"w":3,"h":4,"what":"links","whole":true}`, Copy{Box{1, 2, 3, 4}, "links", true}, `copy 1,2 3x4 links whole`},
 	{`{"type":"collect","items":["a","b","c","d"]}`, Collect{[]string{"a", "b", "c", "d"}}, `collect "a" "b" "c" and 1 more`},
-	{`{"type":"wait","seconds":600}`, Wait{60}, `wait 60`},
+	{`{"type":"wait","seconds":600}`, Wait{Seconds: 60}, `wait 60`},
+	{`{"type":"wait","seconds":9,"text":"Saving","gone":true,"nth":1}`, Wait{9, "Saving", true}, `wait 9 "Saving" gone`},
+	{`{"type":"tap","x":1,"y":2,"on":"Pay","effect":"irreversible"}`, Click{Point{1, 2}, Naming{On: "Pay"}, "left", 1, nil, 0, Irreversible}, `click 1,2 on "Pay" (irreversible)`},
+	{`{"type":"click","x":1,"y":2,"seconds":1.5,"to_x":0,"via":[],"dy":0}`, Click{Point{1, 2}, Naming{}, "left", 1, nil, 1.5, NoEffect}, `click 1,2 seconds=1.5`},
+	{`{"type":"key","keys":"Down","count":3}`, Key{"ArrowDown", 3, 0, NoEffect}, `key "ArrowDown" count=3`},
+	{`{"type":"key","keys":"Down","count":1}`, Key{"ArrowDown", 0, 0, NoEffect}, `key "ArrowDown"`},
+	{`{"type":"save","x":1,"y":2}`, Save{Point: &Point{1, 2}}, `save 1,2`},
+	{`{"type":"save","x":null,"y":null}`, Save{}, `save`},
+	{`{"type":"open","file":"a.pdf","url":""}`, Open{"a.pdf"}, `open "a.pdf"`},
+	{`{"type":"viewport","x":0,"y":0,"w":390,"h":844}`, Viewport{390, 844}, `viewport 390 844`},
+	{`{"type":"repeat","turns":1,"items":["Ann","Bo"]}`, Repeat{1, []string{"Ann", "Bo"}, 0}, `repeat turns=1 "Ann" "Bo"`},
 	{`{"type":"ask","question":"Which?"}`, Ask{"Which?"}, `ask "Which?"`},
 	{
 		`{"type":"done","success":true,"answer":"7","data":7,"evidence":[{"x":1,"y":2,"w":3,"h":4},{"x":5000,"y":2,"w":3,"h":4},{"x":1},7]}`,
@@ -114,7 +124,7 @@ func parseOne(t *testing.T, text string, screen Screen) Action {
 }
 
 func TestEveryActionIsParsedDescribedAndMarshalled(t *testing.T) {
-	seen := map[string]bool{}
+	seen := map[string]bool{"tap": true}
 	for _, example := range examples {
 		seen[example.want.Type()] = true
 		for _, text := range []string{example.json, string(Marshal(example.want))} {
@@ -138,9 +148,9 @@ func TestPlacesAreConvertedButScrollDistancesAreNot(t *testing.T) {
 		text string
 	}{
 		{`{"type":"scroll","x":10,"y":20,"dy":300}`, Scroll{Point{20, 40}, Naming{}, 0, 300}, "scroll 10,20 dy=300"},
-		{`{"type":"drag","x":1,"y":2,"to_x":3,"to_y":4}`, Drag{Point{2, 4}, Naming{}, 6, 8, nil}, "drag 1,2 to 3,4"},
-		{`{"type":"drag","x":1,"y":2,"to_x":1,"to_y":2,"via":[[5,6]]}`, Drag{Point{2, 4}, Naming{}, 2, 4, []Point{{10, 12}}}, "drag 1,2 to 1,2 via 1 points"},
-		{`{"type":"zoom","x":0.25,"y":2,"w":3,"h":4}`, Zoom{Box{0.5, 4, 6, 8}}, "zoom 0.25,2 3x4"},
+		{`{"type":"drag","x":1,"y":2,"to_x":3,"to_y":4}`, Drag{Point{2, 4}, Naming{}, 6, 8, nil, 0}, "drag 1,2 to 3,4"},
+		{`{"type":"drag","x":1,"y":2,"to_x":1,"to_y":2,"via":[[5,6]]}`, Drag{Point{2, 4}, Naming{}, 2, 4, []Point{{10, 12}}, 0}, "drag 1,2 to 1,2 via 1 points"},
+		{`{"type":"zoom","x":0.25,"y":2,"w":3,"h":4}`, Zoom{Box{0.5, 4, 6, 8}, false}, "zoom 0.25,2 3x4"},
 	} {
 		got := parseOne(t, c.json, halved)
 		if text := Describe(got, halved.FromScreen); !reflect.DeepEqual(got, c.want) || text != c.text {
@@ -184,7 +194,7 @@ func TestARefusalNamesItsCauseAndTheChoices(t *testing.T) {
 		{Menu{}, `{"previous":"ok","actions":[]}`, "succeeded, failed, unclear, none"},
 		{Menu{}, reply(), "no actions"},
 		{Menu{MaxActions: 1}, reply(back, back), "too many actions: 2, and a turn takes at most 1"},
-		{Menu{}, reply(back, `{"type":"tap"}`), `action 2: unknown type "tap"; the types are click, hover`},
+		{Menu{}, reply(back, `{"type":"poke"}`), `action 2: unknown type "poke"; the types are tap, click, hover`},
 		{Menu{}, reply(`{"x":1}`), `"type" is missing`},
 		{Menu{}, reply(`"back"`), "not a JSON object"},
 		{Menu{}, reply(`{"type":"hover","x":640,"y":5}`), "(hover): the point 640,5 is off the screen; x goes from 0 to 639 and y from 0 to 359"},
@@ -240,7 +250,7 @@ func TestEffectTargetAndTraceFollowTheAction(t *testing.T) {
 	}{
 		{Click{Point: Point{1, 2}, Effect: Submit}, Submit, false, []image.Point{{1, 2}}, nil},
 		{Type{}, NoEffect, false, nil, nil},
-		{Drag{Point{1, 2}, Naming{}, 3, 4, nil}, NoEffect, false, []image.Point{{1, 2}, {3, 4}}, nil},
+		{Drag{Point{1, 2}, Naming{}, 3, 4, nil, 0}, NoEffect, false, []image.Point{{1, 2}, {3, 4}}, nil},
 		{Scroll{Point{1, 2}, Naming{}, 0, 50}, NoEffect, false, []image.Point{{1, 2}, {1, 52}}, nil},
 		{Copy{Box: Box{1, 2, 3, 4}}, NoEffect, true, nil, []image.Rectangle{image.Rect(1, 2, 4, 6)}},
 		{Done{Evidence: []Box{{1, 2, 3, 4}}}, NoEffect, true, nil, []image.Rectangle{image.Rect(1, 2, 4, 6)}},

@@ -20,7 +20,9 @@ type Tool struct {
 }
 
 func (m Menu) callable() []declaration {
-	return slices.DeleteFunc(m.offered(), func(d declaration) bool { return d.traits&InLoop != 0 && d.name != Call{}.Type() })
+	return slices.DeleteFunc(m.offered(), func(d declaration) bool {
+		return d.traits&InLoop != 0 && d.name != Call{}.Type() || d.name == tap{}.Type()
+	})
 }
 
 // Tools lists the menu's browser actions.

@@ -189,6 +189,12 @@ func (a *Key) resolve(r reader) error {
 	if !r.menu.Keys.Allows(chord) {
 		return fmt.Errorf("the key %s is not allowed; allowed: %s", chord, r.menu.Keys)
 	}
+	if a.Count == 1 {
+		a.Count = 0
+	}
+	if float64(a.Count)*a.Seconds > maxWaitSeconds {
+		return fmt.Errorf("that would hold the key for over %d seconds", maxWaitSeconds)
+	}
 	a.Keys = chord.String()
 	return nil
 }

@@ -58,6 +58,13 @@ const (
 	StillBusy    Kind = "still_busy"
 	PDFShown     Kind = "pdf_shown"
 
+	PermissionDenied Kind = "permission_denied" // Subject is what the page asked for, and Detail what would give it.
+	PasskeyDeclined  Kind = "passkey_declined"
+	Tooltip          Kind = "tooltip"       // Value is its text.
+	NearMatch        Kind = "near_match"    // Value was chosen for the option Subject.
+	Extent           Kind = "extent"        // Detail says how much lies beyond the screen.
+	PartOfWhole      Kind = "part_of_whole" // Detail says what was left out, and why.
+
 	Found    Kind = "found"     // Match Number of Total for the text Subject.
 	NotFound Kind = "not_found" // Subject is the text.
 
@@ -88,7 +95,8 @@ const (
 const (
 	ActionRefused  Kind = "action_refused" // Subject is the action, and Detail the cause.
 	ActionsSkipped Kind = "actions_skipped"
-	DoneIgnored    Kind = "done_ignored"
+	DoneIgnored    Kind = "done_ignored"   // Detail is the cause.
+	Repeated       Kind = "repeated"       // Number passes were added, and Detail says why no more.
 	ReplyUnusable  Kind = "reply_unusable" // Detail is the cause.
 	HandedOver     Kind = "handed_over"    // the same
 	TookOver       Kind = "took_over"

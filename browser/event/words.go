@@ -51,6 +51,13 @@ var declarations = map[Kind]declaration{
 	PDFShown: {says: "This is a PDF in Chrome's viewer.",
 		advice: "Scroll to read it; find and copy do not work in it. To save it, click the download arrow at the right of its toolbar."},
 
+	PermissionDenied: {says: "The page asked for {subject}, which was denied. {detail}"},
+	PasskeyDeclined:  {says: "The page asked for a passkey or a security key, and there is none.", advice: "Sign in another way."},
+	Tooltip:          {says: "Its tooltip says {quoted value}."},
+	NearMatch:        {says: "No choice is {quoted subject}, so its one plain match {quoted value} was chosen."},
+	Extent:           {says: "{detail}."},
+	PartOfWhole:      {says: "That is not all of it: {detail}."},
+
 	Found:    {says: "Found {number} of {total} for {quoted subject}, highlighted in orange."},
 	NotFound: {says: "Found no {quoted subject} in the text of this page."},
 
@@ -83,6 +90,7 @@ var declarations = map[Kind]declaration{
 	ActionRefused:  {says: "{subject} failed: {detail}"},
 	ActionsSkipped: {says: "The actions after it were skipped."},
 	DoneIgnored:    {says: "`done` was ignored, since that turn also acted.", advice: "Check the screen, then send it alone."},
+	Repeated:       {says: "Passes after your own: {number}. {detail}."},
 	ReplyUnusable:  {says: "Your last reply was not used, and nothing was done: {detail}"},
 	HandedOver:     {says: "A replay of an earlier run stopped because {detail}.", advice: goOn},
 	TookOver:       {says: "The person took over and worked in the browser.", advice: goOn},
