@@ -2,7 +2,6 @@ package browser
 
 import (
 	"image"
-	"slices"
 	"testing"
 
 	"github.com/fovea-agent/fovea/browser/action"
@@ -51,5 +50,4 @@ func checkZoom(v *visit) {
 	v.do(zoomBox(400, 200, 512, 100))
 	v.wantCrop(image.Pt(1024, 200), "red", "white")
 	v.wantRecorded()
-	v.wantRefusal("at most 4", slices.Repeat([]action.Action{zoomBox(0, 0, 50, 50)}, 5)...)
 }

@@ -39,23 +39,31 @@ func (l layout) render(f *Frame, region image.Rectangle, draw func(*canvas)) (Pi
 	if err := checkSize(l.size); err != nil {
 		return Picture{}, err
 	}
-	src, err := f.Pixels()
-	if err != nil {
-		return Picture{}, err
-	}
 	c := canvases.Get().(*canvas)
 	defer canvases.Put(c)
 	c.reset(l.size)
 	c.fill(image.Rect(l.content.X, 0, l.size.X, l.size.Y), gutterPaper)
 	c.fill(image.Rect(0, l.content.Y, l.size.X, l.size.Y), gutterPaper)
 	c.clip = image.Rectangle{Max: l.content}
-	from := planesOf(src, region)
-	for i, p := range planesOf(&c.YCbCr, c.clip) {
-		p.scaleFrom(from[i])
+	if err := c.paste(f, region, c.clip); err != nil {
+		return Picture{}, err
 	}
 	draw(c)
 	data, err := encode(&c.YCbCr)
 	return Picture{JPEG: data, Size: l.size}, err
+}
+
+// paste scales a region of f to an area of the canvas.
+func (c *canvas) paste(f *Frame, region, area image.Rectangle) error {
+	src, err := f.Pixels()
+	if err != nil {
+		return err
+	}
+	from := planesOf(src, region)
+	for i, p := range planesOf(&c.YCbCr, area) {
+		p.scaleFrom(from[i])
+	}
+	return nil
 }
 
 // reset sizes the canvas, keeping its memory if that is enough. Its pixels are

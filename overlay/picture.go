@@ -94,6 +94,16 @@ func (v View) Crop(f *Frame, region image.Rectangle) (Picture, error) {
 	})
 }
 
+// Plain is for a frame that is no region of the screen, such as a sheet or a part of a whole page.
+// It gets no rulers, which could be taken for the screen's, and is only shrunk to the model's limits.
+func (v View) Plain(f *Frame) (Picture, error) {
+	l := v.optics.fit(f.size, image.Point{})
+	if l.size == f.size {
+		return Picture{f.data, f.size}, nil
+	}
+	return l.render(f, f.bounds(), func(*canvas) {})
+}
+
 // gesture draws g, and returns the place that its number belongs to.
 func (c *canvas) gesture(g Gesture, onto projection) (anchor image.Rectangle) {
 	const radius, width = 10, 2

@@ -54,13 +54,18 @@ func numberSize(number string) image.Point {
 func (c *canvas) write(number string, corner image.Point, ink color.YCbCr) {
 	for _, r := range number {
 		mask := numerals()[r]
-		cover := func(x, y int) uint8 { return mask.AlphaAt(x-corner.X, y-corner.Y).A }
-		area := mask.Rect.Add(corner).Intersect(c.clip)
-		for y := area.Min.Y &^ 1; y < area.Max.Y; y += 2 {
-			for x := area.Min.X &^ 1; x < area.Max.X; x += 2 {
-				c.blend(x, y, ink, cover)
-			}
-		}
+		c.stamp(mask, corner, ink)
 		corner.X += mask.Rect.Dx()
+	}
+}
+
+// stamp paints through a mask whose top left corner is at corner.
+func (c *canvas) stamp(mask *image.Alpha, corner image.Point, ink color.YCbCr) {
+	cover := func(x, y int) uint8 { return mask.AlphaAt(x-corner.X, y-corner.Y).A }
+	area := mask.Rect.Add(corner).Intersect(c.clip)
+	for y := area.Min.Y &^ 1; y < area.Max.Y; y += 2 {
+		for x := area.Min.X &^ 1; x < area.Max.X; x += 2 {
+			c.blend(x, y, ink, cover)
+		}
 	}
 }

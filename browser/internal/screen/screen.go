@@ -50,6 +50,8 @@ type Crop struct {
 	Region image.Rectangle
 	// Vanished is set for something that came and went, and unset for the result of a zoom.
 	Vanished bool
+	// Whole is set for one of the pictures, in order, of all that scrolls in Region. It has no place on the screen.
+	Whole bool
 }
 
 // Sight is the result of a Look.

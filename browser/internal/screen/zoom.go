@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	mostZooms       = 4
+	mostCrops       = 120
 	mostEnlargement = 4
 	longestZoomSide = 1024
 )
@@ -22,8 +22,8 @@ const (
 func (s *Screen) Zoom(ctx context.Context, t *page.Tab, a action.Zoom) error {
 	region := a.Rect().Intersect(image.Rectangle{Max: t.Display.Picture})
 	switch {
-	case len(s.crops) >= mostZooms:
-		return page.Refuse("a turn can hold at most %d zooms", mostZooms)
+	case len(s.crops) >= mostCrops:
+		return page.Refuse("a turn can hold at most %d zooms", mostCrops)
 	case min(region.Dx(), region.Dy()) < 4:
 		return page.Refuse("the box to zoom must cover at least 4x4 pixels of the screen")
 	}
