@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/fovea-agent/fovea/cmd/bench/tokens"
 	"github.com/fovea-agent/fovea/testdata/tasks"
 )
 
@@ -51,7 +52,7 @@ func (b *bench) cost(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	var all spending
+	var all tokens.Spending
 	right := 0
 	header("Task, by "+o.tool, "Result", "Model calls", "Input tokens", "Uncached", "Output tokens")
 	for _, name := range names {
@@ -65,19 +66,19 @@ func (b *bench) cost(ctx context.Context, args []string) error {
 		} else {
 			fmt.Fprintf(os.Stderr, "%s: %v\n", name, done.fault)
 		}
-		done.print(name, verdict)
-		all = all.plus(done.spending)
+		printSpending(name, verdict, done.spent)
+		all = all.Plus(done.spent)
 	}
-	all.print("All", fmt.Sprintf("%d of %d", right, len(names)))
+	printSpending("All", fmt.Sprintf("%d of %d", right, len(names)), all)
 	return nil
 }
 
-func (s spending) print(name, verdict string) {
-	row(name, verdict, strconv.Itoa(s.calls), strconv.Itoa(s.input), strconv.Itoa(s.uncached), strconv.Itoa(s.output))
+func printSpending(name, verdict string, s tokens.Spending) {
+	row(name, verdict, strconv.Itoa(s.Calls), strconv.Itoa(s.Input), strconv.Itoa(s.Uncached), strconv.Itoa(s.Output))
 }
 
 type costedTask struct {
-	spending
+	spent tokens.Spending
 	// fault is what the task's judge found wrong.
 	fault error
 }
@@ -95,14 +96,14 @@ func (t toolbox) spend(ctx context.Context, o costOptions, name string) (costedT
 		return costedTask{}, err
 	}
 	defer os.RemoveAll(dir)
-	proxy := countingProxy{baseURL: o.baseURL, key: os.Getenv("OPENAI_API_KEY"), unwrap: o.unwrap}
-	endpoint := proxy.serve(ctx)
+	proxy := tokens.Proxy{BaseURL: o.baseURL, Key: os.Getenv("OPENAI_API_KEY"), Unwrap: o.unwrap}
+	endpoint := proxy.Serve(ctx)
 	defer endpoint.Close()
 
 	j := t.job(dir, task.Text, task.URL)
 	j.BaseURL, j.Model = endpoint.URL, o.model
 	result, _, runErr := runTool(t.patient(ctx, o, j))
-	spent, err := proxy.total()
+	spent, err := proxy.Total()
 	return costedTask{spent, task.Judge(result)}, errors.Join(runErr, err)
 }
 

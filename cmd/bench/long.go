@@ -12,6 +12,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/baseline"
 	"github.com/fovea-agent/fovea/browser/sitetest"
+	"github.com/fovea-agent/fovea/cmd/bench/tokens"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -20,13 +21,13 @@ func (b *bench) long(ctx context.Context) error {
 	steps := parts * b.times(250)
 	site := sitetest.Serve(speedPages[2].Page)
 	defer site.Close()
-	tokens := newMeter()
+	meter := tokens.NewMeter()
 	var uncounted error
 	var memory []int
 	var peak int
 	var s *session
 	s, err := b.begin(ctx, site.URL, func(n int, request modeltest.Request) modeltest.Reply {
-		uncounted = errors.Join(uncounted, tokens.add(request))
+		uncounted = errors.Join(uncounted, meter.Add(request))
 		memory, peak = append(memory, memoryOf(s.command.Process.Pid, "VmRSS")), memoryOf(s.command.Process.Pid, "VmHWM")
 		return pressUntil(steps, n)
 	})
@@ -41,8 +42,8 @@ func (b *bench) long(ctx context.Context) error {
 	for from := 1; from < steps; from += steps / parts {
 		to := from + steps/parts
 		row(fmt.Sprintf("%d to %d", from, to-1), megabytes(median(memory[from:to])),
-			strconv.Itoa(median(tokens.total[from:to])), strconv.Itoa(slices.Max(tokens.total[from:to])),
-			strconv.Itoa(median(tokens.uncached[from:to])), strconv.Itoa(slices.Max(tokens.uncached[from:to])))
+			strconv.Itoa(median(meter.Total[from:to])), strconv.Itoa(slices.Max(meter.Total[from:to])),
+			strconv.Itoa(median(meter.Uncached[from:to])), strconv.Itoa(slices.Max(meter.Uncached[from:to])))
 	}
 	opened, err := timeReport(ctx, s.runDir())
 	fmt.Printf("\nMemory peaked at %s. The report of %d steps opened in %s.\n", megabytes(peak), steps+1, millis(opened))

@@ -19,7 +19,7 @@ const module = "github.com/fovea-agent/fovea/"
 var layers = [][]string{
 	{"cmd/bench", "cmd/bench/eval"},
 	{"cmd/bench/eval/miniwob", "cmd/bench/eval/sites"},
-	{"cmd/bench/eval/trial", "cmd/bench/verdicts"},
+	{"cmd/bench/eval/trial", "cmd/bench/tokens", "cmd/bench/verdicts"},
 	{"cmd/fovea", "cmd/fovea/internal/demo/serve"},
 	{"cmd/fovea/internal/ui", "cmd/fovea/internal/mcp"},
 	{"cmd/fovea/internal/terminal", "cmd/fovea/internal/settings", "cmd/fovea/internal/demo"},

@@ -1,4 +1,4 @@
-package main
+package tokens
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"io"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -18,7 +19,7 @@ import (
 func tokensOf(word string, n int) string { return strings.Repeat(" "+word, n) }
 
 func chatText(role, text string) string {
-	return fmt.Sprintf(`{"role":%q,"content":%s}`, role, jsonString(text))
+	return fmt.Sprintf(`{"role":%q,"content":%s}`, role, strconv.Quote(text))
 }
 
 func blankPicture(t *testing.T, width, height int) string {
@@ -32,12 +33,12 @@ func blankPicture(t *testing.T, width, height int) string {
 
 // throughProxy posts each body to a proxy in front of a model that always gives the same reply.
 // It returns what the proxy counted, and its last reply.
-func throughProxy(t *testing.T, proxy *countingProxy, reply modeltest.Reply, path string, bodies ...string) (spending, string) {
+func throughProxy(t *testing.T, proxy *Proxy, reply modeltest.Reply, path string, bodies ...string) (Spending, string) {
 	t.Helper()
 	model := modeltest.Serve(func(modeltest.Request) modeltest.Reply { return reply })
 	defer model.Close()
-	proxy.baseURL = model.URL
-	endpoint := proxy.serve(t.Context())
+	proxy.BaseURL = model.URL
+	endpoint := proxy.Serve(t.Context())
 	defer endpoint.Close()
 	var last []byte
 	for _, body := range bodies {
@@ -48,7 +49,7 @@ func throughProxy(t *testing.T, proxy *countingProxy, reply modeltest.Reply, pat
 		last, _ = io.ReadAll(response.Body)
 		response.Body.Close()
 	}
-	spent, err := proxy.total()
+	spent, err := proxy.Total()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,8 +77,8 @@ func TestUncachedTokensFollowTheLongestPrefixOfAnyEarlierRequest(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			spent, _ := throughProxy(t, &countingProxy{}, modeltest.Reply{}, "/chat/completions", c.bodies...)
-			if want := (spending{calls: len(c.bodies), input: c.input, uncached: c.uncached}); spent != want {
+			spent, _ := throughProxy(t, &Proxy{}, modeltest.Reply{}, "/chat/completions", c.bodies...)
+			if want := (Spending{Calls: len(c.bodies), Input: c.input, Uncached: c.uncached}); spent != want {
 				t.Errorf("counted %+v, want %+v", spent, want)
 			}
 		})
@@ -90,8 +91,8 @@ func TestBothAPIsAreCountedAlike(t *testing.T) {
 		"/chat/completions": `{"messages":[{"role":"user","content":[{"text":%q},{"image_url":{"url":%q}}]}]}`,
 		"/responses":        `{"input":[{"role":"user","content":[{"text":%q},{"image_url":%q}]}]}`,
 	} {
-		spent, _ := throughProxy(t, &countingProxy{}, modeltest.Reply{Text: tokensOf("one", 7)}, path, fmt.Sprintf(body, text, picture))
-		if want := (spending{calls: 1, input: 150, uncached: 150, output: 7}); spent != want {
+		spent, _ := throughProxy(t, &Proxy{}, modeltest.Reply{Text: tokensOf("one", 7)}, path, fmt.Sprintf(body, text, picture))
+		if want := (Spending{Calls: 1, Input: 150, Uncached: 150, Output: 7}); spent != want {
 			t.Errorf("%s: counted %+v, want %+v", path, spent, want)
 		}
 	}
@@ -99,17 +100,17 @@ func TestBothAPIsAreCountedAlike(t *testing.T) {
 
 func TestAnUnwrappedAnswerIsPassedOnAndCountedWithoutItsWrapper(t *testing.T) {
 	text := tokensOf("one", 7)
-	wrapped := modeltest.Reply{Text: `{"text":` + jsonString(text) + `}`}
-	spent, reply := throughProxy(t, &countingProxy{unwrap: true}, wrapped, "/chat/completions", chatBody())
-	if answer, err := answerIn(reply); answer != text || err != nil || spent.output != 7 {
-		t.Errorf("passed on %q (%v) as %d tokens, want %q as 7", answer, err, spent.output, text)
+	wrapped := modeltest.Reply{Text: `{"text":` + strconv.Quote(text) + `}`}
+	spent, reply := throughProxy(t, &Proxy{Unwrap: true}, wrapped, "/chat/completions", chatBody())
+	if answer, err := answerIn(reply); answer != text || err != nil || spent.Output != 7 {
+		t.Errorf("passed on %q (%v) as %d tokens, want %q as 7", answer, err, spent.Output, text)
 	}
 }
 
 func TestARefusedRequestIsPassedOnAndNotCounted(t *testing.T) {
 	refusal := modeltest.Reply{Status: http.StatusTooManyRequests, Body: "slow down"}
-	spent, reply := throughProxy(t, &countingProxy{}, refusal, "/chat/completions", chatBody(chatText("user", "hello")))
-	if spent != (spending{}) || reply != refusal.Body {
+	spent, reply := throughProxy(t, &Proxy{}, refusal, "/chat/completions", chatBody(chatText("user", "hello")))
+	if spent != (Spending{}) || reply != refusal.Body {
 		t.Errorf("counted %+v and passed on %q", spent, reply)
 	}
 }

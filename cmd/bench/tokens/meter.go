@@ -1,4 +1,5 @@
-package main
+// Package tokens counts what a task asks of a model, whatever its endpoint reports.
+package tokens
 
 import (
 	"bytes"
@@ -20,23 +21,25 @@ import (
 // shortestCached is the length, in tokens, below which providers cache no prefix.
 const shortestCached = 1024
 
-// meter counts the tokens of one task's requests as OpenAI does: text by o200k_base, and pictures
+// Meter counts the tokens of one task's requests as OpenAI does: text by o200k_base, and pictures
 // by patches. The schema comes first.
-type meter struct {
+type Meter struct {
 	tokenizer *codec.Codec
 	seed      maphash.Seed
 	// prefixes holds a hash of every prefix of every request so far.
 	prefixes map[uint64]bool
-	// total and uncached have an entry for each request. Uncached tokens are those after the
+	// Total and Uncached have an entry for each request. Uncached tokens are those after the
 	// longest prefix shared with an earlier request.
-	total, uncached []int
+	Total, Uncached []int
 }
 
-func newMeter() *meter {
-	return &meter{tokenizer: codec.NewO200kBase(), seed: maphash.MakeSeed(), prefixes: map[uint64]bool{}}
+// NewMeter returns a meter that has seen no request.
+func NewMeter() *Meter {
+	return &Meter{tokenizer: codec.NewO200kBase(), seed: maphash.MakeSeed(), prefixes: map[uint64]bool{}}
 }
 
-func (m *meter) add(request modeltest.Request) error {
+// Add counts the task's next request.
+func (m *Meter) Add(request modeltest.Request) error {
 	var wire struct{ Input, Messages []wireMessage }
 	if err := json.Unmarshal(request.Body, &wire); err != nil {
 		return err
@@ -67,11 +70,11 @@ func (m *meter) add(request modeltest.Request) error {
 			extend(string(part.Picture), tokens)
 		}
 	}
-	m.total, m.uncached = append(m.total, total), append(m.uncached, total-cached)
+	m.Total, m.Uncached = append(m.Total, total), append(m.Uncached, total-cached)
 	return nil
 }
 
-func (m *meter) split(text string) []string {
+func (m *Meter) split(text string) []string {
 	_, tokens, _ := m.tokenizer.Encode(text) // It fails only on a broken vocabulary.
 	return tokens
 }

@@ -1,4 +1,4 @@
-package main
+package tokens
 
 import (
 	"bytes"
@@ -13,42 +13,48 @@ import (
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
 )
 
-// spending is what a model was asked and what it wrote. Hidden reasoning is not counted.
-type spending struct {
-	calls, input, uncached, output int
+// Spending is what a model was asked and what it wrote. Hidden reasoning is not counted.
+type Spending struct {
+	Calls    int `json:"calls"`
+	Input    int `json:"input"`
+	Uncached int `json:"uncached"`
+	Output   int `json:"output"`
 }
 
-func (s spending) plus(other spending) spending {
-	return spending{s.calls + other.calls, s.input + other.input, s.uncached + other.uncached, s.output + other.output}
+// Plus adds two spendings.
+func (s Spending) Plus(other Spending) Spending {
+	return Spending{s.Calls + other.Calls, s.Input + other.Input, s.Uncached + other.Uncached, s.Output + other.Output}
 }
 
-// countingProxy passes one task's requests on to an endpoint, and counts those that it answers.
+// Proxy passes one task's requests on to an endpoint, and counts those that it answers.
 // It counts for itself, so that every tool and endpoint is measured alike.
-type countingProxy struct {
-	baseURL, key string
-	// unwrap turns an answer of the form {"text": "..."} into that text.
-	unwrap bool
+type Proxy struct {
+	BaseURL, Key string
+	// Unwrap turns an answer of the form {"text": "..."} into that text.
+	Unwrap bool
 
 	mu    sync.Mutex
-	meter *meter
-	spent spending
+	meter *Meter
+	spent Spending
 	// err is why spent is incomplete.
 	err error
 }
 
-func (p *countingProxy) serve(ctx context.Context) *modeltest.Server {
-	p.meter = newMeter()
+// Serve starts the endpoint to use in place of BaseURL. The caller closes it.
+func (p *Proxy) Serve(ctx context.Context) *modeltest.Server {
+	p.meter = NewMeter()
 	return modeltest.Serve(func(request modeltest.Request) modeltest.Reply {
 		reply, err := p.forward(ctx, request)
 		if err != nil {
-			return modeltest.Reply{Status: http.StatusBadGateway, Body: `{"error":{"message":` + jsonString(err.Error()) + `}}`}
+			message, _ := json.Marshal(err.Error()) // A string always marshals.
+			return modeltest.Reply{Status: http.StatusBadGateway, Body: `{"error":{"message":` + string(message) + `}}`}
 		}
 		if reply.Status != http.StatusOK {
 			return reply
 		}
 		answer, err := answerIn(reply.Body)
 		var wrapped struct{ Text *string }
-		if p.unwrap && json.Unmarshal([]byte(answer), &wrapped) == nil && wrapped.Text != nil {
+		if p.Unwrap && json.Unmarshal([]byte(answer), &wrapped) == nil && wrapped.Text != nil {
 			answer = *wrapped.Text
 			reply = modeltest.Reply{Text: answer}
 		}
@@ -57,15 +63,15 @@ func (p *countingProxy) serve(ctx context.Context) *modeltest.Server {
 	})
 }
 
-func (p *countingProxy) forward(ctx context.Context, request modeltest.Request) (modeltest.Reply, error) {
-	address := strings.TrimSuffix(p.baseURL, "/") + strings.TrimPrefix(request.Path, "/v1")
+func (p *Proxy) forward(ctx context.Context, request modeltest.Request) (modeltest.Reply, error) {
+	address := strings.TrimSuffix(p.BaseURL, "/") + strings.TrimPrefix(request.Path, "/v1")
 	outgoing, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(request.Body))
 	if err != nil {
 		return modeltest.Reply{}, err
 	}
 	outgoing.Header.Set("Content-Type", "application/json")
-	if p.key != "" {
-		outgoing.Header.Set("Authorization", "Bearer "+p.key)
+	if p.Key != "" {
+		outgoing.Header.Set("Authorization", "Bearer "+p.Key)
 	}
 	response, err := http.DefaultClient.Do(outgoing)
 	if err != nil {
@@ -78,18 +84,19 @@ func (p *countingProxy) forward(ctx context.Context, request modeltest.Request) 
 	}, err
 }
 
-func (p *countingProxy) count(request modeltest.Request, answer string, unreadable error) {
+func (p *Proxy) count(request modeltest.Request, answer string, unreadable error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if err := errors.Join(unreadable, p.meter.add(request)); err != nil {
+	if err := errors.Join(unreadable, p.meter.Add(request)); err != nil {
 		p.err = err
 		return
 	}
-	last := len(p.meter.total) - 1
-	p.spent = p.spent.plus(spending{1, p.meter.total[last], p.meter.uncached[last], len(p.meter.split(answer))})
+	last := len(p.meter.Total) - 1
+	p.spent = p.spent.Plus(Spending{1, p.meter.Total[last], p.meter.Uncached[last], len(p.meter.split(answer))})
 }
 
-func (p *countingProxy) total() (spending, error) {
+// Total returns what has been counted, and an error if a request or a reply could not be.
+func (p *Proxy) Total() (Spending, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.spent, p.err
