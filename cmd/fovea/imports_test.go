@@ -18,7 +18,7 @@ const module = "github.com/fovea-agent/fovea/"
 // A test may import any package of its own top-level folder too, testdata/check and testdata/widgets.
 var layers = [][]string{
 	{"cmd/bench", "cmd/bench/eval"},
-	{"cmd/bench/eval/miniwob", "cmd/bench/eval/sites"},
+	{"cmd/bench/eval/miniwob", "cmd/bench/eval/sites", "cmd/bench/eval/webarena"},
 	{"cmd/bench/eval/trial", "cmd/bench/tokens", "cmd/bench/verdicts"},
 	{"cmd/fovea", "cmd/fovea/internal/demo/serve"},
 	{"cmd/fovea/internal/ui", "cmd/fovea/internal/mcp"},

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/fovea-agent/fovea/cmd/bench/eval/trial"
@@ -35,26 +36,23 @@ func (o options) evaluate(ctx context.Context, w io.Writer, all tasks) error {
 	if err := os.MkdirAll(filepath.Join(o.out, "runs"), 0o750); err != nil {
 		return err
 	}
-	for _, name := range names {
+	var printing sync.Mutex
+	return o.schedule.each(ctx, names, func(name string) error {
 		// Read each time, because other processes add to the file.
 		known, err := readResults(o.out)
-		if err != nil {
-			return err
-		}
 		id := taskID{Suite: o.words[0], Task: name, Seed: o.seed}
-		if slices.ContainsFunc(known, func(r result) bool { return r.taskID == id }) {
-			continue
+		if err != nil || slices.ContainsFunc(known, func(r result) bool { return r.taskID == id }) {
+			return err
 		}
 		r, err := o.attempt(ctx, all, id)
 		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		if err := appendResult(o.out, r); err != nil {
 			return err
 		}
+		printing.Lock()
+		defer printing.Unlock()
 		_, _ = fmt.Fprintln(w, r)
-	}
-	return nil
+		return appendResult(o.out, r)
+	})
 }
 
 func check(ctx context.Context, w io.Writer, all tasks, names []string) error {
@@ -84,7 +82,9 @@ func (o options) attempt(ctx context.Context, all tasks, id taskID) (result, err
 	if err != nil {
 		return result{}, err
 	}
-	ended, err := o.runFovea(ctx, t, dir)
+	countFlags, endCount := o.startCount(ctx)
+	ended, err := o.runFovea(ctx, t, dir, countFlags)
+	counted := endCount()
 	if err != nil {
 		return result{}, err
 	}
@@ -92,16 +92,16 @@ func (o options) attempt(ctx context.Context, all tasks, id taskID) (result, err
 	return result{
 		taskID: id, Text: t.Task, Verdict: verdict, FalseSuccess: ended.Status == history.Success && !verdict.Passed,
 		Status: ended.Status, Reason: ended.Reason, Answer: ended.Answer,
-		ModelCalls: ended.ModelCalls, Seconds: ended.Seconds, Usage: ended.Usage, RunDir: ended.RunDir,
+		ModelCalls: ended.ModelCalls, Seconds: ended.Seconds, Usage: ended.Usage, tally: counted, RunDir: ended.RunDir,
 	}, err
 }
 
 // runFovea returns an error for a run that says nothing of the model: one that was interrupted,
 // or that failed before its first step, as it would for every other task.
-func (o options) runFovea(ctx context.Context, t trial.Trial, dir string) (history.Result, error) {
+func (o options) runFovea(ctx context.Context, t trial.Trial, dir string, countFlags []string) (history.Result, error) {
 	// Nobody is there to consent, and a model that strays must not reach other hosts.
 	own := []string{"run", "--headless", "--json", "--yes", "--allow", "127.0.0.1", "--url", t.URL, "--out", dir}
-	cmd := exec.CommandContext(ctx, o.fovea, slices.Concat(own, t.Flags, o.foveaFlags, []string{"--", t.Task})...)
+	cmd := exec.CommandContext(ctx, o.fovea, slices.Concat(own, t.Flags, o.foveaFlags, countFlags, []string{"--", t.Task})...)
 	cmd.Env = append(os.Environ(), t.Env...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = closeLimit

@@ -18,10 +18,12 @@ import (
 	"github.com/fovea-agent/fovea/cmd/bench/eval/miniwob"
 	"github.com/fovea-agent/fovea/cmd/bench/eval/sites"
 	"github.com/fovea-agent/fovea/cmd/bench/eval/trial"
+	"github.com/fovea-agent/fovea/cmd/bench/eval/webarena"
 )
 
 const usage = `usage: eval miniwob FOLDER [FLAGS] [-- FOVEA FLAGS]
        eval sites [FLAGS] [-- FOVEA FLAGS]
+       eval webarena FOLDER [FLAGS] [-- FOVEA FLAGS]
        eval score DIR
        eval serve gitea|django|dokuwiki`
 
@@ -37,13 +39,16 @@ type tasks interface {
 // options is a parsed command line.
 type options struct {
 	// words are the arguments before the first flag.
-	words      []string
-	fovea, out string
-	foveaFlags []string
-	only       []string
-	shard      shard.Shard
-	seed       int
-	check      bool
+	words        []string
+	fovea, out   string
+	foveaFlags   []string
+	only         []string
+	shard        shard.Shard
+	schedule     schedule
+	seed, sample int
+	// countAt is the endpoint whose requests are counted.
+	countAt string
+	check   bool
 }
 
 func main() {
@@ -70,6 +75,8 @@ func run(ctx context.Context, args []string, w io.Writer) error {
 		all, err = miniwob.Open(o.words[1], o.seed)
 	case is("sites", 0):
 		all, err = sites.Open()
+	case is("webarena", 1):
+		all, err = webarena.Open(ctx, o.words[1], o.sample, o.seed)
 	case is("serve", 1):
 		return serve(ctx, w, o.words[1])
 	default:
@@ -104,7 +111,11 @@ func parse(args []string) (options, error) {
 	}
 	flags.StringVar(&o.fovea, "fovea", "bin/fovea", "the `binary` to run")
 	flags.StringVar(&o.out, "out", "", "the `folder` for results and runs, which shards may share")
-	flags.IntVar(&o.seed, "seed", 0, "chooses each MiniWoB++ task's instance")
+	flags.IntVar(&o.seed, "seed", 0, "chooses each MiniWoB++ task's instance, and the tasks of a -sample")
+	flags.IntVar(&o.sample, "sample", 0, "draw `N` WebArena-Infinity tasks, two thirds of them hard")
+	flags.IntVar(&o.schedule.parallel, "parallel", 1, "attempt `N` WebArena-Infinity tasks at once")
+	flags.DurationVar(&o.schedule.stagger, "stagger", 0, "the least `time` between two starts")
+	flags.StringVar(&o.countAt, "count-tokens", "", "use the endpoint at this base `URL`, and count each task's tokens on the way")
 	flags.BoolVar(&o.check, "check", false, "prove the tasks with no model, in place of attempting them")
 	flags.Func("only", "do only these comma-separated `names`", func(text string) error {
 		o.only = append(o.only, strings.Split(text, ",")...)
@@ -117,8 +128,14 @@ func parse(args []string) (options, error) {
 	if err := flags.Parse(args); err != nil {
 		return o, err
 	}
-	if flags.NArg() > 0 {
+	switch {
+	case flags.NArg() > 0:
 		return o, fmt.Errorf("%q comes after a flag\n%s", flags.Arg(0), usage)
+	case o.schedule.parallel < 1 || o.sample < 0:
+		return o, errors.New("-parallel and -sample take a number above zero")
+	case (o.schedule.parallel > 1 || o.sample > 0) && (len(o.words) == 0 || o.words[0] != "webarena"):
+		// The other suites share a server or a Chrome between their tasks.
+		return o, errors.New("-parallel and -sample are for webarena: split another suite with -shard")
 	}
 	return o, nil
 }

@@ -35,6 +35,7 @@ type result struct {
 	Seconds      float64        `json:"seconds"`
 	Usage        history.Usage  `json:"usage"`
 	RunDir       string         `json:"run_dir"`
+	tally
 }
 
 // String is one line for a terminal.
@@ -46,7 +47,11 @@ func (r result) String() string {
 	case r.FalseSuccess:
 		outcome = "FALSE SUCCESS"
 	}
-	return fmt.Sprintf("%s %s: %q, status %s, %d model calls", outcome, r.Task, r.Why, r.Status, r.ModelCalls)
+	line := fmt.Sprintf("%s %s: %q, status %s, %d model calls", outcome, r.Task, r.Why, r.Status, r.ModelCalls)
+	if r.Counted != nil {
+		line += fmt.Sprintf(", %d tokens in (%d uncached)", r.Counted.Input, r.Counted.Uncached)
+	}
+	return line
 }
 
 // appendResult adds a line in one write, which keeps the lines of several processes apart.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fovea-agent/fovea/cmd/bench/tokens"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -55,10 +56,17 @@ func summary(results []result) string {
 
 	var calls int
 	var used history.Usage
+	var spent tokens.Spending
 	for _, r := range results {
 		calls, used = calls+r.ModelCalls, used.Plus(r.Usage)
+		if r.Counted != nil {
+			spent = spent.Plus(*r.Counted)
+		}
 	}
 	fmt.Fprintf(&b, "model calls: %d; tokens: %d in (%d cached), %d out\n", calls, used.InputTokens, used.CachedTokens, used.OutputTokens)
+	if counted := count(func(r result) bool { return r.Counted != nil }); counted > 0 {
+		fmt.Fprintf(&b, "counted in %d attempts: %d tokens in (%d uncached), %d out\n", counted, spent.Input, spent.Uncached, spent.Output)
+	}
 	for _, r := range results {
 		if !r.Passed {
 			fmt.Fprintf(&b, "\n%s\n  task: %q\n  fovea: %q\n  %s\n", r, r.Text, cmp.Or(r.Reason, r.Answer), r.RunDir)
