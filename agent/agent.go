@@ -12,6 +12,7 @@ import (
 	"fmt"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/agent/replay"
 )
 
 var (
@@ -32,7 +33,7 @@ func BadInput(err error) error { return engine.BadInput(err) }
 // ending. An error means bad input, which is found before Chrome starts, or that the browser,
 // the model's endpoint or the disk failed.
 func Run(ctx context.Context, task string, config Config) (Result, error) {
-	return engine.Run(ctx, task, config)
+	return engine.Run(ctx, engine.Task{Text: task, Decider: replay.Model()}, config)
 }
 
 // Extract is Run with its answer as a T. The model is shown T's JSON names, and the text of any
@@ -86,7 +87,7 @@ func Open(ctx context.Context, title string, config Config) (*Session, error) {
 // Do does a task, from the screen that the last one left. The limits on steps, failures and time
 // hold for each task, and the limit on cost for the Session. Errors are as for Run.
 func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
-	return s.session.Do(ctx, engine.Task{Text: task.Text})
+	return s.session.Do(ctx, engine.Task{Text: task.Text, Decider: replay.Model()})
 }
 
 // Check has the model judge a statement about the current screen, and records that as a step.

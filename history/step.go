@@ -72,6 +72,9 @@ type Setup struct {
 // Replayed is the Model of a step that a recording decided.
 const Replayed = "replay"
 
+// Repeated is the Model of a step that does for another item what the model has just done.
+const Repeated = "repeat"
+
 // Step is one turn, and one line of steps.jsonl.
 type Step struct {
 	Number  int       `json:"step"`
@@ -90,6 +93,8 @@ type Step struct {
 	Before string   `json:"before"`
 	After  string   `json:"after"`
 	Crops  []string `json:"crops,omitempty"`
+	// Zooms is how many of the Crops were asked for. Format 1 leaves it out, and has one for each zoom.
+	Zooms int `json:"zooms,omitempty"`
 
 	// Touched means that a person worked in the browser before this step's actions.
 	Touched bool `json:"touched,omitempty"`

@@ -12,29 +12,32 @@ import (
 const (
 	maxRationale = 110
 	maxActText   = 90
-	maxError     = 140
-	maxNotice    = 120
-	maxPerformed = 600 // a whole form in one turn
-	maxList      = 260 // a turn's failures, its skipped actions or its notices
+	maxError     = 420 // a list's choices
+	maxNotice    = 320
+	maxPerformed = 900 // a whole form in one turn
+	maxList      = 520 // a turn's failures, its skipped actions or its notices
 	maxNote      = 600
-	maxNotes     = 1200
+	maxNotes     = 1800
+	maxOutline   = 900
 	maxPlan      = 400
 )
 
 // Window is the past of a run as the model is shown it. Its text only grows at the end,
 // except at a fold, so a provider's prompt cache keeps covering it.
 type Window struct {
-	limit  int
-	turns  []turn
-	plan   string
-	folded int      // the number of the last turn that was folded away
-	notes  []string // the notes of folded turns
+	limit   int
+	turns   []turn
+	plan    string
+	folded  int      // the number of the last turn that was folded away
+	notes   []string // the notes of folded turns
+	outline []string // what the latest of them were for
 }
 
 type turn struct {
-	number int
-	text   string
-	note   string
+	number    int
+	text      string
+	note      string
+	rationale string
 }
 
 // NewWindow returns a window that shows at most limit turns.
@@ -51,13 +54,20 @@ func (w *Window) Add(step Step) {
 	if w.holds(note) {
 		note = ""
 	}
-	w.turns = append(w.turns, turn{step.Number, describe(step, note), note})
+	w.turns = append(w.turns, turn{step.Number, describe(step, note), note, clip(step.Rationale, maxRationale)})
 	if len(w.turns) > w.limit {
 		w.Fold()
 	}
 }
 
-// Fold replaces the older half of the turns by one line that keeps only their notes.
+// Tell adds to the latest turn what came of it later.
+func (w *Window) Tell(notice string) {
+	if len(w.turns) > 0 {
+		w.turns[len(w.turns)-1].text += section("Then", []string{notice}, maxList)
+	}
+}
+
+// Fold replaces the older half of the turns by one line that keeps their notes and what they were for.
 // It reports whether any turn was left to fold.
 func (w *Window) Fold() bool {
 	half := (len(w.turns) + 1) / 2
@@ -65,6 +75,11 @@ func (w *Window) Fold() bool {
 		return false
 	}
 	w.notes = withNotesOf(w.notes, w.turns[:half])
+	for _, t := range w.turns[:half] {
+		if t.rationale != "" && !slices.Contains(w.outline, t.rationale) {
+			w.outline = latestOf(append(w.outline, t.rationale), maxOutline)
+		}
+	}
 	w.folded = w.turns[half-1].number
 	w.turns = slices.Delete(w.turns, 0, half)
 	return true
@@ -76,7 +91,7 @@ func (w *Window) Turns() []string {
 	var texts []string
 	if w.folded > 0 {
 		line := fmt.Sprintf("Turns up to %d are no longer shown.", w.folded)
-		texts = append(texts, line+section("Notes", w.notes, maxNotes))
+		texts = append(texts, line+section("They were for", w.outline, maxOutline)+section("Notes", w.notes, maxNotes))
 	}
 	for _, t := range w.turns {
 		texts = append(texts, t.text)
@@ -92,18 +107,38 @@ func (w *Window) holds(note string) bool {
 		slices.ContainsFunc(w.turns, func(t turn) bool { return t.note == note })
 }
 
-// withNotesOf returns notes followed by those of turns, less the oldest that do not fit.
+// withNotesOf returns notes followed by those of turns, less those that a later one restates and the oldest that do not fit.
 func withNotesOf(notes []string, turns []turn) []string {
 	notes = slices.Clone(notes)
 	for _, t := range turns {
 		if t.note != "" {
-			notes = append(notes, t.note)
+			notes = append(slices.DeleteFunc(notes, func(old string) bool { return restates(t.note, old) }), t.note)
 		}
 	}
-	for len(strings.Join(notes, separator)) > maxNotes {
-		notes = notes[1:]
+	return latestOf(notes, maxNotes)
+}
+
+func latestOf(texts []string, limit int) []string {
+	for len(strings.Join(texts, separator)) > limit {
+		texts = texts[1:]
 	}
-	return notes
+	return texts
+}
+
+// restates reports whether a note has all the words of an older one, in their order.
+func restates(note, old string) bool {
+	wordsOf := func(text string) []string {
+		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	}
+	words := wordsOf(note)
+	for _, word := range wordsOf(old) {
+		at := slices.Index(words, word)
+		if at < 0 {
+			return false
+		}
+		words = words[at+1:]
+	}
+	return true
 }
 
 // describe bounds each part by itself, so that a long list of actions cannot push out a failure.

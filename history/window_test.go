@@ -56,13 +56,24 @@ func TestPlanAndNotesSurviveFolding(t *testing.T) {
 	}
 }
 
+func TestAFoldKeepsWhatTurnsWereForAndDropsRestatedNotes(t *testing.T) {
+	w := NewWindow(0)
+	w.Add(Step{Number: 1, Rationale: "Open Ann.", Notes: "Done: Ann."})
+	w.Add(Step{Number: 2, Rationale: "Open Bo.", Notes: "Total 12"})
+	w.Add(Step{Number: 3, Rationale: "Open Bo.", Notes: "Done: Ann, Bo. Total 120"})
+	want := "Turns up to 3 are no longer shown. | They were for: Open Ann.; Open Bo. | Notes: Total 12; Done: Ann, Bo. Total 120"
+	if got := w.Turns(); len(got) != 1 || got[0] != want {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOldestNotesAreDroppedFirst(t *testing.T) {
 	w := NewWindow(0)
 	for n := 1; n <= 500; n++ {
 		w.Add(Step{Number: n, Notes: fmt.Sprintf("note %03d", n)})
 	}
 	_, notes, _ := strings.Cut(w.Turns()[0], "Notes: ")
-	if !strings.HasPrefix(notes, "note 381;") || !strings.HasSuffix(notes, "note 500") {
+	if !strings.HasPrefix(notes, "note 321;") || !strings.HasSuffix(notes, "note 500") {
 		t.Errorf("got notes %q in turns %q", notes, w.Turns())
 	}
 }
@@ -91,7 +102,7 @@ func TestHostileTurnsStayBoundedSingleLinesThatKeepTheirFailure(t *testing.T) {
 			t.Fatalf("turn %d: plan %q, turns %q", n, w.Plan(), turns)
 		}
 		for _, text := range append(turns, w.Plan()) {
-			if len(text) > 2200 || !utf8.ValidString(text) || strings.ContainsAny(text, "\n\r\x1b\u2028\u202e") {
+			if len(text) > 3400 || !utf8.ValidString(text) || strings.ContainsAny(text, "\n\r\x1b\u2028\u202e") {
 				t.Fatalf("turn %d: %d bytes: %q", n, len(text), text)
 			}
 		}

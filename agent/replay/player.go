@@ -286,7 +286,7 @@ func (p *Player) findNext(ctx context.Context, s *engine.Session) (boundStep, er
 		return boundStep{}, err
 	}
 	next := candidates[0]
-	if wait, waits := next.Action.(action.Wait); waits {
+	if wait, waits := next.Action.(action.Wait); waits && wait.Text == "" {
 		p.grace += time.Duration(wait.Seconds * float64(time.Second))
 		if i := p.after(p.next, is[action.Wait]); i >= 0 && (p.steps[i].screen != nil || p.steps[i].hasPoint() || p.steps[i].isFoundByWords()) {
 			next.Action = nil // What it waited for is waited for in its place.

@@ -30,6 +30,8 @@ func RecordRun(runDir string, vars Variables) (*Recording, error) {
 type recorder struct {
 	vars          Variables
 	keepsReadings bool
+	// keepsBoxes keeps each zoom and copy, whatever the screen will show then.
+	keepsBoxes bool
 	// skipsReplayed is for the part of a task that the model took over.
 	skipsReplayed bool
 
@@ -61,10 +63,8 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 		}
 		turns = append(turns, turn)
 	}
-	for _, turn := range source.WithReads(turns) {
-		if err := r.addTurn(turn); err != nil {
-			return nil, fmt.Errorf("step %d of %s cannot be replayed: %w", turn.Number, runDir, err)
-		}
+	if err := r.addTurns(turns); err != nil {
+		return nil, fmt.Errorf("%s: %w", runDir, err)
 	}
 	if end := slices.IndexFunc(r.steps, func(c caused) bool { return c.handover != "" }); end >= 0 {
 		r.steps = r.steps[:end+1]
@@ -74,6 +74,15 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 		return nil, fmt.Errorf("the steps of %s do not reach the end of its task; run the task again", runDir)
 	}
 	return &Recording{steps: edit(r.steps)}, nil
+}
+
+func (r *recorder) addTurns(turns []history.Step) error {
+	for _, turn := range source.WithReads(turns) {
+		if err := r.addTurn(turn); err != nil {
+			return fmt.Errorf("step %d cannot be replayed: %w", turn.Number, err)
+		}
+	}
+	return nil
 }
 
 func (r *recorder) add(s Step) { r.steps = append(r.steps, caused{Step: s}) }
@@ -107,7 +116,9 @@ func (r *recorder) addTurn(turn history.Step) error {
 			r.add(Step{handover: source.Unread})
 		case !action.Observes(a) || is[action.Read](Step{action: a}):
 			err = r.addAction(a, acts[i], turn.Before)
-		case r.keepsReadings:
+		case r.keepsBoxes && action.Has(a, action.ReadsBox):
+			r.add(Step{action: a})
+		case r.keepsReadings && !is[action.Repeat](Step{action: a}): // Its passes follow as turns of their own.
 			err = r.addObservation(turn, actions, i)
 		}
 		if err != nil {
@@ -129,7 +140,7 @@ func (r *recorder) addReading(turn history.Step, actions []action.Action) error 
 	if reads && r.sawTransient {
 		r.add(Step{handover: "the run read a message that came and went, which cannot be compared"})
 	}
-	r.sawTransient = len(turn.Crops) > zooms
+	r.sawTransient = len(turn.Crops) > max(zooms, turn.Zooms)
 	if !reads {
 		return nil
 	}

@@ -77,7 +77,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 // Do is Run in a Session that has just been opened with the Job's Task and Config.
 func (j Job) Do(ctx context.Context, s *engine.Session) (engine.Outcome, error) {
 	player := j.recording.Player(nil, j.Options)
-	end, err := s.Do(ctx, engine.Task{Text: j.Task, Decider: engine.Fallback(player, engine.Model{})})
+	end, err := s.Do(ctx, engine.Task{Text: j.Task, Decider: engine.Fallback(player, Model())})
 	if err != nil || end.Status != history.Success {
 		return end, err
 	}

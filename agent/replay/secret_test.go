@@ -59,7 +59,7 @@ func TestAWeakSecretThatIsAlsoTheUsersNameReplaysWithAnotherValue(t *testing.T) 
 	defer model.Close()
 	config := configWithSecret(t, site, "admin")
 	config.Model.BaseURL = model.URL
-	result, err := engine.Run(t.Context(), task, config)
+	result, err := engine.Run(t.Context(), engine.Task{Text: task}, config)
 	if stored, _ := os.ReadFile(filepath.Join(result.RunDir, "run.json")); err != nil || !strings.Contains(string(stored), task) {
 		t.Fatalf("%v; the run is %s", err, stored)
 	}

@@ -45,7 +45,7 @@ func (t *testRun) do(ctx context.Context, step plannedStep, result *StepResult) 
 	if recording != nil {
 		// The checks of format 1 were stored with a picture after each action.
 		player = recording.Player(task.Variables, replay.Options{Patience: t.options.Patience, Hurries: !recording.IsOld(), Overlays: &t.overlays})
-		task.Decider = engine.Fallback(player, engine.Model{})
+		task.Decider = engine.Fallback(player, replay.Model())
 	} else if t.config.Frozen {
 		return t.failDo(ctx, result, "the step has no recording; to record it, "+t.howToRecord(), nil)
 	}

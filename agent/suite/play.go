@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/fact"
@@ -97,7 +98,8 @@ func (t *testRun) perform(ctx context.Context, step plannedStep, result *StepRes
 
 // taskOf is the task of a Do or a Read.
 func (t *testRun) taskOf(step plannedStep) engine.Task {
-	task := engine.Task{Text: t.vars.Fill(step.Text), Variables: t.followedVariables(step), MayBeRejected: step.checked}
+	task := engine.Task{Text: t.vars.Fill(step.Text), Variables: t.followedVariables(step), MayBeRejected: step.checked, Decider: replay.Model()}
+	task.IsChecked = step.checked && step.Kind == Do
 	if step.Kind == Read {
 		task.Text, task.Reads = engine.ReadTask(task.Text, step.As), step.As
 	}

@@ -77,7 +77,7 @@ func (t *testRun) awaitText(ctx context.Context, wanted string) (scene fact.Scen
 			answered = time.Now()
 			return false, nil
 		}
-		shows = slices.ContainsFunc(prose(scene), func(text string) bool { return place.Contains(text, wanted) })
+		shows = scene.Says(wanted)
 		return shows || time.Since(answered) >= patience, nil
 	})
 	return scene, shows, err
@@ -101,29 +101,6 @@ func (t *testRun) accountForRejection(ctx context.Context, step plannedStep, isE
 		result.Reason = rejection + ", and it takes a check to know that the text tells of that: " + result.Reason
 	}
 	return err
-}
-
-// prose is what a page says, as one text, and then its open dialog and the toasts since the last task. It
-// leaves out the values of fields, since what the test has just typed there proves nothing.
-func prose(scene fact.Scene) []string {
-	var lines []string
-	for _, line := range scene.Page.Lines {
-		if !line.IsInput() {
-			lines = append(lines, line.Text)
-		}
-	}
-	said := []string{strings.Join(lines, " ")}
-	for _, m := range scene.Messages {
-		if m.Floats {
-			said = append(said, m.Text)
-		}
-	}
-	for _, e := range scene.Events {
-		if fact.IsDialog(e) {
-			said = append(said, e.Subject)
-		}
-	}
-	return said
 }
 
 // whatShowsInstead words the absence of a text, with the words that are most like it.

@@ -30,7 +30,7 @@ func Line(a Action, targets []Target) string {
 	keepsPoints := len(drag.Via) > 0 || len(Points(a)) > 0 && slices.ContainsFunc(targets, Target.NeedsPixels)
 	rest := slices.DeleteFunc(all, func(m member) bool {
 		isPlace := slices.Contains([]string{"x", "y", "to_x", "to_y"}, m.name) && len(targets) > 0 && !keepsPoints
-		return isPlace || m.name == "on" || m.name == "within" || saysSame(a, said, m)
+		return isPlace || m.name == "on" || m.name == "within" || m.name == "expect" && len(targets) > 0 || saysSame(a, said, m)
 	})
 	if len(rest) > 0 {
 		words += " with " + plainJSON(rest.raw())

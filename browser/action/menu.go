@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Menu is what a model may do in one run. Its zero value offers every action but upload,
+// Menu is what a model may do in one run. Its zero value offers every action but upload and repeat,
 // any number of them a turn, with the default keys.
 type Menu struct {
 	// MaxActions bounds the actions of one decision; zero means no bound.
@@ -25,6 +25,8 @@ type Menu struct {
 	Data json.RawMessage
 	// Rows is for the rows of a sheet: a value may be a {{Column}}, and done names the unused ones.
 	Rows bool
+	// Repeats offers Repeat.
+	Repeats bool
 	// Own are the actions that a program adds.
 	Own []Own
 }
@@ -37,7 +39,7 @@ type Own struct {
 
 func (m Menu) offered() []declaration {
 	return slices.DeleteFunc(slices.Clone(catalog), func(d declaration) bool {
-		return d.name == Upload{}.Type() && len(m.Files) == 0 || d.name == Call{}.Type() && len(m.Own) == 0
+		return d.name == Upload{}.Type() && len(m.Files) == 0 || d.name == Call{}.Type() && len(m.Own) == 0 || d.name == Repeat{}.Type() && !m.Repeats
 	})
 }
 

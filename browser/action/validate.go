@@ -3,6 +3,7 @@ package action
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"reflect"
@@ -13,9 +14,11 @@ import (
 )
 
 const (
-	maxWaitSeconds = 60
-	maxStroke      = 200
-	maxScroll      = 10_000_000
+	maxWaitSeconds   = 60
+	usualWaitSeconds = 10
+	maxItems         = 101
+	maxStroke        = 200
+	maxScroll        = 10_000_000
 )
 
 // fill sets a struct's fields from a JSON object, holding each to its tags.
@@ -199,6 +202,35 @@ func (a *Key) resolve(r reader) error {
 	return nil
 }
 
+// Parts returns the texts that an item is made of.
+func (a Repeat) Parts(item int) []string {
+	parts := strings.Split(a.Items[item], " | ")
+	for i, part := range parts {
+		parts[i] = strings.TrimSpace(part)
+	}
+	return parts
+}
+
+func (a *Repeat) resolve(r reader) error {
+	switch {
+	case !r.menu.Repeats && !r.stored:
+		return errors.New("it is not offered for this task")
+	case len(a.Items) == 1, len(a.Items) == 0 && a.Count == 0:
+		return errors.New("give a count, or as items the one that you have done and then the others")
+	case len(a.Items) > maxItems:
+		return fmt.Errorf("give at most %d items at a time", maxItems)
+	}
+	for i, item := range a.Items {
+		switch parts := a.Parts(i); {
+		case len(parts) != len(a.Parts(0)) || slices.Contains(parts, ""):
+			return fmt.Errorf("the item %s must have as many parts as the first, and none empty", excerpt(item))
+		case slices.Contains(a.Items[:i], item):
+			return fmt.Errorf("the item %s stands twice", excerpt(item))
+		}
+	}
+	return nil
+}
+
 func (a *Upload) resolve(r reader) error {
 	switch {
 	// A row's file is looked for once its column has been filled in.
@@ -235,4 +267,11 @@ func (a *Scroll) clamp() {
 	a.DY = max(-maxScroll, min(a.DY, maxScroll))
 }
 
-func (a *Wait) clamp() { a.Seconds = min(a.Seconds, maxWaitSeconds) }
+func (a *Wait) clamp() {
+	if a.Text = strings.TrimSpace(a.Text); a.Text == "" {
+		a.Gone = false
+	} else if a.Seconds == 0 {
+		a.Seconds = usualWaitSeconds
+	}
+	a.Seconds = min(a.Seconds, maxWaitSeconds)
+}

@@ -2,6 +2,8 @@
 // be stored and compared; words.go is the one place where it becomes a sentence.
 package event
 
+import "slices"
+
 // Event is one thing that happened. Its texts are bounded, on one line, and hold no secret. Each
 // kind's comment says which fields it uses.
 type Event struct {
@@ -110,6 +112,15 @@ const (
 	LongUnchanged  Kind = "long_unchanged" // for Number turns, of the Total that end a run
 	Repeating      Kind = "repeating"      // Number times
 )
+
+// routine are the kinds that tell of an action that went as it was meant to.
+var routine = []Kind{
+	DownloadStarted, DownloadComplete, SubmitAccepted, HostBlocked, TabOpened, TabClosed, PDFShown, Tooltip, Found, Scrolled,
+	TextTaken, TextReshaped, FileAttached, Collected, ValueRead,
+}
+
+// IsRoutine reports whether nobody need look at what came of an action because of such an event.
+func (k Kind) IsRoutine() bool { return slices.Contains(routine, k) }
 
 // IsFact reports whether a statement can be about events of the kind. Those are never dropped for
 // lack of room.

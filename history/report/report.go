@@ -44,7 +44,7 @@ var pages = sync.OnceValue(func() *template.Template {
 		"isWeb":    isWeb,
 		"label":    label,
 		"millis":   func(ms float64) string { return duration(ms, time.Millisecond) },
-		"replayed": func(step history.Step) bool { return step.Model == history.Replayed },
+		"replayed": func(step history.Step) bool { return step.Model == history.Replayed || step.Model == history.Repeated },
 		"seconds":  func(s float64) string { return duration(s, time.Second) },
 		"style":    func() template.CSS { return template.CSS(style) },
 		// The hash lets the content security policy allow this sheet and no other.

@@ -42,9 +42,12 @@ func (r *run) act(ctx context.Context, t *turn) error {
 	}
 	for i, a := range t.Actions {
 		act, skipped := &t.Acts[i], len(t.Actions)-i-1
-		if _, isDone := a.(action.Done); isDone && t.acted {
-			t.tell(event.Event{Kind: event.DoneIgnored})
+		if is[action.Done](a) && t.acted {
+			t.unseenEnd = i
 			return nil
+		}
+		if err := r.noteScene(ctx, t, i); err != nil {
+			return err
 		}
 		err := r.permit(ctx, t, i)
 		if _, refused := errors.AsType[*browser.Refusal](err); t.dropped || t.end != nil || err != nil && !refused {
@@ -75,12 +78,12 @@ func (r *run) act(ctx context.Context, t *turn) error {
 			r.droppedSubmit = ""
 		}
 		r.passwords.Note(*act)
-		// What follows a question was decided without its answer, and the person may have used the browser.
-		_, asked := a.(action.Ask)
-		if asked && skipped > 0 {
+		// What follows a question or a repeat was decided without knowing how that would end.
+		endsTurn := is[action.Ask](a) || is[action.Repeat](a)
+		if endsTurn && skipped > 0 {
 			t.tell(event.Event{Kind: event.ActionsSkipped})
 		}
-		if asked || t.end != nil {
+		if endsTurn || t.end != nil {
 			return nil
 		}
 		if err := r.noteConsequences(ctx, t, i); err != nil {
@@ -263,7 +266,23 @@ func (p performer) Do(ctx context.Context, a action.Action) error {
 	r, t := p.run, p.turn
 	switch a := a.(type) {
 	case action.Done:
+		if a.Expect != "" && t.Model == history.Replayed {
+			if err := r.awaitWords(ctx, action.Wait{Seconds: replayedWait, Text: r.vars.Fill(a.Expect)}); err != nil {
+				return err
+			}
+		}
 		return r.conclude(ctx, t, a)
+	case action.Repeat:
+		r.repeating = &repetition{Repeat: a}
+		return nil
+	case action.Wait:
+		if a.Text = r.values.Fill(a.Text); a.Text != "" {
+			return r.awaitWords(ctx, a)
+		}
+	case action.Dialog:
+		if err := r.expectDialog(ctx, a); err != nil {
+			return err
+		}
 	case action.Ask:
 		return r.askPerson(ctx, t, a)
 	case action.Collect:

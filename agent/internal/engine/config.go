@@ -17,7 +17,7 @@ import (
 const (
 	DefaultMaxSteps    = 50
 	DefaultMaxFailures = 5
-	DefaultMaxActions  = 10
+	DefaultMaxActions  = 20
 	DefaultHistory     = 12
 	DefaultTimeout     = 30 * time.Minute
 )

@@ -17,8 +17,8 @@ var (
 )
 
 // Run is agent.Run.
-func Run(ctx context.Context, task string, config Config) (history.Result, error) {
-	s, err := newSession(task, config)
+func Run(ctx context.Context, task Task, config Config) (history.Result, error) {
+	s, err := newSession(task.Text, config)
 	if err != nil {
 		return history.Result{Status: history.Errored, Reason: err.Error()}, err
 	}
@@ -33,7 +33,7 @@ func Run(ctx context.Context, task string, config Config) (history.Result, error
 	if err != nil {
 		return s.Close(s.cutShort(ctx, err))
 	}
-	return s.Close(s.Do(ctx, Task{Text: task}))
+	return s.Close(s.Do(ctx, task))
 }
 
 // BadInput returns err, with its own words, as an error that matches ErrInput.

@@ -67,7 +67,7 @@ func (f *fixture) run(script func(n int, request modeltest.Request) modeltest.Re
 	})
 	defer endpoint.Close()
 	f.config.Model.BaseURL = endpoint.URL
-	f.result, f.err = Run(f.ctx, f.task, f.config)
+	f.result, f.err = Run(f.ctx, Task{Text: f.task}, f.config)
 }
 
 func (f *fixture) wantEnding(status history.Status, reason string) {

@@ -11,6 +11,8 @@ import (
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/fact"
+	"github.com/fovea-agent/fovea/browser/place"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
 )
@@ -18,10 +20,15 @@ import (
 // run is a task in progress.
 type run struct {
 	*Session
-	task          string
-	vars, cells   action.Variables
-	schema        *action.DataSchema
-	mayBeRejected bool
+	task                     string
+	vars, cells              action.Variables
+	schema                   *action.DataSchema
+	mayBeRejected, isChecked bool
+	// pageBehind is the last page that a model was shown and that could be read.
+	pageBehind *place.Page
+	// latest are the model's last turns, and repeating is set from its Repeat until the last pass.
+	latest    []*turn
+	repeating *repetition
 	// mustRead is Task.Reads, and valuesRead what this task has read.
 	mustRead   string
 	valuesRead []Value
@@ -60,7 +67,12 @@ type turn struct {
 	failure *event.Event
 	// pending is the act whose consequences the next look tells, or nil.
 	pending *history.Act
-	end     *Outcome
+	// unseenEnd is the index of a done that follows other actions, or 0. sceneBefore is from before the last of those.
+	unseenEnd   int
+	sceneBefore fact.Scene
+	// zooms are those that the look after it brought.
+	zooms []browser.Crop
+	end   *Outcome
 }
 
 func (r *run) loop(ctx context.Context, decider Decider) (Outcome, error) {
@@ -76,13 +88,24 @@ func (r *run) loop(ctx context.Context, decider Decider) (Outcome, error) {
 		if err != nil {
 			return Outcome{}, err
 		}
-		r.turns++
-		t.Number = r.turns
-		r.window.Add(t.Step)
+		r.remember(t)
 		if t.end != nil {
 			return *t.end, nil
 		}
 	}
+}
+
+// remember keeps a turn for the model, which is told of a repeat's passes only in sum.
+func (r *run) remember(t *turn) {
+	if t.Model == history.Repeated {
+		r.repeating.note(t)
+		return
+	}
+	r.turns++
+	shown := t.Step
+	shown.Number = r.turns
+	r.window.Add(shown)
+	r.latest = append(r.latest[max(0, len(r.latest)-longestPass):], t)
 }
 
 func (r *run) takeTurn(ctx context.Context, decider Decider) (*turn, error) {
@@ -113,7 +136,7 @@ func (r *run) hold(ctx context.Context) (touched bool, err error) {
 	if err := r.Look(ctx); err != nil {
 		return false, err
 	}
-	r.events, r.before, r.progress = append(r.events, event.Event{Kind: event.TookOver}), nil, progress{}
+	r.events, r.before, r.progress, r.latest = append(r.events, event.Event{Kind: event.TookOver}), nil, progress{}, nil
 	return true, nil
 }
 
@@ -147,7 +170,10 @@ func (r *run) play(ctx context.Context, t *turn) (err error) {
 	if t.Keep == KeepNothing || t.Keep != KeepPicture && t.failure == nil || t.end != nil && !t.acted {
 		return nil
 	}
-	return r.lookAfter(ctx, t)
+	if err := r.lookAfter(ctx, t); err != nil || t.unseenEnd == 0 {
+		return err
+	}
+	return r.endUnseen(ctx, t, t.unseenEnd)
 }
 
 // drop ends a turn on the screen that the person has left.
@@ -172,8 +198,12 @@ func (r *run) lookAfter(ctx context.Context, t *turn) error {
 	if t.bySight {
 		t.events = append(t.events, r.progress.noteTurn(t, r.screen.Changed())...)
 	}
-	t.After, r.events = r.frame, slices.Clone(t.events)
+	t.After, r.events, r.zoomMoments = r.frame, slices.Clone(t.events), momentsOfZooms(t)
 	for _, crop := range r.screen.Crops {
+		if !crop.Vanished {
+			t.zooms = append(t.zooms, crop)
+			t.Zooms++
+		}
 		path, err := r.folder.SaveFrame(crop.Frame.Bytes())
 		if err != nil {
 			return err

@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/fovea-agent/fovea/agent/internal/source"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/overlay"
 )
 
 // Bounds on what is kept of a model's own text.
@@ -29,6 +32,8 @@ type Model struct {
 	// Columns lets actions hold {{Column}} in place of a value, for Middleware to fill in.
 	Columns    bool
 	Middleware Middleware
+	// Player, if set, offers the action repeat. It returns a Decider that does again what some turns did.
+	Player func(runDir string, turns []history.Step, vars action.Variables) (Decider, error)
 }
 
 // dialogue is what Model keeps from one turn of a task to the next.
@@ -39,6 +44,8 @@ type dialogue struct {
 	offers      map[*modelBinding]offer
 	// whereabouts tells of the values that have been read.
 	whereabouts string
+	// sheets show the zooms of a repeat, in the request after it.
+	sheets []*overlay.Frame
 }
 
 // offer is the same in each of a task's requests, so that a provider can cache it.
@@ -51,6 +58,11 @@ type offer struct {
 // Decide implements Decider.
 func (m Model) Decide(ctx context.Context, o Observation) (Decision, error) {
 	r := o.run
+	if r.repeating != nil {
+		if d, goesOn, err := r.nextOfRepeat(ctx, o, m); goesOn || err != nil {
+			return d, err
+		}
+	}
 	asked, err := r.modelFor(ctx, r.progress.struggling())
 	if o.handover != nil && errors.Is(err, ErrNoModel) {
 		err = fmt.Errorf("%s, and %w", r.handover, err)
@@ -78,7 +90,10 @@ func (m Model) Decide(ctx context.Context, o Observation) (Decision, error) {
 	}
 	err = r.askForActions(ctx, asked, m.offerTo(asked, r), screen, &d)
 	reading.Wait()
-	seen.Notes = d.Notes
+	seen.Notes, r.sheets = d.Notes, nil
+	if seen.Page != nil && len(seen.Page.Lines) > 0 {
+		r.pageBehind = seen.Page
+	}
 	r.sources.Note(seen)
 	return d, err
 }
@@ -88,7 +103,7 @@ func (m Model) offerTo(asked *modelBinding, r *run) offer {
 		return made
 	}
 	v := asked.Viewer
-	v.Menu.MaxActions, v.Menu.Rows = r.config.MaxActions, m.Columns
+	v.Menu.MaxActions, v.Menu.Rows, v.Menu.Repeats = r.config.MaxActions, m.Columns, m.Player != nil
 	for _, own := range r.config.Actions {
 		v.Menu.Own = append(v.Menu.Own, own.offer)
 	}
@@ -131,6 +146,12 @@ func (r *run) askForActions(ctx context.Context, asked *modelBinding, offered of
 
 func (r *run) adopt(d *Decision, said action.Decision, reasoning string) {
 	d.Actions, d.Previous = said.Actions, said.Previous
+	// Words are expected only of an action, and a replay would wait for them.
+	if end := slices.IndexFunc(d.Actions, is[action.Done]); end >= 0 && !slices.ContainsFunc(d.Actions[:end], func(a action.Action) bool { return !action.Observes(a) }) {
+		done, _ := d.Actions[end].(action.Done)
+		done.Expect = ""
+		d.Actions[end] = done
+	}
 	d.Rationale, d.Reasoning = r.line(said.Rationale, longestRationale), r.line(reasoning, longestReasoning)
 	if said.Plan != nil {
 		d.Plan = []string{}

@@ -9,6 +9,7 @@ import (
 	"text/template"
 
 	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/slot"
 	"github.com/fovea-agent/fovea/history"
@@ -34,9 +35,10 @@ func (v Viewer) render(prompt string) string {
 	var text strings.Builder
 	err := prompts.ExecuteTemplate(&text, prompt, struct {
 		MaxActions         int
+		Repeats, Rows      bool
 		Coordinates, Guide string
 		Style              overlay.Style
-	}{v.Menu.MaxActions, v.Coordinates(), strings.TrimSpace(v.Menu.Guide()), v.optics.Style})
+	}{v.Menu.MaxActions, v.Menu.Repeats, v.Menu.Rows, v.Coordinates(), strings.TrimSpace(v.Menu.Guide()), v.optics.Style})
 	if err != nil {
 		panic(err) // The templates are embedded, and every test renders them.
 	}
@@ -58,6 +60,13 @@ func (r *run) question(offered offer, view overlay.View) (model.Question, error)
 		}
 		q.Tail = append(q.Tail, model.Part{Text: "Before your last turn, with its actions drawn on:", Picture: &before})
 	}
+	for _, sheet := range r.sheets {
+		picture, err := view.Plain(sheet)
+		if err != nil {
+			return q, err
+		}
+		q.Tail = append(q.Tail, model.Part{Text: "The zooms of the passes, in order:", Picture: &picture})
+	}
 	q.Tail = append(q.Tail, screen...)
 	return q, nil
 }
@@ -75,14 +84,25 @@ func (s *Session) screenParts(view overlay.View) ([]model.Part, error) {
 
 func (s *Session) cropParts(view overlay.View) ([]model.Part, error) {
 	var parts []model.Part
+	zooms := 0
 	for _, crop := range s.screen.Crops {
-		picture, err := view.Crop(crop.Frame, crop.Region)
+		var picture overlay.Picture
+		var err error
+		caption := "This showed for a moment since the last picture, and is gone now:"
+		if crop.Whole {
+			caption = "Your zoom on the whole, in columns from left to right. It has no screen coordinates, so aim at its parts by words:"
+			picture, err = view.Plain(crop.Frame)
+		} else {
+			picture, err = view.Crop(crop.Frame, crop.Region)
+		}
 		if err != nil {
 			return nil, err
 		}
-		caption := "Your zoom, labelled in screen coordinates:"
-		if crop.Vanished {
-			caption = "This showed for a moment since the last picture, and is gone now:"
+		if !crop.Vanished && !crop.Whole {
+			caption = "Your zoom, labelled in screen coordinates:"
+			if zooms++; zooms <= len(s.zoomMoments) {
+				caption = fmt.Sprintf("Your zoom %d, %s, labelled in screen coordinates:", zooms, s.zoomMoments[zooms-1])
+			}
 		}
 		parts = append(parts, model.Part{Text: caption, Picture: &picture})
 	}
@@ -100,6 +120,9 @@ func (r *run) stableText() []string {
 	}
 	if names := r.secrets.Names(); len(names) > 0 {
 		task += "\nSecrets, to type exactly as written here; pictures show a black box for their values: " + slot.List(names)
+	}
+	if r.isChecked {
+		task += "\nA check follows this task, so put done, with no expect, right after its last action, in the same turn."
 	}
 	if r.startsBlank {
 		task += "\nThe browser starts blank: begin with goto."
@@ -152,6 +175,21 @@ func (s *Session) describeTabs() string {
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// momentsOfZooms says for each zoom on a box when in its turn it was taken.
+func momentsOfZooms(t *turn) (moments []string) {
+	moment := "before any other action"
+	for i, a := range t.Actions {
+		switch zoom, zooms := a.(action.Zoom); {
+		case t.Acts[i].Outcome != history.Performed:
+		case zooms && !zoom.Whole:
+			moments = append(moments, moment)
+		case !action.Observes(a):
+			moment = "after " + t.Acts[i].Text
+		}
+	}
+	return moments
 }
 
 // drawBefore starts on the picture of a turn's actions, which is ready once the page has settled.

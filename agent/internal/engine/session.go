@@ -48,6 +48,8 @@ type Session struct {
 	touched  bool
 	// lastPress is the latest action that could have opened a dialog.
 	lastPress aimedAction
+	// zoomMoments say when each of the Screen's zooms was taken.
+	zoomMoments []string
 
 	// result holds the totals so far.
 	result    history.Result

@@ -27,6 +27,8 @@ type Task struct {
 	// MayBeRejected lets the task succeed though the site turned its input down, as with a 422.
 	// The caller then judges the result.
 	MayBeRejected bool
+	// IsChecked means that the caller judges the screen next, so that the turn that acts may end the task.
+	IsChecked bool
 	// LooksFirst is for a task that begins long after the last look. A failure of that look is its ending.
 	LooksFirst bool
 	// Decider picks the actions. Nil means Model{}.
@@ -36,7 +38,12 @@ type Task struct {
 // Do does a task, from the screen that the last one left. The limits on steps, failures and time
 // hold for each task, and the limit on cost for the Budget. Errors are as for Run.
 func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
-	if err := CheckTask(task.Text); err != nil && task.Decider == nil {
+	if task.Decider == nil {
+		task.Decider = Model{}
+	}
+	asked, isFresh := task.Decider.(Model)
+	isFresh = isFresh && !asked.Columns
+	if err := CheckTask(task.Text); err != nil && isFresh {
 		return Outcome{Status: history.Errored, Reason: err.Error()}, BadInput(err)
 	}
 	ctx, cancel := s.limitTime(ctx)
@@ -48,10 +55,6 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 	}
 	r, firstStep := s.newRun(task), s.result.Steps+1
 	r.pause = s.config.Hold
-	isFresh := task.Decider == nil
-	if isFresh {
-		task.Decider = Model{}
-	}
 	end, err := r.loop(ctx, task.Decider)
 	if err != nil {
 		cause := err
@@ -89,7 +92,7 @@ func (s *Session) newRun(task Task) *run {
 	r := &run{
 		Session: s, task: s.secrets.RedactOwn(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables),
 		schema: cmp.Or(task.Schema, s.config.Schema), mayBeRejected: task.MayBeRejected, window: history.NewWindow(s.config.History),
-		mustRead: task.Reads, cells: task.Cells,
+		mustRead: task.Reads, isChecked: task.IsChecked, cells: task.Cells,
 	}
 	given := append(slices.Collect(maps.Values(task.Variables)), r.task, s.config.Hint, s.config.URL)
 	r.dialogue = dialogue{

@@ -1,0 +1,20 @@
+package browser
+
+import (
+	"context"
+
+	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/place"
+)
+
+// ExpectDialog lets a confirm or a prompt be answered before any Screen has told of it, if its message holds these words.
+func (b *Browser) ExpectDialog(ctx context.Context, words string) error {
+	if err := b.screen.Settle(ctx); err != nil {
+		return err
+	}
+	open := b.window.Dialog()
+	if open != nil && (open.Kind == event.Confirm || open.Kind == event.Prompt) && place.Contains(b.window.DialogEvent(open).Subject, words) {
+		b.window.ShowDialog()
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+package fact
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fovea-agent/fovea/browser/place"
+)
+
+// Says reports whether a person could read some words on the page, in its open dialog or in a toast since
+// the last task. The values of fields do not count, since what has just been typed there proves nothing.
+func (s Scene) Says(words string) bool { return s.timesSaid(words) > 0 }
+
+func (s Scene) timesSaid(words string) (times int) {
+	var lines []string
+	for _, line := range s.Page.Lines {
+		if !line.IsInput() {
+			lines = append(lines, line.Text)
+		}
+	}
+	said := []string{strings.Join(lines, " ")}
+	for _, m := range s.Messages {
+		if m.Floats {
+			said = append(said, m.Text)
+		}
+	}
+	for _, e := range s.Events {
+		if IsDialog(e) {
+			said = append(said, e.Subject)
+		}
+	}
+	for _, text := range said {
+		for _, to, found := place.Index(text, words); found; _, to, found = place.Index(text, words) {
+			times, text = times+1, text[to:]
+		}
+	}
+	return times
+}
+
+// longestBadge is how many words of red text may be a state, such as "Overdue", and no error.
+const longestBadge = 2
+
+// unsettled are words with which a line says that something has not happened, or not yet.
+var unsettled = regexp.MustCompile(`(?i)\b(?:not|cannot|never|unable|fail(?:s|ed|ure)?|error|invalid|already|denied|must|will be|are you sure)\b|n['’]t\b|\?\s*$`)
+
+// Doubt says why an action that nobody has seen the end of cannot be taken as done, or returns "". It must
+// have left no dialog and no new error, and brought up the expected words, unless those are "". The answer
+// holds no word of the page.
+func Doubt(before, after Scene, expected string) string {
+	isNew := func(line place.Line) bool {
+		return !slices.ContainsFunc(before.Page.Lines, func(old place.Line) bool { return old.Text == line.Text })
+	}
+	hasNew := func(is func(place.Line) bool) bool {
+		return slices.ContainsFunc(after.Page.Lines, func(line place.Line) bool { return !line.IsInput() && is(line) && isNew(line) })
+	}
+	switch {
+	case slices.ContainsFunc(after.Events, IsDialog), slices.ContainsFunc(after.Page.Lines, func(line place.Line) bool { return line.Dimmed }):
+		return "a dialog is open"
+	case after.Waiting:
+		return "the page still waits for its site"
+	case hasNew(func(line place.Line) bool {
+		return line.IsError && (expected == "" || unsettled.MatchString(line.Text) || len(line.Words) > longestBadge)
+	}):
+		return "something that looks like an error has come up"
+	case expected == "":
+		return ""
+	case !after.Says(expected):
+		return "the expected words do not show"
+	case len(before.Page.Lines) == 0, after.timesSaid(expected) <= before.timesSaid(expected):
+		return "the expected words may have shown before the last action"
+	case hasNew(func(line place.Line) bool {
+		return place.Contains(line.Text, expected) && (line.IsError || unsettled.MatchString(place.Replace(line.Text, expected, " ")))
+	}):
+		return "the expected words stand in what may be a refusal or a question"
+	}
+	return ""
+}
