@@ -120,17 +120,14 @@ func (r *run) permit(ctx context.Context, t *turn, i int) (err error) {
 	return r.consent(ctx, t, t.Actions[i], &t.Acts[i])
 }
 
-// place holds action i to the model's words for its target, and gives it their point if it has none.
+// place holds action i to the model's words for its target, and gives it their point if it has none or has missed.
 func (r *run) place(ctx context.Context, t *turn, i int) error {
 	a := t.Actions[i]
-	if action.NamingOf(a) == (action.Naming{}) {
-		return nil
-	}
 	values := action.Variables{}
 	maps.Copy(values, r.vars)
 	maps.Copy(values, r.cells)
 	placed, err := r.browser.Place(ctx, a, values)
-	if err != nil || !action.NamingOf(a).Unplaced {
+	if err != nil || !action.NamingOf(a).Unplaced && slices.Equal(action.Points(placed), action.Points(a)) {
 		return err
 	}
 	t.Actions[i] = placed
