@@ -25,6 +25,8 @@ type Screen struct {
 	// Marks are the boxes of what can be clicked, if Options.Marks asks for them.
 	Marks  []image.Rectangle
 	Events []event.Event
+	// Extent says how much lies beyond the screen. It is no news, so it stands apart from the Events.
+	Extent []event.Event
 	Crops  []Crop
 	// Problems are those that came up since the last Screen.
 	Problems []Problem
@@ -62,7 +64,7 @@ func (b *Browser) Look(ctx context.Context) (Screen, error) {
 	}
 	b.aim.NotePicture()
 	s := Screen{Frame: sight.Frame, Size: sight.Frame.Size(), previous: sight.Previous, Crops: sight.Crops, Marks: sight.Marks, Pointer: b.pointer.Position()}
-	s.Consequences = sight.Consequences
+	s.Consequences, s.Extent = sight.Consequences, sight.Extent
 	if s.Tabs, s.Current, err = b.window.ListTabs(ctx); err != nil {
 		return Screen{}, page.AsGone(err)
 	}

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"errors"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/internal/form"
@@ -31,43 +30,10 @@ func (r *Row) Listing(ctx context.Context) (all Listing, err error) {
 	return all, err
 }
 
-// LoadMore scrolls the page's lists to their ends, at most so many times, while they grow and until
-// isFound says so. If it does not, they are scrolled back.
+// LoadMore walks through each of the page's lists that draws or loads rows as it scrolls, for at most so
+// many loads, until isFound says so. Where it does not, the list is scrolled back.
 func (b *Browser) LoadMore(ctx context.Context, times int, isFound func() (bool, error)) error {
-	scroll := func(isBack bool) (height int, err error) {
-		err = b.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) error {
-			found, err := page.ReadAll[int](ctx, t, "scrollLists", struct {
-				IsBack bool `json:"isBack"`
-			}{isBack})
-			for _, f := range found {
-				height += f.Value
-			}
-			return err
-		})
-		if errors.Is(err, ErrUnanswered) {
-			return 0, nil
-		}
-		return height, err
-	}
-	before := 0
-	for range times {
-		height, err := scroll(false)
-		if err != nil || height == 0 {
-			return err
-		} else if height <= before {
-			break
-		}
-		before = height
-		b.screen.Unsettle()
-		if err := b.Settle(ctx); err != nil {
-			return err
-		}
-		if found, err := isFound(); found || err != nil {
-			return err
-		}
-	}
-	_, err := scroll(true)
-	return err
+	return b.screen.Seek(ctx, times, isFound)
 }
 
 // Held is what a field holds.

@@ -56,14 +56,17 @@ func (l layout) render(f *Frame, region image.Rectangle, draw func(*canvas)) (Pi
 // paste scales a region of f to an area of the canvas.
 func (c *canvas) paste(f *Frame, region, area image.Rectangle) error {
 	src, err := f.Pixels()
-	if err != nil {
-		return err
+	if err == nil {
+		c.copyFrom(src, region, area)
 	}
+	return err
+}
+
+func (c *canvas) copyFrom(src *image.YCbCr, region, area image.Rectangle) {
 	from := planesOf(src, region)
 	for i, p := range planesOf(&c.YCbCr, area) {
 		p.scaleFrom(from[i])
 	}
-	return nil
 }
 
 // reset sizes the canvas, keeping its memory if that is enough. Its pixels are

@@ -431,6 +431,28 @@
     noteMutations(mutations.takeRecords());
     parsed = now();
   }, { once: true });
+
+  // A walk through an area scrolls it by script, which is its input. A list answers a scroll event or an observer.
+  /** @type {Cause | null} */
+  let walked = null;
+  const walkCause = () => (walked && walked.chain.born >= since && now() - walked.chain.born < LONGEST_TIMER ? walked : null);
+  /** @param {Event} event */
+  function followScroll(event) {
+    const from = walkCause();
+    if (from) lastInput = { ...from, event };
+  }
+  window.addEventListener('fovea-scroll', () => (walked = { chain: newChain(), timers: 0, loopEnd: null }), true);
+  window.addEventListener('scroll', followScroll, { capture: true, passive: true });
+  window.IntersectionObserver = new Proxy(IntersectionObserver, {
+    construct: (native, [callback, ...rest], target) => Reflect.construct(native, [typeof callback !== 'function' ? callback : new Proxy(callback, {
+      apply(...call) {
+        const from = walkCause();
+        if (from) resume(from);
+        return Reflect.apply(...call);
+      },
+    }), ...rest], target),
+  });
+
   /** @type {Set<WeakRef<Document | ShadowRoot>>} */
   const roots = new Set();
   /** @type {Watcher['observe']} */
@@ -445,6 +467,7 @@
       if (target.isContentEditable || target.matches?.('input,textarea,select')) noteChange(target);
     }, true);
     root.addEventListener('scroll', (event) => {
+      followScroll(event);
       scrolls++;
       lastScroll = now();
       if (noteChange(/** @type {Node} */ (event.target))) scrollingUntil = now() + SCROLL_REST;

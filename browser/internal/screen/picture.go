@@ -2,8 +2,10 @@ package screen
 
 import (
 	"context"
+	"errors"
 	"image"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/performance"
@@ -26,6 +28,7 @@ type Picture struct {
 	// activity is that just before the capture.
 	activity page.Activity
 	pdf      pdfState
+	extent   []event.Event
 }
 
 // ShowsPDF reports whether Chrome's viewer is in it.
@@ -88,21 +91,45 @@ func (s *Screen) IsAsPictured(ctx context.Context, t *page.Tab) (bool, error) {
 	return stamp == s.seen.stamp && s.seen.IsShownBy(t), err
 }
 
+// ExpectPaint has the next picture wait until a document has drawn itself.
+func (s *Screen) ExpectPaint(f *page.Frame) {
+	if !slices.Contains(s.unpainted, f) {
+		s.unpainted = append(s.unpainted, f)
+	}
+}
+
+// awaitPaints is for frames in other processes: a capture takes whatever those drew last. A frame's
+// callbacks run before it is drawn, and it may reach the screen a frame after that.
+func (s *Screen) awaitPaints(ctx context.Context, t *page.Tab) {
+	ctx, cancel := context.WithTimeout(ctx, s.window.Limits.Frame)
+	defer cancel()
+	for _, f := range s.unpainted {
+		if f.Session != t.Session {
+			_ = errors.Join(f.AwaitPaint(ctx), f.AwaitPaint(ctx), f.AwaitPaint(ctx)) // One that has gone shows no more.
+		}
+	}
+	s.unpainted = nil
+}
+
 // takePicture captures the tab, and has its documents remember their controls meanwhile.
 func (s *Screen) takePicture(ctx context.Context, t *page.Tab, now page.Activity) (Picture, error) {
 	p := Picture{View: page.View{Tab: t, Documents: t.State().Documents, Scale: now.Scale}, activity: now}
+	s.awaitPaints(ctx, t)
 	var err error
 	if p.stamp, err = s.stampOf(ctx, t, now); err != nil {
 		return p, err
 	}
 	asked := page.AskAll[remembered](t, "remember", page.Empty{})
+	areas := page.AskAll[areasInView](t, "areasInView", page.Empty{})
 	if p.Frame, err = s.Capture(ctx, t); err != nil {
 		return p, err
 	}
 	if s.DecodesAhead {
 		go p.Frame.Pixels() //nolint:errcheck // Pixels returns the same error again when it is needed.
 	}
-	err = asked.Each(ctx, p.pdf.add)
+	if err = asked.Each(ctx, p.pdf.add); err == nil {
+		p.extent, err = extentOf(ctx, t, areas)
+	}
 	return p, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"image"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/internal/traffic"
 	"github.com/fovea-agent/fovea/overlay"
@@ -27,6 +28,8 @@ type Screen struct {
 	DecodesAhead bool
 	// Hurries has Settle wait only for the last action's requests.
 	Hurries bool
+	// MostLoads bounds how often a walk has a list without an end grow.
+	MostLoads int
 
 	window  *page.Window
 	writes  *traffic.Writes
@@ -42,6 +45,8 @@ type Screen struct {
 	// canvas is the box of a still canvas that an action has touched, and moving what changes by itself.
 	canvas image.Rectangle
 	moving match.Regions
+	// unpainted are the documents that have changed in a way that watch.js cannot see.
+	unpainted []*page.Frame
 }
 
 // Crop is a picture of one region of the screen.
@@ -59,12 +64,13 @@ type Sight struct {
 	Frame, Previous *overlay.Frame
 	Crops           []Crop
 	Marks           []image.Rectangle
+	Extent          []event.Event
 	Consequences    action.Consequences
 }
 
 // New returns a Screen that has seen nothing.
 func New(w *page.Window, writes *traffic.Writes, options Options) *Screen {
-	return &Screen{window: w, writes: writes, options: options, transients: &transients{}}
+	return &Screen{MostLoads: 40, window: w, writes: writes, options: options, transients: &transients{}}
 }
 
 // Seen is the last picture.
@@ -82,7 +88,7 @@ func (s *Screen) Look(ctx context.Context) (Sight, error) {
 	if err != nil {
 		return Sight{}, err
 	}
-	sight := Sight{Frame: now.Frame, Previous: s.seen.Frame, Crops: append(s.crops, s.transients.vanished(now)...)}
+	sight := Sight{Frame: now.Frame, Previous: s.seen.Frame, Extent: now.extent, Crops: append(s.crops, s.transients.vanished(now)...)}
 	if now.pdf.isNew(s.seen.pdf) {
 		s.announcePDF(ctx, now.Tab)
 	}

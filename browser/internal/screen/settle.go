@@ -13,8 +13,8 @@ import (
 
 // lastAction is what settling needs to know of the action before it.
 type lastAction struct {
-	unsettled bool
-	ended     time.Time
+	unsettled    bool
+	began, ended time.Time
 	// onlyEnters is set for an action that puts a user's value, or a hurried replay's, into its field.
 	onlyEnters bool
 	// expectsReaction is set for a press, which a socket or a worker may answer unannounced.
@@ -30,7 +30,7 @@ type lastAction struct {
 
 // BeginAction comes before an action, which may start work on the page.
 func (s *Screen) BeginAction(startsWork, onlyEnters bool) {
-	s.last = lastAction{unsettled: startsWork, onlyEnters: onlyEnters}
+	s.last = lastAction{began: time.Now(), unsettled: startsWork, onlyEnters: onlyEnters}
 	if startsWork {
 		s.origin = origin{s.window.Current(), time.Now()}
 	}

@@ -27,6 +27,11 @@ func (s *Screen) Zoom(ctx context.Context, t *page.Tab, a action.Zoom) error {
 	case min(region.Dx(), region.Dy()) < 4:
 		return page.Refuse("the box to zoom must cover at least 4x4 pixels of the screen")
 	}
+	if a.Whole {
+		if scrolls, err := s.zoomWhole(ctx, t, region); scrolls || err != nil {
+			return err
+		}
+	}
 	f, err := t.Frame(t.MainFrameID())
 	if err != nil {
 		return err

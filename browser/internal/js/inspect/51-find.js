@@ -2,8 +2,11 @@
 const HIGHLIGHT = 'fovea-found';
 /** @type {CSSStyleSheet | undefined} */
 let highlightSheet;
-/** @type {Match[]} */
+/** @type {(Match | Tallied)[]} */
 let matches = [];
+// tallies hold the matches that walks have come by, for the search that follows them.
+/** @type {Map<Elem, {found: Tallied[], passed: number}>} */
+const tallies = new Map();
 
 // matchesIn searches a run of blocks. A secret is blanked first, or it could be guessed letter by letter.
 /** @param {TextBlock[]} blocks @param {string} text @param {SecretRule | null} secrets */
@@ -22,20 +25,57 @@ function matchesIn(blocks, text, secrets) {
   return Array.from(haystack.matchAll(patternOf(text)), (found) => ({ pieces, from: found.index, to: found.index + found[0].length }));
 }
 
+/** @param {Match} match */
+const elementOfMatch = (match) => must(parentOf(rangesOf(match)[0].node));
+
+/** @param {Elem} area @param {string} text @param {SecretRule | null} secrets */
+const matchesWithin = (area, text, secrets) => matchesIn(flowOf(area, true).blocks.filter(isTextBlock), text, secrets);
+
+// tally adds the matches that a walk has just come by, and returns how many it has.
+fovea.tally = ({ text, secrets }) => {
+  const inHand = must(walk);
+  const { area } = inHand;
+  const found = tallies.get(area)?.found ?? [];
+  const due = passing(matchesWithin(area, text, secrets), elementOfMatch).sort((a, b) => a.top - b.top || a.left - b.left);
+  for (const row of Map.groupBy(due, ({ top }) => top).values()) {
+    found.push(...row.map(({ top }, nth) => ({ area, top: top + inHand.drift, nth, text, secrets })));
+  }
+  tallies.set(area, { found, passed: areaWindow(area).bottom - contentOrigin(area) });
+  return found.length;
+};
+
+// withTallies puts what a walk has found in place of the matches that it passed.
+/** @param {Match[]} drawn @param {TextBlock[]} run @returns {(Match | Tallied)[]} */
+function withTallies(drawn, run) {
+  /** @type {{match: Match | Tallied, at: number}[]} */
+  let all = drawn.map((match) => ({ match, at: match.from }));
+  for (const [area, tally] of tallies) {
+    const first = run.find((block) => block.pieces.length > 0 && movesWith(block.element, area));
+    /** @param {Match} match */
+    const isPassed = (match) => movesWith(elementOfMatch(match), area) &&
+      passedAsOne(elementOfMatch(match), area).getBoundingClientRect().bottom - contentOrigin(area) <= tally.passed + 1.5;
+    all = all.filter(({ match }) => 'area' in match || !isPassed(match));
+    if (first) all.push(...tally.found.splice(0).map((match) => ({ match, at: /** @type {SearchedPiece} */ (first.pieces[0]).start - 0.5 })));
+  }
+  return all.sort((a, b) => a.at - b.at).map(({ match }) => match);
+}
+
 // search counts the matches between this document's frames, and keeps them for showMatch.
 fovea.search = ({ text, secrets }) => {
   /** @type {ReturnType<Fovea['search']>} */
   const parts = [];
   /** @type {TextBlock[]} */
   let run = [];
+  const { blocks, elements } = flowOf(document.documentElement, true);
+  const areas = elements.filter(scrollsDown).map((area) => ({ id: identify(area), isHollow: !!hollowIn(area) }));
   matches = [];
   function endRun() {
-    const found = matchesIn(run, text, secrets);
-    parts.push({ own: { first: matches.length, count: found.length } });
+    const found = withTallies(matchesIn(run, text, secrets), run);
+    parts.push({ own: { first: matches.length, count: found.length, areas: areas.splice(0) } });
     matches = matches.concat(found);
     run = [];
   }
-  for (const block of flowOf(document.documentElement, true).blocks) {
+  for (const block of blocks) {
     if (block.pieces) {
       run.push(block);
     } else {
@@ -44,8 +84,23 @@ fovea.search = ({ text, secrets }) => {
     }
   }
   endRun();
+  tallies.clear();
   return parts;
 };
+
+fovea.placeOfMatch = (index) => {
+  const match = matches[index];
+  return 'area' in match ? { area: identify(match.area), top: match.top } : null;
+};
+
+// redrawn finds a tallied match again, once its row is in view.
+/** @param {Tallied} tallied */
+function redrawn({ area, top, nth, text, secrets }) {
+  const drawn = matchesWithin(area, text, secrets).filter((match) => movesWith(elementOfMatch(match), area));
+  const rows = Map.groupBy(drawn, (match) => Math.abs(Math.round(passedAsOne(elementOfMatch(match), area).getBoundingClientRect().top - contentOrigin(area) - top)));
+  const nearest = must(rows.get(Math.min(...rows.keys())));
+  return nearest[nth] ?? nearest[0];
+}
 
 // rangesOf has a range for each node of a match, as one range cannot leave its shadow root.
 /** @param {Match} match */
@@ -94,9 +149,9 @@ function centre(element, measure) {
   return plainBox(measure());
 }
 
-fovea.showMatch = (index) => {
-  const found = rangesOf(matches[index]);
-  matches = [];
+/** @param {Match | Tallied} match */
+function highlight(match) {
+  const found = rangesOf('area' in match ? redrawn(match) : match);
   if (!highlightSheet) {
     highlightSheet = new CSSStyleSheet();
     highlightSheet.replaceSync(`::highlight(${HIGHLIGHT}) { background: #ff9632; color: #000 }`);
@@ -107,7 +162,16 @@ fovea.showMatch = (index) => {
     if (!sheets.includes(highlightSheet)) sheets.push(highlightSheet);
   }
   CSS.highlights.set(HIGHLIGHT, new Highlight(...found.map(({ range }) => range)));
-  const [{ node, range }] = found;
+  return found[0];
+}
+
+// A list may draw its rows anew as a match is centred.
+fovea.highlightAgain = () => void highlight(matches[0]);
+
+fovea.showMatch = (index) => {
+  const { node, range } = highlight(matches[index]);
+  matches = 'area' in matches[index] ? [matches[index]] : [];
+  if (matches.length) announceScroll();
   // Only this pans a phone's screen within a wider page. From a frame it would race with centreFrame.
   if (window === top) must(parentOf(node)).scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
   return centre(parentOf(node), () => range.getBoundingClientRect());

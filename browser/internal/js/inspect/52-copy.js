@@ -104,8 +104,9 @@ function shownText(block, { from, to } = { from: 0, to: Infinity }) {
   }).join('').replace(/\0+/g, '\0').replace(/\0?\n\0?/g, '\n').replace(/^[\0\n]+|[\0\n]+$/g, '').replaceAll('\0', ' ');
 }
 
-// Each copier returns a function from an entry of the flow to its item, if it gives one.
-/** @param {Flow} flow @param {DOMRect} box @param {CopyRequest} request @returns {Copier} */
+// Each copier returns a function from an entry of the flow to its item, if it gives one, and the
+// members of the lists that it takes whole.
+/** @param {Flow} flow @param {DOMRect} box @param {CopyRequest} request @returns {Copying} */
 function textCopier({ blocks }, box, { whole, secrets }) {
   const spans = /** @type {Map<Block, Span>} */ (new Map());
   for (const block of blocks.filter(isTextBlock)) {
@@ -113,36 +114,67 @@ function textCopier({ blocks }, box, { whole, secrets }) {
     if (span) spans.set(block, span);
   }
   const finder = secretFinder(secrets);
-  if (!whole) return (block) => block.pieces && spans.has(block) && shownText(block, uncut(must(spans.get(block)), finder.spans(rawText(block))));
+  if (!whole) return { members: [], itemOf: (block) => block.pieces && spans.has(block) && shownText(block, uncut(must(spans.get(block)), finder.spans(rawText(block)))) };
   const { runs, strays } = runsAround([...spans.keys()].map((block) => block.element));
-  return (block) => block.pieces && (isWithin(runs, block.element) || (spans.has(block) && strays.includes(block.element))) && shownText(block);
+  return {
+    members: [...runs],
+    itemOf: (block) => block.pieces && (isWithin(runs, block.element) || (spans.has(block) && strays.includes(block.element))) && shownText(block),
+  };
 }
 
 // An SVG link's href is an object.
 /** @param {Elem & {href?: string | SVGAnimatedString}} link */
 const addressOf = (link) => URL.parse(typeof link.href === 'string' ? link.href : must(link.href).baseVal, link.baseURI)?.href ?? '';
 
-/** @param {Flow} flow @param {DOMRect} box @param {CopyRequest} request @returns {Copier} */
+/** @param {Elem} element */
+const isWebLink = (element) => element.matches('a:any-link') && /^https?:/.test(addressOf(element));
+
+/** @type {Copier} */
+const shownLink = ({ element }) => isWebLink(element) && getComputedStyle(element).visibility === 'visible' && addressOf(element);
+
+/** @param {Flow} flow @param {DOMRect} box @param {CopyRequest} request @returns {Copying} */
 function linkCopier({ elements }, box, { whole }) {
-  const links = new Set(elements.filter((element) => element.matches('a:any-link') && /^https?:/.test(addressOf(element))));
   // A link around a floating or positioned child has no area of its own.
-  const covered = [...links].filter((link) => isInBox(box, link) || [...link.children].some((child) => isInBox(box, child)));
+  const covered = elements.filter(isWebLink).filter((link) => isInBox(box, link) || [...link.children].some((child) => isInBox(box, child)));
   const { runs, strays } = whole ? runsAround(covered) : { runs: new Set(), strays: covered };
-  return ({ element }) => links.has(element) &&
-    (strays.includes(element) || (isWithin(runs, element) && getComputedStyle(element).visibility === 'visible')) && addressOf(element);
+  return { members: [...runs], itemOf: (entry) => (strays.includes(entry.element) ? addressOf(entry.element) : isWithin(runs, entry.element) && shownLink(entry)) };
 }
 
-/** @param {Flow} flow @param {DOMRect} box @param {CopyRequest} request @returns {Copier} */
+// rowsOf joins cells into rows. A grid may draw one row in several parts, and its cells in any order.
+/** @param {Elem[]} cells @returns {Copier} */
+function rowsOf(cells) {
+  /** @type {Map<string, Elem>} */
+  const numbered = new Map();
+  const rows = Map.groupBy(cells, (cell) => {
+    const row = closest(cell, ROWS);
+    const key = row?.ariaRowIndex && `${identify(closest(row, TABLES) ?? pageArea())} ${row.ariaRowIndex}`;
+    if (key && !numbered.has(key)) numbered.set(key, row);
+    return key ? numbered.get(key) : row;
+  });
+  /** @param {Elem} cell */
+  const cellText = (cell) => flowOf(cell).blocks.filter(isTextBlock).map((block) => shownText(block)).join(' ').replace(/[\t\n]+/g, ' ');
+  return ({ element }) => rows.get(element)?.sort((a, b) => (a.ariaColIndex && b.ariaColIndex ? Number(a.ariaColIndex) - Number(b.ariaColIndex) : 0)).map(cellText).join('\t');
+}
+
+/** @param {Flow} flow @param {DOMRect} box @param {CopyRequest} request @returns {Copying} */
 function rowCopier({ elements }, box, { whole }) {
   const all = elements.filter((element) => element.matches(CELLS));
   const touched = all.filter((cell) => isInBox(box, cell));
   // A cell around other covered cells belongs to a table that only lays out the page.
   const covered = touched.filter((cell) => !cell.querySelector(CELLS) || !touched.some((inner) => inner !== cell && contains(cell, inner)));
-  const tables = new Set(covered.map((cell) => closest(cell, TABLES)));
-  const rows = Map.groupBy(whole ? all.filter((cell) => tables.has(closest(cell, TABLES))) : covered, (cell) => closest(cell, ROWS));
-  /** @param {Elem} cell */
-  const cellText = (cell) => flowOf(cell).blocks.filter(isTextBlock).map((block) => shownText(block)).join(' ').replace(/[\t\n]+/g, ' ');
-  return ({ element }) => rows.get(element)?.map(cellText).join('\t');
+  if (!whole) return { members: [], itemOf: rowsOf(covered) };
+  const tables = Map.groupBy(covered, (cell) => closest(cell, TABLES));
+  const members = [...tables].sort((a, b) => b[1].length - a[1].length).flatMap(([table]) => table ?? []);
+  return { members, itemOf: rowsOf(all.filter((cell) => tables.has(closest(cell, TABLES)))) };
+}
+
+// entriesOf lists what a copier is asked about. The rows of a grid that numbers them come in that order.
+/** @param {Flow} flow @param {CopyRequest['what']} what @returns {Block[]} */
+function entriesOf({ blocks, elements }, what) {
+  if (what === 'text') return blocks;
+  const tables = Map.groupBy(elements.filter((element) => element.ariaRowIndex && element.matches(ROWS)), (row) => closest(row, TABLES));
+  const ordered = new Map([...tables.values()].flatMap((rows) => rows.toSorted((a, b) => Number(a.ariaRowIndex) - Number(b.ariaRowIndex)).map((row, i) => [rows[i], row])));
+  return elements.map((element) => ({ element: ordered.get(element) ?? element }));
 }
 
 // copy stops once it has more than Go will take.
@@ -150,17 +182,18 @@ fovea.copy = (request) => {
   const box = overlap(new DOMRect(request.box.x, request.box.y, request.box.w, request.box.h), screenBox());
   if (!box) return [];
   const flow = flowOf(document.documentElement);
-  const itemOf = { text: textCopier, links: linkCopier, table: rowCopier }[request.what](flow, box, request);
+  const { itemOf, members } = { text: textCopier, links: linkCopier, table: rowCopier }[request.what](flow, box, request);
+  const isListed = noteList(request.what, members);
   const parts = [];
   let length = 0;
-  for (const entry of request.what === 'text' ? flow.blocks : flow.elements.map((element) => ({ element }))) {
+  for (const entry of entriesOf(flow, request.what)) {
     if (FRAME_TAGS.has(entry.element.localName)) {
       if (isInBox(box, entry.element)) parts.push(partFor(entry.element));
       continue;
     }
     const item = itemOf(entry);
     if (!item || !item.trim()) continue;
-    parts.push({ own: item.slice(0, request.mostBytes + 1).toWellFormed() });
+    parts.push({ own: { text: item.slice(0, request.mostBytes + 1).toWellFormed(), isListed: isListed(entry.element) } });
     if ((length += item.length) > request.mostBytes || parts.length > request.mostItems) break;
   }
   return parts;

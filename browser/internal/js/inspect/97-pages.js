@@ -12,33 +12,6 @@ function turnsPage(control) {
   return closest(control, PAGERS) ? !/^1$|\p{L}/u.test(names[0]) : names[0] === '2' && /pag|offset|[?&]p=/i.test(control.getAttribute('href') ?? '');
 }
 
-/** @param {Elem} element */
-const scrollsRows = (element) => element.scrollHeight > element.clientHeight + 1 &&
-  (element === document.scrollingElement || /auto|scroll/.test(getComputedStyle(element).overflowY));
-
-// scrollToEnds makes a list that is endless or virtual draw more, and returns where each list stood.
-function scrollToEnds() {
-  const stood = new Map(everywhere('*').filter(scrollsRows).map((list) => [list, list.scrollTop]));
-  for (const list of stood.keys()) list.scrollTo({ top: list.scrollHeight, behavior: 'instant' });
-  return stood;
-}
-
-/** @type {Map<Elem, number>} */
-let listsStood = new Map();
-
-// scrollLists returns the height of all lists, which grows as they load.
-fovea.scrollLists = ({ isBack }) => {
-  let height = 0;
-  if (isBack) {
-    for (const [list, top] of listsStood) list.scrollTo({ top, behavior: 'instant' });
-    listsStood.clear();
-  } else {
-    listsStood = new Map([...scrollToEnds(), ...listsStood]);
-    for (const list of listsStood.keys()) height += list.scrollHeight;
-  }
-  return [{ own: height }, ...everywhere(FRAMES).filter(isOnView).map(partFor)];
-};
-
 fovea.listing = () => {
   const counts = [...(document.body?.innerText ?? '').matchAll(PART_OF_ALL)];
   const requests = /** @type {PerformanceResourceTiming[]} */ (performance.getEntries());
@@ -51,6 +24,6 @@ fovea.listing = () => {
     hasFailed: calls.some(({ responseStatus }) => responseStatus >= 500 || [400, 401, 403, 429].includes(responseStatus)) ||
       calls.findLast(({ name }) => name.startsWith(location.origin))?.responseStatus === 0,
   };
-  scrollToEnds();
+  for (const area of verticalAreas()) moveArea(area, beyondArea(area).below); // A list that is endless or virtual then draws more.
   return [{ own }, ...everywhere(FRAMES).filter(isOnView).map(partFor)];
 };

@@ -120,11 +120,11 @@ interface Fovea {
   contentsOf: (id: ID) => Pick<Typed, 'value' | 'decimal' | 'months'>;
 
   // find, copy and marks
-  search: (order: { text: string; secrets: SecretRule | null }) => Part<{ first: number; count: number }>[];
+  search: (order: { text: string; secrets: SecretRule | null }) => Part<{ first: number; count: number; areas: { id: ID; isHollow: boolean }[] }>[];
   showMatch: (index: number) => Box;
   centreFrame: (order: { id: ID; box: Box }) => Box;
   dropHighlight: () => void;
-  copy: (request: CopyRequest) => Part<string>[];
+  copy: (request: CopyRequest) => Part<CopiedItem>[];
   marks: () => Part<Box>[];
 
   // gestures
@@ -173,7 +173,6 @@ interface Fovea {
   preview: () => Part<{ fields: PreviewedField[]; hidden: string[] }>[];
   isPrivate: (id: ID) => boolean;
 
-  scrollLists: (how: { isBack: boolean }) => Part<number>[];
   listing: () => Part<{ isPartial: boolean; hasFailed: boolean; status: number }>[];
   pageText: () => Part<{ text: string; address: string; headings: string[]; values: string[]; ids: string[] }>[];
 }

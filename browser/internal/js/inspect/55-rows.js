@@ -1,0 +1,45 @@
+// The rest of a copy, in a list that draws its rows as it scrolls.
+/** @type {{what: CopyRequest['what'], list: Elem, area: Elem, others: Set<Node>} | undefined} */
+let listCopied;
+
+// noteList finds the area that scrolls a list, which lies around it or, as in a grid, below its head.
+// It returns the test for the items that a walk would come by.
+/** @param {CopyRequest['what']} what @param {Elem[]} members @returns {ElemTest} */
+function noteList(what, members) {
+  listCopied = undefined;
+  const [first] = members;
+  let list = first && (first.matches(COPIED_LISTS) ? first : parentOf(first));
+  if (!list) return () => false;
+  const { height } = list.getBoundingClientRect();
+  const area = everywhere('*', list).find((inner) => scrollsDown(inner) && inner.clientHeight > height / 2) ?? areasAround(list)[0];
+  if (!area) return () => false;
+  const hollow = hollowIn(area);
+  // A box over one row of a virtual list has sampled that row's cells.
+  if (hollow && height < area.clientHeight / 2 && what !== 'table' && !first.matches(COPIED_LISTS)) {
+    list = [hollow, parentOf(hollow)].find((holder) => holder !== document.body && contains(holder, list)) ?? list;
+  }
+  // A heading or a pager may stand among cards.
+  const others = new Set(hollow || list === first ? [] : [...list.children].filter((child) => !members.includes(child)));
+  const whole = list;
+  listCopied = { what, list, area, others };
+  return (element) => contains(whole, element) && movesWith(element, area);
+}
+
+fovea.copiedList = () => (listCopied ? { area: identify(listCopied.area), subject: identify(listCopied.list) } : null);
+
+fovea.copyPassing = () => {
+  const { what, others } = must(listCopied);
+  const flow = flowOf(walkedSubject());
+  const itemOf = { text: (/** @type {Block} */ block) => block.pieces && shownText(block), links: shownLink, table: rowsOf(flow.elements.filter((element) => element.matches(CELLS))) }[what];
+  const items = entriesOf(flow, what).filter(({ element }) => !isWithin(/** @type {Set<Elem>} */ (others), element));
+  // A row that holds no text still counts as passed.
+  return passing(items.map((entry) => ({ entry, text: itemOf(entry) })).filter(({ text }) => typeof text === 'string'), ({ entry }) => entry.element)
+    .map(({ item, top, left }) => ({ item: String(item.text).toWellFormed(), top, left }));
+};
+
+fovea.copiedTable = () => {
+  const table = listCopied?.what === 'table' ? listCopied.list : undefined;
+  const drawn = new Set([...table?.querySelectorAll('[aria-colindex]') ?? []].flatMap((cell) =>
+    Array.from({ length: Math.min(Number(cell.ariaColSpan) || 1, 1000) }, (_, i) => Number(cell.ariaColIndex) + i)));
+  return { rows: Math.trunc(Number(table?.ariaRowCount)) || 0, columns: Math.trunc(Number(table?.ariaColCount)) || 0, drawnColumns: drawn.size };
+};

@@ -1,0 +1,44 @@
+// Areas that scroll, and walks through them.
+
+/** What lies beyond each side of an area's window, in CSS pixels. */
+interface Beyond { above: number; below: number; left: number; right: number }
+interface Area { id: ID; window: Box; isPage: boolean; beyond: Beyond }
+/** An area, and the part of its content that matters. */
+interface Course { area: ID; subject: ID }
+/** Heights count from the start of the area's content. The subject lies between from and to. */
+interface Stop { top: number; height: number; from: number; to: number; window: Box; isHollow: boolean; beyond: Beyond }
+
+interface Walk {
+  area: Elem; subject: Elem[]; stood: Map<Elem, number>; held: Map<Elem, Animation>;
+  /** How far down its content has been passed, and the last row before there. */
+  passed: number; anchor?: { row: Elem; text: string; bottom: number };
+  /** How far the content has moved since the walk began. */
+  drift: number;
+}
+interface Passing<T> { item: T; top: number; left: number }
+/** A match that a walk came by: the nth in the row at a height of an area's content. */
+interface Tallied { area: Elem; top: number; nth: number; text: string; secrets: SecretRule | null }
+interface Copying { itemOf: Copier; members: Elem[] }
+interface CopiedItem { text: string; isListed: boolean }
+/** What a table says of its size, and how many columns it has drawn. */
+interface TableSize { rows: number; columns: number; drawnColumns: number }
+
+interface Fovea {
+  areasInView: () => { areas: Area[]; frames: Box[]; size: Point };
+  areas: () => Part<Area>[];
+  showsArea: (order: { id: ID; at: Point }) => boolean;
+  beginWalk: (course: Course) => Stop;
+  walkTo: (top: number) => Promise<void>;
+  stop: () => Stop;
+  drawing: () => number;
+  reveal: (id: ID) => Located;
+  unpin: (isFirst: boolean) => void;
+  endWalk: (returns: boolean) => Promise<void>;
+
+  copiedList: () => Course | null;
+  copyPassing: () => Passing<string>[];
+  copiedTable: () => TableSize;
+  tally: (order: { text: string; secrets: SecretRule | null }) => number;
+  highlightAgain: () => void;
+  placeOfMatch: (index: number) => { area: ID; top: number } | null;
+}
