@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -119,6 +120,12 @@ func (s *Session) newDownloads() []string {
 	fresh := all[s.downloads:]
 	s.downloads = len(all)
 	return fresh
+}
+
+// Do has the model do a task.
+func (s *Session) Do(ctx context.Context, task Task) (engine.Outcome, error) {
+	task.Decider = replay.Model()
+	return s.Session.Do(ctx, task)
 }
 
 // Delegate has the model do a task, from the screen as it is now. The Result, and the limit on

@@ -161,7 +161,13 @@ func (r *recorder) addObservation(turn history.Step, actions []action.Action, i 
 			r.add(Step{handover: "the run read a screen that it kept no picture of"})
 		}
 	}
-	r.add(Step{action: actions[i]})
+	a := actions[i]
+	if done, _ := a.(action.Done); done.Expect != "" {
+		r.add(Step{action: action.Wait{Seconds: DefaultPatience.Seconds(), Text: done.Expect}})
+		done.Expect = ""
+		a = done
+	}
+	r.add(Step{action: a})
 	return err
 }
 

@@ -104,3 +104,20 @@ func TestEachIrreversiblePassNeedsConsent(t *testing.T) {
 		t.Errorf("the site recorded %q after consent to %q", got, s.approved)
 	}
 }
+
+func TestAReplayWantsTheWordsThatEndedItsRun(t *testing.T) {
+	s := newTestBed(t)
+	page := func(says string) string {
+		return `<button style="--x:0;--y:0" onclick="record('sent'); out.textContent = '` + says + `'">Send</button><p id=out style="margin-top:100px">Mail</p>`
+	}
+	end, _ := s.repeat(page("It is sent"), []action.Action{click(100, 20), action.Done{Success: true, Expect: "is sent"}})
+	recording := s.stored((&recorder{keepsReadings: true}).record(s.session.Dir(), end.FirstStep, end.LastStep))
+	i := slices.IndexFunc(recording.steps, is[action.Wait])
+	if i < 0 || recording.steps[i].String() != `wait up to 5 s until "is sent" shows` {
+		t.Fatalf("the recording is\n%s", script(recording.steps))
+	}
+	recording.steps[i].action, s.pictures = action.Wait{Seconds: 0.1, Text: "is sent"}, true
+	s.replay(recording,
+		variation{name: "the same", page: page("It is sent"), recorded: heard("sent")},
+		variation{name: "other words", page: page("It is queued"), recorded: heard("sent"), handover: "those words did not show"})
+}

@@ -43,6 +43,8 @@ type shop struct {
 	holds func(statement string) bool
 	// verdict, if set, is the whole answer in place of holds.
 	verdict func(modeltest.Request) string
+	// hastens has the model say done in the turn that acts.
+	hastens bool
 	calls   atomic.Int32
 }
 
@@ -81,6 +83,8 @@ func (s *shop) answer(request modeltest.Request) modeltest.Reply {
 		return modeltest.Reply{Text: string(verdict), Usage: modeltest.Usage{Input: 1_000_000}}
 	case len(request.Pictures()) > 1:
 		return modeltest.Decide(action.Done{Success: true})
+	case s.hastens:
+		return modeltest.Decide(s.act(asked), action.Done{Success: true})
 	default:
 		return modeltest.Decide(s.act(asked))
 	}

@@ -207,3 +207,13 @@ func TestACheckAddsToAFigureThatIsReadInEachRun(t *testing.T) {
 	s.serve(strings.NewReplacer(">0<", ">6<", "textContent++", "textContent = 8").Replace(cart))
 	wantWords(t, s.runFrozen(Failed).Tests[0].Reason, `expected "7"`, `"8"`)
 }
+
+func TestOnlyADoThatACheckFollowsEndsInTheTurnThatActs(t *testing.T) {
+	s := newShop(t, "tests:\n- name: add\n  steps:\n  - do: add one\n  - do: add another\n  - see: \"2\"\n")
+	s.hastens = true
+	steps := s.run(Recorded).Tests[0].Steps
+	if steps[0].ModelCalls != 2 || steps[1].ModelCalls != 1 {
+		t.Errorf("the steps took %d and %d calls", steps[0].ModelCalls, steps[1].ModelCalls)
+	}
+	s.runFrozen(Passed)
+}

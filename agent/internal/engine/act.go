@@ -263,11 +263,6 @@ func (p performer) Do(ctx context.Context, a action.Action) error {
 	r, t := p.run, p.turn
 	switch a := a.(type) {
 	case action.Done:
-		if a.Expect != "" && t.Model == history.Replayed {
-			if err := r.awaitWords(ctx, action.Wait{Seconds: replayedWait, Text: r.vars.Fill(a.Expect)}); err != nil {
-				return err
-			}
-		}
 		return r.conclude(ctx, t, a)
 	case action.Repeat:
 		r.repeating = &repetition{Repeat: a}

@@ -15,11 +15,7 @@ import (
 	"github.com/fovea-agent/fovea/history"
 )
 
-const (
-	wordsInterval = 200 * time.Millisecond
-	// replayedWait is how many seconds a replay waits for the words that ended its run.
-	replayedWait = 5
-)
+const wordsInterval = 200 * time.Millisecond
 
 // awaitWords performs a Wait that has a text.
 func (r *run) awaitWords(ctx context.Context, a action.Wait) error {
