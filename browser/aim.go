@@ -50,6 +50,7 @@ func (b *Browser) Resolve(ctx context.Context, a action.Action, want []action.Ta
 
 // Place holds an action of the turn to its `on` and `within`, just before it is done. It returns one without
 // a point at the one target that they name, and a *Refusal if there is none or if they disagree with the point.
+// It moves a point that just misses that target, or whose control an earlier action of the turn has shifted.
 func (b *Browser) Place(ctx context.Context, a action.Action, vars action.Variables) (action.Action, error) {
 	return b.aim.Place(ctx, a, vars)
 }

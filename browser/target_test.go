@@ -158,7 +158,7 @@ func TestAModelsWordsAreHeldToItsPointOrFindOne(t *testing.T) {
 	v := open(t, "")
 	list := products(`<button data-is=%s>Edit</button>`, "Blue mug XL=it", "Blue mug=plain")
 	const menu = `<button data-is=it>Archive all</button><button data-is=one>Archive</button><label>E-mail * <input data-is=mail placeholder=you@example.org></label>`
-	const icons = `<ul><li>Mug <button data-is=it title=Delete><i class=fa-trash></i></button><button title=Edit><i class=fa-pen></i></button></ul>`
+	const icons = `<ul><li>Mug <button data-is=it title=Delete><i class=fa-trash></i></button><button data-is=pen title=Edit><i class=fa-pen></i></button></ul>`
 	for _, c := range []struct {
 		html, on, within string
 		hasPoint         bool
@@ -177,7 +177,8 @@ func TestAModelsWordsAreHeldToItsPointOrFindOne(t *testing.T) {
 		{menu, "Archive", "", false, "one"},
 		{menu, "e-mail", "", false, "mail"},
 		{icons, "red bin", "Mug", true, "it"},
-		{icons, "Edit", "Mug", true, `not what "on" names`},
+		{icons, "Edit", "Mug", true, "pen"},
+		{strings.Replace(icons, "title=Edit", "title=Edit style=margin-left:50px", 1), "Edit", "Mug", true, `not what "on" names`},
 	} {
 		v.show(c.html)
 		a := action.Click{Count: 1, Button: "left", Naming: action.Naming{On: c.on, Within: c.within, Unplaced: !c.hasPoint}}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
@@ -41,6 +42,43 @@ func (p performer) labelled(choices []choice, label string) []choice {
 		}
 	}
 	return nil
+}
+
+// nearMatch returns the one choice that a model's label plainly means: it differs only in marks and spaces, or the
+// label is a whole part of it, as "USD" is of "USD - US Dollar". A user's data has no near match.
+func (p performer) nearMatch(choices []choice, label string) (choice, bool) {
+	if p.isData || len(p.labelled(choices, label)) > 0 {
+		return choice{}, false
+	}
+	return plainMatch(choices, label)
+}
+
+var (
+	// labelBreak parts a label, as in "Level 2: Objective data" or "Pacific Time (UTC-8)".
+	labelBreak = regexp.MustCompile(`\s[-–—|·]\s|:\s|\s\(|\)$`)
+	// labelWord keeps the signs that tell "C" from "C++", "1.5" from "15", and "-5" from "5".
+	labelWord = regexp.MustCompile(`-?\pN+(?:[.,/:-]\pN+)*|[\pL\pM]+|[+#%<>=≤≥\p{Sc}]`)
+)
+
+func plainMatch(choices []choice, label string) (choice, bool) {
+	bare := func(text string) string {
+		return unspaced(strings.Join(labelWord.FindAllString(strings.ToLower(text), -1), " "))
+	}
+	want := bare(label)
+	is := func(text string) bool { return want != "" && bare(text) == want }
+	for _, fits := range []func(choice) bool{
+		func(c choice) bool { return is(c.Label) },
+		func(c choice) bool { return slices.ContainsFunc(labelBreak.Split(c.Label, -1), is) },
+	} {
+		if found := slices.DeleteFunc(slices.Clone(choices), func(c choice) bool { return !fits(c) }); len(found) > 0 {
+			return found[0], len(found) == 1 && !found[0].Disabled
+		}
+	}
+	return choice{}, false
+}
+
+func (p performer) tellNearMatch(label string, chosen choice) {
+	p.window.Notify(event.Event{Kind: event.NearMatch, Subject: p.window.Quote(label, 100), Value: p.window.Quote(chosen.Label, 200)})
 }
 
 // gap is a space that parts no two digits, or a hyphen within a word.

@@ -65,12 +65,24 @@ func (p performer) choose(ctx context.Context, a action.Select) (*form.Entry, er
 	case c.Kind == "scripted":
 		return scriptedList{performer: p, opener: e.Sibling(c.ID), at: at, aiming: aiming{IsBeside: c.IsBeside}, wasOpen: c.IsOpen}.choose(ctx, a.Option)
 	}
+	if near, isNear := p.nearMatch(c.Choices, a.Option); isNear {
+		entry, err := p.chooseListed(ctx, e, c, a.Point, near)
+		if err == nil {
+			p.tellNearMatch(a.Option, near)
+		}
+		return entry, err
+	}
 	option, err := p.pick(c.Choices, a.Option)
 	if err != nil {
 		return nil, err
 	}
+	return p.chooseListed(ctx, e, c, a.Point, option)
+}
+
+// chooseListed takes one of the choices of a control that need not be opened to show them.
+func (p performer) chooseListed(ctx context.Context, e *page.Element, c chooser, at action.Point, option choice) (*form.Entry, error) {
 	if c.Kind == "datalist" {
-		return p.typeText(ctx, action.Type{Point: &a.Point, Text: option.Label, Replace: true})
+		return p.typeText(ctx, action.Type{Point: &at, Text: option.Label, Replace: true})
 	}
 	if c.Kind == "radio" {
 		entry, err := p.expectChoice(ctx, e.Sibling(option.ID), option.Label)
@@ -114,6 +126,27 @@ func (l scriptedList) choose(ctx context.Context, label string) (*form.Entry, er
 	if err != nil {
 		return nil, err
 	}
+	near, isNear := l.nearMatch(seen, label)
+	if !isNear || slices.Contains(first.Held, label) {
+		return l.take(ctx, first, seen, label)
+	}
+	// The search for the label may have scrolled its match away, or filtered it out.
+	now, err := l.listing(ctx)
+	if err == nil {
+		seen, err = l.bringUp(ctx, now, near.Label)
+	}
+	if err != nil {
+		return nil, err
+	}
+	entry, err := l.take(ctx, first, seen, near.Label)
+	if err == nil {
+		l.tellNearMatch(label, near)
+	}
+	return entry, err
+}
+
+// take clicks the one of the choices that has a label, or else leaves the list as it first was.
+func (l scriptedList) take(ctx context.Context, first listing, seen []choice, label string) (_ *form.Entry, err error) {
 	option, miss := l.pick(seen, label)
 	// A list may leave out what has been chosen.
 	if len(l.labelled(seen, label)) == 0 && slices.Contains(first.Held, label) {

@@ -222,7 +222,7 @@ func (w typist) secondPace(got outcome) (pace, bool) {
 	switch {
 	case got.isDone(), !w.canRewind(got.before):
 		return 0, false
-	case w.field.Kind != lineField, got.hasStrayClosers():
+	case w.field.Kind != lineField, got.hasStrayClosers(), got.after.Redrawn:
 		return atOnce, true
 	case utf8.RuneCountInString(w.text) > mostKeyed:
 		return atOnce, got.isLost()

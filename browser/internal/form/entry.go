@@ -25,6 +25,8 @@ type Contents struct {
 	Decimal string `json:"decimal"`
 	// Months are their names in that language, if Value may have one.
 	Months []string `json:"months"`
+	// Redrawn means that the page answered a key by putting another field in its place, without the focus.
+	Redrawn bool `json:"redrawn"`
 }
 
 // Kind is how a field holds a value.

@@ -19,6 +19,9 @@ import (
 // freshAim is how long Take's word holds. A longer gap means that someone was asked for consent.
 const freshAim = 500 * time.Millisecond
 
+// freshRecheck is how long Place's word holds, on a page that the turn has set to work.
+const freshRecheck = 50 * time.Millisecond
+
 // Aim keeps the promise that nothing is clicked that was not seen or named. Its methods are called one at a time.
 type Aim struct {
 	window *page.Window
@@ -53,12 +56,26 @@ type turn struct {
 	taken time.Time
 	// confirmed holds the points that still showed what was seen or found there.
 	confirmed map[action.Point]bool
+	// changes says of those that did not, how they had changed.
+	changes map[action.Point]change
+	// unconfirmed are the actions whose points a dialog kept from being looked at.
+	unconfirmed []action.Action
 	// found holds the points that words have led to, which are held to those words and not to the picture.
 	found map[action.Point]found
 	// knowsFocus is set if the focus was described, and need not be as in the picture.
 	knowsFocus bool
 	// isDisturbed is set once something of the turn has touched the page.
 	isDisturbed bool
+	// done are its actions so far, and last is the control that words last named.
+	done []action.Action
+	last control
+	// rechecked is the point that Place has found unchanged since the last action.
+	rechecked rechecked
+}
+
+type rechecked struct {
+	at   action.Point
+	when time.Time
 }
 
 // New returns an Aim that has confirmed nothing.
@@ -83,11 +100,14 @@ func (aim *Aim) NoteAction(a action.Action) {
 	aim.forget()
 	if !action.Observes(a) {
 		aim.Disturb()
+		aim.turn.done = append(aim.turn.done, a)
 	}
 }
 
 // Disturb says that the page has been touched, so that the turn's points are checked once more.
-func (aim *Aim) Disturb() { aim.isPictureOld, aim.turn.isDisturbed = true, true }
+func (aim *Aim) Disturb() {
+	aim.isPictureOld, aim.turn.isDisturbed, aim.turn.rechecked = true, true, rechecked{}
+}
 
 // Take begins a turn. It holds each target to the picture or, once actions have outdated that, to what
 // Resolve, Verify or Fingerprints have just found. It notes what lies there for Check.
@@ -102,26 +122,31 @@ func (aim *Aim) Take(ctx context.Context, actions []action.Action) error {
 		clear(aim.known.targets)
 		aim.known.focus = aim.known.inFocus != nil
 	}
-	aim.turn = turn{taken: time.Now(), confirmed: map[action.Point]bool{}, found: maps.Clone(aim.known.found), knowsFocus: aim.known.focus}
-	err := aim.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) (err error) {
-		aim.turn.view = aim.screen.View()
-		pixels := recheck{screen: aim.screen, tab: t}
-		for _, a := range actions {
-			for _, p := range action.Pressed(a) {
-				if _, isFound := aim.turn.found[p]; isFound {
-					continue
-				}
-				if aim.turn.confirmed[p], err = aim.confirm(ctx, t, p, &pixels); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	})
+	aim.turn = turn{taken: time.Now(), confirmed: map[action.Point]bool{}, changes: map[action.Point]change{}, found: maps.Clone(aim.known.found), knowsFocus: aim.known.focus}
+	if aim.window.Dialog() != nil {
+		aim.turn.unconfirmed = actions
+	}
+	err := aim.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) error { return aim.confirmAll(ctx, t, actions) })
 	if errors.Is(err, screen.ErrUnanswered) {
 		return aim.window.Gone() // The targets stay unconfirmed, so Check refuses them.
 	}
 	return err
+}
+
+func (aim *Aim) confirmAll(ctx context.Context, t *page.Tab, actions []action.Action) (err error) {
+	aim.turn.view, aim.turn.unconfirmed = aim.screen.View(), nil
+	pixels := recheck{screen: aim.screen, tab: t}
+	for i, a := range actions {
+		for _, p := range action.Pressed(a) {
+			if _, isFound := aim.turn.found[p]; isFound {
+				continue
+			}
+			if aim.turn.confirmed[p], err = aim.confirm(ctx, t, p, i > 0, &pixels); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // sighting is what js/inspect says of the target at a point, compared with the last picture.
@@ -129,13 +154,14 @@ type sighting struct {
 	Target printed `json:"target"`
 	// Verdict is "same", "changed" or "unknown".
 	Verdict string `json:"verdict"`
+	Change  change `json:"change"`
 	// Live means that its pixels can change with no trace in the DOM.
 	Live bool `json:"live"`
 	// Arriving means that it is in the middle of a finite animation.
 	Arriving bool `json:"arriving"`
 }
 
-func (aim *Aim) confirm(ctx context.Context, t *page.Tab, p action.Point, pixels *recheck) (same bool, err error) {
+func (aim *Aim) confirm(ctx context.Context, t *page.Tab, p action.Point, isAhead bool, pixels *recheck) (same bool, err error) {
 	at := aim.screen.View().ToPage(p)
 	if was, isKnown := aim.known.targets[p]; isKnown {
 		e, now, err := page.InspectAt[printed](ctx, t, at, "noteNamed")
@@ -143,9 +169,11 @@ func (aim *Aim) confirm(ctx context.Context, t *page.Tab, p action.Point, pixels
 		return err == nil && now.isStill(was), err
 	}
 	if !aim.screen.ShowsSeen(t) {
+		aim.turn.changes[p] = otherPage
 		return false, nil
 	}
-	now, err := sight(ctx, t, at)
+	now, err := sight(ctx, t, at, isAhead)
+	aim.turn.changes[p] = now.Change
 	same = now.Verdict == "same"
 	if err == nil && now.Verdict == "changed" {
 		err = now.Target.in.Frame.AwaitPaint(ctx) // A scroll counts only once its frame has been drawn.
@@ -162,9 +190,14 @@ func (aim *Aim) confirm(ctx context.Context, t *page.Tab, p action.Point, pixels
 	return same && err == nil, err
 }
 
-// sight notes the target at a point in its own document and in each one around it.
-func sight(ctx context.Context, t *page.Tab, at page.Point) (sighting, error) {
-	e, now, err := page.InspectAt[sighting](ctx, t, at, "note")
+// sight notes the target at a point in its own document and in each one around it. One that isAhead of
+// other actions is noted so that it can be followed.
+func sight(ctx context.Context, t *page.Tab, at page.Point, isAhead bool) (sighting, error) {
+	note := "note"
+	if isAhead {
+		note = "noteAhead"
+	}
+	e, now, err := page.InspectAt[sighting](ctx, t, at, note)
 	if err != nil {
 		return sighting{}, err
 	}
@@ -238,14 +271,15 @@ func (aim *Aim) Check(ctx context.Context, t *page.Tab, a action.Action) error {
 		}
 		switch {
 		case !aim.turn.confirmed[p]:
-			return stale("the screen changed at that point after the picture was taken")
-		case !aim.turn.view.IsShownBy(t):
-			return stale("another page or tab has taken the place of the one in the picture")
-		case !aim.turn.isDisturbed && time.Since(aim.turn.taken) < freshAim:
+			return stale("the screen changed at that point after the picture was taken" + aim.turn.changes[p].cause())
+		case aim.turn.view.Tab != t:
+			return stale("another tab has taken the place of the one in the picture")
+		case aim.turn.view.IsShownBy(t) && !aim.turn.isDisturbed && time.Since(aim.turn.taken) < freshAim,
+			aim.turn.rechecked.at == p && time.Since(aim.turn.rechecked.when) < freshRecheck:
 			continue
 		}
-		if _, same, err := page.InspectAt[bool](ctx, t, aim.turn.view.ToPage(p), "confirm"); !same {
-			return cmp.Or(err, stale("what was at that point moved or changed, perhaps by an earlier action of this turn"))
+		if how, err := aim.changeAt(ctx, t, p); how != unchanged || err != nil {
+			return cmp.Or(err, stale("the screen changed at that point, perhaps by an earlier action of this turn"+how.cause()))
 		}
 	}
 	return nil

@@ -42,6 +42,14 @@ type control struct {
 	// Behind means that a modal dialog is open in front of it.
 	Behind bool `json:"behind"`
 
+	// InMenu means that it lies in an open menu, list or popover.
+	InMenu bool `json:"inMenu"`
+	// Presser is the element that a press on it works, or 0 if none is known to. It is Alone if that says nothing else.
+	Presser int  `json:"presser"`
+	Alone   bool `json:"alone"`
+	// Looks are what the markup calls a control that has no words, such as its classes.
+	Looks []string `json:"looks"`
+
 	// in is any element of the same document.
 	in *page.Element
 }

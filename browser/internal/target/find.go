@@ -125,6 +125,8 @@ type search struct {
 	nth, of int
 	// row is the row whose hovering may bring the control out. It has no role if there is none.
 	row wanted
+	// title, if set, is the search for words of that row, which are hovered over in its place.
+	title *search
 	// name is the control in a sentence.
 	name string
 }
@@ -158,7 +160,7 @@ func (f finder) reach(ctx context.Context, s search) (control, action.Point, err
 			return c, p, err
 		case c.Behind:
 			return c, p, f.fail(ErrCovered, found, "%s is behind a dialog", s.name)
-		case len(found) != max(1, s.of) || len(candidates) >= mostDescribed:
+		case len(found) != max(1, s.of) || s.mayLackTwin(c, candidates):
 			return c, p, f.fail(ErrAmbiguous, found, "%s is there %s", s.name, timesOver(len(found)))
 		case c.Disabled:
 			return c, p, f.fail(ErrDisabled, found, "%s is disabled", s.name)
@@ -171,6 +173,12 @@ func (f finder) reach(ctx context.Context, s search) (control, action.Point, err
 			return c, p, err
 		}
 	}
+}
+
+// mayLackTwin reports whether a document has described too few of its controls to show that c is the only one.
+// For a model's words it describes those of an open menu first.
+func (s search) mayLackTwin(c control, candidates []control) bool {
+	return len(candidates) >= mostDescribed && (s.query.Role != "" || !c.InMenu || candidates[len(candidates)-1].InMenu)
 }
 
 func (f finder) scrollTo(ctx context.Context, c control, spot page.Point) error {
@@ -200,15 +208,10 @@ func (f finder) afterMoving(ctx context.Context, c control, err error) error {
 
 // reveal hovers over the row of a control that does not show, or else says what is missing.
 func (f finder) reveal(ctx context.Context, s search, mayMove bool) error {
-	if s.row.Role == "" {
+	if s.row.Role == "" && s.title == nil {
 		return f.missing(ctx, s)
 	}
-	rowSearch := s.row.search()
-	rowSearch.query.Role = anyRecord
-	rowSearch.among = func(all []control) []control {
-		return slices.DeleteFunc(all, func(c control) bool { return c.Region != s.row.Region || !c.Record.holds(s.row.Record.Phrases()) })
-	}
-	row, p, err := f.reach(ctx, rowSearch)
+	row, p, err := f.reach(ctx, s.rowSearch())
 	switch {
 	case errors.Is(err, ErrMissing) && s.row.Record.Kind == "row", errors.Is(err, ErrCovered), errors.Is(err, ErrAmbiguous):
 		return err
@@ -220,6 +223,18 @@ func (f finder) reveal(ctx context.Context, s search, mayMove bool) error {
 		return f.fail(ErrMissing, []control{row}, "no %s", indefinite(s.name))
 	}
 	return f.afterMoving(ctx, row, f.pointer.Mouse(f.tab, input.Move, f.screen.View().ToPage(p), input.Buttons{}).Err(ctx))
+}
+
+func (s search) rowSearch() search {
+	if s.title != nil {
+		return *s.title
+	}
+	rows := s.row.search()
+	rows.query.Role = anyRecord
+	rows.among = func(all []control) []control {
+		return slices.DeleteFunc(all, func(c control) bool { return c.Region != s.row.Region || !c.Record.holds(s.row.Record.Phrases()) })
+	}
+	return rows
 }
 
 // anyRecord asks for the rows and cards themselves.

@@ -14,10 +14,13 @@ import (
 var (
 	cutOff = regexp.MustCompile(`(?:…|\.\.\.)\s*$`)
 	// meansList is a plural, or a name for a whole part of the page.
-	meansList = regexp.MustCompile(`(?i)^\pL+s$|\b(?:table|list|section|panel|dialog|modal|drawer|form|sidebar|menu|page|toolbar|navigation)$`)
+	meansList  = regexp.MustCompile(`(?i)^\pL+s$|\b(?:table|list|section|panel|dialog|modal|drawer|form|sidebar|menu|page|toolbar|navigation)$`)
+	confirming = regexp.MustCompile(`(?i)\bconfirm(?:ation)? (?:dialog|modal|popup)`)
+	// badge is a count or someone's initials, which a model calls by what they stand for.
+	badge = regexp.MustCompile(`^(?:[\d.,]+[k+]?|\p{Lu}\p{Lu})$`)
 	// kindWords say what a thing is, and not which.
 	kindWords = strings.Fields("the a an of for in button link field input box textbox icon tab checkbox radio dropdown list menu item option " +
-		"row card section dialog modal drawer panel form table cell column sidebar header footer toolbar navigation bar page " +
+		"toggle switch popup nav row card section dialog modal drawer panel form table cell column sidebar header footer toolbar navigation bar page " +
 		"first second third last top bottom left right main")
 )
 
@@ -92,10 +95,51 @@ func (c control) fitOfOn(on string) fit {
 	return noFit
 }
 
+// resembles reports whether a control without words is what `on` calls it: by the start of its tooltip, or by its markup.
+func (c control) resembles(on string) bool {
+	said := keyWords(on)
+	begins := func(text string) bool { return isStartOf(said, keyWords(text)) }
+	holds := func(look string) bool {
+		words := slices.DeleteFunc(keyWords(look), func(word string) bool { return word == "btn" })
+		return begins(strings.Join(words, " ")) || look == strings.ToLower(look) && slices.Equal(words[max(0, len(words)-len(said)):], said)
+	}
+	if c.Role == action.FieldRole { // A search box goes on to say what it searches.
+		return slices.Equal(said, []string{"search"}) && slices.ContainsFunc(slices.Concat(c.Parts, c.Labels), begins)
+	}
+	return len(said) > 0 && !strings.ContainsFunc(strings.Join(c.Parts, ""), isLetter) && !c.isEntry() &&
+		(slices.ContainsFunc(c.Labels, begins) || slices.ContainsFunc(c.Looks, holds))
+}
+
+func isStartOf(start, words []string) bool {
+	return len(start) <= len(words) && slices.Equal(words[:len(start)], start)
+}
+
+// opensSentence reports whether `within` is the first words of a sentence in a control's record, as a name may be.
+// A few more words would make it another name.
+func (c control) opensSentence(within string) bool {
+	const fewestSaid, fewestMore = 2, 4
+	said := wordsIn(within)
+	return len(said) >= fewestSaid && slices.ContainsFunc(c.Record.texts(), func(text string) bool {
+		return isStartOf(said, wordsIn(text)) && len(wordsIn(text)) >= len(said)+fewestMore
+	})
+}
+
+// isAskedFor reports whether a control has no label, and lies in a dialog whose title ends in some words, as "Edit full name" does.
+func (c control) isAskedFor(words string) bool {
+	return c.Region == "dialog" && len(c.Parts) == 0 && slices.ContainsFunc(c.Sections, func(title string) bool {
+		return strings.HasSuffix(strings.Join(wordsIn(title), " "), " "+strings.Join(wordsIn(words), " "))
+	})
+}
+
 // liesWithin reports whether a model's `within` is the whole name of a control's row, card or section.
 func (c control) liesWithin(within string) bool {
 	names := runsOf(c.Record.texts())
-	return len(keyWords(within)) == 0 || spells(within, names) || spells(within, c.Sections) || spells(strings.Join(keyWords(within), " "), slices.Concat(names, c.Sections))
+	return namesOnlyAPart(within) || spells(within, names) || spells(within, c.Sections) || spells(strings.Join(keyWords(within), " "), slices.Concat(names, c.Sections))
+}
+
+// namesOnlyAPart reports whether `within` says no more than what kind of place it is.
+func namesOnlyAPart(within string) bool {
+	return len(keyWords(confirming.ReplaceAllString(within, ""))) == 0
 }
 
 func (c control) fitOfSaid(said action.Naming) fit {
@@ -109,12 +153,16 @@ func (c control) fitOfSaid(said action.Naming) fit {
 // or returns "". elsewhere lists the controls on the screen that the Naming fits.
 func disagreement(c control, said action.Naming, elsewhere []control) string {
 	named := slices.Concat(c.Parts, c.Labels, c.Hints, []string{c.Group})
+	if c.Presser != 0 { // A caption is no rival of what can be pressed.
+		elsewhere = slices.DeleteFunc(slices.Clone(elsewhere), func(other control) bool { return other.Presser == 0 })
+	}
 	hasRival := func(is func(control) bool) bool {
 		return slices.ContainsFunc(elsewhere, func(other control) bool { return !other.is(c) && is(other) })
 	}
 	showsWords := slices.ContainsFunc(c.Parts, func(part string) bool { return len(wordsIn(part)) > 0 }) && c.Role != action.CellRole
 	switch {
 	case c.fitOfOn(said.On) != noFit, spells(said.On, c.Record.texts()) && (!showsWords || c.Role == action.TextRole) && c.Role != action.ButtonRole && c.Role != action.LinkRole:
+	case len(elsewhere) == 0 && (c.resembles(said.On) || badge.MatchString(c.name()) && c.name() != "OK" && !hasDigit(said.On)):
 	case showsWords && (hasRival(func(other control) bool { return other.Role == c.Role }) || !echoes(said.On, slices.Concat(named, c.Sections[:min(1, len(c.Sections))]), named) && (c.Role != action.TextRole || len(elsewhere) > 0)):
 		return "on"
 	// A model names an icon or a bare field as it likes, but not as one beside it is called.
@@ -132,7 +180,7 @@ func disagreement(c control, said action.Naming, elsewhere []control) string {
 			keys = append(keys, p.Text)
 		}
 	}
-	namesOtherRow := c.Record.Sure && !echoes(said.Within, slices.Concat(c.Record.texts(), c.Sections, named), keys) &&
+	namesOtherRow := c.Record.Sure && !c.InMenu && !echoes(said.Within, slices.Concat(c.Record.texts(), c.Sections, named), keys) &&
 		!meansList.MatchString(said.Within)
 	if namesOtherRow || hasRival(func(other control) bool { return other.Role == c.Role }) {
 		return "within"

@@ -138,6 +138,9 @@ func (f finder) targetAt(ctx context.Context, a action.Action, p action.Point, n
 	case c.Role == action.BlankRole && (!isClick || click.Count > 1 || click.Button == "right" || action.HasEffect(a)):
 		c.Role = action.AreaRole // Only a plain click means no more than "somewhere else".
 	}
+	if (c.Role == action.RowRole || c.Role == action.CellRole) && n.said.Within == "" {
+		n.said.Within = n.said.On
+	}
 	t, err := n.name(c, func(w wanted) ([]control, error) {
 		candidates, err := f.candidates(ctx, w.query())
 		c.RepeatedElsewhere = slices.ContainsFunc(candidates, func(other control) bool { return other.is(c) && other.RepeatedElsewhere })

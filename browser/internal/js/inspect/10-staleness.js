@@ -155,8 +155,11 @@ function verdictOn(subject, x, y) {
   return alone && was.paint === paintOf(subject) && !subject.querySelector('canvas,video') ? 'same' : 'unknown';
 }
 
-/** @type {Map<string, Noted>} */
+/** @type {Map<string, Noted & {tracks?: Tracked[]}>} */
 const noted = new Map();
+
+/** @param {Elem} element @param {boolean} hasTwins @returns {Noted} */
+const notedAs = (element, hasTwins) => ({ element, label: quickName(element), row: hasTwins ? quickRow(element) : undefined });
 
 // note keeps the subject at a point for `confirm`, and says how it compares with the picture.
 fovea.note = ({ x, y }) => {
@@ -165,18 +168,18 @@ fovea.note = ({ x, y }) => {
   const hasTwins = pictured.controls.some((seen) => seen.label === label && seen.row !== undefined);
   if (noted.size > 100) noted.delete(must(noted.keys().next().value));
   noted.delete(`${x} ${y}`);
-  noted.set(`${x} ${y}`, { element: subject, label, row: hasTwins ? quickRow(subject) : undefined });
+  noted.set(`${x} ${y}`, notedAs(subject, hasTwins));
   const animations = document.getAnimations().filter((animation) => animation.playState === 'running' &&
     animation.effect?.target && holds(animation.effect.target.getBoundingClientRect(), x, y));
+  const verdict = verdictOn(subject, x, y);
+  const was = verdict === 'changed' && pictured.controls.findLast(({ box }) => holds(box, x, y));
   return {
     target: { id: identify(subject), name: label, row: hasTwins ? quickRow(subject) : '' },
-    verdict: verdictOn(subject, x, y),
+    verdict, change: was ? changeAt(subject, was) : '',
     live: animations.length > 0 || document.elementsFromPoint(x, y).concat(subject).some((element) => element.matches(MEDIA)),
     arriving: animations.some((animation) => Number(animation.effect?.getComputedTiming().endTime) < Infinity),
   };
 };
-
-fovea.confirm = ({ x, y }) => noted.has(`${x} ${y}`) && isStill(controlAt(x, y), must(noted.get(`${x} ${y}`)));
 
 fovea.focusAsPictured = () => focusedElement() === pictured.focus || !pictured.focus?.isConnected;
 

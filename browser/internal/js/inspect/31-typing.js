@@ -62,10 +62,23 @@ function readTyping() {
   };
 }
 
+// rejoinField finds the field again that a page has drawn anew for a key, and left without the focus. An empty one has taken the text.
+function rejoinField() {
+  const attempt = must(typing);
+  const [lost] = attempt.fields;
+  const equals = lost.isConnected || attempt.fields.length > 1 || focusedElement() !== document.body ? []
+    : everywhere('input,textarea').filter((field) => field.id === lost.id && quickName(field) === quickName(lost) && isShown(field));
+  if (equals.length !== 1 || !equals[0].value) return;
+  if (isPrivateField(lost)) secretFields.add(equals[0]);
+  Object.assign(attempt, { fields: equals, isRedrawn: true });
+  equals[0].focus({ preventScroll: true });
+  placeCaret(equals[0], false);
+}
+
 fovea.readTyping = () => {
-  followTyping();
+  if (!followTyping()) rejoinField();
   must(typing).underWay = false;
-  return readTyping();
+  return { ...readTyping(), redrawn: !!typing?.isRedrawn };
 };
 
 fovea.beginTyping = ({ id, replace, secret, atCaret }) => {
@@ -89,6 +102,13 @@ function overwrite(field, text) {
 fovea.rewindTyping = () => {
   const attempt = must(typing);
   const [field, ...later] = attempt.fields;
+  // Erasing would have the field drawn anew once more, so what it got is only selected.
+  if (attempt.isRedrawn && !attempt.secret) {
+    const input = /** @type {HTMLInputElement} */ (field);
+    input.select();
+    if (!attempt.replace && input.selectionStart !== null) input.setSelectionRange(attempt.original.length, input.value.length);
+    return void (attempt.underWay = true);
+  }
   later.forEach((box) => overwrite(box, ''));
   overwrite(field, attempt.replace ? '' : attempt.original);
   Object.assign(attempt, { fields: [field], underWay: true });

@@ -1,6 +1,6 @@
 // Checkboxes, radio buttons and switches, and where a click reaches one.
 /** @param {Elem} toggle */
-const isTicked = (toggle) => (toggle.matches('input') ? toggle.checked : (toggle.ariaChecked ?? toggle.ariaPressed) === 'true');
+const isTicked = (toggle) => (toggle.matches('input') ? toggle.checked : !toggle.matches(TOGGLES) ? !!drawnTick(toggle) : (toggle.ariaChecked ?? toggle.ariaPressed) === 'true');
 
 // toggleNear finds the toggle that an element is, labels or styles.
 /** @param {Elem} element */
@@ -8,8 +8,10 @@ function toggleNear(element) {
   const control = closest(element, TOGGLES) ?? closest(element, 'label')?.control ?? controlBehind(element);
   if (control.matches(TOGGLES)) return control;
   if (control.matches('a[href],button,input,select,textarea')) return null;
+  const drawn = drawnAround(element);
+  if (drawn) return isDrawnToggle(drawn) ? drawn : null;
   for (let at = /** @type {Maybe<Elem>} */ (element), level = 0; at && at !== document.body && level < 3; at = parentOf(at), level++) {
-    const toggles = everywhere(TOGGLES, at);
+    const toggles = everywhere(`${TOGGLES},${DRAWN_TOGGLES}`, at).filter((toggle) => toggle.matches(TOGGLES) || isDrawnToggle(toggle));
     if (toggles.length) return toggles.length === 1 ? toggles[0] : null;
   }
   return null;

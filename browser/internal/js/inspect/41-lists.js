@@ -1,6 +1,7 @@
 // The options of native lists and scripted lists.
 const LIST_ITEMS = '[role=option],[role^=menuitem],[role=treeitem]';
 const OPTION_LISTS = '[role=listbox],[role=menu],[role=tree]';
+const TICK = /^[✓✔] ?| ?[✓✔]$/;
 const PLACEHOLDERS = '[class*=placeholder i],[id*=placeholder i],.default';
 
 // scripted is the list in hand: its opener, the widget around that, and what showed before it opened.
@@ -55,9 +56,10 @@ function scriptedAt(element, point) {
   const framed = widgetAround(element);
   const own = closest(element, `${COMBOBOXES},${OPTION_LISTS}`) ?? framed ?? closest(element, LIST_OPENERS);
   const around = own ? (own.matches(OPTION_LISTS) ? own : null) : closest(element, 'li')?.parentElement;
-  const list = owner || isFolded(around) ? null : around;
-  const opener = owner ?? around ?? own ?? controlBehind(element);
-  const isOpen = !!list || (opener.ariaExpanded ? opener.ariaExpanded === 'true' : !!listOwnedBy(opener));
+  const drawn = own ? null : drawnAround(element);
+  const list = owner || drawn || isFolded(around) ? null : around;
+  const opener = owner ?? drawn ?? around ?? own ?? controlBehind(element);
+  const isOpen = !!list || (opener === drawn ? isOnShow(must(opener.nextElementSibling)) : opener.ariaExpanded ? opener.ariaExpanded === 'true' : !!listOwnedBy(opener));
   beginScripted(opener, list, isOpen);
   const isPlain = opener.matches('a[href],button,input:not([type=text],[type=search],:not([type])),textarea') && !opener.matches(LIST_OPENERS);
   return { id: identify(opener), kind: isPlain ? 'none' : 'scripted', isOpen, isBeside: opener === framed && !contains(opener, element) };
@@ -73,7 +75,7 @@ fovea.chooserAt = ({ x, y }) => {
   if (control.list) return { ...about, kind: 'datalist', choices: suggestionsOf(control, '') };
   const radios = radioGroupNear(element);
   if (radios) return { ...about, kind: 'radio', disabled: false, choices: radioChoices(radios) };
-  if (control.matches(TOGGLES) && !closest(control, `${OPTION_LISTS},${LIST_OPENERS},li`)) return { ...about, kind: 'toggle' };
+  if ((control.matches(TOGGLES) || isDrawnToggle(drawnAround(element) ?? element)) && !closest(control, `${OPTION_LISTS},${LIST_OPENERS},li`)) return { ...about, kind: 'toggle' };
   return { ...about, ...scriptedAt(element, point), isCell: isGridCell(control) && !closest(control, LIST_OPENERS) };
 };
 
@@ -109,7 +111,7 @@ function scriptedItems() {
   const inHand = must(scripted);
   const { opener, list, shown } = inHand;
   const focus = focusedElement();
-  const scope = list ?? listOwnedBy(opener) ?? (focus && listOwnedBy(focus));
+  const scope = list ?? listOwnedBy(opener) ?? (opener.isConnected && drawnRole(opener) ? opener.nextElementSibling : null) ?? (focus && listOwnedBy(focus));
   const fresh = everywhere('*', scope ?? document).filter((element) => (scope || !shown.has(element)) && showsAtAll(element));
   /** @param {Elem} element */
   const hasOwnText = (element) => [...element.childNodes].some((node) => isTextNode(node) && node.data.trim());
@@ -120,7 +122,9 @@ function scriptedItems() {
   const tests = [(element) => element.matches(LIST_ITEMS), (element) => element.matches('li'), hasOwnText];
   // Once a list has shown how it marks its options, other words in it are such as "No results".
   for (const isItem of tests.slice(0, inHand.tests)) {
-    const items = fresh.filter((element) => isItem(element) && !isUnseen(element) && element.textContent.trim());
+    const all = fresh.filter((element) => isItem(element) && !isUnseen(element) && element.textContent.trim());
+    // The tick in an option is no option of its own.
+    const items = all.filter((item, i) => !contains(all[i - 1], item) || HAS_WORD.test(item.textContent));
     if (!items.length) continue;
     inHand.tests = tests.indexOf(isItem) + 1;
     return items.filter((item, i) => !contains(item, items[i + 1]));
@@ -198,7 +202,7 @@ fovea.scriptedList = () => {
   inHand.wasExpanded ||= inHand.opener.ariaExpanded === 'true';
   const choices = items.map((item) => {
     const lines = linesShownIn(item);
-    const label = lines.join(' ') || wordsOf(item);
+    const label = (lines.join(' ') || wordsOf(item)).replace(TICK, '') || wordsOf(item);
     inHand.labels.add(label);
     const classes = partsOf(item).map((part) => part.getAttribute('class')).join(' ');
     // A second click could take it out of the selection.

@@ -96,7 +96,8 @@ function labelsOf(element) {
   const given = (element.getAttribute('aria-labelledby') ?? '').split(' ').flatMap((id) => root.getElementById?.(id) ?? []);
   // A form's fields shadow its own properties.
   const id = element.getAttribute('id');
-  const tied = element.matches('input,select,textarea,button') ? element.labels ?? [] : id && element.matches(ANY_CONTROL) ? root.querySelectorAll(`label[for="${CSS.escape(id)}"]`) : [];
+  const around = isDrawnToggle(element) && closest(element, 'label');
+  const tied = around ? [around] : element.matches('input,select,textarea,button') ? element.labels ?? [] : id && element.matches(ANY_CONTROL) ? root.querySelectorAll(`label[for="${CSS.escape(id)}"]`) : [];
   // A list's button is often labelled by itself too, which is its value.
   return [...new Set([...given, ...tied])].filter((label) => !contains(element, label));
 }
@@ -135,14 +136,14 @@ function columnWords(cell) {
 }
 
 // entriesIn lists the controls that take an entry, without those that only serve another.
-const entriesIn = recalling((around) => allIn(around, TAKES_ENTRY).filter((each) => isOnView(each) &&
+const entriesIn = recalling((around) => allIn(around, `${TAKES_ENTRY},${DRAWN_LISTS},${DRAWN_TOGGLES}`).filter((each) => isOnView(each) && (each.matches(TAKES_ENTRY) || drawnRole(each)) &&
   !each.matches('[aria-hidden=true]') && !each.parentElement?.closest(HOLDS_VALUE)));
 
 // captionNear names a control that no label is tied to: by its column, its row's heading or the text that is its alone.
 // What follows a field is its help or its value, unless it is a label.
 /** @param {Elem} control @returns {{text: string, isLabel: boolean} | undefined} */
 function captionNear(control) {
-  const isToggle = control.matches(`${CONTROL_ROLES.checkbox},${CONTROL_ROLES.radio}`);
+  const isToggle = control.matches(`${CONTROL_ROLES.checkbox},${CONTROL_ROLES.radio}`) || isDrawnToggle(control);
   const cell = closest(control, CELLS);
   const column = cell && columnWords(cell);
   if (isToggle && cell?.parentElement?.querySelectorAll(CELLS)[2] && (!column || !cell.previousElementSibling)) return undefined;
@@ -184,10 +185,10 @@ function listName(list, shown) {
   return (isChoice && (sentName(list.querySelector('input[type=hidden]')) || plainWords(list.querySelector('[placeholder]')?.getAttribute('placeholder')))) || shown;
 }
 
-// declaredRole is undefined for what the page does not declare a control.
+// declaredRole is undefined for what the page neither declares a control nor draws as one.
 const declaredRole = recalling((element) => {
   const role = Object.keys(CONTROL_ROLES).find((each) => element.matches(CONTROL_ROLES[each]));
-  return role === 'button' && element.localName !== 'input' && chooserLabel(element) ? 'list' : role;
+  return role === 'button' && element.localName !== 'input' && chooserLabel(element) ? 'list' : role ?? drawnRole(element);
 });
 
 // namesOf gives the texts that a control shows as its name, what else it is called, and what a model may call it besides.
@@ -220,9 +221,9 @@ const namesOf = recalling((element) => {
   const isEditor = element.matches(`${EDITABLE},${WHOLE_FIELDS}`);
   const caption = parts.length ? undefined : captionNear(element);
   const value = role === 'list' ? element.selectedOptions?.[0]?.text ?? shown[0] : isPrivateField(element) ? '' : element.value ?? wordsOf(element);
-  const lastResort = role === 'radio' ? iconWords(element) : role === 'checkbox' ? closest(element, 'thead,[role=columnheader]') && 'all rows' : isEditor ? 'editor'
+  const lastResort = role === 'radio' ? iconWords(element) : role === 'checkbox' ? (closest(element, 'thead,[role=columnheader]') && 'all rows') || (drawnRole(element) && leadingWords(element)) : isEditor ? 'editor'
     : role === 'list' && element.localName !== 'select' ? listName(element, String(value ?? '')) : holdsValue && sentName(element);
   const name = !parts.length && (spoken[0] || spoken[1] || (caption?.isLabel && caption.text) || placeholder || caption?.text || spoken.find(Boolean) || lastResort);
   // An editor may drop its placeholder once it has text.
-  return { parts, labels: name ? [name, ...core === element || name !== placeholder ? [] : [caption?.text || 'editor']] : [], hints: [...spoken, placeholder, caption?.text, String(value ?? '')].map(plainWords).filter(Boolean) };
+  return { parts, labels: name ? [name, ...core === element || name !== placeholder ? [] : [caption?.text || 'editor']] : [], hints: [...spoken, placeholder, caption?.text, role === 'checkbox' && !parts.length ? leadingWords(element) : '', String(value ?? '')].map(plainWords).filter(Boolean) };
 });

@@ -40,9 +40,9 @@ function phrasesBeside(around, element) {
 // laysOutField recognises a block that is there for one field, and begins with its name.
 /** @param {Elem} around @param {Elem} element */
 function laysOutField(around, element) {
-  if (!element.matches(TAKES_ENTRY) && declaredRole(element) !== 'list') return false;
+  if (!element.matches(TAKES_ENTRY) && declaredRole(element) !== 'list' && !drawnRole(element)) return false;
   const { parts, labels } = namesOf(element);
-  return phrasesOf(around)[0]?.text === (parts[0] ?? labels[0]);
+  return phrasesOf(around).length > 0 && phrasesOf(around)[0].text === (parts[0] ?? labels[0]);
 }
 
 /** @param {Elem} block */
@@ -107,6 +107,7 @@ function recordPhrases(record, element) {
     return {
       text, column: cell && contains(record, cell) ? columnWords(cell) : '', own: element !== record && !element.matches(CELLS) && contains(element, holder),
       title: contains(record, closest(holder, TITLES)), pressable: contains(record, closest(holder, CONTROL_ROLES.button)),
+      entered: !!drawnAround(holder) && drawnRole(must(drawnAround(holder))) === 'list',
       common: others.length > 0 && others.some((texts) => texts.has(text)),
     };
   });
@@ -128,6 +129,11 @@ function wordsBeside(element, side) {
   return !beside.matches(`label[for],${ANY_CONTROL}`) && !beside.querySelector(ANY_CONTROL) && phrasesOf(beside).length <= 2 ? phrasesOf(beside)[0]?.text ?? '' : '';
 }
 
+// isPeer recognises another record of the same list. The first item of a menu does name the others.
+/** @param {Elem} other @param {Elem} block */
+const isPeer = (other, block) => regionOf(block) !== 'navigation' && !other.querySelector('th') &&
+  (block.matches(RECORD_ROWS) ? other.localName === block.localName : !!block.classList[0] && shapeOf(other) === shapeOf(block));
+
 // sectionsOf lists the headings that an element stands under, the nearest first, and last the words beside it.
 /** @param {Elem} element */
 function sectionsOf(element) {
@@ -142,7 +148,7 @@ function sectionsOf(element) {
       if (shapeOf(title) !== shapeOf(at) && title.querySelector(TITLES) && !title.querySelector(TAKES_ENTRY) && phrasesOf(title).length <= 4) break;
     }
     const lead = around.firstElementChild;
-    if (!title && !(before && at === element) && lead && lead !== at && around !== document.body && !lead.matches('label[for]') && !lead.querySelector(TAKES_ENTRY) && phrasesOf(lead).length <= 2) title = lead;
+    if (!title && !(before && at === element) && lead && lead !== at && around !== document.body && !isPeer(lead, at) && !lead.matches('label[for]') && !lead.querySelector(TAKES_ENTRY) && phrasesOf(lead).length <= 2) title = lead;
     // A menu that is known by its first item may get a new one before that.
     if (title && title === lead && !title.matches(TITLES) && regionOf(around) === 'navigation') peers.push(...[...around.children].slice(1, FIRST_ITEMS).filter((item) => item !== at && isOnView(item)));
     if (title && isOnView(title)) titles.push(phrasesOf(title.matches(TITLES) ? title : title.querySelector(TITLES) ?? title)[0]?.text);

@@ -1,6 +1,8 @@
 // Describes the control at a point, and those that may fit a Target. Go decides which does.
 const MOST_DESCRIBED = 60;
 const FEW_CANDIDATES = 30;
+// A few of the controls behind a dialog are enough to say that it is in the way.
+const FEW_BEHIND = 3;
 const TALLEST_WRAPPER = 120;
 const PASSIVE_ROLES = new Set(['text', 'cell', 'row', 'blank space', 'area']);
 
@@ -33,6 +35,8 @@ const controlOf = recalling(/** @returns {Elem} */ (top) => {
   } else if (control) {
     return control.matches(HOLDS_VALUE) ? closest(control, WHOLE_FIELDS) ?? control : control;
   }
+  const drawn = drawnAround(top);
+  if (drawn) return drawn;
   const behind = controlBehind(top);
   if (behind.matches(HOLDS_VALUE)) return behind;
   let piece = closest(top, 'svg') ?? top;
@@ -126,10 +130,10 @@ const TRIED_SPOTS = [50, 25, 75, 8, 92].flatMap((y) => [50, 25, 75, 8, 92, 2, 98
 
 // pointOn returns a place where a press reaches an element, or null if it is covered or out of view.
 // A row is pressed on the words that name it.
-/** @param {Elem} element @param {Pick<ControlQuery, 'spot' | 'rowWords'>} query */
-function pointOn(element, { spot, rowWords }) {
+/** @param {Elem} element @param {Pick<ControlQuery, 'spot' | 'words' | 'rowWords'>} query */
+function pointOn(element, { spot, words, rowWords }) {
   if (spot.x) return [spotIn(element.getBoundingClientRect(), spot)].find((point) => pressGoesTo(element, point)) ?? null;
-  const named = roleOf(element) === 'row' ? phrasesOf(element).filter(({ text }) => saysAll([text], rowWords.slice(0, 1))).map((phrase) => phrase.element) : [];
+  const named = roleOf(element) === 'row' ? phrasesOf(element).filter(({ text }) => saysAll([text], words.length ? words : rowWords.slice(0, 1))).map((phrase) => phrase.element) : [];
   for (const surface of [...named, ...surfacesOf(element)]) {
     for (const line of surface.getClientRects()) {
       const shown = overlap(line, screenBox());
@@ -158,7 +162,7 @@ function describeControl(element, at, role = roleOf(element)) {
   const group = role === 'radio' ? groupOf(element) : null;
   const record = ['blank space', 'backdrop', 'page'].includes(role) ? null : recordOf(element);
   return {
-    ...namesInRoleOf(element, role), id: identify(element), role, region: role === 'blank space' || role === 'backdrop' ? layerOf(element) : regionOf(element), sections: sectionsOf(element),
+    ...namesInRoleOf(element, role), ...standingOf(element), id: identify(element), role, region: role === 'blank space' || role === 'backdrop' ? layerOf(element) : regionOf(element), sections: sectionsOf(element),
     group: group?.title ?? '', groupID: group ? identify(group.first) : 0,
     record: record && { id: identify(record.element), kind: record.kind, sure: record.sure, phrases: recordPhrases(record.element, element), hovered: record.element.matches(':hover') },
     holders: PASSIVE_ROLES.has(role) ? [closest(element, CELLS), record?.element, parentOf(element)].flatMap((holder) => (holder ? identify(holder) : [])) : [],
@@ -212,16 +216,23 @@ function candidatesFor({ role, words, rowWords, symbol }) {
   /** @param {string | undefined} word */
   const texts = (word) => (word ? holdersOf(word).map(controlOf) : []);
   const rows = () => (rowWords.length ? holdersOf(rowWords[0]).flatMap((holder) => rowAround(holder) ?? []) : []);
+  const drawn = () => everywhere(`${DRAWN_LISTS},${DRAWN_TOGGLES}`).filter(drawnRole);
+  /** @param {string} word */
+  const marked = (word) => everywhere(['class', 'title', 'aria-label', 'data-action'].map((name) => `[${name}*="${CSS.escape(word)}" i]`).join())
+    .filter((element) => element.childElementCount <= 1 && element.textContent.trim().length < 4).map((element) => controlOf(element.firstElementChild ?? element));
+  /** @param {Elem} element */
+  const isSign = (element) => (element.matches(ANY_CONTROL) || (!element.firstElementChild && hasHand(element))) && /^[^\p{L}\p{N}]+$/u.test(element.textContent.trim());
   switch (role) {
-    case '': return words.length ? [...everywhere(ANY_CONTROL), ...texts(words[0])]
-      : symbol ? everywhere(ANY_CONTROL).filter((element) => /^[^\p{L}\p{N}]+$/u.test(element.textContent.trim())) : [...everywhere(TAKES_ENTRY), ...rows()];
+    case '': return words.length ? [...everywhere(ANY_CONTROL), ...drawn(), ...marked(words[0]), ...texts(words[0])]
+      : symbol ? everywhere(`${ANY_CONTROL},span,div`).filter(isSign).map(controlOf) : [...everywhere(TAKES_ENTRY), ...drawn(), ...rows()];
+    case 'checkbox': return [...everywhere(CONTROL_ROLES.checkbox), ...drawn()];
     case 'text': return words.length ? texts(words[0]) : everywhere('*').filter((element) => !element.firstElementChild && element.textContent.length < 4);
     case 'row': return rows();
     case 'record': return rowWords.length ? holdersOf(rowWords[0]).flatMap((holder) => recordOf(controlOf(holder))?.element ?? []) : [];
     case 'cell': return rowWords.length ? rows().flatMap((row) => [...row.querySelectorAll(CELLS)]) : everywhere(CELLS);
     case 'canvas': return everywhere('canvas');
     case 'icon': return everywhere(ICON_HOLDERS);
-    case 'list': return everywhere(`${CONTROL_ROLES.list},${CONTROL_ROLES.button}`);
+    case 'list': return [...everywhere(`${CONTROL_ROLES.list},${CONTROL_ROLES.button}`), ...drawn()];
     default: return Object.hasOwn(CONTROL_ROLES, role) ? everywhere(CONTROL_ROLES[role]) : [];
   }
 }
@@ -249,6 +260,8 @@ function controlsFor(query) {
   const { role, words, rowWords } = query;
   let candidates = [...new Set(candidatesFor(query))].filter((element) => (role !== 'link' && role !== 'button' && element.localName === 'button') || mayBeNamed(element, words));
   if (candidates.length > FEW_CANDIDATES && rowWords.length && role) candidates = nearHolders(candidates, rowWords[0]);
+  // An open menu's words must not be crowded out by those of a long list.
+  if (candidates.length > MOST_DESCRIBED && !role) candidates = candidates.filter((element) => element.checkVisibility() || element.labels?.length).sort((a, b) => Number(!menuAround(a)) - Number(!menuAround(b)));
   const found = [];
   for (const element of candidates) {
     if (!element.checkVisibility() && !element.labels?.length) continue;
@@ -256,13 +269,15 @@ function controlsFor(query) {
       if (showsToPerson(element) && saysAll([shownWords(element)], rowWords) && found.push(element) === MOST_DESCRIBED) break;
       continue;
     }
-    const names = () => [...Object.values(namesInRoleOf(element, roleOf(element))).flat(), query.groups && roleOf(element) === 'radio' ? groupOf(element).title : ''];
+    const names = () => [...Object.values(namesInRoleOf(element, roleOf(element))).flat(), query.groups && roleOf(element) === 'radio' ? groupOf(element).title : '',
+      ...!role && isWordless(element) ? looksOf(element) : []];
     if ((role && roleOf(element) !== role) || (words.length && !saysAll(names(), words))) continue;
     if (controlOf(element) !== element || !showsToPerson(element)) continue;
+    if (!role && found.length >= FEW_BEHIND && isBehindModal(element)) continue;
     const record = rowWords.length || query.unlisted ? recordOf(element) : null;
     if (query.unlisted && record?.sure && record.kind === 'row') continue;
     const around = () => [...(record ? [shownWords(record.element), ...entriesIn(record.element).map((entry) => String(entry.value))] : []), ...(role ? [] : sectionsOf(element))];
-    if ((!rowWords.length || saysAll(around(), rowWords)) && found.push(element) === MOST_DESCRIBED) break;
+    if ((!rowWords.length || saysAll(around(), rowWords) || (!role && menuAround(element))) && found.push(element) === MOST_DESCRIBED) break;
   }
   return found;
 }
@@ -321,6 +336,6 @@ fovea.scrollClear = ({ id, spot }) => {
   const element = must(elementOf(id));
   for (const block of /** @type {const} */ (['center', 'start', 'end', 'center'])) {
     (surfacesOf(element)[0] ?? element).scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
-    if (pointOn(element, { spot, rowWords: [] })) return;
+    if (pointOn(element, { spot, words: [], rowWords: [] })) return;
   }
 };

@@ -196,7 +196,7 @@ function itemsHeld(kept) {
     return !names.includes(mark.want) && wasTaken() ? [mark.want] : names;
   }
   if (isChosenAsRadio(field, mark.want)) return chosenAmong(radiosWith(field));
-  if (field.matches(TOGGLES)) return [isTicked(field) ? 'checked' : 'unchecked'];
+  if (field.matches(TOGGLES) || isDrawnToggle(field)) return [isTicked(field) ? 'checked' : 'unchecked'];
   if (!field.matches('select')) return scriptedItemsHeld(kept);
   // A pair of lists holds a choice by moving it from one to the other.
   /** @param {Elem} list */

@@ -9,6 +9,7 @@ type Part<Own> = { own: Own } | { frame: Located };
 
 interface Located { id: ID; box: Box; inner: (Point & { scale: number }) | null; opaque: boolean; isCanvas: boolean; pan: Box }
 type Verdict = 'same' | 'changed' | 'unknown';
+type Change = '' | 'page' | 'words' | 'row' | 'covered' | 'gone' | 'hidden' | 'moved' | 'revealed';
 interface Scrolled { by: number; left: number }
 
 type FieldKind = 'none' | 'line' | 'area' | 'rich' | 'relay' | 'picker' | 'slider' | 'sections' | 'surface';
@@ -60,8 +61,10 @@ interface Fovea {
 
   // staleness
   remember: () => { isPDF: boolean; hasPDFPages: boolean };
-  note: (point: Point) => { target: Pick<Target, 'id' | 'name' | 'row'>; verdict: Verdict; live: boolean; arriving: boolean };
-  confirm: (point: Point) => boolean;
+  note: (point: Point) => { target: Pick<Target, 'id' | 'name' | 'row'>; verdict: Verdict; change: Change; live: boolean; arriving: boolean };
+  noteAhead: Fovea['note'];
+  confirm: (point: Point) => Change;
+  follow: (point: Point) => Control | null;
   focusAsPictured: () => boolean;
   pressable: (point: Point) => { id: ID; box: Box; isControl: boolean; leavesField: boolean };
 
@@ -76,7 +79,7 @@ interface Fovea {
   focusedField: (id: ID) => Field;
   beginTyping: (order: { id: ID; replace: boolean; secret: boolean; atCaret: boolean }) => Typed;
   followTyping: () => boolean;
-  readTyping: () => Typed;
+  readTyping: () => Typed & { redrawn: boolean };
   rewindTyping: () => void;
   keyPrivately: (strokes: Stroke[]) => Promise<void>;
 

@@ -6,9 +6,11 @@ type ElemTest = (element: Elem) => boolean;
 interface Placed { element: Elem; box: DOMRect }
 /** An element as it was. It has a row only if another had the same label. */
 interface Noted { element: Elem; label: string; row?: string }
+/** What an element is known by once it has moved, or has been drawn anew. */
+interface Tracked extends Placed, Noted { around: string; region: string; route: string }
 interface Pictured extends Placed, Noted { paint: string }
 
-interface Typing { fields: Elem[]; replace: boolean; secret: boolean; original: string; underWay: boolean }
+interface Typing { fields: Elem[]; replace: boolean; secret: boolean; original: string; underWay: boolean; isRedrawn?: boolean }
 interface Scripted {
   opener: Elem; widget: Elem; list: Maybe<Elem>; shown: Set<Elem>; labels: Set<string>; showed: string;
   /** What showed before: all the texts of the widget, and the choices among them. */

@@ -1,9 +1,10 @@
-// What 86-words.js, 87-scopes.js and 88-finding.js pass to Go. browser/internal/target explains the fields.
+// What 86-words.js to 89-standing.js pass to Go. browser/internal/target explains the fields.
 
 interface Phrase { element: Elem; text: string }
 interface Names { parts: string[]; labels: string[]; hints: string[] }
 interface RecordPhrase { text: string; column?: string; own?: boolean; title?: boolean; pressable?: boolean; common?: boolean; entered?: boolean }
-interface Control extends Names {
+interface Standing { inMenu: boolean; presser: ID; alone: boolean; looks: string[] }
+interface Control extends Names, Standing {
   id: ID; role: string; region: string; sections: (string | undefined)[]; group: string; groupID: ID; holders: ID[];
   record: { id: ID; kind: string; sure: boolean; phrases: RecordPhrase[]; hovered: boolean } | null;
   box: Box; pan: Box; at: Point | null; listed: boolean; disabled: boolean; slides: boolean; behind?: boolean; repeated?: boolean; repeatedElsewhere?: boolean;
