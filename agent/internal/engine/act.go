@@ -291,6 +291,18 @@ func (p performer) Do(ctx context.Context, a action.Action) error {
 	return err
 }
 
+// notePartialCopy tells the person of a copy that could not get all. A recording cannot weigh that, so it hands over.
+func (r *run) notePartialCopy(t *turn) {
+	i := slices.IndexFunc(t.events, func(e event.Event) bool { return e.Kind == event.PartOfWhole })
+	if i < 0 || !slices.ContainsFunc(t.Actions, is[action.Copy]) {
+		return
+	}
+	r.Warn(fmt.Sprintf("Step %d copied a list. %s", t.Number, t.events[i]))
+	if t.Model == history.Replayed && r.refusal == nil {
+		r.refusal = Refuse("it got only a part: %s", t.events[i].Detail)
+	}
+}
+
 // collect keeps each item once.
 func (r *run) collect(t *turn, items []string) error {
 	if len(r.collected)+len(items) > mostCollected {

@@ -192,6 +192,7 @@ func (r *run) lookAfter(ctx context.Context, t *turn) error {
 		return err
 	}
 	t.events = append(t.events, r.events...)
+	r.notePartialCopy(t)
 	if t.pending != nil && t.failure == nil {
 		t.pending.Caused = r.screen.Consequences
 	}

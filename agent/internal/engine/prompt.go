@@ -174,7 +174,7 @@ func (s *Session) describeTabs() string {
 			lines = append(lines, fmt.Sprintf("Tab %d: %q at %q", i+1, title, s.line(tab.URL, longestOtherURL)))
 		}
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(append(lines, event.ForModel(s.screen.Extent)...), "\n")
 }
 
 // momentsOfZooms says for each zoom on a box when in its turn it was taken.
