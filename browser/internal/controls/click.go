@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/browser/internal/input"
 	"github.com/fovea-agent/fovea/browser/internal/page"
@@ -14,10 +15,30 @@ var plainClick = input.Buttons{Button: "left", Count: 1}
 func (p performer) click(ctx context.Context, a action.Click) error {
 	at := p.screen.View().ToPage(a.Point)
 	p.screen.ExpectReaction(true)
-	if err := p.clickAt(ctx, at, input.Buttons{Button: a.Button, Count: a.Count, Modifiers: a.Modifiers}); err != nil || a.Button != "middle" {
+	how := input.Buttons{Button: a.Button, Count: a.Count, Modifiers: a.Modifiers}
+	if a.Seconds > 0 {
+		return p.holdPress(ctx, at, how, duration(a.Seconds))
+	}
+	if err := p.clickAt(ctx, at, how); err != nil || a.Button != "middle" {
 		return err
 	}
 	return p.pasteAfterMiddleClick(ctx, at)
+}
+
+// longestTooltip bounds, in bytes, what a hover tells.
+const longestTooltip = 300
+
+// hover tells of the tooltip that Chrome would draw outside the page. One that draws its own has taken that away by then.
+func (p performer) hover(ctx context.Context, a action.Hover) error {
+	at := p.screen.View().ToPage(a.Point)
+	if err := p.pointer.Mouse(p.tab, input.Move, at, input.Buttons{}).Err(ctx); err != nil {
+		return err
+	}
+	_, text, err := page.InspectAt[string](ctx, p.tab, at, "tooltipAt")
+	if text != "" {
+		p.window.Notify(event.Event{Kind: event.Tooltip, Value: p.window.Quote(text, longestTooltip)})
+	}
+	return err
 }
 
 // pressable is what js/inspect says of the subject of a click.
@@ -37,14 +58,22 @@ func (p performer) clickAt(ctx context.Context, at page.Point, how input.Buttons
 	return p.press(ctx, e, subject, at, how)
 }
 
-// press clicks a point that has just been inspected.
-func (p performer) press(ctx context.Context, e *page.Element, subject pressable, at page.Point, how input.Buttons) error {
+func (p performer) notePress(e *page.Element, subject pressable) {
 	if subject.IsControl {
 		p.screen.NotePress(e, subject.Box)
 	}
 	p.dropHighlight()
 	p.screen.WatchCanvas(e)
-	if p.tab.Display.Device.Touch && how.Button == "left" && how.Count == 1 && len(how.Modifiers) == 0 {
+}
+
+func (p performer) isTap(how input.Buttons) bool {
+	return p.tab.Display.Device.Touch && how.Button == "left" && how.Count == 1 && len(how.Modifiers) == 0
+}
+
+// press clicks a point that has just been inspected.
+func (p performer) press(ctx context.Context, e *page.Element, subject pressable, at page.Point, how input.Buttons) error {
+	p.notePress(e, subject)
+	if p.isTap(how) {
 		return p.tap(ctx, e, at)
 	}
 	sent := devtools.Batch{p.pointer.Mouse(p.tab, input.Move, at, input.Buttons{Modifiers: how.Modifiers})}

@@ -77,7 +77,7 @@ func (c *Controls) Perform(ctx context.Context, t *page.Tab, a action.Action, is
 	case action.Upload:
 		entered, err = p.upload(ctx, a)
 	case action.Hover:
-		err = page.Delivered(c.pointer.Mouse(t, input.Move, c.screen.View().ToPage(a.Point), input.Buttons{}).Err(ctx))
+		err = page.Delivered(p.hover(ctx, a))
 	case action.Scroll:
 		err = p.scroll(ctx, a)
 	case action.Drag:
@@ -137,24 +137,4 @@ func (p performer) expect(ctx context.Context, v form.Value) (*form.Entry, error
 
 func (p performer) expectChoice(ctx context.Context, field *page.Element, label string) (*form.Entry, error) {
 	return p.expect(ctx, form.Value{Field: field, Kind: form.Choice, Text: label})
-}
-
-func (p performer) key(ctx context.Context, a action.Key) error {
-	chord, err := action.ParseChord(a.Keys)
-	if err != nil {
-		return page.Refuse("%v", err)
-	}
-	// Only this finds a closed shadow root around the focus, which js/inspect must see into.
-	focus, err := p.tab.FocusedElement(ctx)
-	if err != nil {
-		return err
-	}
-	if use := clipboardUseOf(chord); use != "" {
-		return p.clipboardKey(ctx, focus, chord, use)
-	}
-	p.screen.ExpectReaction(input.MayBeAnswered(chord))
-	if chord.Key == "Enter" {
-		p.forms.NoteEnterIn(focus)
-	}
-	return page.Delivered(input.PressChord(ctx, p.tab, chord))
 }

@@ -81,7 +81,9 @@ func (p performer) drag(ctx context.Context, a action.Drag) (err error) {
 	interceptDrags(p.tab, true)
 	defer interceptDrags(p.tab, false)
 
-	err = s.press().Err(ctx)
+	if err = s.press().Err(ctx); err == nil {
+		err = p.hold(ctx, duration(a.Seconds), nil)
+	}
 	switch {
 	case err != nil:
 	case len(s.via) > 0 && !held.IsDraggable:

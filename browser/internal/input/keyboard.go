@@ -149,6 +149,30 @@ func PressChord(ctx context.Context, t *page.Tab, c action.Chord) error {
 	return cmp.Or(err, devtools.Send(t.Session, cdpinput.DispatchKeyEvent, keyUp(down)).Err(ctx))
 }
 
+// HeldKey is a chord that has gone down.
+type HeldKey struct {
+	Down  Sent
+	tab   *page.Tab
+	event cdpinput.DispatchKeyEventParams
+}
+
+// HoldChord presses a chord until its Release.
+func HoldChord(t *page.Tab, c action.Chord) HeldKey {
+	down := KeyDown(runtime.GOOS, c)
+	return HeldKey{devtools.Send(t.Session, cdpinput.DispatchKeyEvent, down), t, down}
+}
+
+// Repeat sends what a keyboard does while the key stays down.
+func (k HeldKey) Repeat() {
+	k.event.AutoRepeat = new(true)
+	devtools.Send(k.tab.Session, cdpinput.DispatchKeyEvent, k.event)
+}
+
+// Release lets the key go.
+func (k HeldKey) Release() Sent {
+	return devtools.Send(k.tab.Session, cdpinput.DispatchKeyEvent, keyUp(k.event))
+}
+
 // InsertText enters text at once, with no key events.
 func InsertText(t *page.Tab, text string) devtools.Pending[page.Empty] {
 	return devtools.Send(t.Session, cdpinput.InsertText, cdpinput.InsertTextParams{Text: text})

@@ -102,6 +102,11 @@ func (aim *Aim) NoteAction(a action.Action) {
 		aim.Disturb()
 		aim.turn.done = append(aim.turn.done, a)
 	}
+	// Looking at the whole of a list scrolls it and back, which may draw its rows anew.
+	zoom, _ := a.(action.Zoom)
+	if copying, _ := a.(action.Copy); zoom.Whole || copying.Whole {
+		aim.turn.isDisturbed = true
+	}
 }
 
 // Disturb says that the page has been touched, so that the turn's points are checked once more.

@@ -1,4 +1,4 @@
-// What came of a tap or a drag.
+// What came of a hover, a tap or a drag.
 const LONGEST_TAP = 600;
 let tap = Promise.resolve();
 
@@ -17,6 +17,15 @@ fovea.expectTap = () => {
 };
 
 fovea.tapped = () => tap;
+
+// The nearest title counts, also an empty one. In a drawing it is a child.
+fovea.tooltipAt = ({ x, y }) => {
+  for (let at = elementAt(x + visual.offsetLeft, y + visual.offsetTop); at; at = parentOf(at)) {
+    const title = at instanceof SVGElement ? at.querySelector(':scope > title')?.textContent ?? null : at.getAttribute('title');
+    if (title !== null) return tidy(title);
+  }
+  return '';
+};
 
 /** @type {DragEvent | null} */
 let dragStart = null;

@@ -131,6 +131,7 @@ interface Fovea {
   marks: () => Part<Box>[];
 
   // gestures
+  tooltipAt: (point: Point) => string;
   expectTap: () => void;
   tapped: () => Promise<void>;
   beginDrag: (id: ID) => { isDraggable: boolean; isSlider: boolean };
