@@ -16,6 +16,8 @@ type (
 	ModelConfig = model.Config
 	// BrowserOptions is the type of Config.Browser: which Chrome to work in, and its screen.
 	BrowserOptions = browser.Options
+	// Position is the type of BrowserOptions.Geolocation.
+	Position = browser.Position
 	// Person answers the model's questions, and gives consent.
 	Person = engine.Person
 	// Action is something that a program lets the model do. NewAction makes one.

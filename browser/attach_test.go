@@ -172,3 +172,8 @@ func TestTheServerReceivesEveryFileOfAMultipleInput(t *testing.T) {
 		})
 	}
 }
+
+func TestAnAttachedChromePrintsAndShowsDownloads(t *testing.T) {
+	t.Parallel()
+	checkPrinting(t, Options{CDP: personsChrome(t, t.TempDir(), page.Blank)})
+}

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/internal/controls"
@@ -61,6 +62,7 @@ func Open(ctx context.Context, o Options) (*Browser, error) {
 	}
 	w := page.New(page.Config{
 		Display: display, Locale: o.Locale, Clock: o.Clock, Hosts: o.Hosts, Secrets: o.Secrets, Limits: cmp.Or(o.limits, page.DefaultLimits),
+		Position: o.Geolocation, Insecure: o.Insecure, ByHand: o.ByHand,
 	})
 	b := &Browser{window: w}
 	b.traffic, err = traffic.Open(w, traffic.Options{Proxy: o.Proxy, Attaches: o.CDP != "", SendsOnce: o.SendsOnce, DownloadDir: o.DownloadDir, ByHand: o.ByHand})
@@ -72,6 +74,7 @@ func Open(ctx context.Context, o Options) (*Browser, error) {
 	b.aim = target.New(w, s, b.pointer)
 	b.forms = form.New(w, b.traffic.Writes, s, b.aim)
 	b.controls = controls.New(w, b.pointer, s, b.forms, o.Files)
+	b.controls.FollowPages()
 	if o.WatchesMessages {
 		b.watchMessages()
 	}
@@ -93,6 +96,9 @@ func (b *Browser) prepare(ctx context.Context, copiesCookies bool) error {
 	ctx, cancel := context.WithTimeout(ctx, b.window.Limits.Start)
 	defer cancel()
 	err := b.traffic.Prepare(ctx)
+	if err == nil {
+		err = b.window.GrantPosition(ctx)
+	}
 	if err == nil && copiesCookies {
 		err = b.window.CopyCookies(ctx)
 	}
@@ -107,7 +113,11 @@ func (b *Browser) Start(ctx context.Context, address string) error {
 	b.traffic.Hosts.StartAt(address)
 	_, err := b.Do(ctx, action.Goto{URL: address})
 	if refusal, refused := errors.AsType[*Refusal](err); refused {
-		return fmt.Errorf("cannot open %s: %s; check the address, and that the site is up and reachable from here", address, refusal.Reason)
+		hint := "check the address, and that the site is up and reachable from here"
+		if strings.Contains(refusal.Reason, "net::ERR_CERT_") {
+			hint = "if you trust that host, --insecure accepts its certificate"
+		}
+		return fmt.Errorf("cannot open %s: %s; %s", address, refusal.Reason, hint)
 	}
 	return err
 }

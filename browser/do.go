@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"image"
 	"strings"
 	"time"
 
@@ -42,6 +43,8 @@ func (b *Browser) do(ctx context.Context, a action.Action, isData bool) (copied 
 		err = b.window.CloseTab(ctx, a.Index)
 	case action.Goto:
 		err = b.window.Goto(ctx, a)
+	case action.Open:
+		err = b.traffic.Downloads.Show(ctx, a.File)
 	default:
 		copied, err = b.onPage(ctx, a, isData)
 	}
@@ -112,7 +115,26 @@ func (b *Browser) onPage(ctx context.Context, a action.Action, isData bool) ([]s
 		return nil, err
 	}
 	b.traffic.Writes.MuteSockets(t)
+	switch a := a.(type) {
+	case action.Save:
+		return nil, b.controls.Save(ctx, t, a, b.traffic.Downloads)
+	case action.Viewport:
+		return nil, b.resize(ctx, t, image.Pt(a.W, a.H))
+	}
 	return b.controls.Perform(ctx, t, a, isData)
+}
+
+// resize returns once the page has been drawn at the new size, and so has begun to answer it.
+func (b *Browser) resize(ctx context.Context, t *page.Tab, size image.Point) error {
+	t.MarkStart()
+	if err := b.window.Resize(ctx, size); err != nil {
+		return err
+	}
+	main, err := t.Frame(t.MainFrameID())
+	if err == nil {
+		err = main.AwaitPaint(ctx)
+	}
+	return page.Delivered(err)
 }
 
 // Settle waits for what the last action started.

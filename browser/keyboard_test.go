@@ -34,12 +34,11 @@ func TestKeysMoveTheFocusAndSendAForm(t *testing.T) {
 
 func TestTheClipboardIsTheBrowsersOwn(t *testing.T) {
 	t.Parallel()
-	// A script's own copy is the one way to fill Chrome's clipboard, which stands for the system's.
-	v := openWith(t, pooled(Options{}), serve(t, `<input id=a style="--x:0;--y:0" value="ours "><input id=b style="--x:0;--y:50"><input id=c style="--x:0;--y:100" value=theirs
-		onclick="select(); document.execCommand('copy')">`+reporter(`a.value + ',' + b.value`)+`<script>
+	v := openWith(t, pooled(Options{}), serve(t, `<input id=a style="--x:0;--y:0" value="ours "><input id=b style="--x:0;--y:50">`+
+		reporter(`a.value + ',' + b.value`)+`<script>
 		oncut = onpaste = (e) => { e.isTrusted && record('the system clipboard was used') }</script>`))
-	v.wantRefusal("nothing to paste", click(100, 120), click(100, 70), chord("ctrl+v"))
-	v.do(click(100, 20), chord("ctrl+a"), chord("meta+x"), click(100, 120), click(100, 70), chord("ctrl+v"), chord("shift+Insert"),
+	v.wantRefusal("nothing to paste", click(100, 70), chord("ctrl+v"))
+	v.do(click(100, 20), chord("ctrl+a"), chord("meta+x"), click(100, 70), chord("ctrl+v"), chord("shift+Insert"),
 		action.Click{Point: at(190, 70), Button: "middle", Count: 1}, report)
 	v.wantRecorded(",ours ours ours ")
 }

@@ -20,6 +20,12 @@ import (
 // DefaultViewport is the size of the screen unless Options say otherwise.
 var DefaultViewport = image.Pt(1280, 720)
 
+// Position is a latitude and a longitude, in degrees.
+type Position = page.Position
+
+// ParsePosition reads LAT,LON, as --geolocation takes it.
+func ParsePosition(text string) (Position, error) { return page.ParsePosition(text) }
+
 // Options choose a Chrome and what it may do. The zero value opens a window on the Chrome
 // that is installed, with a fresh profile.
 type Options struct {
@@ -36,6 +42,10 @@ type Options struct {
 	Locale string
 	// Clock, if set, is the date and time at which each page's clock starts.
 	Clock time.Time
+	// Geolocation, if set, is given to each page that asks where it is.
+	Geolocation *Position
+	// Insecure accepts any certificate of the start page's host, and of no other.
+	Insecure bool
 	// Proxy is an http, https or socks5 URL.
 	Proxy string
 	// ProfileDir is a folder that keeps cookies and logins between runs.
@@ -49,7 +59,7 @@ type Options struct {
 	Hosts *guard.Hosts
 	// Secrets are typed for their {{NAME}}, and masked in pictures.
 	Secrets *guard.Secrets
-	// Files are the paths of the only files that can be uploaded, or of folders that hold them.
+	// Files are the paths of the only files and folders that can be uploaded, with all that those hold.
 	Files []string
 	// DownloadDir receives downloads. Without one they are refused.
 	DownloadDir string
@@ -57,7 +67,7 @@ type Options struct {
 	SendsOnce bool
 	// BlocksWrites has Row.BlockWrites hold from the first page on.
 	BlocksWrites bool
-	// ByHand is for a window that a person works: Chrome shows its own prompt for an HTTP login.
+	// ByHand is for a window that a person works: Chrome shows its own prompts, as for an HTTP login or a passkey.
 	ByHand bool
 	// WatchesMessages gives Observe the text that comes up on a page and may not stay, such as a toast.
 	WatchesMessages bool
@@ -80,6 +90,9 @@ func (o Options) FindFile(name string) (path string, err error) {
 	return controls.Files(o.Files).Find(name)
 }
 
+// CanUpload reports whether Files have the file or the folder that an upload names.
+func (o Options) CanUpload(name string) bool { return controls.Files(o.Files).Has(name) }
+
 func (o Options) display() (page.Display, error) {
 	return page.NewDisplay(cmp.Or(o.Viewport, DefaultViewport), cmp.Or(o.Zoom, 1), o.Device)
 }
@@ -96,6 +109,9 @@ func (o Options) checkNetwork() error {
 	if _, err := language.Parse(o.Locale); o.Locale != "" && (err != nil || strings.Contains(o.Locale, "_")) {
 		problems = append(problems, fmt.Errorf("--locale %q is not a language tag; give one such as de-DE", o.Locale))
 	}
+	if o.Geolocation != nil && o.Geolocation.Check() != nil {
+		problems = append(problems, fmt.Errorf("--geolocation: %w", o.Geolocation.Check()))
+	}
 	for _, conflict := range []struct {
 		given      bool
 		flag, hint string
@@ -103,6 +119,7 @@ func (o Options) checkNetwork() error {
 		{o.Proxy != "", "--proxy", "start that Chrome with --proxy-server"},
 		{o.ProfileDir != "", "--profile", "that Chrome has a profile of its own"},
 		{o.Locale != "", "--locale", "start that Chrome with --lang and --accept-lang"},
+		{o.Geolocation != nil, "--geolocation", "the permission would also give the real position to that Chrome's other tabs"},
 		{o.Hosts.CheckHost(publicHost) != nil, "--allow", "the sockets, prefetches and popups of a running Chrome cannot be held to a list; use --profile to keep logins"},
 	} {
 		if o.CDP != "" && conflict.given {
@@ -117,6 +134,7 @@ func (o Options) launch(d page.Display, proxyServer string) page.Launch {
 		return page.Launch{CDP: o.CDP}
 	}
 	return page.Launch{Options: chrome.Options{
-		Path: o.Chrome, Headless: o.Headless, Window: d.CSS.Add(chrome.WindowFrame), Locale: o.Locale, ProfileDir: o.ProfileDir, ProxyServer: proxyServer,
+		Path: o.Chrome, Headless: o.Headless, Touch: d.Device.Touch, Window: d.CSS.Add(chrome.WindowFrame),
+		Locale: o.Locale, ProfileDir: o.ProfileDir, ProxyServer: proxyServer,
 	}}
 }

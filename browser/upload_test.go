@@ -109,3 +109,58 @@ func openWithScan(t *testing.T, site *sitetest.Site) *visit {
 	must(t, os.WriteFile(filepath.Join(folder, "scan.txt"), []byte("scan"), 0o600))
 	return openWith(t, pooled(Options{Files: []string{folder}}), site)
 }
+
+func TestEachOfTwoFilesForOneFieldArrivesOnce(t *testing.T) {
+	t.Parallel()
+	b := openWith(t, pooled(Options{Files: twoFiles(t)}), serve(t, "")).browser
+	for name, c := range map[string]struct {
+		onChange, atSubmit string
+		want               []string
+	}{
+		"a plain form":       {``, `[...f.files]`, []string{"a.txt,b.txt"}},
+		"sent at each":       {`for (const file of f.files) { record(file.name); out.textContent = file.name }`, `[]`, []string{"a.txt", "b.txt", ""}},
+		"gathered in a list": {`kept.push(...f.files); out.textContent = kept.map((k) => k.name)`, `kept`, []string{"a.txt,b.txt"}},
+		"the last choice":    {`kept = [...f.files]; out.textContent = kept.map((k) => k.name)`, `kept`, []string{"a.txt,b.txt"}},
+		"kept out of sight":  {`kept = [...f.files]`, `kept`, []string{"a.txt,b.txt"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			v := start(t, b, serve(t, `<input id=f type=file multiple style="--x:0;--y:0" onchange="`+c.onChange+`"><p id=out style="--x:0;--y:50"></p>
+				<script>var kept = []</script>`+reporter(c.atSubmit+`.map((k) => k.name)`)))
+			v.do(uploadAt(50, 10, "a.txt"))
+			v.do(uploadAt(50, 10, "b.txt"), report)
+			v.wantRecorded(c.want...)
+		})
+	}
+}
+
+func TestFoldersAndThePickersOfTheFileSystemWork(t *testing.T) {
+	t.Parallel()
+	album := filepath.Join(t.TempDir(), "album")
+	must(t, errors.Join(os.MkdirAll(filepath.Join(album, "2024"), 0o700), os.WriteFile(filepath.Join(album, "2024", "a.txt"), []byte("alpha"), 0o600)))
+	v := openWith(t, pooled(Options{Files: []string{album}, DownloadDir: t.TempDir()}), serve(t, buttonsFor(`edit()`, `list()`, `exportAll()`)+`
+		<input type=file webkitdirectory style="--x:0;--y:150" onchange="record([...files].map((f) => f.webkitRelativePath))"><script>
+		async function edit() {
+			const [handle] = await showOpenFilePicker();
+			const file = await handle.createWritable({keepExistingData: true});
+			await file.write({type: 'write', position: 1, data: 'LP'}); await file.truncate(4); await file.close();
+		}
+		async function list() {
+			const folder = await showDirectoryPicker();
+			for await (const [name, inner] of folder) for await (const handle of inner.values()) record([folder.name, name, handle instanceof FileSystemFileHandle, (await handle.getFile()).size]);
+		}
+		async function exportAll() {
+			const handle = await showSaveFilePicker({suggestedName: 'all', types: [{accept: {'text/csv': ['.csv']}}]});
+			await new Blob(['a;b']).stream().pipeTo(await handle.createWritable());
+		}</script>`))
+	v.wantRefusal("asks for a folder", uploadAt(50, 160, "2024/a.txt"))
+	v.wantRefusal("is a folder", uploadAt(100, 20, "album"))
+	v.wantRefusal("not a file in", uploadAt(50, 160, ".."))
+	v.do(uploadAt(50, 160, "album"), uploadAt(100, 70, "album"), uploadAt(100, 20, "2024/a.txt"), nthButton(2))
+	v.wantRecorded("album/2024/a.txt", "album,2024,true,5")
+	if got := v.wantDownloads("a.txt", "all.csv"); got[0] != "aLPh" || got[1] != "a;b" {
+		t.Fatalf("the page wrote %q", got)
+	}
+	if os.Symlink(twoFiles(t)[0], filepath.Join(album, "out.txt")) == nil {
+		v.wantRefusal("is a link", uploadAt(50, 160, "album"))
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"regexp"
 	"slices"
 	"sync/atomic"
 )
@@ -32,6 +33,13 @@ func (b *Blocked) Error() string {
 	}
 	return fmt.Sprintf("%s is blocked: it is not an allowed host; to permit it, add --allow %[1]s", b.Host)
 }
+
+// cure matches the end of a Blocked's words, even where a bound has cut it short.
+var cure = regexp.MustCompile(`; to permit it(, add( --\w*( [^\s)]*[^\s).:;,])?)?)?`)
+
+// WithoutCure takes out of a text the flag that would lift a block. It is for a model, which can give
+// no flag and would only try to.
+func WithoutCure(text string) string { return cure.ReplaceAllString(text, "") }
 
 // Where a run began.
 const (
@@ -96,6 +104,12 @@ func (h *Hosts) NoteStart(addr netip.Addr) {
 	default:
 		h.began.CompareAndSwap(unresolved, onPublicSite)
 	}
+}
+
+// IsStart reports whether a host is one that the run began on.
+func (h *Hosts) IsStart(host string) bool {
+	host, err := canonicalHost(host)
+	return h != nil && err == nil && slices.Contains(h.starts, host)
 }
 
 // Restricts reports whether any rule could refuse a connection.

@@ -171,3 +171,14 @@ func FuzzHostRules(f *testing.F) {
 		}
 	})
 }
+
+func TestAModelIsToldOfABlockWithoutTheFlag(t *testing.T) {
+	for _, blocked := range []*Blocked{{Host: "cdn.test"}, {Host: "::1", Private: true}} {
+		reason, _, _ := strings.Cut(blocked.Error(), ";")
+		for _, around := range []string{"%s.", "goto (%s)", "POST /a %s: it did not go through."} {
+			if got, want := WithoutCure(fmt.Sprintf(around, blocked)), fmt.Sprintf(around, reason); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		}
+	}
+}

@@ -28,7 +28,7 @@ Here the limits hold for the whole exploration, and --max-steps counts model cal
 The exit code is 1 if there are findings.`, explore.DefaultMaxCalls),
 		Example: `  fovea explore --url http://localhost:3000
   fovea explore --url https://staging.example.com --allow cdn.example.com --max-cost 0.50 --out explored`,
-	}, a.explore, settings.Task, settings.Model, "chrome", "viewport", "zoom", "device", "locale", "proxy",
+	}, a.explore, settings.Task, settings.Model, "chrome", "viewport", "zoom", "device", "locale", "geolocation", "insecure", "proxy",
 		settings.Pictures, settings.Limits, "secret", "allow", "yes", "out")
 }
 

@@ -18,7 +18,7 @@ func (a *app) loginCommand() *cobra.Command {
 		Long: `Open a window on a profile, so that you can sign in by hand. No model is involved. Close the
 window or press Enter when you are done; runs with the same --profile start signed in.`,
 		Example: "  fovea login --profile work --url https://example.com/login",
-	}, a.login, "url", "chrome", "viewport", "zoom", "device", "locale", "proxy", "profile")
+	}, a.login, "url", "chrome", "viewport", "zoom", "device", "locale", "geolocation", "insecure", "proxy", "profile")
 }
 
 type loginOutcome struct {

@@ -36,7 +36,7 @@ files' url, and a window shows only with --headless=false.
   fovea test tests --frozen --workers 4 --junit results.xml`,
 		Args: takes(cobra.MinimumNArgs(1), "give a test file, or a folder of them"),
 	}, a.test, settings.Task, settings.Tests, settings.Many, settings.Model, settings.Pictures, settings.Limits,
-		"chrome", "viewport", "zoom", "device", "locale", "proxy", "cdp", "secret", "allow", "file", "out")
+		"chrome", "viewport", "zoom", "device", "locale", "geolocation", "insecure", "proxy", "cdp", "secret", "allow", "file", "out")
 }
 
 func (a *app) test(ctx context.Context, config agent.Config, paths []string) (outcome, error) {

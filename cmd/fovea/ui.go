@@ -23,7 +23,7 @@ page's address is printed instead. The flags hold for every run that is started 
 		Example: `  fovea ui
   fovea ui --headless --listen 127.0.0.1:7000`,
 	}, a.ui, "listen", "hint", settings.Model, settings.Pictures, settings.Limits, settings.Guards,
-		"chrome", "viewport", "zoom", "device", "locale", "proxy", "profile", "verify")
+		"chrome", "viewport", "zoom", "device", "locale", "geolocation", "insecure", "proxy", "profile", "verify")
 }
 
 type uiOutcome struct {

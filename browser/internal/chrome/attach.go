@@ -86,6 +86,12 @@ func discover(ctx context.Context, endpoint *url.URL) (string, error) {
 	var version struct {
 		Socket string `json:"webSocketDebuggerUrl"`
 	}
+	// A port that was opened at chrome://inspect serves nothing but the socket.
+	if response.StatusCode == http.StatusNotFound {
+		socket := endpoint.JoinPath("devtools/browser")
+		socket.Scheme, socket.Host = strings.Replace(port.Scheme, "http", "ws", 1), port.Host
+		return socket.String(), nil
+	}
 	if json.NewDecoder(io.LimitReader(response.Body, 64<<10)).Decode(&version) != nil || version.Socket == "" {
 		return "", fmt.Errorf("it is not a debugging port (HTTP %d)", response.StatusCode)
 	}

@@ -30,6 +30,8 @@ type Options struct {
 	// Path is the program, as Find takes it.
 	Path     string
 	Headless bool
+	// Touch is set for a device that has no mouse.
+	Touch bool
 	// Window is the outer size of new windows. Zero leaves it to Chrome.
 	Window image.Point
 	// Locale is a language tag, such as "de-DE". Empty means the system's.

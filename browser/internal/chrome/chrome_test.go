@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -182,7 +184,14 @@ func TestStoppingAnAttachedChromeOnlyDisconnects(t *testing.T) {
 		return len(address) == 2
 	})
 	port, path := address[0], address[1]
-	for _, address := range []string{"localhost:" + port, "http://127.0.0.1:" + port + "/", "ws://127.0.0.1:" + port + path} {
+	// A port that was opened at chrome://inspect has only this.
+	socketOnly := http.NewServeMux()
+	socketOnly.Handle("/devtools/browser", &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		r.Out.URL = &url.URL{Scheme: "http", Host: "127.0.0.1:" + port, Path: path}
+	}})
+	inspected := httptest.NewServer(socketOnly)
+	defer inspected.Close()
+	for _, address := range []string{inspected.Listener.Addr().String(), "localhost:" + port, "http://127.0.0.1:" + port + "/", "ws://127.0.0.1:" + port + path} {
 		attached := must(Attach(bounded(t), address))(t)
 		stop(t, attached)
 		if err := greet(bounded(t), attached.Conn); !errors.Is(err, devtools.ErrClosed) {

@@ -19,6 +19,9 @@ const (
 	BypassNothing = "<-loopback>"
 )
 
+// withMouse has media queries find a fine pointer that can hover. A headless Chrome has none.
+const withMouse = "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"
+
 // commonFlags leave the popup blocker, site isolation and the repost prompt on.
 var commonFlags = []string{
 	"--remote-debugging-pipe",
@@ -108,6 +111,13 @@ func arguments(options Options, p *profile, sandboxOff bool) []string {
 	if options.Headless {
 		// Software compositing starts sooner, and WebGL falls back to SwiftShader.
 		args = append(args, "--headless", "--disable-gpu")
+		if !options.Touch {
+			args = append(args, withMouse)
+		}
+		if options.Window != (image.Point{}) {
+			// A frame of another site is told the real screen, which is otherwise 800x600.
+			args = append(args, fmt.Sprintf("--screen-info={%dx%d}", options.Window.X, options.Window.Y))
+		}
 	}
 	if options.Window != (image.Point{}) {
 		args = append(args, fmt.Sprintf("--window-size=%d,%d", options.Window.X, options.Window.Y))

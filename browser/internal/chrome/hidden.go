@@ -20,18 +20,27 @@ const hiddenURL = "about:blank#hidden"
 // IsTab reports whether a target is a page that a person could see.
 func IsTab(info *target.Info) bool { return info.Type == "page" && info.URL != hiddenURL }
 
-// hiddenPage is for work that DevTools has no command for. No site can reach it.
+// HiddenPage is for work that DevTools has no command for. No site can reach it.
 // Chrome makes one only while it has a tab, and ends it with our connection.
-type hiddenPage struct {
-	root, session devtools.Session
-	id            target.ID
+type HiddenPage struct {
+	Session devtools.Session
+	root    devtools.Session
+	id      target.ID
 }
 
-func (c *Chrome) openHiddenPage(ctx context.Context, within cdp.BrowserContextID) (*hiddenPage, error) {
+func (c *Chrome) openHiddenPage(ctx context.Context, within cdp.BrowserContextID) (*HiddenPage, error) {
+	return c.openPage(ctx, target.CreateTargetParams{BrowserContextID: within, Hidden: new(true)})
+}
+
+// OpenBackgroundTab is for work that Chrome does only in a real tab, such as printing.
+func (c *Chrome) OpenBackgroundTab(ctx context.Context, within cdp.BrowserContextID) (*HiddenPage, error) {
+	return c.openPage(ctx, target.CreateTargetParams{BrowserContextID: within})
+}
+
+func (c *Chrome) openPage(ctx context.Context, wish target.CreateTargetParams) (*HiddenPage, error) {
 	root := c.Conn.Session("")
-	created, err := devtools.Call(ctx, root, target.CreateTarget, target.CreateTargetParams{
-		URL: hiddenURL, BrowserContextID: within, Hidden: new(true), Background: new(true),
-	})
+	wish.URL, wish.Background = hiddenURL, new(true)
+	created, err := devtools.Call(ctx, root, target.CreateTarget, wish)
 	if err != nil {
 		return nil, err
 	}
@@ -40,12 +49,12 @@ func (c *Chrome) openHiddenPage(ctx context.Context, within cdp.BrowserContextID
 		devtools.Send(root, target.CloseTarget, target.CloseTargetParams(created))
 		return nil, err
 	}
-	return &hiddenPage{root: root, session: c.Conn.Session(attached.SessionID), id: created.TargetID}, nil
+	return &HiddenPage{root: root, Session: c.Conn.Session(attached.SessionID), id: created.TargetID}, nil
 }
 
-// close returns once the page has gone, since a browser context must outlive its pages.
-func (p *hiddenPage) close() {
-	defer p.session.Forget()
+// Close returns once the page has gone, since a browser context must outlive its pages.
+func (p *HiddenPage) Close() {
+	defer p.Session.Forget()
 	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 	defer cancel()
 	devtools.Send(p.root, target.CloseTarget, target.CloseTargetParams{TargetID: p.id})
@@ -57,8 +66,8 @@ func (p *hiddenPage) close() {
 var errScript = errors.New("a script failed")
 
 // evaluate returns a handle to the value of an expression.
-func (p *hiddenPage) evaluate(ctx context.Context, expression string) (runtime.RemoteObjectID, error) {
-	reply, err := devtools.Call(ctx, p.session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, AwaitPromise: new(true)})
+func (p *HiddenPage) evaluate(ctx context.Context, expression string) (runtime.RemoteObjectID, error) {
+	reply, err := devtools.Call(ctx, p.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, AwaitPromise: new(true)})
 	return handleOf(reply.Result, reply.ExceptionDetails, err)
 }
 

@@ -29,7 +29,7 @@ type Sockets struct {
 	within cdp.BrowserContextID
 
 	mu   sync.Mutex
-	page *hiddenPage
+	page *HiddenPage
 	// lasting is the error that every further call would end with.
 	lasting error
 }
@@ -78,7 +78,7 @@ func (s *Sockets) openPage(ctx context.Context) (err error) {
 	} else if err != nil {
 		return err
 	}
-	loaded, err := devtools.Call(ctx, s.page.session, page.Navigate, page.NavigateParams{URL: socketsPage})
+	loaded, err := devtools.Call(ctx, s.page.Session, page.Navigate, page.NavigateParams{URL: socketsPage})
 	if loaded.ErrorText != "" {
 		return ErrNoSocketsPage
 	}
@@ -87,7 +87,7 @@ func (s *Sockets) openPage(ctx context.Context) (err error) {
 
 func (s *Sockets) closePage() {
 	if s.page != nil {
-		s.page.close()
+		s.page.Close()
 		s.page = nil
 	}
 }

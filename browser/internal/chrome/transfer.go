@@ -76,14 +76,14 @@ func (c *Chrome) FetchFile(ctx context.Context, path string, size int64, to io.W
 	if err != nil {
 		return err
 	}
-	defer page.close()
+	defer page.Close()
 	stream, err := page.openFile(opening, path)
 	if err != nil {
 		return err
 	}
 	for left := size; left > 0; {
 		reading, cancel := context.WithTimeout(ctx, answerLimit)
-		got, err := devtools.Call(reading, page.session, cdpio.Read, cdpio.ReadParams{Handle: stream, Size: min(left, pieceSize)})
+		got, err := devtools.Call(reading, page.Session, cdpio.Read, cdpio.ReadParams{Handle: stream, Size: min(left, pieceSize)})
 		if cancel(); err != nil {
 			return err
 		}
@@ -99,18 +99,18 @@ func (c *Chrome) FetchFile(ctx context.Context, path string, size int64, to io.W
 }
 
 // openFile goes by way of a file input, since DevTools can read only what a page holds.
-func (p *hiddenPage) openFile(ctx context.Context, path string) (cdpio.StreamHandle, error) {
+func (p *HiddenPage) openFile(ctx context.Context, path string) (cdpio.StreamHandle, error) {
 	input, err := p.evaluate(ctx, `self.input = Object.assign(document.createElement('input'), {type: 'file'})`)
 	if err != nil {
 		return "", err
 	}
-	if err := devtools.Send(p.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: []string{path}, ObjectID: input}).Err(ctx); err != nil {
+	if err := devtools.Send(p.Session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: []string{path}, ObjectID: input}).Err(ctx); err != nil {
 		return "", err
 	}
 	file, err := p.evaluate(ctx, `input.files[0]`)
 	if err != nil {
 		return "", err
 	}
-	blob, err := devtools.Call(ctx, p.session, resolveBlob, blobObject{ObjectID: file})
+	blob, err := devtools.Call(ctx, p.Session, resolveBlob, blobObject{ObjectID: file})
 	return cdpio.StreamHandle("blob:" + blob.UUID), err
 }

@@ -3,6 +3,7 @@ package controls
 import (
 	"context"
 	"runtime"
+	"slices"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/internal/form"
@@ -10,10 +11,35 @@ import (
 	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
-// clipping is what the browser's own clipboard holds. The system's is never used.
+// clipping is what the browser's own clipboard holds. The system's is never used. The Window's lock guards it.
 type clipping struct {
 	Text string `json:"text"`
 	HTML string `json:"html"`
+}
+
+// scriptedCopy is what a page's own script has copied, and the text around it if that was the selection.
+type scriptedCopy struct {
+	clipping
+	Source form.Contents `json:"source"`
+}
+
+// FollowPages has the clipboard take what pages copy, as with a Copy button. It comes before the Window connects.
+func (c *Controls) FollowPages() {
+	c.window.Attached.Subscribe(func(a page.Attachment) {
+		if a.IsWorker {
+			return
+		}
+		page.Bind(c.window, a.Session, "reportCopied", func(copied scriptedCopy) {
+			c.clipboard = copied.clipping
+			if copied.Source.Private || slices.ContainsFunc([]string{copied.Text, copied.HTML, copied.Source.Value}, performer{Controls: c}.holdsSecret) {
+				c.clipboard = clipping{}
+			}
+		})
+	})
+}
+
+func (p performer) clipped() clipping {
+	return page.Read(p.window, func() clipping { return p.clipboard })
 }
 
 // clipboardUse is the name of a clipboard event.
@@ -57,16 +83,19 @@ func (p performer) clipboardKey(ctx context.Context, focus *page.Element, c acti
 	if use == pasting {
 		return p.paste(ctx, focus.Frame)
 	}
+	before := p.clipped()
 	copied, err := page.Inspect[clipping](ctx, focus.Frame, "clip", use)
 	switch {
 	case err != nil:
 		return page.Delivered(err)
 	case p.holdsSecret(copied.Text), p.holdsSecret(copied.HTML):
 		return errSecretClipping
+	case copied == clipping{} && p.clipped() != before: // The page answered with a copy of its own.
+		return nil
 	case copied == clipping{}:
 		return page.Refuse("nothing was copied: no text is selected")
 	}
-	p.clipboard = copied
+	p.window.Update(func() { p.clipboard = copied })
 	return nil
 }
 
@@ -84,16 +113,16 @@ func (p performer) refuseSecretSelection(ctx context.Context, f *page.Frame) err
 }
 
 func (p performer) paste(ctx context.Context, f *page.Frame) error {
-	if p.clipboard == (clipping{}) {
-		return page.Refuse("nothing to paste: the clipboard holds only what ctrl+c or ctrl+x took in this run")
+	if p.clipped() == (clipping{}) {
+		return page.Refuse("nothing to paste: the clipboard holds only text that was copied in this run, and never a secret")
 	}
-	err := page.Run(ctx, f, "paste", p.clipboard)
+	err := page.Run(ctx, f, "paste", p.clipped())
 	return page.Delivered(err)
 }
 
 // pasteAfterMiddleClick stands in for Linux's paste of the desktop's selection, which js/inspect stops.
 func (p performer) pasteAfterMiddleClick(ctx context.Context, at page.Point) error {
-	if p.clipboard == (clipping{}) {
+	if p.clipped() == (clipping{}) {
 		return nil
 	}
 	e, err := p.tab.ElementAt(ctx, at)

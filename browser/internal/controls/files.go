@@ -27,6 +27,7 @@ type Files []string
 type givenFile struct {
 	name, path string
 	size       int64
+	isFolder   bool
 }
 
 // Check reports the files that could not be uploaded.
@@ -110,6 +111,9 @@ func findIn(folder, name string) (string, error) {
 
 func (p performer) givenFile(name string) (givenFile, error) {
 	path, err := p.files.Find(name)
+	if folder := p.files.findFolder(name); err != nil && folder != "" {
+		return givenFile{name: filepath.Base(folder), path: folder, isFolder: true}, nil
+	}
 	if errors.Is(err, errNotGiven) {
 		return givenFile{}, page.Refuse("%q is not a file that was given. %s", p.window.Quote(name, 100), p.files.describe())
 	} else if err != nil {
@@ -130,7 +134,7 @@ func (paths Files) describe() string {
 	for _, path := range paths {
 		name := fmt.Sprintf("%q", filepath.Base(path))
 		if isFolder(path) {
-			name = "the files in the folder " + name
+			name = "the folder " + name + " or a file in it"
 		}
 		names = append(names, name)
 	}
@@ -140,6 +144,9 @@ func (paths Files) describe() string {
 // carry brings a file into a document's js/inspect, out of the page's reach, and checks that
 // Chrome can read it.
 func (p performer) carry(ctx context.Context, f *page.Frame, file givenFile) error {
+	if file.isFolder {
+		return p.carryFolder(ctx, f, file)
+	}
 	id, err := page.Inspect[int](ctx, f, "newCarrier", page.Empty{})
 	if err != nil {
 		return err

@@ -1,9 +1,14 @@
 package controls
 
 import (
+	"bytes"
 	"context"
+	"net/url"
+	"slices"
+	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"github.com/fovea-agent/fovea/browser/action"
@@ -95,6 +100,14 @@ func (p performer) inputOf(ctx context.Context, chooser cdppage.EventFileChooser
 }
 
 func (p performer) attach(ctx context.Context, input *page.Element, file givenFile) (*form.Entry, error) {
+	switch wantsFolder, err := page.Inspect[bool](ctx, input.Frame, "wantsFolder", input.ID); {
+	case err != nil:
+		return nil, err
+	case wantsFolder && !file.isFolder:
+		return nil, page.Refuse("not done: that field asks for a folder. %s", p.files.describe())
+	case !wantsFolder && file.isFolder:
+		return nil, page.Refuse("not done: that field asks for a file, and %q is a folder", file.name)
+	}
 	if err := p.carry(ctx, input.Frame, file); err != nil {
 		return nil, err
 	}
@@ -102,7 +115,7 @@ func (p performer) attach(ctx context.Context, input *page.Element, file givenFi
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := page.Inspect[string](ctx, input.Frame, "attachFile", input.ID)
+	outcome, err := p.handOver(ctx, input, file)
 	if err != nil {
 		return nil, page.Delivered(err)
 	}
@@ -114,15 +127,39 @@ func (p performer) attach(ctx context.Context, input *page.Element, file givenFi
 		p.window.Notify(event.Event{Kind: event.FileTaken, Subject: file.name})
 	case "disabled":
 		return nil, page.Refuse("not done: that file field is disabled")
-	case "folder":
-		return nil, page.Refuse("not done: that field asks for a folder, and only files can be given")
 	default:
 		return nil, page.Refuse("the field did not take %q", file.name)
 	}
 	return nil, nil
 }
 
+// handOver gives the page the file that was carried. If the field held others, the page first gets the
+// new one alone, since it may have sent or kept those. What it does then tells whether it needs them all.
+func (p performer) handOver(ctx context.Context, input *page.Element, file givenFile) (outcome string, err error) {
+	sent, stopWatching := p.window.WatchFor(func(r *network.Request) bool { return sendsFile(r, file.name) })
+	defer stopWatching()
+	if outcome, err = page.Inspect[string](ctx, input.Frame, "giveFile", input.ID); outcome != "alone" {
+		return outcome, err
+	}
+	if err := p.tab.AwaitIdle(ctx, p.window.Limits.Chooser); err != nil {
+		return "", err
+	}
+	return page.Inspect[string](ctx, input.Frame, "joinFiles", sent())
+}
+
+// sendsFile reports whether a request names a file, or has a body that DevTools leaves out, as it does a file's.
+func sendsFile(r *network.Request, name string) bool {
+	address, _ := url.QueryUnescape(r.URL)
+	return strings.Contains(address, name) || r.HasPostData && (len(r.PostDataEntries) == 0 ||
+		slices.ContainsFunc(r.PostDataEntries, func(part *network.PostDataEntry) bool {
+			return len(part.Bytes) == 0 || bytes.Contains(part.Bytes, []byte(name))
+		}))
+}
+
 func (p performer) dropFile(ctx context.Context, zone *page.Element, at page.Point, file givenFile) (*form.Entry, error) {
+	if file.isFolder {
+		return nil, page.Refuse("nothing was uploaded: that point was clicked, but it asks for no folder, and a folder cannot be dropped")
+	}
 	if err := p.carry(ctx, zone.Frame, file); err != nil {
 		return nil, err
 	}

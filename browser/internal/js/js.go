@@ -12,6 +12,8 @@ import (
 var (
 	//go:embed clock.js
 	Clock string
+	//go:embed inertpdf.js
+	InertPDF string
 	//go:embed pdf.js
 	PDF string
 	//go:embed picker.js
@@ -25,6 +27,18 @@ var (
 	//go:embed watch.js
 	Watch string
 )
+
+var (
+	//go:embed clipboard.js
+	clipboard string
+	//go:embed files.js
+	files string
+	//go:embed prompts.js
+	prompts string
+)
+
+// StandIns run in a page's own world, in place of what needs a window of Chrome's or of the system's.
+var StandIns = sync.OnceValue(func() string { return prompts + clipboard + files })
 
 //go:embed inspect/*.js
 var inspectFiles embed.FS

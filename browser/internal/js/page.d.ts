@@ -36,8 +36,18 @@ type Wrap = <Owner, Name extends keyof Owner>(
 type Starter = 'setTimeout' | 'setInterval' | 'requestAnimationFrame' | 'requestIdleCallback';
 type Canceller = 'clearTimeout' | 'clearInterval' | 'cancelAnimationFrame' | 'cancelIdleCallback';
 
+/** What files.js gives for a file or a folder. */
+interface Handle {
+  kind: 'file' | 'directory';
+  name: string;
+  queryPermission(): Promise<string>;
+  requestPermission(): Promise<string>;
+  isSameEntry(other: Handle): Promise<boolean>;
+  resolve?(sought: Handle): Promise<string[] | null>;
+}
+
 // The two ways in which Chrome's PDF viewer saves a file.
-interface SaveOptions { suggestedName: string }
+interface SaveOptions { suggestedName: string; types?: { accept?: Record<string, string | string[]> }[] }
 interface Window {
   showSaveFilePicker: (options: SaveOptions) => Promise<{
     createWritable: () => Promise<{ write: (part: BlobPart) => Promise<unknown>; close: () => Promise<void> }>;

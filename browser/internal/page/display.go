@@ -1,6 +1,7 @@
 package page
 
 import (
+	"context"
 	"fmt"
 	"image"
 	"math"
@@ -31,27 +32,64 @@ type Display struct {
 	// Picture is the size of its pictures.
 	Picture image.Point
 	Device  device.Info
+	zoom    float64
 }
 
 // NewDisplay returns the screen of that size or, if one is named, of that device.
 func NewDisplay(viewport image.Point, zoom float64, deviceName string) (Display, error) {
-	if min(viewport.X, viewport.Y) < smallestSide || max(viewport.X, viewport.Y) > largestSide {
-		return Display{}, fmt.Errorf("--viewport %dx%d is out of range: each side is from %d to %d",
-			viewport.X, viewport.Y, smallestSide, largestSide)
+	if err := checkSize(viewport); err != nil {
+		return Display{}, fmt.Errorf("--viewport %w", err)
 	}
 	if !(zoom >= leastZoom && zoom <= mostZoom) {
 		return Display{}, fmt.Errorf("--zoom %g is out of range: give a factor from %g to %d, such as 1.5", zoom, leastZoom, mostZoom)
 	}
 	if deviceName == "" {
-		return Display{CSS: scaled(viewport, 1/zoom), Ratio: zoom, Picture: viewport}, nil
+		return Display{zoom: zoom}.sized(viewport), nil
 	}
 	info, err := deviceNamed(deviceName)
 	if err != nil {
 		return Display{}, err
 	}
-	size := image.Pt(int(info.Width), int(info.Height))
-	detail := min(info.Scale, max(1, deviceSide/float64(max(size.X, size.Y))))
-	return Display{CSS: scaled(size, 1/zoom), Ratio: info.Scale * zoom, Picture: scaled(size, detail), Device: info}, nil
+	return Display{Device: info, zoom: zoom}.sized(image.Pt(int(info.Width), int(info.Height))), nil
+}
+
+func checkSize(size image.Point) error {
+	if min(size.X, size.Y) < smallestSide || max(size.X, size.Y) > largestSide {
+		return fmt.Errorf("%dx%d is out of range: each side is from %d to %d", size.X, size.Y, smallestSide, largestSide)
+	}
+	return nil
+}
+
+// sized returns the same device at the same zoom, with a screen of that size.
+func (d Display) sized(size image.Point) Display {
+	d.CSS, d.Ratio, d.Picture = scaled(size, 1/d.zoom), d.zoom, size
+	if scale := d.Device.Scale; scale != 0 {
+		d.Ratio, d.Picture = scale*d.zoom, scaled(size, min(scale, max(1, deviceSide/float64(max(size.X, size.Y)))))
+	}
+	return d
+}
+
+// Resize gives the screen another size: that of the current tab, of those to come, and of all others but sized popups.
+func (w *Window) Resize(ctx context.Context, size image.Point) error {
+	if err := checkSize(size); err != nil {
+		return Refuse("%s", err)
+	}
+	var resized devtools.Pending[Empty]
+	w.Update(func() {
+		before := w.Display
+		w.Display = before.sized(size)
+		for _, t := range w.tabs {
+			if t.Display != before && t != w.current {
+				continue
+			}
+			t.Display = w.Display
+			t.documents++ // No point of an earlier picture holds.
+			if sent := t.Display.emulateScreen(t.Session); t == w.current {
+				resized = sent
+			}
+		}
+	})
+	return resized.Err(ctx)
 }
 
 // Detail is a picture's pixels to one CSS pixel of a page that is not zoomed out.

@@ -69,8 +69,10 @@ func (w *Window) instrument(t *Tab, s devtools.Session) devtools.Batch {
 	if w.Secrets.Expected() {
 		addScript(s, js.Roots, "")
 	}
-	// watch.js comes last, as it expects to be called by the page directly.
-	return devtools.Batch{addScript(s, js.Watch, ""), addScript(s, js.Inspect(), ownWorldName)}
+	// watch.js comes after those that wrap what it does, as it expects to be called by the page directly.
+	watching := addScript(s, js.Watch, "")
+	w.standIn(s)
+	return devtools.Batch{watching, addScript(s, js.Inspect(), ownWorldName)}
 }
 
 func (w *Window) followFrames(t *Tab, s devtools.Session) {

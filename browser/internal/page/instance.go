@@ -183,7 +183,23 @@ func (w *Window) downloadBegan(e cdpbrowser.EventDownloadWillBegin) {
 	for _, t := range w.tabs {
 		t.downloaded = time.Now()
 	}
+	w.downloadsIn.Put(e.FrameID, w.downloadsIn.Get(e.FrameID)+1)
 	w.DownloadBegan.Publish(e)
+}
+
+// AwaitDownload runs what makes a frame begin one, and returns once Chrome has. The frame may be that of a page aside.
+func (w *Window) AwaitDownload(ctx context.Context, frame cdp.FrameID, begin func() error) error {
+	var before int
+	w.Update(func() {
+		w.frameIDs.Put(frame, true)
+		before = w.downloadsIn.Get(frame)
+	})
+	if err := begin(); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, w.Limits.Answer, Refuse("not saved: Chrome began no download of it"))
+	defer cancel()
+	return w.Await(ctx, func() bool { return w.downloadsIn.Get(frame) > before })
 }
 
 // CancelDownload has Chrome end one. It needs no lock, and takes none.

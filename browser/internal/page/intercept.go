@@ -43,6 +43,16 @@ func (r PausedRequest) Fail(reason network.ErrorReason) {
 	devtools.Send(r.Session, fetch.FailRequest, fetch.FailRequestParams{RequestID: r.RequestID, ErrorReason: reason})
 }
 
+// Answer gives it a body of our own, under a content security policy, in place of sending it.
+func (r PausedRequest) Answer(kind, policy string, body []byte) {
+	devtools.Send(r.Session, fetch.FulfillRequest, fetch.FulfillRequestParams{
+		RequestID: r.RequestID, ResponseCode: http.StatusOK, Body: body, ResponseHeaders: []*fetch.HeaderEntry{
+			{Name: "Content-Type", Value: kind}, {Name: "Content-Security-Policy", Value: policy},
+			{Name: "X-Content-Type-Options", Value: "nosniff"}, {Name: "Cache-Control", Value: "no-store"},
+		},
+	})
+}
+
 // OnlyReads reports whether HTTP forbids a method to change anything.
 func OnlyReads(method string) bool {
 	return slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, method)

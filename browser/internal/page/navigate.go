@@ -129,19 +129,30 @@ func (w *Window) Goto(ctx context.Context, a action.Goto) error {
 	if err != nil {
 		return Refuse("%s", w.Quote(err.Error(), 400))
 	}
+	if a.NewTab {
+		return w.OpenAt(ctx, address, func(*Tab) {})
+	}
 	if err := w.Current().RefuseIfBlocked(); err != nil {
 		return err
 	}
-	if a.NewTab {
-		if len(w.Tabs()) >= w.Limits.Tabs {
-			return Refuse("%d tabs are open, which is the limit; close one first", w.Limits.Tabs)
-		}
-		bounded, cancel := context.WithTimeoutCause(ctx, w.Limits.Answer, ErrNoAnswer)
-		defer cancel()
-		if _, err := w.OpenTab(bounded); err != nil {
-			return err
-		}
+	return w.load(ctx, address)
+}
+
+// OpenAt loads an address in a new tab, which prepareLocked sees first. The caller has judged the address.
+func (w *Window) OpenAt(ctx context.Context, address string, prepareLocked func(*Tab)) error {
+	if err := w.Current().RefuseIfBlocked(); err != nil {
+		return err
 	}
+	if len(w.Tabs()) >= w.Limits.Tabs {
+		return Refuse("%d tabs are open, which is the limit; close one first", w.Limits.Tabs)
+	}
+	bounded, cancel := context.WithTimeoutCause(ctx, w.Limits.Answer, ErrNoAnswer)
+	defer cancel()
+	t, err := w.OpenTab(bounded)
+	if err != nil {
+		return err
+	}
+	w.Update(func() { prepareLocked(t) })
 	return w.load(ctx, address)
 }
 

@@ -67,6 +67,9 @@ func (w *Window) followRequests(t *Tab, s devtools.Session) {
 	r := &t.requests
 	On(w, s, network.RequestWillBeSent, func(e network.EventRequestWillBeSent) {
 		r.started(e)
+		if w.watchRequest != nil {
+			w.watchRequest(e.Request)
+		}
 		if e.Type == network.ResourceTypeDocument {
 			r.documents.Put(e.RequestID, documentRequest{method: e.Request.Method, host: HostOf(e.Request.URL), isEmbedded: e.FrameID != t.MainFrameID()})
 		}
@@ -81,6 +84,13 @@ func (w *Window) followRequests(t *Tab, s devtools.Session) {
 		}
 	})
 	devtools.Send(s, network.Enable, NetworkReports)
+}
+
+// WatchFor looks at each request until stop is called, and seen reports whether one matched. There is one watch at a time.
+func (w *Window) WatchFor(matches func(*network.Request) bool) (seen func() bool, stop func()) {
+	var isSeen bool
+	w.Update(func() { w.watchRequest = func(r *network.Request) { isSeen = isSeen || matches(r) } })
+	return func() bool { return Read(w, func() bool { return isSeen }) }, func() { w.Update(func() { w.watchRequest = nil }) }
 }
 
 // NetworkReports has Chrome keep no bodies of responses: the few that are read are read as they pass.

@@ -20,6 +20,9 @@ func addScript(s devtools.Session, source, world string) devtools.Pending[cdppag
 	})
 }
 
+// AddScript runs one in the own world of each page of a session.
+func AddScript(s devtools.Session, source string) { addScript(s, source, "") }
+
 // Bind gives js/inspect a function by which it sends JSON to handle, which runs under the lock.
 func Bind[P any](w *Window, s devtools.Session, name string, handle func(P)) {
 	devtools.On(s, runtime.BindingCalled, func(e runtime.EventBindingCalled) {

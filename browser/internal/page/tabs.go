@@ -126,6 +126,8 @@ func (w *Window) adoptLocked(e target.EventAttachedToTarget) {
 	})
 	w.followDialogs(t)
 	t.Display.emulateScreen(session)
+	w.Position.emulate(session)
+	w.judgeCertificates(session)
 	go w.resume(t, w.instrument(t, session), w.Limits.Load)
 	w.focusLocked(t)
 }

@@ -12,6 +12,7 @@ import (
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/fovea-agent/fovea/browser/event"
@@ -27,6 +28,10 @@ type Config struct {
 	Hosts   *guard.Hosts
 	Secrets *guard.Secrets
 	Limits  Limits
+	// Position, if set, is where pages are told that they are.
+	Position *Position
+	// Insecure accepts any certificate of the start host, and ByHand leaves Chrome's own prompts to a person.
+	Insecure, ByHand bool
 }
 
 // Window is one Chrome, or one context of a Pool's, and its tabs.
@@ -54,6 +59,8 @@ type Window struct {
 	candidates []target.EventAttachedToTarget
 	// frameIDs holds the frames that our tabs have had, with those that have no document yet or have gone.
 	frameIDs Recent[cdp.FrameID, bool]
+	// downloadsIn counts those that each frame has begun.
+	downloadsIn Recent[cdp.FrameID, int]
 	// interrupt ends the operation in hand, when the page can no longer answer it.
 	interrupt context.CancelCauseFunc
 	// stopIdleWork ends what WhileIdle began, and waits for it.
@@ -63,6 +70,10 @@ type Window struct {
 	released   time.Time
 	loadLimit  time.Duration
 	recoveries []time.Time
+	// watchRequest is set during a WatchFor.
+	watchRequest func(*network.Request)
+	// startHost is that of the start page, once it is known.
+	startHost string
 	// turn counts the actions that give a page input.
 	turn int
 }

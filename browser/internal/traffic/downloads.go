@@ -43,11 +43,19 @@ type Downloads struct {
 	// bytes is the size of the saved files, and of those being saved.
 	bytes  float64
 	latest time.Time
-	saving sync.WaitGroup
+	// saving is the work on what Chrome has downloaded, and making that on our own files.
+	saving, making sync.WaitGroup
+	// asides counts our own that are under way.
+	asides    int
+	isClosing bool
+	shown     map[*page.Tab]shownFile
 }
 
 func newDownloads(w *page.Window, dir string) *Downloads {
-	all := &Downloads{window: w, dir: dir, running: map[string]*download{}}
+	all := &Downloads{window: w, dir: dir, running: map[string]*download{}, shown: map[*page.Tab]shownFile{}}
+	w.Attached.Subscribe(all.followPrints)
+	w.Attached.Subscribe(all.keepInert)
+	w.Attached.Subscribe(all.followLinks)
 	w.DownloadBegan.Subscribe(all.began)
 	w.DownloadProgressed.Subscribe(all.progressed)
 	// A picture waits only for a download that is young.
@@ -63,7 +71,8 @@ type download struct {
 	// forgotten is set if it was being saved at a Reset.
 	forgotten bool
 	// fault is why it was lost.
-	fault string
+	fault  string
+	cancel func()
 }
 
 // stamp matches the date or time in the name of an export.
@@ -106,19 +115,40 @@ func (all *Downloads) direct() devtools.Pending[page.Empty] {
 func (all *Downloads) stagingDir() string { return filepath.Join(all.dir, stagingName) }
 
 func (all *Downloads) began(e cdpbrowser.EventDownloadWillBegin) {
-	d := &download{name: savefile.Name(all.window.Secrets.Redact(e.SuggestedFilename)), began: time.Now()}
-	if strings.HasPrefix(e.URL, "http") { // Any other may hold the whole file.
-		d.address = e.URL
+	all.beginLocked(e.GUID, e.SuggestedFilename, e.URL, func() { all.window.CancelDownload(e.GUID) })
+}
+
+func (all *Downloads) beginLocked(id, name, address string, cancel func()) *download {
+	d := &download{name: savefile.Name(all.window.Secrets.Redact(name)), began: time.Now(), cancel: cancel}
+	if strings.HasPrefix(address, "http") { // Any other may hold the whole file.
+		d.address = address
 	}
-	all.running[e.GUID], all.latest = d, d.began
+	all.running[id], all.latest = d, d.began
 	switch {
 	case all.dir == "":
-		all.cancelLocked(e.GUID, "this run keeps no downloads")
+		all.cancelLocked(id, "this run keeps no downloads")
 	case len(all.saved)+len(all.running) > mostDownloads:
-		all.cancelLocked(e.GUID, fmt.Sprintf("a run may download %d files", mostDownloads))
+		all.cancelLocked(id, fmt.Sprintf("a run may download %d files", mostDownloads))
 	default:
 		all.window.EventsLocked().Add(event.Event{Kind: event.DownloadStarted, Subject: d.name})
 	}
+	return d
+}
+
+// growLocked notes a download's size, and reports whether the limits let it go on.
+func (all *Downloads) growLocked(id string, size float64) bool {
+	all.running[id].size = size
+	total := all.bytes
+	for _, other := range all.running {
+		total += other.size
+	}
+	switch {
+	case size > all.window.Limits.FileBytes:
+		all.cancelLocked(id, "a file may have at most "+event.Size(all.window.Limits.FileBytes))
+	case total > all.window.Limits.AllBytes:
+		all.cancelLocked(id, "a run may download at most "+event.Size(all.window.Limits.AllBytes))
+	}
+	return all.running[id] != nil
 }
 
 func (all *Downloads) progressed(e cdpbrowser.EventDownloadProgress) {
@@ -126,21 +156,13 @@ func (all *Downloads) progressed(e cdpbrowser.EventDownloadProgress) {
 	if d == nil || d.whole {
 		return
 	}
-	d.size = max(e.TotalBytes, e.ReceivedBytes)
-	total := all.bytes
-	for _, other := range all.running {
-		total += other.size
-	}
 	switch {
-	case d.size > all.window.Limits.FileBytes:
-		all.cancelLocked(e.GUID, "a file may have at most "+event.Size(all.window.Limits.FileBytes))
-	case total > all.window.Limits.AllBytes:
-		all.cancelLocked(e.GUID, "a run may download at most "+event.Size(all.window.Limits.AllBytes))
+	case !all.growLocked(e.GUID, max(e.TotalBytes, e.ReceivedBytes)):
 	case e.State == cdpbrowser.DownloadProgressStateCanceled:
 		all.endLocked(e.GUID, event.Event{Kind: event.DownloadFailed, Detail: cmp.Or(all.whyUnreachable(), "the connection broke, the site refused, or the disk is full")})
 	case e.State == cdpbrowser.DownloadProgressStateCompleted:
 		d.whole = true
-		all.saving.Go(func() { all.save(e, d) })
+		all.saving.Go(func() { all.save(e.GUID, d, func() (string, error) { return all.take(e, d) }) })
 	}
 	// A small file can be whole before it can be cancelled.
 	if all.running[e.GUID] == nil && e.State == cdpbrowser.DownloadProgressStateCompleted && !all.window.Chrome.Attached {
@@ -156,19 +178,19 @@ func (all *Downloads) whyUnreachable() string {
 	return ""
 }
 
-func (all *Downloads) save(e cdpbrowser.EventDownloadProgress, d *download) {
-	path, err := all.take(e, d)
+func (all *Downloads) save(id string, d *download, take func() (path string, err error)) {
+	path, err := take()
 	all.window.Update(func() {
 		if d.forgotten {
-			delete(all.running, e.GUID)
+			delete(all.running, id)
 			return
 		}
 		if err != nil {
-			all.endLocked(e.GUID, event.Event{Kind: event.DownloadFailed, Detail: cmp.Or(all.whyUnreachable(), all.window.Quote(err.Error(), 200))})
+			all.endLocked(id, event.Event{Kind: event.DownloadFailed, Detail: cmp.Or(all.whyUnreachable(), all.window.Quote(err.Error(), 200))})
 			return
 		}
 		all.saved, all.bytes = append(all.saved, path), all.bytes+d.size
-		all.endLocked(e.GUID, event.Event{Kind: event.DownloadComplete, Value: filepath.Base(path), Number: int(d.size)})
+		all.endLocked(id, event.Event{Kind: event.DownloadComplete, Value: filepath.Base(path), Number: int(d.size)})
 	})
 }
 
@@ -192,10 +214,7 @@ func (all *Downloads) take(e cdpbrowser.EventDownloadProgress, d *download) (str
 
 // fetch copies a file from Chrome's disk into the staging folder, and returns its path there.
 func (all *Downloads) fetch(remote string, size int64) (string, error) {
-	if err := os.MkdirAll(all.stagingDir(), 0o700); err != nil {
-		return "", err
-	}
-	file, err := os.CreateTemp(all.stagingDir(), "")
+	file, err := all.stage()
 	if err != nil {
 		return "", err
 	}
@@ -205,8 +224,15 @@ func (all *Downloads) fetch(remote string, size int64) (string, error) {
 	return file.Name(), nil
 }
 
+func (all *Downloads) stage() (*os.File, error) {
+	if err := os.MkdirAll(all.stagingDir(), 0o700); err != nil {
+		return nil, err
+	}
+	return os.CreateTemp(all.stagingDir(), "")
+}
+
 func (all *Downloads) cancelLocked(id, reason string) {
-	all.window.CancelDownload(id)
+	all.running[id].cancel()
 	all.endLocked(id, event.Event{Kind: event.DownloadCancelled, Detail: reason})
 }
 
@@ -272,7 +298,9 @@ func (all *Downloads) cancelAll() {
 				all.cancelLocked(id, "the browser is closing")
 			}
 		}
+		all.isClosing = true
 	})
+	all.making.Wait() // Their pages aside must not outlast us in an attached Chrome.
 }
 
 // sweep removes what is not whole, once Chrome can add nothing.

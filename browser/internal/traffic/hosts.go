@@ -56,7 +56,11 @@ func (h *Hosts) ProxyURL() string {
 
 // StartAt names the start page, whose host may be a local one.
 func (h *Hosts) StartAt(address string) {
-	if normal, err := guard.NormalizeURL(address); err == nil && h.proxy != nil {
+	normal, err := guard.NormalizeURL(address)
+	if err != nil {
+		return
+	}
+	if h.window.StartAt(normal); h.proxy != nil {
 		h.proxy.StartAt(page.HostOf(normal))
 	}
 }

@@ -78,6 +78,9 @@ func (t *Traffic) paused(r page.PausedRequest) {
 	}
 	// In a running Chrome, the browser's session has the pages of our tabs, and theirs the rest.
 	tab := w.TabShowingLocked(r.FrameID)
+	if t.Downloads.serveLocked(tab, r) {
+		return
+	}
 	isPage := r.ResourceType == network.ResourceTypeDocument && tab != nil && tab.MainFrameID() == r.FrameID
 	isShared := w.Chrome.Attached && r.Session == w.Chrome.Root
 	if t.Hosts.intercepts && (!isShared || isPage) && strings.HasPrefix(r.Request.URL, "http") {

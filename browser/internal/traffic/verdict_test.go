@@ -192,7 +192,7 @@ func TestWhichActionsAreStillOwedAWrite(t *testing.T) {
 
 func TestWhichDownloadRepeatsALostOne(t *testing.T) {
 	lost := &download{name: "export-20270102-1200.csv", address: "https://a.test/file?id=1&token=x", size: 900}
-	for d, want := range map[download]bool{
+	for d, want := range map[*download]bool{
 		{name: "export-20270102-1201.csv", address: "https://a.test/file?id=1&token=y", size: 901}: true,
 		{name: lost.name, address: "https://a.test/once/77", size: 900}:                            true,
 		{name: lost.name, address: "https://a.test/file?id=2", size: 40}:                           false,

@@ -57,3 +57,13 @@ fovea.paste = (clipping) => {
   // As in Chrome, a one-line field drops the last line breaks, and keeps every space.
   document.execCommand('insertText', false, field?.matches('input') ? clipping.text.replace(/[\r\n]+$/, '').replace(/\r?\n/g, ' ') : clipping.text);
 };
+
+// A page's own script copies a text, or the selection by the name of a command. As in Chrome, it needs a gesture.
+answerAsk('fovea-copy', (what) => {
+  if (!navigator.userActivation.isActive) return false;
+  const isCommand = what === 'copy' || what === 'cut';
+  const source = isCommand ? fovea.aroundSelection() : null;
+  const { text, html } = isCommand ? fovea.clip(what) : /** @type {Clipping} */ (what);
+  if (!isCommand || text || html) globalThis.reportCopied?.(JSON.stringify({ text, html, source }));
+  return true;
+});

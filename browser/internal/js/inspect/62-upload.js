@@ -19,6 +19,23 @@ fovea.newCarrier = () => {
   return identify(carrier);
 };
 
+fovea.wantsFolder = (id) => /** @type {HTMLInputElement} */ (elementOf(id)).webkitdirectory;
+
+// Chrome lists a folder in the background.
+/** @type {Promise<unknown> | null} */
+let folderListed = null;
+fovea.newFolderCarrier = () => {
+  const id = fovea.newCarrier();
+  const input = must(carrier);
+  input.webkitdirectory = true;
+  folderListed = new Promise((resolve) => (input.onchange = input.oncancel = resolve));
+  return id;
+};
+fovea.carriedFiles = async () => {
+  await folderListed;
+  return [...must(carrier?.files)].map(({ webkitRelativePath: path, size }) => ({ path, size }));
+};
+
 /** @param {Iterable<File>} files */
 function transferOf(files) {
   const transfer = new DataTransfer();
@@ -37,20 +54,54 @@ fovea.carriedSize = async () => {
   }
 };
 
-fovea.attachFile = (id) => {
-  const input = /** @type {HTMLInputElement} */ (elementOf(id));
-  const [file] = must(carrier?.files);
-  const holdsFile = () => [...must(input.files)].some(({ name, size }) => name === file.name && size === file.size);
-  carrier = chosenInput = null;
-  if (input.matches(':disabled')) return 'disabled';
-  if (input.webkitdirectory) return 'folder';
-  const earlier = input.multiple ? [...must(input.files)].filter(({ name }) => name !== file.name) : [];
-  input.files = transferOf([...earlier, file]).files;
-  if (!holdsFile()) return 'refused';
+/** @param {HTMLInputElement} input @param {File} file */
+const holdsFile = (input, file) => [...must(input.files)].some(({ name, size }) => name === file.name && size === file.size);
+
+// chooseFiles does what closing the chooser does. The last of the files is the new one.
+/** @param {HTMLInputElement} input @param {File[]} files */
+function chooseFiles(input, files) {
+  const file = must(files.at(-1));
+  input.files = transferOf(files).files;
+  if (!holdsFile(input, file)) return 'refused';
   input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   input.dispatchEvent(new Event('change', { bubbles: true }));
-  if (!holdsFile()) noteTaken();
-  return holdsFile() ? 'held' : 'emptied';
+  if (!holdsFile(input, file)) noteTaken();
+  return holdsFile(input, file) ? 'held' : 'emptied';
+}
+
+/** @param {File[]} files */
+const namesShown = (files) => files.filter(({ name }) => calmText(document.body).includes(name)).length;
+
+// joining is a field that has been given a file alone, and how the page looked before that.
+/** @type {{input: HTMLInputElement, file: File, earlier: File[], names: number, pictures: number} | null} */
+let joining = null;
+
+fovea.giveFile = (id) => {
+  const input = /** @type {HTMLInputElement} */ (elementOf(id));
+  const files = [...must(carrier?.files)];
+  carrier = chosenInput = joining = null;
+  if (input.matches(':disabled')) return 'disabled';
+  const earlier = input.multiple && !input.webkitdirectory ? [...must(input.files)].filter(({ name }) => name !== files[0].name) : [];
+  if (earlier.length === 0) return chooseFiles(input, files);
+  joining = { input, file: files[0], earlier, names: namesShown(earlier), pictures: picturesShown() };
+  return chooseFiles(input, files) === 'refused' ? 'refused' : 'alone';
+};
+
+// joinFiles puts the earlier files back for the form's submit. A page that has neither sent the new one nor
+// still shows the others takes each choice for the whole, so it gets one more, of all.
+fovea.joinFiles = (wasSent) => {
+  const { input, file, earlier, names, pictures } = must(joining);
+  joining = null;
+  if (!holdsFile(input, file)) {
+    noteTaken();
+    return 'emptied';
+  }
+  const keepsEarlier = wasSent || (names > 0 ? namesShown(earlier) >= names : picturesShown() > pictures);
+  // A page may join them in the field itself.
+  if (earlier.every((other) => holdsFile(input, other))) return 'held';
+  if (!keepsEarlier) return chooseFiles(input, [...earlier, file]);
+  input.files = transferOf([...earlier, file]).files;
+  return 'held';
 };
 
 // dropFile reports whether the point takes drops. Unlike a drop by Chrome, this one can never

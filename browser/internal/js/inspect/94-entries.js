@@ -190,7 +190,7 @@ function scriptedItemsHeld({ field, mark, list }) {
 function itemsHeld(kept) {
   const { field, mark } = kept;
   if (mark.kind === 'file') {
-    const names = [...field.files ?? []].map((file) => file.name);
+    const names = [...field.files ?? []].map((file) => file.webkitRelativePath.split('/')[0] || file.name);
     // A page that takes a file out of its field shows its name, or a preview.
     const wasTaken = () => kept.original && kept.taken && (calmText(document.body).includes(mark.want) || picturesShown() > kept.pictures);
     return !names.includes(mark.want) && wasTaken() ? [mark.want] : names;

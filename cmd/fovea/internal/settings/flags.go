@@ -106,6 +106,8 @@ func (s *Settings) declare() {
 	add("zoom FACTOR", filesToo, into(&b.Zoom, positive), "enlarge pages, as Chrome's zoom does", "1")
 	add("device NAME", filesToo, into(&b.Device, verbatim), "emulate a phone or tablet, such as \"iPhone 15\"", "")
 	add("locale TAG", filesToo, into(&b.Locale, verbatim), "the browser's language, such as de-DE", "")
+	add("geolocation LAT,LON", filesToo, intoPointer(&b.Geolocation, browser.ParsePosition), "the position that pages get, such as 48.21,16.37", "")
+	add("insecure", userOnly, into(&b.Insecure, boolean), "accept any certificate of the start page's host", "")
 	add("proxy URL", userOnly, into(&b.Proxy, verbatim), "an http, https or socks5 proxy for pages", "")
 	add("profile NAME", userOnly, into(&b.ProfileDir, profileDir), "keep cookies and logins between runs, under this name", "")
 	add("cdp URL", userOnly, into(&b.CDP, verbatim), "work in the running Chrome at this DevTools address", "")
@@ -130,7 +132,7 @@ func (s *Settings) declare() {
 	add("file PATH", userOnly, func(path string) error {
 		b.Files = append(b.Files, path)
 		return nil
-	}, "a file that may be uploaded, or for fill a folder; repeatable", "")
+	}, "a file or a folder that may be uploaded; repeatable", "")
 	add("yes", userOnly, into(&c.Yes, boolean), "consent to irreversible actions in advance", "")
 
 	group = Output

@@ -137,6 +137,13 @@ func TestAFolderCalledDotenvIsIgnored(t *testing.T) {
 	must(t, err)
 }
 
+func TestAPositionMayComeFromAFile(t *testing.T) {
+	c := sources{yaml: "geolocation: [-33.9, 151.2]", env: "FOVEA_INSECURE=1"}.load(t)
+	if at := c.Browser.Geolocation; at == nil || at.Latitude != -33.9 || at.Longitude != 151.2 || !c.Browser.Insecure {
+		t.Errorf("got %+v", c.Browser)
+	}
+}
+
 func TestAProfileIsAFolderUnderTheStateFolder(t *testing.T) {
 	c := sources{flags: "--profile work"}.load(t)
 	if want := filepath.Join(history.StateDir(), "profiles", "work"); c.Browser.ProfileDir != want {
@@ -153,6 +160,8 @@ func TestAnErrorNamesItsSourceAndCureButNoSecret(t *testing.T) {
 		"negative time":    {sources{env: "FOVEA_TIMEOUT=-5"}, []string{"FOVEA_TIMEOUT", "90s"}},
 		"no number":        {sources{flags: "--max-cost NaN"}, []string{"--max-cost", "above 0"}},
 		"empty guard":      {sources{flags: "--allow="}, []string{"--allow", "empty"}},
+		"off the earth":    {sources{yaml: "geolocation: 91,0"}, []string{"geolocation", "48.21,16.37"}},
+		"half a position":  {sources{flags: "--geolocation 48"}, []string{"--geolocation", "longitude"}},
 		"path as profile":  {sources{flags: "--profile ../x"}, []string{"not a path"}},
 		"missing schema":   {sources{env: "FOVEA_SCHEMA=none.json"}, []string{"FOVEA_SCHEMA", "none.json"}},
 		"bad value":        {sources{dotenv: "A='1\n2'\nFOVEA_VIEWPORT=big"}, []string{".env, line 3: FOVEA_VIEWPORT", "1280x720"}},

@@ -11,7 +11,7 @@ import (
 )
 
 func TestAFileCannotPickAProgramOrLoosenAGuard(t *testing.T) {
-	for name := range strings.FieldsSeq("chrome cdp proxy profile allow file secret yes keys out prices schema") {
+	for name := range strings.FieldsSeq("chrome cdp insecure proxy profile allow file secret yes keys out prices schema") {
 		variable := "FOVEA_" + strings.ToUpper(name)
 		t.Run(name, func(t *testing.T) {
 			sources{yaml: name + ": true"}.refuse(t, "fovea.yaml, line 1", "may not", "--"+name, variable)
