@@ -84,6 +84,8 @@ func TestControlsThatALocatorCannotWorkAreWorkedUnderPlaywright(t *testing.T) {
 			page: `<button onclick="said.textContent = 'Done'">Save</button><div style="position:fixed;inset:0;background:#eee"><p><button onclick="closest('div').remove()">Got it</button></div>`},
 		{name: "a link that shows under the pointer", target: `the link "Edit" in the row "Mug"`, action: click,
 			page: `<style>li:not(:hover) a { position: relative; left: -9999em }</style><ul><li><b>Cup</b> <a href=#>Edit</a><li><b>Mug</b> <a href=# onclick="said.textContent = 'Done'">Edit</a></ul>`},
+		{name: "a switch that declares nothing", target: `the checkbox "Sounds"`, action: action.Set{Checked: true},
+			page: `<div>Sounds<div class=switch style="width:40px;height:20px" onclick="firstChild.style.marginLeft = '22px'; said.textContent = 'Done'"><div style="width:18px;height:18px"></div></div></div>`},
 		{name: "a message that has gone", target: `"Save"`, action: click, facts: []fact.Fact{{Message: "Saved"}},
 			page: `<button onclick="toast.textContent = 'Saved'; const tell = reportMessages; reportMessages = (json) => { toast.remove(); tell(json) }">Save</button><p id=toast class=toast></p>`},
 		{name: "a new row beside an equal one", target: `"Add"`, action: click, facts: []fact.Fact{{Shows: []string{"Jug"}, Added: true}},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -77,6 +78,12 @@ func (s *spec) addAction(a action.Action, targets [2]target) error {
 		return s.read(a)
 	case action.Find:
 		s.add("await page.getByText(%s).nth(%d).evaluate((match) => match.scrollIntoView({ block: 'center' }));", s.text(a.Text), a.Nth-1)
+	case action.Save:
+		s.save(t, a)
+	case action.Wait:
+		s.awaitWords(a)
+	case action.Done:
+		s.awaitWords(action.Wait{Seconds: expectSeconds, Text: a.Expect})
 	case action.Ask:
 		return errors.New("a person took part in it")
 	case action.Call:
@@ -87,8 +94,7 @@ func (s *spec) addAction(a action.Action, targets [2]target) error {
 	return nil
 }
 
-// navigate leaves out what only reads or waits, since Playwright waits by itself, and a change
-// of tab, which the next step makes.
+// navigate leaves out what only reads, and a change of tab, which the next step makes.
 func (s *spec) navigate(a action.Action) error {
 	switch a := a.(type) {
 	case action.Goto:
@@ -96,6 +102,11 @@ func (s *spec) navigate(a action.Action) error {
 			s.add("page = await page.context().newPage();")
 		}
 		s.add("await page.goto(%s);", s.address(a.URL))
+	case action.Open:
+		s.add("page = await openDownload(page, %s);", s.text(a.File))
+	case action.Viewport:
+		w, h, _ := strings.Cut(s.coordinates(action.Point{X: float64(a.W), Y: float64(a.H)}), ", ")
+		s.add("await page.setViewportSize({ width: %s, height: %s });", w, h)
 	case action.Back:
 		s.add("await page.goBack();")
 	case action.Forward:
@@ -112,6 +123,30 @@ func (s *spec) navigate(a action.Action) error {
 		}
 	}
 	return nil
+}
+
+// expectSeconds is how long the words that ended a run may take to show.
+const expectSeconds = 5
+
+func milliseconds(seconds float64) int { return int(math.Round(seconds * 1000)) }
+
+// awaitWords leaves out a wait for no words, since Playwright waits by itself.
+func (s *spec) awaitWords(a action.Wait) {
+	if a.Text != "" {
+		s.add("await expectWords(page, %s, { timeout: %d%s });", s.text(a.Text), milliseconds(a.Seconds), when(a.Gone, ", gone: true"))
+	}
+}
+
+func (s *spec) save(t target, a action.Save) {
+	switch {
+	case a.Point == nil:
+		s.add("await savePage(page);")
+	case t.locator != "":
+		s.add("await save(page, await aim(%s));", t.locator)
+	default:
+		x, y, _ := strings.Cut(s.coordinates(t.at), ", ")
+		s.add("await save(page, { frame: page.mainFrame(), at: { x: %s, y: %s } });", x, y)
+	}
 }
 
 func (s *spec) hover(t target) {
@@ -139,6 +174,9 @@ func (s *spec) clickOn(t target, options ...string) {
 func (s *spec) drag(a action.Drag, from, to target) {
 	s.hover(from)
 	s.add("await page.mouse.down();")
+	if a.Seconds > 0 {
+		s.add("await page.waitForTimeout(%d);", milliseconds(a.Seconds))
+	}
 	for _, p := range a.Via {
 		s.add("await page.mouse.move(%s, { steps: 12 });", s.coordinates(p))
 	}
@@ -166,6 +204,9 @@ func (s *spec) click(t target, a action.Click) {
 	}
 	if a.Count > 1 {
 		options = append(options, fmt.Sprintf("clickCount: %d", a.Count))
+	}
+	if a.Seconds > 0 {
+		options = append(options, fmt.Sprintf("delay: %d", milliseconds(a.Seconds)))
 	}
 	for _, name := range a.Modifiers {
 		modifiers = append(modifiers, quote(modifierNames[name]))
@@ -207,7 +248,15 @@ func (s *spec) press(a action.Key) error {
 			keys = append(keys, modifierNames[modifier.name])
 		}
 	}
-	s.pressKey(strings.Join(append(keys, chord.Key), "+"))
+	keys = append(keys, chord.Key)
+	code := s.block(func() {
+		if a.Seconds > 0 {
+			s.add("await holdKeys(page, %s, %d);", s.texts(keys), milliseconds(a.Seconds))
+		} else {
+			s.pressKey(strings.Join(keys, "+"))
+		}
+	})
+	s.add("%s%s", when(a.Count > 1, fmt.Sprintf("for (let n = 0; n < %d; n++) ", a.Count)), strings.TrimSpace(code))
 	return err
 }
 

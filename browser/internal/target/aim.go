@@ -279,6 +279,8 @@ func (aim *Aim) Check(ctx context.Context, t *page.Tab, a action.Action) error {
 			return stale("the screen changed at that point after the picture was taken" + aim.turn.changes[p].cause())
 		case aim.turn.view.Tab != t:
 			return stale("another tab has taken the place of the one in the picture")
+		case aim.turn.view.Scale != aim.screen.View().Scale:
+			return stale("the screen changed: the page is drawn at another scale than in the picture")
 		case aim.turn.view.IsShownBy(t) && !aim.turn.isDisturbed && time.Since(aim.turn.taken) < freshAim,
 			aim.turn.rechecked.at == p && time.Since(aim.turn.rechecked.when) < freshRecheck:
 			continue

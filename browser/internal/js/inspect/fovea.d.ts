@@ -143,7 +143,6 @@ interface Fovea {
   holdInput: (input: HTMLInputElement) => ID;
   newCarrier: () => ID;
   carriedSize: () => Promise<number>;
-  attachFile: (id: ID) => 'disabled' | 'folder' | 'refused' | 'held' | 'emptied';
   dropFile: (point: Point) => boolean;
 
   mask: (order: { rule: SecretRule; margin: number; foreign: boolean; blind: boolean }) => boolean;
