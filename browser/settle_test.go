@@ -67,6 +67,40 @@ func TestWaitEndsOnAChangeButNotOnASpinner(t *testing.T) {
 	v.wantRecorded()
 }
 
+func TestWaitOutlastsWhatWasMovingAlready(t *testing.T) {
+	t.Parallel()
+	for name, motion := range map[string]string{
+		"a clock":         `<p id=clock>0 s</p><script>let n = 0; setInterval(() => clock.textContent = ++n * 111 + ' s', 300)</script>`,
+		"a blinking lamp": `<style>@keyframes blink { 50% { opacity: 0 } }</style><p style="background:#00f; animation: blink .7s steps(1) infinite">On air</p>`,
+		"a progress bar":  `<div id=bar style="height:30px; width:0px; background:#00f"></div><script>let n = 0; setInterval(() => bar.style.width = ++n * 50 + 'px', 300)</script>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			v := open(t, motion+`<div id=lamp style="--x:0;--y:100"></div>
+				<button style="--x:0;--y:200" onclick="this.textContent = 'Working'; setTimeout(() => { lamp.style.background = '#0f0'; setTimeout(() => record('too late'), 8000) }, 1200)">Go</button>`)
+			v.do(click(100, 220))
+			v.do(action.Wait{Seconds: 20})
+			v.wantHue(100, 120, "green")
+			v.wantRecorded()
+		})
+	}
+}
+
+func TestTheFirstPictureWaitsForAScriptsFirstDraw(t *testing.T) {
+	t.Parallel()
+	const draw = `<script>const draw = () => app.innerHTML = '<p style="--x:0;--y:100; background:#0f0">Ready'; `
+	for name, body := range map[string]string{
+		"from a worker":      `<div id=app>Loading…</div>` + draw + `new Worker(URL.createObjectURL(new Blob(['setTimeout(() => postMessage(1), 400)']))).onmessage = draw</script>`,
+		"after a long timer": `<h1>Shop</h1><div id=app></div>` + draw + `setTimeout(draw, 1100)</script>`,
+		"on an interval":     `<h1>Shop</h1><div id=app> </div>` + draw + `setInterval(draw, 400)</script>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			open(t, body).wantHue(150, 130, "green")
+		})
+	}
+}
+
 func TestAMessageThatCameAndWentIsCropped(t *testing.T) {
 	t.Parallel()
 	const toast = `<div id=toast hidden style="--x:600;--y:600; background:#f00">Not saved</div><button style="--x:0;--y:0" onclick="save()">Save</button>
@@ -98,7 +132,7 @@ func TestAMessageThatCameAndWentIsCropped(t *testing.T) {
 
 func TestTheScriptOfAWorkerIsNotWaitedFor(t *testing.T) {
 	t.Parallel()
-	site := serve(t, `<script>new SharedWorker('/slow?ms=0'); new Worker('/slow?ms=1'); setTimeout(() => record('too late'), 4000)</script>`)
+	site := serve(t, `<p>Ready</p><script>new SharedWorker('/slow?ms=0'); new Worker('/slow?ms=1'); setTimeout(() => record('too late'), 4000)</script>`)
 	openSite(t, site).wantRecorded()
 }
 

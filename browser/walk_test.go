@@ -218,7 +218,7 @@ func TestAWholeZoomOfTooMuchStartsAtTheScreenAndSaysSo(t *testing.T) {
 
 func TestAWholeZoomMasksSecrets(t *testing.T) {
 	t.Parallel()
-	v := openWithKey(t, "tulip-bulb47", strings.Repeat(`<p style="margin:0 0 700px; font:36px/40px monospace; color:#00f">tulip-bulb47</p>`, 3))
+	v := openWithKey(t, "tulip-bulb47", strings.Repeat(`<p style="margin:0 20px 700px; font:36px/40px monospace; color:#00f; border-right:40px solid">tulip-bulb47</p>`, 3))
 	v.do(zoomWhole(0, 0, 1280, 720))
 	if got := v.stripes(100, 1280); !strings.HasPrefix(got, "black1") || strings.Contains(got, " ") {
 		t.Errorf("the pictures show %q, want three black boxes", got)

@@ -49,5 +49,13 @@ func checkZoom(v *visit) {
 	}
 	v.do(zoomBox(400, 200, 512, 100))
 	v.wantCrop(image.Pt(1024, 200), "red", "white")
+	v.do(zoomBox(400, 200, 700, 50))
+	if v.wantCrop(image.Pt(1400, 100), "red", "white"); v.screen.Crops[0].BarelyEnlarges() {
+		v.Error("twice the size counts as barely enlarged")
+	}
+	v.do(zoomBox(0, 300, 1280, 50))
+	if v.wantCrop(image.Pt(1536, 60), "white", "white"); !v.screen.Crops[0].BarelyEnlarges() {
+		v.Error("a box as wide as the screen counts as enlarged")
+	}
 	v.wantRecorded()
 }

@@ -42,13 +42,13 @@ func (v View) After(f *Frame, pointer *image.Point, marks []image.Rectangle) (Pi
 	across.space(style.GridStep)
 	down.space(style.GridStep)
 	return v.layout.render(f, f.bounds(), func(c *canvas) {
+		if pointer != nil {
+			c.traceBehind(cursor(onto.spot(*pointer)), 1.5)
+		}
 		if style.Grid {
 			c.grid(across, down, gridOpacity)
 		}
 		c.marks(onto.boxes(marks))
-		if pointer != nil {
-			c.trace(cursor(onto.spot(*pointer)), 1.5)
-		}
 		if style.Labels {
 			c.labels(across, down)
 		}

@@ -75,6 +75,23 @@ func TestPointerIsHollowWithItsTipOnThePoint(t *testing.T) {
 	}
 }
 
+func TestPointerPassesBehindSmallText(t *testing.T) {
+	var strokes []image.Rectangle
+	for x := 190; x < 230; x += 5 {
+		strokes = append(strokes, image.Rect(x, 96, x+1, 105))
+	}
+	f, line := page(screen, 0xff, strokes...), image.Rect(190, 96, 230, 105)
+	img, bare := pixelsOf(t, must(Optics{Style: Style{Pointer: true}}.View(screen).After(f, &image.Point{X: 202, Y: 98}, nil))), must(f.Pixels())
+	for y := line.Min.Y; y < line.Max.Y; y++ {
+		for x := line.Min.X; x < line.Max.X; x++ {
+			if !inked(img, around(image.Pt(x, y), 0), bare.YCbCrAt(x, y).Y).Empty() {
+				t.Fatalf("the text is drawn over at %d,%d", x, y)
+			}
+		}
+	}
+	wantNear(t, "the rest of the pointer", inked(img, image.Rect(0, 106, 640, 360), 0xff), image.Rect(202, 107, 218, 121), 3)
+}
+
 func TestGesturesAreDrawnWhereTheyHappened(t *testing.T) {
 	v := Optics{Style: DefaultStyle}.View(screen)
 	for name, c := range map[string]struct {

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 )
 
 // spot is a place on a canvas. The pixel (0, 0) has its centre at (0.5, 0.5).
@@ -22,6 +23,8 @@ func (s spot) distance(to spot) float64 {
 type figure struct {
 	bounds   image.Rectangle
 	distance func(spot) float64
+	// spares are the pixels that it must leave as they are.
+	spares map[image.Point]bool
 }
 
 func around(p image.Point, reach int) image.Rectangle {
@@ -29,7 +32,7 @@ func around(p image.Point, reach int) image.Rectangle {
 }
 
 func ring(centre spot, radius int) figure {
-	return figure{around(centre.pixel(), radius), func(s spot) float64 {
+	return figure{bounds: around(centre.pixel(), radius), distance: func(s spot) float64 {
 		return math.Abs(s.distance(centre) - float64(radius))
 	}}
 }
@@ -40,7 +43,7 @@ func polyline(spots ...spot) figure {
 	for _, s := range spots {
 		bounds = bounds.Union(around(s.pixel(), 0))
 	}
-	return figure{bounds, func(s spot) float64 {
+	return figure{bounds: bounds, distance: func(s spot) float64 {
 		nearest := math.Inf(1)
 		for i, to := range spots[1:] {
 			from := spots[i]
@@ -71,9 +74,36 @@ func (c *canvas) trace(f figure, width float64) {
 	c.stroke(f, width, accent, 1)
 }
 
+// traceBehind is trace, which leaves out the places where it would touch text or other fine detail.
+func (c *canvas) traceBehind(f figure, width float64) {
+	const faintest = 40 // JPEG's noise on a plain surface stays below it.
+	area := f.bounds.Inset(-int(width) - 3)
+	f.spares = map[image.Point]bool{}
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			near := image.Rect(x-3, y-2, x+4, y+3).Intersect(c.clip)
+			f.spares[image.Pt(x, y)] = !near.Empty() && c.contrast(near) > faintest
+		}
+	}
+	c.trace(f, width)
+}
+
+// contrast is the range of shades in a non-empty area.
+func (c *canvas) contrast(area image.Rectangle) uint8 {
+	luma := planesOf(&c.YCbCr, area)[0]
+	darkest, lightest := uint8(0xff), uint8(0)
+	for y := range luma.height {
+		darkest, lightest = min(darkest, slices.Min(luma.row(y))), max(lightest, slices.Max(luma.row(y)))
+	}
+	return lightest - darkest
+}
+
 func (c *canvas) stroke(f figure, width float64, ink color.YCbCr, opacity float64) {
 	reach := (width + 1) / 2
 	cover := func(x, y int) uint8 {
+		if f.spares[image.Pt(x, y)] {
+			return 0
+		}
 		depth := reach - f.distance(spot{float64(x) + 0.5, float64(y) + 0.5})
 		return uint8(255 * opacity * min(max(depth, 0), 1))
 	}

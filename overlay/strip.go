@@ -11,17 +11,18 @@ const cutReach = 64
 // Strip is the content of an area that scrolls, put together from top to end out of parts of frames.
 type Strip struct {
 	content canvas
-	// column is the size of one, and across how many fit a picture side by side.
-	column       image.Point
-	across, room int
+	// column is the size of the pieces that it is cut into, and room the height that it may reach.
+	column image.Point
+	room   int
 }
+
+func columnsAcross(width int) int { return max((SheetSize.X+sheetGap)/(width+sheetGap), 1) }
 
 // NewStrip returns an empty strip of a width, which will fit so many pictures.
 func NewStrip(width, pictures int) *Strip {
 	width = max(width, 1)
-	s := &Strip{across: max((SheetSize.X+sheetGap)/(width+sheetGap), 1)}
-	s.column = image.Pt(width, min(SheetSize.Y, SheetSize.X*SheetSize.Y/width))
-	s.room = pictures * s.across * (s.column.Y - cutReach)
+	s := &Strip{column: image.Pt(width, min(SheetSize.Y, SheetSize.X*SheetSize.Y/width))}
+	s.room = pictures * columnsAcross(width) * (s.column.Y - cutReach)
 	s.content.reset(image.Pt(width, 0))
 	return s
 }
@@ -47,19 +48,21 @@ func (s *Strip) Add(f *Frame, region image.Rectangle) (int, error) {
 
 // Pictures cuts the strip into columns, between lines of text where it can, and sets those side by side.
 func (s *Strip) Pictures() (frames []*Frame, err error) {
+	from, to := s.filledSpan()
+	width := to - from
 	var columns []image.Rectangle
 	for top, end := 0, s.content.Rect.Max.Y; top < end; top = columns[len(columns)-1].Max.Y {
 		bottom := end
 		if end-top > s.column.Y {
 			bottom = s.plainestRow(top + s.column.Y)
 		}
-		columns = append(columns, image.Rect(0, top, s.column.X, bottom))
+		columns = append(columns, image.Rect(from, top, to, bottom))
 	}
-	for group := range slices.Chunk(columns, s.across) {
+	for group := range slices.Chunk(columns, columnsAcross(width)) {
 		var all image.Rectangle
 		places := make([]image.Rectangle, len(group))
 		for i, column := range group {
-			places[i] = column.Sub(column.Min).Add(image.Pt(even(i*(s.column.X+sheetGap)), 0))
+			places[i] = column.Sub(column.Min).Add(image.Pt(even(i*(width+sheetGap)), 0))
 			all = all.Union(places[i])
 		}
 		frame, err := compose(all.Max, func(c *canvas) error {
@@ -74,6 +77,29 @@ func (s *Strip) Pictures() (frames []*Frame, err error) {
 		frames = append(frames, frame)
 	}
 	return frames, nil
+}
+
+// filledSpan leaves out the margins on both sides in which nothing stands, since a model pays for each pixel.
+func (s *Strip) filledSpan() (from, to int) {
+	const faintest, padding = 12, 16
+	width := s.column.X
+	from, to = width, 0
+	for y := range s.content.Rect.Max.Y {
+		row := s.content.Y[y*width:][:width]
+		differs := func(a, b uint8) bool { return max(a, b)-min(a, b) > faintest }
+		if x := slices.IndexFunc(row[:from], func(shade uint8) bool { return differs(shade, row[0]) }); x >= 0 {
+			from = x
+		}
+		for x := width - 1; x >= to; x-- {
+			if differs(row[x], row[width-1]) {
+				to = x + 1
+			}
+		}
+	}
+	if from >= to {
+		return 0, width
+	}
+	return even(max(from-padding, 0)), min(to+padding, width)
 }
 
 // plainestRow finds the height, not far above the lowest, around which there is the least to see.

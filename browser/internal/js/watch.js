@@ -15,6 +15,10 @@
   const LONGEST_LOAD_REQUEST = 5000;
   const LONGEST_REPLY = 500;
   const LONGEST_DELAY = 10500;
+  const LONGEST_FIRST_DRAW = 3000;
+  const LONGEST_FIRST_ROUND = 500;
+  const LARGEST_SHELL = 100;
+  const EMPTY_MOUNT = ':is(main,[role=main],#root,#app,app-root):empty';
   const SCROLL_REST = 40;
   const FRAME = 20;
   const LONGEST_SKIPPED_ANIMATION = 600;
@@ -126,6 +130,9 @@
       if (typeof callback !== 'function') return Reflect.apply(native, self, [callback, ...rest]);
       const { patience, isAside, ...kind } = describe(/** @type {number} */ (rest[0]));
       const work = begin(`${callSite()} ${kind.due}`, patience, { timer: true, ...kind });
+      // An interval that a page sets up as it starts is not waited for, but its first round may draw the page.
+      const isFirstDraw = kind.repeats && markedRoute === null && work.chain === background.chain && work.born >= now() - FRAME && Number(rest[0] ?? 0) <= LONGEST_FIRST_ROUND;
+      if (isFirstDraw) pending.add(Object.assign(work, { until: now() + LONGEST_TIMER }));
       if (scheduled === timeouts) noteDelay(work, Number(rest[0]) || 0);
       /** @type {number} */
       const id = Reflect.apply(native, self, [/** @this {unknown} @param {unknown[]} args */ function (...args) {
@@ -134,6 +141,7 @@
           pending.delete(work);
           delayed.delete(work);
         }
+        if (isFirstDraw) pending.delete(work);
         resume(work);
         return (isAside ? foveaAside : Reflect.apply)(callback, this, args);
       }, ...rest]);
@@ -421,9 +429,67 @@
     return !overlay.checkVisibility({ opacityProperty: true, visibilityProperty: true }) || bottom <= Math.max(top, 0) || top >= innerHeight || right <= 0 || left >= innerWidth;
   }
 
+  // An element is in motion while it only repeats itself, but for its figures, as a clock, a blinking
+  // light or a progress bar does. Any other change is news.
+  const MOST_MOTIONS = 50;
+  /** @type {WeakMap<Node, {changes: number, shapes: Set<string>}>} */
+  const habits = new WeakMap();
+  /** @type {Record<'motions' | 'news', Map<Node, number>>} */
+  const lately = { motions: new Map(), news: new Map() };
+  /** @param {Map<Node, number>} times @param {Node} node */
+  function noteLately(times, node) {
+    times.delete(node);
+    if (times.set(node, now()).size > MOST_MOTIONS) times.delete(/** @type {Node} */ (times.keys().next().value));
+  }
+  /** @param {MutationRecord} record */
+  function shapesOf({ type, target, attributeName, oldValue, removedNodes, addedNodes }) {
+    const texts = type === 'childList' ? [removedNodes, addedNodes].map((nodes) => [...nodes].slice(0, 9).map((node) => node.textContent).join())
+      : [oldValue, attributeName ? /** @type {Element} */ (target).getAttribute(attributeName) : target.nodeValue];
+    return texts.map((text) => `${attributeName} ${text?.slice(0, 500).replace(/-?[\d.]+/g, '')}`);
+  }
+  /** @param {MutationRecord[]} records */
+  function noteMotions(records) {
+    if (document.readyState === 'loading') return;
+    if (records.length > MOST_MOTIONS) return noteLately(lately.news, document.documentElement);
+    const isLoop = cause().loopEnd !== null;
+    for (const record of records) {
+      const { target, addedNodes } = record;
+      const habit = habits.get(target) ?? { changes: 0, shapes: new Set() };
+      habits.set(target, habit);
+      // A node's first change outside a loop is news whatever it is, and most nodes have no second.
+      const [was, is] = habit.changes++ > 0 || isLoop ? shapesOf(record) : [];
+      if (is !== undefined && habit.shapes.size < MOST_MOTIONS) habit.shapes.add(was);
+      const added = [...addedNodes].filter((node) => node.nodeType === Node.ELEMENT_NODE).slice(0, 9);
+      if (habit.shapes.has(is) && (isLoop || habit.changes > 2)) noteLately(lately.motions, target);
+      else for (const node of added.length ? added : [target]) noteLately(lately.news, node);
+    }
+  }
+
+  // motions tells where the page has moved by itself in the last milliseconds, and where it has news.
+  /** @type {Watcher['motions']} */
+  function motions(milliseconds) {
+    /** @param {Map<Node, number>} times */
+    const recent = (times) => [...times].filter(([, time]) => time > now() - milliseconds).map(([node]) => node);
+    /** @param {Element} element */
+    const boxOf = (element) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return { x, y, w: width, h: height };
+    };
+    /** @param {Node} node */
+    const around = (node) => [...lineOf(node), document.documentElement];
+    const moving = [...recent(lately.motions), ...animations().flatMap(({ effect }) => /** @type {KeyframeEffect} */ (effect).target ?? [])];
+    return {
+      // What moves or grows has been elsewhere in its parent, and shifts its neighbours.
+      moving: moving.filter((node) => node.isConnected).flatMap((node) => around(node).slice(0, 2).map(boxOf)),
+      news: recent(lately.news).filter((node) => node.isConnected && !document.head?.contains(node)).map((node) => boxOf(around(node)[0])),
+      frames: [...document.querySelectorAll('iframe')].map(boxOf), size: { x: innerWidth, y: innerHeight },
+    };
+  }
+
   /** @param {MutationRecord[]} records */
   function noteMutations(records) {
     noteAppearances(records);
+    noteMotions(records);
     for (const node of new Set(records.map((r) => r.target))) if (noteChange(node)) lastShift = now();
   }
   const mutations = new MutationObserver(noteMutations);
@@ -458,7 +524,7 @@
   /** @type {Watcher['observe']} */
   function observe(root) {
     roots.add(new WeakRef(root));
-    mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+    mutations.observe(root, { subtree: true, childList: true, attributeOldValue: true, characterDataOldValue: true });
     for (const type of ['input', 'toggle', 'invalid', 'select']) {
       root.addEventListener(type, (event) => noteChange(/** @type {Node} */ (event.target)), true);
     }
@@ -544,6 +610,31 @@
     questions.clear();
   }
 
+  // An app may draw its first screen from what cannot be traced, such as a database or a worker, or after a
+  // long timer. So a page with scripts is waited for while it shows no more than that it is loading.
+  let hasDrawn = window !== top || !/html/.test(document.contentType);
+  let isReady = false;
+  document.addEventListener('DOMContentLoaded', () => (isReady = true), { once: true });
+  function awaitsFirstDraw() {
+    isReady ||= document.readyState === 'complete';
+    hasDrawn ||= markedRoute !== null || parsed === Infinity || now() > parsed + LONGEST_FIRST_DRAW || (isReady && (!document.scripts.length || showsContent()));
+    return !hasDrawn;
+  }
+  function showsContent() {
+    const elements = document.body?.getElementsByTagName('*');
+    if (!elements || elements.length > LARGEST_SHELL) return true;
+    // An empty mount may stay so for good, unless a timer of the page's start is yet to run.
+    if (document.querySelector(EMPTY_MOUNT) && [...timeouts.values()].some((work) => work.isTick)) return false;
+    if (!/^\W*((loading|please wait)\W*)*$/i.test(document.body.innerText)) return true;
+    const spinners = animations().map(({ effect }) => /** @type {KeyframeEffect} */ (effect).target);
+    return [...elements].some((element) => {
+      if (!element.checkVisibility() || spinners.some((spinner) => spinner?.contains(element) || element.contains(spinner))) return false;
+      const { backgroundColor, backgroundImage, borderTopWidth } = getComputedStyle(element);
+      const isPainted = backgroundColor !== 'rgba(0, 0, 0, 0)' || backgroundImage !== 'none' || borderTopWidth !== '0px';
+      return element.getBoundingClientRect().height > 0 && (isPainted || !!element.shadowRoot || element.matches('img,svg,canvas,video,iframe,embed,object,input,select,textarea'));
+    });
+  }
+
   // probe tells how far the page is with the action.
   /** @type {Watcher['probe']} */
   function probe({ polls: knownPolls, hastens, at }) {
@@ -554,17 +645,18 @@
     const moving = animations();
     const awaited = moving.filter((animation) => isAwaited(animation, hastens));
     const animating = awaited.length > 0;
+    const isLoading = document.readyState === 'loading' || awaitsFirstDraw();
     // A loop of frames or timers only draws, and so does a pause after a press. One after typing is a debounce.
     const asks = (/** @type {Work} */ work) => !work.isPause || (work.loopEnd === null && work.chain.origin === 'field');
     // Laying out now keeps the next frame from counting as a change after the picture.
     document.documentElement?.getBoundingClientRect();
     return {
       // A replay knows what it waits for, so it need not sit out the seconds that a page counts by itself.
-      busy: animating || [...pending].some((work) => !(hastens && work.isTick)) || scrollingUntil > now() || document.readyState === 'loading',
+      busy: animating || [...pending].some((work) => !(hastens && work.isTick)) || scrollingUntil > now() || isLoading,
       reacted: animating || lastChange >= since,
       shifted: lastShift >= since || scrollX !== markedScroll[0] || scrollY !== markedScroll[1],
       restless: moving.length > 0 || lastAmbientChange >= since - LONGEST_LOOP,
-      asking: [...pending].some(asks) || scrollingUntil > now() || document.readyState === 'loading',
+      asking: [...pending].some(asks) || scrollingUntil > now() || isLoading,
       hasArrived: !!at && hasArrived(at, awaited), dismissed: !!pressedOverlay && isGone(pressedOverlay),
       rerouted: route() !== markedRoute, scrolled: lastScroll >= since, changed: lastShift >= since,
       animating, revision, scrolls, polls: newPolls, hasTimers: delayed.size > 0,
@@ -572,5 +664,5 @@
     };
   }
 
-  Object.defineProperty(window, KEY, { value: /** @satisfies {Watcher} */ ({ mark, probe, observe, hasTimers }) });
+  Object.defineProperty(window, KEY, { value: /** @satisfies {Watcher} */ ({ mark, probe, observe, hasTimers, motions }) });
 })();

@@ -24,6 +24,7 @@ const mostRetakes = 4
 type Picture struct {
 	page.View
 	Frame *overlay.Frame
+	taken time.Time
 	stamp stamp
 	// activity is that just before the capture.
 	activity page.Activity
@@ -113,7 +114,7 @@ func (s *Screen) awaitPaints(ctx context.Context, t *page.Tab) {
 
 // takePicture captures the tab, and has its documents remember their controls meanwhile.
 func (s *Screen) takePicture(ctx context.Context, t *page.Tab, now page.Activity) (Picture, error) {
-	p := Picture{View: page.View{Tab: t, Documents: t.State().Documents, Scale: now.Scale}, activity: now}
+	p := Picture{View: page.View{Tab: t, Documents: t.State().Documents, Scale: now.Scale}, activity: now, taken: time.Now()}
 	s.awaitPaints(ctx, t)
 	var err error
 	if p.stamp, err = s.stampOf(ctx, t, now); err != nil {

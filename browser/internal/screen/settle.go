@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/browser/internal/page"
-	"github.com/fovea-agent/fovea/browser/poll"
-	"github.com/fovea-agent/fovea/overlay/match"
 )
 
 // lastAction is what settling needs to know of the action before it.
@@ -135,45 +133,4 @@ func (s *Screen) concludeAction(ctx context.Context) {
 	if t.State().Obstacle() == nil {
 		_ = report(ctx)
 	}
-}
-
-const waitInterval = 100 * time.Millisecond
-
-// Wait lets time pass until the screen has changed. What was moving already, such as the
-// spinner that made the wait necessary, is no change.
-func (s *Screen) Wait(ctx context.Context, limit time.Duration) error {
-	var moving match.Regions
-	start := time.Now()
-	_, err := poll.Until(ctx, limit, waitInterval, func() (over bool, err error) {
-		err = s.window.WhenAnswering(ctx, func(ctx context.Context, t *page.Tab) error {
-			over = time.Since(start) >= limit || !s.ShowsSeen(t)
-			if over {
-				return nil
-			}
-			first, err := s.Capture(ctx, t)
-			if err != nil {
-				return err
-			}
-			changed := ChangedRegions(s.seen.Frame, first).Without(moving)
-			if changed.Empty() {
-				return nil
-			}
-			if err := s.window.Pause(ctx, waitInterval); err != nil {
-				return err
-			}
-			second, err := s.Capture(ctx, t)
-			if err != nil {
-				return err
-			}
-			stillMoving := ChangedRegions(first, second).Grow(1)
-			over = !changed.Without(stillMoving).Empty()
-			moving = stillMoving
-			return nil
-		})
-		return over, err
-	})
-	if errors.Is(err, page.ErrDialog) {
-		return nil
-	}
-	return err
 }

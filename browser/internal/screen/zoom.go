@@ -3,6 +3,7 @@ package screen
 import (
 	"context"
 	"image"
+	"math"
 
 	cdpinput "github.com/chromedp/cdproto/input"
 	cdppage "github.com/chromedp/cdproto/page"
@@ -15,8 +16,24 @@ import (
 const (
 	mostCrops       = 120
 	mostEnlargement = 4
-	longestZoomSide = 1024
+	// A zoom's longer side is usualZoomSide, unless it takes more to reach usefulEnlargement. With its
+	// rulers, the largest still fits every provider's limits.
+	usefulEnlargement = 2
+	usualZoomSide     = 1024
+	longestZoomSide   = 1536
+	mostZoomPixels    = 1_000_000
 )
+
+func enlargementOf(size image.Point) float64 {
+	long := float64(max(size.X, size.Y))
+	largest := min(usefulEnlargement, longestZoomSide/long, math.Sqrt(mostZoomPixels/float64(size.X*size.Y)))
+	return min(mostEnlargement, max(usualZoomSide/long, largest))
+}
+
+// BarelyEnlarges reports whether a zoom's box was too large to show much more than the screen does.
+func (c Crop) BarelyEnlarges() bool {
+	return !c.Vanished && !c.Whole && 2*c.Frame.Size().X < 3*c.Region.Dx()
+}
 
 // Zoom has Chrome draw a box of the screen again, larger.
 func (s *Screen) Zoom(ctx context.Context, t *page.Tab, a action.Zoom) error {
@@ -45,12 +62,12 @@ func (s *Screen) Zoom(ctx context.Context, t *page.Tab, a action.Zoom) error {
 		defer ignoreInput(ctx, t, f)()
 	}
 	area := s.view.BoxToPage(region)
-	enlargement := min(mostEnlargement, longestZoomSide/float64(max(region.Dx(), region.Dy())))
+	enlargement := enlargementOf(region.Size())
 	frame, err := shoot(ctx, s.window, t, &cdppage.Viewport{
 		X: offset.X + area.X, Y: offset.Y + area.Y, Width: area.W, Height: area.H, Scale: enlargement * s.view.Scale / t.Display.Ratio,
 	})
 	if err == nil {
-		s.crops = append(s.crops, Crop{Frame: frame, Region: region})
+		s.crops = append(s.crops, Crop{Frame: frame, Region: region, Whole: a.Whole}) // Where nothing scrolls, the box is all of it.
 	}
 	return err
 }
