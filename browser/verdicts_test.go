@@ -171,7 +171,7 @@ func TestAWriteFromLeavingAFieldIsNotTheSubmit(t *testing.T) {
 
 func TestALongPollIsNotWaitedFor(t *testing.T) {
 	t.Parallel()
-	site := serve(t, `<script>(async () => { for (let n = 0; ; n++) await (await fetch('/news?after=' + n)).text() })()</script>`)
+	site := serve(t, `<p>Inbox</p><script>(async () => { for (let n = 0; ; n++) await (await fetch('/news?after=' + n)).text() })()</script>`)
 	var asked, answered atomic.Int32
 	site.Mux.HandleFunc("/news", func(_ http.ResponseWriter, r *http.Request) {
 		asked.Add(1)
