@@ -18,3 +18,6 @@ func (b *Browser) ExpectDialog(ctx context.Context, words string) error {
 	}
 	return nil
 }
+
+// SavedEntry reports whether the last action was an entry that its page sent by itself, and that the site accepted.
+func (b *Browser) SavedEntry() bool { return b.traffic.Writes.SavedEntry() }

@@ -66,7 +66,14 @@ type Setup struct {
 	Locale string   `json:"locale,omitempty"`
 	Allow  []string `json:"allow,omitempty"`
 	// Secrets are names, never values.
-	Secrets []string `json:"secrets,omitempty"`
+	Secrets     []string  `json:"secrets,omitempty"`
+	Geolocation *Position `json:"geolocation,omitempty"`
+}
+
+// Position is a place on earth, in degrees.
+type Position struct {
+	Latitude  float64 `json:"latitude"`
+	Longitude float64 `json:"longitude"`
 }
 
 // Replayed is the Model of a step that a recording decided.

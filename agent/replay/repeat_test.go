@@ -121,3 +121,14 @@ func TestAReplayWantsTheWordsThatEndedItsRun(t *testing.T) {
 		variation{name: "the same", page: page("It is sent"), recorded: heard("sent")},
 		variation{name: "other words", page: page("It is queued"), recorded: heard("sent"), handover: "those words did not show"})
 }
+
+func TestADoneAfterARepeatCountsOnlyIfAllPassesWereDone(t *testing.T) {
+	s := newTestBed(t)
+	const page = `<p id=out>Files</p><button onclick="record('a'); out.append(' Shared')">Alpha</button><button onclick="record('b'); out.append(' Shared')">Beta</button>`
+	for other, answer := range map[string]string{"Beta": "both", "Gamma": "the model's answer"} {
+		end, _ := s.repeat(page, []action.Action{clickOn("Alpha", ""), action.Repeat{Items: []string{"Alpha", other}}, action.Done{Success: true, Answer: "both", Expect: "shared"}})
+		if end.Answer != answer {
+			t.Errorf("with %s, the answer is %q", other, end.Answer)
+		}
+	}
+}

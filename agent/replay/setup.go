@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/slot"
@@ -22,6 +22,9 @@ func inheritSetup(config *engine.Config, run history.Run, recording *Recording) 
 	b, setup := &config.Browser, run.Setup
 	b.Viewport = cmp.Or(b.Viewport, image.Pt(setup.Width, setup.Height))
 	b.Zoom, b.Device, b.Locale = cmp.Or(b.Zoom, setup.Zoom), cmp.Or(b.Device, setup.Device), cmp.Or(b.Locale, setup.Locale)
+	if b.CDP == "" {
+		b.Geolocation = cmp.Or(b.Geolocation, (*browser.Position)(setup.Geolocation))
+	}
 
 	problems := []error{inheritStartPage(config, run), inheritHosts(config, setup.Allow)}
 	for _, name := range setup.Secrets {
@@ -31,7 +34,7 @@ func inheritSetup(config *engine.Config, run history.Run, recording *Recording) 
 	}
 	for _, a := range recording.Actions() {
 		upload, ok := a.(action.Upload)
-		if ok && !slices.ContainsFunc(b.Files, func(path string) bool { return filepath.Base(path) == upload.File }) {
+		if ok && !b.CanUpload(upload.File) {
 			problems = append(problems, fmt.Errorf("the run uploaded %s; give a file of that name with --file", upload.File))
 		}
 	}

@@ -271,7 +271,7 @@ var catalog = []declaration{
 	declare(Select{}, Presses|Enters|Picks, "pick by exact label in a native or scripted list, radio group, segmented control or rating; no need to open it first, and a miss lists the choices. It adds to a multi-select; an empty option clears a list"),
 	declare(Set{}, Presses|Enters|Picks, "leave a checkbox or switch in that state"),
 	declare(Upload{}, Presses|Enters, "attach a file; point at the button or drop zone"),
-	declare(Save{}, Pointing, "download the picture or link there; with null x,y and no words, the page as a PDF"),
+	declare(Save{}, Presses, "download the picture or link there; with null x,y and no words, the page as a PDF"),
 	declare(Open{}, Navigates, "look at a downloaded text, picture or PDF in a new tab, by the name that it was saved as"),
 	declare(Dialog{}, AnswersDialog, `answer a browser alert, confirm or prompt, or an HTTP login with text "user:password". `+
 		"To accept one that this turn brings up, give words of its message as expect"),
@@ -293,13 +293,13 @@ var catalog = []declaration{
 	declare(Collect{}, Looks|Reports|InLoop, "add what you read to the result"),
 	declare(Wait{}, Waits, "until text shows, or is gone, and else it fails; with no text, until the screen changes. 60 seconds at most").
 		asTool("wait until text shows, or is gone; with no text, until the page changes. 60 seconds at most"),
-	declare(Repeat{}, Looks|InLoop, "last in a turn: do the same for the rest, without you. One pass is this turn's actions, after all those of the `turns` turns before it, and must end where the next can begin. "+
+	declare(Repeat{}, Looks|InLoop, "last in a turn, but for done: do the same for the rest, without you. One pass is this turn's actions, after all those of the `turns` turns before it, and must end where the next can begin. "+
 		`items are the one just done and then the others, each exactly as it shows, or as parts "SO-1 | blue"; a pass has its own wherever yours had the first, in targets and texts. `+
 		"With no items there are up to count more passes, as for [zoom or copy, then Next] until the last page. It stops at any surprise, and shows all the zooms together"),
 	declare(Ask{}, InLoop, "hand over to the person for a login, CAPTCHA or choice"),
 	declare(Call{}, InLoop, "run one of the program's own actions; a notice gives its result"),
 	declare(Done{}, Looks|Reports|InLoop, "end the task; evidence boxes show the outcome. It may follow the task's last actions in the same turn, if expect has a word or phrase that the last of them will newly bring up, "+
-		`such as "saved", "deleted" or a new row's name. If that does not show, you get another turn`),
+		`such as "saved", "deleted" or a new row's name. If that does not show, you get another turn. After a last set or select that saves by itself, leave expect empty`),
 }
 
 // sharedBranches are the actions that have one branch of the reply's schema together. Providers bound a

@@ -49,6 +49,7 @@ const (
 	SubmitAccepted Kind = "submit_accepted" // Subject had failed, and has been put right.
 	WriteFailed    Kind = "write_failed"    // Like SubmitFailed, for a draft or a call beside the submit.
 	WriteWithheld  Kind = "write_withheld"  // Subject, for the faults in Detail.
+	WriteResent    Kind = "write_resent"    // Subject is the write.
 	HostBlocked    Kind = "host_blocked"    // Subject is the host, and Detail the rule's own sentence.
 
 	TabOpened    Kind = "tab_opened"     // Number is the current tab, from 1.
@@ -116,7 +117,7 @@ const (
 // routine are the kinds that tell of an action that went as it was meant to.
 var routine = []Kind{
 	DownloadStarted, DownloadComplete, SubmitAccepted, HostBlocked, TabOpened, TabClosed, PDFShown, Tooltip, Found, Scrolled,
-	TextTaken, TextReshaped, FileAttached, Collected, ValueRead,
+	TextReshaped, FileAttached, Collected, ValueRead,
 }
 
 // IsRoutine reports whether nobody need look at what came of an action because of such an event.

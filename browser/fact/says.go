@@ -45,8 +45,8 @@ const longestBadge = 2
 var unsettled = regexp.MustCompile(`(?i)\b(?:not|cannot|never|unable|fail(?:s|ed|ure)?|error|invalid|already|denied|must|will be|are you sure)\b|n['’]t\b|\?\s*$`)
 
 // Doubt says why an action that nobody has seen the end of cannot be taken as done, or returns "". It must
-// have left no dialog and no new error, and brought up the expected words, unless those are "". The answer
-// holds no word of the page.
+// have brought up no dialog and no error, but the expected words, unless those are "". before.Before may hold
+// the page as it was without a dialog. The answer holds no word of the page.
 func Doubt(before, after Scene, expected string) string {
 	isNew := func(line place.Line) bool {
 		return !slices.ContainsFunc(before.Page.Lines, func(old place.Line) bool { return old.Text == line.Text })
@@ -54,8 +54,13 @@ func Doubt(before, after Scene, expected string) string {
 	hasNew := func(is func(place.Line) bool) bool {
 		return slices.ContainsFunc(after.Page.Lines, func(line place.Line) bool { return !line.IsInput() && is(line) && isNew(line) })
 	}
+	asksAgain := hasNew(func(line place.Line) bool { return unsettled.MatchString(line.Text) })
+	shownBefore := before.timesSaid(expected)
+	if before.Page.HasDialog() && len(before.Before) > 0 { // The dialog may have covered them.
+		shownBefore = max(shownBefore, Scene{Page: before.Before[0]}.timesSaid(expected))
+	}
 	switch {
-	case slices.ContainsFunc(after.Events, IsDialog), slices.ContainsFunc(after.Page.Lines, func(line place.Line) bool { return line.Dimmed }):
+	case slices.ContainsFunc(after.Events, IsDialog), after.Page.HasDialog() && (expected == "" || !before.Page.HasDialog() || asksAgain):
 		return "a dialog is open"
 	case after.Waiting:
 		return "the page still waits for its site"
@@ -67,7 +72,7 @@ func Doubt(before, after Scene, expected string) string {
 		return ""
 	case !after.Says(expected):
 		return "the expected words do not show"
-	case len(before.Page.Lines) == 0, after.timesSaid(expected) <= before.timesSaid(expected):
+	case len(before.Page.Lines) == 0, after.timesSaid(expected) <= shownBefore:
 		return "the expected words may have shown before the last action"
 	case hasNew(func(line place.Line) bool {
 		return place.Contains(line.Text, expected) && (line.IsError || unsettled.MatchString(place.Replace(line.Text, expected, " ")))

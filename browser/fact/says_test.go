@@ -41,10 +41,21 @@ func TestAnUnseenEndIsTakenOnlyOnNewWordsThatSaySo(t *testing.T) {
 		{"Form", "Form|!Ann", "Ann", "refusal"},
 		{"Form", "Form|Saved|!Choose a later date", "saved", "error"},
 		{"Form", "Form|!Required", "", "error"},
+		{"~List|Void it?", "~List|Void it?|Invoice voided", "voided", ""},
+		{"~List|Void it?", "~List|Voided for good. Are you sure", "voided", "dialog"},
+		{"~List|Edit", "~List|Edit", "", "dialog"},
 		{"List", "~List|All of it is deleted for good", "deleted", "dialog"},
 	} {
 		if got := fact.Doubt(saying(c.before), saying(c.after), c.expected); !strings.Contains(got, c.doubt) || (got == "") != (c.doubt == "") {
 			t.Errorf("%q after %q, expecting %q: the doubt is %q, want %q", c.after, c.before, c.expected, got, c.doubt)
 		}
+	}
+}
+
+func TestWordsThatADialogHadCoveredAreNotNew(t *testing.T) {
+	before := saying("~List|Edit")
+	before.Before = []*place.Page{saying("List|Ann").Page}
+	if got := fact.Doubt(before, saying("List|Ann"), "Ann"); !strings.Contains(got, "shown before") {
+		t.Errorf("the doubt is %q", got)
 	}
 }

@@ -111,6 +111,11 @@ func NewPage(blocks []Block, lines []Line) *Page {
 // EmptyPage stands for one that was not read.
 func EmptyPage() *Page { return NewPage([]Block{{}}, nil) }
 
+// HasDialog reports whether some of the page lies behind one.
+func (p *Page) HasDialog() bool {
+	return slices.ContainsFunc(p.Lines, func(line Line) bool { return line.Dimmed })
+}
+
 // Holds reports whether a line is in the block.
 func (b Block) Holds(line int) bool { return b.From <= line && line < b.To }
 

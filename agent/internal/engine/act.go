@@ -42,8 +42,8 @@ func (r *run) act(ctx context.Context, t *turn) error {
 	}
 	for i, a := range t.Actions {
 		act, skipped := &t.Acts[i], len(t.Actions)-i-1
-		if is[action.Done](a) && t.acted {
-			t.unseenEnd = i
+		if is[action.Done](a) && (t.acted || t.isUnseen) {
+			t.unseenEnd = new(i)
 			return nil
 		}
 		if err := r.noteScene(ctx, t, i); err != nil {
@@ -80,7 +80,9 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		r.passwords.Note(*act)
 		// What follows a question or a repeat was decided without knowing how that would end.
 		endsTurn := is[action.Ask](a) || is[action.Repeat](a)
-		if endsTurn && skipped > 0 {
+		if done, ends := t.Actions[len(t.Actions)-1].(action.Done); ends && skipped == 1 && r.repeating != nil {
+			r.repeating.then = &done
+		} else if endsTurn && skipped > 0 {
 			t.tell(event.Event{Kind: event.ActionsSkipped})
 		}
 		if endsTurn || t.end != nil {

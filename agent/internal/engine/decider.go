@@ -63,6 +63,8 @@ type Decision struct {
 	bySight bool
 	// mayEscalate means that a stronger model has the next turn if this one fails.
 	mayEscalate bool
+	// isUnseen means that its done was given before the turns that have led up to it.
+	isUnseen bool
 	// unusable is why the decider's reply came to no actions.
 	unusable error
 }

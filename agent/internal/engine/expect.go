@@ -82,7 +82,7 @@ func (r *run) endUnseen(ctx context.Context, t *turn, i int) error {
 	done, _ := t.Actions[i].(action.Done)
 	doubt, err := r.doubtUnseen(ctx, t, &done)
 	if doubt == "" && err == nil {
-		if done.Expect != "" {
+		if t.success = "the last action went through"; done.Expect != "" {
 			t.success = "the words that the model expected came up"
 		}
 		done.Evidence, t.Acts[i].Boxes = nil, nil // They are boxes of the screen before.
@@ -104,8 +104,11 @@ func (r *run) endUnseen(ctx context.Context, t *turn, i int) error {
 
 // doubtUnseen leaves in done.Expect only words that have shown.
 func (r *run) doubtUnseen(ctx context.Context, t *turn, done *action.Done) (string, error) {
+	// A choice has been read back, so with its write it needs no words.
+	last := *t.unseenEnd - 1
+	needsNoWords := r.isChecked || last >= 0 && action.Has(t.Actions[last], action.Picks) && r.browser.SavedEntry()
 	switch {
-	case !done.Success || t.Middleware != nil || done.Expect == "" && !r.isChecked:
+	case !done.Success || t.Middleware != nil || done.Expect == "" && !needsNoWords:
 		return "that turn also acted", nil
 	case slices.ContainsFunc(t.events, func(e event.Event) bool { return !e.Kind.IsRoutine() }):
 		return "another notice came up", nil
@@ -118,14 +121,15 @@ func (r *run) doubtUnseen(ctx context.Context, t *turn, done *action.Done) (stri
 		return "", err
 	}
 	before := t.sceneBefore
-	if before.Page == nil { // The turn has only waited.
+	if before.Page == nil { // The turn has only waited, or it ends a repeat.
 		before.Page = r.pageBehind
 	}
 	if before.Page == nil {
 		before.Page = place.EmptyPage()
 	}
+	before.Before = r.clearPages
 	doubt := fact.Doubt(before, after, r.vars.Fill(done.Expect))
-	if doubt != "" && r.isChecked {
+	if doubt != "" && needsNoWords {
 		doubt, done.Expect = fact.Doubt(before, after, ""), ""
 	}
 	return doubt, nil

@@ -96,3 +96,15 @@ func TestAZoomSaysWhichActionItFollowed(t *testing.T) {
 	f.wantTold(1, "Your zoom 1, before any other action")
 	f.wantTold(1, "Your zoom 2, after click 100,20")
 }
+
+func TestAChoiceThatSavesByItselfEndsATaskWithNoWords(t *testing.T) {
+	for does, requests := range map[string]int{`fetch('/record',{method:'POST',body:'on'})`: 1, `out.append(' Unsaved')`: 2} {
+		t.Run(does, func(t *testing.T) {
+			f := newFixture(t, `<input type=checkbox style="--x:0;--y:0" onchange="`+does+`"><p id=out style="margin-top:200px">Alerts</p>`)
+			f.play(decide(action.Set{Point: press.Point, Checked: true}, succeed), decide(succeed))
+			if f.wantEnding(history.Success, ""); len(f.requests) != requests {
+				t.Errorf("it took %d requests, want %d", len(f.requests), requests)
+			}
+		})
+	}
+}

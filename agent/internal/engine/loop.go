@@ -24,8 +24,9 @@ type run struct {
 	vars, cells              action.Variables
 	schema                   *action.DataSchema
 	mayBeRejected, isChecked bool
-	// pageBehind is the last page that a model was shown and that could be read.
+	// pageBehind is the last page that a model was shown and that could be read. clearPages has the last without a dialog.
 	pageBehind *place.Page
+	clearPages []*place.Page
 	// latest are the model's last turns, and repeating is set from its Repeat until the last pass.
 	latest    []*turn
 	repeating *repetition
@@ -67,8 +68,8 @@ type turn struct {
 	failure *event.Event
 	// pending is the act whose consequences the next look tells, or nil.
 	pending *history.Act
-	// unseenEnd is the index of a done that follows other actions, or 0. sceneBefore is from before the last of those.
-	unseenEnd   int
+	// unseenEnd is the index of a done that follows other actions, or nil. sceneBefore is from before the last of those.
+	unseenEnd   *int
 	sceneBefore fact.Scene
 	// zooms are those that the look after it brought.
 	zooms []browser.Crop
@@ -170,10 +171,10 @@ func (r *run) play(ctx context.Context, t *turn) (err error) {
 	if t.Keep == KeepNothing || t.Keep != KeepPicture && t.failure == nil || t.end != nil && !t.acted {
 		return nil
 	}
-	if err := r.lookAfter(ctx, t); err != nil || t.unseenEnd == 0 {
+	if err := r.lookAfter(ctx, t); err != nil || t.unseenEnd == nil {
 		return err
 	}
-	return r.endUnseen(ctx, t, t.unseenEnd)
+	return r.endUnseen(ctx, t, *t.unseenEnd)
 }
 
 // drop ends a turn on the screen that the person has left.

@@ -11,6 +11,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/place"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
 )
@@ -93,6 +94,9 @@ func (m Model) Decide(ctx context.Context, o Observation) (Decision, error) {
 	seen.Notes, r.sheets = d.Notes, nil
 	if seen.Page != nil && len(seen.Page.Lines) > 0 {
 		r.pageBehind = seen.Page
+		if !seen.Page.HasDialog() {
+			r.clearPages = []*place.Page{seen.Page}
+		}
 	}
 	r.sources.Note(seen)
 	return d, err

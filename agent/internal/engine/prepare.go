@@ -58,7 +58,7 @@ func (c *Config) setup() history.Setup {
 	viewport := cmp.Or(b.Viewport, browser.DefaultViewport)
 	return history.Setup{
 		Width: viewport.X, Height: viewport.Y, Zoom: b.Zoom, Device: b.Device, Locale: b.Locale,
-		Allow: c.Allow, Secrets: b.Secrets.Names(),
+		Allow: c.Allow, Secrets: b.Secrets.Names(), Geolocation: (*history.Position)(b.Geolocation),
 	}
 }
 

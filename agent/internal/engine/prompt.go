@@ -11,6 +11,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/slot"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
@@ -52,7 +53,7 @@ func (r *run) question(offered offer, view overlay.View) (model.Question, error)
 	if err != nil {
 		return q, err
 	}
-	q.Tail = []model.Part{{Text: r.describeState()}}
+	q.Tail = []model.Part{{Text: guard.WithoutCure(r.describeState())}}
 	if r.before != nil {
 		before, err := r.before()
 		if err != nil {
@@ -127,7 +128,11 @@ func (r *run) stableText() []string {
 	if r.startsBlank {
 		task += "\nThe browser starts blank: begin with goto."
 	}
-	return append([]string{task}, r.window.Turns()...)
+	texts := []string{task}
+	for _, turn := range r.window.Turns() {
+		texts = append(texts, guard.WithoutCure(turn))
+	}
+	return texts
 }
 
 func (r *run) describeState() string {

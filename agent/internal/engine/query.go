@@ -10,6 +10,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
 )
@@ -104,7 +105,7 @@ func (s *Session) query(ctx context.Context, asked *modelBinding, q Query, step 
 }
 
 func (s *Session) queryTail(asked *modelBinding, view overlay.View, pictures []Picture) ([]model.Part, error) {
-	parts := []model.Part{{Text: fmt.Sprintf("%s\n%s%s", s.today(), s.describeNotices(), s.describeTabs())}}
+	parts := []model.Part{{Text: fmt.Sprintf("%s\n%s%s", s.today(), guard.WithoutCure(s.describeNotices()), s.describeTabs())}}
 	for _, shown := range pictures {
 		picture, err := asked.optics.View(shown.Frame.Size()).Before(shown.Frame, shown.Gestures, false)
 		if err != nil {

@@ -33,6 +33,8 @@ type repetition struct {
 	isBegun     bool
 	isSurprised bool
 	zooms       []overlay.Labelled
+	// then is the done that the model gave with it, if any.
+	then *action.Done
 }
 
 func (p *repetition) passes() int {
@@ -66,7 +68,7 @@ func (p *repetition) note(t *turn) {
 	p.isBegun = p.isBegun || t.acted && t.failure == nil
 	p.isSurprised = p.isSurprised || slices.ContainsFunc(t.events, func(e event.Event) bool {
 		isFailure := e.Kind == event.SubmitFailed || e.Kind == event.TextAltered
-		return isFailure || !e.Kind.IsRoutine() && e.Kind != event.ActionRefused && !slices.Contains(p.usual, e.Kind)
+		return isFailure || !e.Kind.IsRoutine() && e.Kind != event.ActionRefused && e.Kind != event.DoneIgnored && !slices.Contains(p.usual, e.Kind)
 	})
 }
 
@@ -99,6 +101,10 @@ func (r *run) nextOfRepeat(ctx context.Context, o Observation, m Model) (d Decis
 		switch {
 		case p.isSurprised, slices.ContainsFunc(r.events, func(e event.Event) bool { return e.Kind == event.TookOver }):
 			return d, false, r.endRepeat(ctx, p.stopped("see the other notices"))
+		case p.finished == p.passes() && p.then != nil && len(p.zooms) == 0:
+			d = o.Repeat(*p.then, KeepPicture)
+			d.Model, d.Rationale, d.isUnseen, p.then = history.Repeated, "All passes are done.", true, nil
+			return d, true, nil
 		case p.finished == p.passes():
 			return d, false, r.endRepeat(ctx, "That is all that you asked for")
 		case p.player == nil:
