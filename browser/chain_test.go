@@ -104,6 +104,7 @@ func TestWordsReachWhatDoesNotShowYetAndNeverATwin(t *testing.T) {
 func TestWordsMoveANearMissOntoTheirOneControl(t *testing.T) {
 	t.Parallel()
 	const save = `<button style="--x:0;--y:0" data-is=save>Save</button>`
+	const mail = `<li style="--x:0;--y:0;cursor:pointer;display:block" data-is=ann><b style=display:block>Ann</b><i>Lunch</i></li><nav style="--x:400;--y:0"><a href=#>Inbox</a></nav>`
 	final := click(100, 45)
 	final.On, final.Effect = "Save", action.Irreversible
 	playChains(t, []chainCase{
@@ -112,6 +113,8 @@ func TestWordsMoveANearMissOntoTheirOneControl(t *testing.T) {
 		{"far from it", save, turn(clickNamed(100, 200, "Save")), "", `not what "on" names`},
 		{"between twins", save + `<button style="--x:0;--y:60" data-is=twin>Save</button>`, turn(clickNamed(100, 48, "Save")), "", `not what "on" names`},
 		{"irreversible", save, turn(final), "", `not what "on" names`},
+		{"a row within its view", mail, turn(action.WithNaming(click(20, 10), action.Naming{On: "Ann", Within: "Inbox"})), "ann", ""},
+		{"a row within another", mail, turn(action.WithNaming(click(20, 10), action.Naming{On: "Ann", Within: "Budget"})), "", "another row"},
 		{"a count that is called by what it counts", `<button style="--x:0;--y:0" data-is=it>342</button>`, turn(clickNamed(100, 20, "Like")), "it", ""},
 	})
 }

@@ -180,6 +180,11 @@ func (f finder) agree(ctx context.Context, a action.Action, p action.Point, said
 	if !fits {
 		fault = disagreement(c, said, slices.DeleteFunc(plain.among(candidates), func(other control) bool { return other.At == nil }))
 	}
+	if fault == "within" && len(named) == 0 && c.isItsRowsTitle(said.On) {
+		if isView, err := f.namesAView(ctx, said.Within); isView || err != nil {
+			return p, err
+		}
+	}
 	if isOnly && len(action.Points(a)) == 1 && how == unchanged && !named[0].Disabled &&
 		(fits && isCaption && suits(a, named[0]) || f.isNearMiss(p, c, named[0], said, fault)) {
 		if to, reaches, err := f.pointOn(ctx, named[0]); reaches || err != nil {
@@ -197,6 +202,14 @@ func (f finder) agree(ctx context.Context, a action.Action, p action.Point, said
 		return p, stale(`what lies at that point is not what "on" names; look again, and aim at its middle`)
 	}
 	return p, stale(`that point is in another row or section than "within" names; look again`)
+}
+
+// namesAView reports whether some words are those of a tab or of an item of the navigation, which a model gives as `within` for the list that it shows.
+func (f finder) namesAView(ctx context.Context, words string) (bool, error) {
+	all, err := f.candidates(ctx, query{Words: sought(words), RowWords: []string{}})
+	return slices.ContainsFunc(all, func(c control) bool {
+		return c.Alone && (c.Region == "navigation" || !c.Record.Sure) && c.fitOfOn(words) != noFit
+	}), err
 }
 
 // isNearMiss reports whether a point on one thing lies just off the control that was meant. It is none if the screen

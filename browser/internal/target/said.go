@@ -124,6 +124,11 @@ func (c control) opensSentence(within string) bool {
 	})
 }
 
+// isItsRowsTitle reports whether a control is a row or a plain part of one, and some words tell that row from its neighbours.
+func (c control) isItsRowsTitle(words string) bool {
+	return !c.Alone && len(keyWords(words)) > 0 && slices.ContainsFunc(c.Record.Phrases, func(p phrase) bool { return !p.Common && echoes(words, []string{p.Text}, nil) })
+}
+
 // isAskedFor reports whether a control has no label, and lies in a dialog whose title ends in some words, as "Edit full name" does.
 func (c control) isAskedFor(words string) bool {
 	return c.Region == "dialog" && len(c.Parts) == 0 && slices.ContainsFunc(c.Sections, func(title string) bool {
