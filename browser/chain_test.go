@@ -78,6 +78,7 @@ func TestWordsFindControlsThatAPageDoesNotDeclare(t *testing.T) {
 		{"a control before a heading", `<h1>Issues</h1><div style=cursor:pointer data-is=it>Issues <b class=badge>3</b></div>`, turn(clickWords("Issues", "")), "it", ""},
 		{"a result before its search box", `<input value=Ada data-is=box><p style=cursor:pointer data-is=it><b>Ada</b><br><i>London</i>`, turn(clickWords("Ada", "")), "it", ""},
 		{"an icon by its markup", products(`<button class=row-star data-is=%s>☆</button>`, "Cup=cup", "Mug=mug"), turn(clickWords("Star", "Mug")), "mug", ""},
+		{"a sign by its sense", `<button data-is=back>◀</button><button data-is=it>▶</button>`, turn(clickWords("Next page", "")), "it", ""},
 		{"a row's box by the row's words", products(`<input type=checkbox data-is=%s>`, "Cup=cup", "Mug=mug"), turn(action.Set{Naming: words("Mug", ""), Checked: true}), "mug", ""},
 		{"the first row of a table without a head", `<table><tr><td>Ann<td><button data-is=ann>Edit</button><tr><td>Bo<td><button>Edit</button></table>`, turn(clickWords("Edit", "Ann")), "ann", ""},
 	})
@@ -137,6 +138,8 @@ func TestAPointKeepsItsControlThroughTheTurnsOwnChanges(t *testing.T) {
 		{"reworded", list(`host.lastChild.textContent = 'Pay'`), turn(selectAt(100, 20, "b"), click(100, 100)), "", "has other words"},
 		{"shifted by a click, and named", stacked + `<button onclick="hint.hidden = false">More</button>` + form, turn(click(100, 20), clickNamed(100, 100, "Two")), "second", ""},
 		{"shifted by a click, and not named", stacked + `<button onclick="hint.hidden = false">More</button>` + form, turn(click(100, 20), click(100, 100)), "", "has moved"},
+		{"in a row whose star has changed", `<li><input type=checkbox style="--x:0;--y:0" data-is=it>Ann<button style="--x:300;--y:0" onclick="textContent = '★'">☆</button><li><input type=checkbox style="--x:0;--y:50">Bo`,
+			turn(click(400, 20), click(100, 20)), "it", ""},
 		{"behind a dialog", rows + strings.Replace(veil, "%s", "#0003", 1), turn(click(600, 320), click(100, 120)), "ann", ""},
 		{"behind what hid it", rows + strings.Replace(veil, "%s", "#fff", 1), turn(click(600, 320), click(100, 120)), "", "changed"},
 		{"covered since", rows + `<button style="--x:500;--y:0" onclick="d.showModal()">Open</button><dialog id=d style="--x:0;--y:100"><button>Buy</button></dialog>`, turn(click(600, 20), click(100, 120)), "", "now covers"},
@@ -148,10 +151,10 @@ func TestAPointKeepsItsControlThroughTheTurnsOwnChanges(t *testing.T) {
 func TestAClickFollowsALinkToAFragment(t *testing.T) {
 	t.Parallel()
 	v := open(t, `<a href=# style="--x:0;--y:0">More</a><a href=#/next style="--x:0;--y:50" onclick="view.innerHTML += ''">Next</a>
-		<div id=view><button style="--x:0;--y:100" onclick="record('saved')">Save</button></div>`)
+		<div id=view><button style="--x:0;--y:100" onclick="record('saved')">Save</button><nav><button style="--x:0;--y:150" onclick="record('home')">Home</button></nav></div>`)
 	v.do(click(100, 20), click(100, 120))
-	v.wantRefusal("another page", click(100, 70), click(100, 120))
-	v.wantRecorded("saved")
+	v.wantRefusal("another page", click(100, 70), click(100, 170), click(100, 120))
+	v.wantRecorded("saved", "home")
 }
 
 func TestAClickFollowsTheAnswerToAnAlert(t *testing.T) {

@@ -171,7 +171,7 @@ func (f finder) agree(ctx context.Context, a action.Action, p action.Point, said
 	isOnly := len(named) == 1 && !named[0].Behind && said.On != "" && len(candidates) < mostDescribed && action.EffectOf(a) != action.Irreversible
 	if isOnly && c.is(named[0]) {
 		// An earlier action of the turn may have uncovered it. But it may also have taken away the twin that was meant.
-		if f.turn.isDisturbed && (!c.Record.Sure || said.Within != "" || c.InMenu || how == revealed) {
+		if f.turn.isDisturbed && (!c.Record.Sure || said.Within != "" || c.InMenu || c.Region == "navigation" || how == revealed) {
 			f.trust(p, c)
 		}
 		return p, nil

@@ -23,14 +23,14 @@ function quickName(element) {
   ].join('|'));
 }
 
-// quickRow is the text that tells a control from others with the same label.
+// quickRow is the text that tells a control from others with the same label. A star or a flag is only its state.
 /** @param {Elem} element */
 function quickRow(element) {
   const own = tidy(element.textContent);
   const row = closest(element, 'tr,li,[role=row],[role=listitem]');
   for (let at = row ?? parentOf(element); at && at !== document.body; at = parentOf(at)) {
     const text = tidy(at.textContent.slice(0, 2000));
-    if (text !== own) return text.slice(0, 400);
+    if (text !== own) return text.replace(/\p{So}/gu, '').slice(0, 400);
   }
   return '';
 }

@@ -1,6 +1,8 @@
 // What tells the control that a model's words mean from others that only have those words.
 const MENU_CLASS = /dropdown|popover|popup|picker|menu|suggest|autocomplete/i;
 const LONGEST_MENU = 0.9;
+/** @type {Record<string, RegExp>} */
+const SIGNS = { next: /^[›>▶►→❯]$/, previous: /^[‹<◀◄←❮]$/, more: /^(?:[⋮⋯…]|\.\.\.)$/, close: /^[×✕✖]$/ };
 
 // menuAround returns the open menu, list or popover that an element lies in. A bar along the screen's edge is none.
 const menuAround = recalling(/** @returns {Elem | null} */ (element) => {
@@ -24,12 +26,17 @@ function presserOf(element) {
   return whole?.matches(PAGE_PARTS) ? null : whole;
 }
 
+// signNames says what a control's one sign stands for. Outside a dialog, a cross may as well delete.
+/** @param {Elem} element */
+const signNames = (element) => Object.keys(SIGNS).filter((name) => SIGNS[name].test(element.textContent.replace(/[\s\ufe0e\ufe0f]/g, '')) &&
+  (name !== 'close' || (regionOf(element) === 'dialog' && !recordOf(element)?.sure)));
+
 // looksOf has what a control without words is called in its markup, such as "star" for the class email-star.
 /** @param {Elem} element */
 function looksOf(element) {
   const wholes = [element];
   for (let at = parentOf(element); at && wholes.length < DRAWN_DEPTH && !declaredRole(element) && at.childElementCount === 1 && !/\p{L}/u.test(shownWords(at)); at = parentOf(at)) wholes.push(at);
-  return wholes.flatMap((whole) => [...whole.classList, ...['data-action', 'aria-label', ...TOOLTIPS].map((name) => whole.getAttribute(name))])
+  return wholes.flatMap((whole) => [...signNames(whole), ...whole.classList, ...['data-action', 'aria-label', ...TOOLTIPS].map((name) => whole.getAttribute(name))])
     .map((name) => plainWords(name?.replace(/(?<=[a-z])(?=[A-Z])|[-_]/g, ' '))).filter(Boolean);
 }
 

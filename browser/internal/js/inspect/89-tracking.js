@@ -22,6 +22,9 @@ function behindVeil(top, x, y) {
 
 // A fragment that is no route leads to the same page.
 const routeNow = () => location.href.replace(/#(?![!/]).*/, '');
+// On another route an equal element is another, unless it is part of the frame around all routes.
+/** @param {Pick<Tracked, 'route'> & Partial<Tracked>} was */
+const isOfThisRoute = (was) => was.route === routeNow() || was.region === 'navigation';
 
 /** @param {Elem} element @returns {Tracked} */
 const tracked = (element) => ({ ...notedAs(element, true), box: element.getBoundingClientRect(), around: quickRow(element), region: regionOf(element), route: routeNow() });
@@ -42,7 +45,7 @@ function successorOf(was) {
   /** @param {Elem} other */
   const isEqual = (other) => isStill(other, was) && (quickRow(other) === was.around || (other === element && other.matches(CONTROLS))) && regionOf(other) === was.region;
   if (element.isConnected) return isEqual(element) ? element : null;
-  const equals = was.route === routeNow() ? everywhere(CSS.escape(element.localName)).filter((other) => other.id === element.id && other.classList[0] === element.classList[0] && isEqual(other)) : [];
+  const equals = isOfThisRoute(was) ? everywhere(CSS.escape(element.localName)).filter((other) => other.id === element.id && other.classList[0] === element.classList[0] && isEqual(other)) : [];
   return equals.length === 1 ? equals[0] : null;
 }
 
@@ -59,14 +62,14 @@ function changeAt(subject, { element, label, box }) {
   return !element.matches(CONTROLS) && contains(recordOf(controlOf(subject))?.element, element) ? 'revealed' : 'covered';
 }
 
-// confirm returns nothing if a point still means what `note` found there. On another route, an equal element is another.
+// confirm returns nothing if a point still means what `note` found there.
 fovea.confirm = ({ x, y }) => {
   const was = noted.get(`${x} ${y}`);
   if (!was) return 'page';
   const subject = controlAt(x, y);
   const tracks = was.tracks ?? [{ ...was, route: routeNow() }];
-  if (tracks.some((each) => isStill(subject, each) && (subject === each.element || each.route === routeNow()))) return '';
-  return tracks[0].route === routeNow() ? changeAt(subject, must(tracks.at(-1))) : 'page';
+  if (tracks.some((each) => isStill(subject, each) && (subject === each.element || isOfThisRoute(each)))) return '';
+  return isOfThisRoute(tracks[0]) ? changeAt(subject, must(tracks.at(-1))) : 'page';
 };
 
 // follow describes the control that has moved away from a point, at the same place in its box.
