@@ -197,12 +197,13 @@ func (aim *Aim) confirm(ctx context.Context, t *page.Tab, p action.Point, isAhea
 
 // sight notes the target at a point in its own document and in each one around it. One that isAhead of
 // other actions is noted so that it can be followed.
-func sight(ctx context.Context, t *page.Tab, at page.Point, isAhead bool) (sighting, error) {
-	note := "note"
+func sight(ctx context.Context, t *page.Tab, at page.Point, isAhead bool) (now sighting, err error) {
+	var e *page.Element
 	if isAhead {
-		note = "noteAhead"
+		e, now, err = page.InspectAt[sighting](ctx, t, at, "noteAhead")
+	} else {
+		e, now, err = page.InspectAt[sighting](ctx, t, at, "note")
 	}
-	e, now, err := page.InspectAt[sighting](ctx, t, at, note)
 	if err != nil {
 		return sighting{}, err
 	}
@@ -279,8 +280,8 @@ func (aim *Aim) Check(ctx context.Context, t *page.Tab, a action.Action) error {
 			return stale("the screen changed at that point after the picture was taken" + aim.turn.changes[p].cause())
 		case aim.turn.view.Tab != t:
 			return stale("another tab has taken the place of the one in the picture")
-		case aim.turn.view.Scale != aim.screen.View().Scale:
-			return stale("the screen changed: the page is drawn at another scale than in the picture")
+		case aim.turn.hasResized():
+			return stale("the screen changed its size after the picture was taken")
 		case aim.turn.view.IsShownBy(t) && !aim.turn.isDisturbed && time.Since(aim.turn.taken) < freshAim,
 			aim.turn.rechecked.at == p && time.Since(aim.turn.rechecked.when) < freshRecheck:
 			continue

@@ -52,7 +52,11 @@ func (t turn) mayHaveShifted(a action.Action) bool {
 		return false
 	}
 	_, isFound := t.found[points[0]]
-	return !isFound && t.confirmed[points[0]]
+	return !isFound && t.confirmed[points[0]] && !t.hasResized()
+}
+
+func (t turn) hasResized() bool {
+	return slices.ContainsFunc(t.done, func(a action.Action) bool { return a.Type() == action.Viewport{}.Type() })
 }
 
 // track keeps a point on the control that the picture showed there. It returns where that is now, and how the point has changed
