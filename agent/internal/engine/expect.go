@@ -108,8 +108,10 @@ func (r *run) doubtUnseen(ctx context.Context, t *turn, done *action.Done) (stri
 	last := *t.unseenEnd - 1
 	needsNoWords := r.isChecked || last >= 0 && action.Has(t.Actions[last], action.Picks) && r.browser.SavedEntry()
 	switch {
-	case !done.Success || t.Middleware != nil || done.Expect == "" && !needsNoWords:
+	case !done.Success || t.Middleware != nil:
 		return "that turn also acted", nil
+	case done.Expect == "" && !needsNoWords:
+		return "that turn also acted, and expected no words", nil
 	case slices.ContainsFunc(t.events, func(e event.Event) bool { return !e.Kind.IsRoutine() }):
 		return "another notice came up", nil
 	}
