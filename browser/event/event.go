@@ -49,7 +49,6 @@ const (
 	SubmitAccepted Kind = "submit_accepted" // Subject had failed, and has been put right.
 	WriteFailed    Kind = "write_failed"    // Like SubmitFailed, for a draft or a call beside the submit.
 	WriteWithheld  Kind = "write_withheld"  // Subject, for the faults in Detail.
-	WriteResent    Kind = "write_resent"    // Subject is the write.
 	HostBlocked    Kind = "host_blocked"    // Subject is the host, and Detail the rule's own sentence.
 
 	TabOpened    Kind = "tab_opened"     // Number is the current tab, from 1.

@@ -39,7 +39,6 @@ var declarations = map[Kind]declaration{
 	SubmitAccepted: {says: "{subject} has now been accepted."},
 	WriteFailed:    {says: "{subject} {outcome}. That was a draft, or a call beside the submit.", advice: "Do not repeat a submit that went through."},
 	WriteWithheld:  {says: "{subject} was not sent: {detail}."},
-	WriteResent:    {says: "Chrome sent {subject} again, as its connection closed without an answer. The site may have taken it twice.", advice: "Check that there is no duplicate."},
 	HostBlocked:    {says: "{detail}."},
 
 	TabOpened:    {says: "A new tab opened and is now the current one (tab {number})."},

@@ -93,8 +93,8 @@ func TestAZoomSaysWhichActionItFollowed(t *testing.T) {
 	f := newFixture(t, counter)
 	zoom := action.Zoom{Box: action.Box{W: 200, H: 40}}
 	f.play(decide(zoom, press, zoom), decide(succeed))
-	f.wantTold(1, "Your zoom 1, before any other action")
-	f.wantTold(1, "Your zoom 2, after click 100,20")
+	f.wantTold(1, "Your zoom before any other action")
+	f.wantTold(1, "Your zoom after click 100,20")
 }
 
 func TestAChoiceThatSavesByItselfEndsATaskWithNoWords(t *testing.T) {

@@ -83,15 +83,11 @@ func (s *Session) screenParts(view overlay.View) ([]model.Part, error) {
 	return append(crops, model.Part{Text: caption, Picture: &now}), err
 }
 
-func (s *Session) cropParts(view overlay.View) ([]model.Part, error) {
-	var parts []model.Part
-	zooms := 0
+func (s *Session) cropParts(view overlay.View) (parts []model.Part, err error) {
+	moments := s.zoomMoments
 	for _, crop := range s.screen.Crops {
 		var picture overlay.Picture
-		var err error
-		caption := "This showed for a moment since the last picture, and is gone now:"
 		if crop.Whole {
-			caption = "Your zoom on the whole, in columns from left to right. It has no screen coordinates, so aim at its parts by words:"
 			picture, err = view.Plain(crop.Frame)
 		} else {
 			picture, err = view.Crop(crop.Frame, crop.Region)
@@ -99,11 +95,17 @@ func (s *Session) cropParts(view overlay.View) ([]model.Part, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !crop.Vanished && !crop.Whole {
-			caption = "Your zoom, labelled in screen coordinates:"
-			if zooms++; zooms <= len(s.zoomMoments) {
-				caption = fmt.Sprintf("Your zoom %d, %s, labelled in screen coordinates:", zooms, s.zoomMoments[zooms-1])
-			}
+		caption := "Your zoom, labelled in screen coordinates:"
+		switch {
+		case crop.Vanished:
+			caption = "This showed for a moment since the last picture, and is gone now:"
+		case crop.Whole:
+			caption = "Your zoom on the whole, in columns from left to right. It has no screen coordinates, so aim at its parts by words:"
+		case len(moments) > 0:
+			caption, moments = "Your zoom "+moments[0]+", labelled in screen coordinates:", moments[1:]
+		}
+		if !crop.Vanished && !crop.Whole && crop.BarelyEnlarges() {
+			caption = "A box this large is barely enlarged; take a narrower one for small print. " + caption
 		}
 		parts = append(parts, model.Part{Text: caption, Picture: &picture})
 	}
