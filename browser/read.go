@@ -35,10 +35,18 @@ type readLine struct {
 // Read returns what a person could read in the current tab, at once or by scrolling, without
 // secrets. It does not wait for the page to rest, and is not for a model. The error is
 // ErrUnanswered while the page is loading or behind a dialog.
-func (b *Browser) Read(ctx context.Context) (*place.Page, error) {
+func (b *Browser) Read(ctx context.Context) (*place.Page, error) { return b.read(ctx, false) }
+
+// Skim is Read at a fraction of its cost on a page of much text. Words have no boxes of their own, and a long
+// paragraph that is out of view counts as readable if its start is. So it must not confirm a fact.
+func (b *Browser) Skim(ctx context.Context) (*place.Page, error) { return b.read(ctx, true) }
+
+func (b *Browser) read(ctx context.Context, skims bool) (*place.Page, error) {
 	var found []page.Finding[readPart]
 	err := b.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) (err error) {
-		found, err = page.ReadAll[readPart](ctx, t, "read", page.Empty{})
+		found, err = page.ReadAll[readPart](ctx, t, "read", struct {
+			Skims bool `json:"skims"`
+		}{skims})
 		return err
 	})
 	if err != nil {

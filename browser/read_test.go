@@ -17,6 +17,22 @@ func (v *visit) read() *place.Page {
 }
 
 // Each text says whether it can be read. All stand twice, the second time far below the screen.
+func TestSkimGivesTheTextThatReadDoes(t *testing.T) {
+	t.Parallel()
+	prose := strings.Repeat(`Some <a href=/x>linked</a> words
+		and <b>bo</b>ld ones. `, 12)
+	v := open(t, `<p>`+prose+`<span style="opacity:0">clear</span></p><p style="margin-top:2000px">`+prose+`<br>Total <span style="opacity:0">1</span>2</p>
+		<p style="color:#fff">`+strings.Repeat("white ", 50)+`</p><label>Town <input value=Graz></label>`)
+	read, err := v.browser.Read(t.Context())
+	must(t, err)
+	skimmed, err := v.browser.Skim(t.Context())
+	must(t, err)
+	isSame := func(a, b place.Line) bool { return a.Text == b.Text && a.Kind == b.Kind && a.Block == b.Block && a.Box.Overlaps(b.Box) }
+	if len(read.Lines) != 5 || !slices.EqualFunc(read.Lines, skimmed.Lines, isSame) || len(skimmed.Lines[1].Words) != 1 {
+		t.Errorf("Read gave %+v\nand Skim %+v", read.Lines, skimmed.Lines)
+	}
+}
+
 func TestReadHasWhatAPersonCouldRead(t *testing.T) {
 	t.Parallel()
 	const cases = `<div style="position:relative;display:grid;grid-template-columns:repeat(4,200px);gap:4px">

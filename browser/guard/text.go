@@ -14,7 +14,7 @@ import (
 func Inert(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
-		case r == '\n', r == '\t', r == '\u200c', r == '\u200d':
+		case r >= ' ' && r <= '~', r == '\n', r == '\t', r == '\u200c', r == '\u200d':
 			return r
 		case unicode.In(r, unicode.Zl, unicode.Zp):
 			return '\n'

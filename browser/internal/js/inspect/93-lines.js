@@ -25,8 +25,9 @@ function describesInvalid(element) {
 }
 
 // toneOf goes by the nearest mark around a block's longest piece. A mark on a whole form or page is none.
-/** @param {TextBlock} block */
-function toneOf(block) {
+// `searched` spares the blocks of one article from each searching it again.
+/** @param {TextBlock} block @param {Map<Elem, {holdsField: boolean, isComplaint: boolean}>} searched */
+function toneOf(block, searched = new Map()) {
   const main = block.pieces.reduce((a, b) => (b.text.trim().length > a.text.trim().length ? b : a));
   let tone = PLAIN_TONE;
   for (let at = parentOf(main.node), level = 0; at && level < 6 && !at.matches('body,main,form'); at = parentOf(at), level++) {
@@ -34,8 +35,10 @@ function toneOf(block) {
       if (at.matches('label') && at.matches(ERROR_MARKS)) return ERROR_TONE;
       if (at === block.element || at.textContent.trim() === rawText(block).trim()) return tone;
     }
-    if (level > 0 && at.querySelector(ENTRY_FIELDS)) break;
-    if (at.matches(ERROR_MARKS) || describesInvalid(at)) return ERROR_TONE;
+    if (!searched.has(at)) searched.set(at, { holdsField: !!at.querySelector(ENTRY_FIELDS), isComplaint: at.matches(ERROR_MARKS) || describesInvalid(at) });
+    const { holdsField, isComplaint } = must(searched.get(at));
+    if (level > 0 && holdsField) break;
+    if (isComplaint) return ERROR_TONE;
     if (at.matches('[class*=success i]')) return MESSAGE_TONE;
     if (at.matches(MESSAGE_MARKS)) tone = MESSAGE_TONE;
     else if (at.matches('h1,h2,h3,h4,h5,h6,[role=heading]')) tone ||= HEADING_TONE;

@@ -1,6 +1,8 @@
 // All that a person can read, as lines in a tree of blocks. Package place says where each stands.
 const MOST_READ_LINES = 20_000;
 const LONGEST_FIGURE = 40;
+// A text this long is no label, heading or key.
+const SHORTEST_PROSE = 200;
 const SHOWN_VALUES = `input:not([type=hidden]),textarea,select,${TOGGLES}`;
 
 // isDrawnAsHint is for a text in italics, or in a grey that the text around it does not have.
@@ -13,19 +15,20 @@ function isDrawnAsHint(element) {
 }
 
 // readableLines lists the lines in an element, each with the block that holds it, and its frames.
-// `lineOf` is told the line of each text that could be read.
+// `lineOf` is told the line of each text that could be read. `skims` is as in Go's Skim.
 /**
  * @param {Elem} root @param {ReturnType<typeof newSight>} sight @param {Map<Node, ReadLine>} [lineOf]
  * @returns {Generator<{element: Elem, line?: ReadLine, block?: TextBlock}>}
  */
-function* readableLines(root, sight, lineOf) {
+function* readableLines(root, sight, lineOf, skims = false) {
   const EDITORS = '[contenteditable]:not([contenteditable=false]),[role=textbox],[role=combobox]';
   const range = new Range();
+  const screen = screenBox();
 
   // words has a box for each word that is on the screen. A word begins with the space before it.
   /** @param {Text} node @param {string} text @param {DOMRect} box */
   function words(node, text, box) {
-    if (!overlap(box, screenBox()) || !/\S\s+\S/.test(text)) return [{ text: text.replace(/\s+/g, ' ').trimEnd(), box: plainBox(box) }];
+    if (skims || !overlap(box, screen) || !/\S\s+\S/.test(text)) return [{ text: text.replace(/\s+/g, ' ').trimEnd(), box: plainBox(box) }];
     return [...text.matchAll(/(\s*)(\S+)/g)].map(({ 1: space, 2: word, index }) => {
       range.setStart(node, index + space.length);
       range.setEnd(node, index + space.length + word.length);
@@ -98,6 +101,18 @@ function* readableLines(root, sight, lineOf) {
     return line.words.length ? line : undefined;
   }
 
+  // proseOf takes a paragraph that is out of view as one piece, if its start can be read.
+  /** @param {Piece[]} pieces @param {Elem} element @returns {ReadLine | undefined} */
+  function proseOf(pieces, element) {
+    const text = pieces.map((piece) => piece.text).join('');
+    const box = text.length >= SHORTEST_PROSE && element.getBoundingClientRect();
+    const start = box && !overlap(box, screen) && textOf(pieces.slice(0, 1));
+    if (!start) return undefined;
+    const line = { ...start, words: [{ text: tidy(text), box: plainBox(box) }] };
+    for (const { node } of pieces) lineOf?.set(node, line);
+    return line;
+  }
+
   for (const block of flowOf(root, false, `${SHOWN_VALUES},button,h1,h2,h3,h4,h5,h6`).blocks) {
     const { element, pieces } = block;
     if (!pieces) {
@@ -109,7 +124,7 @@ function* readableLines(root, sight, lineOf) {
       const editor = closest(element, EDITORS);
       for (let from = 0, to = 0; from < pieces.length; from = ++to) {
         while (to < pieces.length && pieces[to].node.nodeName !== 'BR') to++;
-        const line = textOf(pieces.slice(from, to));
+        const line = (skims && proseOf(pieces.slice(from, to), element)) || textOf(pieces.slice(from, to));
         if (line) yield { element, block, line: Object.assign(line, editor && { kind: 'field', label: fieldName(editor) }) };
       }
     }
@@ -132,7 +147,7 @@ function noteUnread(lineOf) {
   }
 }
 
-fovea.read = () => {
+fovea.read = ({ skims } = {}) => {
   const AREAS = {
     dialog: 'dialog,[role=dialog],[role=alertdialog],[aria-modal=true]',
     search: 'search,[role=search],[role=searchbox],input[type=search]',
@@ -186,8 +201,10 @@ fovea.read = () => {
   const columnWords = new Map();
   /** @type {Map<Node, ReadLine>} */
   const lineOf = new Map();
-  const found = readableLines(document.documentElement, newSight(), lineOf).take(MOST_READ_LINES).toArray();
+  const found = readableLines(document.documentElement, newSight(), lineOf, skims).take(MOST_READ_LINES).toArray();
   noteUnread(lineOf);
+  /** @type {Parameters<typeof toneOf>[1]} */
+  const searched = new Map();
   const parts = found.map(({ element, line, block }) => {
     if (!line) return partFor(element);
     const cell = closest(element, CELLS);
@@ -202,7 +219,7 @@ fovea.read = () => {
     } else if (closest(element, 'h1,h2,h3,h4,h5,h6,legend,caption,[role=heading]')) {
       line.kind ??= 'heading';
     }
-    return { own: { line: { ...line, block: numberOf(element), isButton: element.matches('button,input'), isError: !!block && toneOf(block) === ERROR_TONE } } };
+    return { own: { line: { ...line, block: numberOf(element), isButton: element.matches('button,input'), isError: !!block && toneOf(block, searched) === ERROR_TONE } } };
   });
   return [{ own: { blocks, isCut: parts.length === MOST_READ_LINES } }, ...parts];
 };

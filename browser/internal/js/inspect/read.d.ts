@@ -12,7 +12,7 @@ interface ReadLine {
 interface ReadBlock { parent: number; box: Box; isRow: boolean; isCard: boolean; isFixed: boolean; area?: string }
 
 interface Fovea {
-  read: () => Part<{ blocks: ReadBlock[]; isCut: boolean } | { line: ReadLine }>[];
+  read: (how?: { skims?: boolean }) => Part<{ blocks: ReadBlock[]; isCut: boolean } | { line: ReadLine }>[];
   flushMessages: (restart: boolean) => void;
 }
 
