@@ -173,7 +173,16 @@ func TestTheServerReceivesEveryFileOfAMultipleInput(t *testing.T) {
 	}
 }
 
-func TestAnAttachedChromePrintsAndShowsDownloads(t *testing.T) {
+func TestAnAttachedChromePrintsSavesAndTakesAFolder(t *testing.T) {
 	t.Parallel()
-	checkPrinting(t, Options{CDP: personsChrome(t, t.TempDir(), page.Blank)})
+	address := personsChrome(t, t.TempDir(), page.Blank)
+	checkPrinting(t, Options{CDP: address})
+
+	site := serve(t, `<a style="--x:0;--y:0" href="OTHER/file?name=a.zip&size=2">Get</a><input type=file webkitdirectory style="--x:0;--y:50" onchange="record(files.length)">`)
+	offerFiles(site)
+	folder := filepath.Dir(twoFiles(t)[0])
+	v := openWith(t, Options{CDP: address, DownloadDir: t.TempDir(), Files: []string{folder}}, site)
+	v.do(saveAt(100, 20), uploadAt(50, 60, filepath.Base(folder)))
+	v.wantDownloads("a.zip")
+	v.wantRecorded("2")
 }

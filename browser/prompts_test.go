@@ -127,10 +127,11 @@ func TestOnlyTheStartHostsBadCertificateIsAccepted(t *testing.T) {
 
 func TestTheViewportChangesWithinARun(t *testing.T) {
 	t.Parallel()
-	site := serve(t, `<style>@media (max-width: 500px) { button { background: #00f } }</style>`+buttonsFor(`record(innerWidth + 'x' + innerHeight); this.append('.')`))
+	site := serve(t, `<style>@media (max-width: 500px) { button { background: #00f } }</style>`+buttonsFor(`record(innerWidth + 'x' + innerHeight); this.append('.')`)+
+		`<button style="--x:1100;--y:0" onclick="record('off the screen')">Far</button>`)
 	v := openWith(t, pooled(Options{}), site)
 	v.wantRefusal("from 100 to 4096", action.Viewport{W: 5000, H: 600})
-	v.wantRefusal("not done", action.Viewport{W: 400, H: 900}, nthButton(0))
+	v.wantRefusal("not done", action.Viewport{W: 400, H: 900}, click(1200, 20))
 	if v.wantHue(10, 20, "blue"); v.screen.Size.X != 400 || v.screen.Size.Y != 900 || !v.screen.Changed() {
 		t.Fatalf("the picture's size is %v", v.screen.Size)
 	}

@@ -134,7 +134,7 @@ func (paths Files) describe() string {
 	for _, path := range paths {
 		name := fmt.Sprintf("%q", filepath.Base(path))
 		if isFolder(path) {
-			name = "the folder " + name + " or a file in it"
+			name = "the folder " + name
 		}
 		names = append(names, name)
 	}

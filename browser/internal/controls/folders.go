@@ -30,7 +30,7 @@ type folderFile struct {
 func (paths Files) findFolder(name string) string {
 	local := filepath.Clean(filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")))
 	for _, given := range paths {
-		if absolute, err := filepath.Abs(given); err == nil && filepath.Base(absolute) == local && isFolder(absolute) {
+		if absolute, err := filepath.Abs(given); err == nil && filepath.Base(given) == local && isFolder(absolute) {
 			return absolute
 		}
 	}

@@ -43,10 +43,14 @@
   }
 
   // The print preview stops the page. A frame's PDF is what would be printed, so that is kept as it is.
+  let isPrinting = false;
   wrap(window, 'print', () => {
+    if (isPrinting) return;
     if (document.contentType === 'application/pdf') return Object.assign(document.createElement('a'), { href: location.href, download: '' }).click();
+    isPrinting = true;
     dispatchEvent(new Event('beforeprint'));
     ask('fovea-print', '');
     dispatchEvent(new Event('afterprint'));
+    isPrinting = false;
   });
 })();
