@@ -182,7 +182,7 @@ func TestAnAttachedChromePrintsSavesAndTakesAFolder(t *testing.T) {
 	offerFiles(site)
 	folder := filepath.Dir(twoFiles(t)[0])
 	v := openWith(t, Options{CDP: address, DownloadDir: t.TempDir(), Files: []string{folder}}, site)
-	v.do(saveAt(100, 20), uploadAt(50, 60, filepath.Base(folder)))
+	v.do(saveAt(20), uploadAt(50, 60, filepath.Base(folder)))
 	v.wantDownloads("a.zip")
 	v.wantRecorded("2")
 }

@@ -115,11 +115,11 @@ func TestOnlyTheStartHostsBadCertificateIsAccepted(t *testing.T) {
 	must(t, strict.Close())
 
 	dir := t.TempDir()
-	v := openWith(t, pooled(Options{Insecure: true, DownloadDir: dir}), site)
+	v := openWith(t, pooled(Options{Insecure: true, DownloadDir: dir, Hosts: hostRules(t, site.URL, "localhost")}), site)
 	v.wantNotice("localhost has a certificate that is not trusted")
 	v.wantRefusal("not trusted", action.Goto{URL: site.OtherURL() + "/out"})
 	v.do(nthButton(0))
-	v.do(saveAt(100, 20))
+	v.do(saveAt(20))
 	v.wantDownloads("a (2).zip", "a.zip")
 	v.do(nthButton(1))
 	v.wantRecorded("start", "popup")

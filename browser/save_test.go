@@ -16,7 +16,7 @@ import (
 	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
-func saveAt(x, y float64) action.Save { return action.Save{Point: new(at(x, y))} }
+func saveAt(y float64) action.Save { return action.Save{Point: new(at(100, y))} }
 
 // wantDownloads waits for them, and returns their contents in the order of their names.
 func (v *visit) wantDownloads(names ...string) (contents []string) {
@@ -60,9 +60,9 @@ func TestAPictureOrALinkIsSavedAndThePageStays(t *testing.T) {
 		panic(http.ErrAbortHandler)
 	})
 	v := openWith(t, withLimits(pooled(Options{DownloadDir: t.TempDir()}), func(l *page.Limits) { l.FileBytes = 50000 }), site)
-	v.do(saveAt(100, 20), saveAt(100, 70), saveAt(100, 120), saveAt(100, 270), saveAt(100, 320), saveAt(100, 370))
-	v.wantRefusal("answered 404", saveAt(100, 170))
-	v.wantRefusal("no picture or link", saveAt(100, 220))
+	v.do(saveAt(20), saveAt(70), saveAt(120), saveAt(270), saveAt(320), saveAt(370))
+	v.wantRefusal("answered 404", saveAt(170))
+	v.wantRefusal("no picture or link", saveAt(220))
 	got := v.wantDownloads("download.png", "mine.txt", "notes.txt", "photo.png")
 	if !slices.Equal(got[1:], []string{"who=ada", "some notes", string(redPicture())}) || len(v.screen.Tabs) != 1 || v.browser.Address() != site.URL+"/" {
 		t.Fatalf("saved %q, with the tabs %v", got[1:3], v.screen.Tabs)
@@ -76,7 +76,7 @@ func TestASavedLinkIsHeldToTheHostRules(t *testing.T) {
 	site.Mux.HandleFunc("/out", func(http.ResponseWriter, *http.Request) { site.Record("out") })
 	v := openWith(t, pooled(Options{DownloadDir: t.TempDir(), Hosts: hostRules(t, site.URL, "127.0.0.1")}), site)
 	for i := range 3 {
-		v.wantRefusal("blocked", saveAt(100, float64(50*i+20)))
+		v.wantRefusal("blocked", saveAt(float64(50*i+20)))
 	}
 	v.wantRecorded()
 }
