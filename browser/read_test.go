@@ -27,7 +27,9 @@ func TestSkimGivesTheTextThatReadDoes(t *testing.T) {
 	must(t, err)
 	skimmed, err := v.browser.Skim(t.Context())
 	must(t, err)
-	isSame := func(a, b place.Line) bool { return a.Text == b.Text && a.Kind == b.Kind && a.Block == b.Block && a.Box.Overlaps(b.Box) }
+	isSame := func(a, b place.Line) bool {
+		return a.Text == b.Text && a.Kind == b.Kind && a.Block == b.Block && a.Box.Overlaps(b.Box)
+	}
 	if len(read.Lines) != 5 || !slices.EqualFunc(read.Lines, skimmed.Lines, isSame) || len(skimmed.Lines[1].Words) != 1 {
 		t.Errorf("Read gave %+v\nand Skim %+v", read.Lines, skimmed.Lines)
 	}

@@ -184,6 +184,8 @@ func TestAWholeZoomShowsAllOfAnAreaOnce(t *testing.T) {
 			"document.scrollingElement", 1280, "red50 green700 blue700 green500"},
 		"an area that is partly in view": {`<div id=list style="margin:420px 0 900px; width:600px; height:400px; overflow:auto">` + header + stripedBlocks + `</div>`,
 			"list", 600, "red50 green700 blue700 green500"},
+		"an area that hides its overflow": {`<div id=list style="width:600px; height:700px; overflow:hidden">` + stripedBlocks + `<p style="color:#fff">Next</div>`,
+			"list", 600, "green700 blue700 green500"},
 		"a virtual list": {`<div style="height:200px"></div>` + virtualList("", "", `(e, n) => e.style.background = n > 30 ? '#00f' : '#0f0'`, 50, 20),
 			"list", 600, "green900 blue600"},
 		"a frame": {`<iframe style="margin:420px 0 900px; border:0; width:600px; height:400px" src="OTHER/inner"></iframe>`,
@@ -216,6 +218,29 @@ func TestAWholeZoomOfTooMuchStartsAtTheScreenAndSaysSo(t *testing.T) {
 	v.wantNotice("leave out 1 screen above and 19 screens below")
 }
 
+func TestAWholeZoomWhereNothingScrollsIsNeededOnlyIfThePageMovesOn(t *testing.T) {
+	t.Parallel()
+	v := open(t, `<p style="--x:0;--y:0; background:#f00; text-indent:60px" onclick="this.remove()">Page 1</p>`)
+	if v.do(zoomWhole(0, 0, 200, 40)); !v.screen.Crops[0].IsOnScreen {
+		t.Error("the crop is not known to be on the screen")
+	}
+	if v.do(zoomWhole(0, 0, 200, 40), click(100, 20)); v.screen.Crops[0].IsOnScreen {
+		t.Error("what a click has removed counts as on the screen")
+	}
+	v.wantCrop(image.Pt(200, 40), "red", "red")
+}
+
+func TestAScrollReachesTextThatAPageCutsOff(t *testing.T) {
+	t.Parallel()
+	const locked = `<body style="overflow:hidden"><p id=slides style="height:1500px">First</p><p>Last</p>`
+	for script, want := range map[string]float64{"": 300, `onwheel = () => slides.textContent = 'Second'`: 0} {
+		v := open(t, locked+"<script>"+script+"</script>")
+		if v.do(action.Scroll{Point: at(100, 200), DY: 300}); v.scrollOf("document.scrollingElement") != want {
+			t.Errorf("with %q the page was not scrolled by %v: %q", script, want, v.screen.Events)
+		}
+	}
+}
+
 func TestAWholeZoomMasksSecrets(t *testing.T) {
 	t.Parallel()
 	v := openWithKey(t, "tulip-bulb47", strings.Repeat(`<p style="margin:0 20px 700px; font:36px/40px monospace; color:#00f; border-right:40px solid">tulip-bulb47</p>`, 3))
@@ -232,6 +257,10 @@ func TestAScreenSaysHowMuchLiesBeyondIt(t *testing.T) {
 		"nothing":         {`<div style="height:730px"></div>`, ""},
 		"a page":          {side + `<div style="height:2520px"></div>`, "The page goes on for 2.5 screens below. The area on the left goes on for 0.5 screens below."},
 		"behind a dialog": {`<div style="height:2520px"></div><div style="position:fixed; inset:0"></div>`, ""},
+		"a sliver":        {`<div style="width:1340px; height:9px"></div>`, ""},
+		"a decoration":    {`<div style="height:700px; overflow:hidden"><p>Hello</p><div style="margin-top:900px; height:90px"></div></div>`, ""},
+		"cut off": {`<div style="height:720px; overflow:hidden"><div style="padding-top:1060px; line-height:20px"><div>Next</div></div></div>`,
+			"The main area goes on for 0.5 screens below."},
 		"a chat": {`<div style="height:720px; overflow:auto; display:flex; flex-direction:column-reverse"><div style="flex:none; height:1440px"></div></div>`,
 			"The main area goes on for 1 screen above."},
 		"a frame": {`<iframe style="--x:900;--y:0; width:380px; height:720px; border:0" src="OTHER/inner"></iframe>`, "The area on the right goes on for 1.6 screens below."},

@@ -1,6 +1,7 @@
 package controls
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -19,6 +20,11 @@ type scrollAxis struct {
 	Left float64 `json:"left"`
 }
 
+type wheelOrder struct {
+	ID int     `json:"id"`
+	By float64 `json:"by"`
+}
+
 type scrollResult struct {
 	// Moved is nil if no area of the document did.
 	Moved *struct {
@@ -35,10 +41,13 @@ func (p performer) scroll(ctx context.Context, a action.Scroll) error {
 	if err != nil {
 		return err
 	}
+	isCutOff := false
 	for e := under; e != nil; e = e.Owner {
-		if err := page.Run(ctx, e.Frame, "watchScroll", e.ID); err != nil {
+		is, err := page.Inspect[bool](ctx, e.Frame, "watchScroll", wheelOrder{e.ID, a.DY})
+		if err != nil {
 			return err
 		}
+		isCutOff = isCutOff || is && e == under
 	}
 	p.screen.WatchCanvas(under)
 	p.screen.AfterSettling(func(ctx context.Context) error { return p.reportScroll(ctx, under) })
@@ -47,7 +56,19 @@ func (p performer) scroll(ctx context.Context, a action.Scroll) error {
 		// The page hears of a scroll in its next frame, and a picture begun before that is taken twice.
 		err = under.Frame.AwaitPaint(ctx)
 	}
+	if err == nil && isCutOff {
+		err = p.pushCutOff(ctx, under, a.DY)
+	}
 	return page.Delivered(err)
+}
+
+// pushCutOff scrolls an area that hides text in its overflow, unless the page has answered the wheel itself.
+// A person would get there with Tab, or by dragging a selection.
+func (p performer) pushCutOff(ctx context.Context, in *page.Element, by float64) error {
+	if now, err := p.tab.Probe(ctx); now.Shifted || now.Asking || err != nil {
+		return err
+	}
+	return cmp.Or(page.Run(ctx, in.Frame, "pushCutOff", by/p.screen.View().Scale/in.Place.Scale), in.Frame.AwaitPaint(ctx))
 }
 
 func (p performer) reportScroll(ctx context.Context, under *page.Element) error {

@@ -326,9 +326,6 @@
     return Reflect.apply(native, port, args);
   });
 
-  // The print preview stops the page, and cannot be answered through DevTools.
-  wrap(window, 'print', () => {});
-
   // since is when the action began. All that a new document does counts as the action's work.
   let since = 0;
   let revision = 0;

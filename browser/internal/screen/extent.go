@@ -16,7 +16,9 @@ import (
 const (
 	// leastExtent is in CSS pixels. Less than a line of text is only a margin.
 	leastExtent = 20
-	mostExtents = 3
+	// leastSideways keeps a table that is a little too wide from being told of with every screen.
+	leastSideways = 150
+	mostExtents   = 3
 )
 
 // area is a part of a document that scrolls.
@@ -58,6 +60,9 @@ func extentOf(ctx context.Context, t *page.Tab, asked page.Survey[areasInView]) 
 func describeExtent(areas []area, screen image.Point) (events []event.Event) {
 	slices.SortStableFunc(areas, func(a, b area) int { return cmp.Compare(b.Window.W*b.Window.H, a.Window.W*a.Window.H) })
 	for _, a := range areas {
+		if max(a.Beyond.Left, a.Beyond.Right) < leastSideways {
+			a.Beyond.Left, a.Beyond.Right = 0, 0
+		}
 		if sides := a.Beyond.describe(screen); sides != "" && len(events) < mostExtents {
 			events = append(events, event.Event{Kind: event.Extent, Detail: a.name(screen) + " goes on for " + sides})
 		}

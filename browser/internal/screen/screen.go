@@ -57,6 +57,8 @@ type Crop struct {
 	Vanished bool
 	// Whole is set for one of the pictures, in order, of all that scrolls in Region. It has no place on the screen.
 	Whole bool
+	// IsOnScreen is set for a Whole where nothing scrolls, if no action has followed it: the Screen shows the same.
+	IsOnScreen bool
 }
 
 // Sight is the result of a Look.

@@ -31,6 +31,9 @@ func (s *Screen) BeginAction(startsWork, onlyEnters bool) {
 	s.last = lastAction{began: time.Now(), unsettled: startsWork, onlyEnters: onlyEnters}
 	if startsWork {
 		s.origin = origin{s.window.Current(), time.Now()}
+		for i := range s.crops {
+			s.crops[i].IsOnScreen = false
+		}
 	}
 }
 

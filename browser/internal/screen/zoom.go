@@ -63,11 +63,14 @@ func (s *Screen) Zoom(ctx context.Context, t *page.Tab, a action.Zoom) error {
 	}
 	area := s.view.BoxToPage(region)
 	enlargement := enlargementOf(region.Size())
+	if a.Whole { // Nothing scrolls there, so the box is all of it.
+		enlargement = 1
+	}
 	frame, err := shoot(ctx, s.window, t, &cdppage.Viewport{
 		X: offset.X + area.X, Y: offset.Y + area.Y, Width: area.W, Height: area.H, Scale: enlargement * s.view.Scale / t.Display.Ratio,
 	})
 	if err == nil {
-		s.crops = append(s.crops, Crop{Frame: frame, Region: region, Whole: a.Whole}) // Where nothing scrolls, the box is all of it.
+		s.crops = append(s.crops, Crop{Frame: frame, Region: region, Whole: a.Whole, IsOnScreen: a.Whole})
 	}
 	return err
 }

@@ -3,6 +3,8 @@
 let scrollers = [];
 /** @type {WheelEvent | null} */
 let lastWheel = null;
+/** @type {Elem | undefined} */
+let cutOff;
 addEventListener('wheel', (event) => (lastWheel = event), { capture: true, passive: true });
 
 // positionOf is how far an area is scrolled, and how far it can be. A phone's screen also pans
@@ -15,7 +17,8 @@ function positionOf(area) {
   return { x, y, rangeX: area.scrollWidth - width, rangeY: area.scrollHeight - height };
 }
 
-fovea.watchScroll = (id) => {
+// watchScroll reports whether the area that ought to move is one that no wheel does.
+fovea.watchScroll = ({ id, by }) => {
   const areas = /** @type {Set<Elem>} */ (new Set());
   for (let at = elementOf(id) ?? null; at; at = parentOf(at)) {
     const overflows = at.scrollHeight > at.clientHeight || at.scrollWidth > at.clientWidth;
@@ -24,7 +27,12 @@ fovea.watchScroll = (id) => {
   areas.add(document.scrollingElement ?? document.documentElement);
   scrollers = [...areas].map((area) => ({ area, was: positionOf(area) }));
   lastWheel = null;
+  const movable = areasAround(elementOf(id)).filter((area) => beyondArea(area)[by < 0 ? 'above' : 'below'] >= 1);
+  cutOff = by && movable.every(cutsOff) ? movable[0] : undefined;
+  return !!cutOff;
 };
+
+fovea.pushCutOff = (by) => void (lastWheel?.defaultPrevented || moveArea(must(cutOff), by));
 
 fovea.scrolled = () => {
   // An area that starts at its far end, as a chat or right-to-left text does, counts from there.

@@ -33,13 +33,24 @@ function overflowOfArea(area, axis) {
   return area === owner ? 'visible' : getComputedStyle(area)[axis];
 }
 
-// A virtual list with a scroll bar of its own making hides its overflow.
+// holdsTextBelow tells rows that are cut off from a decoration that is.
+/** @param {Elem} element @param {number} edge @returns {boolean} */
+const holdsTextBelow = (element, edge) => [...element.children].slice(-50).some((child) => {
+  const { top, bottom } = child.getBoundingClientRect();
+  return top >= edge ? isShown(child) && !!child.textContent.trim() : (bottom > edge || top + child.scrollHeight > edge) && holdsTextBelow(child, edge);
+});
+
+// cutsOff is true of a large area that hides its overflow, though that is text. No wheel moves it, but a script can.
 /** @param {Elem} area */
-function scrollsDown(area) {
-  if (positionOf(area).rangeY <= 1 || area.clientHeight === 0) return false;
-  const overflow = overflowOfArea(area, 'overflowY');
-  return /auto|scroll/.test(overflow) || (overflow === 'hidden' && area !== pageArea() && area.scrollHeight > 2 * area.clientHeight && !!hollowIn(area));
-}
+const cutsOff = (area) => overflowOfArea(area, 'overflowY') === 'hidden' && area.clientHeight > innerHeight / 3 &&
+  area.clientWidth > innerWidth / 4 && (area.scrollTop > 0 || holdsTextBelow(area, areaWindow(area).bottom));
+
+// A virtual list with a scroll bar of its own making hides its overflow too.
+/** @param {Elem} area */
+const hasOwnBar = (area) => overflowOfArea(area, 'overflowY') === 'hidden' && area !== pageArea() && area.scrollHeight > 2 * area.clientHeight && !!hollowIn(area);
+
+/** @param {Elem} area */
+const scrollsDown = (area) => positionOf(area).rangeY > 1 && area.clientHeight > 0 && (/auto|scroll/.test(overflowOfArea(area, 'overflowY')) || cutsOff(area) || hasOwnBar(area));
 
 /** @param {Elem} area */
 const scrollsAcross = (area) => positionOf(area).rangeX > 1 && /auto|scroll/.test(overflowOfArea(area, 'overflowX'));

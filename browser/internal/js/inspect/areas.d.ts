@@ -27,6 +27,7 @@ interface Fovea {
   areasInView: () => { areas: Area[]; frames: Box[]; size: Point };
   areas: () => Part<Area>[];
   showsArea: (order: { id: ID; at: Point }) => boolean;
+  pushCutOff: (by: number) => void;
   beginWalk: (course: Course) => Stop;
   walkTo: (top: number) => Promise<void>;
   stop: () => Stop;

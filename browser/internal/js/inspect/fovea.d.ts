@@ -69,7 +69,7 @@ interface Fovea {
   pressable: (point: Point) => { id: ID; box: Box; isControl: boolean; leavesField: boolean };
 
   // scroll
-  watchScroll: (id: ID) => void;
+  watchScroll: (order: { id: ID; by: number }) => boolean;
   scrolled: () => { moved?: { x: Scrolled; y: Scrolled }; handled: boolean };
   scrollOffset: () => Point;
   nextFrame: () => Promise<void>;
