@@ -39,7 +39,8 @@ type Own struct {
 
 func (m Menu) offered() []declaration {
 	return slices.DeleteFunc(slices.Clone(catalog), func(d declaration) bool {
-		return d.name == Upload{}.Type() && len(m.Files) == 0 || d.name == Call{}.Type() && len(m.Own) == 0 || d.name == Repeat{}.Type() && !m.Repeats
+		return d.name == Upload{}.Type() && len(m.Files) == 0 || d.name == Call{}.Type() && len(m.Own) == 0 ||
+			d.name == Repeat{}.Type() && !m.Repeats || d.name == Viewport{}.Type() && m.Rows
 	})
 }
 

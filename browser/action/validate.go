@@ -275,3 +275,10 @@ func (a *Wait) clamp() {
 	}
 	a.Seconds = min(a.Seconds, maxWaitSeconds)
 }
+
+func (*Viewport) resolve(r reader) error {
+	if r.menu.Rows && !r.stored {
+		return errors.New("it is not offered for a row, since the size would stay for the next")
+	}
+	return nil
+}
