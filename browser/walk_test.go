@@ -208,6 +208,15 @@ func TestAWholeZoomShowsAllOfAnAreaOnce(t *testing.T) {
 	}
 }
 
+func TestAWholeZoomOfAPhonesPageIsAtItsScale(t *testing.T) {
+	t.Parallel()
+	v := openWith(t, pooled(Options{Device: "iPad"}), serve(t, strings.ReplaceAll(stripedBlocks, "700", "800")+`<div style="height:20px; margin-bottom:80px"></div>`))
+	v.do(zoomWhole(0, 0, 500, 500))
+	if got, want := v.stripes(100, 960), "green1000 blue1000 green630"; got != want && got != strings.Replace(want, "630", "620", 1) {
+		t.Errorf("the pictures show %q, want %q", got, want)
+	}
+}
+
 func TestAWholeZoomOfTooMuchStartsAtTheScreenAndSaysSo(t *testing.T) {
 	t.Parallel()
 	v := open(t, `<div style="height:720px; background:#f00"></div><div style="height:20000px; background:#0f0"></div>`)

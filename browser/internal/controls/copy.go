@@ -103,7 +103,9 @@ func (p performer) completeCopy(ctx context.Context, drawn []page.Finding[copied
 	if err != nil {
 		return nil, nil, err
 	}
-	if rows != nil {
+	if rows != nil && len(rows) == 0 {
+		shortfall = cmp.Or(shortfall, "changes as it scrolls, and its other rows could not be followed")
+	} else if rows != nil {
 		at := slices.IndexFunc(drawn, func(item page.Finding[copiedItem]) bool { return item.Value.IsListed })
 		if at < 0 {
 			at = len(drawn)
@@ -128,7 +130,7 @@ func (p performer) completeCopy(ctx context.Context, drawn []page.Finding[copied
 	return items, lacks, err
 }
 
-// walkCopiedList returns nil for a list that has drawn all of its rows.
+// walkCopiedList returns nil rows, and not just none, for a list that has drawn all of its own.
 func (p performer) walkCopiedList(ctx context.Context, root *page.Element) (rows []string, shortfall string, err error) {
 	course, err := page.Inspect[*screen.Course](ctx, root.Frame, "copiedList", page.Empty{})
 	if course == nil || err != nil {
@@ -137,7 +139,7 @@ func (p performer) walkCopiedList(ctx context.Context, root *page.Element) (rows
 	var passed []passingItem
 	shortfall, err = p.screen.WalkIfRedrawn(ctx, p.tab, root, *course, func() (bool, error) {
 		items, err := page.Inspect[[]passingItem](ctx, root.Frame, "copyPassing", page.Empty{})
-		passed = append(passed, items...)
+		passed, rows = append(passed, items...), []string{}
 		return len(passed) > mostCopiedItems, err
 	})
 	slices.SortStableFunc(passed, func(a, b passingItem) int { return cmp.Or(a.Top-b.Top, a.Left-b.Left) })

@@ -13,6 +13,8 @@ import (
 type lastAction struct {
 	unsettled    bool
 	began, ended time.Time
+	// extra is the time that it has been granted beyond the usual.
+	extra time.Duration
 	// onlyEnters is set for an action that puts a user's value, or a hurried replay's, into its field.
 	onlyEnters bool
 	// expectsReaction is set for a press, which a socket or a worker may answer unannounced.

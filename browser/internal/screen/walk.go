@@ -8,6 +8,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
@@ -56,11 +57,20 @@ type walk struct {
 	shortfall string
 }
 
+// GrantTime returns the limit of the action that has begun. A whole copy gets longer, since a list may take a
+// fifth of a second over each screen, and a part of it is of little use.
+func (s *Screen) GrantTime(a action.Action) time.Duration {
+	if copying, _ := a.(action.Copy); copying.Whole {
+		s.last.extra = 5 * s.window.Limits.Action
+	}
+	return s.window.Limits.Action + s.last.extra
+}
+
 func (s *Screen) beginWalk(ctx context.Context, t *page.Tab, f *page.Frame, course Course) (w *walk, err error) {
 	limits := s.window.Limits
 	w = &walk{tab: t, frame: f, limits: limits, loads: s.MostLoads, deadline: time.Now().Add(limits.Action)}
 	if began := s.last.began; !began.IsZero() {
-		w.deadline = began.Add(limits.Action * 3 / 4) // The rest is for the way back.
+		w.deadline = began.Add(limits.Action*3/4 + s.last.extra) // The rest is for the way back.
 	}
 	w.at, err = page.Inspect[stop](ctx, f, "beginWalk", course)
 	return w, err

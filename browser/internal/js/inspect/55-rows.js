@@ -1,6 +1,8 @@
 // The rest of a copy, in a list that draws its rows as it scrolls.
 /** @type {{what: CopyRequest['what'], list: Elem, area: Elem, others: Set<Node>} | undefined} */
 let listCopied;
+/** @type {Elem | undefined} */
+let tableCopied;
 
 // noteList finds the area that scrolls a list, which lies around it or, as in a grid, below its head.
 // It returns the test for the items that a walk would come by.
@@ -8,6 +10,7 @@ let listCopied;
 function noteList(what, members) {
   listCopied = undefined;
   const [first] = members;
+  tableCopied = what !== 'links' && first?.matches(TABLES) ? first : undefined;
   let list = first && (first.matches(COPIED_LISTS) ? first : parentOf(first));
   if (!list) return () => false;
   const { height } = list.getBoundingClientRect();
@@ -38,7 +41,7 @@ fovea.copyPassing = () => {
 };
 
 fovea.copiedTable = () => {
-  const table = listCopied?.what === 'table' ? listCopied.list : undefined;
+  const table = tableCopied;
   const drawn = new Set([...table?.querySelectorAll('[aria-colindex]') ?? []].flatMap((cell) =>
     Array.from({ length: Math.min(Number(cell.ariaColSpan) || 1, 1000) }, (_, i) => Number(cell.ariaColIndex) + i)));
   return { rows: Math.trunc(Number(table?.ariaRowCount)) || 0, columns: Math.trunc(Number(table?.ariaColCount)) || 0, drawnColumns: drawn.size };
