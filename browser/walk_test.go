@@ -72,6 +72,17 @@ func TestCopyWholeTakesTheRowsThatAreNotDrawn(t *testing.T) {
 	}
 }
 
+func TestCopyWholeTakesTheEarlierRowsOfAChatAndReturnsToItsEnd(t *testing.T) {
+	t.Parallel()
+	v := open(t, `<div id=chat style="height:400px; overflow:auto; overflow-anchor:none"></div><script>let n = 40;
+		const add = () => { for (let i = 0; i < 20 && n; i++, chat.scrollTop += 30) chat.insertAdjacentHTML('afterbegin', '<div class=line style="height:30px">Line ' + n--) };
+		add(); chat.scrollTop = 200; chat.onscroll = () => chat.scrollTop || setTimeout(add, 50)</script>`)
+	v.wantCopied(copyWhole("text", 0, 100, 300, 90), numberedItems("Line %d", 40)...)
+	if top := v.scrollOf("chat"); top != 800 {
+		t.Errorf("the chat was left at %v", top)
+	}
+}
+
 func TestCopyWholeSaysWhenItIsAPart(t *testing.T) {
 	t.Parallel()
 	v := open(t, virtualList("role=grid aria-rowcount=90 aria-colcount=5", gridHead, gridRow, 20, 0))
@@ -210,7 +221,7 @@ func TestAWholeZoomShowsAllOfAnAreaOnce(t *testing.T) {
 
 func TestAWholeZoomOfAPhonesPageIsAtItsScale(t *testing.T) {
 	t.Parallel()
-	v := openWith(t, pooled(Options{Device: "iPad"}), serve(t, strings.ReplaceAll(stripedBlocks, "700", "800")+`<div style="height:20px; margin-bottom:80px"></div>`))
+	v := openWith(t, pooled(Options{Device: "iPad"}), serve(t, strings.ReplaceAll(stripedBlocks, "700", "800")+`<div style="height:100px; border-inline:9px solid"></div>`))
 	v.do(zoomWhole(0, 0, 500, 500))
 	if got, want := v.stripes(100, 960), "green1000 blue1000 green630"; got != want && got != strings.Replace(want, "630", "620", 1) {
 		t.Errorf("the pictures show %q, want %q", got, want)

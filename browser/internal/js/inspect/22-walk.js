@@ -42,6 +42,9 @@ fovea.beginWalk = (course) => {
   const subject = elementOf(course.subject);
   for (let at = subject ?? null; at && at !== area && contains(area, at); at = parentOf(at)) walk.subject.splice(-1, 0, at);
   walk.stood.set(area, positionOf(area).y);
+  const middle = middleOf(areaWindow(area));
+  const row = elementAt(middle.x, middle.y);
+  if (row && row !== area && movesWith(row, area) && !hollowIn(area)) walk.landmark = { row, text: row.textContent, bottom: row.getBoundingClientRect().bottom - areaWindow(area).top };
   if (getComputedStyle(area).scrollSnapType !== 'none') holdStyle(area, { scrollSnapType: 'none' });
   return fovea.stop();
 };
@@ -160,9 +163,13 @@ fovea.unpin = (isFirst) => {
 };
 
 fovea.endWalk = async (returns) => {
-  const { stood, held } = walk ?? newWalk(pageArea());
+  const { area: walked, landmark, stood, held } = walk ?? newWalk(pageArea());
   walk = undefined;
   for (const animation of held.values()) animation.cancel();
   for (const [area, y] of returns ? stood : []) moveArea(area, (y - positionOf(area).y) * areaScale(area));
+  // A chat has loaded earlier rows above it.
+  if (returns && landmark?.row.isConnected && landmark.row.textContent === landmark.text) {
+    moveArea(walked, landmark.row.getBoundingClientRect().bottom - areaWindow(walked).top - landmark.bottom);
+  }
   await scrollIsHeard();
 };

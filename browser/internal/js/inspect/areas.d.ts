@@ -8,10 +8,13 @@ interface Course { area: ID; subject: ID }
 /** Heights count from the start of the area's content. The subject lies between from and to. */
 interface Stop { top: number; height: number; from: number; to: number; window: Box; isHollow: boolean; beyond: Beyond }
 
+interface Landmark { row: Elem; text: string; bottom: number }
 interface Walk {
   area: Elem; subject: Elem[]; stood: Map<Elem, number>; held: Map<Elem, Animation>;
   /** How far down its content has been passed, and the last row before there. */
-  passed: number; anchor?: { row: Elem; text: string; bottom: number };
+  passed: number; anchor?: Landmark;
+  /** What stood in the middle of its window at first. */
+  landmark?: Landmark;
   /** How far the content has moved since the walk began. */
   drift: number;
 }
