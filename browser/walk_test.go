@@ -150,8 +150,8 @@ func zoomWhole(x, y, w, h float64) action.Zoom {
 	return a
 }
 
-// stripes reads the hues down the whole crops, at an offset in each column of a width, with their heights to the nearest ten.
-func (v *visit) stripes(x, width int) string {
+// stripes reads the hues down the whole crops, 100 pixels into each column of a width, with their heights to the nearest ten.
+func (v *visit) stripes(width int) string {
 	v.Helper()
 	var hues []string
 	var heights []int
@@ -160,7 +160,7 @@ func (v *visit) stripes(x, width int) string {
 		if must(v.T, err); !crop.Whole || !pixels.Rect.In(image.Rect(0, 0, 1280, 896)) {
 			v.Fatalf("a crop of %v is whole: %v", pixels.Rect, crop.Whole)
 		}
-		for column := x; column < pixels.Rect.Max.X; column += width + 8 {
+		for column := 100; column < pixels.Rect.Max.X; column += width + 8 {
 			for y := range pixels.Rect.Max.Y {
 				switch hue := sitetest.Hue(pixels, column, y); {
 				case !slices.Contains([]string{"red", "green", "blue", "black"}, hue):
@@ -209,7 +209,7 @@ func TestAWholeZoomShowsAllOfAnAreaOnce(t *testing.T) {
 			v.do(action.Scroll{Point: at(100, 500), DY: 100})
 			stood := v.scrollOf(c.area)
 			v.do(zoomWhole(50, 450, 200, 100))
-			if got := v.stripes(100, c.width); got != c.want {
+			if got := v.stripes(c.width); got != c.want {
 				t.Errorf("the pictures show %q, want %q", got, c.want)
 			}
 			if v.wantNoEvents(); v.screen.Changed() || v.scrollOf(c.area) != stood {
@@ -223,7 +223,7 @@ func TestAWholeZoomOfAPhonesPageIsAtItsScale(t *testing.T) {
 	t.Parallel()
 	v := openWith(t, pooled(Options{Device: "iPad"}), serve(t, strings.ReplaceAll(stripedBlocks, "700", "800")+`<div style="height:100px; border-inline:9px solid"></div>`))
 	v.do(zoomWhole(0, 0, 500, 500))
-	if got, want := v.stripes(100, 960), "green1000 blue1000 green630"; got != want && got != strings.Replace(want, "630", "620", 1) {
+	if got, want := v.stripes(960), "green1000 blue1000 green630"; got != want && got != strings.Replace(want, "630", "620", 1) {
 		t.Errorf("the pictures show %q, want %q", got, want)
 	}
 }
@@ -232,7 +232,7 @@ func TestAWholeZoomOfTooMuchStartsAtTheScreenAndSaysSo(t *testing.T) {
 	t.Parallel()
 	v := open(t, `<div style="height:720px; background:#f00"></div><div style="height:20000px; background:#0f0"></div>`)
 	v.do(action.Scroll{Point: at(100, 500), DY: 720}, zoomWhole(0, 0, 1280, 720))
-	if got := v.stripes(100, 1280); got != "green6660" || len(v.screen.Crops) > 8 {
+	if got := v.stripes(1280); got != "green6660" || len(v.screen.Crops) > 8 {
 		t.Errorf("%d pictures show %q", len(v.screen.Crops), got)
 	}
 	v.wantNotice("leave out 1 screen above and 19 screens below")
@@ -265,7 +265,7 @@ func TestAWholeZoomMasksSecrets(t *testing.T) {
 	t.Parallel()
 	v := openWithKey(t, "tulip-bulb47", strings.Repeat(`<p style="margin:0 20px 700px; font:36px/40px monospace; color:#00f; border-right:40px solid">tulip-bulb47</p>`, 3))
 	v.do(zoomWhole(0, 0, 1280, 720))
-	if got := v.stripes(100, 1280); !strings.HasPrefix(got, "black1") || strings.Contains(got, " ") {
+	if got := v.stripes(1280); !strings.HasPrefix(got, "black1") || strings.Contains(got, " ") {
 		t.Errorf("the pictures show %q, want three black boxes", got)
 	}
 }
