@@ -78,14 +78,14 @@ function isPinned(element, area) {
 /** @param {Elem} element @param {Elem} area */
 const movesWith = (element, area) => (area === pageArea() || contains(area, element)) && !isPinned(element, area);
 
-// drawing is a hash of the subject's text, and of where its middle lies, which tells identical rows apart.
+// drawing is a hash of the subject's text and height, and of where its middle lies, which tells identical rows apart.
 fovea.drawing = () => {
   const { area } = must(walk);
   const blocks = flowOf(walkedSubject()).blocks.filter(isTextBlock);
   const middle = blocks[blocks.length >> 1]?.element;
   const place = middle && movesWith(middle, area) ? Math.round((middle.getBoundingClientRect().top - contentOrigin(area)) / 4) : 0;
   const text = blocks.map(rawText).join('\n');
-  let hash = place;
+  let hash = place * 31 + walkedSubject().scrollHeight;
   for (let i = 0; i < text.length; i++) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) | 0;
   return hash;
 };
