@@ -91,6 +91,8 @@ const lively = `<script>for (const type of ['click', 'keydown']) addEventListene
 func (s *testBed) show(page string) {
 	s.Helper()
 	s.page.Store(new(page + lively))
+	// The pointer of the last page would hover over this one.
+	_, _ = s.session.Browser().Do(s.Context(), action.Hover{Point: action.Point{X: 1270, Y: 710}})
 	_, err := s.session.Browser().Do(s.Context(), action.Goto{URL: s.site.URL + "/page"})
 	check.Must(s, err)
 	check.Must(s, s.session.Look(s.Context()))

@@ -180,7 +180,7 @@ func (r reader) action(d declaration, o object) (Action, error) {
 			return nil, err
 		}
 	}
-	if a, isTap := action.Interface().(*tap); isTap {
+	if a, isTap := reflect.TypeAssert[*tap](action); isTap {
 		return Click{Point: a.Point, Naming: a.Naming, Button: "left", Count: 1, Effect: a.Effect}, nil
 	}
 	return action.Elem().Interface().(Action), nil

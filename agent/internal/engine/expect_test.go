@@ -2,6 +2,7 @@ package engine
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/fovea-agent/fovea/browser/action"
@@ -104,6 +105,19 @@ func TestAChoiceThatSavesByItselfEndsATaskWithNoWords(t *testing.T) {
 			f.play(decide(action.Set{Point: press.Point, Checked: true}, succeed), decide(succeed))
 			if f.wantEnding(history.Success, ""); len(f.requests) != requests {
 				t.Errorf("it took %d requests, want %d", len(f.requests), requests)
+			}
+		})
+	}
+}
+
+func TestAWholeZoomCostsPicturesOnlyWhereSomethingScrolls(t *testing.T) {
+	for page, told := range map[string]string{counter: "nothing scrolls there", counter + `<p style="margin-top:1500px">End`: "Your zoom on the whole, in columns"} {
+		t.Run(told, func(t *testing.T) {
+			f := newFixture(t, page)
+			f.play(decide(action.Zoom{Box: action.Box{W: 600, H: 600}, Whole: true}), decide(succeed))
+			f.wantTold(1, told)
+			if scrolls := page != counter; (len(f.pictures(1)) > 1) != scrolls || strings.Contains(f.requests[0].Text(), "screens below") != scrolls {
+				t.Errorf("it had %d pictures, after:\n%s", len(f.pictures(1)), f.requests[0].Text())
 			}
 		})
 	}

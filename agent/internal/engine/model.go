@@ -84,7 +84,13 @@ func (m Model) Decide(ctx context.Context, o Observation) (Decision, error) {
 	// The page is read while the model thinks, which costs the turn no time.
 	seen := source.Screen{Step: d.Number, Size: screen.Size, Address: r.redact(r.screen.Tabs[r.screen.Current].URL), HasCrops: len(r.screen.Crops) > 0}
 	var reading sync.WaitGroup
-	reading.Go(func() { seen.Page, seen.Messages, _ = r.readPage(ctx, r.config.Browser.WatchesMessages) }) // A page that cannot answer shows no value.
+	reading.Go(func() { // A page that cannot answer shows no value.
+		if len(r.values) == 0 && !r.config.Browser.WatchesMessages {
+			seen.Page, _ = r.browser.Skim(ctx) // Only describeValues needs the boxes of words.
+		} else {
+			seen.Page, seen.Messages, _ = r.readPage(ctx, r.config.Browser.WatchesMessages)
+		}
+	})
 	if r.whereabouts = ""; len(r.values) > 0 {
 		reading.Wait()
 		r.whereabouts = describeValues(r.values, seen.Page, d.view)

@@ -86,6 +86,10 @@ func (s *Session) screenParts(view overlay.View) ([]model.Part, error) {
 func (s *Session) cropParts(view overlay.View) (parts []model.Part, err error) {
 	moments := s.zoomMoments
 	for _, crop := range s.screen.Crops {
+		if crop.IsOnScreen {
+			parts = append(parts, model.Part{Text: "Your zoom on the whole: nothing scrolls there, so the screen shows all of it."})
+			continue
+		}
 		var picture overlay.Picture
 		if crop.Whole {
 			picture, err = view.Plain(crop.Frame)

@@ -23,10 +23,10 @@ func shown(seen remote.Observation, err error) (*sdk.CallToolResult, error) {
 	result := &sdk.CallToolResult{IsError: seen.Refused}
 	text := seen.Text + describeCopy(seen.Copied)
 	for _, part := range seen.Pictures {
-		result.Content = append(result.Content,
-			&sdk.TextContent{Text: strings.TrimPrefix(text+"\n"+part.Text, "\n")},
-			&sdk.ImageContent{MIMEType: "image/jpeg", Data: part.Picture.JPEG})
-		text = ""
+		if text = strings.TrimPrefix(text+"\n"+part.Text, "\n"); part.Picture != nil {
+			result.Content = append(result.Content, &sdk.TextContent{Text: text}, &sdk.ImageContent{MIMEType: "image/jpeg", Data: part.Picture.JPEG})
+			text = ""
+		}
 	}
 	return result, nil
 }
