@@ -111,7 +111,7 @@ func TestAChoiceThatSavesByItselfEndsATaskWithNoWords(t *testing.T) {
 }
 
 func TestAWholeZoomCostsPicturesOnlyWhereSomethingScrolls(t *testing.T) {
-	for page, told := range map[string]string{counter: "nothing scrolls there", counter + `<p style="margin-top:1500px">End`: "Your zoom on the whole, in columns"} {
+	for page, told := range map[string]string{counter: "nothing scrolls there", counter + `<p style="margin-top:1500px">End`: "Your zoom on the whole, from its top"} {
 		t.Run(told, func(t *testing.T) {
 			f := newFixture(t, page)
 			f.play(decide(action.Zoom{Box: action.Box{W: 600, H: 600}, Whole: true}), decide(succeed))

@@ -85,7 +85,7 @@ func (s *Session) screenParts(view overlay.View) ([]model.Part, error) {
 
 func (s *Session) cropParts(view overlay.View) (parts []model.Part, err error) {
 	moments := s.zoomMoments
-	for _, crop := range s.screen.Crops {
+	for i, crop := range s.screen.Crops {
 		if crop.IsOnScreen {
 			parts = append(parts, model.Part{Text: "Your zoom on the whole: nothing scrolls there, so the screen shows all of it."})
 			continue
@@ -103,8 +103,10 @@ func (s *Session) cropParts(view overlay.View) (parts []model.Part, err error) {
 		switch {
 		case crop.Vanished:
 			caption = "This showed for a moment since the last picture, and is gone now:"
+		case crop.Whole && i > 0 && s.screen.Crops[i-1].Whole:
+			caption = "More, further down or of your next zoom on a whole:"
 		case crop.Whole:
-			caption = "Your zoom on the whole, in columns from left to right. It has no screen coordinates, so aim at its parts by words:"
+			caption = "Your zoom on the whole, from its top; a narrow one goes on in columns. It has no screen coordinates, so aim at its parts by words:"
 		case len(moments) > 0:
 			caption, moments = "Your zoom "+moments[0]+", labelled in screen coordinates:", moments[1:]
 		}
