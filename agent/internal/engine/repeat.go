@@ -106,7 +106,7 @@ func (r *run) nextOfRepeat(ctx context.Context, o Observation, m Model) (d Decis
 			d.Model, d.Rationale, d.isUnseen, p.then = history.Repeated, "All passes are done.", true, nil
 			return d, true, nil
 		case p.finished == p.passes():
-			return d, false, r.endRepeat(ctx, "That is all of them, and each had the effects of your own")
+			return d, false, r.endRepeat(ctx, "That is all of them, with no surprise")
 		case p.player == nil:
 			turns, err := passFor(p.first, p.Repeat, p.finished+1)
 			if err == nil {
