@@ -38,8 +38,12 @@ type readLine struct {
 func (b *Browser) Read(ctx context.Context) (*place.Page, error) { return b.read(ctx, false) }
 
 // Skim is Read at a fraction of its cost on a page of much text. Words have no boxes of their own, and a long
-// paragraph that is out of view counts as readable if its start is. So it must not confirm a fact.
-func (b *Browser) Skim(ctx context.Context) (*place.Page, error) { return b.read(ctx, true) }
+// paragraph that is out of view counts as readable in full, if at all. The first after a Look may be of
+// that Look's moment. So it must not confirm a fact.
+func (b *Browser) Skim(ctx context.Context) (*place.Page, error) {
+	b.screen.NoteSkim()
+	return b.read(ctx, true)
+}
 
 func (b *Browser) read(ctx context.Context, skims bool) (*place.Page, error) {
 	var found []page.Finding[readPart]

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/place"
 )
 
@@ -21,7 +22,7 @@ func TestSkimGivesTheTextThatReadDoes(t *testing.T) {
 	t.Parallel()
 	prose := strings.Repeat(`Some <a href=/x>linked</a> words
 		and <b>bo</b>ld ones. `, 12)
-	v := open(t, `<p>`+prose+`<span style="opacity:0">clear</span></p><p style="margin-top:2000px">`+prose+`<br>Total <span style="opacity:0">1</span>2</p>
+	v := open(t, `<p>`+prose+`<span style="opacity:0">clear</span></p><p style="margin-top:2000px">`+prose+`</p><p>Total <span style="opacity:0">1</span>2</p>
 		<p style="color:#fff">`+strings.Repeat("white ", 50)+`</p><label>Town <input value=Graz></label>`)
 	read, err := v.browser.Read(t.Context())
 	must(t, err)
@@ -32,6 +33,15 @@ func TestSkimGivesTheTextThatReadDoes(t *testing.T) {
 	}
 	if len(read.Lines) != 5 || !slices.EqualFunc(read.Lines, skimmed.Lines, isSame) || len(skimmed.Lines[1].Words) != 1 {
 		t.Errorf("Read gave %+v\nand Skim %+v", read.Lines, skimmed.Lines)
+	}
+	// The next skim is begun ahead, before the new closed root is known.
+	v.browser.DecodeAhead(true)
+	defer v.browser.DecodeAhead(false)
+	_, err = page.Evaluate[page.Empty](mainFrame(t, v.browser), `void (document.body.appendChild(document.createElement('x-card')).attachShadow({mode: 'closed'}).innerHTML = 'Zoe')`).Wait(t.Context())
+	must(t, err)
+	v.look()
+	if skimmed, err = v.browser.Skim(t.Context()); err != nil || len(skimmed.Find("Zoe", "")) != 1 {
+		t.Errorf("a skim after a change gave %+v, %v", skimmed, err)
 	}
 }
 

@@ -42,6 +42,8 @@ type Screen struct {
 	origin     origin
 	transients *transients
 	crops      []Crop
+	// skims is set if the last picture was skimmed, so that the next is likely to be.
+	skims bool
 	// canvas is the box of a still canvas that an action has touched, and moving what changes by itself.
 	canvas image.Rectangle
 	moving match.Regions
@@ -75,6 +77,9 @@ func New(w *page.Window, writes *traffic.Writes, options Options) *Screen {
 	return &Screen{MostLoads: 40, window: w, writes: writes, options: options, transients: &transients{}}
 }
 
+// NoteSkim has the page begin its next skim as soon as the next picture is taken, while that is decoded.
+func (s *Screen) NoteSkim() { s.skims = true }
+
 // Seen is the last picture.
 func (s *Screen) Seen() Picture { return s.seen }
 
@@ -100,6 +105,10 @@ func (s *Screen) Look(ctx context.Context) (Sight, error) {
 	if s.options.Marks {
 		sight.Marks = s.listMarks(ctx)
 	}
+	if f, err := now.Tab.Frame(now.Tab.MainFrameID()); err == nil && s.DecodesAhead && s.skims && s.ShowsSeen(now.Tab) {
+		page.Ask[page.Empty](f, "skimAhead", page.Empty{})
+	}
+	s.skims = false
 	s.transients = &transients{base: now, revision: now.activity.Revision}
 	s.transients.watch(s.window)
 	return sight, nil

@@ -13,8 +13,9 @@ const isTuckedAway = (element, style) => element !== document.body && element !=
 // each a node with its text and style, or else it is a frame. With `searching` it also holds
 // what Ctrl+F sees: the values of fields, and what is folded away until it is found. Elements
 // that match `apart` share no line with others, and each begins with a block of no pieces.
-/** @param {Maybe<Elem>} root */
-function flowOf(root, searching = false, apart = '') {
+// One that `isWhole` accepts is not entered, and is its block's only piece.
+/** @param {Maybe<Elem>} root @param {ElemTest} [isWhole] */
+function flowOf(root, searching = false, apart = '', isWhole = undefined) {
   /** @type {Flow} */
   const flow = { elements: [], blocks: [] };
   /** @type {TextBlock | null} */
@@ -53,6 +54,8 @@ function flowOf(root, searching = false, apart = '') {
     if (FRAME_TAGS.has(tag)) {
       if (style.visibility === 'visible' && element.clientWidth > 1) flow.blocks.push({ element });
       block = null;
+    } else if (isBlock && style.visibility === 'visible' && isWhole?.(element)) {
+      add(element, element.textContent, style, element);
     } else if (tag === 'br') {
       add(element, '\n', style, owner);
     } else if (tag !== 'input' && tag !== 'textarea') {

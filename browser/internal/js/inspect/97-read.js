@@ -3,6 +3,7 @@ const MOST_READ_LINES = 20_000;
 const LONGEST_FIGURE = 40;
 // A text this long is no label, heading or key.
 const SHORTEST_PROSE = 200;
+const NOT_PROSE = ':not(a,abbr,b,cite,code,em,i,mark,q,s,small,span,strong,sub,sup,u),[role],[hidden]';
 const SHOWN_VALUES = `input:not([type=hidden]),textarea,select,${TOGGLES}`;
 
 // isDrawnAsHint is for a text in italics, or in a grey that the text around it does not have.
@@ -101,30 +102,26 @@ function* readableLines(root, sight, lineOf, skims = false) {
     return line.words.length ? line : undefined;
   }
 
-  // proseOf takes a paragraph that is out of view as one piece, if its start can be read.
-  /** @param {Piece[]} pieces @param {Elem} element @returns {ReadLine | undefined} */
-  function proseOf(pieces, element) {
-    const text = pieces.map((piece) => piece.text).join('');
-    const box = text.length >= SHORTEST_PROSE && element.getBoundingClientRect();
-    const start = box && !overlap(box, screen) && textOf(pieces.slice(0, 1));
-    if (!start) return undefined;
-    const line = { ...start, words: [{ text: tidy(text), box: plainBox(box) }] };
-    for (const { node } of pieces) lineOf?.set(node, line);
-    return line;
-  }
+  /** @param {Elem} element */
+  const isFarProse = (element) => !element.querySelector(NOT_PROSE) && !shadowOf(element) && !element.matches(SHOWN_VALUES) && !element.isContentEditable &&
+    element.textContent.length >= SHORTEST_PROSE && !overlap(element.getBoundingClientRect(), screen);
 
-  for (const block of flowOf(root, false, `${SHOWN_VALUES},button,h1,h2,h3,h4,h5,h6`).blocks) {
+  for (const block of flowOf(root, false, `${SHOWN_VALUES},button,h1,h2,h3,h4,h5,h6`, skims ? isFarProse : undefined).blocks) {
     const { element, pieces } = block;
     if (!pieces) {
       if (sight(element, element.getBoundingClientRect(), false)) yield { element };
     } else if (!pieces.length) {
       const line = element.matches(SHOWN_VALUES) && valueIn(element);
       if (line) yield { element, line };
+    } else if (skims && pieces[0].node === element) {
+      const box = element.getBoundingClientRect();
+      const seen = sight(element, box, true);
+      if (seen) yield { element, line: { words: [{ text: tidy(pieces[0].text), box: plainBox(box) }], dimmed: seen === DIMMED } };
     } else {
       const editor = closest(element, EDITORS);
       for (let from = 0, to = 0; from < pieces.length; from = ++to) {
         while (to < pieces.length && pieces[to].node.nodeName !== 'BR') to++;
-        const line = (skims && proseOf(pieces.slice(from, to), element)) || textOf(pieces.slice(from, to));
+        const line = textOf(pieces.slice(from, to));
         if (line) yield { element, block, line: Object.assign(line, editor && { kind: 'field', label: fieldName(editor) }) };
       }
     }
@@ -147,7 +144,8 @@ function noteUnread(lineOf) {
   }
 }
 
-fovea.read = ({ skims } = {}) => {
+/** @param {boolean} skims @returns {ReturnType<Fovea['read']>} */
+function readDocument(skims) {
   const AREAS = {
     dialog: 'dialog,[role=dialog],[role=alertdialog],[aria-modal=true]',
     search: 'search,[role=search],[role=searchbox],input[type=search]',
@@ -202,7 +200,7 @@ fovea.read = ({ skims } = {}) => {
   /** @type {Map<Node, ReadLine>} */
   const lineOf = new Map();
   const found = readableLines(document.documentElement, newSight(), lineOf, skims).take(MOST_READ_LINES).toArray();
-  noteUnread(lineOf);
+  if (!skims) noteUnread(lineOf);
   /** @type {Parameters<typeof toneOf>[1]} */
   const searched = new Map();
   const parts = found.map(({ element, line, block }) => {
@@ -222,4 +220,23 @@ fovea.read = ({ skims } = {}) => {
     return { own: { line: { ...line, block: numberOf(element), isButton: element.matches('button,input'), isError: !!block && toneOf(block, searched) === ERROR_TONE } } };
   });
   return [{ own: { blocks, isCut: parts.length === MOST_READ_LINES } }, ...parts];
+}
+
+/** @type {{parts: ReturnType<Fovea['read']>, of: typeof pictured} | undefined} */
+let skimmed;
+
+// What a closed root holds could not be seen before Go handed it in.
+const { adoptRoot } = fovea;
+fovea.adoptRoot = (root) => {
+  skimmed = undefined;
+  adoptRoot(root);
+};
+
+// skimAhead works while Go decodes the picture that has just been taken.
+fovea.skimAhead = () => void (skimmed = { parts: readDocument(true), of: pictured });
+
+fovea.read = ({ skims = false } = {}) => {
+  const ahead = skimmed;
+  skimmed = undefined;
+  return skims && ahead?.of === pictured ? ahead.parts : readDocument(skims);
 };

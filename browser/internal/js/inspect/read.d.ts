@@ -13,6 +13,7 @@ interface ReadBlock { parent: number; box: Box; isRow: boolean; isCard: boolean;
 
 interface Fovea {
   read: (how?: { skims?: boolean }) => Part<{ blocks: ReadBlock[]; isCut: boolean } | { line: ReadLine }>[];
+  skimAhead: () => void;
   flushMessages: (restart: boolean) => void;
 }
 
