@@ -54,6 +54,7 @@ func Doubt(before, after Scene, expected string) string {
 	hasNew := func(is func(place.Line) bool) bool {
 		return slices.ContainsFunc(after.Page.Lines, func(line place.Line) bool { return !line.IsInput() && is(line) && isNew(line) })
 	}
+	holds := func(line place.Line) bool { return place.Contains(line.Text, expected) }
 	asksAgain := hasNew(func(line place.Line) bool { return unsettled.MatchString(line.Text) })
 	shownBefore := before.timesSaid(expected)
 	if before.Page.HasDialog() && len(before.Before) > 0 { // The dialog may have covered them.
@@ -75,8 +76,8 @@ func Doubt(before, after Scene, expected string) string {
 	case len(before.Page.Lines) == 0, after.timesSaid(expected) <= shownBefore:
 		return "the expected words may have shown before the last action"
 	case hasNew(func(line place.Line) bool {
-		return place.Contains(line.Text, expected) && (line.IsError || unsettled.MatchString(place.Replace(line.Text, expected, " ")))
-	}):
+		return holds(line) && unsettled.MatchString(place.Replace(line.Text, expected, " "))
+	}), hasNew(holds) && !hasNew(func(line place.Line) bool { return holds(line) && !line.IsError }):
 		return "the expected words stand in what may be a refusal or a question"
 	}
 	return ""

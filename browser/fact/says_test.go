@@ -28,6 +28,7 @@ func TestAnUnseenEndIsTakenOnlyOnNewWordsThatSaySo(t *testing.T) {
 		{"List", "List|Invoice 7|!Overdue", "Invoice 7", ""},
 		{"Form|!Name must be given", "Form|!Name must be given|Saved", "saved", ""},
 		{"Form", "Form|Do not disturb is on", "Do not disturb", ""},
+		{"Account", "Account|!Disabled|Account disabled.", "disabled", ""},
 		{"Form", "List", "", ""},
 		{"Form", "Form", "saved", "do not show"},
 		{"Form", "Form|Unsaved changes", "saved", "do not show"},

@@ -111,7 +111,7 @@ func (r *run) doubtUnseen(ctx context.Context, t *turn, done *action.Done) (stri
 	case !done.Success || t.Middleware != nil:
 		return "that turn also acted", nil
 	case done.Expect == "" && !needsNoWords:
-		return "that turn also acted, and expected no words", nil
+		return "it expected no words, and no last set or select was seen to save by itself", nil
 	case slices.ContainsFunc(t.events, func(e event.Event) bool { return !e.Kind.IsRoutine() }):
 		return "another notice came up", nil
 	}
