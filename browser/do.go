@@ -103,7 +103,7 @@ func (b *Browser) beginAction(a action.Action) {
 
 // onPage performs an action that needs the current document to answer.
 func (b *Browser) onPage(ctx context.Context, a action.Action, isData bool) ([]string, error) {
-	ctx, t, done := b.window.Operation(ctx, b.window.Limits.Action)
+	ctx, t, done := b.window.Operation(ctx, b.screen.GrantTime(a))
 	defer done()
 	if err := t.RefuseIfBlocked(); err != nil {
 		return nil, err
