@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/internal/source"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/place"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
 )
@@ -37,6 +41,8 @@ type recorder struct {
 
 	folder *os.Root
 	steps  []caused
+	// own is the task, and the actions so far in the model's words.
+	own string
 	// shown is the frame of the last step, if that is a screen.
 	shown string
 	// sawTransient means that the last turn showed the model something that came and went.
@@ -52,7 +58,7 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 		return nil, err
 	}
 	defer r.folder.Close()
-	r.vars = action.Variables(r.vars).WithOrigin(run.URL)
+	r.vars, r.own = action.Variables(r.vars).WithOrigin(run.URL), run.Task
 	var turns []history.Step
 	for turn, err := range run.AllSteps() {
 		if err != nil {
@@ -102,6 +108,11 @@ func (r *recorder) addTurn(turn history.Step) error {
 			return err
 		}
 	}
+	for _, act := range acts {
+		if !strings.HasPrefix(act.Text, action.Done{}.Type()) {
+			r.own += "\n" + act.Text
+		}
+	}
 	if r.keepsReadings {
 		if err := r.addReading(turn, actions); err != nil {
 			return err
@@ -116,6 +127,8 @@ func (r *recorder) addTurn(turn history.Step) error {
 			r.add(Step{handover: source.Unread})
 		case !action.Observes(a) || is[action.Read](Step{action: a}):
 			err = r.addAction(a, acts[i], turn.Before)
+		case !r.keepsReadings && is[action.Done](Step{action: a}):
+			r.addExpected(a)
 		case r.keepsBoxes && action.Has(a, action.ReadsBox):
 			r.add(Step{action: a})
 		case r.keepsReadings && !is[action.Repeat](Step{action: a}): // Its passes follow as turns of their own.
@@ -132,7 +145,9 @@ func (r *recorder) addTurn(turn history.Step) error {
 func (r *recorder) addReading(turn history.Step, actions []action.Action) error {
 	reads, zooms := turn.Notes != "", 0
 	for _, a := range actions {
-		reads = reads || action.Has(a, action.Reports)
+		// The words that it expected stand for the screen that a done would have seen.
+		done, _ := a.(action.Done)
+		reads = reads || action.Has(a, action.Reports) && (done.Expect == "" || mayHoldReading(done, r.own))
 		if _, isZoom := a.(action.Zoom); isZoom {
 			zooms++
 		}
@@ -161,15 +176,37 @@ func (r *recorder) addObservation(turn history.Step, actions []action.Action, i 
 			r.add(Step{handover: "the run read a screen that it kept no picture of"})
 		}
 	}
-	a := actions[i]
-	if done, _ := a.(action.Done); done.Expect != "" {
-		r.add(Step{action: action.Wait{Seconds: DefaultPatience.Seconds(), Text: done.Expect}})
-		done.Expect = ""
-		a = done
-	}
-	r.add(Step{action: a})
+	r.add(Step{action: r.addExpected(actions[i])})
 	return err
 }
+
+// addExpected keeps the words that a done was taken on as a wait, and returns the action without them.
+func (r *recorder) addExpected(a action.Action) action.Action {
+	done, _ := a.(action.Done)
+	if done.Expect == "" {
+		return a
+	}
+	r.add(Step{action: action.Variables(r.vars).NameIn(action.Wait{Seconds: DefaultPatience.Seconds(), Text: done.Expect})})
+	done.Expect = ""
+	return done
+}
+
+var valueWord = regexp.MustCompile(`\S*\d[\pL\d]*|[^.!?]\s\p{Lu}[\pL\d]+`)
+
+// mayHoldReading reports whether an answer may give something that was read from a screen: it is no sentence, or has
+// a figure or a name that neither the task nor the actions hold.
+func mayHoldReading(done action.Done, own string) bool {
+	found := valueWord.FindAllString(done.Answer, -1)
+	if len(strings.Fields(done.Answer)) <= shortestSentence {
+		found = strings.Fields(done.Answer)
+	}
+	return len(done.Data) > 0 || slices.ContainsFunc(found, func(match string) bool {
+		words := strings.Fields(match)
+		return !place.Contains(own, strings.TrimFunc(words[len(words)-1], unicode.IsPunct))
+	})
+}
+
+const shortestSentence = 2
 
 func (r *recorder) addScreen(frame string) error {
 	if frame == r.shown {

@@ -42,7 +42,7 @@ func (s *testBed) wantTold(parts ...string) {
 
 const people = `<table id=list></table>
 <dialog id=box><label>Team <input id=team></label><button onclick="fetch('/save',{method:'POST',body:who+' '+team.value});box.close()">Save</button></dialog>
-<script>for (const name of ['Al Berg', 'Ann Lee', 'Bo Chen', 'Cy Diaz', 'Di Fox'])
+<script>for (const name of ['Ann Lee', 'Bo Chen', 'Cy Diaz', 'Di Fox'])
 list.insertRow().innerHTML = '<td>' + name + '<td><button onclick="who=\'' + name + '\';team.value=\'\';box.showModal()">Edit</button>'</script>`
 
 func TestRepeatDoesTheSameForOtherRowsAndStopsAtASurprise(t *testing.T) {
@@ -129,6 +129,41 @@ func TestADoneAfterARepeatCountsOnlyIfAllPassesWereDone(t *testing.T) {
 		end, _ := s.repeat(page, []action.Action{clickOn("Alpha", ""), action.Repeat{Items: []string{"Alpha", other}}, action.Done{Success: true, Answer: "both", Expect: "shared"}})
 		if end.Answer != answer {
 			t.Errorf("with %s, the answer is %q", other, end.Answer)
+		}
+	}
+}
+
+func TestOnlyAnAnswerThatMayHaveBeenReadNeedsItsScreen(t *testing.T) {
+	for answer, want := range map[string]bool{
+		"":                                  false,
+		"Created the issue Delta task.":     false,
+		"It is saved. All 3 are there.":     false,
+		"Paris":                             true,
+		"She lives in Paris, and is saved.": true,
+		"Saved; the total was 18.50.":       true,
+	} {
+		if got := mayHoldReading(action.Done{Answer: answer}, `add 3 issues, such as "Delta task"`); got != want {
+			t.Errorf("%q: %v", answer, got)
+		}
+	}
+}
+
+func TestNoTurnOrRepeatGoesOnPastARefusalThatOnlyThePageShows(t *testing.T) {
+	s := newTestBed(t)
+	const page = `<label>Name <input id=who></label><p id=out style="color:#ba2121"></p><button onclick="record('list')">List</button>` +
+		`<button onclick="record(who.value); out.textContent = who.value == 'Bob' ? 'Please correct the error below.' : ''">Save</button>`
+	save := clickOn("Save", "")
+	save.Effect = action.Submit
+	name := func(text string) action.Action {
+		return action.Type{Naming: action.Naming{On: "Name", Unplaced: true}, Text: text, Replace: true}
+	}
+	for want, turn := range map[string][]action.Action{
+		"Bob":     {name("Bob"), save, clickOn("List", "")},
+		"Ann Bob": {name("Ann"), save, action.Repeat{Items: []string{"Ann", "Bob", "Cyd"}}},
+	} {
+		_, got := s.repeat(page, turn)
+		if s.wantTold("what looks like an error"); strings.Join(got, " ") != want {
+			t.Errorf("the site recorded %q, want %s", got, want)
 		}
 	}
 }

@@ -98,6 +98,7 @@ const (
 	ActionRefused  Kind = "action_refused" // Subject is the action, and Detail the cause.
 	ActionsSkipped Kind = "actions_skipped"
 	DoneIgnored    Kind = "done_ignored"   // Detail is the cause.
+	ErrorShown     Kind = "error_shown"    // Subject is the action.
 	Repeated       Kind = "repeated"       // Number passes were added, and Detail says why no more.
 	ReplyUnusable  Kind = "reply_unusable" // Detail is the cause.
 	HandedOver     Kind = "handed_over"    // the same

@@ -90,6 +90,7 @@ var declarations = map[Kind]declaration{
 	ActionRefused:  {says: "{subject} failed: {detail}"},
 	ActionsSkipped: {says: "The actions after it were skipped."},
 	DoneIgnored:    {says: "`done` was ignored, since {detail}.", advice: "Check the screen, and send it again if the task is done."},
+	ErrorShown:     {says: "After {subject}, the page shows what looks like an error, so the site may have refused it."},
 	Repeated:       {says: "Passes after your own: {number}. {detail}."},
 	ReplyUnusable:  {says: "Your last reply was not used, and nothing was done: {detail}"},
 	HandedOver:     {says: "A replay of an earlier run stopped because {detail}.", advice: goOn},

@@ -13,7 +13,7 @@ func saying(lines string) fact.Scene {
 	var all []place.Line
 	for text := range strings.FieldsFuncSeq(lines, func(r rune) bool { return r == '|' }) {
 		line := place.Line{Text: strings.TrimLeft(text, "!~="), IsError: text[0] == '!', Dimmed: text[0] == '~'}
-		if line.Words = make([]place.Word, len(strings.Fields(text))); text[0] == '=' {
+		if text[0] == '=' {
 			line.Kind = place.Field
 		}
 		all = append(all, line)
@@ -42,6 +42,7 @@ func TestAnUnseenEndIsTakenOnlyOnNewWordsThatSaySo(t *testing.T) {
 		{"Form", "Form|!Ann", "Ann", "refusal"},
 		{"Form", "Form|Saved|!Choose a later date", "saved", "error"},
 		{"Form", "Form|!Required", "", "error"},
+		{"Form|!Please correct the error below", "Form|Saved|!Please correct the error below", "saved", "error"},
 		{"~List|Void it?", "~List|Void it?|Invoice voided", "voided", ""},
 		{"~List|Void it?", "~List|Voided for good. Are you sure", "voided", "dialog"},
 		{"~List|Edit", "~List|Edit", "", "dialog"},

@@ -9,6 +9,7 @@ import (
 	"image"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -72,7 +73,13 @@ func Playwright(run *history.Record) (string, error) {
 			return "", err
 		}
 	}
-	s.expectPage(run.Last.URL)
+	// A step has the address that it began on, which one that acts may leave.
+	if !slices.ContainsFunc(run.Last.Acts, func(act history.Act) bool {
+		a, err := action.Unmarshal(act.Action)
+		return err == nil && !action.Observes(a)
+	}) {
+		s.expectPage(run.Last.URL)
+	}
 	s.Use = s.options()
 	return render("spec.js.tmpl", s)
 }

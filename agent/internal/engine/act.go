@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/internal/source"
@@ -18,10 +17,7 @@ import (
 	"github.com/fovea-agent/fovea/overlay"
 )
 
-const (
-	longestActText = 300
-	mostCollected  = 100_000
-)
+const longestActText = 300
 
 // act performs a turn's actions in order. After one that fails or ends the run, the rest are skipped.
 func (r *run) act(ctx context.Context, t *turn) error {
@@ -49,6 +45,7 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		if err := r.noteScene(ctx, t, i); err != nil {
 			return err
 		}
+		wasRefused := r.watchForRefusal(ctx, t, i)
 		err := r.permit(ctx, t, i)
 		if _, refused := errors.AsType[*browser.Refusal](err); t.dropped || t.end != nil || err != nil && !refused {
 			return err
@@ -90,6 +87,12 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		}
 		if err := r.noteConsequences(ctx, t, i); err != nil {
 			return err
+		}
+		if stops, err := wasRefused(); err != nil {
+			return err
+		} else if stops {
+			t.stop(event.Event{Kind: event.ErrorShown, Subject: act.Text}, skipped)
+			return nil
 		}
 	}
 	return nil
@@ -134,7 +137,9 @@ func (r *run) place(ctx context.Context, t *turn, i int) error {
 	}
 	t.Actions[i] = placed
 	t.Acts[i].Action = r.secrets.RedactJSON(action.Marshal(r.withoutSecrets(placed)))
-	t.Acts[i].Path, _ = action.Trace(placed)
+	if !t.acted || !action.NamingOf(a).Unplaced { // What an earlier action has brought up is not in the turn's picture.
+		t.Acts[i].Path, _ = action.Trace(placed)
+	}
 	return nil
 }
 
@@ -239,11 +244,16 @@ func (t *turn) noteRefusal(err error, act *history.Act, skipped int) error {
 	if _, refused := errors.AsType[*browser.Refusal](err); !refused {
 		return err
 	}
-	t.fail(event.Event{Kind: event.ActionRefused, Subject: act.Text, Detail: act.Error})
-	if skipped > 0 {
+	t.failure = &event.Event{Kind: event.ActionRefused, Subject: act.Text, Detail: act.Error}
+	t.stop(*t.failure, skipped)
+	return nil
+}
+
+// stop tells why the rest of a turn is not done.
+func (t *turn) stop(why event.Event, skipped int) {
+	if t.tell(why); skipped > 0 {
 		t.tell(event.Event{Kind: event.ActionsSkipped})
 	}
-	return nil
 }
 
 // Refuse returns a *browser.Refusal, which the Decider is told of.
@@ -280,46 +290,15 @@ func (p performer) Do(ctx context.Context, a action.Action) error {
 	case action.Ask:
 		return r.askPerson(ctx, t, a)
 	case action.Collect:
-		return r.collect(t, r.fillEach(a.Items))
+		return r.collect(t, r.fillEach(a.Items), "")
 	case action.Call:
 		return r.call(ctx, t, a)
 	case action.Read:
 		return r.read(ctx, t, a)
 	}
 	copied, err := r.browser.Do(ctx, r.values.FillIn(a))
-	if _, isCopy := a.(action.Copy); isCopy && err == nil {
-		return r.collect(t, copied)
+	if copying, isCopy := a.(action.Copy); isCopy && err == nil {
+		return r.collect(t, copied, copying.What)
 	}
 	return err
-}
-
-// notePartialCopy tells the person of a copy that could not get all. A recording cannot weigh that, so it hands over.
-func (r *run) notePartialCopy(t *turn) {
-	i := slices.IndexFunc(t.events, func(e event.Event) bool { return e.Kind == event.PartOfWhole })
-	if i < 0 || !slices.ContainsFunc(t.Actions, is[action.Copy]) {
-		return
-	}
-	r.Warn(fmt.Sprintf("Step %d copied a list. %s", t.Number, t.events[i]))
-	if t.Model == history.Replayed && r.refusal == nil {
-		r.refusal = Refuse("it got only a part: %s", t.events[i].Detail)
-	}
-}
-
-// collect keeps each item once.
-func (r *run) collect(t *turn, items []string) error {
-	if len(r.collected)+len(items) > mostCollected {
-		return Refuse("a run collects at most %d items", mostCollected)
-	}
-	added := 0
-	for _, item := range items {
-		item = r.redact(item)
-		if strings.TrimSpace(item) != "" && !r.collected[item] {
-			r.collected[item] = true
-			r.result.Collected = append(r.result.Collected, item)
-			t.Collected = append(t.Collected, history.Item{Text: item, URL: t.URL})
-			added++
-		}
-	}
-	t.tell(event.Event{Kind: event.Collected, Value: strconv.Itoa(len(items)), Number: added, Total: len(r.collected)})
-	return nil
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -70,6 +71,37 @@ func (r *run) noteScene(ctx context.Context, t *turn, i int) (err error) {
 		t.sceneBefore.Page, t.sceneBefore.Events = r.pageBehind, nil
 	}
 	return err
+}
+
+// watchForRefusal comes before action i. If the decider will go on past its result unseen, it returns
+// what tells afterwards whether the page has answered a submit with an error, as many do under status 200.
+func (r *run) watchForRefusal(ctx context.Context, t *turn, i int) func() (bool, error) {
+	a, before := t.Actions[i], r.pageBehind
+	goesOn := t.Model == history.Repeated || slices.ContainsFunc(t.Actions[i+1:], func(next action.Action) bool {
+		return !action.Has(next, action.Looks|action.Waits) || is[action.Repeat](next)
+	})
+	if !goesOn || t.Middleware != nil || !action.Has(a, action.Presses|action.UsesKeyboard|action.AnswersDialog) {
+		return func() (bool, error) { return false, nil }
+	}
+	if action.HasEffect(a) && r.browser.Settle(ctx) == nil {
+		if now, err := r.browser.Skim(ctx); err == nil { // The action meets any failure too.
+			before = now
+		}
+	}
+	return func() (bool, error) {
+		came, err := t.Acts[i].Caused, error(nil)
+		if t.pending == &t.Acts[i] {
+			came, err = r.browser.Consequences(ctx)
+		}
+		if err != nil || !came.Wrote && !action.HasEffect(a) {
+			return false, err
+		}
+		after, err := r.browser.Skim(ctx)
+		if errors.Is(err, browser.ErrUnanswered) {
+			return false, nil
+		}
+		return err == nil && fact.ShowsRefusal(cmp.Or(before, place.EmptyPage()), after), err
+	}
 }
 
 func is[A action.Action](a action.Action) bool {

@@ -38,6 +38,8 @@ func passFor(first []history.Step, ask action.Repeat, pass int) ([]history.Step,
 	}
 	if unused := slices.Index(swap.isUsed, false); unused >= 0 {
 		return nil, fmt.Errorf("no target or text of the pass holds %q; the first item must be the one that you have done, exactly as it shows", swap.from[unused])
+	} else if swap.astray != nil {
+		return nil, swap.astray
 	} else if acts == 0 {
 		return nil, errors.New("the pass has no action")
 	}
@@ -50,6 +52,8 @@ type itemSwap struct {
 	isUsed   []bool
 	// hasOpened is set once a target or an address has led to the item.
 	hasOpened bool
+	// astray is set from a press in some other row, until a target leads to the item.
+	astray error
 }
 
 func (s *itemSwap) in(text string) string {
@@ -89,11 +93,15 @@ func (s *itemSwap) apply(act *history.Act, a action.Action) error {
 		}
 		isOfItem := s.holds(t.Words + "\n" + t.Record.Words + "\n" + t.Section)
 		if t.Record.Kind != "" && seen.Wording.Listed && !isOfItem && !s.hasOpened && !action.Has(a, action.Enters) && !slices.Contains([]action.Role{action.OptionRole, action.MenuItemRole}, t.Role) {
-			return fmt.Errorf("%s is in a row that does not show the item, so each pass would work on that same row", act.Text)
+			s.astray = fmt.Errorf("%s is in a row that does not show the item, so each pass would work on that same row", act.Text)
+		} else if isOfItem && !s.hasOpened {
+			s.astray = nil // That row only led to the item's list.
 		}
 		act.Targets[i].Target, isBound, s.hasOpened = t.Map(s.in), isBound || isOfItem, s.hasOpened || isOfItem
 	}
-	if isBound {
+	if s.astray != nil && (action.HasEffect(a) || act.Caused.Wrote) {
+		return s.astray
+	} else if isBound {
 		act.ReadFrom = nil
 	} else if action.HasEffect(a) && !slices.Contains(s.isUsed, true) {
 		return fmt.Errorf("%s comes before anything that holds the item, so each pass would send the same", act.Text)

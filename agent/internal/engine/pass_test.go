@@ -33,6 +33,8 @@ func TestAPassHasItsOwnItemWhereverTheFirstStood(t *testing.T) {
 		{`type "1 and 10" into the field "A"`, "1,2", `type "2 and 10" into the field "A"`},
 		{`type "red" into the field "A"; type "blue" into the field "B"`, "red | blue,blue | green", `type "blue" into the field "A"; type "green" into the field "B"`},
 		{`click the link "Ann"; click "Grant" in the row "Admin" // Admin`, "Ann,Bo", `click the link "Bo"; click "Grant" in the row "Admin"`},
+		{`click the link "Orders" in a row // Orders Add; click the link "SO-1" in a row // SO-1`, "SO-1,SO-2", `click the link "Orders" in a row; click the link "SO-2" in a row`},
+		{`click "Pay" in the row "Acme" (submit) // Acme; click the link "Ann"`, "Ann,Bo", "that same row"},
 		{`click "Next"`, "", `click "Next"`},
 		{`click "Open" in the row "Acme" // Acme; type "Ann" into the field "Name"`, "Ann,Bo", "that same row"},
 		{`click "Pay" (submit); type "Ann" into the field "Name"`, "Ann,Bo", "send the same"},

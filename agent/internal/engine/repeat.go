@@ -67,7 +67,7 @@ func (p *repetition) note(t *turn) {
 	p.keepZooms(t, p.finished+1)
 	p.isBegun = p.isBegun || t.acted && t.failure == nil
 	p.isSurprised = p.isSurprised || slices.ContainsFunc(t.events, func(e event.Event) bool {
-		isFailure := e.Kind == event.SubmitFailed || e.Kind == event.TextAltered
+		isFailure := e.Kind == event.SubmitFailed || e.Kind == event.ErrorShown || e.Kind == event.TextAltered
 		return isFailure || !e.Kind.IsRoutine() && e.Kind != event.ActionRefused && e.Kind != event.DoneIgnored && !slices.Contains(p.usual, e.Kind)
 	})
 }
@@ -136,7 +136,9 @@ func (r *run) nextOfRepeat(ctx context.Context, o Observation, m Model) (d Decis
 }
 
 func (p *repetition) stopped(why string) string {
-	if p.isBegun {
+	if len(p.Items) == 0 && !p.isSurprised {
+		return fmt.Sprintf("The next, %s, was done up to a step that could not be, as at the end of a list: %s", p.label(p.finished+1), why)
+	} else if p.isBegun {
 		return fmt.Sprintf("It stopped part way through %q: %s", p.label(p.finished+1), why)
 	}
 	return fmt.Sprintf("It stopped before changing anything for %q: %s", p.label(min(p.finished+1, p.passes())), why)

@@ -53,7 +53,7 @@ type Session struct {
 
 	// result holds the totals so far.
 	result    history.Result
-	collected map[string]bool
+	collected []string
 	passwords history.Passwords
 	// values are what has been read, by name.
 	values  action.Variables
@@ -94,7 +94,7 @@ func newSession(title string, c Config) (*Session, error) {
 	if err := c.prepare(title); err != nil {
 		return nil, BadInput(err)
 	}
-	s := &Session{Budget: NewBudget(c.MaxCost), config: c, secrets: c.Browser.Secrets, started: time.Now(), collected: map[string]bool{}}
+	s := &Session{Budget: NewBudget(c.MaxCost), config: c, secrets: c.Browser.Secrets, started: time.Now()}
 	s.values = action.Variables{}
 	s.title = s.secrets.RedactOwn(strings.TrimSpace(title))
 	run := history.Run{Task: s.title, URL: s.redact(c.URL), Started: s.started, Setup: c.setup()}
@@ -184,7 +184,7 @@ func (s *Session) Problems() []history.Problem { return s.problems }
 func (s *Session) Totals() history.Result { return s.result }
 
 // ForgetCollected lets the items that have been collected count as new again.
-func (s *Session) ForgetCollected() { clear(s.collected) }
+func (s *Session) ForgetCollected() { s.collected = nil }
 
 // Warn tells the person something, through Config.OnWarning.
 func (s *Session) Warn(text string) { s.config.OnWarning(text) }
