@@ -33,7 +33,7 @@ func (b *Browser) do(ctx context.Context, a action.Action, isData bool) (copied 
 	b.beginAction(a)
 	switch a := a.(type) {
 	case action.Wait:
-		err = b.screen.Wait(ctx, time.Duration(a.Seconds*float64(time.Second)))
+		err = b.screen.Wait(ctx, time.Duration(a.Seconds*float64(time.Second)), b.aim.IsPictureOld())
 	case action.Dialog:
 		b.notePassword(a)
 		err = b.window.AnswerDialog(ctx, a)

@@ -154,7 +154,7 @@ func TestASubmitThatIsNeverAnsweredHasFailed(t *testing.T) {
 	_, err := v.browser.Do(t.Context(), press)
 	must(t, err)
 	must(t, v.browser.window.Current().AwaitIdle(t.Context(), 50*time.Millisecond))
-	v.shortenAnswerLimit(100 * time.Millisecond)
+	v.shortenAnswerLimit(time.Second)
 	v.wantFailedSubmit("POST /slow got no answer")
 }
 

@@ -122,3 +122,9 @@ func TestAWholeZoomCostsPicturesOnlyWhereSomethingScrolls(t *testing.T) {
 		})
 	}
 }
+
+func TestAWaitIsNotEndedByWhatItsOwnTurnHasDone(t *testing.T) {
+	f := newFixture(t, buttonThat(`out.append(' More words'); record(window.first ? Date.now() - first >= 700 : 'first'); first = Date.now()`))
+	f.play(decide(press, action.Wait{Seconds: 0.7}, press), decide(succeed))
+	f.wantRecorded("first", "true")
+}

@@ -15,25 +15,30 @@ const waitInterval = 100 * time.Millisecond
 
 // Wait lets time pass until the screen has changed. What was moving already, such as the
 // spinner that made the wait necessary, is no change. The page tells of most of that, and the
-// rest, such as a video, shows in two captures.
-func (s *Screen) Wait(ctx context.Context, limit time.Duration) error {
+// rest, such as a video, shows in two captures. Nor is what earlier actions have done, if the picture isOld.
+func (s *Screen) Wait(ctx context.Context, limit time.Duration, isOld bool) error {
 	var moving match.Regions
+	base := s.seen
 	start := time.Now()
 	_, err := poll.Until(ctx, limit, waitInterval, func() (over bool, err error) {
 		err = s.window.WhenAnswering(ctx, func(ctx context.Context, t *page.Tab) error {
-			over = time.Since(start) >= limit || !s.ShowsSeen(t)
-			if over {
+			if over = time.Since(start) >= limit || !isOld && (!base.IsShownBy(t) || !t.State().Answers()); over {
 				return nil
 			}
 			first, err := s.Capture(ctx, t)
 			if err != nil {
 				return err
 			}
-			changed := ChangedRegions(s.seen.Frame, first)
+			if isOld {
+				err = s.Orient(ctx, t)
+				base, isOld = Picture{Frame: first, View: s.view, taken: time.Now()}, err != nil
+				return err
+			}
+			changed := ChangedRegions(base.Frame, first)
 			if changed.Empty() {
 				return nil
 			}
-			known, news, err := s.motions(ctx, t)
+			known, news, err := base.motions(ctx, t)
 			if changed = changed.Without(known.Union(moving).Without(news)); changed.Empty() || err != nil {
 				return err
 			}
@@ -57,15 +62,15 @@ func (s *Screen) Wait(ctx context.Context, limit time.Duration) error {
 	return err
 }
 
-// motions returns where the page has only gone on moving since the last picture, and where it has news.
-func (s *Screen) motions(ctx context.Context, t *page.Tab) (moving, news match.Regions, err error) {
-	found, err := t.MotionsSince(ctx, s.seen.taken)
+// motions returns where the page has only gone on moving since the picture, and where it has news.
+func (p Picture) motions(ctx context.Context, t *page.Tab) (moving, news match.Regions, err error) {
+	found, err := t.MotionsSince(ctx, p.taken)
 	regions := func(boxes []page.Box) match.Regions {
 		rects := make([]image.Rectangle, len(boxes))
 		for i, box := range boxes {
-			rects[i] = s.seen.ToScreen(&page.Element{Place: page.Transform{Scale: 1}}, box)
+			rects[i] = p.ToScreen(&page.Element{Place: page.Transform{Scale: 1}}, box)
 		}
-		return match.Covering(s.seen.Frame.Size(), rects...)
+		return match.Covering(p.Frame.Size(), rects...)
 	}
 	return regions(found.Moving).Grow(1), regions(found.News), err
 }

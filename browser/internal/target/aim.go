@@ -109,6 +109,9 @@ func (aim *Aim) NoteAction(a action.Action) {
 	}
 }
 
+// IsPictureOld reports whether an action has followed the last picture.
+func (aim *Aim) IsPictureOld() bool { return aim.isPictureOld }
+
 // Disturb says that the page has been touched, so that the turn's points are checked once more.
 func (aim *Aim) Disturb() {
 	aim.isPictureOld, aim.turn.isDisturbed, aim.turn.rechecked = true, true, rechecked{}

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
@@ -125,8 +124,12 @@ func (s *Writes) readAlong(ctx context.Context, w *Write, r page.PausedRequest) 
 		w.reading.end = end
 		copying = devtools.Send(w.session, network.StreamResourceContent, network.StreamResourceContentParams{RequestID: w.id})
 	})
-	// A page that is blocked, as by a synchronous request, does not answer.
-	brief, cancel := context.WithTimeout(ctx, min(s.window.Limits.Announce, 100*time.Millisecond))
+	// What passes before a busy page has answered is lost. One that waits for a synchronous request never answers.
+	patience := s.window.Limits.Body / 2
+	if w.request.Type == network.ResourceTypeXHR {
+		patience = s.window.Limits.Announce
+	}
+	brief, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	err := copying.Err(brief)
 	r.Continue(false)
