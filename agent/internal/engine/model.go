@@ -157,7 +157,7 @@ func (r *run) askForActions(ctx context.Context, asked *modelBinding, offered of
 func (r *run) adopt(d *Decision, said action.Decision, reasoning string) {
 	d.Actions, d.Previous = said.Actions, said.Previous
 	// Words are expected only of an action, and a replay would wait for them.
-	if end := slices.IndexFunc(d.Actions, is[action.Done]); end >= 0 && !slices.ContainsFunc(d.Actions[:end], func(a action.Action) bool { return !action.Observes(a) }) {
+	if end := slices.IndexFunc(d.Actions, is[action.Done]); end >= 0 && !slices.ContainsFunc(d.Actions[:end], func(a action.Action) bool { return !action.Observes(a) || is[action.Repeat](a) }) {
 		done, _ := d.Actions[end].(action.Done)
 		done.Expect = ""
 		d.Actions[end] = done

@@ -101,7 +101,8 @@ func (s *itemSwap) apply(act *history.Act, a action.Action) error {
 	}
 	if s.astray != nil && (action.HasEffect(a) || act.Caused.Wrote) {
 		return s.astray
-	} else if isBound {
+	}
+	if isBound {
 		act.ReadFrom = nil
 	} else if action.HasEffect(a) && !slices.Contains(s.isUsed, true) {
 		return fmt.Errorf("%s comes before anything that holds the item, so each pass would send the same", act.Text)
