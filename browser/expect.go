@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/place"
 )
 
@@ -17,6 +18,11 @@ func (b *Browser) ExpectDialog(ctx context.Context, words string) error {
 		b.window.ShowDialog()
 	}
 	return nil
+}
+
+// HasDoubtfulEntry reports whether something typed since the last Screen did not arrive as it was meant, or may not have.
+func (b *Browser) HasDoubtfulEntry() bool {
+	return page.Read(b.window, func() bool { return b.window.EventsLocked().Holds(event.KeysNotRead, event.TextAltered) })
 }
 
 // SavedEntry reports whether the last action was an entry that its page sent by itself, and that the site accepted.

@@ -62,6 +62,11 @@ func (l *Log) Retract(kind Kind, subject string) (found bool) {
 	return found
 }
 
+// Holds reports whether an event of one of these kinds has yet to be taken.
+func (l *Log) Holds(kinds ...Kind) bool {
+	return slices.ContainsFunc(l.events, func(e Event) bool { return slices.Contains(kinds, e.Kind) })
+}
+
 // Take returns the events in their order, and empties the log.
 func (l *Log) Take() []Event {
 	events := l.events

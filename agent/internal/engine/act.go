@@ -116,6 +116,9 @@ func (r *run) permit(ctx context.Context, t *turn, i int) (err error) {
 	if i > 0 { // The turn itself began with a hold.
 		t.dropped, err = r.hold(ctx)
 	}
+	if a := t.Actions[i]; err == nil && t.acted && t.Middleware == nil && is[action.Click](a) && action.HasEffect(a) && r.browser.HasDoubtfulEntry() {
+		return Refuse("not done: first see whether what you typed is right")
+	}
 	if !t.dropped && err == nil {
 		err = r.place(ctx, t, i)
 	}

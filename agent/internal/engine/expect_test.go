@@ -128,3 +128,12 @@ func TestAWaitIsNotEndedByWhatItsOwnTurnHasDone(t *testing.T) {
 	f.play(decide(press, action.Wait{Seconds: 0.7}, press), decide(succeed))
 	f.wantRecorded("first", "true")
 }
+
+func TestATurnSubmitsNothingAfterAnEntryThatWentWrong(t *testing.T) {
+	f := newFixture(t, buttonThat(`record(price.value)`)+`<input id=price style="--x:0;--y:100" oninput="value = value.replace('.', '')">`)
+	submit := press
+	submit.Effect = action.Submit
+	f.play(decide(action.Type{Point: &action.Point{X: 100, Y: 120}, Text: "1.50"}, submit), decide(action.Done{Answer: "it takes no cents"}))
+	f.wantTold(1, "first see whether what you typed is right")
+	f.wantRecorded()
+}
