@@ -43,7 +43,7 @@ func (v View) After(f *Frame, pointer *image.Point, marks []image.Rectangle) (Pi
 	down.space(style.GridStep)
 	return v.layout.render(f, f.bounds(), func(c *canvas) {
 		if pointer != nil {
-			c.traceBehind(cursor(onto.spot(*pointer)), 1.5)
+			c.traceLightly(cursor(onto.spot(*pointer)), 1.5)
 		}
 		if style.Grid {
 			c.grid(across, down, gridOpacity)

@@ -75,7 +75,7 @@ func TestPointerIsHollowWithItsTipOnThePoint(t *testing.T) {
 	}
 }
 
-func TestPointerPassesBehindSmallText(t *testing.T) {
+func TestPointerOverSmallTextIsWholeAndFaint(t *testing.T) {
 	var strokes []image.Rectangle
 	for x := 190; x < 230; x += 5 {
 		strokes = append(strokes, image.Rect(x, 96, x+1, 105))
@@ -84,12 +84,16 @@ func TestPointerPassesBehindSmallText(t *testing.T) {
 	img, bare := pixelsOf(t, must(Optics{Style: Style{Pointer: true}}.View(screen).After(f, &image.Point{X: 202, Y: 98}, nil))), must(f.Pixels())
 	for y := line.Min.Y; y < line.Max.Y; y++ {
 		for x := line.Min.X; x < line.Max.X; x++ {
-			if !inked(img, around(image.Pt(x, y), 0), bare.YCbCrAt(x, y).Y).Empty() {
+			if !inkedBy(90, img, around(image.Pt(x, y), 0), bare.YCbCrAt(x, y).Y).Empty() {
 				t.Fatalf("the text is drawn over at %d,%d", x, y)
 			}
 		}
 	}
-	wantNear(t, "the rest of the pointer", inked(img, image.Rect(0, 106, 640, 360), 0xff), image.Rect(202, 107, 218, 121), 3)
+	for y := 100; y < 119; y++ {
+		if inked(img, image.Rect(202, y, 203, y+1), 0xff).Empty() {
+			t.Errorf("the pointer's edge has a gap at %d", y)
+		}
+	}
 }
 
 func TestGesturesAreDrawnWhereTheyHappened(t *testing.T) {

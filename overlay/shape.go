@@ -23,8 +23,6 @@ func (s spot) distance(to spot) float64 {
 type figure struct {
 	bounds   image.Rectangle
 	distance func(spot) float64
-	// spares are the pixels that it must leave as they are.
-	spares map[image.Point]bool
 }
 
 func around(p image.Point, reach int) image.Rectangle {
@@ -74,16 +72,12 @@ func (c *canvas) trace(f figure, width float64) {
 	c.stroke(f, width, accent, 1)
 }
 
-// traceBehind is trace, which leaves out the places where it would touch text or other fine detail.
-func (c *canvas) traceBehind(f figure, width float64) {
+// traceLightly is trace, but over text or other fine detail it only tints the figure, so that both stay whole.
+func (c *canvas) traceLightly(f figure, width float64) {
 	const faintest = 40 // JPEG's noise on a plain surface stays below it.
-	area := f.bounds.Inset(-int(width) - 3)
-	f.spares = map[image.Point]bool{}
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			near := image.Rect(x-3, y-2, x+4, y+3).Intersect(c.clip)
-			f.spares[image.Pt(x, y)] = !near.Empty() && c.contrast(near) > faintest
-		}
+	if area := f.bounds.Inset(-int(width) - 1).Intersect(c.clip); !area.Empty() && c.contrast(area) > faintest {
+		c.stroke(f, width, accent, 0.4)
+		return
 	}
 	c.trace(f, width)
 }
@@ -101,9 +95,6 @@ func (c *canvas) contrast(area image.Rectangle) uint8 {
 func (c *canvas) stroke(f figure, width float64, ink color.YCbCr, opacity float64) {
 	reach := (width + 1) / 2
 	cover := func(x, y int) uint8 {
-		if f.spares[image.Pt(x, y)] {
-			return 0
-		}
 		depth := reach - f.distance(spot{float64(x) + 0.5, float64(y) + 0.5})
 		return uint8(255 * opacity * min(max(depth, 0), 1))
 	}
