@@ -296,3 +296,17 @@ func TestAScreenSaysHowMuchLiesBeyondIt(t *testing.T) {
 		})
 	}
 }
+
+func TestAWholeZoomShowsNoRowAsHovered(t *testing.T) {
+	t.Parallel()
+	rows := `<style>p { margin: 0; height: 100px; background: #0f0 } p:hover { background: #f00 }</style>` + strings.Repeat(`<p onclick="record('row')"></p>`, 9)
+	for width, body := range map[int]string{600: `<div style="width:600px; height:300px; overflow:auto">` + rows + `</div>`, 1280: rows} {
+		v := open(t, body)
+		v.do(action.Hover{Point: at(100, 150)}, zoomWhole(0, 0, 500, 300))
+		if got := v.stripes(width); got != "green900" {
+			t.Errorf("the pictures show %q", got)
+		}
+		v.do(click(100, 150))
+		v.wantRecorded("row")
+	}
+}

@@ -123,6 +123,9 @@ func (s *Screen) unroll(ctx context.Context, w *walk, area *page.Element, pictur
 	}
 	scale := s.view.Scale * area.Place.Scale
 	strip := overlay.NewStrip(s.view.ToScreen(area, w.at.Window).Intersect(clip).Dx(), pictures)
+	if err := page.Run(ctx, w.frame, "unhover", page.Empty{}); err != nil {
+		return nil, beyond{}, err
+	}
 	if err := w.moveTo(ctx, max(min(w.at.Top, w.at.Height-float64(strip.Room())/scale), 0)); err != nil {
 		return nil, beyond{}, err
 	}

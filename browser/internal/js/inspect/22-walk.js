@@ -1,6 +1,7 @@
 // A walk through an area, which Go takes stop by stop. A document has one at a time.
 /** @type {Walk | undefined} */
 let walk;
+const MOST_UNHOVERED = 1000;
 
 // announceScroll has watch.js wait for what the page does about the next one.
 const announceScroll = () => dispatchEvent(new Event('fovea-scroll'));
@@ -26,11 +27,13 @@ const walkedSubject = () => must(must(walk).subject.find((element) => element.is
 /** @param {Elem} element @param {Keyframe} style */
 function holdStyle(element, style) {
   const { held } = must(walk);
-  if (held.has(element)) return;
+  const name = Object.keys(style).join();
+  const own = held.get(element) ?? new Map();
+  if (own.has(name)) return;
   const animation = new Animation(new KeyframeEffect(element, [style, style], { duration: 1, fill: 'both' }));
   animation.finish();
   animation.persist();
-  held.set(element, animation);
+  held.set(element, own.set(name, animation));
 }
 
 /** @param {Elem} area @returns {Walk} */
@@ -141,6 +144,16 @@ fovea.reveal = (id) => {
   return { ...locate(element), box: plainBox(shows) };
 };
 
+// unhover keeps the rows that pass under the pointer from looking chosen. The area itself stays
+// hovered, or a menu would close.
+fovea.unhover = () => {
+  const { area } = must(walk);
+  const rows = area === pageArea() ? [document.body ?? area] : [...area.children];
+  if (!area.matches(':hover')) return;
+  for (const row of rows.slice(0, MOST_UNHOVERED)) holdStyle(row, { pointerEvents: 'none' });
+  moveArea(area, 1); // Chrome looks at what is under the pointer again after a scroll.
+};
+
 // unpin keeps what stays in view from covering the content of picture after picture. What is sticky
 // goes back to its place, and what floats is hidden, but for a page's header in the first picture.
 // Only the body is searched, since the masks of secrets lie outside it.
@@ -165,7 +178,7 @@ fovea.unpin = (isFirst) => {
 fovea.endWalk = async (returns) => {
   const { area: walked, landmark, stood, held } = walk ?? newWalk(pageArea());
   walk = undefined;
-  for (const animation of held.values()) animation.cancel();
+  for (const own of held.values()) for (const animation of own.values()) animation.cancel();
   for (const [area, y] of returns ? stood : []) moveArea(area, (y - positionOf(area).y) * areaScale(area));
   // A chat has loaded earlier rows above it.
   if (returns && landmark?.row.isConnected && landmark.row.textContent === landmark.text) {

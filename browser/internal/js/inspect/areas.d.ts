@@ -10,7 +10,7 @@ interface Stop { top: number; height: number; from: number; to: number; window: 
 
 interface Landmark { row: Elem; text: string; bottom: number }
 interface Walk {
-  area: Elem; subject: Elem[]; stood: Map<Elem, number>; held: Map<Elem, Animation>;
+  area: Elem; subject: Elem[]; stood: Map<Elem, number>; held: Map<Elem, Map<string, Animation>>;
   /** How far down its content has been passed, and the last row before there. */
   passed: number; anchor?: Landmark;
   /** What stood in the middle of its window at first. */
@@ -36,6 +36,7 @@ interface Fovea {
   stop: () => Stop;
   drawing: () => number;
   reveal: (id: ID) => Located;
+  unhover: () => void;
   unpin: (isFirst: boolean) => void;
   endWalk: (returns: boolean) => Promise<void>;
 
