@@ -232,3 +232,12 @@ func TestANumberThatAFieldMakesAnotherIsToldAndNotSent(t *testing.T) {
 	v.wantRefusal(`it shows "250"; Enter was not pressed`, action.Type{Point: new(at(100, 20)), Text: "2.50", Replace: true, Enter: true})
 	v.wantRecorded()
 }
+
+func TestASliderThatTellsNoValueIsRefusedUntouched(t *testing.T) {
+	t.Parallel()
+	v := open(t, `<div class=ui-slider style="--x:0;--y:0; height:14px" onmousedown="record('press')" onkeydown="record('key')">
+		<span class=ui-slider-handle tabindex=0 style="--x:0;--y:0; width:20px; height:20px"></span></div>`)
+	v.wantRefusal("`key`", typeAt(10, 8, "129"))
+	v.wantRefusal("`key`", typeAt(100, 8, "129"))
+	v.wantRecorded()
+}

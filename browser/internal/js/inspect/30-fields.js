@@ -4,6 +4,7 @@ const LINE_TYPES = new Set(['text', 'search', 'email', 'url', 'tel', 'password',
 const TOGGLES = 'input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch],' +
   '[role=menuitemcheckbox],[role=menuitemradio],[aria-pressed]';
 const COMBOBOXES = '[role=combobox],[aria-haspopup=listbox]';
+const THICKEST_SLIDER = 48;
 const LIST_OPENERS = '[role=combobox],[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded]';
 
 // secretFields were given a secret or a password. Whatever they hold later may be part of one.
@@ -78,6 +79,15 @@ function fieldKindOf(element) {
   return isHidden || element.matches('.inputarea') ? 'relay' : 'area';
 }
 
+// isBareSlider recognises the track or the handle of a slider that tells no value. A carousel is called so too, but is not thin.
+/** @param {Elem} element */
+function isBareSlider(element) {
+  const slider = closest(element, '[class*=slider i],[class*=noUi-]');
+  if (!slider || slider.querySelector(HOLDS_VALUE) || /\p{L}/u.test(slider.textContent)) return false;
+  const { width, height } = slider.getBoundingClientRect();
+  return Math.min(width, height) <= THICKEST_SLIDER;
+}
+
 // obstacleOf says what an element is, if that rules out typing.
 /** @param {Elem} element @param {FieldKind} kind */
 function obstacleOf(element, kind) {
@@ -89,6 +99,7 @@ function obstacleOf(element, kind) {
   if (element.matches('select')) return 'a list; use `select`';
   if (element.matches(TOGGLES)) return 'a checkbox, radio button or switch; use `set`';
   if (element.matches('input[type=file]')) return 'a file field; use `upload`';
+  if (isBareSlider(element)) return 'a slider that does not tell its value; click its handle and use `key` with an arrow and a count, or `drag` it';
   // An editor's placeholder may call itself a button, but shows the text cursor.
   if (element.matches(COMBOBOXES) || (element.matches('[role=button]:not(button,input,a)') && getComputedStyle(element).cursor === 'text')) return '';
   if (element.matches('a[href],[role=link]')) return 'a link, not a text field';
