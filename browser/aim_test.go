@@ -1,6 +1,10 @@
 package browser
 
-import "testing"
+import (
+	"fmt"
+	"net/http"
+	"testing"
+)
 
 func TestNothingIsClickedThatAppearedAfterThePicture(t *testing.T) {
 	t.Parallel()
@@ -104,4 +108,26 @@ func TestAButtonThatTypingHasJustEnabledIsClicked(t *testing.T) {
 		<div style="--x:0;--y:50"><button id=send disabled style="--x:0;--y:0" onclick="record(field.value)">Send</button></div>`)
 	v.do(typeAt(100, 20, "hello"), click(100, 70))
 	v.wantRecorded("hello")
+}
+
+func TestAClickFollowsAnOptionThatThePointerMoves(t *testing.T) {
+	t.Parallel()
+	v := open(t, `<div class=menu style="--x:0;--y:0" onclick="record(event.target.textContent)"><p>Above<p onmouseenter="previousSibling.style.height = '80px'">Meant</div>
+		<style>p { margin: 0; height: 40px }</style>`)
+	v.do(click(100, 60))
+	v.wantRecorded("Meant")
+}
+
+func TestAClickWaitsForAnIconThatHoverReplaces(t *testing.T) {
+	t.Parallel()
+	const icon = `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"/>`
+	site := serve(t, `<style>span { content: url('data:image/svg+xml,`+icon+`') } span:hover { content: url(/lit.svg) }</style>
+		<div style="--x:0;--y:0" onclick="record(event.target.localName)"><span></span></div>`)
+	site.Mux.HandleFunc("/lit.svg", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "image/svg+xml")
+		fmt.Fprint(w, icon)
+	})
+	v := openSite(t, site)
+	v.do(click(20, 20))
+	v.wantRecorded("span")
 }

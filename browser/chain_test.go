@@ -200,3 +200,16 @@ func TestASelectTakesAndTellsItsOnePlainMatch(t *testing.T) {
 	}
 	v.wantRecorded("USD - US Dollar")
 }
+
+func TestWordsMeanWhatAPersonWouldPress(t *testing.T) {
+	t.Parallel()
+	const prose = `<p data-is=prose style="width:300px">A at non blandit at <span data-is=link style="cursor:pointer">vulputate.</span> Cursus at accumsan.</p>`
+	playChains(t, []chainCase{
+		{"not what was typed", `<input data-is=field placeholder=From value=RAP>`, turn(clickWords("(RAP)", "")), "", "nothing that shows"},
+		{"what was typed, at a point", `<input data-is=field placeholder=From value=RAP style="--x:0;--y:0">`, turn(clickNamed(50, 20, "RAP")), "field", ""},
+		{"a field that holds its own name", `<input data-is=field placeholder=From aria-label=Origin value=From>`, turn(clickWords("From", "")), "field", ""},
+		{"a button in a tab", `<p role=tab data-is=tab><button data-is=button>Submit</button></p>`, turn(clickWords("Submit", "")), "button", ""},
+		{"a button beside a tab", `<p role=tab>Submit</p><button>Submit</button>`, turn(clickWords("Submit", "")), "", "several things"},
+		{"a word that shows the hand", prose, turn(clickWords("vulputate.", "")), "link", ""},
+	})
+}

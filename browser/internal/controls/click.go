@@ -8,6 +8,7 @@ import (
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/browser/internal/input"
 	"github.com/fovea-agent/fovea/browser/internal/page"
+	"github.com/fovea-agent/fovea/browser/poll"
 )
 
 var plainClick = input.Buttons{Button: "left", Count: 1}
@@ -48,6 +49,8 @@ type pressable struct {
 	IsControl bool     `json:"isControl"`
 	// LeavesField means that the press takes the focus from a field, which may shift the page.
 	LeavesField bool `json:"leavesField"`
+	// Evader is what the pointer's coming may move, such as an option of a list that scrolls to the active one, or 0.
+	Evader int `json:"evader"`
 }
 
 func (p performer) clickAt(ctx context.Context, at page.Point, how input.Buttons) error {
@@ -76,6 +79,10 @@ func (p performer) press(ctx context.Context, e *page.Element, subject pressable
 	if p.isTap(how) {
 		return p.tap(ctx, e, at)
 	}
+	at, err := p.approach(ctx, e, &subject, at, how)
+	if err != nil {
+		return err
+	}
 	sent := devtools.Batch{p.pointer.Mouse(p.tab, input.Move, at, input.Buttons{Modifiers: how.Modifiers})}
 	for nth := range how.Count {
 		how.Count = nth + 1
@@ -88,6 +95,32 @@ func (p performer) press(ctx context.Context, e *page.Element, subject pressable
 		sent = append(sent, p.pointer.Mouse(p.tab, input.Release, at, how))
 	}
 	return page.Delivered(sent.Err(ctx))
+}
+
+// approach rests the pointer on a subject that may evade it, and returns where that is.
+func (p performer) approach(ctx context.Context, e *page.Element, subject *pressable, at page.Point, how input.Buttons) (page.Point, error) {
+	if subject.Evader == 0 || p.tab.Display.Device.Touch {
+		return at, nil
+	}
+	type hovering struct {
+		ID int        `json:"id"`
+		At page.Point `json:"at"`
+	}
+	rests, err := poll.Until(ctx, p.window.Limits.Opening, page.PollInterval, func() (bool, error) {
+		if err := p.pointer.Mouse(p.tab, input.Move, at, input.Buttons{Modifiers: how.Modifiers}).Err(ctx); err != nil {
+			return false, err
+		}
+		state, err := page.Inspect[string](ctx, e.Frame, "afterHover", hovering{subject.Evader, e.Place.Inward(at)})
+		if state == "moved" {
+			subject.LeavesField = false // Its box is out of date, so it cannot be followed by that.
+			at, err = reachOf(ctx, e.Sibling(subject.Evader))
+		}
+		return state == "stayed", err
+	})
+	if err == nil && !rests {
+		err = page.Refuse("not done: what was at that point moves away whenever the pointer comes")
+	}
+	return at, err
 }
 
 // follow returns where a pressed point has gone. A message that shows on blur can push a button
@@ -112,8 +145,17 @@ func (p performer) tap(ctx context.Context, e *page.Element, at page.Point) erro
 	return page.Delivered(err)
 }
 
-// clickElement really clicks an element, and scrolls to it only if it is out of reach.
+// clickElement really clicks an element.
 func (p performer) clickElement(ctx context.Context, e *page.Element) error {
+	at, err := reachOf(ctx, e)
+	if err != nil {
+		return err
+	}
+	return p.clickAt(ctx, at, plainClick)
+}
+
+// reachOf returns where a press reaches an element, and scrolls to it only if there is no such place.
+func reachOf(ctx context.Context, e *page.Element) (page.Point, error) {
 	type reach struct {
 		ID     int  `json:"id"`
 		Scroll bool `json:"scroll"`
@@ -121,13 +163,13 @@ func (p performer) clickElement(ctx context.Context, e *page.Element) error {
 	for _, scroll := range []bool{false, true} {
 		spot, err := spotOnPage(ctx, e, "reach", reach{e.ID, scroll})
 		if err != nil {
-			return err
+			return page.Point{}, err
 		}
 		if spot != nil {
-			return p.clickAt(ctx, *spot, plainClick)
+			return *spot, nil
 		}
 	}
-	return errOutOfReach
+	return page.Point{}, errOutOfReach
 }
 
 var errOutOfReach = page.Refuse("not done: something covers the control, so it cannot be clicked")

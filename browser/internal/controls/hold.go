@@ -53,6 +53,9 @@ func (p performer) holdPress(ctx context.Context, at page.Point, how input.Butto
 		}
 		return page.Delivered(cmp.Or(err, input.LiftFinger(p.tab).Err(ctx)))
 	}
+	if at, err = p.approach(ctx, e, &subject, at, how); err != nil {
+		return err
+	}
 	sent := devtools.Batch{p.pointer.Mouse(p.tab, input.Move, at, input.Buttons{Modifiers: how.Modifiers})}
 	for nth := range how.Count {
 		if nth > 0 {

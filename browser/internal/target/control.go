@@ -19,6 +19,8 @@ type control struct {
 	Parts  []string `json:"parts"`
 	Labels []string `json:"labels"`
 	Hints  []string `json:"hints"`
+	// Typed is the text in a field that takes keys, which is among its Hints too.
+	Typed string `json:"typed"`
 	// Group is the question that a radio button answers, and GroupID the first of its answers.
 	Group    string   `json:"group"`
 	GroupID  int      `json:"groupID"`
@@ -47,6 +49,8 @@ type control struct {
 	// Presser is the element that a press on it works, or 0 if none is known to. It is Alone if that says nothing else.
 	Presser int  `json:"presser"`
 	Alone   bool `json:"alone"`
+	// Wrapper is a control around it that shows just the same words, or 0.
+	Wrapper int `json:"wrapper"`
 	// Looks are what the markup calls a control that has no words, such as its classes.
 	Looks []string `json:"looks"`
 
@@ -98,7 +102,7 @@ func (c control) cleaned(redact func(string) string) control {
 		return kept
 	}
 	c.Parts, c.Labels, c.Hints, c.Sections = clean(c.Parts), clean(c.Labels), clean(c.Hints), clean(c.Sections)
-	c.Group = unmarked(redact(c.Group))
+	c.Group, c.Typed = unmarked(redact(c.Group)), unmarked(redact(c.Typed))
 	for i, p := range c.Record.Phrases {
 		c.Record.Phrases[i].Text = unmarked(redact(p.Text))
 	}

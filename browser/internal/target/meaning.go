@@ -79,6 +79,12 @@ func suits(a action.Action, c control) bool {
 }
 
 func (m meaning) fitOf(c control) fit {
+	// Words alone that were typed into a field mean the suggestion or the result, which may have yet to come.
+	if _, isClick := m.action.(action.Click); isClick && action.NamingOf(m.action).Unplaced {
+		if i := slices.Index(c.Hints, c.Typed); i >= 0 {
+			c.Hints = slices.Concat(c.Hints[:i], c.Hints[i+1:])
+		}
+	}
 	isWithin := c.liesWithin(m.said.Within) || m.isLoose && (c.opensSentence(m.said.Within) || m.onlySuited && c.isAskedFor(m.said.Within)) ||
 		c.InMenu && m.opener.Role != "" && (m.opener.liesWithin(m.said.Within) || m.opener.fitOfOn(m.said.Within) != noFit)
 	switch on := c.fitOfOn(m.said.On); {
@@ -119,6 +125,9 @@ func (m meaning) among(all []control) []control {
 	}
 	found = preferring(preferring(found, isPressable), func(c control) bool { return suits(m.action, c) })
 	found = best(found, m.fitOf)
+	found = preferring(found, func(c control) bool {
+		return !slices.ContainsFunc(found, func(inner control) bool { return inner.Wrapper == c.ID && inner.sharesDocument(c) })
+	})
 	switch m.action.(type) { // A number and its unit may share a label.
 	case action.Type:
 		found = preferring(found, func(c control) bool { return c.Role == action.FieldRole })

@@ -144,7 +144,7 @@ const isStill = (element, was) => (element === was.element || !was.element?.isCo
 /** @param {Elem} subject @param {number} x @param {number} y */
 function verdictOn(subject, x, y) {
   const there = pictured.controls.filter(({ element, box }) => holds(box, x, y) &&
-    (!element.isConnected || element.getClientRects().length < 2 || [...element.getClientRects()].some((line) => holds(line, x, y))));
+    (!element.isConnected || element.getClientRects().length < 2 || liesAt(element, x, y)));
   const was = there.find((seen) => isStill(subject, seen));
   if (!was) return there.every(({ element }) => element !== subject && contains(element, subject)) ? 'unknown' : 'changed';
   if (subject.matches(FRAMES)) {
@@ -186,10 +186,30 @@ fovea.focusAsPictured = () => focusedElement() === pictured.focus || !pictured.f
 fovea.pressable = ({ x, y }) => {
   const subject = controlAt(x, y);
   const focus = focusedElement();
+  // One handler may serve a whole list.
+  const aimed = (subject.matches('[onclick]') && elementAt(x, y)) || subject;
   return {
     id: identify(subject),
     box: plainBox(subject.getBoundingClientRect()),
     isControl: subject.matches(CONTROLS) && !subject.matches(FRAMES),
     leavesField: !!focus && focus !== subject && (takesText(focus) || focus.matches('select')),
+    evader: (menuAround(aimed) || isStyledPicture(aimed)) && !aimed.matches(':hover') && liesAt(aimed, x, y) ? identify(aimed) : 0,
   };
+};
+
+// A picture that a style sheet swaps on hover has no size until the new one has loaded.
+/** @param {Elem} element */
+const isStyledPicture = (element) => getComputedStyle(element).content.startsWith('url(');
+
+/** @param {Elem} element @param {number} x @param {number} y */
+const liesAt = (element, x, y) => [...element.getClientRects()].some((line) => holds(line, x, y));
+
+// What the page replaces or covers on hover has stayed: the press is meant for what stands in for it.
+fovea.afterHover = ({ id, at }) => {
+  const subject = elementOf(id);
+  if (!subject?.checkVisibility()) return 'stayed';
+  if (!hasArea(subject)) return isStyledPicture(subject) ? 'pending' : 'stayed';
+  const [x, y] = [at.x + visual.offsetLeft, at.y + visual.offsetTop];
+  if (!liesAt(subject, x, y)) return 'moved';
+  return subject.matches(':hover') || !contains(subject, elementAt(x, y)) ? 'stayed' : 'pending';
 };

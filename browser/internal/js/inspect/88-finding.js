@@ -42,7 +42,7 @@ const controlOf = recalling(/** @returns {Elem} */ (top) => {
   let piece = closest(top, 'svg') ?? top;
   if (piece.localName === 'svg' && top.textContent.trim() && top !== piece) piece = top;
   else if (piece.matches(ICON_HOLDERS) && (isLigature(piece) || !phrasesOf(piece).length)) return piece;
-  for (let at = piece, around = parentOf(at); around && runsOn(at); at = around, around = parentOf(at)) if (hasOwnWords(around)) piece = around;
+  for (let at = piece, around = parentOf(at); around && runsOn(at) && (!hasHand(at) || hasHand(around)); at = around, around = parentOf(at)) if (hasOwnWords(around)) piece = around;
   const row = rowAround(piece);
   if (!row || actsAlone(piece, row)) {
     const isWrapper = (isPressable(piece) || piece.getBoundingClientRect().height < TALLEST_WRAPPER) && !piece.matches('html,body') && !piece.querySelector(ANY_CONTROL);

@@ -47,7 +47,11 @@ const isWordless = (element) => !element.matches(`html,body,${TAKES_ENTRY}`) && 
 function standingOf(element) {
   const isControl = !!declaredRole(element);
   const presser = isControl ? element : presserOf(element);
+  const outer = isControl && closest(parentOf(element), ANY_CONTROL);
+  const isTypedInto = roleOf(element) === 'field' && element.matches('input,textarea') && !isReadOnly(element) && !isPrivateField(element);
   return {
+    typed: isTypedInto ? plainWords(element.value) : '',
+    wrapper: outer && shownWords(element) && shownWords(outer) === shownWords(element) ? identify(outer) : 0,
     inMenu: !!menuAround(element),
     presser: presser ? identify(presser) : 0,
     alone: isControl || (!!presser && phrasesOf(presser).filter(({ text }) => /\p{L}{2}/u.test(text)).length <= (isWordless(element) ? 0 : 1)),

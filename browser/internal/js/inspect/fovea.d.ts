@@ -66,7 +66,8 @@ interface Fovea {
   confirm: (point: Point) => Change;
   follow: (point: Point) => Control | null;
   focusAsPictured: () => boolean;
-  pressable: (point: Point) => { id: ID; box: Box; isControl: boolean; leavesField: boolean };
+  pressable: (point: Point) => { id: ID; box: Box; isControl: boolean; leavesField: boolean; evader: ID };
+  afterHover: (order: { id: ID; at: Point }) => 'stayed' | 'moved' | 'pending';
 
   // scroll
   watchScroll: (order: { id: ID; by: number }) => boolean;

@@ -3,7 +3,7 @@
 interface Phrase { element: Elem; text: string }
 interface Names { parts: string[]; labels: string[]; hints: string[] }
 interface RecordPhrase { text: string; column?: string; own?: boolean; title?: boolean; pressable?: boolean; common?: boolean; entered?: boolean }
-interface Standing { inMenu: boolean; presser: ID; alone: boolean; looks: string[] }
+interface Standing { typed: string; wrapper: ID; inMenu: boolean; presser: ID; alone: boolean; looks: string[] }
 interface Control extends Names, Standing {
   id: ID; role: string; region: string; sections: (string | undefined)[]; group: string; groupID: ID; holders: ID[];
   record: { id: ID; kind: string; sure: boolean; phrases: RecordPhrase[]; hovered: boolean } | null;
