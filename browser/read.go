@@ -38,7 +38,7 @@ type readLine struct {
 func (b *Browser) Read(ctx context.Context) (*place.Page, error) { return b.read(ctx, false) }
 
 // Skim is Read at a fraction of its cost on a page of much text. Words have no boxes of their own, and a long
-// paragraph that is out of view counts as readable in full, if at all. The first after a Look may be of
+// paragraph that is out of view counts as readable in full, if at all, as does a far row of a long list. The first after a Look may be of
 // that Look's moment. So it must not confirm a fact.
 func (b *Browser) Skim(ctx context.Context) (*place.Page, error) {
 	b.screen.NoteSkim()

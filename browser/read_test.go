@@ -118,3 +118,13 @@ func TestAPlaceOutlastsItsValue(t *testing.T) {
 		}
 	}
 }
+
+func TestSkimKeepsTheWordsOfFarRows(t *testing.T) {
+	t.Parallel()
+	v := open(t, `<table id=list></table><script>for (let i = 1; i <= 300; i++) list.insertRow().innerHTML = '<td>Order ' + i + '<td>open'</script>`)
+	skimmed, err := v.browser.Skim(t.Context())
+	must(t, err)
+	if first, last := skimmed.Lines[0].Text, skimmed.Lines[len(skimmed.Lines)-1].Text; first != "Order 1" || last != "Order 300 open" {
+		t.Errorf("the lines run from %q to %q", first, last)
+	}
+}

@@ -88,12 +88,13 @@ func (c caused) onlyDismisses() bool {
 }
 
 // edit turns what a run did into what a replay must do: it marks the optional steps, notes the effects,
-// and leaves out what only brought the next target into view.
+// and leaves out what only brought the next target into view, unless a screen is compared at that position.
 func edit(done []caused) []Step {
-	steps, isLast := []Step{}, true
+	steps, isLast, isCompared := []Step{}, true, false
 	for _, c := range slices.Backward(done) {
 		findsItsWay := len(steps) > 0 && (steps[len(steps)-1].isFoundByWords() || steps[len(steps)-1].loadsMore())
-		if findsItsWay && (is[action.Find](c.Step) || c.isScroll() && !c.came.Changed) {
+		isCompared = c.screen != nil || isCompared && !c.came.Navigated
+		if findsItsWay && !isCompared && (is[action.Find](c.Step) || c.isScroll() && !c.came.Changed) {
 			continue
 		}
 		if c.optional = c.onlyDismisses(); !c.optional {

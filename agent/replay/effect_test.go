@@ -108,3 +108,12 @@ func TestAHurriedReplayWaitsNeitherForRestNorForPictures(t *testing.T) {
 		t.Errorf("the site recorded %q in %+v (%v)", got, end, err)
 	}
 }
+
+func TestARunKeepsTheScrollsThatItsLastScreenRestsOn(t *testing.T) {
+	s := newTestBed(t)
+	const page = `<div style="height: 4000px"></div><button style="--x:0;--y:1600" onclick="record('far')">Far</button>`
+	s.show(page)
+	end := s.do(nil, action.Scroll{Point: action.Point{X: 640, Y: 360}, DY: 1500}, click(100, 120))
+	s.pictures = true
+	s.replay(s.stored((&recorder{keepsReadings: true}).record(s.session.Dir(), end.FirstStep, end.LastStep)), variation{"the same", page, heard("far"), ""})
+}

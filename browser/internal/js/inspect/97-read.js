@@ -3,6 +3,8 @@ const MOST_READ_LINES = 20_000;
 const LONGEST_FIGURE = 40;
 // A text this long is no label, heading or key.
 const SHORTEST_PROSE = 200;
+// Of a list with more rows than this, a skim takes each that is far from the screen as one line.
+const LONGEST_READ_LIST = 150;
 const NOT_PROSE = ':not(a,abbr,b,cite,code,em,i,mark,q,s,small,span,strong,sub,sup,u),[role],[hidden]';
 const SHOWN_VALUES = `input:not([type=hidden]),textarea,select,${TOGGLES}`;
 
@@ -106,13 +108,35 @@ function* readableLines(root, sight, lineOf, skims = false) {
   const isFarProse = (element) => !element.querySelector(NOT_PROSE) && !shadowOf(element) && !element.matches(SHOWN_VALUES) && !element.isContentEditable &&
     element.textContent.length >= SHORTEST_PROSE && !overlap(element.getBoundingClientRect(), screen);
 
-  for (const block of flowOf(root, false, `${SHOWN_VALUES},button,h1,h2,h3,h4,h5,h6`, skims ? isFarProse : undefined).blocks) {
+  /** @type {Map<Maybe<Elem>, boolean>} */
+  const longLists = new Map();
+  /** @param {Elem} element */
+  function isFarRow(element) {
+    const list = element.parentElement;
+    if (!longLists.has(list)) longLists.set(list, Number(list?.childElementCount) > LONGEST_READ_LIST);
+    if (!longLists.get(list) || !element.firstElementChild || shadowOf(element)) return false;
+    const { top, bottom } = element.getBoundingClientRect();
+    return top > 2 * innerHeight || bottom < -innerHeight;
+  }
+
+  /** @param {Elem} row */
+  function wordsOfRow(row) {
+    const texts = [];
+    for (const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT); walker.nextNode();) texts.push(walker.currentNode.nodeValue);
+    return tidy(texts.join(' '));
+  }
+
+  /** @type {ElemTest} */
+  const isFar = (element) => isFarRow(element) || isFarProse(element);
+  for (const block of flowOf(root, false, `${SHOWN_VALUES},button,h1,h2,h3,h4,h5,h6`, skims ? isFar : undefined).blocks) {
     const { element, pieces } = block;
     if (!pieces) {
       if (sight(element, element.getBoundingClientRect(), false)) yield { element };
     } else if (!pieces.length) {
       const line = element.matches(SHOWN_VALUES) && valueIn(element);
       if (line) yield { element, line };
+    } else if (skims && pieces[0].node === element && isFarRow(element)) {
+      yield { element, line: { words: [{ text: wordsOfRow(element), box: plainBox(element.getBoundingClientRect()) }] } };
     } else if (skims && pieces[0].node === element) {
       const box = element.getBoundingClientRect();
       const seen = sight(element, box, true);
