@@ -86,6 +86,7 @@ func TestPixelsFindWhatHasNoNameOfItsOwn(t *testing.T) {
 	s.replay(s.record(canvas(0, "Order 16", "Order 17", "Order 18"), click(450, 100)),
 		variation{"moved and reordered", canvas(33, "Order 18", "Order 16", "Order 17"), heard("Order 18"), ""},
 		variation{"below the fold", canvas(2000, "Order 16", "Order 17", "Order 18"), heard("Order 18"), ""},
+		variation{"cut by the fold", canvas(660, "Order 16", "Order 17", "Order 18"), heard("Order 18"), ""},
 		variation{"one digit differs", canvas(0, "Order 16", "Order 17", "Order 13"), nil, "nothing looks"},
 		variation{"twice", canvas(0, "Order 18", "Order 17", "Order 18"), nil, "several places"},
 		variation{"under glass", canvas(0, "Order 16", "Order 17", "Order 18") + `<p style="position: fixed; inset: 0"></p>`, nil, "canvas"},

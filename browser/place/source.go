@@ -38,6 +38,8 @@ type Value struct {
 	Text   string
 	Box    image.Rectangle
 	Source Source
+	// Line is the one that shows it, for a result of Values.
+	Line int
 }
 
 // Map changes each text of the Source, such as to name or to fill its slots.
@@ -68,7 +70,7 @@ func (p *Page) value(line, from, to int, hint string) Value {
 	if isTitle && s.Kind != Heading && s.IsNamed() && !hasFigureOf(s.Section, hint) && !Contains(hint, s.Section) && len(p.candidates(anywhere)) == 1 {
 		s.Place = anywhere
 	}
-	return Value{Text: text.Words, Box: text.Box, Source: s}
+	return Value{Text: text.Words, Box: text.Box, Source: s, Line: line}
 }
 
 func hasFigureOf(text, hint string) bool {

@@ -11,8 +11,8 @@ func TestASampleOfMutationsGetsNoWrongClickAndNoFalsePass(t *testing.T) {
 	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", b.binary, "../fovea").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	// A figure, a label, a scroll and an order changed, on a table and on a canvas.
-	trials := []trial{newTrial(30), newTrial(26), newTrial(3), newTrial(11)}
+	// A figure, a label, a scroll and an order changed, on a table, on cards and on a canvas.
+	trials := []trial{newTrial(30), newTrial(26), newTrial(4), newTrial(11)}
 	if err := b.runTrials(t.Context(), trials); err != nil {
 		t.Fatal(err)
 	}

@@ -144,11 +144,11 @@ func (s *Tracker) OfTarget(seen action.Sighting) []history.Reading {
 // of the row that has them. isNamed means that a recording would hold them.
 func (s *Tracker) ofPick(own string, ids []string, isNamed bool) (readings []history.Reading) {
 	for _, id := range ids {
-		reading, found := s.locate(id, func(at place.Source) bool {
+		reading, found := s.locate(id, func(at showing) bool {
 			beside := place.Literal(at.Before + " " + at.After + " " + at.Row)
-			isOwnRow := at.Kind == place.Cell || at.Row != "" && at.Label != at.Row
+			isOwnRow := at.Kind == place.Cell || at.Row != "" && at.Label != at.Row || at.card != nil && place.Contains(own, at.line) && s.isInView(at.card)
 			isElsewhere := at.Kind == place.Address || at.Kind == place.Heading || at.Label != "" || !place.Contains(own, strings.TrimSpace(beside)) && strings.TrimSpace(beside) != ""
-			return !isOwnRow && isElsewhere && at.Area != place.Search && (len(id) >= shortestRead || isMarkedID(at))
+			return !isOwnRow && isElsewhere && at.Area != place.Search && (len(id) >= shortestRead || isMarkedID(at.Source))
 		})
 		if found && (isNamed || reading.Name != "") {
 			readings = append(readings, reading)
@@ -157,13 +157,22 @@ func (s *Tracker) ofPick(own string, ids []string, isNamed bool) (readings []his
 	return readings
 }
 
+// isInView reports whether the last screen has a card, so that the model needed no earlier one to know it.
+func (s *Tracker) isInView(card []place.Line) bool {
+	page := s.screens[len(s.screens)-1].Page
+	return page != nil && slices.ContainsFunc(page.Blocks, func(b place.Block) bool {
+		return slices.EqualFunc(page.Lines[b.From:b.To], card, func(a, b place.Line) bool { return a.Text == b.Text })
+	})
+}
+
 // trace finds a value of a text. standsAlone means that it is not just one of a sentence's words.
 func (s *Tracker) trace(value string, standsAlone bool) (history.Reading, bool) {
 	isFigure := hasDigit(value)
 	if len(value) < shortestRead && (!standsAlone || !isFigure) {
 		return history.Reading{}, false
 	}
-	reading, found := s.locate(value, func(at place.Source) bool {
+	reading, found := s.locate(value, func(shown showing) bool {
+		at := shown.Source
 		isListed := at.Kind == place.Cell || at.Row != ""
 		switch {
 		case isListed && !s.namesRow(at) && len(idsIn(value)) == 0 && (len(value) < shortestRead || !isLasting(at)):
@@ -206,7 +215,7 @@ func isShownAsValue(value string, at place.Source) bool {
 }
 
 // locate returns the first showing of a value that counts. The Reading has no Name if none can be read again.
-func (s *Tracker) locate(value string, counts func(place.Source) bool) (reading history.Reading, found bool) {
+func (s *Tracker) locate(value string, counts func(showing) bool) (reading history.Reading, found bool) {
 	if at := slices.IndexFunc(s.found, func(r history.Reading) bool { return r.Value == value }); at >= 0 {
 		return s.found[at], true
 	}
@@ -219,11 +228,11 @@ func (s *Tracker) locate(value string, counts func(place.Source) bool) (reading 
 		}
 	}
 	for _, seen := range s.screens {
-		for _, at := range s.sourcesOn(seen, value) {
+		for _, at := range s.showingsOn(seen, value) {
 			if !counts(at) {
 				continue
 			}
-			if seen.Step >= s.firstStep && isLasting(at) {
+			if seen.Step >= s.firstStep && isLasting(at.Source) {
 				reading = history.Reading{Step: seen.Step, Name: s.newName(), Value: value, From: new(at.Map(s.vars.Name))}
 				s.found = append(s.found, reading)
 				return reading, true
@@ -236,32 +245,52 @@ func (s *Tracker) locate(value string, counts func(place.Source) bool) (reading 
 	return reading, found
 }
 
-// sourcesOn lists where a screen has a value. What stands in a list comes last, as lists change.
-func (s *Tracker) sourcesOn(seen Screen, value string) (sources []place.Source) {
-	var listed []place.Source
+// showing is one place where a screen has a value.
+type showing struct {
+	place.Source
+	// card has the lines around it, if the next card has another value in the same place. line is its own.
+	card []place.Line
+	line string
+}
+
+func showingOf(page *place.Page, v place.Value) showing {
+	at := showing{Source: v.Source, line: page.Lines[v.Line].Text}
+	if row := page.RowOf(v.Line); row != 0 && at.Of > 1 {
+		next := at.Place
+		next.Nth = at.Nth%at.Of + 1
+		if other, err := page.At(next); err == nil && other.Words != v.Text {
+			at.card = page.Lines[page.Blocks[row].From:page.Blocks[row].To]
+		}
+	}
+	if again, err := page.ValueAt(v.Source); err != nil || again.Text != v.Text {
+		at.Of = -1 // No words lead back to it.
+	}
+	return at
+}
+
+// showingsOn lists where a screen has a value. What stands in a list comes last, as lists change.
+func (s *Tracker) showingsOn(seen Screen, value string) (all []showing) {
+	var listed []showing
 	for _, page := range []*place.Page{seen.Page, seen.Messages} {
 		if page == nil {
 			continue
 		}
 		for _, v := range page.Values(value, s.given, seen.Size) {
-			if again, err := page.ValueAt(v.Source); err != nil || again.Text != v.Text {
-				v.Source.Of = -1 // No words lead back to it.
-			}
 			switch {
 			case v.Text != value && !hasDigit(value):
 			case v.Source.Row != "" || v.Source.Kind == place.Cell:
-				listed = append(listed, v.Source)
+				listed = append(listed, showingOf(page, v))
 			default:
-				sources = append(sources, v.Source)
+				all = append(all, showingOf(page, v))
 			}
 		}
 	}
 	if at, found := place.InAddress(seen.Address, value); found {
-		sources = append(sources, at)
+		all = append(all, showing{Source: at})
 	} else if hasDigit(value) && len(value) >= shortestRead && place.Contains(seen.Address, value) {
-		sources = append(sources, place.Source{})
+		all = append(all, showing{})
 	}
-	return append(sources, listed...)
+	return append(all, listed...)
 }
 
 func (s *Tracker) newName() string {

@@ -139,3 +139,41 @@ func TestAValueOfAnEarlierTaskIsNotRepeated(t *testing.T) {
 		t.Errorf("the recordings hold %s and %s", typed, clicked)
 	}
 }
+
+// cards has a card for each text, with its first line as the heading.
+func cards(step int, texts ...string) Screen {
+	blocks := []place.Block{{}}
+	var lines []place.Line
+	for _, text := range texts {
+		blocks = append(blocks, place.Block{IsCard: true})
+		kind := place.Heading
+		for line := range strings.SplitSeq(text, "\n") {
+			lines, kind = append(lines, place.Line{Text: line, Kind: kind, Block: len(blocks) - 1, Box: image.Rect(0, 0, 90, 18)}), ""
+		}
+	}
+	return Screen{Step: step, Page: place.NewPage(blocks, lines), Size: image.Pt(1000, 800)}
+}
+
+func TestACardsOwnIDWasNotRead(t *testing.T) {
+	const own = `"Cancel" in the card "Order 1042"`
+	list := []string{"Order 1041\n$25\nCancel", "Order 1042\n$25\nCancel"}
+	for name, c := range map[string]struct {
+		before Screen
+		want   string
+	}{
+		"after a page without it": {screen(1, "", "Welcome"), own},
+		"after the same list":     {cards(1, list...), own},
+		"after a receipt":         {cards(1, list[1], "Delivery\nMonday"), `read at 1 as a heading after "Order"; "Cancel" in the card "Order {{seen 1}}"`},
+		"after another list":      {cards(1, "Order 1041\npaid", "Order 1042\npaid"), "handover"},
+	} {
+		var s Tracker
+		s.Begin(1, nil, "Undo the purchase")
+		s.Note(c.before)
+		s.Note(cards(2, list...))
+		target := action.Target{Role: action.ButtonRole, Words: "Cancel", Record: action.Scope{Kind: "card", Words: "Order 1042"}}
+		seen := &action.Sighting{Target: target, Wording: action.Wording{Label: "Cancel", Row: "Order 1042 $25 Cancel", Listed: true}}
+		if got := recorded(t, &s, nil, seen); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"math"
 	"slices"
 	"strings"
@@ -223,10 +224,16 @@ func (f finder) resolve(ctx context.Context, w wanted, p action.Point) (control,
 // showLone scrolls to the only control that fits, where the next picture may show it.
 func (f finder) showLone(ctx context.Context, w wanted) error {
 	candidates, err := f.candidates(ctx, w.query())
-	if found := w.among(candidates); len(found) == 1 && found[0].At == nil {
+	if found := w.among(candidates); len(found) == 1 && (found[0].At == nil || f.isCutOff(found[0])) {
 		return f.scrollTo(ctx, found[0], page.Point{})
 	}
 	return err
+}
+
+// isCutOff reports whether the screen has room for all of a control, and shows only a part.
+func (f finder) isCutOff(c control) bool {
+	box, size := f.boxOf(c).Rect(), f.tab.Display.Picture
+	return box.Dx() <= size.X && box.Dy() <= size.Y && !box.In(image.Rectangle{Max: size})
 }
 
 func (f finder) resolveFocus(ctx context.Context, a action.Action, t action.Target, fill func(string) string) error {
