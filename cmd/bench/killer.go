@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"time"
+
+	"github.com/fovea-agent/fovea/history"
 )
 
 // killer ends fovea without warning.
@@ -45,18 +47,26 @@ func (k killer) killAndResume(kills int, begin func() (*session, error)) error {
 		time.Sleep(time.Duration(random.Int64N(int64(span))))
 		err = s.command.Process.Kill()
 		result := s.wait()
-		if s.close(); err != nil || result.Status != "" {
-			return errors.Join(err, fmt.Errorf("run %d ended by itself, as %s: %s", kill+1, result.Status, result.Reason))
+		if s.close(); err != nil || result.Status != "" || s.command.ProcessState.Exited() {
+			return errors.Join(err, fmt.Errorf("run %d ended by itself: %w", kill+1, s.ending(result)))
 		}
 	}
 	return finish(begin())
 }
 
-// finish waits for a fill whose results are judged, and not its ending.
+// finish waits for a fill whose results are judged. It may end in any way but an error or a crash.
 func finish(s *session, err error) error {
-	if err == nil {
-		s.wait()
-		s.close()
+	if err != nil {
+		return err
 	}
-	return err
+	defer s.close()
+	if result := s.wait(); result.Status == "" || result.Status == history.Errored {
+		return fmt.Errorf("a run that was not killed broke off: %w", s.ending(result))
+	}
+	return nil
+}
+
+// ending is all that is known of how a run ended.
+func (s *session) ending(result history.Result) error {
+	return fmt.Errorf("%s, as %q: %s\n%s", s.command.ProcessState, result.Status, result.Reason, &s.stderr)
 }
