@@ -198,3 +198,8 @@ func (o *takeover) forward(ctx context.Context, g Gesture) error {
 	}
 	return page.Refuse("%q is not a kind of gesture", g.Kind)
 }
+
+// FindFile is that of the Options, and also knows the files that a person has chosen.
+func (b *Browser) FindFile(name string) (path string, err error) {
+	return b.controls.Files().Find(name)
+}

@@ -17,6 +17,7 @@ import (
 	"github.com/fovea-agent/fovea/browser/place"
 	"github.com/fovea-agent/fovea/browser/poll"
 	"github.com/fovea-agent/fovea/browser/slot"
+	"github.com/fovea-agent/fovea/overlay"
 )
 
 const (
@@ -49,14 +50,21 @@ type miss struct {
 func (t *testRun) today() time.Time { return cmp.Or(t.config.Browser.Clock, time.Now()) }
 
 func (t *testRun) prepareCheck(step plannedStep) (c checking, err error) {
+	c = t.wordCheck(step)
+	c.storedCheck, err = t.loadCheck(step)
+	return c, err
+}
+
+// wordCheck is prepareCheck without what has been stored.
+func (t *testRun) wordCheck(step plannedStep) (c checking) {
+	c.template = step.Text
 	c.vars = maps.Clone(step.variables(t.given))
 	c.statement = c.vars.Fill(step.Text)
 	c.pictureKey = strings.ReplaceAll(c.statement, c.vars[uniqueName], slot.Of(uniqueName))
 	c.statement, c.read = fact.Sums(c.statement, t.reads())
 	maps.Copy(c.read, t.reads())
 	maps.Copy(c.vars, c.read)
-	c.storedCheck, err = t.loadCheck(step)
-	return c, err
+	return c
 }
 
 func (t *testRun) filled(c checking, p proof) fact.Set {
@@ -285,15 +293,38 @@ func (t *testRun) learn(claim fact.Claim, verdict engine.Verdict, isUnasked bool
 
 // keep stores a lesson about the latest look.
 func (t *testRun) keep(c checking, lesson fact.Lesson, verdict engine.Verdict, scene fact.Scene) error {
+	found, err := t.groundsOf(c, lesson, verdict, scene)
+	if err != nil {
+		return err
+	}
+	if found.warning != "" {
+		t.config.OnWarning(fmt.Sprintf("%s, check %q: %s", t.file.Path, c.template, found.warning))
+	}
+	return c.store(t.secrets.RedactOwn(c.template), found)
+}
+
+// grounds are all that is stored of a check that held. screen is nil unless it rests on pixels.
+type grounds struct {
+	proof   proof
+	picture *overlay.Frame
+	screen  *baseline
+	warning string
+}
+
+func (c checking) store(statement string, e grounds) error {
+	if err := c.facts.add(statement, e.proof, e.picture); err != nil {
+		return err
+	}
+	return c.pixels.replace(c.pictureKey, e.screen)
+}
+
+func (t *testRun) groundsOf(c checking, lesson fact.Lesson, verdict engine.Verdict, scene fact.Scene) (grounds, error) {
 	if lesson.Pixels {
 		why := "no text on the page bears it out"
 		if verdict.Look {
 			why = "it is about appearance"
 		}
 		lesson.Warning = cmp.Or(lesson.Warning, why+", so it rests on pixels, which another system, font, theme or viewport changes")
-	}
-	if lesson.Warning != "" {
-		t.config.OnWarning(fmt.Sprintf("%s, check %q: %s", t.file.Path, c.template, lesson.Warning))
 	}
 	fresh := proof{For: c.values, Set: lesson.Set.Map(t.secrets.Redact), Pixels: lesson.Pixels}
 	// Facts that held before the task too do not tell that the page has answered it.
@@ -302,14 +333,8 @@ func (t *testRun) keep(c checking, lesson fact.Lesson, verdict engine.Verdict, s
 	if lesson.Pixels {
 		screen = t.newBaseline(c, verdict.Evidence, lesson.Varying, t.filled(c, fresh).Confirm(scene).Boxes)
 	}
-	evidence, err := mark(t.session.Screen().Frame, verdict.Evidence)
-	if err == nil {
-		err = c.facts.add(t.secrets.RedactOwn(c.template), fresh, evidence)
-	}
-	if err != nil {
-		return err
-	}
-	return c.pixels.replace(c.pictureKey, screen)
+	picture, err := mark(t.session.Screen().Frame, verdict.Evidence)
+	return grounds{fresh, picture, screen, lesson.Warning}, err
 }
 
 // passFormat1 passes a check on the very screen on which it held, and so can make facts of its evidence with no model.

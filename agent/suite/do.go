@@ -23,12 +23,16 @@ type unconfirmed struct {
 	screens *overlay.Frame
 }
 
+func (u unconfirmed) save() error {
+	if err := u.recording.Save(u.step.recordingPath()); err != nil || u.screens == nil {
+		return err
+	}
+	return disk.Save(u.step.screensPath(), u.screens.Bytes())
+}
+
 func (t *testRun) keepRecordings() (err error) {
 	for _, one := range t.unconfirmed {
-		err = errors.Join(err, one.recording.Save(one.step.recordingPath()))
-		if one.screens != nil && err == nil {
-			err = disk.Save(one.step.screensPath(), one.screens.Bytes())
-		}
+		err = errors.Join(err, one.save())
 	}
 	t.unconfirmed = nil
 	return err

@@ -1,0 +1,15 @@
+package controls
+
+import (
+	"path/filepath"
+	"slices"
+)
+
+// Give adds a file that a person has chosen to those that can be uploaded, in place of any of its name.
+func (c *Controls) Give(path string) {
+	others := slices.DeleteFunc(slices.Clone(c.files), func(other string) bool { return filepath.Base(other) == filepath.Base(path) && !isFolder(other) })
+	c.window.Update(func() { c.files = append(others, path) })
+}
+
+// Files are those that can be uploaded by now.
+func (c *Controls) Files() Files { return c.files }
