@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"encoding/json"
 	"strings"
 
 	"github.com/fovea-agent/fovea/browser/guard"
@@ -46,13 +47,7 @@ func (b *Browser) Skim(ctx context.Context) (*place.Page, error) {
 }
 
 func (b *Browser) read(ctx context.Context, skims bool) (*place.Page, error) {
-	var found []page.Finding[readPart]
-	err := b.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) (err error) {
-		found, err = page.ReadAll[readPart](ctx, t, "read", struct {
-			Skims bool `json:"skims"`
-		}{skims})
-		return err
-	})
+	found, err := b.readParts(ctx, skims)
 	if err != nil {
 		return nil, err
 	}
@@ -79,20 +74,37 @@ func (b *Browser) read(ctx context.Context, skims bool) (*place.Page, error) {
 	return read, nil
 }
 
+func (b *Browser) readParts(ctx context.Context, skims bool) (found []page.Finding[readPart], err error) {
+	var packed []page.Finding[string]
+	err = b.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) (err error) {
+		packed, err = page.ReadAll[string](ctx, t, "readPacked", skims)
+		return err
+	})
+	for i := 0; i < len(packed) && err == nil; i++ {
+		var parts []readPart
+		err = json.Unmarshal([]byte(packed[i].Value), &parts)
+		for _, part := range parts {
+			found = append(found, page.Finding[readPart]{Value: part, In: packed[i].In})
+		}
+	}
+	return found, err
+}
+
 func (b *Browser) lineOf(read readLine, in *page.Element) place.Line {
 	line := read.Line
-	var text strings.Builder
+	var texts []string
 	for _, word := range read.Words {
 		box := b.screen.View().ToScreen(in, word.Box)
 		line.Words, line.Box = append(line.Words, place.Word{Text: word.Text, Box: box}), line.Box.Union(box)
-		text.WriteString(word.Text)
+		texts = append(texts, word.Text)
 	}
+	whole := strings.Join(texts, "")
 	safe := func(text string) string { return b.window.Secrets.Redact(guard.Inert(strings.TrimSpace(text))) }
-	line.Text, line.Label = safe(text.String()), safe(line.Label)
+	line.Text, line.Label = safe(whole), safe(line.Label)
 	if line.Unread != "" {
 		line.Unread = safe(line.Unread)
 	}
-	if line.Text != strings.TrimSpace(text.String()) {
+	if line.Text != strings.TrimSpace(whole) {
 		line.Words, line.Times = []place.Word{{Text: line.Text, Box: line.Box}}, nil
 	}
 	return line

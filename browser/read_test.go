@@ -119,6 +119,20 @@ func TestAPlaceOutlastsItsValue(t *testing.T) {
 	}
 }
 
+func TestSkimLooksIntoAFarRowThatMayComplain(t *testing.T) {
+	t.Parallel()
+	v := open(t, `<table id=list><tr><td>Graz<td>Ann<td>12</table><script>for (let i = 1; i <= 80; i++) list.insertRow().innerHTML = '<td>Town ' + i + '<td>open'
+		list.rows[70].cells[1].style.color = 'red'; list.rows[80].cells[0].textContent = 'Graz'</script>`)
+	skimmed, err := v.browser.Skim(t.Context())
+	must(t, err)
+	if !slices.ContainsFunc(skimmed.Lines, func(l place.Line) bool { return l.IsError }) || !skimmed.Lines[len(skimmed.Lines)-1].IsWholeRow {
+		t.Errorf("the lines are %+v", skimmed.Lines)
+	}
+	if name := skimmed.RowName(2, ""); name != "Ann" {
+		t.Errorf("the first row goes by %q, which a far one has too", name)
+	}
+}
+
 func TestSkimKeepsTheWordsOfFarRows(t *testing.T) {
 	t.Parallel()
 	v := open(t, `<table id=list></table><script>for (let i = 1; i <= 300; i++) list.insertRow().innerHTML = '<td>Order ' + i + '<td>open'</script>`)

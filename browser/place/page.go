@@ -64,6 +64,8 @@ type Line struct {
 	IsButton bool `json:"isButton"`
 	// IsHint is set for a short text that is grey or in italics, unlike the text around it.
 	IsHint bool `json:"isHint"`
+	// IsWholeRow is set for all the texts of a far row, which a skim does not tell apart.
+	IsWholeRow bool `json:"isWholeRow"`
 }
 
 // IsInput reports whether the line is something that a person enters, and not something that the page says.

@@ -23,6 +23,18 @@ const byID = new Map();
 const released = new FinalizationRegistry((/** @type {ID} */ id) => byID.delete(id));
 let lastID = 0;
 
+// recalling has something worked out once for an element in each question from Go.
+/** @type {Map<object, Map<Elem, unknown>>} */
+const recalled = new Map();
+/** @template T @param {(element: Elem) => T} work @returns {(element: Elem) => T} */
+const recalling = (work) => (element) => {
+  const known = /** @type {Map<Elem, T>} */ (recalled.get(work) ?? new Map());
+  if (!recalled.size) queueMicrotask(() => recalled.clear());
+  recalled.set(work, known);
+  if (!known.has(element)) known.set(element, work(element));
+  return /** @type {T} */ (known.get(element));
+};
+
 // identify returns the number by which Go knows an element.
 /** @param {Elem} element */
 function identify(element) {

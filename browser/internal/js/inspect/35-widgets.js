@@ -63,11 +63,14 @@ function frameOf(control) {
   return control;
 }
 
+// Each cell of a long table leads to the same search of all of it.
+const coresIn = recalling((around) => [...around.querySelectorAll(WIDGET_CORES)]);
+
 // widgetAround returns the one control in whose frame an element lies, as a placeholder, a chip or an arrow does.
 /** @param {Elem} element */
 function widgetAround(element) {
   for (let at = /** @type {Maybe<Elem>} */ (element), level = 0; at && level <= WIDGET_DEPTH && at !== document.body; at = parentOf(at), level++) {
-    const cores = [...at.querySelectorAll(WIDGET_CORES)].map((core) => sectionedFieldOf(core) ?? core).filter(showsAtAll);
+    const cores = coresIn(at).map((core) => sectionedFieldOf(core) ?? core).filter(showsAtAll);
     if (cores.length) return cores.every((core) => contains(cores[0], core)) && contains(frameOf(cores[0]), element) ? cores[0] : null;
   }
   return null;

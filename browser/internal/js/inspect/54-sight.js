@@ -2,8 +2,10 @@
 // covered or of its background's colour cannot be read.
 const [UNREADABLE, DIMMED, READABLE] = [0, 1, 2];
 
-// newSight returns a judge for one moment, as it remembers what it has measured.
-function newSight() {
+// newSight returns a judge for one moment, as it remembers what it has measured. It looks for no layers
+// inside the elements that are `skimmed`, which are far from the screen.
+/** @param {{has: ElemTest}} skimmed */
+function newSight(skimmed = new Set()) {
   const FAINTEST = 0.1;
   const OPAQUE = 0.85;
   const LEAST_CONTRAST = 14;
@@ -114,11 +116,21 @@ function newSight() {
   const densityOf = remembered((/** @type {Elem} */ element) =>
     around(element).opacity * (element.matches('img,canvas,video,iframe') ? 1 : fillOf(styleOf(element))));
 
+  /** @param {ParentNode} parent @param {Elem[]} found */
+  function layersWithin(parent, found = []) {
+    for (let element = parent.firstElementChild; element; element = element.nextElementSibling) {
+      if (element.checkVisibility({ visibilityProperty: true }) && (/absolute|fixed/.test(styleOf(element).position) || element.matches(PICTURES))) found.push(element);
+      if (skimmed.has(element)) continue;
+      const shadow = shadowOf(element);
+      if (shadow) layersWithin(shadow, found);
+      layersWithin(element, found);
+    }
+    return found;
+  }
   /** @type {Elem[] | undefined} */
   let knownLayers;
   const layersIn = remembered((/** @type {number} */ band) => {
-    knownLayers ??= everywhere('*').filter((element) => element.checkVisibility({ visibilityProperty: true }) &&
-      (/absolute|fixed/.test(styleOf(element).position) || element.matches(PICTURES)));
+    knownLayers ??= layersWithin(document);
     return knownLayers.filter((layer) => boxOf(layer).bottom >= band * BAND && boxOf(layer).top <= (band + 1) * BAND);
   });
   // layersAt finds, without a hit test, what is painted at a point and may lie over or under other things.

@@ -28,18 +28,6 @@ const ICON_STYLE = /^(?:solid|regular|light|thin|brands|fw|lg|sm|xs|xl|\d+x?|spi
 const HAS_WORD = /[\p{L}\p{N}]/u;
 const MOST_PHRASES = 80;
 
-// A control's words and its row's are worked out once in each question from Go.
-/** @type {Map<object, Map<Elem, unknown>>} */
-const recalled = new Map();
-/** @template T @param {(element: Elem) => T} work @returns {(element: Elem) => T} */
-const recalling = (work) => (element) => {
-  const known = /** @type {Map<Elem, T>} */ (recalled.get(work) ?? new Map());
-  if (!recalled.size) queueMicrotask(() => recalled.clear());
-  recalled.set(work, known);
-  if (!known.has(element)) known.set(element, work(element));
-  return /** @type {T} */ (known.get(element));
-};
-
 /** @param {Elem} around @param {string} selector @returns {Elem[]} */
 const allIn = (around, selector) => [...around.querySelectorAll(selector)];
 

@@ -1,11 +1,6 @@
 // All that a person can read, as lines in a tree of blocks. Package place says where each stands.
 const MOST_READ_LINES = 20_000;
 const LONGEST_FIGURE = 40;
-// A text this long is no label, heading or key.
-const SHORTEST_PROSE = 200;
-// Of a list with more rows than this, a skim takes each that is far from the screen as one line.
-const LONGEST_READ_LIST = 150;
-const NOT_PROSE = ':not(a,abbr,b,cite,code,em,i,mark,q,s,small,span,strong,sub,sup,u),[role],[hidden]';
 const SHOWN_VALUES = `input:not([type=hidden]),textarea,select,${TOGGLES}`;
 
 // isDrawnAsHint is for a text in italics, or in a grey that the text around it does not have.
@@ -18,12 +13,12 @@ function isDrawnAsHint(element) {
 }
 
 // readableLines lists the lines in an element, each with the block that holds it, and its frames.
-// `lineOf` is told the line of each text that could be read. `skims` is as in Go's Skim.
+// `lineOf` is told the line of each text that could be read. With a `skim`, words have no boxes.
 /**
- * @param {Elem} root @param {ReturnType<typeof newSight>} sight @param {Map<Node, ReadLine>} [lineOf]
+ * @param {Elem} root @param {ReturnType<typeof newSight>} sight @param {Map<Node, ReadLine>} [lineOf] @param {ReturnType<typeof newSkim>} [skim]
  * @returns {Generator<{element: Elem, line?: ReadLine, block?: TextBlock}>}
  */
-function* readableLines(root, sight, lineOf, skims = false) {
+function* readableLines(root, sight, lineOf, skim) {
   const EDITORS = '[contenteditable]:not([contenteditable=false]),[role=textbox],[role=combobox]';
   const range = new Range();
   const screen = screenBox();
@@ -31,7 +26,7 @@ function* readableLines(root, sight, lineOf, skims = false) {
   // words has a box for each word that is on the screen. A word begins with the space before it.
   /** @param {Text} node @param {string} text @param {DOMRect} box */
   function words(node, text, box) {
-    if (skims || !overlap(box, screen) || !/\S\s+\S/.test(text)) return [{ text: text.replace(/\s+/g, ' ').trimEnd(), box: plainBox(box) }];
+    if (skim || !overlap(box, screen) || !/\S\s+\S/.test(text)) return [{ text: text.replace(/\s+/g, ' ').trimEnd(), box: plainBox(box) }];
     return [...text.matchAll(/(\s*)(\S+)/g)].map(({ 1: space, 2: word, index }) => {
       range.setStart(node, index + space.length);
       range.setEnd(node, index + space.length + word.length);
@@ -104,40 +99,16 @@ function* readableLines(root, sight, lineOf, skims = false) {
     return line.words.length ? line : undefined;
   }
 
-  /** @param {Elem} element */
-  const isFarProse = (element) => !element.querySelector(NOT_PROSE) && !shadowOf(element) && !element.matches(SHOWN_VALUES) && !element.isContentEditable &&
-    element.textContent.length >= SHORTEST_PROSE && !overlap(element.getBoundingClientRect(), screen);
-
-  /** @type {Map<Maybe<Elem>, boolean>} */
-  const longLists = new Map();
-  /** @param {Elem} element */
-  function isFarRow(element) {
-    const list = element.parentElement;
-    if (!longLists.has(list)) longLists.set(list, Number(list?.childElementCount) > LONGEST_READ_LIST);
-    if (!longLists.get(list) || !element.firstElementChild || shadowOf(element)) return false;
-    const { top, bottom } = element.getBoundingClientRect();
-    return top > 2 * innerHeight || bottom < -innerHeight;
-  }
-
-  /** @param {Elem} row */
-  function wordsOfRow(row) {
-    const texts = [];
-    for (const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT); walker.nextNode();) texts.push(walker.currentNode.nodeValue);
-    return tidy(texts.join(' '));
-  }
-
-  /** @type {ElemTest} */
-  const isFar = (element) => isFarRow(element) || isFarProse(element);
-  for (const block of flowOf(root, false, `${SHOWN_VALUES},button,h1,h2,h3,h4,h5,h6`, skims ? isFar : undefined).blocks) {
+  for (const block of flowOf(root, false, `${SHOWN_VALUES},button,h1,h2,h3,h4,h5,h6`, skim?.take).blocks) {
     const { element, pieces } = block;
     if (!pieces) {
       if (sight(element, element.getBoundingClientRect(), false)) yield { element };
     } else if (!pieces.length) {
       const line = element.matches(SHOWN_VALUES) && valueIn(element);
       if (line) yield { element, line };
-    } else if (skims && pieces[0].node === element && isFarRow(element)) {
-      yield { element, line: { words: [{ text: wordsOfRow(element), box: plainBox(element.getBoundingClientRect()) }] } };
-    } else if (skims && pieces[0].node === element) {
+    } else if (pieces[0].node === element && skim?.rowAt(element)) {
+      yield { element, line: skim.rowAt(element) };
+    } else if (skim && pieces[0].node === element) {
       const box = element.getBoundingClientRect();
       const seen = sight(element, box, true);
       if (seen) yield { element, line: { words: [{ text: tidy(pieces[0].text), box: plainBox(box) }], dimmed: seen === DIMMED } };
@@ -223,12 +194,14 @@ function readDocument(skims) {
   const columnWords = new Map();
   /** @type {Map<Node, ReadLine>} */
   const lineOf = new Map();
-  const found = readableLines(document.documentElement, newSight(), lineOf, skims).take(MOST_READ_LINES).toArray();
+  const skim = skims ? newSkim() : undefined;
+  const found = readableLines(document.documentElement, newSight(skim), lineOf, skim).take(MOST_READ_LINES).toArray();
   if (!skims) noteUnread(lineOf);
   /** @type {Parameters<typeof toneOf>[1]} */
   const searched = new Map();
   const parts = found.map(({ element, line, block }) => {
     if (!line) return partFor(element);
+    if (skim?.rowAt(element)) return { own: { line: { ...line, block: numberOf(element) } } };
     const cell = closest(element, CELLS);
     const column = cell && columnOf(cell);
     const text = line.words.map((word) => word.text).join('').trim();
@@ -246,7 +219,23 @@ function readDocument(skims) {
   return [{ own: { blocks, isCut: parts.length === MOST_READ_LINES } }, ...parts];
 }
 
-/** @type {{parts: ReturnType<Fovea['read']>, of: typeof pictured} | undefined} */
+fovea.read = () => readDocument(false);
+
+// packed makes one text of the parts between frames, which DevTools passes on much faster than their objects.
+/** @param {ReturnType<Fovea['read']>} parts */
+function packed(parts) {
+  /** @type {ReturnType<Fovea['readPacked']>} */
+  const all = [];
+  for (let from = 0, to = 0; from < parts.length; from = ++to) {
+    while (to < parts.length && 'own' in parts[to]) to++;
+    all.push({ own: JSON.stringify(parts.slice(from, to).map((part) => 'own' in part && part.own)) });
+    const next = parts[to];
+    if (next && 'frame' in next) all.push(next);
+  }
+  return all;
+}
+
+/** @type {{parts: ReturnType<Fovea['readPacked']>, of: typeof pictured} | undefined} */
 let skimmed;
 
 // What a closed root holds could not be seen before Go handed it in.
@@ -257,10 +246,10 @@ fovea.adoptRoot = (root) => {
 };
 
 // skimAhead works while Go decodes the picture that has just been taken.
-fovea.skimAhead = () => void (skimmed = { parts: readDocument(true), of: pictured });
+fovea.skimAhead = () => void (skimmed = { parts: packed(readDocument(true)), of: pictured });
 
-fovea.read = ({ skims = false } = {}) => {
+fovea.readPacked = (skims) => {
   const ahead = skimmed;
   skimmed = undefined;
-  return skims && ahead?.of === pictured ? ahead.parts : readDocument(skims);
+  return skims && ahead?.of === pictured ? ahead.parts : packed(readDocument(skims));
 };

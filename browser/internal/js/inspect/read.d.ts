@@ -6,13 +6,14 @@ interface Room { reach: DOMRect | null; shows: DOMRect | null; scrolls: Elem[] }
 interface Surroundings { own: Room; inner: Room; placed: Room; opacity: number; ground: number[] | null; fixed: Elem | null; level: number }
 
 interface ReadLine {
-  words: { text: string; box: Box }[]; times?: string[]; kind?: string; label?: string; block?: number; unread?: string;
+  words: { text: string; box: Box }[]; times?: string[]; kind?: string; label?: string; block?: number; unread?: string; isWholeRow?: boolean;
   dimmed?: boolean; isHint?: boolean; isControl?: boolean; isButton?: boolean; isError?: boolean;
 }
 interface ReadBlock { parent: number; box: Box; isRow: boolean; isCard: boolean; isFixed: boolean; area?: string }
 
 interface Fovea {
-  read: (how?: { skims?: boolean }) => Part<{ blocks: ReadBlock[]; isCut: boolean } | { line: ReadLine }>[];
+  read: () => Part<{ blocks: ReadBlock[]; isCut: boolean } | { line: ReadLine }>[];
+  readPacked: (skims: boolean) => Part<string>[];
   skimAhead: () => void;
   flushMessages: (restart: boolean) => void;
 }
