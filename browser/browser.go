@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/controls"
 	"github.com/fovea-agent/fovea/browser/internal/form"
 	"github.com/fovea-agent/fovea/browser/internal/input"
@@ -51,6 +52,9 @@ type (
 // ErrGone is wrapped by every error that means that there is no browser any more.
 var ErrGone = page.ErrGone
 
+// ErrLeftBehind is wrapped by an error of Close that deserves only a warning: some temporary files could not be removed yet.
+var ErrLeftBehind = chrome.ErrLeftBehind
+
 // Open starts Chrome, or attaches to one, and opens a blank tab. ctx bounds the start only.
 func Open(ctx context.Context, o Options) (*Browser, error) {
 	display, err := o.display()
@@ -62,10 +66,10 @@ func Open(ctx context.Context, o Options) (*Browser, error) {
 	}
 	w := page.New(page.Config{
 		Display: display, Locale: o.Locale, Clock: o.Clock, Hosts: o.Hosts, Secrets: o.Secrets, Limits: cmp.Or(o.limits, page.DefaultLimits),
-		Position: o.Geolocation, Insecure: o.Insecure, ByHand: o.ByHand,
+		Position: o.Geolocation, Insecure: o.Insecure,
 	})
 	b := &Browser{window: w}
-	b.traffic, err = traffic.Open(w, traffic.Options{Proxy: o.Proxy, Attaches: o.CDP != "", SendsOnce: o.SendsOnce, DownloadDir: o.DownloadDir, ByHand: o.ByHand})
+	b.traffic, err = traffic.Open(w, traffic.Options{Proxy: o.Proxy, Attaches: o.CDP != "", SendsOnce: o.SendsOnce, DownloadDir: o.DownloadDir})
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,20 @@ func TestTheCommandsOfMacOSMakeTheSameEditsAsLinux(t *testing.T) {
 	}
 }
 
+func TestCtrlAndMetaAreTheCommandKeyOfChromesSystem(t *testing.T) {
+	t.Parallel()
+	v := openWith(t, Options{Headless: true}, serve(t, ""))
+	for agent, want := range map[string]string{"(Macintosh; Intel Mac OS X 10_15_7)": "meta", "(Windows NT 10.0; Win64; x64)": "ctrl"} {
+		v = start(t, v.browser, serve(t, `<button style="--x:0;--y:0">Row</button><script>
+			onclick = onkeydown = (e) => { record(e.type + (e.ctrlKey ? ' ctrl' : '') + (e.metaKey ? ' meta' : '')); document.title++ }</script>`))
+		v.browser.window.Update(func() { v.browser.window.Chrome.About.UserAgent = agent })
+		for _, given := range []string{"ctrl", "meta"} {
+			v.do(action.Click{Point: at(100, 20), Button: "left", Count: 1, Modifiers: []string{given}}, chord(given+"+k"))
+		}
+		v.wantRecorded("click "+want, "keydown "+want, "click "+want, "keydown "+want)
+	}
+}
+
 func TestKeysMoveTheFocusAndSendAForm(t *testing.T) {
 	t.Parallel()
 	v := open(t, `<form onsubmit="record(a.value + ',' + b.value); title++; return false">

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"fmt"
+	"runtime"
 	"testing"
 
 	"github.com/fovea-agent/fovea/browser/action"
@@ -46,7 +47,9 @@ func TestALongPageShowsAScrollbarAndScrollsAtOnce(t *testing.T) {
 	t.Parallel()
 	v := open(t, `<html style="scroll-behavior:smooth"><div style="height:900px; background:#f00"></div><div style="height:900px; background:#0f0"></div>`)
 	v.wantHue(1260, 300, "red")
-	v.wantHue(1274, 690, "white")
+	if runtime.GOOS != "darwin" { // There the system's settings decide.
+		v.wantHue(1274, 690, "white")
+	}
 	v.do(action.Scroll{Point: at(600, 300), DY: 900})
 	v.wantHue(600, 2, "green")
 }

@@ -67,8 +67,6 @@ type Options struct {
 	SendsOnce bool
 	// BlocksWrites has Row.BlockWrites hold from the first page on.
 	BlocksWrites bool
-	// ByHand is for a window that a person works: Chrome shows its own prompts, as for an HTTP login or a passkey.
-	ByHand bool
 	// WatchesMessages gives Observe the text that comes up on a page and may not stay, such as a toast.
 	WatchesMessages bool
 	// Marks makes each Screen list what can be clicked.

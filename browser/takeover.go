@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"runtime"
 	"time"
 
 	"github.com/fovea-agent/fovea/browser/action"
@@ -192,7 +191,7 @@ func (o *takeover) forward(ctx context.Context, g Gesture) error {
 		if err != nil {
 			return page.Refuse("%v", err)
 		}
-		return input.Keystroke(t, input.KeyDown(runtime.GOOS, chord)).Err(ctx)
+		return input.Keystroke(t, input.KeyDown(t.OS(), chord)).Err(ctx)
 	case Paste:
 		return input.InsertText(t, g.Text).Err(ctx)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -15,19 +16,20 @@ func (a *app) loginCommand() *cobra.Command {
 	return a.wire(&cobra.Command{
 		Use:   "login --profile NAME [--url URL]",
 		Short: "Sign in by hand, for later runs with the same --profile",
-		Long: `Open a window on a profile, so that you can sign in by hand. No model is involved. Close the
-window or press Enter when you are done; runs with the same --profile start signed in.`,
+		Long: `Open a window on a profile, so that you can sign in by hand. Nothing automates that Chrome. Quit
+it or press Enter when you are done; runs with the same --profile start signed in.`,
 		Example: "  fovea login --profile work --url https://example.com/login",
-	}, a.login, "url", "chrome", "viewport", "zoom", "device", "locale", "geolocation", "insecure", "proxy", "profile")
+	}, a.login, "url", "chrome", "viewport", "zoom", "device", "locale", "proxy", "profile")
 }
 
 type loginOutcome struct {
 	verdict
 	ProfileDir string `json:"profile_dir"`
+	name       string
 }
 
 func (l loginOutcome) text() string {
-	return "Saved. Use it with: fovea run TASK --profile " + filepath.Base(l.ProfileDir) + "\n"
+	return "Saved. Use it with: fovea run TASK --profile " + l.name + "\n"
 }
 
 func (a *app) login(ctx context.Context, config agent.Config, _ []string) (outcome, error) {
@@ -45,41 +47,36 @@ func (a *app) login(ctx context.Context, config agent.Config, _ []string) (outco
 	for _, notice := range a.settings.Notices() {
 		a.display.Note(notice)
 	}
-	options.ByHand = true
-	chrome, err := browser.Open(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	if err := errors.Join(a.awaitSignIn(ctx, chrome, config.URL), chrome.Close()); err != nil {
-		return nil, err
-	}
-	return loginOutcome{verdictOf(nil), options.ProfileDir}, nil
-}
-
-// awaitSignIn returns when the person closes the window or presses Enter.
-func (a *app) awaitSignIn(ctx context.Context, chrome *browser.Browser, url string) error {
-	if url != "" {
-		if err := chrome.Start(ctx, url); err != nil {
-			return err
-		}
-	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	entered := make(chan struct{})
-	if person := a.person(); person == nil {
-		a.display.Note("Sign in, then close the window.")
-	} else {
-		go func() {
-			if person.AwaitEnter(ctx, "Sign in, then close the window or press Enter.") == nil {
-				close(entered)
-			}
-		}()
+	saved := loginOutcome{verdict: verdictOf(nil), name: filepath.Base(options.ProfileDir)}
+	err := browser.ShowByHand(ctx, options, config.URL, func(profileDir string) <-chan struct{} {
+		saved.ProfileDir = profileDir
+		return a.awaitSignIn(ctx)
+	})
+	if errors.Is(err, browser.ErrLeftBehind) {
+		a.display.Note(err.Error())
+	} else if err != nil {
+		return nil, err
 	}
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-chrome.Closed():
-	case <-entered:
+	return saved, nil
+}
+
+// awaitSignIn returns a channel that is closed when the person presses Enter.
+func (a *app) awaitSignIn(ctx context.Context) <-chan struct{} {
+	ask := "Sign in, then close the window"
+	if runtime.GOOS == "darwin" {
+		ask = "Sign in, then quit that Chrome" // It outlives its last window.
 	}
-	return nil
+	person, entered := a.person(), make(chan struct{})
+	if person == nil {
+		a.display.Note(ask + ".")
+		return nil
+	}
+	go func() {
+		if person.AwaitEnter(ctx, ask+" or press Enter.") == nil {
+			close(entered)
+		}
+	}()
+	return entered
 }

@@ -28,17 +28,20 @@ func Attach(ctx context.Context, address string) (*Chrome, error) {
 	if err != nil || endpoint.Host == "" || !slices.Contains([]string{"http", "https", "ws", "wss"}, endpoint.Scheme) {
 		return nil, errors.New("--cdp takes host:port, or an http, https, ws or wss address")
 	}
-	conn, err := connect(ctx, endpoint)
+	attached, err := connect(ctx, endpoint)
 	if err != nil {
 		if withURL, ok := errors.AsType[*url.Error](err); ok {
 			err = withURL.Err
 		}
 		return nil, fmt.Errorf("cannot attach to Chrome at %s: %w; start it with --remote-debugging-port and its own --user-data-dir", endpoint.Host, err)
 	}
-	return &Chrome{Conn: conn, Attached: true, stop: func() error { conn.Close(); return nil }}, nil
+	if err := checkVersion(attached.About.Product, oldestVersion); err != nil {
+		return nil, errors.Join(fmt.Errorf("the Chrome at %s %w, or leave out --cdp", endpoint.Host, err), attached.Stop())
+	}
+	return attached, nil
 }
 
-func connect(ctx context.Context, endpoint *url.URL) (*devtools.Conn, error) {
+func connect(ctx context.Context, endpoint *url.URL) (*Chrome, error) {
 	ctx, cancel := context.WithTimeout(ctx, answerLimit)
 	defer cancel()
 	socket := endpoint.String()
@@ -53,11 +56,12 @@ func connect(ctx context.Context, endpoint *url.URL) (*devtools.Conn, error) {
 		return nil, err
 	}
 	conn := devtools.New(transport)
-	if err := greet(ctx, conn); err != nil {
+	about, err := greet(ctx, conn)
+	if err != nil {
 		conn.Close()
 		return nil, err
 	}
-	return conn, nil
+	return &Chrome{Conn: conn, About: about, Attached: true, stop: func() error { conn.Close(); return nil }}, nil
 }
 
 // discover asks a debugging port for the browser's WebSocket address, which Chrome builds from

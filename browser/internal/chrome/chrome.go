@@ -8,12 +8,12 @@ import (
 	"image"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/cdp"
 
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 )
@@ -47,7 +47,8 @@ type Options struct {
 
 // Chrome is a running browser.
 type Chrome struct {
-	Conn *devtools.Conn
+	Conn  *devtools.Conn
+	About browser.GetVersionResult
 	// SandboxOff is set when we run as root, where Chrome refuses to start with its sandbox.
 	SandboxOff bool
 	// Attached is set for a Chrome that someone else started.
@@ -65,33 +66,23 @@ type Chrome struct {
 // reaches a first picture no later than a startup tab does, and the target can be held until it
 // is prepared.
 func Start(ctx context.Context, options Options) (*Chrome, error) {
-	path, err := Find(options.Path)
+	prepared, err := prepare(options, drivenFlags(options))
 	if err != nil {
 		return nil, err
 	}
-	if !options.Headless && !HasDisplay() {
-		return nil, errors.New("there is no display to show Chrome on; pass --headless, or set DISPLAY")
-	}
-	parent, confined := scratchParent(path)
-	profile, err := openProfile(parent, options.ProfileDir)
+	profile := prepared.profile
+	process, err := launchWithPipe(prepared.cmd)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(cannotStart(err), profile.close())
 	}
-	sandboxOff := runtime.GOOS == "linux" && os.Geteuid() == 0
-	cmd := exec.Command(path, arguments(options, profile, sandboxOff)...)
-	cmd.Dir = profile.scratch.dir
-	cmd.Env = environment(options.Locale, profile.scratch.dir)
-	process, err := launch(cmd)
+	about, err := greet(ctx, process.conn)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot start Chrome: %w; name another with --chrome", err), profile.close())
-	}
-	if err := greet(ctx, process.conn); err != nil {
 		process.kill()
-		return nil, errors.Join(explainStart(ctx, path, process, err), profile.close())
+		return nil, errors.Join(explainStart(ctx, prepared.path, process, err), profile.close())
 	}
 
 	var sweeping sync.WaitGroup
-	sweeping.Go(func() { sweep(parent) })
+	sweeping.Go(func() { sweep(filepath.Dir(profile.scratch.dir)) })
 	stop := sync.OnceValue(func() error {
 		defer sweeping.Wait()
 		if options.ProfileDir != "" {
@@ -100,7 +91,38 @@ func Start(ctx context.Context, options Options) (*Chrome, error) {
 		process.kill()
 		return profile.close()
 	})
-	return &Chrome{Conn: process.conn, SandboxOff: sandboxOff, Confined: confined, stop: stop}, nil
+	if err := checkVersion(about.Product, oldestVersion); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s %w, or name another with --chrome", prepared.path, err), stop())
+	}
+	return &Chrome{Conn: process.conn, About: about, SandboxOff: prepared.sandboxOff, Confined: prepared.confined, stop: stop}, nil
+}
+
+// prepared is a Chrome that is ready to be launched. Its profile must be closed.
+type prepared struct {
+	path                 string
+	cmd                  *exec.Cmd
+	profile              *profile
+	sandboxOff, confined bool
+}
+
+func prepare(options Options, moreFlags []string) (prepared, error) {
+	path, err := Find(options.Path)
+	if err != nil {
+		return prepared{}, err
+	}
+	if !options.Headless && !HasDisplay() {
+		return prepared{}, errors.New("there is no display to show Chrome on; pass --headless, or set DISPLAY")
+	}
+	on := thisSystem()
+	confined := confinementOf(path, on.getenv("HOME"))
+	profile, err := openProfile(confined, options.ProfileDir)
+	if err != nil {
+		return prepared{}, err
+	}
+	cmd := exec.Command(path, append(on.flags(options, profile.dir, profile.scratch.dir), moreFlags...)...)
+	cmd.Dir = profile.scratch.dir
+	cmd.Env = environment(options.Locale, profile.scratch.dir)
+	return prepared{path, cmd, profile, on.sandboxOff(), confined != confinement{}}, nil
 }
 
 // Stop ends Chrome and removes its temporary files. A kept profile is saved first, and an
@@ -111,10 +133,4 @@ func (c *Chrome) Stop() error { return c.stop() }
 func HasDisplay() bool {
 	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" ||
 		os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
-}
-
-func greet(ctx context.Context, conn *devtools.Conn) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, answerLimit, fmt.Errorf("no answer within %s", answerLimit))
-	defer cancel()
-	return devtools.Send(conn.Session(""), browser.GetVersion, cdp.Empty{}).Err(ctx)
 }

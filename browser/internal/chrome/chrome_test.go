@@ -57,10 +57,10 @@ func wantEmpty(t *testing.T, dir string) {
 }
 
 func TestAPageGetsTheChosenLocaleAndNoPrompts(t *testing.T) {
-	tab := open(t, start(t, Options{Locale: "de-DE"}), serve(t, `<div style="height: 3000px"></div>`))
+	tab := open(t, start(t, Options{Locale: "de-DE"}), serve(t, ""))
 	for expression, want := range map[string]string{
-		`navigator.language`: "de-DE",
-		`innerWidth > document.documentElement.clientWidth`:      "true",
+		`navigator.language`:                                     "de-DE",
+		`navigator.userAgent.includes("HeadlessChrome/")`:        "true",
 		`Notification.requestPermission()`:                       "denied",
 		`window.open("about:blank")`:                             "null",
 		`!!document.createElement("canvas").getContext("webgl")`: "true",
@@ -194,11 +194,11 @@ func TestStoppingAnAttachedChromeOnlyDisconnects(t *testing.T) {
 	for _, address := range []string{inspected.Listener.Addr().String(), "localhost:" + port, "http://127.0.0.1:" + port + "/", "ws://127.0.0.1:" + port + path} {
 		attached := must(Attach(bounded(t), address))(t)
 		stop(t, attached)
-		if err := greet(bounded(t), attached.Conn); !errors.Is(err, devtools.ErrClosed) {
+		if _, err := greet(bounded(t), attached.Conn); !errors.Is(err, devtools.ErrClosed) {
 			t.Errorf("%s: a call after Stop gave %v", address, err)
 		}
 	}
-	if err := greet(bounded(t), owner.Conn); err != nil {
+	if _, err := greet(bounded(t), owner.Conn); err != nil {
 		t.Errorf("Chrome did not survive: %v", err)
 	}
 }
@@ -214,20 +214,6 @@ func TestAttachErrorsHideTokens(t *testing.T) {
 		wantError(t, err, want)
 		if strings.Contains(fmt.Sprint(err), "hunter2") {
 			t.Errorf("the token is in %q", err)
-		}
-	}
-}
-
-func TestAConfinedBrowserGetsAFolderItCanReach(t *testing.T) {
-	t.Setenv("HOME", "/home/u")
-	for program, want := range map[string]string{
-		"/snap/bin/chromium": "/home/u/snap/chromium/common",
-		"/var/lib/flatpak/exports/bin/org.chromium.Chromium": "/home/u/.var/app/org.chromium.Chromium/cache",
-		script(t, `exec /snap/bin/chromium "$@"`):            "/home/u/snap/chromium/common",
-		script(t, `exec /usr/lib/chromium/chromium "$@"`):    os.TempDir(),
-	} {
-		if dir, confined := scratchParent(program); dir != want || confined != (want != os.TempDir()) {
-			t.Errorf("%s: got %s, confined %t; want %s", program, dir, confined, want)
 		}
 	}
 }

@@ -27,16 +27,28 @@ const (
 	displayAdvice = "it cannot open the display; check DISPLAY, or pass --headless"
 )
 
+// adviceOn returns what to do about Chrome's output, or "".
+func adviceOn(output string) string {
+	for _, known := range knownFailures {
+		if strings.Contains(output, known.sign) {
+			return known.advice
+		}
+	}
+	return ""
+}
+
+func cannotStart(cause error) error {
+	return fmt.Errorf("cannot start Chrome: %w; name another with --chrome", cause)
+}
+
 // explainStart says why a process that has ended never answered.
 func explainStart(ctx context.Context, path string, p *process, cause error) error {
 	if ctx.Err() != nil {
 		return fmt.Errorf("starting Chrome: %w", context.Cause(ctx))
 	}
 	output := p.output.String()
-	for _, known := range knownFailures {
-		if strings.Contains(output, known.sign) {
-			return fmt.Errorf("%s did not start: %s", path, known.advice)
-		}
+	if advice := adviceOn(output); advice != "" {
+		return fmt.Errorf("%s did not start: %s", path, advice)
 	}
 	if errors.Is(cause, devtools.ErrClosed) {
 		cause = fmt.Errorf("it ended (%s)", p.cmd.ProcessState)

@@ -1,13 +1,11 @@
 package chrome
 
 import (
+	"cmp"
 	"fmt"
-	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
 )
 
 // Find returns the absolute path of the given program or, given none, of the Chrome, Chromium
@@ -21,7 +19,7 @@ func Find(nameOrPath string) (string, error) {
 		return filepath.Abs(path)
 	}
 	// A headless shell comes last: it has no window and no PDF viewer.
-	for _, candidate := range append(fullBrowsers(), "chrome-headless-shell", "chromium-headless-shell", "headless-shell") {
+	for _, candidate := range append(thisSystem().fullBrowsers(), "chrome-headless-shell", "chromium-headless-shell", "headless-shell") {
 		if path, err := exec.LookPath(candidate); err == nil {
 			return filepath.Abs(path)
 		}
@@ -30,9 +28,9 @@ func Find(nameOrPath string) (string, error) {
 }
 
 // fullBrowsers lists names and paths, best first.
-func fullBrowsers() []string {
-	home, _ := os.UserHomeDir() // Without one, the places inside it are skipped.
-	switch runtime.GOOS {
+func (s system) fullBrowsers() []string {
+	home := s.getenv("HOME")
+	switch s.goos {
 	case "darwin":
 		return append(within([]string{"/", home},
 			"Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
@@ -40,7 +38,13 @@ func fullBrowsers() []string {
 			"Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
 		), "google-chrome", "chromium")
 	case "windows":
-		return append(within([]string{os.Getenv("ProgramFiles"), os.Getenv("ProgramFiles(x86)"), os.Getenv("LocalAppData")},
+		// An MCP client passes on few variables, and often not those of the programs' folders.
+		drive := cmp.Or(s.getenv("SystemDrive"), "C:")
+		return append(within([]string{
+			cmp.Or(s.getenv("ProgramFiles"), drive+"/Program Files"),
+			cmp.Or(s.getenv("ProgramFiles(x86)"), drive+"/Program Files (x86)"),
+			cmp.Or(s.getenv("LocalAppData"), inside(s.getenv("UserProfile"), "AppData/Local")),
+		},
 			"Google/Chrome/Application/chrome.exe",
 			"Chromium/Application/chrome.exe",
 			"Microsoft/Edge/Application/msedge.exe",
@@ -49,7 +53,7 @@ func fullBrowsers() []string {
 		return append([]string{
 			"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome",
 			"microsoft-edge", "microsoft-edge-stable", "/opt/google/chrome/chrome", "/snap/bin/chromium",
-		}, within([]string{"/var/lib", filepath.Join(home, ".local/share")},
+		}, within([]string{"/var/lib", inside(home, ".local/share")},
 			"flatpak/exports/bin/com.google.Chrome",
 			"flatpak/exports/bin/org.chromium.Chromium",
 			"flatpak/exports/bin/com.microsoft.Edge",
@@ -57,11 +61,19 @@ func fullBrowsers() []string {
 	}
 }
 
+// inside returns "" for a folder that is not known.
+func inside(folder, path string) string {
+	if folder == "" {
+		return ""
+	}
+	return filepath.Join(folder, path)
+}
+
 func within(folders []string, programs ...string) []string {
 	var paths []string
 	for _, program := range programs {
 		for _, folder := range folders {
-			if filepath.IsAbs(folder) {
+			if folder != "" {
 				paths = append(paths, filepath.Join(folder, program))
 			}
 		}
@@ -82,33 +94,4 @@ func installCommand() string {
 		}
 	}
 	return "sudo apt install chromium"
-}
-
-// scratchParent returns a folder that both we and the program can reach. A snap or flatpak has
-// a temporary folder of its own, but shares its data folder in the user's home.
-func scratchParent(program string) (dir string, confined bool) {
-	home, err := os.UserHomeDir()
-	folder, name := filepath.Split(program)
-	switch {
-	case err != nil:
-		return os.TempDir(), false
-	case strings.HasSuffix(folder, "/flatpak/exports/bin/"):
-		return filepath.Join(home, ".var/app", name, "cache"), true
-	case strings.HasSuffix(folder, "/snap/bin/"):
-		return filepath.Join(home, "snap", name, "common"), true
-	case wrapsSnap(program):
-		return filepath.Join(home, "snap/chromium/common"), true
-	}
-	return os.TempDir(), false
-}
-
-// wrapsSnap recognises Ubuntu's chromium-browser, a script that runs the snap.
-func wrapsSnap(program string) bool {
-	file, err := os.Open(program)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start, err := io.ReadAll(io.LimitReader(file, 4<<10))
-	return err == nil && strings.Contains(string(start), "/snap/bin/chromium")
 }

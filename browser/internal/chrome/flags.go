@@ -24,8 +24,6 @@ const withMouse = "--blink-settings=primaryHoverType=2,availableHoverTypes=2,pri
 
 // commonFlags leave the popup blocker, site isolation and the repost prompt on.
 var commonFlags = []string{
-	"--remote-debugging-pipe",
-
 	// Only pages use the network.
 	"--disable-background-networking",
 	"--disable-component-update",
@@ -44,7 +42,6 @@ var commonFlags = []string{
 	"--disable-extensions", // The PDF viewer is a component, and stays.
 	"--disable-infobars",
 	"--hide-crash-restore-bubble",
-	"--deny-permission-prompts",
 	"--noerrdialogs",
 	"--password-store=basic", // The system's keyring would ask to be unlocked.
 	"--use-mock-keychain",    // So would the keychain on macOS.
@@ -81,6 +78,13 @@ var disabledFeatures = []string{
 	"OverlayScrollbar",
 	"FluentOverlayScrollbar",
 
+	// Edge would sign a new profile in as the user of Windows, or ask for that.
+	"msForceBrowserSignIn",
+	"msImplicitSignin",
+
+	// On macOS, Chrome clones itself at each start, and a kill leaves the clone until the next boot.
+	"MacAppCodeSignClone",
+
 	// A prerendered page replaces the tab's target when it is shown.
 	"Prerender2",
 
@@ -94,23 +98,40 @@ var disabledFeatures = []string{
 	"WebUIOmniboxPopup",
 }
 
-func arguments(options Options, p *profile, sandboxOff bool) []string {
+// leastSharedMemory is what a Chrome with several large pages may fill. A container has 64 MB.
+const leastSharedMemory = 2 << 30
+
+// drivenFlags are for a Chrome that we work, and not a person.
+func drivenFlags(options Options) []string {
+	window := "--no-startup-window"
+	if options.App != "" {
+		window = "--app=" + options.App
+	}
+	return []string{"--remote-debugging-pipe", "--deny-permission-prompts", window}
+}
+
+func (s system) flags(options Options, profileDir, scratchDir string) []string {
 	args := append([]string{
-		"--user-data-dir=" + p.dir,
+		"--user-data-dir=" + profileDir,
 		"--disable-features=" + strings.Join(disabledFeatures, ","),
 	}, commonFlags...)
-	if options.App == "" {
-		args = append(args, "--no-startup-window")
-	} else {
-		args = append(args, "--app="+options.App)
-	}
-	if sandboxOff {
+	if s.sandboxOff() {
 		// The test type hides the warning bar, which would take height from the page.
 		args = append(args, "--no-sandbox", "--test-type")
 	}
+	if s.goos == "linux" && s.sharedMemory < leastSharedMemory {
+		args = append(args, "--disable-dev-shm-usage") // Pages crash once it is full.
+	}
+	if s.goos == "windows" {
+		// Chrome under an administrator, and Edge in compatibility mode, would start a second process and end.
+		args = append(args, "--do-not-de-elevate", "--edge-skip-compat-layer-relaunch")
+	}
+	if options.Headless && s.goos == "linux" {
+		// Software compositing starts sooner. Only on Linux does a headless Chrome then draw WebGL in software.
+		args = append(args, "--disable-gpu")
+	}
 	if options.Headless {
-		// Software compositing starts sooner, and WebGL falls back to SwiftShader.
-		args = append(args, "--headless", "--disable-gpu")
+		args = append(args, "--headless")
 		if !options.Touch {
 			args = append(args, withMouse)
 		}
@@ -139,7 +160,7 @@ func arguments(options Options, p *profile, sandboxOff bool) []string {
 		args = append(args,
 			"--restore-last-session", // Session cookies are dropped without it.
 			// Cached pages and their addresses may repeat what was typed.
-			"--disk-cache-dir="+filepath.Join(p.scratch.dir, "cache"),
+			"--disk-cache-dir="+filepath.Join(scratchDir, "cache"),
 		)
 	}
 	return args

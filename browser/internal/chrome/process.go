@@ -20,7 +20,8 @@ const stragglerLimit = 2 * time.Second
 
 // process is Chrome with all its children.
 type process struct {
-	cmd    *exec.Cmd
+	cmd *exec.Cmd
+	// conn is nil for a Chrome without DevTools.
 	conn   *devtools.Conn
 	output firstOutput
 	// exited is closed once the main process has ended and its children were killed.
@@ -30,27 +31,21 @@ type process struct {
 	silent chan struct{}
 }
 
-// launch starts cmd with a DevTools pipe. Unlike a port, a pipe is open to no other program,
-// and Chrome quits when our end closes.
-func launch(cmd *exec.Cmd) (*process, error) {
-	commandsIn, commandsOut, commandsErr := os.Pipe()
-	repliesIn, repliesOut, repliesErr := os.Pipe()
-	logIn, logOut, logErr := os.Pipe()
-	defer closeAll(commandsIn, repliesOut, logOut)
-
-	p := &process{cmd: cmd, exited: make(chan struct{}), silent: make(chan struct{})}
-	var tree *proctree.Tree
-	err := errors.Join(commandsErr, repliesErr, logErr)
-	if err == nil {
-		cmd.Stderr = logOut
-		passPipes(cmd, commandsIn, repliesOut)
-		// With no grace: a service that loses its browser while it starts would stay for seconds.
-		tree, err = proctree.Start(cmd, 0)
-	}
+// launch starts cmd, and closes our copies of the files that it inherits.
+func launch(cmd *exec.Cmd, inherited ...*os.File) (*process, error) {
+	logIn, logOut, err := os.Pipe()
+	defer closeAll(append(inherited, logOut)...)
 	if err != nil {
-		closeAll(commandsOut, repliesIn, logIn)
 		return nil, err
 	}
+	cmd.Stderr = logOut
+	// With no grace: a service that loses its browser while it starts would stay for seconds.
+	tree, err := proctree.Start(cmd, 0)
+	if err != nil {
+		closeAll(logIn)
+		return nil, err
+	}
+	p := &process{cmd: cmd, exited: make(chan struct{}), silent: make(chan struct{})}
 	go func() {
 		defer close(p.exited)
 		_ = cmd.Wait() // ProcessState holds the outcome.
@@ -61,6 +56,22 @@ func launch(cmd *exec.Cmd) (*process, error) {
 		defer logIn.Close()
 		_, _ = io.Copy(&p.output, logIn) // The log only serves to explain a failed start.
 	}()
+	return p, nil
+}
+
+// launchWithPipe starts cmd with a DevTools pipe. Unlike a port, a pipe is open to no other program,
+// and Chrome quits when our end closes.
+func launchWithPipe(cmd *exec.Cmd) (p *process, err error) {
+	commandsIn, commandsOut, commandsErr := os.Pipe()
+	repliesIn, repliesOut, repliesErr := os.Pipe()
+	if err = errors.Join(commandsErr, repliesErr); err == nil {
+		passPipes(cmd, commandsIn, repliesOut)
+		p, err = launch(cmd, commandsIn, repliesOut)
+	}
+	if err != nil {
+		closeAll(commandsIn, commandsOut, repliesIn, repliesOut)
+		return nil, err
+	}
 	p.conn = devtools.New(chromedp.NewPipeConn(repliesIn, commandsOut))
 	return p, nil
 }
@@ -68,6 +79,10 @@ func launch(cmd *exec.Cmd) (*process, error) {
 // quit asks Chrome to save its profile and end.
 func (p *process) quit() {
 	devtools.Send(p.conn.Session(""), browser.Close, cdp.Empty{})
+	p.awaitExit()
+}
+
+func (p *process) awaitExit() {
 	select {
 	case <-p.exited:
 	case <-time.After(closeLimit):
@@ -78,7 +93,9 @@ func (p *process) quit() {
 func (p *process) kill() {
 	_ = p.cmd.Process.Kill() // It may have ended already.
 	<-p.exited
-	p.conn.Close()
+	if p.conn != nil {
+		p.conn.Close()
+	}
 	select {
 	case <-p.silent:
 	case <-time.After(stragglerLimit):

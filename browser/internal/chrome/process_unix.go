@@ -18,3 +18,14 @@ func passPipes(cmd *exec.Cmd, commands, replies *os.File) {
 func isOurs(info fs.FileInfo) bool {
 	return int(info.Sys().(*syscall.Stat_t).Uid) == os.Geteuid()
 }
+
+// askToQuit has a Chrome without DevTools save its profile and end. After SIGTERM it would not wait for its cookies.
+func askToQuit(chrome *os.Process) {
+	_ = chrome.Signal(os.Interrupt) // It may have ended already.
+}
+
+func sharedMemory() uint64 {
+	var disk syscall.Statfs_t
+	_ = syscall.Statfs("/dev/shm", &disk) // Without one, there is no room.
+	return disk.Bavail * uint64(disk.Bsize)
+}

@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"errors"
@@ -27,14 +28,14 @@ type profile struct {
 }
 
 // openProfile takes the kept profile, or makes a fresh one if keptDir is empty.
-func openProfile(scratchParent, keptDir string) (*profile, error) {
-	scratch, err := newScratch(scratchParent)
+func openProfile(c confinement, keptDir string) (*profile, error) {
+	scratch, err := newScratch(cmp.Or(c.temp, os.TempDir()))
 	if err != nil {
 		return nil, fmt.Errorf("making a temporary folder for Chrome: %w; free some space, or set TMPDIR", err)
 	}
 	p := &profile{dir: filepath.Join(scratch.dir, "profile"), scratch: scratch}
 	if keptDir != "" {
-		err = p.takeKept(keptDir)
+		err = p.takeKept(c, keptDir)
 	}
 	if err == nil {
 		err = p.seedPreferences()
@@ -48,10 +49,12 @@ func openProfile(scratchParent, keptDir string) (*profile, error) {
 	return p, nil
 }
 
-func (p *profile) takeKept(dir string) (err error) {
-	if p.dir, err = filepath.Abs(dir); err != nil {
+func (p *profile) takeKept(c confinement, dir string) error {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
 		return err
 	}
+	p.dir = c.profileDir(dir)
 	if err := os.MkdirAll(p.dir, 0o700); err != nil {
 		return err
 	}

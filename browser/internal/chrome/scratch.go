@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -22,6 +23,8 @@ const (
 	claimedName = "fovea.claimed"
 	// claimLimit is the age at which a folder that was never claimed counts as abandoned.
 	claimLimit = 10 * time.Minute
+	// holdLimit is how long another program may keep a file from being removed.
+	holdLimit = 2 * time.Second
 )
 
 // scratch is a private folder for everything of one Chrome that must not outlast it.
@@ -52,20 +55,38 @@ func newScratch(parent string) (*scratch, error) {
 	return s, nil
 }
 
+// ErrLeftBehind means that Chrome has ended well, but some of its temporary files are still there.
+var ErrLeftBehind = errors.New("some of Chrome's temporary files are left for a later run to remove")
+
 // remove deletes the lock and the claim last, so that a sweep can finish the job if we are
-// killed meanwhile.
+// killed meanwhile, or fail.
 func (s *scratch) remove() error {
-	entries, _ := os.ReadDir(s.dir) // The last RemoveAll reports what cannot be removed.
-	for _, entry := range entries {
-		if name := entry.Name(); name != lockName && name != claimedName {
-			_ = os.RemoveAll(filepath.Join(s.dir, name))
+	err := outlastReaders(runtime.GOOS, holdLimit, func() (err error) {
+		entries, _ := os.ReadDir(s.dir) // The last RemoveAll reports what cannot be read.
+		for _, entry := range entries {
+			if name := entry.Name(); name != lockName && name != claimedName {
+				err = errors.Join(err, os.RemoveAll(filepath.Join(s.dir, name)))
+			}
 		}
-	}
+		return err
+	})
 	// Windows cannot delete an open file.
-	if err := errors.Join(s.lock.Unlock(), os.RemoveAll(s.dir)); err != nil {
-		return fmt.Errorf("removing Chrome's temporary folder: %w", err)
+	if err = errors.Join(err, s.lock.Unlock()); err == nil {
+		err = outlastReaders(runtime.GOOS, holdLimit, func() error { return os.RemoveAll(s.dir) })
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrLeftBehind, err)
 	}
 	return nil
+}
+
+// outlastReaders tries again on Windows, where a file stays for as long as a scanner or an indexer has it open.
+func outlastReaders(goos string, limit time.Duration, remove func() error) error {
+	for deadline := time.Now().Add(limit); ; time.Sleep(limit / 100) {
+		if err := remove(); err == nil || goos != "windows" || time.Now().After(deadline) {
+			return err
+		}
+	}
 }
 
 // sweep removes the scratch folders of runs that were killed. What it cannot remove waits for

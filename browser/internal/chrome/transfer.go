@@ -59,10 +59,10 @@ func SendFile(ctx context.Context, s devtools.Session, input runtime.RemoteObjec
 	}
 }
 
-// TempPath names a folder that does not exist yet, where an attached Chrome with this user agent may write.
-func TempPath(userAgent string) string {
+// TempPath names a folder that does not exist yet, where an attached Chrome may write.
+func (c *Chrome) TempPath() string {
 	name := "fovea-downloads-" + rand.Text()
-	if strings.Contains(userAgent, "Windows") {
+	if c.OS() == "windows" {
 		return `C:\Windows\Temp\` + name
 	}
 	return "/tmp/" + name

@@ -2,7 +2,6 @@ package controls
 
 import (
 	"context"
-	"runtime"
 	"slices"
 
 	"github.com/fovea-agent/fovea/browser/action"
@@ -72,7 +71,7 @@ func (p performer) clipboardKey(ctx context.Context, focus *page.Element, c acti
 		}
 	}
 	// Chrome knows its clipboard keys by their key code, so without one only the page hears them.
-	down := input.KeyDown(runtime.GOOS, c)
+	down := input.KeyDown(p.tab.OS(), c)
 	down.WindowsVirtualKeyCode = 0
 	if err := input.Keystroke(p.tab, down).Err(ctx); err != nil {
 		return page.Delivered(err)

@@ -3,7 +3,7 @@ package input
 import (
 	"cmp"
 	"context"
-	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -64,24 +64,33 @@ var edits = map[string]edit{
 	"End":        {command: "moveToEndOfDocument", shifted: "moveToEndOfDocumentAndModifySelection", macKey: "ArrowDown"},
 }
 
-// localChord returns a chord as a person at that system would press it, since editors listen for
+// commandKey is the modifier of a system's shortcuts. Both ctrl and meta stand for it, so that a
+// recording replays on any system.
+func commandKey(goos string) string {
+	if goos == "darwin" {
+		return "meta"
+	}
+	return "ctrl"
+}
+
+// ctrlOnMac are the keys that go with ctrl on a Mac too, since the system takes them with meta.
+var ctrlOnMac = []string{"Tab", " ", "`"}
+
+// localChord returns a chord as a person at that system would press it, since pages listen for
 // their system's own. A Mac's edits come from its menus, so there they must be named as commands.
 func localChord(goos string, c action.Chord) (local action.Chord, commands []string) {
-	if c.Alt || c.Ctrl == c.Meta {
+	if c.Ctrl == c.Meta {
 		return c, nil
 	}
-	if goos == "darwin" && c.Key == "y" && !c.Shift {
+	c.Meta = commandKey(goos) == "meta" && !slices.Contains(ctrlOnMac, c.Key)
+	if c.Ctrl = !c.Meta; c.Ctrl || c.Alt {
+		return c, nil
+	}
+	if c.Key == "y" && !c.Shift {
 		c.Key, c.Shift = "z", true
 	}
-	e, isEdit := edits[c.Key]
-	if !isEdit && c.Key != "y" {
-		return c, nil
-	}
-	if goos != "darwin" {
-		c.Ctrl, c.Meta = true, false
-		return c, nil
-	}
-	c.Ctrl, c.Meta, c.Alt = false, !e.byWord, e.byWord
+	e := edits[c.Key]
+	c.Meta, c.Alt = !e.byWord, e.byWord
 	if e.macKey != "" {
 		c.Key = e.macKey
 	}
@@ -141,7 +150,7 @@ func Keystroke(t *page.Tab, down cdpinput.DispatchKeyEventParams) devtools.Batch
 
 // PressChord presses a chord as a finger would, and waits until the page has taken it.
 func PressChord(ctx context.Context, t *page.Tab, c action.Chord) error {
-	down := KeyDown(runtime.GOOS, c)
+	down := KeyDown(t.OS(), c)
 	err := devtools.Send(t.Session, cdpinput.DispatchKeyEvent, down).Err(ctx)
 	if c.Key == "Enter" {
 		holdKey(ctx, t)
@@ -158,7 +167,7 @@ type HeldKey struct {
 
 // HoldChord presses a chord until its Release.
 func HoldChord(t *page.Tab, c action.Chord) HeldKey {
-	down := KeyDown(runtime.GOOS, c)
+	down := KeyDown(t.OS(), c)
 	return HeldKey{devtools.Send(t.Session, cdpinput.DispatchKeyEvent, down), t, down}
 }
 
@@ -184,7 +193,7 @@ func KeyCharacter(t *page.Tab, r rune) devtools.Batch {
 	if unicode.IsControl(r) {
 		return devtools.Batch{InsertText(t, string(r))}
 	}
-	return Keystroke(t, KeyDown(runtime.GOOS, action.Chord{Key: string(r)}))
+	return Keystroke(t, KeyDown(t.OS(), action.Chord{Key: string(r)}))
 }
 
 // MayBeAnswered tells Enter and a page's shortcuts from the keys that edit or move, which often do

@@ -7,20 +7,24 @@ import (
 	"github.com/fovea-agent/fovea/browser/action"
 )
 
-func TestEditingChordsBecomeEachSystemsOwn(t *testing.T) {
+func TestChordsBecomeEachSystemsOwn(t *testing.T) {
 	for _, c := range []struct {
 		goos, keys, want string
 		commands         []string
 	}{
 		{"linux", "meta+a", "ctrl+a", nil},
 		{"windows", "meta+y", "ctrl+y", nil},
-		{"linux", "meta+k", "meta+k", nil},
+		{"linux", "meta+k", "ctrl+k", nil},
+		{"linux", "ctrl+meta+k", "ctrl+meta+k", nil},
 		{"darwin", "ctrl+a", "meta+a", []string{"selectAll"}},
 		{"darwin", "ctrl+y", "shift+meta+z", []string{"redo"}},
 		{"darwin", "ctrl+Backspace", "alt+Backspace", []string{"deleteWordBackward"}},
 		{"darwin", "ctrl+End", "meta+ArrowDown", []string{"moveToEndOfDocument"}},
 		{"darwin", "ctrl+v", "meta+v", nil},
-		{"darwin", "ctrl+Enter", "ctrl+Enter", nil},
+		{"darwin", "ctrl+Enter", "meta+Enter", nil},
+		{"darwin", "ctrl+shift+k", "shift+meta+k", nil},
+		{"darwin", "ctrl+alt+z", "alt+meta+z", nil},
+		{"darwin", "ctrl+Space", "ctrl+Space", nil},
 	} {
 		given, err := action.ParseChord(c.keys)
 		if err != nil {

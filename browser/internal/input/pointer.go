@@ -54,12 +54,15 @@ const (
 	Release = cdpinput.DispatchMouseEventTypeMouseReleased
 )
 
-func mouseEvent(kind cdpinput.DispatchMouseEventType, at page.Point, held Buttons) cdpinput.DispatchMouseEventParams {
+func mouseEvent(goos string, kind cdpinput.DispatchMouseEventType, at page.Point, held Buttons) cdpinput.DispatchMouseEventParams {
 	event := cdpinput.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, Button: cdpinput.MouseButton(held.Button), ClickCount: int64(held.Count)}
 	if kind != Release {
 		event.Buttons = buttonBits[held.Button]
 	}
 	for _, name := range held.Modifiers {
+		if name == "ctrl" || name == "meta" { // On a Mac, ctrl makes a right click of it.
+			name = commandKey(goos)
+		}
 		event.Modifiers |= int64(modifierBits[name])
 	}
 	return event
@@ -69,7 +72,7 @@ func mouseEvent(kind cdpinput.DispatchMouseEventType, at page.Point, held Button
 // a click does not wait for its move.
 func (p *Pointer) Mouse(t *page.Tab, kind cdpinput.DispatchMouseEventType, at page.Point, held Buttons) Sent {
 	p.note(at)
-	return devtools.Send(t.Session, cdpinput.DispatchMouseEvent, mouseEvent(kind, at, held))
+	return devtools.Send(t.Session, cdpinput.DispatchMouseEvent, mouseEvent(t.OS(), kind, at, held))
 }
 
 // Drag sends an event of the left button to the process in which a drag began. DevTools would route
@@ -83,7 +86,7 @@ func (p *Pointer) Drag(source *page.Element, kind cdpinput.DispatchMouseEventTyp
 	if root.Owner != nil {
 		at = root.Place.Inward(at)
 	}
-	event := mouseEvent(kind, at, Buttons{Button: "left"})
+	event := mouseEvent("", kind, at, Buttons{Button: "left"})
 	event.Force = float64(event.Buttons) / 2
 	if kind != Move {
 		event.ClickCount = 1

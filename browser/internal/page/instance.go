@@ -27,8 +27,7 @@ const traceInterval = 2 * time.Millisecond
 // requests of all its contexts to one session, so each is passed on to the Window that it belongs to.
 type Instance struct {
 	*chrome.Chrome
-	Root  devtools.Session
-	About cdpbrowser.GetVersionResult
+	Root devtools.Session
 	// IsPooled is set if each Window has a context. Otherwise there is one, in Chrome's own profile.
 	IsPooled bool
 	limits   Limits
@@ -66,9 +65,7 @@ func openInstance(ctx context.Context, how Launch, limits Limits, isPooled bool)
 	ctx, cancel := context.WithTimeout(ctx, limits.Start)
 	defer cancel()
 	// Chrome holds each new tab until it is set up, so that its first script and request are seen.
-	holding := autoAttach(i.Root, target.Filter{{Type: "page"}})
-	i.About, err = devtools.Call(ctx, i.Root, cdpbrowser.GetVersion, Empty{})
-	if err = errors.Join(err, holding.Err(ctx)); err != nil {
+	if err := autoAttach(i.Root, target.Filter{{Type: "page"}}).Err(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("preparing Chrome: %w", err), i.Stop())
 	}
 	return i, nil

@@ -20,9 +20,6 @@ var refusals = map[string]event.Event{
 
 // standIn replaces what Chrome would ask about outside the page, where no picture shows it and no input reaches it.
 func (w *Window) standIn(s devtools.Session) {
-	if w.ByHand {
-		return
-	}
 	Bind(w, s, "reportDeclined", func(name string) {
 		if e, isKnown := refusals[name]; isKnown {
 			w.events.Add(e)

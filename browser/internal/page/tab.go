@@ -48,6 +48,9 @@ type Tab struct {
 	marked, downloaded time.Time
 }
 
+// OS names the system whose keys the tab's pages expect, as GOOS does.
+func (t *Tab) OS() string { return t.window.Chrome.OS() }
+
 // State is a tab at one moment.
 type State struct {
 	// Documents counts the tab's navigations, those within a document too.

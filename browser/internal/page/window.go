@@ -30,8 +30,8 @@ type Config struct {
 	Limits  Limits
 	// Position, if set, is where pages are told that they are.
 	Position *Position
-	// Insecure accepts any certificate of the start host, and ByHand leaves Chrome's own prompts to a person.
-	Insecure, ByHand bool
+	// Insecure accepts any certificate of the start host.
+	Insecure bool
 }
 
 // Window is one Chrome, or one context of a Pool's, and its tabs.

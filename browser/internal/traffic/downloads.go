@@ -17,7 +17,6 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 
 	"github.com/fovea-agent/fovea/browser/event"
-	"github.com/fovea-agent/fovea/browser/internal/chrome"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/browser/internal/savefile"
@@ -105,7 +104,7 @@ func (all *Downloads) direct() devtools.Pending[page.Empty] {
 	case all.dir != "":
 		// Left to itself, a private context would ask where to save.
 		if all.landing = all.stagingDir(); all.window.Chrome.Attached {
-			all.landing = chrome.TempPath(all.window.Chrome.About.UserAgent)
+			all.landing = all.window.Chrome.TempPath()
 		}
 		behavior.Behavior, behavior.DownloadPath = cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName, all.landing
 	}

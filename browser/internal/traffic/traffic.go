@@ -23,8 +23,6 @@ type Options struct {
 	SendsOnce bool
 	// DownloadDir is absolute. Without one, downloads are refused.
 	DownloadDir string
-	// ByHand leaves an HTTP login to Chrome's own prompt.
-	ByHand bool
 }
 
 // Traffic is that of one Window.
@@ -34,7 +32,6 @@ type Traffic struct {
 	Downloads *Downloads
 
 	window *page.Window
-	byHand bool
 }
 
 // Open follows a Window that is about to connect, through Hosts.ProxyURL.
@@ -43,7 +40,7 @@ func Open(w *page.Window, o Options) (*Traffic, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Traffic{Hosts: hosts, Writes: newWrites(w, hosts.coverage()), Downloads: newDownloads(w, o.DownloadDir), window: w, byHand: o.ByHand}
+	t := &Traffic{Hosts: hosts, Writes: newWrites(w, hosts.coverage()), Downloads: newDownloads(w, o.DownloadDir), window: w}
 	t.Writes.proxy = hosts.proxy
 	w.Paused.Subscribe(t.paused)
 	return t, nil
@@ -52,10 +49,11 @@ func Open(w *page.Window, o Options) (*Traffic, error) {
 // Prepare comes between the Window's Connect and its first tab.
 func (t *Traffic) Prepare(ctx context.Context) error {
 	t.Writes.sockets = t.window.Chrome.Sockets(t.window.Context)
-	setUp := devtools.Batch{t.Downloads.direct()}
-	if !t.byHand || t.Hosts.intercepts {
-		t.window.Update(func() { setUp = append(setUp, t.window.InterceptLocked(t.Hosts.coverage(), false)) })
+	if err := t.window.Chrome.CheckCutsSockets(); err != nil && t.Hosts.intercepts {
+		return err
 	}
+	setUp := devtools.Batch{t.Downloads.direct()}
+	t.window.Update(func() { setUp = append(setUp, t.window.InterceptLocked(t.Hosts.coverage(), false)) })
 	return setUp.Err(ctx)
 }
 
