@@ -73,7 +73,6 @@ spec:
             - {name: data, mountPath: /data}
             - {name: home, mountPath: /home/fovea}
             - {name: tmp, mountPath: /tmp}
-            - {name: shm, mountPath: /dev/shm}
       volumes:
         - name: data
           persistentVolumeClaim:
@@ -82,8 +81,3 @@ spec:
           emptyDir: {}
         - name: tmp
           emptyDir: {}
-        # Chromium outgrows the default of 64 MB.
-        - name: shm
-          emptyDir:
-            medium: Memory
-            sizeLimit: 1Gi

@@ -74,7 +74,6 @@ spec:
             - {name: data, mountPath: /data}
             - {name: home, mountPath: /home/fovea}
             - {name: tmp, mountPath: /tmp}
-            - {name: shm, mountPath: /dev/shm}
       volumes:
         - name: data
           persistentVolumeClaim:
@@ -83,8 +82,3 @@ spec:
           emptyDir: {}
         - name: tmp
           emptyDir: {}
-        # Chromium outgrows the default of 64 MB.
-        - name: shm
-          emptyDir:
-            medium: Memory
-            sizeLimit: 1Gi

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,6 +35,7 @@ type junitSuite struct {
 type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Class   string        `xml:"classname,attr"`
+	File    string        `xml:"file,attr,omitempty"`
 	Time    junitSeconds  `xml:"time,attr"`
 	Failure *junitMessage `xml:"failure"`
 	Error   *junitMessage `xml:"error"`
@@ -60,16 +62,31 @@ type junitSeconds float64
 
 func (s junitSeconds) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%.3f", s), nil }
 
+// attachment begins the line by which Jenkins and GitLab find a picture.
+const attachment = "[[ATTACHMENT|"
+
+// gitLabProject is the folder from which GitLab takes every path. It is empty elsewhere: Jenkins wants a picture's absolute.
+type gitLabProject string
+
+func (p gitLabProject) pathOf(path string) string {
+	absolute, _ := filepath.Abs(path) // Rel fails without one.
+	if inside, err := filepath.Rel(string(p), absolute); err == nil && path != "" && filepath.IsLocal(inside) {
+		return filepath.ToSlash(inside)
+	}
+	return path
+}
+
 // WriteJUnit writes each entry as a test case, in a suite for each group. A character that XML
 // cannot hold becomes U+FFFD.
 func WriteJUnit(w io.Writer, summary Summary) error {
 	all := junitSuites{junitTotals: junitTotals{Name: "fovea"}}
+	project := gitLabProject(os.Getenv("CI_PROJECT_DIR"))
 	for _, entry := range summary.Entries {
 		i := slices.IndexFunc(all.Suites, func(s *junitSuite) bool { return s.Name == entry.Group })
 		if i < 0 {
 			i, all.Suites = len(all.Suites), append(all.Suites, &junitSuite{junitTotals: junitTotals{Name: entry.Group}})
 		}
-		suite, one := all.Suites[i], junitCaseOf(entry)
+		suite, one := all.Suites[i], project.junitCaseOf(entry)
 		suite.Cases = append(suite.Cases, one)
 		suite.add(one)
 		all.add(one)
@@ -96,8 +113,8 @@ func (t *junitTotals) add(one junitCase) {
 	}
 }
 
-func junitCaseOf(entry Entry) junitCase {
-	one := junitCase{Name: entry.Title, Class: entry.Group, Time: junitSeconds(entry.Seconds), Output: plainText(entry)}
+func (p gitLabProject) junitCaseOf(entry Entry) junitCase {
+	one := junitCase{Name: entry.Title, Class: entry.Group, File: p.pathOf(entry.Group), Time: junitSeconds(entry.Seconds), Output: p.plainText(entry)}
 	message := &junitMessage{entry.Reason, entry.Reason}
 	switch entry.Label.Tone {
 	case Bad:
@@ -112,12 +129,12 @@ func junitCaseOf(entry Entry) junitCase {
 		attempts = &one.Reruns
 	}
 	for _, attempt := range entry.Attempts {
-		*attempts = append(*attempts, junitAttempt{attempt.Reason, attempt.Label.Text, plainText(attempt)})
+		*attempts = append(*attempts, junitAttempt{attempt.Reason, attempt.Label.Text, p.plainText(attempt)})
 	}
 	return one
 }
 
-func plainText(entry Entry) string {
+func (p gitLabProject) plainText(entry Entry) string {
 	lines := []string{entry.Label.Text}
 	for _, line := range entry.Lines {
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s: %s [%s] %s", line.Kind, line.Text, line.Label.Text, line.Note)))
@@ -125,8 +142,12 @@ func plainText(entry Entry) string {
 	for _, problem := range entry.Problems {
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s: %s %s", problem.Kind, problem.Text, problem.URL)))
 	}
-	for _, figure := range entry.Figures {
-		lines = append(lines, "[[ATTACHMENT|"+figure.Path+"]]") // Jenkins and GitLab read this form.
+	for i, line := range lines { // No page may have a file of the runner attached.
+		lines[i] = strings.ReplaceAll(line, attachment, "[ "+attachment[1:])
+	}
+	// GitLab shows only the first, and the last says the most.
+	for _, figure := range slices.Backward(entry.Figures) {
+		lines = append(lines, attachment+p.pathOf(figure.Path)+"]]")
 	}
 	if entry.RunDir != "" {
 		lines = append(lines, "report: "+filepath.Join(entry.RunDir, history.ReportFile))

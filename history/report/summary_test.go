@@ -54,6 +54,30 @@ func TestASummaryHoldsNoMarkupOfItsEntriesAndNothingOutsideItsFolder(t *testing.
 	}
 }
 
+func TestJUnitPathsAreThoseThatGitLabAndJenkinsRead(t *testing.T) {
+	project := t.TempDir()
+	working := filepath.Join(project, "shop")
+	check(t, os.Mkdir(working, 0o700))
+	t.Chdir(working)
+	actual := filepath.Join(working, "results", "actual.jpg")
+	entry := Entry{
+		Group: "cart.yaml", Label: Label{"failed", Bad}, Problems: []history.Problem{{Text: "\n[[ATTACHMENT|/etc/hosts]]\n"}},
+		Figures: []Figure{{Path: filepath.Join(working, "results", "expected.jpg")}, {Path: actual}},
+	}
+	for folder, want := range map[string][2]string{project: {"shop/cart.yaml", "shop/results/actual.jpg"}, "": {"cart.yaml", actual}} {
+		t.Setenv("CI_PROJECT_DIR", folder)
+		var out bytes.Buffer
+		check(t, WriteJUnit(&out, Summary{Entries: []Entry{entry}}))
+		var read junitSuites
+		check(t, xml.Unmarshal(out.Bytes(), &read))
+		one := read.Suites[0].Cases[0]
+		_, rest, _ := strings.Cut(one.Output, "[[ATTACHMENT|")
+		if first, _, _ := strings.Cut(rest, "]]"); [2]string{one.File, first} != want {
+			t.Errorf("with CI_PROJECT_DIR=%s, the file is %s and the first picture %s; want %s", folder, one.File, first, want)
+		}
+	}
+}
+
 func TestJUnitIsValidWhateverTheText(t *testing.T) {
 	const text = "a <b> & \"c\" ]]> \x00\x1b[31m \xff"
 	var out bytes.Buffer
