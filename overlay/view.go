@@ -17,6 +17,8 @@ type Optics struct {
 	// MaxSide and MaxPixels bound the whole picture, which is shrunk to fit.
 	// Zero means no limit.
 	MaxSide, MaxPixels int
+	// MaxShortSide bounds the picture's shorter side likewise.
+	MaxShortSide int
 	// Gain is for providers that rescale a picture: the model's pixel is the
 	// picture's pixel times Gain. It applies to Pixels only. Zero means 1.
 	Gain float64
@@ -70,7 +72,8 @@ func (o Optics) fit(source, margin image.Point) layout {
 	}
 	return shrunkBy(sort.Search(long, func(pixels int) bool {
 		size := shrunkBy(pixels).size
-		return (o.MaxSide <= 0 || max(size.X, size.Y) <= o.MaxSide) && (o.MaxPixels <= 0 || size.X*size.Y <= o.MaxPixels)
+		return (o.MaxSide <= 0 || max(size.X, size.Y) <= o.MaxSide) && (o.MaxPixels <= 0 || size.X*size.Y <= o.MaxPixels) &&
+			(o.MaxShortSide <= 0 || min(size.X, size.Y) <= o.MaxShortSide)
 	}))
 }
 

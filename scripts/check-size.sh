@@ -3,7 +3,7 @@
 set -eu
 
 binary=${1:?usage: check-size.sh BINARY}
-limit=40000000
+limit=80000000
 size=$(wc -c <"$binary")
 if [ $((size)) -ge $limit ]; then
 	echo "$(basename "$binary") has $((size)) bytes, and must stay under $limit. \"go version -m\" lists the modules in it." >&2

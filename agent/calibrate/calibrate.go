@@ -127,7 +127,7 @@ func (c *calibration) findOptics(ctx context.Context) (overlay.Optics, float64, 
 // probe lets the model point at large targets in its own way, within the limits of optics.
 // It also returns the size of the picture.
 func (c *calibration) probe(ctx context.Context, optics overlay.Optics, rulers bool) (system, image.Point, error) {
-	plain := overlay.Optics{Style: overlay.DefaultStyle, MaxSide: optics.MaxSide, MaxPixels: optics.MaxPixels}
+	plain := overlay.Optics{Style: overlay.DefaultStyle, MaxSide: optics.MaxSide, MaxPixels: optics.MaxPixels, MaxShortSide: optics.MaxShortSide}
 	size := c.Screen
 	if !rulers {
 		// The page fills the gutter's room, so that a provider rescales it as it will in a run.

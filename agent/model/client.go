@@ -1,5 +1,5 @@
 // Package model asks a vision model one structured question, on any endpoint that speaks
-// OpenAI's Responses or Chat Completions API, and says what the answer cost.
+// OpenAI's Responses or Chat Completions API or Anthropic's Messages, and says what the answer cost.
 package model
 
 import (
@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/responses"
 
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
@@ -26,21 +28,21 @@ const (
 	DefaultTimeout = 2 * time.Minute
 )
 
-const (
-	responsesAPI = "responses"
-	chatAPI      = "chat"
-)
-
 var efforts = []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
 
 // Config says which model to ask, and where. Nothing is read from the environment.
 type Config struct {
-	Model   string
-	BaseURL string
-	Key     string
+	Model string
+	// RealModel is the model behind a deployment or an alias. It chooses the profile, and is not sent.
+	RealModel string
+	BaseURL   string
+	Key       string
+	// FetchKey, if set, replaces Key, for keys that expire. It is called before the first request,
+	// and again when the endpoint refuses the key.
+	FetchKey func(context.Context) (string, error)
 	// KeySetting names the setting that Key came from, for messages.
 	KeySetting string
-	// API is "responses" or "chat". Empty lets the endpoint decide.
+	// API is "responses", "chat" or "messages". Empty lets the endpoint decide.
 	API string
 	// Effort is the reasoning effort. Empty sends DefaultEffort to models known to take one.
 	Effort string
@@ -52,6 +54,12 @@ type Config struct {
 	ProfileDir string
 	// OnRetry, if set, is told of each failed attempt before the wait that follows it.
 	OnRetry func(cause string, wait time.Duration)
+	// OnWarning, if set, is told once of each thing that the endpoint made the client do without.
+	OnWarning func(text string)
+}
+
+func (c Config) realModel() string {
+	return cmp.Or(strings.TrimSpace(c.RealModel), strings.TrimSpace(c.Model))
 }
 
 // Question is one request. It stands alone: the provider keeps no conversation.
@@ -65,6 +73,8 @@ type Question struct {
 	// Schema is the strict JSON schema of the answer. Its key order is kept.
 	SchemaName string
 	Schema     json.RawMessage
+	// Simpler, if set, is a smaller schema for an endpoint that refuses Schema.
+	Simpler json.RawMessage
 }
 
 // Part is a text, a picture, or a text followed by a picture.
@@ -88,16 +98,23 @@ type Reply struct {
 
 // Client asks one model on one endpoint. It is safe for concurrent use.
 type Client struct {
-	config   Config
-	traits   traits
-	endpoint *endpoint
+	config    Config
+	traits    traits
+	provider  provider
+	transport *transport
+	protocols map[string]protocol
+	keys      *keyKeeper
+	// first is the dialect before any concession.
+	first dialect
 	// sleep is the retry policy's clock.
 	sleep func(context.Context, time.Duration) error
-	// reached is set once any connection to the endpoint has been made.
-	reached atomic.Bool
 
 	mu      sync.Mutex
 	dialect dialect
+	// formats holds the format in which each schema has been answered. An endpoint that takes a
+	// small schema may refuse a large one.
+	formats map[string]format
+	told    []string
 	profile Profile
 }
 
@@ -105,6 +122,9 @@ type Client struct {
 func New(config Config) (*Client, error) {
 	config.Model = cmp.Or(strings.TrimSpace(config.Model), DefaultModel)
 	config.Key = strings.TrimSpace(config.Key)
+	if config.FetchKey != nil {
+		config.KeySetting = cmp.Or(config.KeySetting, "FetchKey")
+	}
 	config.KeySetting = cmp.Or(config.KeySetting, "OPENAI_API_KEY")
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
 	if err := config.validate(); err != nil {
@@ -116,38 +136,41 @@ func New(config Config) (*Client, error) {
 	}
 	config.BaseURL = base.String()
 
-	builtIn, err := lookUp(config.Model)
+	builtIn, err := lookUp(config.realModel())
 	if err != nil {
 		return nil, err
 	}
 	provider := providerAt(base, builtIn.traits)
-	if provider.hosted() && config.Key == "" {
+	if provider.hosted() && config.Key == "" && config.FetchKey == nil {
 		return nil, fmt.Errorf("no API key for %s: set %s in the environment or in .env, or give the --base-url of a local server",
 			provider.name, config.KeySetting)
 	}
-	profile, err := config.loadProfile(builtIn)
+	first := provider.dialectFor(builtIn.traits, config)
+	profile, err := config.loadProfile(builtIn.within(provider, first))
 	if err != nil {
 		return nil, err
 	}
+	t := newTransport()
 	return &Client{
-		config:   config,
-		traits:   builtIn.traits,
-		endpoint: newEndpoint(base, config.Key),
-		sleep:    sleep,
-		dialect:  provider.dialectFor(builtIn.traits, config),
-		profile:  profile,
+		config: config, traits: builtIn.traits, provider: provider, transport: t, keys: newKeyKeeper(config),
+		protocols: map[string]protocol{
+			responsesAPI: responsesProtocol{responses.NewResponseService(openAIOptions(config.BaseURL, t)...)},
+			chatAPI:      chatProtocol{openai.NewChatCompletionService(openAIOptions(config.BaseURL, t)...)},
+			messagesAPI:  newMessagesProtocol(provider.messagesURL(*base), t, config.Timeout, provider.wantsBearer(config)),
+		},
+		first: first, sleep: sleep, dialect: first, formats: map[string]format{}, profile: profile,
 	}, nil
 }
 
 func (c Config) validate() error {
 	switch {
-	case c.API != "" && c.API != responsesAPI && c.API != chatAPI:
-		return fmt.Errorf("unknown --api %q: use responses or chat", c.API)
+	case c.API != "" && c.API != responsesAPI && c.API != chatAPI && c.API != messagesAPI:
+		return fmt.Errorf("unknown --api %q: use responses, chat or messages", c.API)
 	case c.Effort != "" && !slices.Contains(efforts, c.Effort):
 		return fmt.Errorf("unknown --effort %q: use one of %s", c.Effort, strings.Join(efforts, ", "))
 	case c.Timeout < 0:
 		return errors.New("--model-timeout is negative: give a duration such as 90s")
-	case strings.ContainsFunc(c.Key, func(r rune) bool { return r < ' ' || r > '~' }):
+	case !couldBeKey(c.Key):
 		return fmt.Errorf("%s holds a character that no API key has: copy the key again", c.KeySetting)
 	}
 	return nil
@@ -165,63 +188,88 @@ func (c *Client) BaseURL() string { return c.config.BaseURL }
 func (c *Client) Ask(ctx context.Context, q Question) (Reply, error) {
 	var reply Reply
 	var retries retrier
-	terms := negotiation{dialect: c.currentDialect()}
-	for {
-		body, err := encode(c.config.Model, terms.dialect, q)
-		if err != nil {
-			return reply, err
-		}
-		result, failed := c.attempt(ctx, terms.api, body)
+	terms := c.negotiate(q)
+	key, err := c.key(ctx, "")
+	mayRenewKey := c.config.FetchKey != nil
+	for err == nil {
+		result, failed := c.attempt(ctx, request{q, terms.dialect, c.config.Model, key})
 		reply.Calls++
 		reply.Usage = reply.Usage.Plus(c.charge(q, result))
-		if result.answered && terms.changed {
-			c.rememberDialect(terms.dialect)
+		if result.answered {
+			c.agree(q, terms.dialect)
+		}
+		if failed == nil {
+			reply.Text, failed = soleAnswer(result.texts)
 		}
 		switch {
 		case failed == nil:
-			reply.Text, reply.Reasoning = result.text, result.reasoning
+			reply.Reasoning = result.reasoning
 			return reply, nil
 		case ctx.Err() != nil:
 			return reply, ctx.Err()
+		case failed.kind == BadKey && mayRenewKey:
+			mayRenewKey = false
+			key, err = c.key(ctx, key)
+			continue
 		case terms.concede(failed):
 			continue
 		}
 
-		wait, again := retries.next(failed, c.reached.Load())
+		wait, again := retries.next(failed, c.transport.reached.Load())
 		if !again {
-			return reply, c.explain(failed, reply.Calls)
+			return reply, c.explain(failed, key, reply.Calls)
 		}
 		if c.config.OnRetry != nil {
-			c.config.OnRetry(c.printable(failed.cause()), wait)
+			c.config.OnRetry(printable(failed.cause(), key), wait)
 		}
-		if err := c.sleep(ctx, wait); err != nil {
-			return reply, err
-		}
+		err = c.sleep(ctx, wait)
 	}
+	return reply, err
 }
 
-// attempt sends one request. A reply that failed may still have been charged for.
-func (c *Client) attempt(ctx context.Context, api string, body []byte) (outcome, *failure) {
+func (c *Client) attempt(ctx context.Context, r request) (outcome, *failure) {
 	ctx, cancel := context.WithTimeout(ctx, c.config.Timeout)
 	defer cancel()
-	response, err := c.endpoint.post(ctx, api, body)
-	if !neverConnected(err) {
-		c.reached.Store(true)
+	result, failed := c.protocols[r.api].ask(ctx, r)
+	if result.answered && result.usage != nil && (result.fromOllama || c.provider.dropsInput) {
+		failed = cmp.Or(c.droppedByOllama(ctx, r, result.usage.InputTokens), failed)
 	}
-	if err != nil {
-		return outcome{}, transportFailure(ctx, err)
-	}
-	return decode(response)
+	return result, failed
 }
 
-func (c *Client) currentDialect() dialect {
+// negotiate starts from what the endpoint has agreed to so far.
+func (c *Client) negotiate(q Question) *negotiation {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.dialect
+	n := &negotiation{dialect: c.dialect, hasSimpler: len(q.Simpler) > 0, sharesContext: !c.traits.Closed}
+	if n.format, n.proven = c.formats[string(q.Schema)]; !n.proven {
+		n.format = c.firstFor(q).format
+	}
+	return n
 }
 
-func (c *Client) rememberDialect(d dialect) {
+func (c *Client) firstFor(q Question) dialect {
+	d := c.first
+	if len(q.Schema) == 0 {
+		d.format = noFormat
+	}
+	return d
+}
+
+// agree keeps the dialect in which q was answered, and tells of each new concession.
+func (c *Client) agree(q Question, d dialect) {
+	losses := d.lostSince(c.firstFor(q))
+	if c.config.Effort != "" && c.first.effort == "" {
+		losses = append(losses, "ignores --effort on this API: leave out --api")
+	}
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.dialect = d
+	c.dialect, c.formats[string(q.Schema)] = d, d.format
+	losses = slices.DeleteFunc(losses, func(loss string) bool { return slices.Contains(c.told, loss) })
+	c.told = append(c.told, losses...)
+	c.mu.Unlock()
+	for _, loss := range losses {
+		if c.config.OnWarning != nil {
+			c.config.OnWarning(fmt.Sprintf("%s at %s %s", c.config.Model, c.config.BaseURL, loss))
+		}
+	}
 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -15,7 +17,7 @@ const (
 	bytesPerToken = 4
 	// typicalOutputTokens is a decision and a little reasoning.
 	typicalOutputTokens = 400
-	// cacheWriteFactor is what OpenAI charges for a token written to the cache, over a plain one.
+	// cacheWriteFactor is what OpenAI and Anthropic charge for a token written to the cache, over a plain one.
 	cacheWriteFactor = 1.25
 )
 
@@ -68,7 +70,7 @@ func (c *Client) Estimate(q Question) history.Usage {
 		stable += len(text)
 	}
 	usage := history.Usage{InputTokens: ceilDiv(stable, bytesPerToken), OutputTokens: typicalOutputTokens}
-	if c.currentDialect().cacheMarks {
+	if c.negotiate(q).cache != noMarks {
 		usage.CacheWriteTokens = usage.InputTokens
 	}
 	for _, part := range q.Tail {
@@ -89,50 +91,25 @@ func (c *Client) pictureTokens(size image.Point) int {
 
 func ceilDiv(n, d int) int { return (n + d - 1) / d }
 
-// wireUsage is the usage object of either API.
-type wireUsage struct {
-	Input         int          `json:"input_tokens"`
-	InputDetails  tokenDetails `json:"input_tokens_details"`
-	Output        int          `json:"output_tokens"`
-	OutputDetails tokenDetails `json:"output_tokens_details"`
-
-	Prompt            int          `json:"prompt_tokens"`
-	PromptDetails     tokenDetails `json:"prompt_tokens_details"`
-	Completion        int          `json:"completion_tokens"`
-	CompletionDetails tokenDetails `json:"completion_tokens_details"`
-
-	Total int `json:"total_tokens"`
-	// Cost is a number of dollars at OpenRouter. Other providers give it other shapes.
-	Cost any `json:"cost"`
-}
-
-type tokenDetails struct {
-	Cached     int `json:"cached_tokens"`
-	CacheWrite int `json:"cache_write_tokens"`
-	Reasoning  int `json:"reasoning_tokens"`
+// reportedCost returns the dollars in OpenRouter's usage object. Other providers give a cost other shapes.
+func reportedCost(usage string) *float64 {
+	if cost := gjson.Get(usage, "cost"); cost.Type == gjson.Number && cost.Num >= 0 {
+		return &cost.Num
+	}
+	return nil
 }
 
 // charge returns what one attempt at q cost.
 func (c *Client) charge(q Question, result outcome) history.Usage {
-	wire := result.usage
-	if wire == nil {
+	if result.usage == nil {
 		if result.answered {
 			return c.Estimate(q) // An endpoint that reports no usage must not escape a budget.
 		}
 		return history.Usage{}
 	}
-	in := cmp.Or(wire.InputDetails, wire.PromptDetails)
-	usage := history.Usage{
-		InputTokens:      cmp.Or(wire.Input, wire.Prompt),
-		CachedTokens:     in.Cached,
-		CacheWriteTokens: in.CacheWrite,
-		ReasoningTokens:  cmp.Or(wire.OutputDetails, wire.CompletionDetails).Reasoning,
-	}
-	// Thinking that shows only in the total is still charged as output.
-	usage.OutputTokens = max(wire.Output, wire.Completion, wire.Total-usage.InputTokens)
-	usage.Dollars = c.Profile().Prices.dollars(usage)
-	if reported, ok := wire.Cost.(float64); ok && reported >= 0 && c.config.Prices == nil {
-		usage.Dollars = &reported
+	usage := *result.usage
+	if usage.Dollars == nil || c.config.Prices != nil {
+		usage.Dollars = c.Profile().Prices.dollars(usage)
 	}
 	return usage
 }

@@ -18,7 +18,7 @@ func costs(u history.Usage, dollars float64) bool {
 
 func TestEachKindOfTokenHasItsOwnPrice(t *testing.T) {
 	used := modeltest.Usage{Input: 5000, Cached: 3000, CacheWrite: 400, Output: 200, Reasoning: 50}
-	for _, api := range bothAPIs {
+	for _, api := range allAPIs {
 		got := newTestClient(t, Config{API: api}, inTurn(modeltest.Reply{Text: testAnswer, Usage: used})).mustAsk(t).Usage
 		want := history.Usage{InputTokens: 5000, CachedTokens: 3000, CacheWriteTokens: 400, OutputTokens: 200, ReasoningTokens: 50, Dollars: got.Dollars}
 		if got != want || !costs(got, (1600*1+3000*0.05+400*1.25+200*5)/1e6) {

@@ -52,6 +52,9 @@ func TestARefusedFeatureIsDroppedOnceAndForAll(t *testing.T) {
 			if last := r.requests()[c.calls].Body; !bytes.Contains(last, []byte(c.kept)) {
 				t.Errorf("no %s in %s", c.kept, last)
 			}
+			if renamed := strings.Contains(name, "name of"); renamed == (len(r.warnings) == 1) || len(r.warnings) > 1 {
+				t.Errorf("told %q", r.warnings)
+			}
 			for _, request := range r.requests() {
 				apispec.Check(t, request)
 			}
@@ -60,9 +63,9 @@ func TestARefusedFeatureIsDroppedOnceAndForAll(t *testing.T) {
 }
 
 func TestConcessionsThatDoNotHelpAreForgotten(t *testing.T) {
-	refusing := true
+	isRefusing := true
 	r := newTestClient(t, Config{}, func(request modeltest.Request) modeltest.Reply {
-		if refusing {
+		if isRefusing {
 			return raw(http.StatusBadRequest, "cannot take "+string(request.Body))
 		}
 		return answer
@@ -71,21 +74,28 @@ func TestConcessionsThatDoNotHelpAreForgotten(t *testing.T) {
 		t.Fatal("nothing was conceded")
 	}
 	r.seenMu.Lock()
-	refusing = false
+	isRefusing = false
 	r.seenMu.Unlock()
 	r.mustAsk(t)
-	if sent := r.requests(); !bytes.Equal(sent[0].Body, sent[len(sent)-1].Body) {
+	if sent := r.requests(); len(r.warnings) > 0 || !bytes.Equal(sent[0].Body, sent[len(sent)-1].Body) {
 		t.Errorf("after %d requests, sent %s", len(sent), sent[len(sent)-1].Body)
 	}
 }
 
-func TestOpenRouterIsAskedForLessUntilItHasARoute(t *testing.T) {
-	config := Config{BaseURL: "https://openrouter.ai/api/v1", Model: "acme/eye", Effort: "low"}
-	noRoute := raw(http.StatusNotFound, `{"error":{"message":"No endpoints found that can handle the requested parameters.","code":404}}`)
-	r := newTestClient(t, config, inTurn(noRoute, answer))
-	r.mustAsk(t)
-	if second := r.requests()[1]; bytes.Contains(second.Body, []byte("effort")) || second.SchemaName() != "decision" {
-		t.Errorf("sent %s", second.Body)
+func TestARefusedEffortBecomesTheNearestAndIsToldOnce(t *testing.T) {
+	for _, c := range []struct{ api, effort, nearest, complaint string }{
+		{responsesAPI, "none", "low", `{"error":{"message":"Unsupported value: 'none' is not supported with this model.","param":"reasoning.effort"}}`},
+		{messagesAPI, "xhigh", "high", `{"type":"error","error":{"type":"invalid_request_error","message":"This model does not support effort level 'xhigh'."}}`},
+	} {
+		r := newTestClient(t, Config{API: c.api, Effort: c.effort}, refusing(`"`+c.effort+`"`, raw(http.StatusBadRequest, c.complaint)))
+		r.mustAsk(t)
+		r.mustAsk(t)
+		if sent := r.requests(); len(sent) != 3 || !bytes.Contains(sent[2].Body, []byte(`"effort":"`+c.nearest+`"`)) {
+			t.Errorf("after %d requests, sent %s", len(sent), sent[len(sent)-1].Body)
+		}
+		if len(r.warnings) != 1 || !strings.HasSuffix(r.warnings[0], "no --effort "+c.effort+", so it is asked for "+c.nearest) {
+			t.Errorf("told %q", r.warnings)
+		}
 	}
 }
 

@@ -51,26 +51,26 @@ func IsBadReply(err error) bool {
 	return ok && (failed.Kind == Refused || failed.Kind == CutOff || failed.Kind == Empty || failed.Kind == Ambiguous)
 }
 
-func (c *Client) explain(f *failure, calls int) *Error {
-	what, cure := c.describe(f)
+func (c *Client) explain(f *failure, key string, calls int) *Error {
+	what, cure := c.describe(f, key != "")
 	if f.transient && calls > 1 {
 		what += fmt.Sprintf(" after %d attempts", calls)
 	}
-	if said := c.printable(f.cause()); said != "" && f.kind != Timeout {
+	if said := printable(f.cause(), key); said != "" && f.kind != Timeout {
 		what += " (" + said + ")"
 	}
 	return &Error{Kind: f.kind, Cause: what, Cure: cure}
 }
 
-func (c *Client) describe(f *failure) (what, cure string) {
+func (c *Client) describe(f *failure, hasKey bool) (what, cure string) {
 	model, at, setting := c.config.Model, c.config.BaseURL, c.config.KeySetting
 	const another = "try again, or choose another --model"
 	switch f.kind {
 	case BadKey:
-		if c.config.Key == "" {
+		if !hasKey {
 			return at + " wants an API key", "set " + setting
 		}
-		return at + " did not accept the API key", "check that " + setting + " holds a key for this endpoint"
+		return at + " did not accept the API key", "check that " + setting + " gives a key for this endpoint"
 	case NoQuota:
 		return "the key in " + setting + " has no quota left", "add credit to its account, or use another key"
 	case UnknownModel:
@@ -78,7 +78,11 @@ func (c *Client) describe(f *failure) (what, cure string) {
 	case Timeout:
 		return fmt.Sprintf("%s timed out: no reply within %v", at, c.config.Timeout), "raise --model-timeout, or lower --effort"
 	case Overflow:
-		return "the request overflows the context window of " + model, "lower --history or --viewport, or give the server a longer context"
+		what = "the request overflows the context window of " + model
+		if f.fromOllama {
+			return what, "start Ollama with OLLAMA_CONTEXT_LENGTH=16384 or more, or set the context length in its settings"
+		}
+		return what, "lower --history or --viewport, or give the server a longer context"
 	case Refused:
 		return model + " refused to answer", "reword the task, or choose another --model"
 	case CutOff:
@@ -111,10 +115,10 @@ func describeOutage(f *failure, at string) (what, cure string) {
 }
 
 // printable makes an endpoint's words fit for a terminal or a log.
-func (c *Client) printable(text string) string {
+func printable(text, key string) string {
 	const longest, shortestKey = 300, 4 // A stand-in key such as "x" is part of ordinary words.
-	if len(c.config.Key) >= shortestKey {
-		text = strings.ReplaceAll(text, c.config.Key, "[key]")
+	if len(key) >= shortestKey {
+		text = strings.ReplaceAll(text, key, "[key]")
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
 	line := []rune(strings.Join(words, " "))

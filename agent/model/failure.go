@@ -2,13 +2,14 @@ package model
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // failure is why one attempt brought no answer.
@@ -22,7 +23,8 @@ type failure struct {
 	// message may be the endpoint's own words, so it is neither bounded nor free of the key.
 	message string
 	// labels are the error's type, code and parameter.
-	labels string
+	labels     string
+	fromOllama bool
 }
 
 func (f *failure) mentions(phrases ...string) bool {
@@ -37,52 +39,35 @@ func (f *failure) cause() string {
 	return strings.TrimSuffix(fmt.Sprintf("HTTP %d: %s", f.status, f.message), ": ")
 }
 
-// wireError is an error object. Some servers send a bare string in its place.
-type wireError struct {
-	Message, Type, Param string
-	// Code is a word at OpenAI, and an HTTP status at OpenRouter, Gemini and local servers.
-	Code json.RawMessage
-	// Metadata.Raw is what the provider behind OpenRouter said.
-	Metadata struct{ Raw string }
-}
+func (f *failure) Error() string { return f.cause() }
 
-func (e *wireError) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		return json.Unmarshal(data, &e.Message)
-	}
-	type fields wireError
-	return json.Unmarshal(data, (*fields)(e))
-}
+func filtered() *failure { return &failure{kind: Refused, message: "the content filter stopped it"} }
 
-// errorIn finds the error in a body, or else takes the body for the message.
-func errorIn(body []byte) *wireError {
-	var list []json.RawMessage
-	if json.Unmarshal(body, &list) == nil && len(list) > 0 {
-		body = list[0] // Gemini sends its errors in an array.
+func statusFailure(response *http.Response, body string) *failure {
+	if response.StatusCode < http.StatusBadRequest {
+		return &failure{kind: Unreachable, status: response.StatusCode, message: "a redirect to " + response.Header.Get("Location")}
 	}
-	var shapes struct {
-		Error *wireError
-		// FastAPI servers use detail, and vLLM a message at the top.
-		Detail, Message string
+	var report gjson.Result
+	if gjson.Valid(body) {
+		if report = gjson.Parse(body); report.IsArray() {
+			report = report.Get("0") // Gemini sends its errors in an array.
+		}
 	}
-	if json.Unmarshal(body, &shapes) == nil && shapes.Error != nil {
-		return shapes.Error
-	}
-	return &wireError{Message: cmp.Or(shapes.Message, shapes.Detail, string(body))}
-}
-
-func statusFailure(response httpResponse) *failure {
-	if response.status < http.StatusBadRequest {
-		return &failure{kind: Unreachable, status: response.status, message: "a redirect to " + response.header.Get("Location")}
-	}
-	f := errorIn(response.body).classify(response.status)
-	f.retryAfter = retryAfter(response.header)
+	f := classify(response.StatusCode, report.Get("error"),
+		// FastAPI servers use detail, and vLLM and Bedrock a message at the top.
+		cmp.Or(report.Get("message").Str, report.Get("Message").Str, report.Get("detail").Str, body))
+	f.retryAfter = cmp.Or(retryAfter(response.Header), f.retryAfter)
 	return f
 }
 
-// insideSuccess classifies an error that came in a 200, as the status that it stands for.
-func (e *wireError) insideSuccess() *failure {
-	code := strings.Trim(string(e.Code), `"`)
+// failureInside classifies the error of an object that came in a 200, as the status that it
+// stands for. It returns nil if there is none.
+func failureInside(object string) *failure {
+	e := gjson.Get(object, "error")
+	if !e.IsObject() && e.Str == "" {
+		return nil
+	}
+	code := e.Get("code").String()
 	status, err := strconv.Atoi(code)
 	switch {
 	case err == nil && status >= http.StatusBadRequest:
@@ -93,19 +78,26 @@ func (e *wireError) insideSuccess() *failure {
 	default:
 		status = http.StatusInternalServerError
 	}
-	return e.classify(status)
+	return classify(status, e, "")
 }
 
-func (e *wireError) classify(status int) *failure {
-	f := &failure{
-		status:  status,
-		message: strings.TrimSpace(e.Message + " " + e.Metadata.Raw),
-		labels:  e.Type + " " + string(e.Code) + " " + e.Param,
+// classify reads an error, which is an object or a bare string. If there is none, the message is otherwise.
+func classify(status int, e gjson.Result, otherwise string) *failure {
+	f := &failure{status: status, message: cmp.Or(e.Str, otherwise)}
+	if e.IsObject() {
+		// metadata.raw is what the provider behind OpenRouter said.
+		f.message = strings.TrimSpace(e.Get("message").Str + " " + e.Get("metadata.raw").Str)
+		f.labels = e.Get("type").Str + " " + e.Get("code").String() + " " + e.Get("param").Str
+		// Google sends no Retry-After.
+		f.retryAfter, _ = time.ParseDuration(e.Get("details.#(retryDelay).retryDelay").Str)
 	}
+	// Google suggests a short wait also when the quota of the whole day is spent.
+	spentDay := strings.Contains(e.Get("details.#.violations.#.quotaId").Raw, "PerDay")
 	switch {
 	case status == http.StatusUnauthorized:
 		f.kind = BadKey
-	case status == http.StatusPaymentRequired || f.mentions("insufficient_quota", "credit_balance", "credit balance", "billing_hard_limit"):
+	case status == http.StatusPaymentRequired || spentDay ||
+		f.mentions("insufficient_quota", "credit_balance", "credit balance", "billing_hard_limit", "specified api usage limits"):
 		f.kind = NoQuota
 	case status == http.StatusRequestTimeout || status == http.StatusConflict || status == http.StatusTooManyRequests:
 		f.kind, f.transient = Unreachable, true
@@ -128,12 +120,10 @@ func (e *wireError) classify(status int) *failure {
 }
 
 func (f *failure) overflowed() bool {
-	// vLLM cites the context length also when only the limit on output is too large for it.
-	return !f.mentions("tokens' is too large") && f.mentions(
-		"context_length", "context length", "context window", "context size", "prompt is too long", "input token count")
+	return f.mentions("context_length", "context length", "context window", "context size", "prompt is too long", "input is too long", "input token count")
 }
 
 func (f *failure) lacksModel() bool {
-	return f.mentions("model_not_found", "deploymentnotfound", "not a valid model", "invalid model", "unknown model") ||
+	return f.mentions("model_not_found", "deploymentnotfound", "not a valid model", "invalid model", "unknown model", "model identifier is invalid") ||
 		f.status == http.StatusNotFound && f.mentions("model") && f.mentions("not found", "not_found", "does not exist")
 }

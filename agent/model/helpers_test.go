@@ -1,12 +1,14 @@
 package model
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"image"
-	"net/url"
+	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -22,7 +24,7 @@ const (
 )
 
 var (
-	bothAPIs = []string{responsesAPI, chatAPI}
+	allAPIs  = []string{responsesAPI, chatAPI, messagesAPI}
 	answer   = modeltest.Reply{Text: testAnswer}
 	question = Question{
 		Instructions: "Do the task.",
@@ -37,8 +39,9 @@ var (
 // its Config names, and whose waits are recorded and take no time.
 type testClient struct {
 	*Client
-	server *modeltest.Server
-	waits  []time.Duration
+	server   *modeltest.Server
+	waits    []time.Duration
+	warnings []string
 
 	seenMu sync.Mutex
 	seen   []modeltest.Request
@@ -58,18 +61,34 @@ func newTestClient(t *testing.T, config Config, script func(modeltest.Request) m
 		config.BaseURL = r.server.URL
 	}
 	config.Key = testKey
-	r.Client = mustNew(t, config)
-	loopback, err := url.Parse(r.server.URL)
-	if err != nil {
-		t.Fatal(err)
+	config.OnWarning = func(text string) {
+		r.seenMu.Lock()
+		defer r.seenMu.Unlock()
+		r.warnings = append(r.warnings, text)
 	}
-	loopback.Path = r.endpoint.base.Path
-	r.endpoint = newEndpoint(loopback, testKey)
+	r.Client = mustNew(t, config)
+	r.sendTo(strings.Split(r.server.URL, "/")[2])
 	r.sleep = func(_ context.Context, wait time.Duration) error {
 		r.waits = append(r.waits, wait)
 		return nil
 	}
 	return r
+}
+
+// sendTo leads every request to a loopback port, and keeps its path.
+func (r *testClient) sendTo(host string) {
+	r.transport.client.Transport = loopback{host, &http.Transport{}}
+}
+
+type loopback struct {
+	host string
+	next http.RoundTripper
+}
+
+func (l loopback) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.URL.Scheme, request.URL.Host = "http", l.host
+	return l.next.RoundTrip(request)
 }
 
 func (r *testClient) requests() []modeltest.Request {
@@ -118,3 +137,13 @@ func inTurn(replies ...modeltest.Reply) func(modeltest.Request) modeltest.Reply 
 }
 
 func raw(status int, body string) modeltest.Reply { return modeltest.Reply{Status: status, Body: body} }
+
+// refusing answers every request but those that hold the text.
+func refusing(text string, refusal modeltest.Reply) func(modeltest.Request) modeltest.Reply {
+	return func(request modeltest.Request) modeltest.Reply {
+		if bytes.Contains(request.Body, []byte(text)) {
+			return refusal
+		}
+		return answer
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/fovea-agent/fovea/history/disk"
@@ -34,7 +35,10 @@ type Profile struct {
 
 // traits are the facts about a model that only its requests depend on.
 type traits struct {
-	OpenAI         bool    `json:"openai"`
+	// Maker is empty for a model that no profile names.
+	Maker string `json:"maker"`
+	// Closed models run at their makers' and in a few clouds only.
+	Closed         bool    `json:"closed"`
 	NoReasoning    bool    `json:"no_reasoning"`
 	Original       bool    `json:"original"`
 	CacheMarks     bool    `json:"cache_marks"`
@@ -42,13 +46,20 @@ type traits struct {
 	TokensPerPatch float64 `json:"tokens_per_patch"`
 }
 
+// The makers whose models are asked in ways of their own.
+const (
+	openAIMaker    = "openai"
+	anthropicMaker = "anthropic"
+)
+
 type storedOptics struct {
-	Coords    string  `json:"coords"`
-	Overlay   string  `json:"overlay"`
-	GridStep  int     `json:"grid_step,omitzero"`
-	MaxSide   int     `json:"max_side"`
-	MaxPixels int     `json:"max_pixels"`
-	Gain      float64 `json:"gain,omitzero"`
+	Coords       string  `json:"coords"`
+	Overlay      string  `json:"overlay"`
+	GridStep     int     `json:"grid_step,omitzero"`
+	MaxSide      int     `json:"max_side"`
+	MaxPixels    int     `json:"max_pixels"`
+	MaxShortSide int     `json:"max_short_side,omitzero"`
+	Gain         float64 `json:"gain,omitzero"`
 }
 
 type builtInProfile struct {
@@ -65,9 +76,12 @@ type savedProfile struct {
 	storedOptics
 }
 
-// lookUp ignores case and a vendor's prefix, as in "openai/gpt-6-luna".
+// vendorPrefix is Bedrock's, as in "us.anthropic.".
+var vendorPrefix = regexp.MustCompile(`^([a-z]+\.|us-gov\.)+`)
+
+// lookUp ignores case and a vendor's prefix, as in "openai/gpt-6-luna" and "openai.gpt-5.5".
 func lookUp(model string) (builtInProfile, error) {
-	name := path.Base(strings.ToLower(model))
+	name := vendorPrefix.ReplaceAllString(path.Base(strings.ToLower(model)), "")
 	profile := builtInProfile{storedOptics: storedOptics{Overlay: overlay.DefaultStyle.String()}}
 	var layers []json.RawMessage
 	err := json.Unmarshal(builtInProfiles, &layers)
@@ -85,6 +99,17 @@ func lookUp(model string) (builtInProfile, error) {
 	return profile, err
 }
 
+// within lowers the limits on pictures to those of the provider, which would shrink them unseen.
+func (b builtInProfile) within(p provider, d dialect) builtInProfile {
+	// Below detail "original", OpenAI's limits are 2,048 px and 2,500 patches.
+	const highSide, highPixels = 2048, 2_400_000
+	if b.Original && !d.original {
+		b.MaxSide, b.MaxPixels = min(b.MaxSide, highSide), min(b.MaxPixels, highPixels)
+	}
+	b.MaxShortSide = cmp.Or(b.MaxShortSide, p.maxShortSide)
+	return b
+}
+
 func (s storedOptics) optics() (overlay.Optics, error) {
 	units, err := overlay.ParseUnits(s.Coords)
 	if err != nil {
@@ -94,11 +119,11 @@ func (s storedOptics) optics() (overlay.Optics, error) {
 	if err != nil {
 		return overlay.Optics{}, err
 	}
-	if min(s.GridStep, s.MaxSide, s.MaxPixels) < 0 || s.Gain < 0 {
+	if min(s.GridStep, s.MaxSide, s.MaxPixels, s.MaxShortSide) < 0 || s.Gain < 0 {
 		return overlay.Optics{}, errors.New("a number is negative")
 	}
 	style.GridStep = cmp.Or(s.GridStep, style.GridStep)
-	return overlay.Optics{Style: style, Units: units, MaxSide: s.MaxSide, MaxPixels: s.MaxPixels, Gain: s.Gain}, nil
+	return overlay.Optics{Style: style, Units: units, MaxSide: s.MaxSide, MaxPixels: s.MaxPixels, MaxShortSide: s.MaxShortSide, Gain: s.Gain}, nil
 }
 
 // profilePath is keyed by endpoint too, since it is the provider that rescales pictures.
@@ -160,7 +185,7 @@ func (c *Client) SaveProfile(p Profile) error {
 	o := p.Optics
 	data, err := json.MarshalIndent(savedProfile{c.config.BaseURL, c.config.Model, storedOptics{
 		Coords: string(cmp.Or(o.Units, overlay.Pixels)), Overlay: o.Style.String(), GridStep: o.Style.GridStep,
-		MaxSide: o.MaxSide, MaxPixels: o.MaxPixels, Gain: o.Gain,
+		MaxSide: o.MaxSide, MaxPixels: o.MaxPixels, MaxShortSide: o.MaxShortSide, Gain: o.Gain,
 	}}, "", "  ")
 	if err == nil {
 		err = os.MkdirAll(c.config.ProfileDir, 0o700)

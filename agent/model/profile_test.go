@@ -1,6 +1,7 @@
 package model
 
 import (
+	"image"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -18,18 +19,21 @@ func TestProfilesMatchByName(t *testing.T) {
 		known, priced bool
 	}
 	for model, want := range map[string]facts{
-		"gpt-6.1-terra":               {overlay.Pixels, 6000, true, true, true},
-		"openai/GPT-6-luna":           {overlay.Pixels, 6000, true, true, true},
-		"gpt-6.2-sol-pro":             {overlay.Pixels, 6000, true, true, false},
-		"gpt-5.4-mini":                {overlay.Pixels, 1568, true, true, false},
-		"claude-opus-4-6":             {overlay.Pixels, 1568, true, true, false},
-		"anthropic/claude-opus-4.7":   {overlay.Pixels, 2576, true, true, false},
-		"models/gemini-3-flash":       {overlay.Thousandths, 1568, true, true, false},
-		"qwen3-vl:8b":                 {overlay.Thousandths, 1568, false, true, false},
-		"Qwen/Qwen2.5-VL-7B-Instruct": {overlay.Pixels, 1568, false, true, false},
-		"moonshotai/kimi-k2.5":        {overlay.Fractions, 1568, true, true, false},
-		"gpt-oss-20b":                 {overlay.Pixels, 1568, true, false, false},
-		"mystery":                     {overlay.Pixels, 1568, true, false, false},
+		"gpt-6.1-terra":                      {overlay.Pixels, 6000, true, true, true},
+		"openai/GPT-6-luna":                  {overlay.Pixels, 6000, true, true, true},
+		"gpt-6.2-sol-pro":                    {overlay.Pixels, 6000, true, true, false},
+		"gpt-5.4-mini":                       {overlay.Pixels, 1568, true, true, false},
+		"claude-opus-4-6":                    {overlay.Pixels, 1568, true, true, false},
+		"anthropic/claude-opus-4.7":          {overlay.Pixels, 2576, true, true, false},
+		"models/gemini-3-flash":              {overlay.Thousandths, 1568, true, false, false},
+		"openai.gpt-6-luna":                  {overlay.Pixels, 6000, true, true, true},
+		"global.anthropic.claude-sonnet-5-5": {overlay.Pixels, 2576, true, true, true},
+		"qwen.qwen3-vl-235b-a22b":            {overlay.Thousandths, 1568, false, true, false},
+		"qwen3-vl:8b":                        {overlay.Thousandths, 1568, false, true, false},
+		"Qwen/Qwen2.5-VL-7B-Instruct":        {overlay.Pixels, 1568, false, true, false},
+		"moonshotai/kimi-k2.5":               {overlay.Fractions, 1568, true, true, false},
+		"gpt-oss-20b":                        {overlay.Pixels, 1568, true, false, false},
+		"mystery":                            {overlay.Pixels, 1568, true, false, false},
 	} {
 		p := mustNew(t, Config{Model: model, Key: testKey}).Profile()
 		if got := (facts{p.Optics.Units, p.Optics.MaxSide, p.Optics.Style.Grid, p.Known, p.Prices != nil}); got != want {
@@ -38,9 +42,29 @@ func TestProfilesMatchByName(t *testing.T) {
 	}
 }
 
+func TestNoPictureIsLargerThanItsProviderLeavesAlone(t *testing.T) {
+	const azure, router = "https://acme.openai.azure.com", "https://openrouter.ai"
+	desktop, tablet, large := image.Pt(1920, 1080), image.Pt(768, 1024), image.Pt(3840, 2160)
+	for _, c := range []struct {
+		model, base string
+		screen      image.Point
+		shortSide   int
+	}{
+		{"gpt-4.1", "", desktop, 768}, {"gpt-4o", "", tablet, 768}, {"gpt-5", "", desktop, 768}, {"o3", "", tablet, 768},
+		{"gpt-4.1", "", image.Pt(1280, 720), 736}, {DefaultModel, "", desktop, 1096},
+		{"prod", azure, desktop, 768}, {"claude-sonnet-5", azure, desktop, 1096},
+		{"openai/gpt-6-luna", router, large, 1150},
+	} {
+		size := mustNew(t, Config{Model: c.model, BaseURL: c.base, Key: testKey}).Profile().Optics.View(c.screen).Size()
+		if min(size.X, size.Y) != c.shortSide {
+			t.Errorf("%s at %q gets %v of %v", c.model, c.base, size, c.screen)
+		}
+	}
+}
+
 func TestASavedProfileIsPrivateAndBelongsToItsEndpointAndModel(t *testing.T) {
 	config := Config{Model: "../mystery", BaseURL: "http://localhost:9/v1", ProfileDir: filepath.Join(t.TempDir(), "profiles")}
-	optics := overlay.Optics{Style: overlay.Style{Labels: true, GridStep: 50}, Units: overlay.Pixels, MaxSide: 900, Gain: 0.8}
+	optics := overlay.Optics{Style: overlay.Style{Labels: true, GridStep: 50}, Units: overlay.Pixels, MaxSide: 900, MaxShortSide: 700, Gain: 0.8}
 	first := mustNew(t, config)
 	if err := first.SaveProfile(Profile{Optics: optics}); err != nil {
 		t.Fatal(err)

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"strings"
@@ -20,8 +21,21 @@ func messages(phasesAndTexts ...string) modeltest.Reply {
 	return raw(http.StatusOK, `{"status":"completed","output":[`+strings.Join(items, ",")+`]}`)
 }
 
-func TestBothAPIsGiveTheAnswerAndTheReasoning(t *testing.T) {
-	for _, api := range bothAPIs {
+// apiOf returns the API to which a reply's own body belongs, or "".
+func apiOf(reply modeltest.Reply) string {
+	switch {
+	case reply.Body == "":
+		return ""
+	case strings.Contains(reply.Body, `"choices"`):
+		return chatAPI
+	case strings.Contains(reply.Body, `"stop_reason"`):
+		return messagesAPI
+	}
+	return responsesAPI
+}
+
+func TestEachAPIGivesTheAnswerAndTheReasoning(t *testing.T) {
+	for _, api := range allAPIs {
 		r := newTestClient(t, Config{API: api}, inTurn(modeltest.Reply{Text: testAnswer, Reasoning: "Thought."}))
 		if reply := r.mustAsk(t); reply.Text != testAnswer || reply.Reasoning != "Thought." || reply.Calls != 1 {
 			t.Errorf("%s: %+v", api, reply)
@@ -39,7 +53,7 @@ func TestTheOneAnswerIsTakenOutOfItsWrapping(t *testing.T) {
 		"list of parts": raw(http.StatusOK, fmt.Sprintf(`{"choices":[{"message":{"content":[{"type":"text","text":%q}]}}]}`, testAnswer)),
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := newTestClient(t, Config{}, inTurn(reply)).mustAsk(t).Text; got != testAnswer {
+			if got := newTestClient(t, Config{API: apiOf(reply)}, inTurn(reply)).mustAsk(t).Text; got != testAnswer {
 				t.Errorf("got %q", got)
 			}
 		})
@@ -60,7 +74,7 @@ func TestNoPieceOfABrokenAnswerPassesForAnAnswer(t *testing.T) {
 }
 
 func TestAnUnusableReplyIsNamedAtOnceAndPaidFor(t *testing.T) {
-	for _, api := range bothAPIs {
+	for _, api := range allAPIs {
 		for _, c := range []struct {
 			reply modeltest.Reply
 			kind  Kind
@@ -74,8 +88,9 @@ func TestAnUnusableReplyIsNamedAtOnceAndPaidFor(t *testing.T) {
 			{raw(http.StatusOK, `{"status":"incomplete","incomplete_details":{"reason":"content_filter"}}`), Refused},
 			{raw(http.StatusOK, `{"choices":[{"finish_reason":"content_filter","message":{}}]}`), Refused},
 			{raw(http.StatusOK, `{"choices":[]}`), Empty},
+			{raw(http.StatusOK, `{"content":[{"type":"text","text":"{}"}],"stop_reason":"model_context_window_exceeded"}`), Overflow},
 		} {
-			reply, _ := newTestClient(t, Config{API: api}, inTurn(c.reply)).mustFail(t, c.kind)
+			reply, _ := newTestClient(t, Config{API: cmp.Or(apiOf(c.reply), api)}, inTurn(c.reply)).mustFail(t, c.kind)
 			if reply.Calls != 1 || reply.Usage.InputTokens == 0 {
 				t.Errorf("%s, %s: %+v", api, c.kind, reply)
 			}
@@ -103,7 +118,10 @@ func TestALastingErrorIsNamedAtOnceWithItsCure(t *testing.T) {
 		{400, `{"object":"error","message":"This model's maximum context length is 4096"}`, Overflow, "4096"},
 		{400, `{"error":{"code":"content_filter"}}`, Refused, "reword"},
 		{200, `{"status":"failed","error":{"code":"invalid_image","message":"Bad picture"}}`, Rejected, "Bad picture"},
-		{400, `plain words`, Rejected, "plain words"},
+		{400, `plain words on an image`, Rejected, "plain words"},
+		{401, `{"type":"error","error":{"type":"authentication_error","message":"invalid x-api-key"}}`, BadKey, "MY_KEY"},
+		{404, `{"type":"error","error":{"type":"not_found_error","message":"model: claude-9"}}`, UnknownModel, "claude-9"},
+		{400, `{"message":"The provided model identifier is invalid."}`, UnknownModel, "--model"},
 	} {
 		reply, failed := newTestClient(t, Config{KeySetting: "MY_KEY"}, inTurn(raw(c.status, c.body))).mustFail(t, c.kind)
 		if reply.Calls != 1 || reply.Usage.InputTokens != 0 || !strings.Contains(failed.Error(), c.says) {

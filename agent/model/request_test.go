@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"net/http"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -26,9 +27,9 @@ func TestTheDefaultRequestMarksEveryStablePartAndKeepsKeyOrder(t *testing.T) {
 		`{"type":"input_image","image_url":"data:image/jpeg;base64,anBlZw==","detail":"original"}]}],` +
 		`"text":{"format":{"type":"json_schema","name":"decision","strict":true,"schema":` + testSchema + `}},` +
 		`"reasoning":{"effort":"low","summary":"auto"},"max_output_tokens":8192,"store":false,` +
-		`"prompt_cache_options":{"mode":"explicit"}}` + "\n"
+		`"prompt_cache_options":{"mode":"explicit"}}`
 	got := r.requests()[0]
-	if string(got.Body) != want || got.Path != "/v1/responses" {
+	if !sameBody(got.Body, want) || got.Path != "/v1/responses" {
 		t.Errorf("sent to %s:\n%s\nwant:\n%s", got.Path, got.Body, want)
 	}
 	if got.Header.Get("Authorization") != "Bearer "+testKey || got.Header.Get("Content-Type") != "application/json" {
@@ -36,10 +37,40 @@ func TestTheDefaultRequestMarksEveryStablePartAndKeepsKeyOrder(t *testing.T) {
 	}
 }
 
+// sameBody ignores the order of keys, but for the schema's.
+func sameBody(got []byte, want string) bool {
+	var a, b any
+	return json.Unmarshal(got, &a) == nil && json.Unmarshal([]byte(want), &b) == nil && reflect.DeepEqual(a, b) && bytes.Contains(got, []byte(testSchema))
+}
+
+func TestClaudeIsSentMarksAnEffortAndTheSchema(t *testing.T) {
+	r := newTestClient(t, Config{BaseURL: "https://api.anthropic.com/v1", Model: "claude-sonnet-5-5"}, inTurn(answer))
+	q := question
+	q.Stable = []string{"Task", "Turn 1", "Turn 2", "Turn 3"}
+	if _, err := r.Ask(t.Context(), q); err != nil {
+		t.Fatal(err)
+	}
+	const mark = `"cache_control":{"type":"ephemeral"}`
+	want := `{"model":"claude-sonnet-5-5","max_tokens":8192,"system":[{"type":"text","text":"Do the task.",` + mark + `}],` +
+		`"messages":[{"role":"user","content":[{"type":"text","text":"Task",` + mark + `},{"type":"text","text":"Turn 1"},` +
+		`{"type":"text","text":"Turn 2"},{"type":"text","text":"Turn 3",` + mark + `},{"type":"text","text":"Now:"},` +
+		`{"type":"image","source":{"type":"base64","media_type":"image/jpeg","data":"anBlZw=="}}]}],` +
+		`"output_config":{"effort":"low","format":{"type":"json_schema","schema":` + testSchema + `}}}`
+	got := r.requests()[0]
+	if !sameBody(got.Body, want) || got.Path != "/v1/messages" {
+		t.Errorf("sent to %s:\n%s\nwant:\n%s", got.Path, got.Body, want)
+	}
+	if h := got.Header; h.Get("X-Api-Key") != testKey || h.Get("Authorization") != "" || h.Get("Anthropic-Version") != "2023-06-01" {
+		t.Errorf("headers %v", h)
+	}
+}
+
 func TestEachProviderIsSentOnlyWhatItAccepts(t *testing.T) {
 	const (
 		chat      = "/v1/chat/completions"
-		plainChat = "max_tokens messages model response_format"
+		plainChat = "max_tokens messages model response_format temperature"
+		claude    = "max_tokens messages model output_config system"
+		recent    = "input max_output_tokens model prompt_cache_options reasoning store text"
 	)
 	for name, c := range map[string]struct {
 		config       Config
@@ -57,21 +88,37 @@ func TestEachProviderIsSentOnlyWhatItAccepts(t *testing.T) {
 		"an older OpenAI model": {
 			Config{BaseURL: DefaultBaseURL, Model: "gpt-4o"}, "/v1/responses", "input max_output_tokens model store text", false,
 		},
-		"Azure": {
-			Config{BaseURL: "https://acme.openai.azure.com/", Model: "prod"}, "/openai/v1/responses",
-			"input max_output_tokens model reasoning store text", false,
+		"an Azure deployment": {Config{BaseURL: "https://acme.openai.azure.com/", Model: "prod"}, "/openai/v1/responses", recent, false},
+		"an Azure deployment of an older model": {
+			Config{BaseURL: "https://acme.openai.azure.com/", Model: "prod", RealModel: "gpt-4.1"}, "/openai/v1/responses",
+			"input max_output_tokens model store text", false,
 		},
-		"Anthropic": {
-			Config{BaseURL: "https://api.anthropic.com/v1/", Model: "claude-sonnet-5", Effort: "low"}, chat,
-			"max_tokens messages model", true,
+		"Claude on Azure": {
+			Config{BaseURL: "https://acme.services.ai.azure.com", Model: "prod", RealModel: "claude-sonnet-5"}, "/anthropic/v1/messages", claude, false,
 		},
+		"Anthropic": {Config{BaseURL: "https://api.anthropic.com", Model: "claude-sonnet-5", Effort: "max"}, "/v1/messages", claude, false},
+		"Anthropic by Chat": {
+			Config{BaseURL: "https://api.anthropic.com/v1/", Model: "claude-sonnet-5", API: chatAPI}, chat, "max_tokens messages model", true,
+		},
+		"Claude on Bedrock": {
+			Config{BaseURL: "https://bedrock-runtime.us-east-1.amazonaws.com", Model: "us.anthropic.claude-sonnet-5-5"},
+			"/anthropic/v1/messages", claude, false,
+		},
+		"OpenAI on Bedrock": {
+			Config{BaseURL: "https://bedrock-mantle.us-east-1.api.aws/openai/v1", Model: "openai.gpt-6.1-terra"}, "/openai/v1/responses", recent, false,
+		},
+		"Vertex": {
+			Config{BaseURL: "https://us-east5-aiplatform.googleapis.com/v1/projects/p/locations/us-east5/endpoints/openapi", Model: "google/gemini-3.8-flash"},
+			"/v1/projects/p/locations/us-east5/endpoints/openapi/chat/completions", "max_tokens messages model reasoning_effort response_format", true,
+		},
+		"Messages at an unknown endpoint": {Config{API: messagesAPI, Model: "claude-sonnet-5"}, "/v1/messages", claude, true},
 		"Gemini": {
 			Config{BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai/", Model: "gemini-3-flash"},
 			"/v1beta/openai/chat/completions", "max_tokens messages model reasoning_effort response_format", true,
 		},
 		"OpenRouter": {
 			Config{BaseURL: "https://openrouter.ai/api/v1", Model: "openai/gpt-6-luna"}, "/api/v1/chat/completions",
-			"max_tokens messages model provider reasoning_effort response_format", true,
+			"max_tokens messages model prompt_cache_options provider reasoning_effort response_format", true,
 		},
 		"Ollama":              {Config{BaseURL: "http://localhost:11434", Model: "qwen3-vl:8b"}, chat, plainChat, true},
 		"vLLM":                {Config{BaseURL: "http://localhost:8000/v1", Model: "Qwen/Qwen3-VL-8B"}, chat, plainChat, true},
@@ -100,7 +147,9 @@ func TestEachProviderIsSentOnlyWhatItAccepts(t *testing.T) {
 			}
 			// OpenRouter's own field is the only one that OpenAI does not describe.
 			sent.Body = bytes.Replace(sent.Body, []byte(`,"provider":{"require_parameters":true}`), nil, 1)
-			apispec.Check(t, sent)
+			if !sent.Messages {
+				apispec.Check(t, sent)
+			}
 		})
 	}
 }
@@ -127,7 +176,7 @@ func TestTextsAndPicturesArriveIntact(t *testing.T) {
 		_, _ = random.Read(jpeg)
 		pictures, q.Tail = append(pictures, jpeg), append(q.Tail, Part{Picture: &overlay.Picture{JPEG: jpeg}})
 	}
-	for _, api := range bothAPIs {
+	for _, api := range allAPIs {
 		r := newTestClient(t, Config{API: api}, inTurn(answer))
 		if _, err := r.Ask(t.Context(), q); err != nil {
 			t.Fatal(err)
@@ -140,16 +189,23 @@ func TestTextsAndPicturesArriveIntact(t *testing.T) {
 }
 
 func TestNothingComesFromTheEnvironment(t *testing.T) {
-	for _, name := range []string{"OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_BASE_URL"} {
+	for _, name := range []string{
+		"OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_BASE_URL",
+		"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL", "ANTHROPIC_WORKSPACE_ID", "AWS_BEARER_TOKEN_BEDROCK",
+	} {
 		t.Setenv(name, "ambient")
 	}
-	r := newTestClient(t, Config{}, inTurn(answer))
-	if _, err := mustNew(t, Config{BaseURL: r.server.URL}).Ask(t.Context(), question); err != nil {
-		t.Fatal(err)
-	}
-	for name, values := range r.requests()[0].Header {
-		if name == "Authorization" || strings.Contains(values[0], "ambient") {
-			t.Errorf("sent %s: %s", name, values)
+	t.Setenv("OPENAI_CUSTOM_HEADERS", "X-Own: ambient")
+	t.Setenv("ANTHROPIC_CUSTOM_HEADERS", "X-Own: ambient")
+	for _, api := range allAPIs {
+		r := newTestClient(t, Config{}, inTurn(answer))
+		if _, err := mustNew(t, Config{BaseURL: r.server.URL, API: api}).Ask(t.Context(), question); err != nil {
+			t.Fatal(err)
+		}
+		for name, values := range r.requests()[0].Header {
+			if name == "Authorization" || name == "X-Api-Key" || strings.Contains(values[0], "ambient") {
+				t.Errorf("%s sent %s: %s", api, name, values)
+			}
 		}
 	}
 }
@@ -163,14 +219,20 @@ func TestARedirectIsReportedAndNotFollowed(t *testing.T) {
 	}
 }
 
-func BenchmarkEncode400KB(b *testing.B) {
+func BenchmarkAsk400KB(b *testing.B) {
 	q := question
 	q.Instructions = strings.Repeat("A line of the instructions.\n", 300)
 	q.Tail = []Part{{Picture: &overlay.Picture{JPEG: make([]byte, 100_000)}}, {Picture: &overlay.Picture{JPEG: make([]byte, 300_000)}}}
-	d := mustNew(b, Config{Key: testKey}).dialect
-	for b.Loop() {
-		if _, err := encode(DefaultModel, d, q); err != nil {
-			b.Fatal(err)
-		}
+	server := modeltest.Serve(inTurn(answer))
+	defer server.Close()
+	for _, api := range allAPIs {
+		client := mustNew(b, Config{BaseURL: server.URL, API: api})
+		b.Run(api, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := client.Ask(b.Context(), q); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

@@ -17,9 +17,11 @@ const (
 	// address is wrong or its server is not running.
 	maxColdRetries = 2
 
-	firstBackoff      = 250 * time.Millisecond
-	longestBackoff    = 4 * time.Second
-	longestRetryAfter = 2 * time.Minute
+	firstBackoff   = 250 * time.Millisecond
+	longestBackoff = 4 * time.Second
+	// longestLimitBackoff makes the retries outlast a rate limit that is counted by the minute.
+	longestLimitBackoff = 30 * time.Second
+	longestRetryAfter   = 2 * time.Minute
 )
 
 // retrier is the retry policy of one question.
@@ -36,7 +38,11 @@ func (r *retrier) next(f *failure, reached bool) (time.Duration, bool) {
 		r.retries >= maxRetries || r.timeouts > maxTimeoutRetries || (!reached && r.retries >= maxColdRetries) {
 		return 0, false
 	}
-	backoff := min(firstBackoff<<r.retries, longestBackoff)
+	longest := longestBackoff
+	if f.status == http.StatusTooManyRequests {
+		longest = longestLimitBackoff
+	}
+	backoff := min(firstBackoff<<r.retries, longest)
 	r.retries++
 	// Jitter keeps workers that failed together from returning together.
 	jitter := rand.N(backoff / 4)

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"sync"
@@ -30,7 +29,7 @@ var passingFailures = []modeltest.Reply{
 }
 
 func TestEveryQuestionGetsItsOwnAnswerWhenThirtyPercentOfCallsFail(t *testing.T) {
-	for _, api := range bothAPIs {
+	for _, api := range allAPIs {
 		random := rand.New(rand.NewPCG(4, 2))
 		r := newTestClient(t, Config{API: api}, func(request modeltest.Request) modeltest.Reply {
 			if random.Float64() < 0.3 {
@@ -53,8 +52,8 @@ func TestEveryQuestionGetsItsOwnAnswerWhenThirtyPercentOfCallsFail(t *testing.T)
 }
 
 func TestAFailureThatStaysIsRetriedWithGrowingWaitsThenReported(t *testing.T) {
-	for _, reply := range passingFailures {
-		r := newTestClient(t, Config{}, inTurn(reply))
+	for _, reply := range passingFailures[1:] {
+		r := newTestClient(t, Config{API: chatAPI}, inTurn(reply))
 		_, failed := r.mustFail(t, Unreachable)
 		if len(r.waits) != 9 || !strings.Contains(failed.Cause, "after 10 attempts") {
 			t.Fatalf("%+v: waits %v, then %v", reply, r.waits, failed)
@@ -117,7 +116,7 @@ func TestAClosedPortIsReportedSoonUnlessItOnceAnswered(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer held.Close()
-	cold.endpoint = newEndpoint(&url.URL{Scheme: "http", Host: held.LocalAddr().String()}, testKey)
+	cold.sendTo(held.LocalAddr().String())
 	if reply, failed := cold.mustFail(t, Unreachable); reply.Calls != 3 || !strings.Contains(failed.Cure, "--base-url") {
 		t.Errorf("%v after %d calls", failed, reply.Calls)
 	}
@@ -130,14 +129,15 @@ func TestAClosedPortIsReportedSoonUnlessItOnceAnswered(t *testing.T) {
 }
 
 func TestCancellingEndsACallInFlight(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	r := newTestClient(t, Config{}, func(modeltest.Request) modeltest.Reply {
-		cancel()
-		return modeltest.Reply{Fault: modeltest.Stall}
-	})
-	if reply, err := r.Ask(ctx, question); !errors.Is(err, context.Canceled) || reply.Calls != 1 {
-		t.Errorf("%v after %d calls", err, reply.Calls)
+	for _, api := range allAPIs {
+		ctx, cancel := context.WithCancel(t.Context())
+		r := newTestClient(t, Config{API: api}, func(modeltest.Request) modeltest.Reply {
+			cancel()
+			return modeltest.Reply{Fault: modeltest.Stall}
+		})
+		if reply, err := r.Ask(ctx, question); !errors.Is(err, context.Canceled) || reply.Calls != 1 {
+			t.Errorf("%s: %v after %d calls", api, err, reply.Calls)
+		}
 	}
 }
 

@@ -48,7 +48,7 @@ const (
 	Garbage
 )
 
-func (r Reply) send(w http.ResponseWriter, request *http.Request, chat bool) {
+func (r Reply) send(w http.ResponseWriter, request *http.Request, asked Request) {
 	w.Header().Set("Content-Type", "application/json")
 	maps.Copy(w.Header(), r.Header)
 	r.Usage = cmp.Or(r.Usage, Usage{Input: 1000, Output: 100})
@@ -66,7 +66,9 @@ func (r Reply) send(w http.ResponseWriter, request *http.Request, chat bool) {
 	case r.Status != 0:
 		w.WriteHeader(r.Status)
 		body = cmp.Or(r.Body, fmt.Sprintf(`{"error":{"message":%s}}`, quote(http.StatusText(r.Status))))
-	case chat:
+	case asked.Messages:
+		body = r.message()
+	case asked.Chat:
 		body = r.completion()
 	default:
 		body = r.response()
@@ -115,6 +117,24 @@ func (r Reply) completion() string {
 	return fmt.Sprintf(`{"object":"chat.completion","choices":[{"index":0,"finish_reason":%q,`+
 		`"message":{"role":"assistant",%s,"reasoning":%s}}],"usage":%s}`,
 		finish, said, quote(r.Reasoning), r.Usage.json("prompt", "completion"))
+}
+
+func (r Reply) message() string {
+	stop := `"end_turn"`
+	switch {
+	case r.CutOff:
+		stop = `"max_tokens"`
+	case r.Refusal != "":
+		stop = fmt.Sprintf(`"refusal","stop_details":{"type":"refusal","category":null,"explanation":%s}`, quote(r.Refusal))
+	}
+	content := fmt.Sprintf(`{"type":"text","text":%s}`, quote(r.Text))
+	if r.Reasoning != "" {
+		content = fmt.Sprintf(`{"type":"thinking","thinking":%s,"signature":"c2ln"},%s`, quote(r.Reasoning), content)
+	}
+	u := r.Usage
+	return fmt.Sprintf(`{"type":"message","role":"assistant","content":[%s],"stop_reason":%s,"usage":{"input_tokens":%d,`+
+		`"cache_read_input_tokens":%d,"cache_creation_input_tokens":%d,"output_tokens":%d,"output_tokens_details":{"thinking_tokens":%d}}}`,
+		content, stop, u.Input-u.Cached-u.CacheWrite, u.Cached, u.CacheWrite, u.Output, u.Reasoning)
 }
 
 // json takes the words that an API uses for input and output.

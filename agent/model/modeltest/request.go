@@ -1,10 +1,12 @@
 package modeltest
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -19,8 +21,8 @@ type Request struct {
 	Received time.Time
 	Path     string
 	Header   http.Header
-	// Chat is true for Chat Completions and false for Responses.
-	Chat bool
+	// Chat and Messages say which API carried it. Both are false for Responses.
+	Chat, Messages bool
 
 	parsed func() *content
 }
@@ -40,7 +42,7 @@ func (r Request) Text() string { return strings.Join(r.Texts(), "\n") }
 // Pictures returns the picture files, in order.
 func (r Request) Pictures() [][]byte { return r.parsed().pictures }
 
-// SchemaName returns the name of the strict schema, or "" if none was sent.
+// SchemaName returns the name of the strict schema, or "" if none was sent. Messages sends no name.
 func (r Request) SchemaName() string { return r.parsed().format.Name }
 
 // Schema returns the strict schema, or nil if none was sent.
@@ -67,6 +69,7 @@ type message struct {
 type part struct {
 	Text    string
 	Picture picture `json:"image_url"`
+	Source  struct{ Data []byte }
 }
 
 // parts is a list of parts, or a string that stands for one text part.
@@ -107,6 +110,8 @@ func parse(body []byte) *content {
 	var wire struct {
 		Model           string
 		Input, Messages []message
+		System          parts
+		OutputConfig    struct{ Format *format } `json:"output_config"`
 		Text            struct{ Format *format }
 		ResponseFormat  struct {
 			JSONSchema format `json:"json_schema"`
@@ -116,14 +121,16 @@ func parse(body []byte) *content {
 		panic(fmt.Sprintf("modeltest: malformed request: %v", err))
 	}
 	c := &content{model: wire.Model, format: wire.ResponseFormat.JSONSchema}
-	if wire.Text.Format != nil {
-		c.format = *wire.Text.Format
+	if f := cmp.Or(wire.Text.Format, wire.OutputConfig.Format); f != nil {
+		c.format = *f
 	}
-	for _, m := range append(wire.Input, wire.Messages...) {
+	for _, m := range slices.Concat([]message{{Content: wire.System}}, wire.Input, wire.Messages) {
 		for _, p := range m.Content {
 			switch {
 			case p.Picture != nil:
 				c.pictures = append(c.pictures, p.Picture)
+			case p.Source.Data != nil:
+				c.pictures = append(c.pictures, p.Source.Data)
 			case m.Role == "user":
 				c.texts = append(c.texts, p.Text)
 			default:

@@ -1,5 +1,5 @@
 // Package modeltest is a scripted model endpoint on loopback, for tests and benchmarks.
-// It speaks both the Responses and the Chat Completions API.
+// It speaks the Responses, Chat Completions and Messages APIs.
 //
 // It is for fovea's own tests: no promise to other programs, and no part of the binary.
 package modeltest
@@ -42,8 +42,8 @@ func (s *Server) Close() {
 
 func handler(script func(Request) Reply) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		chat := strings.HasSuffix(r.URL.Path, "/chat/completions")
-		if !chat && !strings.HasSuffix(r.URL.Path, "/responses") {
+		chat, messages := strings.HasSuffix(r.URL.Path, "/chat/completions"), strings.HasSuffix(r.URL.Path, "/v1/messages")
+		if !chat && !messages && !strings.HasSuffix(r.URL.Path, "/responses") {
 			http.NotFound(w, r)
 			return
 		}
@@ -52,7 +52,7 @@ func handler(script func(Request) Reply) http.HandlerFunc {
 			return // The client has gone.
 		}
 		request := newRequest(body.Bytes(), time.Now())
-		request.Path, request.Header, request.Chat = r.URL.Path, r.Header, chat
-		script(request).send(w, r, chat)
+		request.Path, request.Header, request.Chat, request.Messages = r.URL.Path, r.Header, chat, messages
+		script(request).send(w, r, request)
 	}
 }
