@@ -16,7 +16,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
-	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
@@ -161,7 +160,7 @@ func (c *Config) prepare() (*guard.Hosts, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--url: %w", err)
 	}
-	if _, err := model.New(c.Model); err != nil {
+	if err := engine.CheckModel(c.Config); err != nil {
 		return nil, err
 	}
 	c.Allow = append(slices.Clone(c.Allow), hostOf(c.URL))

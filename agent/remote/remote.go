@@ -15,7 +15,6 @@ import (
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
-	"github.com/fovea-agent/fovea/overlay"
 )
 
 // The title of a caller's run, and what its steps have in place of a model's name.
@@ -48,14 +47,10 @@ type Observation struct {
 	Copied []string
 }
 
-func viewerFor(c engine.Config) engine.Viewer {
-	return engine.NewViewer(c, overlay.Optics{Style: overlay.DefaultStyle, Units: overlay.Pixels})
-}
-
 // Menu checks a Config without starting anything. It returns a caller's actions under that Config,
 // and a sentence on its coordinates.
 func Menu(c engine.Config) (menu action.Menu, coordinates string, err error) {
-	viewer := viewerFor(c)
+	viewer := engine.CallerViewer(c)
 	return viewer.Menu, viewer.Coordinates(), engine.Validate(c)
 }
 
@@ -65,7 +60,7 @@ func Open(ctx context.Context, title string, c engine.Config) (*Session, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &Session{Session: s, viewer: viewerFor(c)}, nil
+	return &Session{Session: s, viewer: engine.CallerViewer(c)}, nil
 }
 
 // call is the engine.Decider of one of the menu's tools.

@@ -34,11 +34,15 @@ func (m Menu) Parse(reply string, screen Screen) (Decision, error) {
 	if err != nil {
 		return Decision{}, err
 	}
+	return reader{menu: m, screen: screen}.decision(o)
+}
+
+func (r reader) decision(o object) (Decision, error) {
 	if err := checkNames(o, decisionFields); err != nil {
 		return Decision{}, err
 	}
 	var decision Decision
-	if err := (reader{menu: m, screen: screen}).fill(reflect.ValueOf(&decision).Elem(), decisionFields, o); err != nil {
+	if err := r.fill(reflect.ValueOf(&decision).Elem(), decisionFields, o); err != nil {
 		return Decision{}, err
 	}
 	return decision, nil
@@ -101,6 +105,8 @@ type reader struct {
 	screen Screen
 	// stored is set for an action that a run has already checked against its own menu.
 	stored bool
+	// isCaller lets a done go without an answer, which from a model is a sign of a broken reply.
+	isCaller bool
 }
 
 func (r reader) actions(value json.RawMessage) ([]Action, error) {
@@ -162,6 +168,9 @@ func (r reader) declarationOf(o object) (declaration, error) {
 func (r reader) action(d declaration, o object) (Action, error) {
 	if err := checkNames(o, r.menu.fields(d)); err != nil {
 		return nil, err
+	}
+	if r.isCaller && d.name == (Done{}).Type() && isNull(o.get("answer")) {
+		o = o.set("answer", quoted(""))
 	}
 	action := reflect.New(d.typ)
 	if err := r.fill(action.Elem(), r.menu.ownFields(d), o); err != nil {

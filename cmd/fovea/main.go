@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/cmd/fovea/internal/caller"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/settings"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/terminal"
 	"github.com/fovea-agent/fovea/history"
@@ -25,6 +26,7 @@ const (
 	exitTaskFailed  = 1
 	exitBadInput    = 2
 	exitBroken      = 3
+	exitWaiting     = 4
 	exitInterrupted = 130
 )
 
@@ -34,6 +36,11 @@ type app struct {
 	display  *terminal.Display
 	// patience is how long a replay waits for a late target or screen. Zero means the default.
 	patience time.Duration
+	// server is set in the process of a job of --model caller, and stopped then tells whether the job was.
+	server  *caller.Server
+	stopped func() error
+	// asJSON prints JSON without --json, for a job that was started with it.
+	asJSON bool
 	// outcome is set by the command that ran.
 	outcome outcome
 	// printed is set once stdout has had an outcome, and printErr is why it did not take it.
@@ -72,6 +79,12 @@ func (a *app) main() {
 	debug.SetGCPercent(gcPercent)
 	a.settings, a.display = settings.New(), terminal.New(os.Stderr)
 	ctx := untilSignalled(a.display, func() { os.Exit(exitInterrupted) })
+	if a.server = caller.Inherit(); a.server != nil {
+		if err := a.leaveEnding(a.execute(ctx, os.Args[1:])); err != nil {
+			a.display.Error(err)
+		}
+		os.Exit(exitSuccess)
+	}
 	cobra.MousetrapHelpText = "" // Otherwise cobra turns away whoever comes from Explorer.
 	if len(os.Args) > 1 || !wasDoubleClicked() {
 		os.Exit(a.execute(ctx, os.Args[1:]))
@@ -85,20 +98,23 @@ func (a *app) main() {
 
 // print writes the one outcome that stdout gets. A command calls it if it goes on afterwards.
 func (a *app) print(o outcome) {
-	a.printErr, a.printed = printOutcome(os.Stdout, o, a.settings.JSON(os.Args[1:])), true
+	a.printErr, a.printed = printOutcome(os.Stdout, o, a.printsJSON()), true
 }
+
+func (a *app) printsJSON() bool { return a.asJSON || a.settings.JSON(os.Args[1:]) }
 
 // execute runs a command line, prints its outcome and returns the exit code.
 func (a *app) execute(ctx context.Context, args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
+	a.stopped = ctx.Err
 	err := root.ExecuteContext(ctx)
 	a.display.Idle()
 	switch {
 	case a.outcome != nil:
 	case err == nil:
 		return exitSuccess // Only help or a completion script was asked for.
-	case ctx.Err() != nil:
+	case a.stopped() != nil:
 		err = errors.New("interrupted")
 		a.outcome = runOutcome{history.Result{Status: history.Stopped, Reason: err.Error()}}
 	default:
@@ -119,10 +135,13 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		a.display.Error(err)
 	}
 
+	if own, has := a.outcome.(interface{ exitCode() int }); has && err == nil {
+		return own.exitCode()
+	}
 	switch {
 	case err == nil && a.outcome.succeeded():
 		return exitSuccess
-	case ctx.Err() != nil:
+	case a.stopped() != nil:
 		return exitInterrupted
 	case errors.Is(err, agent.ErrInput):
 		return exitBadInput

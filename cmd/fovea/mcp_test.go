@@ -23,16 +23,16 @@ import (
 	"github.com/fovea-agent/fovea/history"
 )
 
-// caller is an MCP client of one fovea process.
-type caller struct {
+// mcpClient is an MCP client of one fovea process.
+type mcpClient struct {
 	*invocation
 	session *sdk.ClientSession
 	stdin   io.Closer
 }
 
-func (u *user) connect(options *sdk.ClientOptions, flags ...string) *caller {
+func (u *user) connect(options *sdk.ClientOptions, flags ...string) *mcpClient {
 	u.t.Helper()
-	c := &caller{invocation: u.command(append([]string{"mcp", "--headless", "--json"}, flags...)...)}
+	c := &mcpClient{invocation: u.command(append([]string{"mcp", "--headless", "--json"}, flags...)...)}
 	c.Stdout = nil
 	stdin, err := c.StdinPipe()
 	must(u.t, err)
@@ -45,7 +45,7 @@ func (u *user) connect(options *sdk.ClientOptions, flags ...string) *caller {
 	return c
 }
 
-func (c *caller) leave() {
+func (c *mcpClient) leave() {
 	c.t.Helper()
 	must(c.t, c.stdin.Close())
 	c.exits(exitSuccess)
@@ -56,7 +56,7 @@ func toolCall(tool, arguments string) *sdk.CallToolParams {
 }
 
 // call wants the words in a result's text. Each picture is the word "[picture]".
-func (c *caller) call(fails bool, tool, arguments string, words ...string) {
+func (c *mcpClient) call(fails bool, tool, arguments string, words ...string) {
 	c.t.Helper()
 	result, err := c.session.CallTool(c.t.Context(), toolCall(tool, arguments))
 	must(c.t, err)
@@ -75,12 +75,12 @@ func (c *caller) call(fails bool, tool, arguments string, words ...string) {
 	wantWords(c.t, text.String(), words...)
 }
 
-func (c *caller) does(tool, arguments string, words ...string) {
+func (c *mcpClient) does(tool, arguments string, words ...string) {
 	c.t.Helper()
 	c.call(false, tool, arguments, append(words, "[picture]")...)
 }
 
-func (c *caller) isRefused(tool, arguments string, words ...string) {
+func (c *mcpClient) isRefused(tool, arguments string, words ...string) {
 	c.t.Helper()
 	c.call(true, tool, arguments, words...)
 }
@@ -222,9 +222,9 @@ func TestATaskReportsProgressAsksForConsentAndCanBeCancelled(t *testing.T) {
 
 func TestTheServerEndsWithItsChromeInTheMiddleOfACall(t *testing.T) {
 	t.Parallel()
-	for name, end := range map[string]func(*caller){
-		"stdin closes": (*caller).leave,
-		"SIGTERM": func(c *caller) {
+	for name, end := range map[string]func(*mcpClient){
+		"stdin closes": (*mcpClient).leave,
+		"SIGTERM": func(c *mcpClient) {
 			must(c.t, c.Process.Signal(syscall.SIGTERM))
 			c.exits(exitInterrupted)
 		},

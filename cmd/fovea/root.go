@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/remote"
 	"github.com/fovea-agent/fovea/agent/textfile"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -48,7 +49,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetHelpCommand(a.helpCommand())
 	root.AddCommand(
 		a.runCommand(), a.demoCommand(), a.replayCommand(), a.testCommand(), a.exploreCommand(),
-		a.fillCommand(), a.uiCommand(), a.mcpCommand(),
+		a.fillCommand(), a.uiCommand(), a.mcpCommand(), a.answerCommand(), a.jobsCommand(),
 		a.reportCommand(), a.exportCommand(), a.pruneCommand(), a.doctorCommand(), a.calibrateCommand(), a.loginCommand(),
 		a.completionCommand(),
 	)
@@ -70,6 +71,10 @@ func (a *app) wire(command *cobra.Command, do work, settingNames ...string) *cob
 		config, err := a.settings.Load(command.Flags())
 		if err != nil {
 			return agent.BadInput(err)
+		}
+		// A file or the environment may name the caller for all commands, of which some have no use for it.
+		if config.Model.Model == remote.CallerName && (takesCaller(command) || command.Flags().Changed("model")) {
+			do = a.withCaller(command, do)
 		}
 		a.outcome, err = do(command.Context(), config, args)
 		return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/agent/remote"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/settings"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/terminal"
 	"github.com/fovea-agent/fovea/history"
@@ -38,9 +39,15 @@ func (a *app) run(ctx context.Context, config agent.Config, args []string) (outc
 
 // modelConfig returns the model's settings with its key, and says where a file leads the run.
 func (a *app) modelConfig() (model.Config, error) {
+	if a.server != nil {
+		return model.Config{}, nil
+	}
 	config, err := a.settings.Model()
 	if err != nil {
 		return config, agent.BadInput(err)
+	}
+	if config.Model == remote.CallerName {
+		config.Model = ""
 	}
 	for _, notice := range a.settings.Notices() {
 		a.display.Note(notice)

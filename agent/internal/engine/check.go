@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	verdictName     = "verdict"
 	verdictAttempts = 3
 	mostPhrases     = 40
 )
@@ -41,6 +42,16 @@ type Verdict struct {
 	Beyond image.Point
 }
 
+type verdictReply struct {
+	Observed string       `json:"observed"`
+	Holds    *bool        `json:"holds"`
+	Evidence []action.Box `json:"evidence"`
+	Look     bool         `json:"look"`
+	Words    []string     `json:"words"`
+	Absent   []string     `json:"absent"`
+	Scroll   string       `json:"scroll"`
+}
+
 // Check has the model judge a statement about the current screen, and about any message that
 // came and went before it. It is recorded as a step. No usable answer is a verdict that does not hold.
 // The pictures are shown before the screen.
@@ -58,7 +69,7 @@ func (s *Session) check(ctx context.Context, prompt, statement string, pictures 
 	if err != nil {
 		return Verdict{}, err
 	}
-	step := s.newStep(s.secrets.RedactOwn(statement), judge.client.Name())
+	step := s.newStep(s.secrets.RedactOwn(statement), judge.name)
 	verdict, err := s.judge(ctx, judge, prompt, "Statement: "+s.redact(statement), &step, pictures...)
 	if err != nil {
 		return verdict, err
@@ -98,18 +109,14 @@ func (s *Session) judge(ctx context.Context, judge *modelBinding, prompt, claim 
 	if prompt == pagePrompt {
 		schema = pageSchema
 	}
+	instructions := judge.render(prompt)
+	if judge.caller != nil {
+		instructions = judge.render("caller-check.txt")
+	}
 	observed, err := s.query(ctx, judge, Query{
-		Instructions: judge.render(prompt), Text: claim, Pictures: pictures, Name: "verdict", Schema: schema, Attempts: verdictAttempts,
+		Instructions: instructions, Text: claim, Pictures: pictures, Name: verdictName, Schema: schema, Attempts: verdictAttempts,
 		Read: func(reply []byte, locate Locate) (string, bool) {
-			var said struct {
-				Observed string       `json:"observed"`
-				Holds    *bool        `json:"holds"`
-				Evidence []action.Box `json:"evidence"`
-				Look     bool         `json:"look"`
-				Words    []string     `json:"words"`
-				Absent   []string     `json:"absent"`
-				Scroll   string       `json:"scroll"`
-			}
+			var said verdictReply
 			if json.Unmarshal(reply, &said) != nil || said.Holds == nil {
 				return "", false
 			}

@@ -94,6 +94,9 @@ type Config struct {
 	OnProgress func(doing string)
 	// OnWarning is told what the person should know, such as that Chrome's sandbox is off.
 	OnWarning func(text string)
+
+	// caller, if set, is asked in place of Model.
+	caller Caller
 }
 
 // WarnOnce returns an OnWarning for many Sessions to share, which passes each text on only once.

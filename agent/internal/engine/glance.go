@@ -1,10 +1,6 @@
 package engine
 
-import (
-	"context"
-
-	"github.com/fovea-agent/fovea/history"
-)
+import "context"
 
 // Glance is Look without a picture and without waiting: the next step that is recorded gets the page's
 // address and problems, and no outdated picture. beforeAction drops the events that the action would outdate.
@@ -13,9 +9,7 @@ func (s *Session) Glance(ctx context.Context, beforeAction bool) error {
 	if err != nil {
 		return err
 	}
-	for _, problem := range now.Problems[:min(len(now.Problems), mostProblems-len(s.problems))] {
-		s.problems = append(s.problems, history.Problem(problem))
-	}
+	s.noteProblems(now.Problems)
 	if s.screen.Size, s.screen.Tabs, s.screen.Current = now.Size, now.Tabs, now.Current; s.stale {
 		s.frame, s.screen.Events = "", now.Events
 	}

@@ -78,8 +78,21 @@ func (m Model) Decide(ctx context.Context, o Observation) (Decision, error) {
 		r.events = append(r.events, event.Event{Kind: event.HandedOver, Detail: r.line(o.handover.Reason, longestRationale)})
 	}
 	r.modelTurns++
-	d, screen := asked.Begin(o, asked.client.Name())
-	d.Middleware, d.isTraced, d.mayEscalate = m.Middleware, true, r.stronger != nil && asked != r.stronger
+	return asked.Decide(ctx, o, asked.name, func(d *Decision, screen action.Screen) error {
+		d.Middleware, d.mayEscalate = m.Middleware, r.stronger != nil && asked != r.stronger
+		if asked.caller != nil {
+			return r.askCallerForActions(ctx, asked, m.offerTo(asked, r), screen, d)
+		}
+		return r.askForActions(ctx, asked, m.offerTo(asked, r), screen, d)
+	})
+}
+
+// Decide has choose complete a Decision of the named decider, and keeps what the page said, so that
+// the values in its actions can be traced.
+func (v Viewer) Decide(ctx context.Context, o Observation, name string, choose func(*Decision, action.Screen) error) (Decision, error) {
+	r := o.run
+	d, screen := v.Begin(o, name)
+	d.isTraced = true
 
 	// The page is read while the model thinks, which costs the turn no time.
 	seen := source.Screen{Step: d.Number, Size: screen.Size, Address: r.redact(r.screen.Tabs[r.screen.Current].URL), HasCrops: len(r.screen.Crops) > 0}
@@ -95,7 +108,7 @@ func (m Model) Decide(ctx context.Context, o Observation) (Decision, error) {
 		reading.Wait()
 		r.whereabouts = describeValues(r.values, seen.Page, d.view)
 	}
-	err = r.askForActions(ctx, asked, m.offerTo(asked, r), screen, &d)
+	err := choose(&d, screen)
 	reading.Wait()
 	seen.Notes, r.sheets = d.Notes, nil
 	if seen.Page != nil && len(seen.Page.Lines) > 0 {
@@ -121,6 +134,9 @@ func (m Model) offerTo(asked *modelBinding, r *run) offer {
 		v.Menu.Data = r.schema.Strict()
 	}
 	made := offer{v.Menu, v.render("instructions.txt"), v.Menu.Schema()}
+	if asked.caller != nil {
+		made.instructions = v.render("caller.txt")
+	}
 	if m.Rules != "" {
 		made.instructions += "\n" + m.Rules
 	}

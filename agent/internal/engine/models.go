@@ -14,6 +14,9 @@ import (
 // modelBinding is a model, with the way that it is shown the screen.
 type modelBinding struct {
 	Viewer
+	name string
+	// caller is set in place of endpoint and client.
+	caller        Caller
 	endpoint      model.Config
 	client        *model.Client
 	pointingKnown bool
@@ -33,13 +36,19 @@ func bindModel(c Config, endpoint model.Config) (*modelBinding, error) {
 		return nil, fmt.Errorf("--max-cost needs the prices of %s, which are unknown: give them with "+
 			"--prices IN,CACHED,OUT in dollars per million tokens", client.Name())
 	}
-	return &modelBinding{NewViewer(c, client.Profile().Optics), endpoint, client, client.Profile().Known || c.Coords != ""}, nil
+	return &modelBinding{
+		Viewer: NewViewer(c, client.Profile().Optics), name: client.Name(), endpoint: endpoint, client: client,
+		pointingKnown: client.Profile().Known || c.Coords != "",
+	}, nil
 }
 
 // bindModels sets up the Config's models, without calling any.
 func bindModels(c Config) (regular, stronger *modelBinding, err error) {
 	if c.Frozen {
 		return nil, nil, errors.New("--frozen forbids it")
+	}
+	if c.caller != nil {
+		return &modelBinding{Viewer: CallerViewer(c), name: CallerName, caller: c.caller, pointingKnown: true}, nil, nil
 	}
 	regular, err = bindModel(c, c.Model)
 	if err == nil && c.Escalate != "" {
@@ -51,6 +60,12 @@ func bindModels(c Config) (regular, stronger *modelBinding, err error) {
 		return nil, nil, err
 	}
 	return regular, stronger, nil
+}
+
+// CheckModel reports why no model can be asked under a Config.
+func CheckModel(c Config) error {
+	_, _, err := bindModels(c)
+	return err
 }
 
 func (m *modelBinding) needsMarks() bool { return m != nil && m.Menu.Marks }

@@ -43,6 +43,8 @@ func (s *Session) cutShort(ctx context.Context, err error) (Outcome, error) {
 	switch {
 	case errors.Is(context.Cause(ctx), errTimeLimit):
 		return stopped("the time limit of %s was reached (--timeout)", s.config.Timeout), nil
+	case errors.Is(context.Cause(ctx), ErrUnanswered):
+		return stopped("%v", context.Cause(ctx)), nil
 	case ctx.Err() != nil:
 		return stopped("interrupted"), nil //nolint:nilerr // An interruption is an ending, not a failure.
 	case errors.Is(err, ErrOverBudget):

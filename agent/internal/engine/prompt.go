@@ -39,7 +39,8 @@ func (v Viewer) render(prompt string) string {
 		Repeats, Rows      bool
 		Coordinates, Guide string
 		Style              overlay.Style
-	}{v.Menu.MaxActions, v.Menu.Repeats, v.Menu.Rows, v.Coordinates(), strings.TrimSpace(v.Menu.Guide()), v.optics.Style})
+		Menu               action.Menu
+	}{v.Menu.MaxActions, v.Menu.Repeats, v.Menu.Rows, v.Coordinates(), strings.TrimSpace(v.Menu.Guide()), v.optics.Style, v.Menu})
 	if err != nil {
 		panic(err) // The templates are embedded, and every test renders them.
 	}
@@ -49,7 +50,7 @@ func (v Viewer) render(prompt string) string {
 // question lays out a turn's request so that all but its tail repeats the last one.
 func (r *run) question(offered offer, view overlay.View) (model.Question, error) {
 	q := model.Question{Instructions: offered.instructions, Stable: r.stableText(), SchemaName: "decision", Schema: offered.schema}
-	screen, err := r.screenParts(view)
+	screen, err := r.newPictures(view)
 	if err != nil {
 		return q, err
 	}
@@ -61,15 +62,21 @@ func (r *run) question(offered offer, view overlay.View) (model.Question, error)
 		}
 		q.Tail = append(q.Tail, model.Part{Text: "Before your last turn, with its actions drawn on:", Picture: &before})
 	}
+	q.Tail = append(q.Tail, screen...)
+	return q, nil
+}
+
+// newPictures are all that has come to be seen since the last turn, with the screen last.
+func (r *run) newPictures(view overlay.View) (parts []model.Part, err error) {
 	for _, sheet := range r.sheets {
 		picture, err := view.Plain(sheet)
 		if err != nil {
-			return q, err
+			return nil, err
 		}
-		q.Tail = append(q.Tail, model.Part{Text: "The zooms of the passes, in order:", Picture: &picture})
+		parts = append(parts, model.Part{Text: "The zooms of the passes, in order:", Picture: &picture})
 	}
-	q.Tail = append(q.Tail, screen...)
-	return q, nil
+	screen, err := r.screenParts(view)
+	return append(parts, screen...), err
 }
 
 // screenParts are the close-ups of the latest look, and then the screen that actions are aimed at.
@@ -123,6 +130,14 @@ func (s *Session) today() string {
 }
 
 func (r *run) stableText() []string {
+	texts := []string{r.describeTask()}
+	for _, turn := range r.window.Turns() {
+		texts = append(texts, guard.WithoutCure(turn))
+	}
+	return texts
+}
+
+func (r *run) describeTask() string {
 	task := fmt.Sprintf("Task: %s\n%s", r.task, r.today())
 	if hint := strings.TrimSpace(r.config.Hint); hint != "" {
 		task = "The user's notes about this site:\n" + r.secrets.RedactOwn(hint) + "\n\n" + task
@@ -136,18 +151,18 @@ func (r *run) stableText() []string {
 	if r.startsBlank {
 		task += "\nThe browser starts blank: begin with goto."
 	}
-	texts := []string{task}
-	for _, turn := range r.window.Turns() {
-		texts = append(texts, guard.WithoutCure(turn))
+	return task
+}
+
+func (r *run) describeTurnsLeft() string {
+	if left := r.config.MaxSteps - r.modelTurns + 1; left <= lastStepsWarning {
+		return fmt.Sprintf("Turns left, this one included: %d.", left)
 	}
-	return texts
+	return ""
 }
 
 func (r *run) describeState() string {
-	lines := []string{fmt.Sprintf("Turn %d.", r.turns+1)}
-	if left := r.config.MaxSteps - r.modelTurns + 1; left <= lastStepsWarning {
-		lines[0] += fmt.Sprintf(" Turns left, this one included: %d.", left)
-	}
+	lines := []string{strings.TrimSpace(fmt.Sprintf("Turn %d. %s", r.turns+1, r.describeTurnsLeft()))}
 	lines = append(lines, r.describeNotices()+r.describeTabs())
 	if r.whereabouts != "" {
 		lines = append(lines, r.whereabouts)
@@ -207,7 +222,7 @@ func momentsOfZooms(t *turn) (moments []string) {
 
 // drawBefore starts on the picture of a turn's actions, which is ready once the page has settled.
 func (r *run) drawBefore(t *turn) {
-	if !t.acted || r.config.Before == BeforeOff || r.frame == "" {
+	if !t.acted || r.config.Before == BeforeOff || r.config.caller != nil || r.frame == "" {
 		return
 	}
 	var gestures []overlay.Gesture

@@ -63,7 +63,7 @@ func (s *Session) Ask(ctx context.Context, title string, q Query) error {
 		return err
 	}
 	s.config.OnProgress(title)
-	step := s.newStep(s.redact(title), asked.client.Name())
+	step := s.newStep(s.redact(title), asked.name)
 	q.Instructions = strings.TrimSpace(q.Instructions) + "\n\n" + asked.render("query.txt")
 	step.Rationale, err = s.query(ctx, asked, q, &step)
 	if errors.Is(err, ErrNoAnswer) {
@@ -89,16 +89,23 @@ func (s *Session) query(ctx context.Context, asked *modelBinding, q Query, step 
 		box.W, box.H = view.ToScreen(box.W, box.H)
 		return box.Rect().Intersect(image.Rectangle{Max: view.Screen()})
 	}
+	read := func(reply string) (string, bool) {
+		if !json.Valid([]byte(reply)) {
+			return "", false
+		}
+		summary, usable := q.Read(s.secrets.RedactJSON(json.RawMessage(reply)), locate)
+		return s.line(summary, longestRationale), usable
+	}
+	if asked.caller != nil {
+		return s.askCallerQuestion(ctx, asked, question, step, read)
+	}
 	for range max(q.Attempts, 1) {
 		reply, err := s.callModel(ctx, asked, question, step)
 		if err != nil && !model.IsBadReply(err) {
 			return "", err
 		}
-		if !json.Valid([]byte(reply.Text)) {
-			continue
-		}
-		if summary, usable := q.Read(s.secrets.RedactJSON(json.RawMessage(reply.Text)), locate); usable {
-			return s.line(summary, longestRationale), nil
+		if summary, usable := read(reply.Text); usable {
+			return summary, nil
 		}
 	}
 	return "", ErrNoAnswer

@@ -17,8 +17,6 @@ import (
 	"github.com/fovea-agent/fovea/history/report"
 )
 
-const mostProblems = 50
-
 // Session is one browser and one run folder, for one task or several in a row. Its methods are
 // called one at a time.
 type Session struct {
@@ -46,6 +44,10 @@ type Session struct {
 	// problems, and that a person has touched the browser, wait for the next step that is recorded.
 	problems []history.Problem
 	touched  bool
+	// untold are the problems that wait for a caller.
+	untold []history.Problem
+	// outside is the run that single turns belong to, or nil.
+	outside *run
 	// lastPress is the latest action that could have opened a dialog.
 	lastPress aimedAction
 	// zoomMoments say when each of the Screen's zooms was taken.
@@ -100,7 +102,7 @@ func newSession(title string, c Config) (*Session, error) {
 	run := history.Run{Task: s.title, URL: s.redact(c.URL), Started: s.started, Setup: c.setup()}
 	s.regular, s.stronger, s.noModel = bindModels(c)
 	if s.noModel == nil {
-		run.Model = s.regular.client.Name()
+		run.Model = s.regular.name
 	}
 	s.config.Browser.Marks = c.Overlay != nil && c.Overlay.Marks || s.regular.needsMarks() || s.stronger.needsMarks()
 	var err error
@@ -156,11 +158,7 @@ func (s *Session) Look(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, problem := range screen.Problems {
-		if len(s.problems) < mostProblems {
-			s.problems = append(s.problems, history.Problem(problem))
-		}
-	}
+	s.noteProblems(screen.Problems)
 	s.screen, s.events, s.stale = screen, slices.Clone(screen.Events), false
 	if s.config.OnScreen != nil {
 		s.config.OnScreen(screen)
@@ -176,9 +174,6 @@ func (s *Session) Refresh(ctx context.Context) error {
 	}
 	return s.Look(ctx)
 }
-
-// Problems are the page's errors that no step has recorded yet.
-func (s *Session) Problems() []history.Problem { return s.problems }
 
 // Totals returns the Session's steps, model calls, usage and collected items so far.
 func (s *Session) Totals() history.Result { return s.result }
@@ -254,6 +249,7 @@ func (s *Session) Close(end Outcome, failure error) (history.Result, error) {
 		}
 		s.closeBrowser()
 	}
+	s.tellLastProblems()
 	if failure != nil {
 		failure = s.RedactError(failure)
 		end = Outcome{Status: history.Errored, Reason: failure.Error()}

@@ -74,11 +74,15 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 	return end, err
 }
 
-// Turn is one pass through the loop, outside any task. end is nil unless it would have ended one.
+// Turn is one pass through the loop, outside any task and its stop rules. end is nil unless it would have ended one.
 func (s *Session) Turn(ctx context.Context, decider Decider) (step history.Step, end *Outcome, err error) {
 	ctx, cancel := s.limitTime(ctx)
 	defer cancel()
-	t, err := s.newRun(Task{Text: s.title}).takeTurn(ctx, decider)
+	if s.outside == nil {
+		s.outside = s.newRun(Task{Text: s.title})
+	}
+	s.outside.progress = progress{}
+	t, err := s.outside.takeTurn(ctx, decider)
 	if err != nil {
 		return step, nil, s.RedactError(err)
 	}
@@ -89,6 +93,7 @@ func (s *Session) Turn(ctx context.Context, decider Decider) (step history.Step,
 }
 
 func (s *Session) newRun(task Task) *run {
+	s.outside = nil
 	r := &run{
 		Session: s, task: s.secrets.RedactOwn(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables),
 		schema: cmp.Or(task.Schema, s.config.Schema), mayBeRejected: task.MayBeRejected, window: history.NewWindow(s.config.History),

@@ -36,6 +36,11 @@ func NewViewer(c Config, optics overlay.Optics) Viewer {
 	return Viewer{menu, optics}
 }
 
+// CallerViewer is the Viewer of a calling program.
+func CallerViewer(c Config) Viewer {
+	return NewViewer(c, overlay.Optics{Style: overlay.DefaultStyle, Units: overlay.Pixels})
+}
+
 // Coordinates is a sentence on how to point.
 func (v Viewer) Coordinates() string { return coordinateSystems[v.optics.Units] }
 
@@ -50,9 +55,9 @@ func (v Viewer) Begin(o Observation, name string) (Decision, action.Screen) {
 	return Decision{Step: s.newStep(o.run.task, name), view: view, success: "the model saw the task done", bySight: true}, screen
 }
 
-// Show words the latest look and draws it, with the screen last. It shows each notice and close-up once.
+// Show words the latest look and draws it, with the screen last. It shows each notice, error and close-up once.
 func (v Viewer) Show(s *Session) (notices, tabs string, pictures []model.Part, err error) {
-	notices = s.describeNotices()
+	notices = s.describeNotices() + s.tellProblems()
 	pictures, err = s.screenParts(v.optics.View(s.screen.Frame.Size()))
 	s.events, s.screen.Crops = nil, nil
 	return notices, s.describeTabs(), pictures, err

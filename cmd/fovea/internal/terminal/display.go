@@ -40,6 +40,9 @@ const (
 // Display writes progress for a person. On a terminal it keeps a status line under the text;
 // elsewhere it writes plain lines. It is safe for concurrent use.
 type Display struct {
+	// Terse leaves out steps and what is being done. It is set before any is shown.
+	Terse bool
+
 	out    io.Writer
 	colour bool
 	// width returns the terminal's columns, and is nil when out is no terminal.
@@ -86,6 +89,9 @@ func (d *Display) Doing(what string) {
 }
 
 func (d *Display) show(what string) {
+	if d.Terse {
+		return
+	}
 	d.stop()
 	d.doing, d.since = line(what), time.Now()
 	if d.width == nil {

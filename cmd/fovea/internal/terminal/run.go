@@ -18,6 +18,9 @@ import (
 
 // Step prints a turn: why, what was done and what came of it, and what it took.
 func (d *Display) Step(step history.Step) {
+	if d.Terse {
+		return
+	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s  %s\n", d.paint(bold, fmt.Sprintf("%3d", step.Number)), cmp.Or(line(step.Rationale), "(no rationale)"))
 	for _, act := range step.Acts {
