@@ -197,6 +197,13 @@ func (f *Folder) Append(step Step) error {
 	return nil
 }
 
+// Retitle changes the task that Finish will record.
+func (f *Folder) Retitle(task string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.run.Task = task
+}
+
 // Finish records how the run ended, and closes the folder.
 func (f *Folder) Finish(result Result) error {
 	f.mu.Lock()

@@ -1,11 +1,15 @@
-// Package remote lets someone outside the loop work a browser: a calling program, one action at a
-// time, or a person who takes over. It serves fovea's own commands, and makes no promise to others.
+// Package remote lets someone outside the loop work a browser: a calling program, call by
+// call, or a person who takes over. It serves fovea's own commands, and makes no promise to others.
 package remote
 
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"image"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
@@ -37,11 +41,11 @@ type Session struct {
 
 // Observation is what a caller is shown.
 type Observation struct {
-	// Text holds the notices and the tabs. It is inert, and has no secrets.
+	// Text holds the notices, the page's errors and the tabs. It is inert, and has no secrets.
 	Text string
 	// Pictures are captioned. The last is the screen, to which the next action's coordinates refer.
 	Pictures []model.Part
-	// Refused means that the action was refused or did not work. A notice says why.
+	// Refused means that an action was refused or did not work. A notice says why.
 	Refused bool
 	// Copied is what a copy took.
 	Copied []string
@@ -63,30 +67,59 @@ func Open(ctx context.Context, title string, c engine.Config) (*Session, error) 
 	return &Session{Session: s, viewer: engine.CallerViewer(c)}, nil
 }
 
-// call is the engine.Decider of one of the menu's tools.
-type call struct {
-	viewer    engine.Viewer
-	tool      string
-	arguments json.RawMessage
-}
+const (
+	// longestWait, in seconds, keeps a call within the minute that clients commonly give it.
+	longestWait = 45
+	longestURL  = 300
+)
 
-func (c call) Decide(_ context.Context, o engine.Observation) (engine.Decision, error) {
-	d, screen := c.viewer.Begin(o, callerName)
-	a, err := c.viewer.Menu.ParseCall(c.tool, c.arguments, screen)
-	if err != nil {
-		return d, engine.BadInput(err)
+// Call reads a caller's actions, which are aimed at the given screen.
+type Call func(action.Menu, action.Screen) ([]action.Action, error)
+
+// Tool is the Call of one of the menu's tools.
+func Tool(name string, arguments json.RawMessage) Call {
+	return func(menu action.Menu, screen action.Screen) ([]action.Action, error) {
+		a, err := menu.ParseCall(name, arguments, screen)
+		return []action.Action{a}, err
 	}
-	d.Actions, d.Rationale = []action.Action{a}, fmt.Sprintf("The client acts on %q", guard.Line(d.URL, longestURL))
-	return d, nil
 }
 
-const longestURL = 300
+// Commands is the Call of short commands, or actions as JSON.
+func Commands(texts []string) Call {
+	return func(menu action.Menu, screen action.Screen) ([]action.Action, error) {
+		said, err := menu.ParseCommands(texts, screen)
+		if i := slices.IndexFunc(said.Actions, func(a action.Action) bool { return action.Has(a, action.InLoop) }); i >= 0 {
+			return nil, fmt.Errorf("%s cannot be one of these actions", said.Actions[i].Type())
+		}
+		return said.Actions, err
+	}
+}
 
-// Act performs one of the menu's tools as a step, aimed at the last Observation. An error matches
-// agent.ErrInput if the arguments are wrong, and then nothing was done.
-func (s *Session) Act(ctx context.Context, tool string, arguments json.RawMessage) (Observation, error) {
+// turn does a Call as one step.
+func (s *Session) turn(ctx context.Context, call Call, vars map[string]string) (history.Step, *engine.Outcome, error) {
+	return s.TurnWith(ctx, vars, engine.DeciderFunc(func(ctx context.Context, o engine.Observation) (engine.Decision, error) {
+		return s.viewer.Decide(ctx, o, callerName, func(d *engine.Decision, screen action.Screen) (err error) {
+			if d.Actions, err = call(s.viewer.Menu, screen); err != nil {
+				return engine.BadInput(err)
+			}
+			for i, a := range d.Actions {
+				if wait, waits := a.(action.Wait); waits {
+					wait.Seconds = min(wait.Seconds, longestWait)
+					a = wait
+				}
+				d.Actions[i] = action.Variables(vars).FillIn(a)
+			}
+			d.Rationale = fmt.Sprintf("The client acts on %q", guard.Line(d.URL, longestURL))
+			return nil
+		})
+	}))
+}
+
+// Act performs a Call, aimed at the last Observation. vars are as a Task's. An error matches
+// agent.ErrInput if the Call is wrong, and then nothing was done.
+func (s *Session) Act(ctx context.Context, call Call, vars map[string]string) (Observation, error) {
 	s.ForgetCollected() // The caller is given all that it copies.
-	step, end, err := s.Turn(ctx, call{s.viewer, tool, arguments})
+	step, end, err := s.turn(ctx, call, vars)
 	if err != nil {
 		return Observation{}, err
 	}
@@ -94,11 +127,40 @@ func (s *Session) Act(ctx context.Context, tool string, arguments json.RawMessag
 	if end != nil {
 		seen.Text = "Notice: " + end.Reason + "\n" + seen.Text
 	}
-	seen.Refused = step.Acts[0].Outcome != history.Performed
+	seen.Refused = slices.ContainsFunc(step.Acts, func(act history.Act) bool { return act.Outcome != history.Performed })
 	for _, item := range step.Collected {
 		seen.Copied = append(seen.Copied, item.Text)
 	}
 	return seen, err
+}
+
+// Conclude makes all that has been done one task, and judges the caller's word on it as it would a model's.
+// The Session may go on, or be closed with the Outcome.
+func (s *Session) Conclude(ctx context.Context, task string, success bool, answer string) (engine.Outcome, error) {
+	if err := s.Retitle(task); err != nil {
+		return engine.Outcome{}, err
+	}
+	step, end, err := s.turn(ctx, func(action.Menu, action.Screen) ([]action.Action, error) {
+		return []action.Action{action.Done{Success: success, Answer: answer}}, nil
+	}, nil)
+	switch {
+	case err != nil:
+		return engine.Outcome{}, err
+	case end == nil:
+		return engine.Outcome{Status: history.Unverified, Reason: step.Acts[0].Error}, nil
+	}
+	end.Reason = strings.Replace(end.Reason, "the model", "the "+callerName, 1)
+	return *end, nil
+}
+
+// Locate returns the part of the screen that x, y, w and h cover in the caller's coordinates.
+func (s *Session) Locate(box []float64) (image.Rectangle, error) {
+	if len(box) == 4 {
+		if region := s.viewer.Locate(s.Session)(action.Box{X: box[0], Y: box[1], W: box[2], H: box[3]}); !region.Empty() {
+			return region, nil
+		}
+	}
+	return image.Rectangle{}, engine.BadInput(errors.New("give the box as x, y, w and h, on the screen"))
 }
 
 // Observe draws the latest look. Each notice, close-up and download is in one Observation only.

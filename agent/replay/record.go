@@ -69,6 +69,9 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 		}
 		turns = append(turns, turn)
 	}
+	if r.keepsReadings && run.Last.Task == "" {
+		asOneTask(turns)
+	}
 	if err := r.addTurns(turns); err != nil {
 		return nil, fmt.Errorf("%s: %w", runDir, err)
 	}
@@ -80,6 +83,14 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 		return nil, fmt.Errorf("the steps of %s do not reach the end of its task; run the task again", runDir)
 	}
 	return &Recording{steps: edit(r.steps)}, nil
+}
+
+// asOneTask takes out the ends of the parts of a run that was concluded as a whole, as a client's session is.
+func asOneTask(turns []history.Step) {
+	for i := range max(len(turns)-1, 0) {
+		turns[i].Task = ""
+		turns[i].Acts = slices.DeleteFunc(turns[i].Acts, func(act history.Act) bool { return strings.HasPrefix(act.Text, action.Done{}.Type()) })
+	}
 }
 
 func (r *recorder) addTurns(turns []history.Step) error {
@@ -100,7 +111,7 @@ func (r *recorder) addTurn(turn history.Step) error {
 	if turn.Touched {
 		r.add(Step{handover: "a person took over at this point"})
 	}
-	acts := slices.DeleteFunc(turn.Acts, func(act history.Act) bool { return act.Outcome != history.Performed })
+	acts := slices.DeleteFunc(turn.Acts, func(act history.Act) bool { return act.Outcome != history.Performed || act.Text == "check" })
 	actions := make([]action.Action, len(acts))
 	for i, act := range acts {
 		var err error

@@ -292,7 +292,7 @@ var catalog = []declaration{
 	declare(Viewport{}, 0, "give the screen another size, only if the task asks for that"),
 	declare(Collect{}, Looks|Reports|InLoop, "add what you read to the result"),
 	declare(Wait{}, Waits, "until text shows, or is gone, and else it fails; with no text, that long, unless the screen changes first. 60 seconds at most").
-		asTool("wait until text shows, or is gone; with no text, until the page changes. 60 seconds at most"),
+		asTool("wait until text shows, or is gone; with no text, until the page changes. 45 seconds at most"),
 	declare(Repeat{}, Looks|InLoop, "last in a turn, but for done: do the same for the rest, without you. One pass is this turn's actions, after all those of the `turns` turns before it, and must end where the next can begin. "+
 		`items are the one just done and then the others, each exactly as it shows, or as parts "SO-1 | blue"; a pass has its own wherever yours had the first, in targets and texts. `+
 		"With no items there are up to count more passes, as for [zoom or copy, then Next] until the last page. It stops at any surprise, and shows all the zooms together"),

@@ -70,9 +70,9 @@ func (m Menu) argumentSchema(f field) object {
 	case "keys":
 		return schema.with("description", quoted("allowed: "+m.Keys.String()))
 	case "on":
-		return schema.with("description", quoted(onHelp+". It must agree with x and y; without them, it finds the one such target"))
+		return schema.without("default").with("description", quoted("the target's words, beside or in place of x and y"))
 	case "within":
-		return schema.with("description", quoted(withinHelp))
+		return schema.without("default").with("description", quoted("its row's or card's words"))
 	case "mark":
 		return schema.with("description", quoted("a numbered box of the picture, in place of x and y"))
 	case "file":

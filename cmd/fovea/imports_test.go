@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"cmd/bench/eval/trial", "cmd/bench/tokens", "cmd/bench/verdicts"},
 	{"cmd/fovea", "cmd/fovea/internal/demo/serve"},
 	{"cmd/fovea/internal/ui", "cmd/fovea/internal/mcp"},
-	{"cmd/fovea/internal/terminal", "cmd/fovea/internal/settings", "cmd/fovea/internal/demo", "cmd/fovea/internal/caller"},
+	{"cmd/fovea/internal/terminal", "cmd/fovea/internal/settings", "cmd/fovea/internal/demo", "cmd/fovea/internal/caller", "cmd/fovea/internal/scaffold"},
 
 	{"agent"},
 	{"agent/explore"},

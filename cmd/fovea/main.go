@@ -43,6 +43,8 @@ type app struct {
 	asJSON bool
 	// outcome is set by the command that ran.
 	outcome outcome
+	// advice follows all else that a command has to say.
+	advice string
 	// printed is set once stdout has had an outcome, and printErr is why it did not take it.
 	printed  bool
 	printErr error
@@ -128,6 +130,9 @@ func (a *app) execute(ctx context.Context, args []string) int {
 		a.display.Ending(run.Result)
 	} else if err != nil {
 		a.display.Error(err)
+	}
+	if a.advice != "" {
+		a.display.Note(a.advice)
 	}
 	// A reader that leaves early, as head does, has had what it wanted.
 	if a.printErr != nil && !terminal.ReaderLeft(a.printErr) {

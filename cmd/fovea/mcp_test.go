@@ -56,7 +56,7 @@ func toolCall(tool, arguments string) *sdk.CallToolParams {
 }
 
 // call wants the words in a result's text. Each picture is the word "[picture]".
-func (c *mcpClient) call(fails bool, tool, arguments string, words ...string) {
+func (c *mcpClient) call(fails bool, tool, arguments string, words ...string) string {
 	c.t.Helper()
 	result, err := c.session.CallTool(c.t.Context(), toolCall(tool, arguments))
 	must(c.t, err)
@@ -69,10 +69,14 @@ func (c *mcpClient) call(fails bool, tool, arguments string, words ...string) {
 			text.WriteString("[picture]\n")
 		}
 	}
-	if result.IsError != fails {
-		c.t.Fatalf("%s %s: failed = %t\n%s", tool, arguments, result.IsError, &text)
+	if failed := result.IsError || strings.HasPrefix(text.String(), "Not done."); failed != fails {
+		c.t.Fatalf("%s %s: failed = %t\n%s", tool, arguments, failed, &text)
+	}
+	if strings.Contains(text.String(), "[picture]") && (result.IsError || result.StructuredContent != nil) {
+		c.t.Errorf("%s %s has a picture that clients would lose", tool, arguments)
 	}
 	wantWords(c.t, text.String(), words...)
+	return text.String()
 }
 
 func (c *mcpClient) does(tool, arguments string, words ...string) {

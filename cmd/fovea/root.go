@@ -48,7 +48,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetUsageFunc(printUsage)
 	root.SetHelpCommand(a.helpCommand())
 	root.AddCommand(
-		a.runCommand(), a.demoCommand(), a.replayCommand(), a.testCommand(), a.exploreCommand(),
+		a.runCommand(), a.demoCommand(), a.initCommand(), a.replayCommand(), a.testCommand(), a.exploreCommand(),
 		a.fillCommand(), a.uiCommand(), a.mcpCommand(), a.answerCommand(), a.jobsCommand(),
 		a.reportCommand(), a.exportCommand(), a.pruneCommand(), a.doctorCommand(), a.calibrateCommand(), a.loginCommand(),
 		a.completionCommand(),

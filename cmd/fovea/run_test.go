@@ -72,7 +72,7 @@ func TestTheDemoNeedsNoKeyAndIgnoresSettingsThatWouldMoveItsClicks(t *testing.T)
 	u := newUser(t)
 	u.write("fovea.yaml", "viewport: 800x600\nzoom: 2\ncoords: unit")
 	in := u.run(exitSuccess, "demo", "--json")
-	wantWords(t, in.stderr.String(), "recorded", "The site received 1 booking")
+	wantWords(t, in.stderr.String(), "recorded", "The site received 1 booking", "fovea demo --serve")
 	if usage := in.result(history.Success).Usage; usage != (history.Usage{}) {
 		t.Errorf("playback claims %v", usage)
 	}

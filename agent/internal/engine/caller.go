@@ -58,7 +58,9 @@ func WithCaller(c Config, caller Caller) Config {
 
 // askCaller counts as a call that costs nothing.
 func (s *Session) askCaller(ctx context.Context, asked *modelBinding, request Request, step *history.Step) error {
-	request.News = s.tellProblems() + request.News
+	// The date is told once.
+	request.Task, request.News = strings.Replace(request.Task, s.today(), "", 1), strings.Replace(request.News, s.today(), "", 1)
+	request.Instructions, request.News = request.Instructions+"\n"+s.today(), s.tellProblems()+request.News
 	_, err := s.pay(ctx, 0, step, func() (model.Reply, error) { return model.Reply{Calls: 1}, asked.caller.Ask(ctx, request) })
 	return err
 }

@@ -44,6 +44,16 @@ type Picture struct {
 // Locate returns the part of the screen that a box in the model's coordinates covers.
 type Locate func(action.Box) image.Rectangle
 
+// Locate is for boxes on a Session's current screen.
+func (v Viewer) Locate(s *Session) Locate {
+	view := v.optics.View(s.screen.Frame.Size())
+	return func(box action.Box) image.Rectangle {
+		box.X, box.Y = view.ToScreen(box.X, box.Y)
+		box.W, box.H = view.ToScreen(box.W, box.H)
+		return box.Rect().Intersect(image.Rectangle{Max: view.Screen()})
+	}
+}
+
 // All locates each box, and leaves out those that miss the screen.
 func (locate Locate) All(boxes []action.Box) []image.Rectangle {
 	var regions []image.Rectangle
@@ -84,11 +94,7 @@ func (s *Session) query(ctx context.Context, asked *modelBinding, q Query, step 
 	question := model.Question{
 		Instructions: q.Instructions, Stable: []string{s.redact(q.Text) + s.describeValuesIn(ctx, q.Text, view)}, Tail: tail, SchemaName: q.Name, Schema: q.Schema,
 	}
-	locate := func(box action.Box) image.Rectangle {
-		box.X, box.Y = view.ToScreen(box.X, box.Y)
-		box.W, box.H = view.ToScreen(box.W, box.H)
-		return box.Rect().Intersect(image.Rectangle{Max: view.Screen()})
-	}
+	locate := asked.Locate(s)
 	read := func(reply string) (string, bool) {
 		if !json.Valid([]byte(reply)) {
 			return "", false

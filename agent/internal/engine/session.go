@@ -143,6 +143,15 @@ func (s *Session) BeginUnseen(ctx context.Context) error {
 	return s.Glance(ctx, false)
 }
 
+// Retitle gives the run's folder the task that its single turns have come to.
+func (s *Session) Retitle(task string) error {
+	if err := CheckTask(task); err != nil {
+		return BadInput(err)
+	}
+	s.folder.Retitle(s.secrets.RedactOwn(strings.TrimSpace(task)))
+	return nil
+}
+
 // Browser is for finding targets. Actions go through Do, so that they are guarded and recorded.
 func (s *Session) Browser() *browser.Browser { return s.browser }
 

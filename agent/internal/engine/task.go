@@ -76,11 +76,17 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 
 // Turn is one pass through the loop, outside any task and its stop rules. end is nil unless it would have ended one.
 func (s *Session) Turn(ctx context.Context, decider Decider) (step history.Step, end *Outcome, err error) {
+	return s.TurnWith(ctx, nil, decider)
+}
+
+// TurnWith is Turn with variables, as a Task has them.
+func (s *Session) TurnWith(ctx context.Context, vars map[string]string, decider Decider) (step history.Step, end *Outcome, err error) {
 	ctx, cancel := s.limitTime(ctx)
 	defer cancel()
 	if s.outside == nil {
-		s.outside = s.newRun(Task{Text: s.title})
+		s.outside = s.newRun(Task{Text: s.title, Variables: vars})
 	}
+	maps.Copy(s.outside.vars, vars)
 	s.outside.progress = progress{}
 	t, err := s.outside.takeTurn(ctx, decider)
 	if err != nil {

@@ -2,7 +2,9 @@ package engine
 
 import (
 	"cmp"
+	"net/url"
 	"path/filepath"
+	"strings"
 
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -61,4 +63,18 @@ func (v Viewer) Show(s *Session) (notices, tabs string, pictures []model.Part, e
 	pictures, err = s.screenParts(v.optics.View(s.screen.Frame.Size()))
 	s.events, s.screen.Crops = nil, nil
 	return notices, s.describeTabs(), pictures, err
+}
+
+// resolvePaths puts the origin of the page that was seen before each address that is only a path.
+func resolvePaths(actions []action.Action, seen string) {
+	page, err := url.Parse(seen)
+	if err != nil || page.Host == "" {
+		return
+	}
+	for i, a := range actions {
+		if visit, is := a.(action.Goto); is && strings.HasPrefix(visit.URL, "/") && !strings.HasPrefix(visit.URL, "//") {
+			visit.URL = page.Scheme + "://" + page.Host + visit.URL
+			actions[i] = visit
+		}
+	}
 }

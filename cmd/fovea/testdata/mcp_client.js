@@ -34,8 +34,8 @@ async function main([url, cwd, command, ...args]) {
     await call('click', { x: 100, y: 120, effect: 'irreversible' });
     assert.match(questions.join(), /click 100,120/);
 
-    const { structuredContent } = await call('run_task', { task: 'say what you did' }, { onprogress: note => progress.push(note) });
-    assert.equal(structuredContent?.answer, 'Ordered.');
+    const { content: [ending] } = await call('run_task', { task: 'say what you did' }, { onprogress: note => progress.push(note) });
+    assert.equal(ending.type === 'text' && JSON.parse(ending.text).answer, 'Ordered.');
     assert.ok(progress.length > 0);
     // The SDK handles a result before a notification that came in the same read, and then disowns that.
     assert.deepEqual(faults.filter(fault => !fault.includes('progress notification for an unknown token')), []);

@@ -28,24 +28,32 @@ type Site struct {
 	// URL is the address of the home page.
 	URL string
 
-	server *http.Server
-	pages  *template.Template
+	server    *http.Server
+	pages     *template.Template
+	onBooking func(string)
 
 	mu       sync.Mutex
 	bookings []booking
 }
 
 // Start serves a site with no bookings on a free loopback port, until Close.
-func Start() (*Site, error) {
+func Start() (*Site, error) { return StartAt("127.0.0.1:0", func(string) {}) }
+
+// StartAt is Start at a loopback address. onBooking is told of each booking.
+func StartAt(address string, onBooking func(described string)) (*Site, error) {
 	pages, err := template.ParseFS(files, "site/*.tmpl")
 	if err != nil {
 		return nil, fmt.Errorf("parse the demo's pages: %w", err)
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	at, err := net.ResolveTCPAddr("tcp", address)
+	if err != nil || !at.IP.IsLoopback() {
+		return nil, fmt.Errorf("%q is no loopback address with a port", address)
+	}
+	listener, err := net.ListenTCP("tcp", at)
 	if err != nil {
 		return nil, fmt.Errorf("serve the demo site: %w", err)
 	}
-	site := &Site{URL: "http://" + listener.Addr().String() + "/", pages: pages}
+	site := &Site{URL: "http://" + listener.Addr().String() + "/", pages: pages, onBooking: onBooking}
 	site.server = &http.Server{Handler: site.routes(), ReadHeaderTimeout: 10 * time.Second}
 	// Serve ends at Close. Any earlier end shows in the browser, as a page that does not load.
 	go func() { _ = site.server.Serve(listener) }()
@@ -87,6 +95,7 @@ func (s *Site) receive(b booking) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.bookings = append(s.bookings, b)
+	s.onBooking(b.String())
 }
 
 func (s *Site) received() []booking {

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -9,19 +8,25 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/fovea-agent/fovea/agent/remote"
-	"github.com/fovea-agent/fovea/history"
 )
 
 // longestCopy is how many bytes of a copy go into the caller's context.
 const longestCopy = 40_000
 
-// shown makes a tool's result of an Observation.
+// refusedLine begins the result of a call that was not all done.
+const refusedLine = "Not done.\n"
+
+// shown makes a tool's result of an Observation. It is never an error, since clients drop an error's
+// picture, put it into the context as text, or pass it to an API that refuses it.
 func shown(seen remote.Observation, err error) (*sdk.CallToolResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &sdk.CallToolResult{IsError: seen.Refused}
+	result := &sdk.CallToolResult{}
 	text := seen.Text + describeCopy(seen.Copied)
+	if seen.Refused {
+		text = refusedLine + text
+	}
 	for _, part := range seen.Pictures {
 		if text = strings.TrimPrefix(text+"\n"+part.Text, "\n"); part.Picture != nil {
 			result.Content = append(result.Content, &sdk.TextContent{Text: text}, &sdk.ImageContent{MIMEType: "image/jpeg", Data: part.Picture.JPEG})
@@ -48,14 +53,6 @@ func describeCopy(items []string) string {
 	return text.String()
 }
 
-// reported adds a task's ending to the result that shows its last screen. The text is for
-// clients that pass no structured content on.
-func reported(ending history.Result, result *sdk.CallToolResult) (*sdk.CallToolResult, error) {
-	text, err := json.Marshal(ending)
-	if err != nil {
-		return nil, err
-	}
-	result.Content = append([]sdk.Content{&sdk.TextContent{Text: string(text)}}, result.Content...)
-	result.StructuredContent, result.IsError = json.RawMessage(text), ending.Status != history.Success
-	return result, nil
+func said(text string) *sdk.CallToolResult {
+	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,7 +15,6 @@ import (
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/remote"
-	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/terminal"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -24,8 +22,6 @@ import (
 var (
 	//go:embed prompts/instructions.txt
 	instructions string
-	//go:embed prompts/run_task.json
-	runTaskTool []byte
 
 	// protocols are those in which a server can ask for consent in the middle of a call.
 	protocols = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
@@ -70,6 +66,7 @@ func Serve(ctx context.Context, config agent.Config, version string, in io.ReadC
 			s.client.tell(fmt.Sprintf("step %d done: %s", step.Number, step.Rationale))
 		}
 	}
+	config.Browser.WatchesMessages = true // A check may be about one that has gone.
 	s.sessions = sessionManager{config: config, menu: menu}
 
 	protocol := sdk.NewServer(&sdk.Implementation{Name: "fovea", Version: version}, &sdk.ServerOptions{
@@ -113,32 +110,9 @@ func describeSetup(config agent.Config) string {
 	return text.String()
 }
 
-func (s *server) addTools(life context.Context, protocol *sdk.Server, menu action.Menu) error {
-	var runTask sdk.Tool
-	if err := json.Unmarshal(runTaskTool, &runTask); err != nil {
-		return err
-	}
-	protocol.AddTool(&runTask, s.inTurn(life, s.runTask))
-	protocol.AddTool(&sdk.Tool{
-		Name: "look", Description: "see the screen as it is now, with its tabs and any notices",
-		InputSchema: json.RawMessage(`{"type":"object","properties":{}}`), Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true},
-	}, s.inTurn(life, func(ctx context.Context, _ json.RawMessage) (*sdk.CallToolResult, error) {
-		return shown(s.sessions.look(ctx))
-	}))
-	for _, tool := range menu.Tools() {
-		protocol.AddTool(&sdk.Tool{
-			Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema,
-			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, DestructiveHint: &tool.Destructive},
-		}, s.inTurn(life, func(ctx context.Context, arguments json.RawMessage) (*sdk.CallToolResult, error) {
-			return shown(s.sessions.act(ctx, tool.Name, arguments))
-		}))
-	}
-	return nil
-}
-
 // inTurn runs calls one at a time, until they are cancelled or life ends. A failure is a result,
 // since a client shows its model no error of the protocol.
-func (s *server) inTurn(life context.Context, do func(context.Context, json.RawMessage) (*sdk.CallToolResult, error)) sdk.ToolHandler {
+func (s *server) inTurn(life context.Context, do handler) sdk.ToolHandler {
 	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()

@@ -1,18 +1,19 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
-	jsonv2 "github.com/go-json-experiment/json"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/history"
 )
 
 type taskArguments struct {
@@ -22,11 +23,7 @@ type taskArguments struct {
 }
 
 // runTask finds what is wrong with its arguments or the key before the browser moves.
-func (s *server) runTask(ctx context.Context, arguments json.RawMessage) (*sdk.CallToolResult, error) {
-	var given taskArguments
-	if err := jsonv2.Unmarshal(arguments, &given, jsonv2.RejectUnknownMembers(true)); err != nil && len(arguments) > 0 {
-		return nil, fmt.Errorf("give task as text, and perhaps url and schema: %w", err)
-	}
+func (s *server) runTask(ctx context.Context, given taskArguments) (*sdk.CallToolResult, error) {
 	if strings.TrimSpace(given.Task) == "" {
 		return nil, errors.New("the task is empty: say what to do")
 	}
@@ -45,20 +42,26 @@ func (s *server) runTask(ctx context.Context, arguments json.RawMessage) (*sdk.C
 		given.URL = named[0]
 	}
 	if given.URL != "" {
-		if seen, err := s.sessions.open(ctx, given.URL); err != nil || seen.Refused {
-			return shown(seen, err)
+		if seen, err := s.sessions.open(ctx, given.URL); err != nil {
+			return nil, err
+		} else if seen.Refused {
+			s.sessions.unseen = true
+			return nil, errors.New(seen.Text)
 		}
 	}
 	ending, err := s.sessions.delegate(ctx, given.Task, schema)
 	if ending.Status == "" {
 		return nil, err
 	}
-	// A failure is in the ending, and may have left no screen to show.
-	result := &sdk.CallToolResult{}
-	if err == nil {
-		if result, err = shown(s.sessions.show(s.sessions.session.Observe())); err != nil {
-			return nil, err
-		}
+	text, marshalErr := json.Marshal(ending)
+	if err != nil || marshalErr != nil || ending.Status != history.Success {
+		s.sessions.unseen = true
+		return nil, cmp.Or(marshalErr, errors.New(string(text))) // A failure is in the ending.
 	}
-	return reported(ending, result)
+	// Clients drop the screen of a result that has structured content.
+	result, err := shown(s.sessions.show(s.sessions.session.Observe()))
+	if err == nil {
+		result.Content = append(said(string(text)).Content, result.Content...)
+	}
+	return result, err
 }

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+)
+
+func commands(texts ...string) string {
+	list, _ := json.Marshal(texts)
+	return fmt.Sprintf(`{"actions":%s}`, list)
+}
+
+func TestAClientsSessionIsReplayedExportedAndSavedAsATest(t *testing.T) {
+	t.Parallel()
+	u, site := newUser(t), newGuestBook(t)
+	c := u.connect(nil, "--out", u.path("run"))
+	c.isRefused("look", `{"full_page":true}`, "full_page")
+	c.isRefused("act", commands("goto "+site.url, "click 5,5"), "have not seen")
+	shown := c.call(false, "act", commands("goto "+site.url, `type "Ann" into "Name"`, `click "Sign" submit`), `Page error: "Error: no"`, "Failed request: 404")
+	if strings.Count(shown, "[picture]") != 1 {
+		t.Errorf("one call gave:\n%s", shown)
+	}
+	c.isRefused("act", commands(`click "Sign again"`, "back"), "[picture]")
+	c.isRefused("check", `{"words":["Goodbye"]}`, "nothing was marked")
+	c.call(false, "check", `{"words":["Thank you for signing"]}`, "It holds")
+	u.write("taken.yaml", "mine")
+	c.isRefused("done", `{"task":"sign","test":"taken.yaml"}`, "not overwritten")
+	c.isRefused("done", `{"task":"sign","test":"../book.yaml"}`, "working folder")
+	c.call(false, "done", `{"task":"sign the book as Ann","test":"book.yaml"}`, `"status":"success"`, `"checks":1`)
+	c.leave()
+
+	wantReport(t, u.path("run"), "sign the book as Ann")
+	u.run(exitSuccess, "replay", u.path("run"))
+	wantWords(t, u.run(exitSuccess, "test", "book.yaml", "--frozen").stdout.String(), "1 passed")
+	site.want(t, "Ann", "Ann", "Ann")
+	wantWords(t, u.run(exitSuccess, "export", u.path("run")).stdout.String(), `"Ann"`, "Sign")
+}
+
+func TestASavedTestTypesANewUniqueTextEachTime(t *testing.T) {
+	t.Parallel()
+	u, site := newUser(t), newGuestBook(t)
+	c := u.connect(nil)
+	c.does("act", commands("goto "+site.url, `type "Ann {{unique}}" into "Name"`, `click "Sign" submit`, `see "Thank you"`))
+	c.call(false, "done", `{"task":"sign","test":"book.yaml"}`)
+	c.leave()
+	u.run(exitSuccess, "test", "book.yaml", "--frozen")
+	site.mu.Lock()
+	defer site.mu.Unlock()
+	if len(site.names) != 2 || site.names[0] == site.names[1] || !strings.HasPrefix(site.names[1], "Ann u") {
+		t.Errorf("the site received %q", site.names)
+	}
+}
+
+func TestASessionIsNoSuccessUntilItsFailedSubmitIsPutRight(t *testing.T) {
+	t.Parallel()
+	site := servePage(t, `<button style="--x:0;--y:0" onclick="fetch('/pay', {method: 'POST'})">Pay</button>`)
+	site.Mux.HandleFunc("/pay", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
+	baseURL, _ := script(t, giveUp)
+	c := newUser(t).connect(nil, "--base-url", baseURL)
+	c.isRefused("done", `{"task":"pay"}`, "begin with goto")
+	c.does("act", commands("goto "+site.URL, `click "Pay" submit`), "502")
+	c.isRefused("done", `{"task":"pay"}`, "no success", "502")
+	c.isRefused("run_task", `{"task":"pay"}`, `"status":"failed"`)
+	c.call(false, "done", `{"task":"pay","success":false}`, `"status":"failed"`)
+	c.leave()
+}
+
+func TestASessionWithATaskInItReplaysToItsEnd(t *testing.T) {
+	t.Parallel()
+	u, site := newUser(t), newGuestBook(t)
+	baseURL, _ := script(t, `{"type":"type","on":"Name","text":"Ann"}`, sayOrdered)
+	c := u.connect(nil, "--base-url", baseURL, "--out", u.path("run"))
+	c.does("run_task", `{"task":"enter Ann","url":"`+site.url+`"}`)
+	c.does("click", `{"on":"Sign","effect":"submit"}`)
+	c.call(false, "done", `{"task":"sign as Ann"}`)
+	c.leave()
+	u.run(exitSuccess, "replay", u.path("run"))
+	site.want(t, "Ann", "Ann")
+}
+
+func TestAGotoInsideACallCannotGetRoundTheRuleOnLocalAddresses(t *testing.T) {
+	t.Parallel()
+	public, local := servePage(t, "public"), servePage(t, "local")
+	c := newUser(t).connect(nil, "--proxy", servePublicly(t, public, local))
+	c.does("look", `{}`)
+	c.isRefused("act", commands("wait 0", "goto "+publicSite), "must begin a call")
+	c.isRefused("act", commands("goto "+local.URL, "goto "+publicSite), "must begin a call")
+	c.does("act", commands("goto "+local.URL, "goto /?again"), local.URL+"/?again")
+	c.isRefused("act", commands("reload", "goto "+publicSite), "must begin a call")
+	c.leave()
+}
