@@ -48,8 +48,8 @@ var declarations = map[Kind]declaration{
 	PageClosed:   {says: "The page at {subject} was closed because {detail}."},
 	PageReopened: {says: "The page was opened again because {detail}. What was not saved is lost, and no form was sent again."},
 	StillBusy:    {says: "The page is still busy, so the picture may be incomplete."},
-	PDFShown: {says: "This is a PDF in Chrome's viewer.",
-		advice: "Scroll to read it; find and copy do not work in it. To save it, click the download arrow at the right of its toolbar."},
+	PDFShown: {says: "This is a PDF in the browser's viewer.",
+		advice: "Scroll to read it; find and copy do not work in it. {detail}"},
 
 	PermissionDenied: {says: "The page asked for {subject}, which was denied. {detail}"},
 	PasskeyDeclined:  {says: "The page asked for a passkey or a security key, and there is none.", advice: "Sign in another way."},

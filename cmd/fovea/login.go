@@ -65,8 +65,9 @@ func (a *app) login(ctx context.Context, config agent.Config, _ []string) (outco
 // awaitSignIn returns a channel that is closed when the person presses Enter.
 func (a *app) awaitSignIn(ctx context.Context) <-chan struct{} {
 	ask := "Sign in, then close the window"
-	if runtime.GOOS == "darwin" {
-		ask = "Sign in, then quit that Chrome" // It outlives its last window.
+	// On macOS, Chrome outlives its last window. On Windows it may drop session cookies with that.
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		ask = "Sign in, then quit that Chrome from its menu"
 	}
 	person, entered := a.person(), make(chan struct{})
 	if person == nil {

@@ -97,6 +97,8 @@ func (p *profile) forgetTyping() error {
 	// Autofill keeps what forms sent, and the history keeps addresses and titles that repeat it.
 	all["autofill"] = json.RawMessage(`{"credit_card_enabled":false,"profile_enabled":false}`)
 	all["history"] = json.RawMessage(`{"saving_disabled":true}`)
+	// Chrome heeds --restore-last-session only while it starts, and without this drops session cookies with its last window.
+	all["session"] = json.RawMessage(`{"restore_on_startup":1}`)
 	if stored, err = json.Marshal(all); err != nil {
 		return err
 	}

@@ -35,16 +35,19 @@ func IsInPDFViewer(e *page.Element) bool {
 	return e != nil && (e.Frame.Origin == pdfViewerOrigin || IsInPDFViewer(e.Owner))
 }
 
-// announcePDF makes the viewer's download button work without a system dialog, and tells of it.
+// announcePDF makes the viewer's download button work without a system dialog, and tells how to save.
+// Edge shows its viewer in a page of its own, which is none of the tab's frames.
 func (s *Screen) announcePDF(ctx context.Context, t *page.Tab) {
 	ctx, cancel := context.WithTimeout(ctx, s.window.Limits.Frame)
 	defer cancel()
+	how := "To save it, use `save` with no point, or at the link to it; the viewer's own buttons do not work."
 	for _, f := range t.Frames() {
 		if f.Origin != pdfViewerOrigin {
 			continue
 		}
 		if _, err := page.Evaluate[page.Empty](f, js.PDF).Wait(ctx); err == nil {
-			s.window.Notify(event.Event{Kind: event.PDFShown})
+			how = "To save it, click the download arrow at the right of its toolbar."
 		}
 	}
+	s.window.Notify(event.Event{Kind: event.PDFShown, Detail: how})
 }
