@@ -69,7 +69,7 @@ func Open(ctx context.Context, o Options) (*Browser, error) {
 		Position: o.Geolocation, Insecure: o.Insecure,
 	})
 	b := &Browser{window: w}
-	b.traffic, err = traffic.Open(w, traffic.Options{Proxy: o.Proxy, Attaches: o.CDP != "", SendsOnce: o.SendsOnce, DownloadDir: o.DownloadDir})
+	b.traffic, err = traffic.Open(w, traffic.Options{Proxy: o.Proxy, Attaches: o.CDP != "", DownloadDir: o.DownloadDir})
 	if err != nil {
 		return nil, err
 	}

@@ -63,8 +63,6 @@ type Options struct {
 	Files []string
 	// DownloadDir receives downloads. Without one they are refused.
 	DownloadDir string
-	// SendsOnce keeps Chrome from sending a Row's write again if its connection is dropped.
-	SendsOnce bool
 	// BlocksWrites has Row.BlockWrites hold from the first page on.
 	BlocksWrites bool
 	// WatchesMessages gives Observe the text that comes up on a page and may not stay, such as a toast.

@@ -58,7 +58,7 @@ func (r *run) newWorker(ctx context.Context, number int) (*worker, error) {
 	w, config := &worker{run: r, number: number, home: r.job.Config.URL, attempt: &attempt{}}, r.job.Config
 	config.Out = history.NewDir(filepath.Join(r.journal.Dir(), runsDir))
 	config.URL = r.firstAddress()
-	config.Browser.SendsOnce, config.Browser.BlocksWrites = true, r.job.Ledger.DryRun
+	config.Browser.BlocksWrites = r.job.Ledger.DryRun
 	config.OnStep = func(step history.Step) {
 		w.attempt.unrepeatable = w.attempt.unrepeatable || slices.ContainsFunc(step.Acts, typesWhatItRead)
 		if r.job.Config.OnStep != nil {

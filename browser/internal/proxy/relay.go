@@ -34,6 +34,8 @@ type link struct {
 	target *url.URL
 	// isTLS is told by Chrome's first byte, and chromeSpokeLast means that no answer has begun.
 	isTLS, chromeSpokeLast atomic.Bool
+	// heard is when the site last spoke, in nanoseconds of Unix time.
+	heard atomic.Int64
 }
 
 // relay copies both ways until either side or ctx ends, then closes both. Chrome never closes
@@ -46,6 +48,11 @@ func (r *router) relay(ctx context.Context, target *url.URL, chrome, site net.Co
 	}
 	context.AfterFunc(ctx, closeBoth)
 	l := &link{target: target}
+	l.heard.Store(time.Now().UnixNano())
+	if host := target.Hostname(); !isLocalhost(host) && !net.ParseIP(host).IsLoopback() {
+		r.afar.Store(l, nil)
+		defer r.afar.Delete(l)
+	}
 	var upward sync.WaitGroup
 	upward.Go(func() {
 		defer cut()
@@ -99,6 +106,7 @@ func (r *router) copyDown(ctx context.Context, l *link, chrome, site net.Conn) (
 			return (!l.isTLS.Load() && !l.chromeSpokeLast.Load()) || r.watches.awaitAnswers(ctx, l)
 		}
 		l.chromeSpokeLast.Store(false)
+		l.heard.Store(time.Now().UnixNano())
 		end := n
 		if l.isTLS.Load() {
 			end = startOfAlert(buffer[:n])

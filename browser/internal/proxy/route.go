@@ -28,6 +28,8 @@ type router struct {
 	proxyFor  proxyChooser
 	onFailure func(host string, err error)
 	watches   watches
+	// afar holds each open *link to another machine.
+	afar sync.Map
 
 	// mu is held while the start is looked up, so that no address is judged before it is known.
 	mu         sync.Mutex

@@ -58,6 +58,21 @@ func (p *Proxy) Watch(address *url.URL) *Watch {
 	return w
 }
 
+// IsIdleAfar reports whether a connection to an address on another machine has been silent for so long. Its server
+// may close it while a request is on the way. On this machine there is no way to speak of.
+func (p *Proxy) IsIdleAfar(address string, silence time.Duration) bool {
+	target, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	for key := range p.routes.afar.Range {
+		if l := key.(*link); peerOf(l.target) == peerOf(target) && time.Since(time.Unix(0, l.heard.Load())) >= silence {
+			return true
+		}
+	}
+	return false
+}
+
 func peerOf(address *url.URL) string {
 	return net.JoinHostPort(strings.ToLower(address.Hostname()), portOf(address))
 }

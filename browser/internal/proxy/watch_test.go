@@ -72,3 +72,16 @@ func TestChromeGetsNoOtherConnectionOnceItHasGivenUpASilentOne(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAnOpenAndSilentConnectionToThatServerIsIdle(t *testing.T) {
+	p := openProxy(t, nil, "")
+	chrome, site, done := connect(t, p.routes)
+	passes(site, chrome)
+	if !p.IsIdleAfar(shop.String(), 0) || p.IsIdleAfar(shop.String(), time.Hour) || p.IsIdleAfar("https://other.example", 0) {
+		t.Error("it should be idle for its own server, and only after the silence")
+	}
+	_ = chrome.Close()
+	if <-done; p.IsIdleAfar(shop.String(), 0) {
+		t.Error("a closed one is idle")
+	}
+}

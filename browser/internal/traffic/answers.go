@@ -39,6 +39,7 @@ func headerOf(r page.PausedRequest, name string) string {
 
 // answerPaused notes an answer to a write that was let go, and lets that go on to its page.
 func (s *Writes) answerPaused(r page.PausedRequest) {
+	delete(s.watched, r.RequestID)
 	w := s.withPausedID(r.RequestID)
 	if w == nil {
 		r.Continue(false)

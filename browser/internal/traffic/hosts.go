@@ -31,7 +31,7 @@ func openHosts(w *page.Window, o Options) (h *Hosts, err error) {
 	w.Explain = h.explainLocked
 	if h.intercepts {
 		w.Attached.Subscribe(h.cutPrivateSockets)
-	} else if !o.Attaches && (w.Hosts.Restricts() || o.Proxy != "" || o.SendsOnce) {
+	} else if !o.Attaches {
 		h.proxy, err = proxy.Open(w.Hosts, o.Proxy, func(host string, err error) {
 			w.Update(func() { h.unreachedLocked(host, err) })
 		})

@@ -1,11 +1,13 @@
 package traffic
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
@@ -114,10 +116,19 @@ func (s *Writes) admit(t *page.Tab, r page.PausedRequest) {
 		if isFollowed {
 			w.pausedID = r.RequestID
 		}
-		r.Continue(isFollowed)
+		// A 307 or a 308 passes the write itself on.
+		isPassedOn := !page.OnlyReads(r.Request.Method) && (w == nil || w.class().isWork())
+		if isPassedOn {
+			w = cmp.Or(w, s.withID(r.NetworkID))
+			s.watchLocked(r, func() bool { return w != nil && w.last != Answer{} })
+		}
+		r.Continue(isFollowed || isPassedOn)
 		return
-	case !mayWrite || t == nil, !isGuarded && (page.OnlyReads(r.Request.Method) || r.ResourceType == network.ResourceTypeDocument):
+	case !mayWrite || t == nil, !isGuarded && page.OnlyReads(r.Request.Method):
 		w = nil
+	case !isGuarded && r.ResourceType == network.ResourceTypeDocument:
+		s.sendUnguardedLocked(w, r)
+		return
 	case isRedirect:
 		w = s.add(t, "", r.FrameID, r.ResourceType, r.Request)
 	case w == nil:
@@ -131,7 +142,7 @@ func (s *Writes) admit(t *page.Tab, r page.PausedRequest) {
 	}
 	w.isHeld, w.pausedID, w.request.IsRedirect = isGuarded, r.RequestID, isRedirect
 	if !isGuarded {
-		r.Continue(true)
+		s.sendUnguardedLocked(w, r)
 		return
 	}
 	go s.decide(w, r, s.window.HoldLocked())
@@ -189,7 +200,10 @@ func (s *Writes) askPermit(w *Write) (allowed bool, faults []string) {
 	if allowed, faults = permit(held); !allowed {
 		return false, faults
 	}
-	if err := s.closeStaleConnections(); err != nil {
+	if !page.Read(s.window, func() bool { return s.needsNewConnectionLocked(w.request.URL.String()) }) {
+		return true, nil
+	}
+	if err := s.closeIdleConnections(); err != nil {
 		return false, []string{"Chrome could not give it a connection of its own (" + s.window.Quote(err.Error(), 200) + ")"}
 	}
 	return true, nil
@@ -198,7 +212,7 @@ func (s *Writes) askPermit(w *Write) (allowed bool, faults []string) {
 func (s *Writes) send(w *Write, r page.PausedRequest, isWork bool) {
 	if isWork {
 		s.action.permitted, s.action.published = true, false
-		s.watchLocked(w)
+		s.lastSent, w.watch = time.Now(), s.watchLocked(r, func() bool { return !isUnanswered(w) })
 		s.receipt.sent = append(s.receipt.sent, w)
 	} else if !w.isAnnounced {
 		w.id = "" // Nothing may ever tell of it again, and an announcement begins a new record.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
@@ -19,8 +20,6 @@ type Options struct {
 	// Proxy is the user's own. Attaches is set for a Chrome that is running already, and so has no proxy of ours.
 	Proxy    string
 	Attaches bool
-	// SendsOnce has a proxy of ours watch each permitted write, even if no rule needs one.
-	SendsOnce bool
 	// DownloadDir is absolute. Without one, downloads are refused.
 	DownloadDir string
 }
@@ -41,7 +40,7 @@ func Open(w *page.Window, o Options) (*Traffic, error) {
 		return nil, err
 	}
 	t := &Traffic{Hosts: hosts, Writes: newWrites(w, hosts.coverage()), Downloads: newDownloads(w, o.DownloadDir), window: w}
-	t.Writes.proxy = hosts.proxy
+	t.Writes.resendGuard = resendGuard{proxy: hosts.proxy, watched: map[fetch.RequestID]bool{}}
 	w.Paused.Subscribe(t.paused)
 	return t, nil
 }
