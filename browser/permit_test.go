@@ -100,6 +100,15 @@ func TestADryRunLetsNoWriteLeave(t *testing.T) {
 	v.wantFailedSubmit("")
 }
 
+func TestABlockedWriteCanBeAnsweredInPlaceOfTheSite(t *testing.T) {
+	t.Parallel()
+	v := openWith(t, pooled(Options{}), inbox(t, `fetch('/in/save', {method: 'POST'}).then((r) => fetch('/in/' + r.status))`))
+	v.row().BlockWrites(true)
+	v.row().AnswerBlocked(http.StatusInternalServerError)
+	v.do(nthButton(0))
+	v.wantRecorded("/in/500")
+}
+
 func TestARefusedWriteLeavesTheFormAsItWas(t *testing.T) {
 	t.Parallel()
 	v := openSite(t, inbox(t, `f.form.method = 'post'; f.form.action = '/in/form'; f.form.submit()`))

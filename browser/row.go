@@ -116,6 +116,9 @@ func (r *Row) BlockWrites(on bool) { r.browser.traffic.Writes.Block(on) }
 // TakeBlocked returns the writes that BlockWrites has stopped since the last call.
 func (r *Row) TakeBlocked() []Blocked { return r.browser.traffic.Writes.TakeBlocked() }
 
+// AnswerBlocked has the browser itself answer what BlockWrites stops with an HTTP status, in place of dropping it.
+func (r *Row) AnswerBlocked(status int) { r.browser.traffic.Writes.AnswerBlocked(status) }
+
 // MayResend reports whether a permitted write has left that Chrome could have sent twice: it has
 // no proxy of ours, and does not open the page that closes idle connections. The user should be warned.
 func (r *Row) MayResend() bool { return r.browser.traffic.Writes.MayResend() }

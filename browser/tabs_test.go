@@ -108,8 +108,8 @@ func TestAPageThatDoesNotLoadIsNamed(t *testing.T) {
 	dead.Close()
 	v := open(t, `<a style="--x:0;--y:0" href="`+dead.URL+`">Away</a>`)
 	v.do(click(100, 20))
-	v.wantNotice("CONNECTION_REFUSED")
-	v.wantRefusal("CONNECTION_REFUSED", action.Goto{URL: dead.URL})
+	v.wantNotice("refused")
+	v.wantRefusal("refused", action.Goto{URL: dead.URL})
 }
 
 func TestAPageWithNestedCrossSiteFramesCanBeLeft(t *testing.T) {

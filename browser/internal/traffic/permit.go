@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/browser/internal/js"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 )
@@ -36,9 +37,11 @@ type interceptor struct {
 	// least is what is intercepted in any case, and covered what was last asked for here.
 	least, covered page.Coverage
 	// blocks is set during a dry run.
-	blocks  bool
-	blocked []Blocked
-	permit  Permit
+	blocks bool
+	// blockedStatus, if set, answers what is blocked, which is otherwise dropped.
+	blockedStatus int
+	blocked       []Blocked
+	permit        Permit
 	// queue holds the writes that wait for the permit, which is deciding on the first.
 	queue   []*Write
 	receipt receipt
@@ -74,6 +77,9 @@ func (s *Writes) Block(on bool) {
 		page.AskEach(t, func(f *page.Frame) page.Answer[page.Empty] { return mute(f, muting{}) })
 	}
 }
+
+// AnswerBlocked has the browser itself answer each blocked write with a status.
+func (s *Writes) AnswerBlocked(status int) { s.window.Update(func() { s.blockedStatus = status }) }
 
 // muting is the argument of sockets.js.
 type muting struct {
@@ -224,7 +230,14 @@ func (s *Writes) send(w *Write, r page.PausedRequest, isWork bool) {
 
 // withhold fails a request unsent. An aborted navigation leaves its form on the screen.
 func (s *Writes) withhold(w *Write, r page.PausedRequest, isBlocked bool, faults []string) {
-	r.Fail(network.ErrorReasonAborted)
+	if isBlocked && s.blockedStatus != 0 {
+		devtools.Send(r.Session, fetch.FulfillRequest, fetch.FulfillRequestParams{
+			RequestID: r.RequestID, ResponseCode: int64(s.blockedStatus), Body: []byte(`{"error":"Internal Server Error"}`),
+			ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "application/json"}},
+		})
+	} else {
+		r.Fail(network.ErrorReasonAborted)
+	}
 	if r.ResourceType == network.ResourceTypeDocument && r.FrameID == w.tab.MainFrameID() && w.tab != s.action.tab {
 		w.tab.DiscardIfUnusedLocked()
 	}
