@@ -110,6 +110,21 @@ func NewPage(blocks []Block, lines []Line) *Page {
 	return p
 }
 
+// ShareTexts saves the memory of the lines that an earlier page has too, which most do.
+func (p *Page) ShareTexts(earlier *Page) {
+	known := make(map[string]string, len(earlier.Lines))
+	for _, line := range earlier.Lines {
+		known[line.Text] = line.Text
+	}
+	for i, line := range p.Lines {
+		if same, found := known[line.Text]; found {
+			if p.Lines[i].Text = same; len(line.Words) == 1 && line.Words[0].Text == same {
+				line.Words[0].Text = same
+			}
+		}
+	}
+}
+
 // EmptyPage stands for one that was not read.
 func EmptyPage() *Page { return NewPage([]Block{{}}, nil) }
 

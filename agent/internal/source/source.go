@@ -78,6 +78,9 @@ func (s *Tracker) Begin(step int, vars action.Variables, given ...string) {
 
 // Note takes in a screen.
 func (s *Tracker) Note(seen Screen) {
+	if last := len(s.screens) - 1; last >= 0 && seen.Page != nil && s.screens[last].Page != nil {
+		seen.Page.ShareTexts(s.screens[last].Page)
+	}
 	s.screens = append(s.screens[max(0, len(s.screens)+1-mostScreens):], seen)
 	if seen.Notes != "" {
 		s.notes[seen.Step] = seen.Notes
