@@ -81,6 +81,7 @@ func TestNothingThatAProgramSetsIsOverwritten(t *testing.T) {
 func TestTheExportedNames(t *testing.T) {
 	want := strings.Fields(`Run Extract Open NewAction Session Session.Do Session.Check Session.Screen Session.Close Task
 		ErrInput ErrNoModel ErrNotDone BadInput
+		TryModel Finding
 		Config ModelConfig BrowserOptions Person Position Action Prices Overlay Coords BeforeSize Secret Keys Schema
 		NewSecret ParseKeys ParseSchema Pixels Thousandths Fractions BeforeFull BeforeHalf BeforeOff
 		DefaultMaxSteps DefaultMaxFailures DefaultMaxActions DefaultHistory DefaultTimeout

@@ -188,12 +188,12 @@ func TestControlsLieOnTheScreenApartAndWithTheirOwnLabels(t *testing.T) {
 }
 
 func TestEveryRequestMatchesTheAPIDescription(t *testing.T) {
-	requests := make(chan modeltest.Request, 3)
+	requests := make(chan modeltest.Request, 2)
 	client := clientOf(t, func(r modeltest.Request) modeltest.Reply {
 		requests <- r
 		return modeltest.Reply{Text: "{}"}
 	})
-	Check(t.Context(), client)
+	Check(t.Context(), client, Turn{View: overlay.Optics{}.View(smallestScreen)})
 	_, _, _ = Quick(t.Context(), client)
 	for range cap(requests) {
 		apispec.Check(t, <-requests)

@@ -70,7 +70,11 @@ func (s *DataSchema) Check(data json.RawMessage) (json.RawMessage, error) {
 	if err := compact.Compact(jsontext.AllowDuplicateNames(false)); err != nil {
 		return nil, fmt.Errorf("data is not JSON: %w", err)
 	}
-	data = shapeOf(s.schema).restore(json.RawMessage(compact))
+	root := shapeOf(s.schema)
+	data = root.restore(json.RawMessage(compact))
+	if inner, isPacked := unpack(data); isPacked && !root.accepts(data) && strings.ContainsRune("{[", rune(inner[0])) {
+		data = root.restore(inner) // It came as Menu.SimplerSchema asks.
+	}
 	if err := validate(s.schema, data); err != nil {
 		return nil, fmt.Errorf("data does not fit the schema: %s", causes(err))
 	}
@@ -117,16 +121,15 @@ func (s shape) restore(data json.RawMessage) json.RawMessage {
 		return branches[0].restore(data)
 	}
 	var items []json.RawMessage
-	var text string
 	switch kind := jsontext.Value(data).Kind(); {
 	case kind == '[' && json.Unmarshal(data, &items) == nil:
 		for i := range items {
 			items[i] = s.item(i).restore(items[i])
 		}
 		return array(items)
-	case kind == '"' && s.freeForm() && !s.accepts(data) && json.Unmarshal(data, &text) == nil:
-		if inner := jsontext.Value(text); inner.IsValid() && inner.Compact() == nil {
-			return json.RawMessage(inner)
+	case kind == '"' && s.freeForm() && !s.accepts(data):
+		if inner, isPacked := unpack(data); isPacked {
+			return inner
 		}
 	}
 	members, err := parseObject(data)
@@ -141,4 +144,15 @@ func (s shape) restore(data json.RawMessage) json.RawMessage {
 		}
 	}
 	return kept.raw()
+}
+
+// unpack returns the JSON that a string holds.
+func unpack(data json.RawMessage) (json.RawMessage, bool) {
+	var text string
+	if json.Unmarshal(data, &text) != nil {
+		return nil, false
+	}
+	inner := jsontext.Value(text)
+	isJSON := inner.IsValid() && inner.Compact() == nil
+	return json.RawMessage(inner), isJSON
 }

@@ -65,7 +65,7 @@ func TestStrictDataComesBackInTheUsersForm(t *testing.T) {
 
 func TestStrictKeepsTheOrderOfPropertiesAndTheirDescriptions(t *testing.T) {
 	schema := load(t, `{"type":"object","properties":{"z/é z":{"type":"string","description":"first"},"a":{"type":"integer"}},"required":["a"]}`)
-	const want = `{"anyOf":[{"type":"object","properties":{"z/é z":{"type":["string","null"],"description":"first"},"a":{"type":"integer"}},` +
+	const want = `{"anyOf":[{"type":"object","properties":{"z/é z":{"anyOf":[{"type":"string"},{"type":"null"}],"description":"first"},"a":{"type":"integer"}},` +
 		`"required":["z/é z","a"],"additionalProperties":false},{"type":"null"}]}`
 	if got := string(schema.Strict()); got != want {
 		t.Errorf("got %s", got)

@@ -74,6 +74,22 @@ func (m Menu) Schema() json.RawMessage {
 	return schema.raw()
 }
 
+// SimplerSchema is Schema with done's data as JSON text, for a provider whose limits Data would
+// pass. It is nil if there is no Data, or if that may be a text itself.
+func (m Menu) SimplerSchema() json.RawMessage {
+	var data struct{ AnyOf []struct{ Type string } }
+	if json.Unmarshal(m.Data, &data) != nil || len(data.AnyOf) == 0 {
+		return nil
+	}
+	for _, choice := range data.AnyOf {
+		if !slices.Contains([]string{"object", "array", "null"}, choice.Type) {
+			return nil
+		}
+	}
+	m.Data = union([]object{ofType("string"), ofType("null")}).with("description", quoted("the data as JSON, written as text")).raw()
+	return m.Schema()
+}
+
 // dataSchema splits off Data's definitions, as references to them start at the root.
 func (m Menu) dataSchema() (schema, definitions json.RawMessage) {
 	o, err := parseObject(m.Data)
@@ -91,29 +107,35 @@ func (m Menu) properties(fields []field) object {
 	return properties
 }
 
+// fieldSchema writes a union as anyOf. LM Studio refuses a list of types, and OpenAI one with an array.
 func (m Menu) fieldSchema(f field) json.RawMessage {
-	types := []string{m.jsonType(f)}
-	if f.nullable() {
-		types = append(types, "null")
-	}
-	if m.Rows && f.bound != "" {
-		return anyOf([]json.RawMessage{ofType(types...).raw(), ofType("string").raw()}).raw()
-	}
-	schema := ofType(types...)
-	switch f.typ {
-	case dataType:
+	if f.typ == dataType {
 		data, _ := m.dataSchema()
 		return data
-	case actionsType:
-		return schema.with("items", m.actionSchema().raw()).raw()
-	case boxesType:
-		return schema.with("items", closedObject(m.properties(boxFields)).raw()).raw()
-	case strokeType:
-		return schema.with("items", ofType("array").with("items", m.fieldSchema(boxFields[0])).raw()).raw()
-	case textsType:
-		return schema.with("items", limited(ofType("string"), f.choices).raw()).raw()
 	}
-	return limited(schema, f.choices).raw()
+	choices := []object{m.valueSchema(f)}
+	if m.Rows && f.bound != "" {
+		choices = []object{ofType(m.jsonType(f)), ofType("string")}
+	}
+	if f.nullable() {
+		choices = append(choices, ofType("null"))
+	}
+	return union(choices).raw()
+}
+
+func (m Menu) valueSchema(f field) object {
+	schema := ofType(m.jsonType(f))
+	switch f.typ {
+	case actionsType:
+		return schema.with("items", m.actionSchema().raw())
+	case boxesType:
+		return schema.with("items", closedObject(m.properties(boxFields)).raw())
+	case strokeType:
+		return schema.with("items", ofType("array").with("items", m.fieldSchema(boxFields[0])).raw())
+	case textsType:
+		return schema.with("items", limited(ofType("string"), f.choices).raw())
+	}
+	return limited(schema, f.choices)
 }
 
 func limited(schema object, choices []string) object {

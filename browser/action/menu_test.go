@@ -35,6 +35,8 @@ func (s strictSchema) check(t *testing.T) (properties, levels int) {
 	switch {
 	case s.Type == nil && s.AnyOf == nil && s.Ref == "":
 		t.Errorf("no type in %+v", s)
+	case strings.HasPrefix(string(s.Type), "["):
+		t.Errorf("a list of types, %s", s.Type)
 	case s.Ref != "" && (s.Type != nil || s.Description != ""):
 		t.Errorf("keywords beside the reference %s", s.Ref)
 	case strings.Contains(string(s.Type), "array") && s.Items == nil:
@@ -84,7 +86,7 @@ func TestSchemaMeetsStrictModeAndTheProvidersLimits(t *testing.T) {
 	everything.Rows, everything.Own = true, rowMenu.Own
 	for _, menu := range []Menu{{}, {Fractional: true}, everything} {
 		schema := string(menu.Schema())
-		if unions := strings.Count(schema, `"anyOf"`) + strings.Count(schema, `"type":[`); unions > 16 {
+		if unions := strings.Count(schema, `"anyOf"`); unions > 16 {
 			t.Errorf("%d unions", unions)
 		}
 		root := decodeStrict(t, menu.Schema())
@@ -98,6 +100,29 @@ func TestSchemaMeetsStrictModeAndTheProvidersLimits(t *testing.T) {
 			if branch.Required[0] != "type" || len(branch.Properties["type"].Enum) == 0 {
 				t.Errorf("the branch with %v does not start with its type", branch.Required)
 			}
+		}
+	}
+}
+
+func TestTheSimplerSchemaHoldsAnyDataWithinTheLimits(t *testing.T) {
+	var properties []string
+	for i := range 60 {
+		properties = append(properties, fmt.Sprintf(`"p%d":{"type":"integer"}`, i))
+	}
+	wide := load(t, `{"type":"object","properties":{`+strings.Join(properties, ",")+`}}`)
+	simpler := Menu{Data: wide.Strict(), Repeats: true}.SimplerSchema()
+	if count, levels := decodeStrict(t, simpler).check(t); count > 100 || levels > 5 || strings.Count(string(simpler), `"anyOf"`) > 16 {
+		t.Errorf("%d properties in %d levels: %s", count, levels, simpler)
+	}
+	if data, err := wide.Check(quoted(`{"p1": 5, "p2": null}`)); err != nil || string(data) != `{"p1":5}` {
+		t.Errorf("got %s, %v", data, err)
+	}
+	if data, err := wide.Check(quoted(`{"p1":"five"}`)); err == nil {
+		t.Errorf("took %s", data)
+	}
+	for _, menu := range []Menu{{}, {Data: load(t, `{"type":["string","array"]}`).Strict()}} {
+		if schema := menu.SimplerSchema(); schema != nil {
+			t.Errorf("%s has a simpler schema", menu.Data)
 		}
 	}
 }

@@ -97,12 +97,7 @@ func quotedList(texts []string) json.RawMessage {
 }
 
 // ofType starts a schema.
-func ofType(names ...string) object {
-	if len(names) == 1 {
-		return object{{"type", quoted(names[0])}}
-	}
-	return object{{"type", quotedList(names)}}
-}
+func ofType(name string) object { return object{{"type", quoted(name)}} }
 
 func anyOf(branches []json.RawMessage) object { return object{{"anyOf", array(branches)}} }
 

@@ -17,7 +17,7 @@ var (
 		ToScreen:   func(x, y float64) (float64, float64) { return x * 2, y * 2 },
 		FromScreen: func(x, y float64) (float64, float64) { return x / 2, y / 2 },
 	}
-	fullMenu = Menu{MaxActions: 3, Repeats: true, Marks: true, Files: []string{"cv.pdf"}, Data: json.RawMessage(`{"type":["number","null"]}`)}
+	fullMenu = Menu{MaxActions: 3, Repeats: true, Marks: true, Files: []string{"cv.pdf"}, Data: json.RawMessage(`{"anyOf":[{"type":"number"},{"type":"null"}]}`)}
 	// rowMenu has the parts that fullMenu leaves out.
 	rowMenu = Menu{Rows: true, Files: []string{"photos"}, Own: []Own{{Name: "stock", Help: "count the stock", Input: wholeNumber()}}}
 )

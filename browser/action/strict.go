@@ -63,24 +63,17 @@ func (s shape) description() string {
 	return strings.TrimSpace(own + format + pattern)
 }
 
-// union joins schemas, as one list of types if that is all they are.
+// union joins schemas.
 func union(choices []object) object {
-	var branches, types []json.RawMessage
+	var branches []json.RawMessage
 	for _, choice := range choices {
 		text := choice.raw()
-		if slices.ContainsFunc(branches, func(branch json.RawMessage) bool { return bytes.Equal(branch, text) }) {
-			continue
-		}
-		branches = append(branches, text)
-		if len(choice) == 1 && choice[0].name == "type" {
-			types = append(types, choice[0].value)
+		if !slices.ContainsFunc(branches, func(branch json.RawMessage) bool { return bytes.Equal(branch, text) }) {
+			branches = append(branches, text)
 		}
 	}
-	switch {
-	case len(branches) == 1:
+	if len(branches) == 1 {
 		return choices[0]
-	case len(types) == len(branches):
-		return object{{"type", array(types)}}
 	}
 	return anyOf(branches)
 }

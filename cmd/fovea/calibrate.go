@@ -23,7 +23,7 @@ func (a *app) calibrateCommand() *cobra.Command {
 system, any scaling by its provider, and the overlay under which it points best. Later runs with
 the same model and endpoint use the saved profile.`,
 		Example: "  fovea calibrate --base-url http://localhost:11434/v1 --model qwen3-vl",
-	}, a.calibrate, "model", "base-url", "api", "effort", "model-timeout", "prices", "viewport")
+	}, a.calibrate, "model", "real-model", "base-url", "api", "key-command", "effort", "model-timeout", "prices", "viewport")
 }
 
 type calibrateOutcome struct {
@@ -86,12 +86,13 @@ func (c calibrateOutcome) text() string {
 	return fmt.Sprintf("%scost         %d calls, %s\nsaved in     %s\n", c.table, c.ModelCalls, c.Usage, c.Profile)
 }
 
-// modelClient is for the commands that ask a model without the agent.
+// modelClient is for asking a model without the agent.
 func (a *app) modelClient() (*model.Client, error) {
 	config, err := a.modelConfig()
 	if err != nil {
 		return nil, err
 	}
+	config.OnWarning = a.display.Warn
 	config.OnRetry = func(cause string, wait time.Duration) {
 		a.display.Doing(fmt.Sprintf("%s; trying again in %s", cause, wait.Round(100*time.Millisecond)))
 	}

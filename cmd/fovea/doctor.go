@@ -21,8 +21,8 @@ func (a *app) doctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Check Chrome, the key and the model",
 		Long: `Check that Chrome starts and takes a picture, and that the endpoint, the key, structured output
-and vision work, with two small model calls. Each failure comes with its cure.`,
-	}, a.doctor, settings.Model, settings.Browser)
+and vision work, with one request like a run's. Each failure comes with its cure.`,
+	}, a.doctor, settings.Model, settings.Browser, "schema")
 }
 
 type doctorOutcome struct {
@@ -44,12 +44,9 @@ func (a *app) doctor(ctx context.Context, config agent.Config, _ []string) (outc
 	}
 
 	a.display.Doing("asking the model")
-	client, settingsErr := a.modelClient()
-	if settingsErr != nil {
+	checks, usage, settingsErr := a.checkModel(ctx, config)
+	if found.Checks, found.Usage = append(found.Checks, checks...), usage; settingsErr != nil {
 		found.Checks = append(found.Checks, failedCheck("model settings", settingsErr))
-	} else {
-		checks, usage := calibrate.Check(ctx, client)
-		found.Checks, found.Usage = append(found.Checks, checks...), usage
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -72,6 +69,13 @@ func (a *app) doctor(ctx context.Context, config agent.Config, _ []string) (outc
 	return found, err
 }
 
+func (a *app) checkModel(ctx context.Context, config agent.Config) (_ []calibrate.Finding, _ history.Usage, err error) {
+	if config.Model, err = a.modelConfig(); err != nil {
+		return nil, history.Usage{}, err
+	}
+	return agent.TryModel(ctx, a.watched(config))
+}
+
 // checkChrome has Chrome take one picture, and describes that Chrome.
 func checkChrome(ctx context.Context, options browser.Options) (string, error) {
 	chrome, err := browser.Open(ctx, options)
@@ -79,7 +83,11 @@ func checkChrome(ctx context.Context, options browser.Options) (string, error) {
 		return "", err
 	}
 	_, err = chrome.Look(ctx)
-	return chrome.Version() + " starts and takes a picture", errors.Join(err, chrome.Close())
+	detail, closeErr := chrome.Version()+" starts and takes a picture", chrome.Close()
+	if errors.Is(closeErr, browser.ErrLeftBehind) { // A later run removes the files.
+		return detail + "; " + closeErr.Error(), err
+	}
+	return detail, errors.Join(err, closeErr)
 }
 
 // failedCheck is for errors that state their own cure.

@@ -5,13 +5,13 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -98,13 +98,17 @@ func TestPlaybackGivesEachDecisionOnceAndClaimsNoTokens(t *testing.T) {
 
 func TestDoctorNamesTheCheckThatFailsAndItsCure(t *testing.T) {
 	t.Parallel()
-	// This model repeats a code from text, and is blind to one in a picture.
+	// This model is blind, and refuses a large schema as Gemini does.
 	blind := modeltest.Serve(func(r modeltest.Request) modeltest.Reply {
-		return modeltest.Reply{Text: `{"code":"` + regexp.MustCompile(`\d{4}`).FindString(r.Text()) + `"}`}
+		if strings.Contains(string(r.Schema()), `"actions"`) || len(r.Pictures()) != 2 || len(r.Instructions()) < 5000 {
+			return modeltest.Reply{Status: 400, Body: `[{"error":{"code":400,"message":"Request contains an invalid argument."}}]`}
+		}
+		return modeltest.Decide(action.Done{Success: true, Answer: "none"})
 	})
 	defer blind.Close()
 	out := newUser(t).run(exitBroken, "doctor", "--base-url", blind.URL).stdout.String()
-	wantWords(t, strings.Join(strings.Fields(out), " "), "ok chrome", "ok endpoint", "ok key", "ok structured output", "failed vision", "to fix: choose a --model")
+	wantWords(t, strings.Join(strings.Fields(out), " "), "ok chrome", "ok endpoint", "ok key", "ok structured output", "failed vision", "to fix: choose a --model",
+		"note concession", "does not take the schema")
 }
 
 func TestDoctorWithoutAKeyStillChecksChrome(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/calibrate"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/overlay"
 )
 
 // modelBinding is a model, with the way that it is shown the screen.
@@ -27,6 +28,9 @@ func bindModel(c Config, endpoint model.Config) (*modelBinding, error) {
 		endpoint.OnRetry = func(cause string, wait time.Duration) {
 			c.OnProgress(fmt.Sprintf("%s; asking again in %s", cause, wait.Round(100*time.Millisecond)))
 		}
+	}
+	if endpoint.OnWarning == nil {
+		endpoint.OnWarning = c.OnWarning
 	}
 	client, err := model.New(endpoint)
 	if err != nil {
@@ -53,7 +57,7 @@ func bindModels(c Config) (regular, stronger *modelBinding, err error) {
 	regular, err = bindModel(c, c.Model)
 	if err == nil && c.Escalate != "" {
 		endpoint := c.Model
-		endpoint.Model, endpoint.Prices = c.Escalate, nil
+		endpoint.Model, endpoint.RealModel, endpoint.Prices = c.Escalate, "", nil
 		stronger, err = bindModel(c, endpoint)
 	}
 	if err != nil {
@@ -109,11 +113,11 @@ func (s *Session) calibrate(ctx context.Context, unknown *modelBinding) error {
 		profile, reply.Usage, err = calibrate.Quick(ctx, client)
 		return reply, err
 	})
-	if _, inconclusive := errors.AsType[*calibrate.InconclusiveError](err); inconclusive || model.IsBadReply(err) {
-		s.config.OnWarning(fmt.Sprintf("%s is taken to point in pixels: %v", client.Name(), err))
-		return nil
-	}
 	if err != nil {
+		warning, err := afterFailedProbe(client.Name(), unknown.optics.Units, err)
+		if unknown.pointingKnown = err == nil; err == nil {
+			s.config.OnWarning(warning)
+		}
 		return err
 	}
 	if err := client.SaveProfile(profile); err != nil {
@@ -121,6 +125,20 @@ func (s *Session) calibrate(ctx context.Context, unknown *modelBinding) error {
 	}
 	unknown.Viewer = NewViewer(s.config, profile.Optics)
 	return nil
+}
+
+// afterFailedProbe lets a run go on with a warning if nothing was learned of how a model points,
+// and not if its clicks are known to miss.
+func afterFailedProbe(name string, assumed overlay.Units, err error) (warning string, stop error) {
+	unclear, inconclusive := errors.AsType[*calibrate.InconclusiveError](err)
+	switch {
+	case inconclusive && unclear.Swapped:
+		return "", fmt.Errorf("%s: %w, or give --coords to go on without this check", name, err)
+	case inconclusive || model.IsBadReply(err):
+		units := map[overlay.Units]string{overlay.Pixels: "in pixels", overlay.Thousandths: "from 0 to 1000", overlay.Fractions: "from 0 to 1"}
+		return fmt.Sprintf("%s is taken to point %s: %v", name, units[assumed], err), nil
+	}
+	return "", err
 }
 
 // callModel puts a question to a model, and charges it to step.

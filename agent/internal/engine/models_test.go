@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fovea-agent/fovea/agent/calibrate"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/model/apispec"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
@@ -112,6 +113,31 @@ func TestAnUnknownModelIsAskedOnceHowItPoints(t *testing.T) {
 				t.Errorf("%d calls, want %d; usage %v", f.result.ModelCalls, calls, f.result.Usage)
 			}
 		})
+	}
+}
+
+func TestAModelThatGivesYFirstIsNotLeftToClick(t *testing.T) {
+	if _, stop := afterFailedProbe("gemini", overlay.Thousandths, &calibrate.InconclusiveError{Swapped: true}); stop == nil {
+		t.Error("the run goes on")
+	}
+	if warning, stop := afterFailedProbe("gemini", overlay.Thousandths, &calibrate.InconclusiveError{}); stop != nil || !strings.Contains(warning, "0 to 1000") {
+		t.Errorf("got %q, %v", warning, stop)
+	}
+}
+
+func TestARunOnMessagesTellsOfAConcessionOnce(t *testing.T) {
+	f := newFixture(t, counter)
+	var told []string
+	f.config.Model.Model, f.config.Model.API = "claude-sonnet-5", "messages"
+	f.config.OnWarning = func(text string) {
+		if strings.Contains(text, "--effort") {
+			told = append(told, text)
+		}
+	}
+	refusal := modeltest.Reply{Status: http.StatusBadRequest, Body: `{"type":"error","error":{"message":"This model does not support the effort parameter."}}`}
+	f.play(refusal, decide(press), decide(succeed))
+	if f.wantEnding(history.Success, ""); len(told) != 1 || len(f.site.Recorded()) != 1 || !f.requests[2].Messages {
+		t.Errorf("told %q; the site recorded %q", told, f.site.Recorded())
 	}
 }
 

@@ -90,9 +90,11 @@ func (s *Settings) declare() {
 	add("shard I/N", userOnly, into(&s.batch.Shard, shard.Parse), "do only part I of N, such as 2/4", "")
 
 	group = Model
-	add("model NAME", filesToo, into(&m.Model, verbatim), "a vision model, or an Azure deployment", model.DefaultModel)
-	add("base-url URL", filesToo, into(&m.BaseURL, endpointURL), "an OpenAI-compatible endpoint", model.DefaultBaseURL)
-	add("api API", filesToo, into(&m.API, oneOf[string]("responses", "chat")), "responses or chat", "by endpoint")
+	add("model NAME", filesToo, into(&m.Model, verbatim), "a vision model, an Azure deployment, or caller", model.DefaultModel)
+	add("real-model NAME", filesToo, into(&m.RealModel, verbatim), "the model behind a deployment or an alias, for its profile and prices", "--model")
+	add("base-url URL", filesToo, into(&m.BaseURL, endpointURL), "the provider's endpoint", model.DefaultBaseURL)
+	add("api API", filesToo, into(&m.API, oneOf[string]("responses", "chat", "messages")), "responses, chat or messages", "by endpoint")
+	add("key-command COMMAND", userOnly, into(&s.keyCommand, verbatim), "a shell command that prints a key, for keys that expire", "")
 	add("effort LEVEL", filesToo, into(&m.Effort, verbatim), "reasoning effort, such as low, medium or high", model.DefaultEffort)
 	add("coords SCALE", filesToo, into(&c.Coords, overlay.ParseUnits), "how the model points: pixels, 1000 or unit", "by model")
 	add("model-timeout TIME", filesToo, into(&m.Timeout, textfile.Duration), "the limit on one model call", shortDuration(model.DefaultTimeout))

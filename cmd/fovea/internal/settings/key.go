@@ -2,13 +2,18 @@ package settings
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/browser/proctree"
 )
 
 const (
@@ -17,18 +22,32 @@ const (
 	azureKey      = "AZURE_OPENAI_API_KEY"
 	openAIBaseURL = "OPENAI_BASE_URL"
 	azureEndpoint = "AZURE_OPENAI_ENDPOINT"
+
+	keyCommandGrace = time.Second
 )
 
 // Model returns the model's loaded settings, with the key that may go to its endpoint, if any.
 func (s *Settings) Model() (model.Config, error) {
 	config, chosen := s.config.Model, s.named("base-url").from
 	host := hostOf(cmp.Or(config.BaseURL, model.DefaultBaseURL))
+	if s.keyCommand != "" {
+		if chosen.file != "" {
+			return config, fmt.Errorf("%s: a file in the working folder chose %s, so the key of --key-command is not sent there; "+
+				"if you trust that address, pass it with --base-url", chosen, host)
+		}
+		config.KeySetting, config.FetchKey = "--key-command", s.runKeyCommand
+		return config, nil
+	}
 	config.KeySetting = keyVariable(host, chosen)
 	preferred := []string{foveaKey, config.KeySetting}
 	keys := slices.Concat(
 		fromEnvironment(preferred...), s.dotenv.lookup(preferred...),
 		fromEnvironment(openAIKey), s.dotenv.lookup(openAIKey),
 	)
+	keys = slices.DeleteFunc(keys, func(key entry) bool { return key.name == openAIKey && config.IsForeignKey(key.text) })
+	if config.KeySetting == openAIKey && config.IsForeignKey(s.variable(openAIKey).text) {
+		config.KeySetting = foveaKey
+	}
 	if i := slices.IndexFunc(keys, func(key entry) bool { return mayReceive(chosen, key.origin) }); i >= 0 {
 		config.Key, config.KeySetting = keys[i].text, keys[i].name
 		if keys[i].file != "" {
@@ -43,12 +62,30 @@ func (s *Settings) Model() (model.Config, error) {
 	return config, nil
 }
 
+// runKeyCommand returns what the command prints. Its error holds what it printed on stderr.
+func (s *Settings) runKeyCommand(ctx context.Context) (string, error) {
+	var key, complaint strings.Builder
+	command := proctree.Shell(s.keyCommand)
+	command.Stdout, command.Stderr, command.WaitDelay = &key, &complaint, keyCommandGrace
+	tree, err := proctree.Start(command, keyCommandGrace)
+	if err != nil {
+		return "", err
+	}
+	defer tree.Kill()
+	defer context.AfterFunc(ctx, tree.Kill)()
+	// ErrWaitDelay is a success that left a helper running.
+	if err := command.Wait(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return "", fmt.Errorf("%w: %s", err, complaint.String())
+	}
+	return key.String(), nil
+}
+
 // keyVariable returns the variable that usually holds the key for host.
 func keyVariable(host string, chosen origin) string {
 	if chosen.name == azureEndpoint || host == hostOf(os.Getenv(azureEndpoint)) {
 		return azureKey
 	}
-	// OpenAI's goes to any host, since proxies and local servers use its name.
+	// OpenAI's is tried for any other host, since proxies and local servers use its name.
 	if host = strings.TrimSuffix(host, ":443"); strings.Contains(host, ":") {
 		return openAIKey
 	}

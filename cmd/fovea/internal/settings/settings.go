@@ -25,12 +25,13 @@ import (
 
 // Settings are those of one invocation. Attach them to a command, parse its flags, then Load.
 type Settings struct {
-	all     []*setting
-	config  agent.Config
-	json    bool
-	secrets []string
-	batch   Batch
-	fill    Fill
+	all        []*setting
+	config     agent.Config
+	json       bool
+	secrets    []string
+	keyCommand string
+	batch      Batch
+	fill       Fill
 
 	listen    string
 	gif       bool

@@ -1,8 +1,10 @@
 package settings
 
 import (
+	"context"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -11,8 +13,8 @@ import (
 )
 
 func TestAFileCannotPickAProgramOrLoosenAGuard(t *testing.T) {
-	for name := range strings.FieldsSeq("chrome cdp insecure proxy profile allow file secret yes keys out prices schema") {
-		variable := "FOVEA_" + strings.ToUpper(name)
+	for name := range strings.FieldsSeq("chrome cdp insecure proxy profile allow file secret yes keys out prices schema key-command") {
+		variable := "FOVEA_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
 		t.Run(name, func(t *testing.T) {
 			sources{yaml: name + ": true"}.refuse(t, "fovea.yaml, line 1", "may not", "--"+name, variable)
 			sources{dotenv: variable + "=true"}.refuse(t, ".env, line 1", "may not", "--"+name)
@@ -27,23 +29,27 @@ func TestEachKeyGoesOnlyToItsEndpoint(t *testing.T) {
 		sources
 		key string
 	}{
-		"the default":         {sources{env: all}, "openai"},
-		"no borrowing":        {sources{env: others}, ""},
-		"fovea's comes first": {sources{env: all + "FOVEA_API_KEY=fovea"}, "fovea"},
-		"environment first":   {sources{env: all, dotenv: "FOVEA_API_KEY=file"}, "openai"},
-		"a flag's URL":        {sources{env: all, flags: "--base-url http://a.test", yaml: "base-url: http://b.test"}, "openai"},
-		"a variable's URL":    {sources{env: all + "OPENAI_BASE_URL=http://a.test"}, "openai"},
-		"Anthropic":           {sources{env: all, flags: "--base-url https://api.anthropic.com/v1"}, "anthropic"},
-		"own key in .env":     {sources{env: "OPENAI_API_KEY=openai", dotenv: "GEMINI_API_KEY=file", flags: "--base-url https://generativelanguage.googleapis.com"}, "file"},
-		"OpenRouter":          {sources{env: all, flags: "--base-url https://openrouter.ai/api/v1"}, "router"},
-		"a look-alike":        {sources{env: others, flags: "--base-url https://notopenrouter.ai/api.anthropic.com"}, ""},
-		"Azure":               {sources{env: all + "AZURE_OPENAI_ENDPOINT=https://a.test"}, "azure"},
-		"away from Azure":     {sources{env: others + "AZURE_OPENAI_ENDPOINT=https://a.test", flags: "--base-url https://b.test"}, ""},
-		"a file names Azure":  {sources{env: others, dotenv: "AZURE_OPENAI_ENDPOINT=https://b.test", flags: "--base-url https://b.test"}, ""},
-		"all in .env":         {sources{env: all, dotenv: "OPENAI_BASE_URL=http://a.test\nOPENAI_API_KEY=file"}, "file"},
-		"YAML and .env":       {sources{env: all, dotenv: "OPENAI_API_KEY=file", yaml: "base-url: http://a.test"}, "file"},
-		"no expansion":        {sources{env: all, dotenv: "OPENAI_BASE_URL=http://a.test\nOPENAI_API_KEY=${OPENAI_API_KEY}"}, "${OPENAI_API_KEY}"},
-		"a keyless server":    {sources{yaml: "base-url: http://a.test"}, ""},
+		"the default":               {sources{env: all}, "openai"},
+		"no borrowing":              {sources{env: others}, ""},
+		"fovea's comes first":       {sources{env: all + "FOVEA_API_KEY=fovea"}, "fovea"},
+		"environment first":         {sources{env: all, dotenv: "FOVEA_API_KEY=file"}, "openai"},
+		"a flag's URL":              {sources{env: all, flags: "--base-url http://a.test", yaml: "base-url: http://b.test"}, "openai"},
+		"a variable's URL":          {sources{env: all + "OPENAI_BASE_URL=http://a.test"}, "openai"},
+		"Anthropic":                 {sources{env: all, flags: "--base-url https://api.anthropic.com/v1"}, "anthropic"},
+		"own key in .env":           {sources{env: "OPENAI_API_KEY=openai", dotenv: "GEMINI_API_KEY=file", flags: "--base-url https://generativelanguage.googleapis.com"}, "file"},
+		"OpenRouter":                {sources{env: all, flags: "--base-url https://openrouter.ai/api/v1"}, "router"},
+		"Bedrock":                   {sources{env: all + "AWS_BEARER_TOKEN_BEDROCK=aws", flags: "--base-url https://bedrock-runtime.eu-west-1.amazonaws.com"}, "aws"},
+		"not OpenAI's at Anthropic": {sources{env: "OPENAI_API_KEY=sk-proj-1", flags: "--base-url https://api.anthropic.com/v1"}, ""},
+		"Anthropic's as OpenAI's":   {sources{env: "OPENAI_API_KEY=sk-ant-1", flags: "--base-url https://api.anthropic.com/v1"}, "sk-ant-1"},
+		"Messages elsewhere":        {sources{env: others, flags: "--base-url https://a.test --api messages"}, ""},
+		"a look-alike":              {sources{env: others, flags: "--base-url https://notopenrouter.ai/api.anthropic.com"}, ""},
+		"Azure":                     {sources{env: all + "AZURE_OPENAI_ENDPOINT=https://a.test"}, "azure"},
+		"away from Azure":           {sources{env: others + "AZURE_OPENAI_ENDPOINT=https://a.test", flags: "--base-url https://b.test"}, ""},
+		"a file names Azure":        {sources{env: others, dotenv: "AZURE_OPENAI_ENDPOINT=https://b.test", flags: "--base-url https://b.test"}, ""},
+		"all in .env":               {sources{env: all, dotenv: "OPENAI_BASE_URL=http://a.test\nOPENAI_API_KEY=file"}, "file"},
+		"YAML and .env":             {sources{env: all, dotenv: "OPENAI_API_KEY=file", yaml: "base-url: http://a.test"}, "file"},
+		"no expansion":              {sources{env: all, dotenv: "OPENAI_BASE_URL=http://a.test\nOPENAI_API_KEY=${OPENAI_API_KEY}"}, "${OPENAI_API_KEY}"},
+		"a keyless server":          {sources{yaml: "base-url: http://a.test"}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := c.load(t).Model.Key; got != c.key {
@@ -53,9 +59,36 @@ func TestEachKeyGoesOnlyToItsEndpoint(t *testing.T) {
 	}
 }
 
+func TestAKeyCommandGivesItsOutputOrItsComplaintAndCanBeCancelled(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the commands are for a POSIX shell")
+	}
+	fetch := func(ctx context.Context, command string) (string, error) {
+		return (&Settings{keyCommand: command}).runKeyCommand(ctx)
+	}
+	if key, err := fetch(t.Context(), "echo a note >&2; echo token"); key != "token\n" || err != nil {
+		t.Errorf("got %q, %v", key, err)
+	}
+	if key, err := fetch(t.Context(), "echo half; echo sign in first >&2; exit 1"); key != "" || err == nil || !strings.Contains(err.Error(), "sign in first") {
+		t.Errorf("got %q, %v", key, err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	if _, err := fetch(ctx, "sleep 600 | cat"); err == nil {
+		t.Error("a cancelled command gave a key")
+	}
+}
+
+func TestAKeyCommandTakesThePlaceOfEveryKey(t *testing.T) {
+	if got := (sources{env: "OPENAI_API_KEY=openai", flags: "--key-command token"}).load(t).Model; got.Key != "" || got.FetchKey == nil {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestAKeyFromTheEnvironmentIsNotSentWhereAFileChose(t *testing.T) {
 	for _, src := range []sources{
 		{env: "OPENAI_API_KEY=hunter2", yaml: "base_url: http://a.test"},
+		{env: "FOVEA_KEY_COMMAND=hunter2", yaml: "base_url: http://a.test"},
 		{env: "FOVEA_API_KEY=hunter2", dotenv: "FOVEA_BASE_URL=http://a.test"},
 		{env: "OPENAI_API_KEY=hunter2", dotenv: "OPENAI_BASE_URL=http://a.test"},
 		{env: "AZURE_OPENAI_API_KEY=hunter2", dotenv: "AZURE_OPENAI_ENDPOINT=http://a.test"},

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/fovea-agent/fovea/agent/textfile"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -136,10 +137,11 @@ func endpointURL(text string) (string, error) {
 	return text, nil
 }
 
-var profileName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]{0,63}$`)
+// A counted repeat of \pL would take megabytes.
+var profileName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]*$`)
 
 func profileDir(name string) (string, error) {
-	if !profileName.MatchString(name) {
+	if !profileName.MatchString(name) || utf8.RuneCountInString(name) > 64 {
 		return "", errors.New("use a name, not a path: up to 64 letters, digits, dots, dashes and underscores, such as work")
 	}
 	return filepath.Join(history.StateDir(), "profiles", name), nil

@@ -79,7 +79,7 @@ func (a *account) lock(ctx context.Context) (unlock func()) {
 }
 
 func (a *account) load(ctx context.Context) {
-	if a.config = a.given; a.given.Key != "" {
+	if a.config = a.given; a.given.Key != "" || a.given.FetchKey != nil {
 		a.home, a.ready = inEnvironment, true
 		return
 	}
@@ -159,7 +159,6 @@ var inPageWords = strings.NewReplacer("--base-url", "the address", "another --mo
 // connect tests a model with real requests, and adopts it if the endpoint takes the key. One slip
 // in the other checks does not prove a model useless, so those only warn.
 func (a *account) connect(ctx context.Context, r connectRequest) (accountView, error) {
-	defer a.lock(ctx)()
 	if strings.TrimSpace(r.Endpoint) == "" || strings.TrimSpace(r.Model) == "" {
 		return accountView{}, refuse("give the provider's address and the model's name")
 	}
@@ -167,12 +166,13 @@ func (a *account) connect(ctx context.Context, r connectRequest) (accountView, e
 	if err != nil {
 		return accountView{}, refuse("%s", inPageWords.Replace(err.Error()))
 	}
-	config, home := a.given, noKey
-	config.BaseURL, config.Model, config.Key, config.KeySetting = endpoint, strings.TrimSpace(r.Model), strings.TrimSpace(r.Key), keyField
-	if config.Key == "" && endpoint == a.view().Endpoint {
-		config.Key, config.KeySetting, home = a.config.Key, a.config.KeySetting, a.home
-	}
+	// The account stays unlocked meanwhile, so that an endpoint that hangs holds up nothing else.
+	config, home := a.candidate(ctx, endpoint, r)
 	checks, err := check(ctx, config)
+	if ctx.Err() != nil {
+		return accountView{}, ctx.Err()
+	}
+	defer a.lock(ctx)()
 	accepted := slices.ContainsFunc(checks, func(f calibrate.Finding) bool { return f.Name == "key" && f.Verdict == calibrate.Passed })
 	if accepted {
 		err = a.adopt(ctx, config, home)
@@ -182,14 +182,28 @@ func (a *account) connect(ctx context.Context, r connectRequest) (accountView, e
 	return view, err
 }
 
+// candidate returns the settings to test. The key in use goes along only to the endpoint that has it.
+func (a *account) candidate(ctx context.Context, endpoint string, r connectRequest) (config model.Config, home keyHome) {
+	defer a.lock(ctx)()
+	config = a.given
+	config.BaseURL, config.Model = endpoint, strings.TrimSpace(r.Model)
+	config.Key, config.FetchKey, config.KeySetting = strings.TrimSpace(r.Key), nil, keyField
+	if config.Model != a.given.Model {
+		config.RealModel = ""
+	}
+	if config.Key == "" && endpoint == a.view().Endpoint {
+		config.Key, config.FetchKey, config.KeySetting, home = a.config.Key, a.config.FetchKey, a.config.KeySetting, a.home
+	}
+	return config, home
+}
+
 func check(ctx context.Context, config model.Config) ([]calibrate.Finding, error) {
-	client, err := model.New(config)
+	ctx, cancel := context.WithTimeout(ctx, checkLimit)
+	defer cancel()
+	checks, _, err := agent.TryModel(ctx, agent.Config{Model: config})
 	if err != nil {
 		return nil, refuse("%s", inPageWords.Replace(err.Error()))
 	}
-	ctx, cancel := context.WithTimeout(ctx, checkLimit)
-	defer cancel()
-	checks, _ := calibrate.Check(ctx, client)
 	for i := range checks {
 		checks[i].Cure = inPageWords.Replace(checks[i].Cure)
 	}
@@ -234,7 +248,7 @@ func (a *account) forget(ctx context.Context, _ nothing) (accountView, error) {
 			return accountView{}, err
 		}
 	}
-	a.config.Key, a.home, a.ready = "", noKey, false
+	a.config.Key, a.config.FetchKey, a.home, a.ready = "", nil, noKey, false
 	return a.view(), nil
 }
 

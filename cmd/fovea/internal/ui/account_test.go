@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 const key = "sk-of-the-test"
@@ -25,7 +27,7 @@ func provider(t *testing.T) (endpoint string, keys <-chan string) {
 		if given <- sent; strings.Contains(sent, "wrong") {
 			return modeltest.Reply{Status: http.StatusUnauthorized, Body: `{"error":{"message":"Bad key ` + sent + `"}}`}
 		}
-		return modeltest.Reply{Text: `{"code":"fovea"}`}
+		return modeltest.Decide(action.Done{Success: true})
 	})
 	t.Cleanup(server.Close)
 	return server.URL, given
@@ -111,5 +113,29 @@ func TestARefusedKeyIsNeitherKeptNorRepeated(t *testing.T) {
 	}
 	if config, _ := l.relaunch(model.Config{}); config.Key != key {
 		t.Errorf("the key that worked gave way to %q", config.Key)
+	}
+}
+
+func TestAnEndpointThatHangsHoldsUpNothingAndCanBeCancelled(t *testing.T) {
+	keyring.MockInit()
+	asked := make(chan struct{}, 1)
+	hanging := modeltest.Serve(func(modeltest.Request) modeltest.Reply {
+		asked <- struct{}{}
+		return modeltest.Reply{Fault: modeltest.Stall}
+	})
+	defer hanging.Close()
+	l := start(t, Options{})
+	ctx, cancel := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() {
+		_, err := l.server.account.connect(ctx, connectRequest{Endpoint: hanging.URL, Model: model.DefaultModel, Key: key})
+		ended <- err
+	}()
+	<-asked
+	endpoint, _ := provider(t)
+	l.connect(endpoint, key)
+	cancel()
+	if err, view := <-ended, get[accountView](l, "account", nothing{}); !errors.Is(err, context.Canceled) || view.Endpoint != endpoint {
+		t.Errorf("it ended with %v, and the account is %+v", err, view)
 	}
 }

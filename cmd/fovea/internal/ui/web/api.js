@@ -7,9 +7,9 @@ export const address = (path) => new URL(path, root).href;
 /** @param {string} name */
 export const filePath = (name) => name.split('/').map(encodeURIComponent).join('/');
 
-/** @param {string} path @param {BodyInit} body @returns {Promise<unknown>} */
-export async function send(path, body) {
-  const response = await fetch(address(`api/${path}`), { method: 'POST', body }).catch(() => {
+/** @param {string} path @param {BodyInit} body @param {AbortSignal} [signal] @returns {Promise<unknown>} */
+export async function send(path, body, signal) {
+  const response = await fetch(address(`api/${path}`), { method: 'POST', body, signal }).catch(() => {
     throw new Error('fovea cannot be reached; it may have stopped');
   });
   const answer = await response.json().catch(() => ({ error: 'this page is from an earlier launch; open the new address' }));
@@ -17,5 +17,5 @@ export async function send(path, body) {
   return answer;
 }
 
-/** @template {keyof Calls} Path @param {Path} path @param {Calls[Path][0]} [request] */
-export const call = (path, request) => /** @type {Promise<Calls[Path][1]>} */ (send(path, JSON.stringify(request ?? {})));
+/** @template {keyof Calls} Path @param {Path} path @param {Calls[Path][0]} [request] @param {AbortSignal} [signal] */
+export const call = (path, request, signal) => /** @type {Promise<Calls[Path][1]>} */ (send(path, JSON.stringify(request ?? {}), signal));

@@ -9,6 +9,7 @@ const providers = [
   { name: 'Google Gemini', endpoint: 'https://generativelanguage.googleapis.com/v1beta/openai', isFixed: true },
   { name: 'OpenRouter', endpoint: 'https://openrouter.ai/api/v1', isFixed: true },
   { name: 'Azure OpenAI', example: 'https://NAME.openai.azure.com/openai/v1', model: 'The name of your deployment' },
+  { name: 'Amazon Bedrock', example: 'https://bedrock-runtime.REGION.amazonaws.com', model: 'The model’s ID at Bedrock' },
   { name: 'Ollama', endpoint: 'http://localhost:11434/v1' },
   { name: 'LM Studio', endpoint: 'http://localhost:1234/v1' },
   { name: 'Another OpenAI-compatible server', example: 'http://localhost:8000/v1' },
@@ -67,15 +68,32 @@ fields.provider.onchange = () => {
 };
 fields.endpoint.oninput = showKeyHome;
 
+/** @param {Calls['account/connect'][0]} request @returns {Promise<Calls['account/connect'][1] | undefined>} nothing if it is cancelled */
+async function connect(request) {
+  const cancelling = new AbortController();
+  Object.assign($('account-cancel'), { hidden: false, onclick: () => cancelling.abort() });
+  $('account-checks').replaceChildren(checkedLine({ text: 'Asking the model for one step…' }));
+  try {
+    return await call('account/connect', request, cancelling.signal);
+  } catch (failure) {
+    if (!cancelling.signal.aborted) throw failure;
+    $('account-test').focus();
+    return undefined;
+  } finally {
+    $('account-cancel').hidden = true;
+    $('account-checks').replaceChildren();
+  }
+}
+
 onSubmit(form, async ({ endpoint, model, key }) => {
-  $('account-checks').replaceChildren(checkedLine({ text: 'Asking the model two small questions…' }));
-  const tested = await call('account/connect', { endpoint, model, key }).finally(() => $('account-checks').replaceChildren());
+  const tested = await connect({ endpoint, model, key });
+  if (!tested) return;
   $('account-checks').append(...tested.checks.map(({ name, status, detail = 'not tried', cure }) =>
     checkedLine({ text: `${sentence(name)}: ${detail}`, status, note: cure })));
   if (!tested.adopted) return;
   account = tested;
   showAccount();
-  if (tested.checks.some(({ status }) => status !== 'ok')) throw new Error('it is saved, but tasks are likely to fail with this model');
+  if (tested.checks.some(({ status }) => status === 'failed')) throw new Error('it is saved, but tasks are likely to fail with this model');
   $('account-next').focus();
 });
 
