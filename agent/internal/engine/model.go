@@ -53,7 +53,8 @@ type dialogue struct {
 type offer struct {
 	menu         action.Menu
 	instructions string
-	schema       []byte
+	// simpler is for an endpoint that refuses schema.
+	schema, simpler []byte
 }
 
 // Decide implements Decider.
@@ -134,7 +135,7 @@ func (m Model) offerTo(asked *modelBinding, r *run) offer {
 	if r.schema != nil {
 		v.Menu.Data = r.schema.Strict()
 	}
-	made := offer{v.Menu, v.render("instructions.txt"), v.Menu.Schema()}
+	made := offer{v.Menu, v.render("instructions.txt"), v.Menu.Schema(), v.Menu.SimplerSchema()}
 	if asked.caller != nil {
 		made.instructions = v.render("caller.txt")
 	}
@@ -152,6 +153,7 @@ func (r *run) askForActions(ctx context.Context, asked *modelBinding, offered of
 	if err != nil {
 		return err
 	}
+	question.Simpler = offered.simpler
 	reply, err := r.callModel(ctx, asked, question, &d.Step)
 	for isOverflow(err) && r.window.Fold() {
 		question.Stable = r.stableText()

@@ -141,6 +141,21 @@ func TestARunOnMessagesTellsOfAConcessionOnce(t *testing.T) {
 	}
 }
 
+func TestDataPastAProvidersLimitsComesAsTextAndIsChecked(t *testing.T) {
+	f := newFixture(t, counter)
+	schema, err := action.LoadDataSchema([]byte(`{"type":"object","properties":{"total":{"type":"integer"}},"required":["total"]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.config.Schema = schema
+	tooLarge := modeltest.Reply{Status: http.StatusBadRequest, Body: `{"error":{"message":"Invalid schema for response_format 'decision': 103 parameters exceeds limit of 100."}}`}
+	f.play(tooLarge, decide(action.Done{Success: true, Data: []byte(`"{\"total\":\"many\"}"`)}), decide(action.Done{Success: true, Data: []byte(`"{\"total\":3}"`)}))
+	f.wantEnding(history.Success, "")
+	if sent := string(f.requests[1].Schema()); string(f.result.Data) != `{"total":3}` || !strings.Contains(sent, `"actions"`) || strings.Contains(sent, `"total"`) {
+		t.Errorf("got %s under %s", f.result.Data, sent)
+	}
+}
+
 func TestAModelIsNotAskedHowItPointsOnceAnotherWorkerHasFoundOut(t *testing.T) {
 	f := newFixture(t, counter)
 	f.config.Model.Model, f.config.Model.ProfileDir = "home-made", t.TempDir()
