@@ -11,11 +11,11 @@ LONG := EachLibrary|SurveyJS|AGGrid|UnderPlaywright|FinishEachTask|ASampleOfMuta
 # The systems that dist builds for.
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build dist demo test test-long race widgets lint lint-js bench
+.PHONY: build dist demo test test-long race widgets lint lint-js bench live
 
 build:
 	@sh scripts/setup.sh go
-	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/fovea
+	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/fovea
 
 dist:
 	@sh scripts/setup.sh go
@@ -62,3 +62,7 @@ lint-js: $(JS_LINTERS)
 
 bench: build
 	go run ./cmd/bench
+
+# Asks real models, and so costs money. Run it before a release.
+live: build
+	sh scripts/live.sh bin/fovea
