@@ -56,12 +56,16 @@ type Reading struct {
 // Text it holds the page's words, so it is never for a model.
 func (a Act) Sentence() string {
 	done, err := action.Unmarshal(a.Action)
-	if err != nil || len(a.Targets) == 0 {
+	if err != nil {
 		return a.Text
 	}
-	words := action.Sentence(done, action.TargetsOf(a.Targets))
-	if action.HasEffect(done) {
-		words += " (" + string(action.EffectOf(done)) + ")"
+	targets := action.TargetsOf(a.Targets)
+	for i := range targets {
+		targets[i] = targets[i].Plain()
+	}
+	words := action.Sentence(done, targets)
+	if action.EffectOf(done) == action.Irreversible {
+		words += " (cannot be undone)"
 	}
 	return words
 }

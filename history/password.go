@@ -116,7 +116,7 @@ func (h *hider) items(all []Item) []Item {
 }
 
 func (h *hider) step(s Step) Step {
-	h.hide(&s.Task, &s.URL, &s.Title, &s.Rationale, &s.Reasoning, &s.Notes)
+	h.hide(&s.Task, &s.URL, &s.Title, &s.Rationale, &s.Reasoning, &s.Notes, &s.Handover)
 	s.Plan, s.Notices, s.Collected, s.Acts = h.texts(s.Plan), h.texts(s.Notices), h.items(s.Collected), each(s.Acts, h.act)
 	s.Problems = each(s.Problems, func(p *Problem) { h.hide(&p.Text, &p.URL) })
 	return s

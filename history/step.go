@@ -103,6 +103,8 @@ type Step struct {
 	// Zooms is how many of the Crops were asked for. Format 1 leaves it out, and has one for each zoom.
 	Zooms int `json:"zooms,omitempty"`
 
+	// Handover is why a recording gave way just before this step, in words for people.
+	Handover string `json:"handover,omitempty"`
 	// Touched means that a person worked in the browser before this step's actions.
 	Touched bool `json:"touched,omitempty"`
 

@@ -64,15 +64,7 @@ func wordsFor(a Action, targets []Target) string {
 	case Key:
 		return "press " + a.Keys
 	case Scroll:
-		way, by := "down", a.DY
-		switch {
-		case a.DY < 0:
-			way, by = "up", -a.DY
-		case a.DY == 0 && a.DX > 0:
-			way, by = "right", a.DX
-		case a.DY == 0 && a.DX < 0:
-			way, by = "left", -a.DX
-		}
+		way, by := a.way()
 		return fmt.Sprintf("scroll %s %s at %s%%,%s%%", way, decimal(by), decimal(a.X), decimal(a.Y))
 	case Wait:
 		switch {

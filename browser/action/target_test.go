@@ -38,7 +38,13 @@ func TestASentenceNamesTheTargets(t *testing.T) {
 		`shift+double-click the field "Name"`:                      Sentence(Click{Count: 2, Modifiers: []string{"shift"}}, []Target{name}),
 		`type "Ada" into the field "Name", and press Enter`:        Sentence(Type{Text: "Ada", Enter: true}, []Target{name}),
 		`drag the field "Name" to "Edit" in the row "{{product}}"`: Sentence(Drag{}, []Target{name, edit}),
-		`click 3,4`: Sentence(Click{Point: Point{3, 4}}, nil),
+		`click the marked place`:                                   Sentence(Click{Point: Point{3, 4}}, nil),
+		`type "Ada" into "Name"`:                                   Sentence(Type{Text: "Ada"}, []Target{name.Plain()}),
+		`tick "Gift" in the row "Mug"`:                             Sentence(Set{Naming: Naming{On: "Gift", Within: "Mug"}, Checked: true}, nil),
+		`scroll up`:                                                Sentence(Scroll{DY: -300}, nil),
+		`accept the dialog`:                                        Sentence(Dialog{Accept: true}, nil),
+		`finish`:                                                   Sentence(Done{Success: true}, nil),
+		`give up: "Sold out."`:                                     Sentence(Done{Answer: "Sold out."}, nil),
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)

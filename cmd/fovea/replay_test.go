@@ -40,7 +40,9 @@ func TestAReplayNeedsNoKeyAndAHealedOneIsKept(t *testing.T) {
 
 	label.Store("Buy")
 	model, _ = script(t, irreversible, sayOrdered)
-	wantWords(t, replay(exitSuccess, history.Success, true, "first", "--yes", "--base-url", model).Reason, "healed", `no button "Order"`)
+	healed := replay(exitSuccess, history.Success, true, "first", "--yes", "--base-url", model)
+	wantWords(t, healed.Reason, "healed", `no button "Order"`)
+	wantReport(t, healed.RunDir, `no longer fitted before <a class="more" href="#step-1">`, "click &#34;Buy&#34; (cannot be undone)", "finish: ")
 	if again := replay(exitSuccess, history.Success, false, "first", "--yes"); again.ModelCalls != 0 || again.Answer != "Ordered." {
 		t.Errorf("the healed recording gave %+v", again)
 	}

@@ -4,6 +4,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -16,6 +17,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -36,17 +38,19 @@ var (
 
 var pages = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"base":     filepath.Base,
-		"failures": failures,
-		"grouped":  grouped,
-		"indent":   indent,
-		"isCheck":  isCheck,
-		"isWeb":    isWeb,
-		"label":    label,
-		"millis":   func(ms float64) string { return duration(ms, time.Millisecond) },
-		"replayed": func(step history.Step) bool { return step.Model == history.Replayed || step.Model == history.Repeated },
-		"seconds":  func(s float64) string { return duration(s, time.Second) },
-		"style":    func() template.CSS { return template.CSS(style) },
+		"base":         filepath.Base,
+		"failures":     failures,
+		"grouped":      grouped,
+		"indent":       indent,
+		"isCheck":      isCheck,
+		"isWeb":        isWeb,
+		"label":        label,
+		"millis":       func(ms float64) string { return duration(ms, time.Millisecond) },
+		"replayed":     isReplayed,
+		"hasAfter":     hasAfter,
+		"downloadLink": downloadLink,
+		"seconds":      func(s float64) string { return duration(s, time.Second) },
+		"style":        func() template.CSS { return template.CSS(style) },
 		// The hash lets the content security policy allow this sheet and no other.
 		"styleHash": func() string {
 			sum := sha256.Sum256([]byte(style))
@@ -122,6 +126,53 @@ func (p *page) TroubledSteps() []int {
 		}
 	}
 	return numbers
+}
+
+// Turning are the steps that a run's header points to. Each is 0 if there is none.
+type Turning struct {
+	// Fault is where a run that is no success went wrong.
+	Fault int
+	// Handover is the first before which a recording gave way, and Why is the cause.
+	Handover int
+	Why      string
+}
+
+// Turning finds the step whose failure the run's reason gives, or else takes its last.
+func (p *page) Turning() (found Turning) {
+	for step := range p.EachStep() {
+		if found.Handover == 0 && step.Handover != "" {
+			found.Handover, found.Why = step.Number, step.Handover
+		}
+		if p.Status != history.Success && explains(step, p.Reason) {
+			found.Fault = step.Number
+		}
+	}
+	if p.Status != history.Success {
+		found.Fault = cmp.Or(found.Fault, p.Last.Number)
+	}
+	return found
+}
+
+// explains reports whether a step met the cause with which a reason ends.
+func explains(step history.Step, reason string) bool {
+	_, cause, has := strings.Cut(reason, ": ")
+	cause, _, _ = strings.Cut(cause, "; ")
+	return has && cause != "" && (slices.ContainsFunc(step.Notices, func(notice string) bool { return strings.Contains(notice, cause) }) ||
+		slices.ContainsFunc(step.Acts, func(act history.Act) bool { return act.Error != "" && strings.Contains(reason, act.Error) }))
+}
+
+// hasAfter is false for a replayed step after which no picture was taken, and which so has the one from before it.
+func hasAfter(step history.Step) bool {
+	return step.After != "" && (step.After != step.Before || !isReplayed(step))
+}
+
+func isReplayed(step history.Step) bool {
+	return step.Model == history.Replayed || step.Model == history.Repeated
+}
+
+// downloadLink is the address of a download, from the report.
+func downloadLink(path string) string {
+	return history.DownloadsDir + "/" + url.PathEscape(filepath.Base(path))
 }
 
 // BeginsTask reports whether step belongs to another task than the last one shown. A check is

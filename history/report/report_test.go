@@ -122,9 +122,32 @@ func TestHostileTextAddsNoElementLinkOrPicture(t *testing.T) {
 			t.Errorf("the page has a <%s>", node.Data)
 		}
 		for _, attr := range node.Attr {
-			if (attr.Key == "href" || attr.Key == "src") && !slices.Contains([]string{frame, "#step-1"}, attr.Val) {
+			if (attr.Key == "href" || attr.Key == "src") && !slices.Contains([]string{frame, "#step-1", "downloads/script%3E%3Ciframe%20src=x%3E"}, attr.Val) {
 				t.Errorf("<%s> points to %q", node.Data, attr.Val)
 			}
 		}
+	}
+}
+
+func TestAHeaderPointsToTheStepAtFault(t *testing.T) {
+	for reason, want := range map[string]string{
+		"a submit failed: POST /pay answered 500": "See step 2, where it went wrong",
+		"the model could not do the task":         "See step 3, where it ended",
+	} {
+		folder, _ := newRun(t, history.Run{})
+		check(t, folder.Append(history.Step{Number: 1, Acts: []history.Act{{Outcome: history.Refused, Error: "the target moved"}}}))
+		check(t, folder.Append(history.Step{Number: 2, Notices: []string{"POST /pay answered 500."}}))
+		check(t, folder.Append(history.Step{Number: 3}))
+		check(t, folder.Finish(history.Result{Status: history.Failed, Reason: reason}))
+		wantInOrder(t, render(t, folder.Dir()), want, "Step 1")
+	}
+}
+
+func TestAReplayedEntryIsNotShownAsNoChange(t *testing.T) {
+	folder, frame := newRun(t, history.Run{})
+	check(t, folder.Append(history.Step{Number: 1, Model: history.Replayed, Before: frame, After: frame}))
+	check(t, folder.Finish(history.Result{}))
+	if page := render(t, folder.Dir()); strings.Contains(page, "After") {
+		t.Error("the picture from before the step stands for its result")
 	}
 }

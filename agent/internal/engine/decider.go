@@ -145,7 +145,11 @@ func Fallback(first, second Decider) Decider {
 			o.Refusal, o.run.handover = nil, o.Session.line(o.handover.ForPeople(), longestNotice)
 			o.run.marks = o.handover.Marks
 		}
-		return second.Decide(ctx, o)
+		decision, err := second.Decide(ctx, o)
+		if o.handover != nil {
+			decision.Handover = o.run.handover
+		}
+		return decision, err
 	})
 }
 
