@@ -47,7 +47,7 @@ type (
 	Tab = page.TabInfo
 	// Crop is a picture of one region of the screen.
 	Crop = screen.Crop
-	// Problem is a fault of a page that no picture need show. It is for reports, not for a model.
+	// Problem is a fault of a page that no picture need show. It is for reports and callers, not for a model.
 	Problem = page.Problem
 )
 
@@ -74,6 +74,9 @@ func (b *Browser) Look(ctx context.Context) (Screen, error) {
 	}
 	return s, nil
 }
+
+// TakeProblems returns those that have come up since the last Screen, which the next then lacks.
+func (b *Browser) TakeProblems() []Problem { return b.window.TakeProblems(false) }
 
 // Address returns the address of the current tab, unredacted, or "" if Chrome does not answer.
 func (b *Browser) Address() string {

@@ -82,6 +82,13 @@ const Replayed = "replay"
 // Repeated is the Model of a step that does for another item what the model has just done.
 const Repeated = "repeat"
 
+// Caller and Client are the Models of steps that a shell's and an MCP client's agent decided. Unlike
+// a model, such an agent remembers every screen.
+const (
+	Caller = "caller"
+	Client = "client"
+)
+
 // Step is one turn, and one line of steps.jsonl.
 type Step struct {
 	Number  int       `json:"step"`

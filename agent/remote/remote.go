@@ -24,7 +24,7 @@ import (
 // The title of a caller's run, and what its steps have in place of a model's name.
 const (
 	CallerTitle = "Actions and tasks from a client"
-	callerName  = "client"
+	callerName  = history.Client
 )
 
 // Task is one thing to do in a Session.
@@ -105,9 +105,8 @@ func (s *Session) turn(ctx context.Context, call Call, vars map[string]string) (
 			for i, a := range d.Actions {
 				if wait, waits := a.(action.Wait); waits {
 					wait.Seconds = min(wait.Seconds, longestWait)
-					a = wait
+					d.Actions[i] = wait
 				}
-				d.Actions[i] = action.Variables(vars).FillIn(a)
 			}
 			d.Rationale = fmt.Sprintf("The client acts on %q", guard.Line(d.URL, longestURL))
 			return nil

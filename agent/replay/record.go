@@ -39,6 +39,9 @@ type recorder struct {
 	// skipsReplayed is for the part of a task that the model took over.
 	skipsReplayed bool
 
+	// recalls means that the run's answer may come from any screen.
+	recalls bool
+
 	folder *os.Root
 	steps  []caused
 	// own is the task, and the actions so far in the model's words.
@@ -71,6 +74,7 @@ func (r *recorder) record(runDir string, first, last int) (*Recording, error) {
 	}
 	if r.keepsReadings && run.Last.Task == "" {
 		asOneTask(turns)
+		r.recalls = answersFromMemory(turns, run.Task)
 	}
 	if err := r.addTurns(turns); err != nil {
 		return nil, fmt.Errorf("%s: %w", runDir, err)
@@ -91,6 +95,21 @@ func asOneTask(turns []history.Step) {
 		turns[i].Task = ""
 		turns[i].Acts = slices.DeleteFunc(turns[i].Acts, func(act history.Act) bool { return strings.HasPrefix(act.Text, action.Done{}.Type()) })
 	}
+}
+
+// answersFromMemory reports whether a run ends with something that may have been read, by an agent that needs no notes for that.
+func answersFromMemory(turns []history.Step, own string) (may bool) {
+	for _, turn := range turns {
+		for _, act := range turn.Acts {
+			a, _ := action.Unmarshal(act.Action) // A damaged one is reported as its turn is added.
+			if done, ends := a.(action.Done); ends {
+				may = (turn.Model == history.Caller || turn.Model == history.Client) && mayHoldReading(done, own)
+			} else {
+				own += "\n" + act.Text
+			}
+		}
+	}
+	return may
 }
 
 func (r *recorder) addTurns(turns []history.Step) error {
@@ -136,6 +155,10 @@ func (r *recorder) addTurn(turn history.Step) error {
 			r.add(Step{handover: "no words lead back to the place of the value that was read; read it where it has a label, a column or words around it"})
 		case len(acts[i].ReadFrom) > 0:
 			r.add(Step{handover: source.Unread})
+		case is[action.Text](Step{action: a}):
+			if r.recalls {
+				r.add(Step{handover: "the run's answer may come from a page's text, which it kept no picture of"})
+			}
 		case !action.Observes(a) || is[action.Read](Step{action: a}):
 			err = r.addAction(a, acts[i], turn.Before)
 		case !r.keepsReadings && is[action.Done](Step{action: a}):
@@ -154,7 +177,7 @@ func (r *recorder) addTurn(turn history.Step) error {
 
 // addReading keeps the screen that a turn began on, if the model took something from it.
 func (r *recorder) addReading(turn history.Step, actions []action.Action) error {
-	reads, zooms := turn.Notes != "", 0
+	reads, zooms := turn.Notes != "" || r.recalls, 0
 	for _, a := range actions {
 		// The words that it expected stand for the screen that a done would have seen.
 		done, _ := a.(action.Done)

@@ -217,6 +217,8 @@ type (
 		// From is where the text stood once it has been read. It then takes the place of the box.
 		From *place.Source `json:"-"`
 	}
+	// Text tells a caller the page's text. No model is offered it.
+	Text struct{}
 	// Collect adds what the model read to the result.
 	Collect struct {
 		Items []string `json:"items"`
@@ -289,6 +291,7 @@ var catalog = []declaration{
 		asTool("return the box's exact content. whole takes the enclosing list or table, off screen too"),
 	declare(Read{}, Looks|ReadsBox, "keep the box's exact text, one value without its label, as {{name}}, which later actions and the answer may hold").
 		asTool("keep the box's exact text, one value without its label, as {{name}}, which later actions may hold"),
+	declare(Text{}, Looks, "tell the page's text at this point, off screen too, with its fields' values. It costs less than a picture"),
 	declare(Viewport{}, 0, "give the screen another size, only if the task asks for that"),
 	declare(Collect{}, Looks|Reports|InLoop, "add what you read to the result"),
 	declare(Wait{}, Waits, "until text shows, or is gone, and else it fails; with no text, that long, unless the screen changes first. 60 seconds at most").
@@ -343,6 +346,7 @@ func (Find) Type() string     { return "find" }
 func (Zoom) Type() string     { return "zoom" }
 func (Copy) Type() string     { return "copy" }
 func (Read) Type() string     { return "read" }
+func (Text) Type() string     { return "text" }
 func (Collect) Type() string  { return "collect" }
 func (Wait) Type() string     { return "wait" }
 func (Ask) Type() string      { return "ask" }

@@ -25,6 +25,8 @@ type Menu struct {
 	Data json.RawMessage
 	// Rows is for the rows of a sheet: a value may be a {{Column}}, and done names the unused ones.
 	Rows bool
+	// Caller offers Text, for a program that answers in place of a model.
+	Caller bool
 	// Repeats offers Repeat.
 	Repeats bool
 	// Own are the actions that a program adds.
@@ -40,7 +42,7 @@ type Own struct {
 func (m Menu) offered() []declaration {
 	return slices.DeleteFunc(slices.Clone(catalog), func(d declaration) bool {
 		return d.name == Upload{}.Type() && len(m.Files) == 0 || d.name == Call{}.Type() && len(m.Own) == 0 ||
-			d.name == Repeat{}.Type() && !m.Repeats || d.name == Viewport{}.Type() && m.Rows
+			d.name == Repeat{}.Type() && !m.Repeats || d.name == Viewport{}.Type() && m.Rows || d.name == Text{}.Type() && !m.Caller
 	})
 }
 

@@ -276,6 +276,13 @@ func (a *Wait) clamp() {
 	a.Seconds = min(a.Seconds, maxWaitSeconds)
 }
 
+func (*Text) resolve(r reader) error {
+	if !r.menu.Caller && !r.stored {
+		return errors.New("it is not offered; zoom to read small print")
+	}
+	return nil
+}
+
 func (*Viewport) resolve(r reader) error {
 	if r.menu.Rows && !r.stored {
 		return errors.New("it is not offered for a row, since the size would stay for the next")

@@ -34,7 +34,7 @@ func (a *app) answerCommand() *cobra.Command {
 	return a.wire(&cobra.Command{
 		Use:   "answer ID REPLY...",
 		Short: "Answer a request of --model caller",
-		Long:  answerHelp + action.Menu{Repeats: true, Files: []string{"the name of a --file"}}.Guide(),
+		Long:  answerHelp + action.Menu{Caller: true, Repeats: true, Files: []string{"the name of a --file"}}.Guide(),
 		Example: `  fovea answer k3fab-1 'type "Ann" into "Name"' 'click 624,117 submit'
   fovea answer k3fab-2 '{"actions":[{"type":"done","success":true,"answer":"Saved"}]}'
   fovea answer k3fab-3 - < reply.txt`,

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -107,8 +108,8 @@ func TestACallerDoesARunAndHearsOnlyWhatIsNew(t *testing.T) {
 	wantWords(t, u.run(exitBadInput, "answer", first.Request, sign, "click 9000,1").stderr.String(), "off the screen", "answer "+first.Request+" again")
 	wantWords(t, newUser(t).run(exitBadInput, "answer", first.Request, sign).stderr.String(), "there is no job")
 	site.want(t)
-	second := u.waiting("decision", "answer", first.Request, sign)
-	wantWords(t, second.Text, `Page error: "Error: no"`, fmt.Sprintf("Failed request: 404 at %q", site.url+"/gone.png"))
+	second := u.waiting("decision", "answer", first.Request, `type "{{GUEST}}" into "Name"; text; click "Sign" submit; text`)
+	wantWords(t, second.Text, "> Marmalade\n", "Name | [•••]", "> Thank you", `Page error after click on "Sign" (submit): "Error: no"`, fmt.Sprintf(": 404 at %q", site.url+"/gone.png"))
 	if strings.Contains(second.Text, "Task:") || strings.Contains(second.Text, "fovea answer") || len(second.Pictures) != 1 {
 		t.Errorf("the second request repeats the first: %+v", second)
 	}
@@ -118,8 +119,8 @@ func TestACallerDoesARunAndHearsOnlyWhatIsNew(t *testing.T) {
 		t.Errorf("shown again, it is %+v", again)
 	}
 
-	result := u.run(exitSuccess, "answer", second.Request, `{"actions":[{"type":"done","success":true,"answer":"Signed."}]}`).result(history.Success)
-	if result.Answer != "Signed." || result.ModelCalls != 2 {
+	result := u.run(exitSuccess, "answer", second.Request, `{"actions":[{"type":"done","success":true,"answer":"The book is signed."}]}`).result(history.Success)
+	if result.Answer != "The book is signed." || result.ModelCalls != 2 {
 		t.Errorf("the result is %+v", result)
 	}
 	site.want(t, "Zebulon Quist")
@@ -168,9 +169,9 @@ func TestAJobThatCannotStartEndsAsItsCommandWould(t *testing.T) {
 func TestACallerRecordsATestThatPassesFrozen(t *testing.T) {
 	t.Parallel()
 	u, site := newUser(t), newGuestBook(t)
-	u.write("book.yaml", "url: "+site.url+"\ntests:\n  - name: signing\n    steps:\n      - do: sign as Ann\n      - check: the guest is thanked\n")
+	u.write("book.yaml", "url: "+site.url+"\nvars: {guest: Ann}\ntests:\n  - name: signing\n    steps:\n      - do: sign as {{guest}}\n      - check: the guest is thanked\n")
 	do := u.waiting("decision", "test", "book.yaml", "--model", "caller", "--json")
-	check := u.waiting("check", "answer", do.Request, `type "Ann" into "Name"`, `click "Sign" submit`, "done")
+	check := u.waiting("check", "answer", do.Request, `type "{{guest}}" into "Name"`, `click "Sign" submit`, "done")
 	wantWords(t, check.Text, "Statement: the guest is thanked", "Page error")
 	wantWords(t, u.run(exitBadInput, "answer", check.Request, "click 5,5").stderr.String(), "this request is a check")
 	u.run(exitSuccess, "answer", check.Request, `yes 0,0,600,60 "Thank you for signing"`)
@@ -196,4 +197,20 @@ func TestACallerSurveysForAnExploration(t *testing.T) {
 	wantWords(t, survey.Text, "propose what to try", `"more_below"`)
 	wantWords(t, u.run(exitBadInput, "answer", survey.Request, "yes").stderr.String(), "no survey")
 	u.run(exitSuccess, "answer", survey.Request, `{"observed":"One button."}`).result(history.Success)
+}
+
+func TestAnAnswerThatACallerRememberedIsNotReplayedOnceItsScreenHasChanged(t *testing.T) {
+	t.Parallel()
+	u, site := newUser(t).impatient(), servePage(t, "")
+	var price atomic.Int32
+	price.Store(18)
+	site.Mux.HandleFunc("/price", func(w http.ResponseWriter, _ *http.Request) {
+		site.Write(w, fmt.Sprintf(`<h1>The mug costs %d</h1><a href=/>Home</a>`, price.Load()))
+	})
+	first := u.waiting("decision", "run", "find the price", "--url", site.URL+"/price", "--model", "caller", "--json", "--out", "run")
+	home := u.waiting("decision", "answer", first.Request, "goto /")
+	u.run(exitSuccess, "answer", home.Request, `done "18"`)
+	u.run(exitSuccess, "replay", "run")
+	price.Store(25)
+	u.run(exitTaskFailed, "replay", "run")
 }

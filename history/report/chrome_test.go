@@ -55,7 +55,9 @@ func (r reader) box(words string) image.Rectangle {
 
 func (r reader) click(at image.Point) browser.Screen {
 	r.t.Helper()
-	_, err := r.Do(r.t.Context(), action.Click{Point: action.Point{X: float64(at.X), Y: float64(at.Y)}, Button: "left", Count: 1})
+	click := action.Click{Point: action.Point{X: float64(at.X), Y: float64(at.Y)}, Button: "left", Count: 1}
+	check(r.t, r.Aim(r.t.Context(), []action.Action{click}))
+	_, err := r.Do(r.t.Context(), click)
 	check(r.t, err)
 	screen, err := r.Look(r.t.Context())
 	check(r.t, err)

@@ -88,6 +88,9 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		if err := r.noteConsequences(ctx, t, i); err != nil {
 			return err
 		}
+		if t.isCallers && t.pending == nil && !action.Observes(a) {
+			r.noteProblems(r.browser.TakeProblems(), act.Text)
+		}
 		if stops, err := wasRefused(); err != nil {
 			return err
 		} else if stops {
@@ -296,6 +299,8 @@ func (p performer) Do(ctx context.Context, a action.Action) error {
 		return r.collect(t, r.fillEach(a.Items), "")
 	case action.Call:
 		return r.call(ctx, t, a)
+	case action.Text:
+		return r.tellText(ctx, t)
 	case action.Read:
 		return r.read(ctx, t, a)
 	}

@@ -15,7 +15,10 @@ import (
 )
 
 // CallerName is the model's name that stands for a Caller.
-const CallerName = "caller"
+const CallerName = history.Caller
+
+// mostCommands is a Caller's default for Config.MaxActions.
+const mostCommands = 100
 
 // Caller is a program that answers in place of a model. Unlike a model, it remembers what it was
 // told, and hears of the page's errors. Several Sessions may ask it at once.
@@ -52,7 +55,7 @@ type Request struct {
 
 // WithCaller returns a Config under which a Caller is asked in place of a model.
 func WithCaller(c Config, caller Caller) Config {
-	c.caller = caller
+	c.caller, c.MaxActions = caller, cmp.Or(c.MaxActions, mostCommands)
 	return c
 }
 
@@ -60,7 +63,7 @@ func WithCaller(c Config, caller Caller) Config {
 func (s *Session) askCaller(ctx context.Context, asked *modelBinding, request Request, step *history.Step) error {
 	// The date is told once.
 	request.Task, request.News = strings.Replace(request.Task, s.today(), "", 1), strings.Replace(request.News, s.today(), "", 1)
-	request.Instructions, request.News = request.Instructions+"\n"+s.today(), s.tellProblems()+request.News
+	request.Instructions, request.News = request.Instructions+"\n"+s.today(), s.tellCaller()+request.News
 	_, err := s.pay(ctx, 0, step, func() (model.Reply, error) { return model.Reply{Calls: 1}, asked.caller.Ask(ctx, request) })
 	return err
 }

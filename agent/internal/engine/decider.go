@@ -59,6 +59,8 @@ type Decision struct {
 	success string
 	// isTraced has the sources of its values looked for.
 	isTraced bool
+	// isCallers has each of the page's errors put down to its action.
+	isCallers bool
 	// bySight has the next picture decoded early, and compared for the stop rules.
 	bySight bool
 	// mayEscalate means that a stronger model has the next turn if this one fails.

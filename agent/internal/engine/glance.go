@@ -9,7 +9,7 @@ func (s *Session) Glance(ctx context.Context, beforeAction bool) error {
 	if err != nil {
 		return err
 	}
-	s.noteProblems(now.Problems)
+	s.noteProblems(now.Problems, "")
 	if s.screen.Size, s.screen.Tabs, s.screen.Current = now.Size, now.Tabs, now.Current; s.stale {
 		s.frame, s.screen.Events = "", now.Events
 	}

@@ -20,8 +20,9 @@ import (
 // run is a task in progress.
 type run struct {
 	*Session
-	task                     string
-	vars, cells              action.Variables
+	task string
+	// given are the Task's Variables, and vars also the origin and what has been read.
+	given, vars, cells       action.Variables
 	schema                   *action.DataSchema
 	mayBeRejected, isChecked bool
 	// pageBehind is the last page that a model was shown and that could be read. clearPages has the last without a dialog.

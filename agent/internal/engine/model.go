@@ -110,7 +110,7 @@ func (v Viewer) Decide(ctx context.Context, o Observation, name string, choose f
 		r.whereabouts = describeValues(r.values, seen.Page, d.view)
 	}
 	err := choose(&d, screen)
-	resolvePaths(d.Actions, r.screen.Tabs[r.screen.Current].URL)
+	r.spellOut(&d)
 	reading.Wait()
 	seen.Notes, r.sheets = d.Notes, nil
 	if seen.Page != nil && len(seen.Page.Lines) > 0 {

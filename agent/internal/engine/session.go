@@ -44,8 +44,8 @@ type Session struct {
 	// problems, and that a person has touched the browser, wait for the next step that is recorded.
 	problems []history.Problem
 	touched  bool
-	// untold are the problems that wait for a caller.
-	untold []history.Problem
+	// untold is what waits for a caller.
+	untold untold
 	// outside is the run that single turns belong to, or nil.
 	outside *run
 	// lastPress is the latest action that could have opened a dialog.
@@ -167,7 +167,7 @@ func (s *Session) Look(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.noteProblems(screen.Problems)
+	s.noteProblems(screen.Problems, "")
 	s.screen, s.events, s.stale = screen, slices.Clone(screen.Events), false
 	if s.config.OnScreen != nil {
 		s.config.OnScreen(screen)
@@ -258,7 +258,7 @@ func (s *Session) Close(end Outcome, failure error) (history.Result, error) {
 		}
 		s.closeBrowser()
 	}
-	s.tellLastProblems()
+	s.tellTheRest()
 	if failure != nil {
 		failure = s.RedactError(failure)
 		end = Outcome{Status: history.Errored, Reason: failure.Error()}

@@ -86,6 +86,7 @@ func (s *Session) TurnWith(ctx context.Context, vars map[string]string, decider 
 	if s.outside == nil {
 		s.outside = s.newRun(Task{Text: s.title, Variables: vars})
 	}
+	s.outside.given = vars
 	maps.Copy(s.outside.vars, vars)
 	s.outside.progress = progress{}
 	t, err := s.outside.takeTurn(ctx, decider)
@@ -103,7 +104,7 @@ func (s *Session) newRun(task Task) *run {
 	r := &run{
 		Session: s, task: s.secrets.RedactOwn(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables),
 		schema: cmp.Or(task.Schema, s.config.Schema), mayBeRejected: task.MayBeRejected, window: history.NewWindow(s.config.History),
-		mustRead: task.Reads, isChecked: task.IsChecked, cells: task.Cells,
+		mustRead: task.Reads, isChecked: task.IsChecked, cells: task.Cells, given: task.Variables,
 	}
 	given := append(slices.Collect(maps.Values(task.Variables)), r.task, s.config.Hint, s.config.URL)
 	r.dialogue = dialogue{

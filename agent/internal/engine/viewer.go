@@ -40,7 +40,9 @@ func NewViewer(c Config, optics overlay.Optics) Viewer {
 
 // CallerViewer is the Viewer of a calling program.
 func CallerViewer(c Config) Viewer {
-	return NewViewer(c, overlay.Optics{Style: overlay.DefaultStyle, Units: overlay.Pixels})
+	v := NewViewer(c, overlay.Optics{Style: overlay.DefaultStyle, Units: overlay.Pixels})
+	v.Menu.Caller = true
+	return v
 }
 
 // Coordinates is a sentence on how to point.
@@ -54,27 +56,29 @@ func (v Viewer) Begin(o Observation, name string) (Decision, action.Screen) {
 	for _, mark := range s.screen.Marks {
 		screen.Marks = append(screen.Marks, mark.Min.Add(mark.Max).Div(2))
 	}
-	return Decision{Step: s.newStep(o.run.task, name), view: view, success: "the model saw the task done", bySight: true}, screen
+	return Decision{Step: s.newStep(o.run.task, name), view: view, success: "the model saw the task done", bySight: true, isCallers: v.Menu.Caller}, screen
 }
 
 // Show words the latest look and draws it, with the screen last. It shows each notice, error and close-up once.
 func (v Viewer) Show(s *Session) (notices, tabs string, pictures []model.Part, err error) {
-	notices = s.describeNotices() + s.tellProblems()
+	notices = s.tellCaller() + s.describeNotices()
 	pictures, err = s.screenParts(v.optics.View(s.screen.Frame.Size()))
 	s.events, s.screen.Crops = nil, nil
 	return notices, s.describeTabs(), pictures, err
 }
 
-// resolvePaths puts the origin of the page that was seen before each address that is only a path.
-func resolvePaths(actions []action.Action, seen string) {
-	page, err := url.Parse(seen)
-	if err != nil || page.Host == "" {
-		return
-	}
-	for i, a := range actions {
-		if visit, is := a.(action.Goto); is && strings.HasPrefix(visit.URL, "/") && !strings.HasPrefix(visit.URL, "//") {
-			visit.URL = page.Scheme + "://" + page.Host + visit.URL
-			actions[i] = visit
+// spellOut puts the task's variables in place of their slots, which a test's author may write as its file
+// does, and the page's origin before each address that is only a path.
+func (r *run) spellOut(d *Decision) {
+	page, err := url.Parse(r.screen.Tabs[r.screen.Current].URL)
+	for i, a := range d.Actions {
+		if d.Middleware == nil {
+			a = r.given.FillIn(a)
 		}
+		if visit, is := a.(action.Goto); is && err == nil && page.Host != "" && strings.HasPrefix(visit.URL, "/") && !strings.HasPrefix(visit.URL, "//") {
+			visit.URL = page.Scheme + "://" + page.Host + visit.URL
+			a = visit
+		}
+		d.Actions[i] = a
 	}
 }
