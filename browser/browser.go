@@ -47,6 +47,10 @@ type (
 	Pool = page.Pool
 	// Refusal is an action that was refused or did not work. The browser is fine.
 	Refusal = page.Refusal
+	// Copied is what a copy took, and where it stood.
+	Copied = controls.Copied
+	// CopiedItem is one of its lines, links or rows.
+	CopiedItem = controls.CopiedItem
 )
 
 // ErrGone is wrapped by every error that means that there is no browser any more.
@@ -125,6 +129,9 @@ func (b *Browser) Start(ctx context.Context, address string) error {
 	}
 	return err
 }
+
+// LastCopy returns the items that Do last returned, with their places. They are the caller's to change.
+func (b *Browser) LastCopy() Copied { return b.controls.LastCopy }
 
 // Version names the browser, such as "Chrome/156.0.8078.73".
 func (b *Browser) Version() string { return b.window.Chrome.About.Product }

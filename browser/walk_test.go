@@ -83,6 +83,49 @@ func TestCopyWholeTakesTheEarlierRowsOfAChatAndReturnsToItsEnd(t *testing.T) {
 	}
 }
 
+// wheeledList is 300 pixels high and scrolls nothing. At a turn of the wheel it moves, and draws the 12 of its
+// rows of 30 pixels that are in view.
+func wheeledList(row string, count int, step string) string {
+	return fmt.Sprintf(`<p>Orders<div id=list style="height:300px; width:600px; overflow:hidden"><div id=rows></div></div><script>var offset = 0;
+		const draw = () => { const first = offset / 30 | 0; rows.style.transform = 'translateY(' + -offset %% 30 + 'px)';
+			rows.innerHTML = Array.from({length: Math.min(12, %[2]d - first)}, (_, i) => '<div class=row style=height:30px>' + (%[1]s)(first + i + 1) + '</div>').join('') };
+		draw(); list.onwheel = (e) => { offset = Math.max(0, Math.min(offset + %[3]s, %[2]d * 30 - 300)); draw(); return false }</script>`, row, count, step)
+}
+
+func TestCopyWholeFollowsAListThatMovesItsRowsWithoutScrolling(t *testing.T) {
+	t.Parallel()
+	const order = `(n) => 'Order ' + n + '.'`
+	var withStates []string
+	for _, line := range numberedItems("Order %d.", 25) {
+		withStates = append(withStates, line, "Paid")
+	}
+	for name, c := range map[string]struct {
+		body string
+		want []string
+		part string
+	}{
+		"by the pixel":        {wheeledList(order, 40, "e.deltaY"), numberedItems("Order %d.", 40), ""},
+		"by the notch":        {wheeledList(order, 22, "Math.sign(e.deltaY) * 120"), numberedItems("Order %d.", 22), ""},
+		"with lines alike":    {wheeledList(`(n) => '<div style=float:left>Order ' + n + '.</div><div>Paid</div>'`, 25, "e.deltaY"), withStates, ""},
+		"with all rows alike": {wheeledList(`() => 'Same'`, 40, "e.deltaY"), nil, "could not be followed to its end"},
+		"by the page":         {wheeledList(order, 40, "Math.sign(e.deltaY) * 360"), nil, "could not be followed to its end"},
+		"by no wheel":         {wheeledList(order, 40, "0"), nil, "goes on past its end"},
+		"that is short":       {wheeledList(order, 10, "e.deltaY"), numberedItems("Order %d.", 10), ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			v := open(t, c.body)
+			offset := func() float64 { return v.scrollOf("({scrollTop: offset})") }
+			v.do(action.Scroll{Point: at(100, 200), DY: 100})
+			stood, got := offset(), v.do(copyWhole("text", 0, 100, 300, 90))
+			if c.part != "" {
+				v.wantNotice(c.part)
+			} else if v.wantNoEvents(); !slices.Equal(got, c.want) || offset() != stood {
+				t.Errorf("copied %q, and left the list at %v and not %v", got, offset(), stood)
+			}
+		})
+	}
+}
+
 func TestCopyWholeSaysWhenItIsAPart(t *testing.T) {
 	t.Parallel()
 	v := open(t, virtualList("role=grid aria-rowcount=90 aria-colcount=5", gridHead, gridRow, 20, 0))

@@ -55,7 +55,7 @@ type Session struct {
 
 	// result holds the totals so far.
 	result    history.Result
-	collected []string
+	collected collections
 	passwords history.Passwords
 	// values are what has been read, by name.
 	values  action.Variables
@@ -188,7 +188,7 @@ func (s *Session) Refresh(ctx context.Context) error {
 func (s *Session) Totals() history.Result { return s.result }
 
 // ForgetCollected lets the items that have been collected count as new again.
-func (s *Session) ForgetCollected() { s.collected = nil }
+func (s *Session) ForgetCollected() { s.collected = collections{} }
 
 // Warn tells the person something, through Config.OnWarning.
 func (s *Session) Warn(text string) { s.config.OnWarning(text) }

@@ -24,6 +24,8 @@ type Controls struct {
 
 	// Cells are all the values of the user's data that is being entered.
 	Cells []string
+	// LastCopy is what the last copy took.
+	LastCopy Copied
 
 	clipboard clipping
 	// highlighted is the document that shows the match of the last find.

@@ -29,9 +29,10 @@ type copyRequest struct {
 }
 
 type copiedItem struct {
-	Text string `json:"text"`
-	// IsListed is set if a walk through its list would come by it.
-	IsListed bool `json:"isListed"`
+	CopiedItem
+	// IsListed is set if a walk through its list would come by it, and IsWheeled if the wheel would move it.
+	IsListed  bool `json:"isListed"`
+	IsWheeled bool `json:"isWheeled"`
 }
 
 func (p performer) copy(ctx context.Context, a action.Copy) ([]string, error) {
@@ -46,7 +47,15 @@ func (p performer) copy(ctx context.Context, a action.Copy) ([]string, error) {
 		return nil, err
 	}
 	found = slices.DeleteFunc(found, func(item page.Finding[copiedItem]) bool { return screen.IsInPDFViewer(item.In) })
-	var items, lacks []string
+	var from CopiedFrom
+	if len(found) > 0 {
+		if from, err = page.Inspect[CopiedFrom](ctx, found[0].In.Frame, "copiedFrom", page.Empty{}); err != nil {
+			return nil, err
+		}
+		from.Document, from.Address = found[0].In.Frame.Document(), p.window.Secrets.Redact(from.Address)
+	}
+	var items []CopiedItem
+	var lacks []string
 	for len(found) > 0 {
 		n := 1
 		for n < len(found) && found[n].In == found[0].In {
@@ -60,7 +69,7 @@ func (p performer) copy(ctx context.Context, a action.Copy) ([]string, error) {
 	}
 	size := 0
 	for _, item := range items {
-		size += len(item)
+		size += len(item.Text)
 	}
 	switch {
 	case len(items) == 0 && p.screen.Seen().ShowsPDF():
@@ -73,14 +82,16 @@ func (p performer) copy(ctx context.Context, a action.Copy) ([]string, error) {
 	if len(lacks) > 0 {
 		p.window.Notify(event.Event{Kind: event.PartOfWhole, Detail: strings.Join(slices.Compact(lacks), "; ")})
 	}
-	return p.window.Secrets.RedactEach(items), nil
+	texts := p.window.Secrets.RedactEach(textsOf(items))
+	p.LastCopy = Copied{withTexts(items, texts), from}
+	return texts, nil
 }
 
 // passingItem is an item that a walk came by, with the corner of its row in the list's content.
 type passingItem struct {
-	Text string `json:"item"`
-	Top  int    `json:"top"`
-	Left int    `json:"left"`
+	Item CopiedItem `json:"item"`
+	Top  int        `json:"top"`
+	Left int        `json:"left"`
 }
 
 // tableSize is what a grid says of itself. A count that it does not know is 0 or less.
@@ -91,29 +102,34 @@ type tableSize struct {
 }
 
 // completeCopy adds to the items of one document those that its list has not drawn, and says what is still lacking.
-func (p performer) completeCopy(ctx context.Context, drawn []page.Finding[copiedItem], isWhole bool) (items, lacks []string, err error) {
+func (p performer) completeCopy(ctx context.Context, drawn []page.Finding[copiedItem], isWhole bool) (items []CopiedItem, lacks []string, err error) {
 	for _, item := range drawn {
-		items = append(items, item.Value.Text)
+		items = append(items, item.Value.CopiedItem)
 	}
 	if !isWhole {
 		return items, nil, nil
 	}
 	root := drawn[0].In
+	isPassed := func(item page.Finding[copiedItem]) bool { return item.Value.IsListed }
 	rows, shortfall, err := p.walkCopiedList(ctx, root)
+	if rows == nil && shortfall == "" && err == nil {
+		isPassed = func(item page.Finding[copiedItem]) bool { return item.Value.IsWheeled }
+		rows, shortfall, err = p.wheelCopiedList(ctx, root)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
 	if rows != nil && len(rows) == 0 {
 		shortfall = cmp.Or(shortfall, "changes as it scrolls, and its other rows could not be followed")
 	} else if rows != nil {
-		at := slices.IndexFunc(drawn, func(item page.Finding[copiedItem]) bool { return item.Value.IsListed })
+		at := slices.IndexFunc(drawn, isPassed)
 		if at < 0 {
 			at = len(drawn)
 		}
 		items = append(items[:at], rows...)
 		for _, item := range drawn[at:] {
-			if !item.Value.IsListed {
-				items = append(items, item.Value.Text)
+			if !isPassed(item) {
+				items = append(items, item.Value.CopiedItem)
 			}
 		}
 	}
@@ -131,7 +147,7 @@ func (p performer) completeCopy(ctx context.Context, drawn []page.Finding[copied
 }
 
 // walkCopiedList returns nil rows, and not just none, for a list that has drawn all of its own.
-func (p performer) walkCopiedList(ctx context.Context, root *page.Element) (rows []string, shortfall string, err error) {
+func (p performer) walkCopiedList(ctx context.Context, root *page.Element) (rows []CopiedItem, shortfall string, err error) {
 	course, err := page.Inspect[*screen.Course](ctx, root.Frame, "copiedList", page.Empty{})
 	if course == nil || err != nil {
 		return nil, "", err
@@ -139,14 +155,23 @@ func (p performer) walkCopiedList(ctx context.Context, root *page.Element) (rows
 	var passed []passingItem
 	shortfall, err = p.screen.WalkIfRedrawn(ctx, p.tab, root, *course, func() (bool, error) {
 		items, err := page.Inspect[[]passingItem](ctx, root.Frame, "copyPassing", page.Empty{})
-		passed, rows = append(passed, items...), []string{}
+		passed, rows = append(passed, items...), []CopiedItem{}
 		return len(passed) > mostCopiedItems, err
 	})
 	slices.SortStableFunc(passed, func(a, b passingItem) int { return cmp.Or(a.Top-b.Top, a.Left-b.Left) })
 	for _, item := range passed {
-		if strings.TrimSpace(item.Text) != "" {
-			rows = append(rows, item.Text)
+		if strings.TrimSpace(item.Item.Text) != "" {
+			rows = append(rows, item.Item)
 		}
+	}
+	return rows, shortfall, err
+}
+
+// wheelCopiedList returns nil rows for a list that the wheel does not move.
+func (p performer) wheelCopiedList(ctx context.Context, root *page.Element) (rows []CopiedItem, shortfall string, err error) {
+	passed, shortfall, err := p.screen.WheelThrough(ctx, p.tab, root.Frame, mostCopiedItems)
+	for _, row := range passed {
+		rows = append(rows, CopiedItem{Text: row.Text, Top: row.Top})
 	}
 	return rows, shortfall, err
 }

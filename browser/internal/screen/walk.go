@@ -66,12 +66,17 @@ func (s *Screen) GrantTime(a action.Action) time.Duration {
 	return s.window.Limits.Action + s.last.extra
 }
 
-func (s *Screen) beginWalk(ctx context.Context, t *page.Tab, f *page.Frame, course Course) (w *walk, err error) {
+func (s *Screen) newWalk(t *page.Tab, f *page.Frame) *walk {
 	limits := s.window.Limits
-	w = &walk{tab: t, frame: f, limits: limits, loads: s.MostLoads, deadline: time.Now().Add(limits.Action)}
+	w := &walk{tab: t, frame: f, limits: limits, loads: s.MostLoads, deadline: time.Now().Add(limits.Action)}
 	if began := s.last.began; !began.IsZero() {
 		w.deadline = began.Add(limits.Action*3/4 + s.last.extra) // The rest is for the way back.
 	}
+	return w
+}
+
+func (s *Screen) beginWalk(ctx context.Context, t *page.Tab, f *page.Frame, course Course) (w *walk, err error) {
+	w = s.newWalk(t, f)
 	w.at, err = page.Inspect[stop](ctx, f, "beginWalk", course)
 	return w, err
 }
@@ -80,14 +85,19 @@ func (w *walk) moveTo(ctx context.Context, top float64) (err error) {
 	if err := page.Run(ctx, w.frame, "walkTo", top); err != nil {
 		return err
 	}
-	start := time.Now()
-	if err := w.tab.AwaitIdle(ctx, w.limits.List); err != nil {
+	if err := w.awaitRows(ctx); err != nil {
 		return err
 	}
+	w.at, err = page.Inspect[stop](ctx, w.frame, "stop", page.Empty{})
+	return err
+}
+
+func (w *walk) awaitRows(ctx context.Context) error {
+	start := time.Now()
+	err := w.tab.AwaitIdle(ctx, w.limits.List)
 	if time.Since(start) > w.limits.List {
 		w.shortfall = "was slow to load, so rows may be missing"
 	}
-	w.at, err = page.Inspect[stop](ctx, w.frame, "stop", page.Empty{})
 	return err
 }
 

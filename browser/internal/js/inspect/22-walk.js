@@ -87,11 +87,15 @@ fovea.drawing = () => {
   const blocks = flowOf(walkedSubject()).blocks.filter(isTextBlock);
   const middle = blocks[blocks.length >> 1]?.element;
   const place = middle && movesWith(middle, area) ? Math.round((middle.getBoundingClientRect().top - contentOrigin(area)) / 4) : 0;
+  return hashOfText(blocks, place * 31 + walkedSubject().scrollHeight);
+};
+
+/** @param {TextBlock[]} blocks */
+function hashOfText(blocks, hash = 0) {
   const text = blocks.map(rawText).join('\n');
-  let hash = place * 31 + walkedSubject().scrollHeight;
   for (let i = 0; i < text.length; i++) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) | 0;
   return hash;
-};
+}
 
 // passedAsOne is the row or card of an element, all of which is drawn at once.
 /** @param {Elem} element @param {Elem} area */

@@ -177,13 +177,46 @@ function entriesOf({ blocks, elements }, what) {
   return elements.map((element) => ({ element: ordered.get(element) ?? element }));
 }
 
+/** @param {Elem} element */
+const isHead = (element) => element.matches(ROWS) &&
+  (!!element.closest('thead') || (!!element.querySelector('th,[role=columnheader]') && !element.querySelector('td,[role=cell],[role=gridcell],[role=rowheader]')));
+
+// placer returns a function from an element to where it would stand if nothing were scrolled.
+function placer() {
+  /** @type {Map<Elem, Point>} */
+  const known = new Map();
+  /** @param {Maybe<Elem>} area @returns {Point} */
+  function scrolled(area) {
+    if (!area) return { x: 0, y: 0 };
+    if (!known.has(area)) {
+      const { x, y } = scrolled(parentOf(area));
+      known.set(area, { x: x + area.scrollLeft, y: y + area.scrollTop });
+    }
+    return must(known.get(area));
+  }
+  return (/** @type {Elem} */ element) => {
+    const [{ top, left }, { x, y }] = [element.getBoundingClientRect(), scrolled(parentOf(element))];
+    return { top: Math.round(top + y), left: Math.round(left + x), isHead: isHead(element) };
+  };
+}
+
+// A page turns to other data at a press, and shows more of the same at a key that scrolls.
+let pressesSoFar = 0;
+for (const type of ['pointerdown', 'keydown', 'change']) {
+  addEventListener(type, (event) => void (/^(Page|Home|End)/.test(/** @type {KeyboardEvent} */ (event).key ?? '') || pressesSoFar++), true);
+}
+let wordsCopiedFrom = 0;
+fovea.copiedFrom = () => ({ address: location.href, presses: pressesSoFar, words: wordsCopiedFrom });
+
 // copy stops once it has more than Go will take.
 fovea.copy = (request) => {
   const box = overlap(new DOMRect(request.box.x, request.box.y, request.box.w, request.box.h), screenBox());
   if (!box) return [];
   const flow = flowOf(document.documentElement);
   const { itemOf, members } = { text: textCopier, links: linkCopier, table: rowCopier }[request.what](flow, box, request);
-  const isListed = noteList(request.what, members);
+  const list = listOf(members);
+  const [isListed, isWheeled, placeOf] = [noteList(request.what, list, members), notePane(request.what, list), placer()];
+  wordsCopiedFrom = hashOfText(flow.blocks.filter(isTextBlock));
   const parts = [];
   let length = 0;
   for (const entry of entriesOf(flow, request.what)) {
@@ -193,7 +226,8 @@ fovea.copy = (request) => {
     }
     const item = itemOf(entry);
     if (!item || !item.trim()) continue;
-    parts.push({ own: { text: item.slice(0, request.mostBytes + 1).toWellFormed(), isListed: isListed(entry.element) } });
+    const [{ element }, text] = [entry, item.slice(0, request.mostBytes + 1).toWellFormed()];
+    parts.push({ own: { text, element: identify(element), ...placeOf(element), isListed: isListed(element), isWheeled: isWheeled(element) } });
     if ((length += item.length) > request.mostBytes || parts.length > request.mostItems) break;
   }
   return parts;

@@ -4,14 +4,16 @@ let listCopied;
 /** @type {Elem | undefined} */
 let tableCopied;
 
+/** @param {Elem[]} members */
+const listOf = ([first]) => first && (first.matches(COPIED_LISTS) ? first : parentOf(first));
+
 // noteList finds the area that scrolls a list, which lies around it or, as in a grid, below its head.
 // It returns the test for the items that a walk would come by.
-/** @param {CopyRequest['what']} what @param {Elem[]} members @returns {ElemTest} */
-function noteList(what, members) {
+/** @param {CopyRequest['what']} what @param {Maybe<Elem>} list @param {Elem[]} members @returns {ElemTest} */
+function noteList(what, list, members) {
   listCopied = undefined;
   const [first] = members;
   tableCopied = what !== 'links' && first?.matches(TABLES) ? first : undefined;
-  let list = first && (first.matches(COPIED_LISTS) ? first : parentOf(first));
   if (!list) return () => false;
   const { height } = list.getBoundingClientRect();
   const area = everywhere('*', list).find((inner) => scrollsDown(inner) && inner.clientHeight > height / 2) ?? areasAround(list)[0];
@@ -30,14 +32,22 @@ function noteList(what, members) {
 
 fovea.copiedList = () => (listCopied ? { area: identify(listCopied.area), subject: identify(listCopied.list) } : null);
 
+// itemsIn lists all that a list has drawn. A row that holds no text is among them.
+/** @param {Elem} list @param {CopyRequest['what']} what */
+function itemsIn(list, what) {
+  const flow = flowOf(list);
+  const itemOf = { text: (/** @type {Block} */ block) => block.pieces && shownText(block), links: shownLink, table: rowsOf(flow.elements.filter((element) => element.matches(CELLS))) }[what];
+  return entriesOf(flow, what).flatMap((entry) => {
+    const text = itemOf(entry);
+    return typeof text === 'string' ? [{ element: entry.element, text: text.toWellFormed() }] : [];
+  });
+}
+
 fovea.copyPassing = () => {
   const { what, others } = must(listCopied);
-  const flow = flowOf(walkedSubject());
-  const itemOf = { text: (/** @type {Block} */ block) => block.pieces && shownText(block), links: shownLink, table: rowsOf(flow.elements.filter((element) => element.matches(CELLS))) }[what];
-  const items = entriesOf(flow, what).filter(({ element }) => !isWithin(/** @type {Set<Elem>} */ (others), element));
-  // A row that holds no text still counts as passed.
-  return passing(items.map((entry) => ({ entry, text: itemOf(entry) })).filter(({ text }) => typeof text === 'string'), ({ entry }) => entry.element)
-    .map(({ item, top, left }) => ({ item: String(item.text).toWellFormed(), top, left }));
+  const placeOf = placer();
+  const items = itemsIn(walkedSubject(), what).filter(({ element }) => !isWithin(/** @type {Set<Elem>} */ (others), element));
+  return passing(items, ({ element }) => element).map(({ item: { element, text }, top, left }) => ({ item: { text, ...placeOf(element) }, top, left }));
 };
 
 fovea.copiedTable = () => {

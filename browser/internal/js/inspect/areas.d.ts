@@ -22,7 +22,11 @@ interface Passing<T> { item: T; top: number; left: number }
 /** A match that a walk came by: the nth in the row at a height of an area's content. */
 interface Tallied { area: Elem; top: number; nth: number; text: string; secrets: SecretRule | null }
 interface Copying { itemOf: Copier; members: Elem[] }
-interface CopiedItem { text: string; isListed: boolean }
+/** top and left are where it would stand if nothing were scrolled. */
+interface PlacedItem { text: string; top: number; left: number; isHead: boolean }
+interface CopiedItem extends PlacedItem { element: ID; isListed: boolean; isWheeled: boolean }
+/** What a list shows that moves its rows itself. */
+interface WheelView { rows: { text: string; top: number }[]; height: number; isCutOff: boolean }
 /** What a table says of its size, and how many columns it has drawn. */
 interface TableSize { rows: number; columns: number; drawnColumns: number }
 
@@ -41,7 +45,10 @@ interface Fovea {
   endWalk: (returns: boolean) => Promise<void>;
 
   copiedList: () => Course | null;
-  copyPassing: () => Passing<string>[];
+  copyPassing: () => Passing<PlacedItem>[];
+  copiedFrom: () => { address: string; presses: number; words: number };
+  wheelRows: () => WheelView | null;
+  turnWheel: (by: number) => Promise<void>;
   copiedTable: () => TableSize;
   tally: (order: { text: string; secrets: SecretRule | null }) => number;
   highlightAgain: () => void;
