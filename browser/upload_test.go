@@ -117,11 +117,16 @@ func TestEachOfTwoFilesForOneFieldArrivesOnce(t *testing.T) {
 		onChange, atSubmit string
 		want               []string
 	}{
-		"a plain form":       {``, `[...f.files]`, []string{"a.txt,b.txt"}},
-		"sent at each":       {`for (const file of f.files) { record(file.name); out.textContent = file.name }`, `[]`, []string{"a.txt", "b.txt", ""}},
-		"gathered in a list": {`kept.push(...f.files); out.textContent = kept.map((k) => k.name)`, `kept`, []string{"a.txt,b.txt"}},
-		"the last choice":    {`kept = [...f.files]; out.textContent = kept.map((k) => k.name)`, `kept`, []string{"a.txt,b.txt"}},
-		"kept out of sight":  {`kept = [...f.files]`, `kept`, []string{"a.txt,b.txt"}},
+		"a plain form":          {``, `[...f.files]`, []string{"a.txt,b.txt"}},
+		"sent at each":          {`for (const file of f.files) { record(file.name); out.textContent = file.name }`, `[]`, []string{"a.txt", "b.txt", ""}},
+		"gathered in a list":    {`kept.push(...f.files); out.textContent = kept.map((k) => k.name)`, `kept`, []string{"a.txt,b.txt"}},
+		"the last choice":       {`kept = [...f.files]; out.textContent = kept.map((k) => k.name)`, `kept`, []string{"a.txt,b.txt"}},
+		"gathered out of sight": {`kept.push(...f.files)`, `kept`, []string{"a.txt,b.txt"}},
+		"gathered as records":   {`kept = [...kept, ...[...f.files].map((file) => ({name: file.name}))]`, `kept`, []string{"a.txt,b.txt"}},
+		"gathered in a body":    {`for (const file of f.files) (window.parts ??= new FormData()).append('f', file)`, `parts.getAll('f')`, []string{"a.txt,b.txt"}},
+		"gathered as contents":  {`for (const file of f.files) file.arrayBuffer().then((bytes) => kept.push(bytes))`, `kept.map((k) => ({name: k.byteLength}))`, []string{"5,4"}},
+		"the last two choices":  {`window.state = {was: kept, is: kept = [...f.files]}`, `kept`, []string{"a.txt,b.txt"}},
+		"kept out of sight":     {`kept = [...f.files]`, `kept`, []string{"a.txt,b.txt"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			v := start(t, b, serve(t, `<input id=f type=file multiple style="--x:0;--y:0" onchange="`+c.onChange+`"><p id=out style="--x:0;--y:50"></p>

@@ -15,6 +15,7 @@ import (
 	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/internal/devtools"
 	"github.com/fovea-agent/fovea/browser/internal/form"
+	"github.com/fovea-agent/fovea/browser/internal/js"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
@@ -144,7 +145,27 @@ func (p performer) handOver(ctx context.Context, input *page.Element, file given
 	if err := p.tab.AwaitIdle(ctx, p.window.Limits.Chooser); err != nil {
 		return "", err
 	}
-	return page.Inspect[string](ctx, input.Frame, "joinFiles", sent())
+	keepsEarlier := sent()
+	if !keepsEarlier {
+		if keepsEarlier, err = keepsEarlierFiles(ctx, input.Frame); err != nil {
+			return "", err
+		}
+	}
+	return page.Inspect[string](ctx, input.Frame, "joinFiles", keepsEarlier)
+}
+
+// keepsEarlierFiles reports whether a page that was given a new file alone still has the earlier ones: in its field,
+// on the screen, or gathered where only its scripts see them.
+func keepsEarlierFiles(ctx context.Context, f *page.Frame) (bool, error) {
+	type file struct {
+		Name string `json:"name"`
+		Size int64  `json:"size"`
+	}
+	inDoubt, err := page.Inspect[[]file](ctx, f, "filesInDoubt", page.Empty{})
+	if len(inDoubt) == 0 || err != nil {
+		return true, err
+	}
+	return page.SearchObjects[bool](ctx, f, js.Gathered, inDoubt)
 }
 
 // sendsFile reports whether a request names a file, or has a body that DevTools leaves out, as it does a file's.

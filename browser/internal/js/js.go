@@ -12,6 +12,8 @@ import (
 var (
 	//go:embed clock.js
 	Clock string
+	//go:embed gathered.js
+	Gathered string
 	//go:embed inertpdf.js
 	InertPDF string
 	//go:embed pdf.js

@@ -87,16 +87,23 @@ fovea.giveFile = (id) => {
   return chooseFiles(input, files) === 'refused' ? 'refused' : 'alone';
 };
 
-// joinFiles puts the earlier files back for the form's submit. A page that has neither sent the new one nor
-// still shows the others takes each choice for the whole, so it gets one more, of all.
-fovea.joinFiles = (wasSent) => {
+// filesInDoubt lists the files, the new one last, unless the field or the screen tells what has become of the earlier ones.
+fovea.filesInDoubt = () => {
   const { input, file, earlier, names, pictures } = must(joining);
+  const isShown = names > 0 ? namesShown(earlier) >= names : picturesShown() > pictures;
+  const isPlain = isShown || !holdsFile(input, file) || earlier.every((other) => holdsFile(input, other));
+  return isPlain ? [] : [...earlier, file].map(({ name, size }) => ({ name, size }));
+};
+
+// joinFiles puts the earlier files back for the form's submit. A page that has not kept them takes each
+// choice for the whole, so it gets one more, of all.
+fovea.joinFiles = (keepsEarlier) => {
+  const { input, file, earlier } = must(joining);
   joining = null;
   if (!holdsFile(input, file)) {
     noteTaken();
     return 'emptied';
   }
-  const keepsEarlier = wasSent || (names > 0 ? namesShown(earlier) >= names : picturesShown() > pictures);
   // A page may join them in the field itself.
   if (earlier.every((other) => holdsFile(input, other))) return 'held';
   if (!keepsEarlier) return chooseFiles(input, [...earlier, file]);

@@ -13,7 +13,8 @@ interface Fovea {
   newFolderCarrier: () => ID;
   carriedFiles: () => Promise<{ path: string; size: number }[]>;
   giveFile: (id: ID) => 'disabled' | 'alone' | 'refused' | 'held' | 'emptied';
-  joinFiles: (wasSent: boolean) => 'refused' | 'held' | 'emptied';
+  filesInDoubt: () => { name: string; size: number }[];
+  joinFiles: (keepsEarlier: boolean) => 'refused' | 'held' | 'emptied';
 }
 
 declare var hasWindow: boolean | undefined;
