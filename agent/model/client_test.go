@@ -29,7 +29,10 @@ func TestABadSettingIsNamedWithoutShowingASecret(t *testing.T) {
 }
 
 func TestOnlyHostedProvidersNeedAKey(t *testing.T) {
-	for _, base := range []string{"http://localhost:11434/v1", "http://127.0.0.1:5555/v1", "https://notopenrouter.ai/v1"} {
+	for _, base := range []string{
+		"http://localhost:11434/v1", "http://127.0.0.1:5555/v1", "https://notopenrouter.ai/v1",
+		"https://bedrock-runtime.s3-us-west-2.amazonaws.com", "https://bedrock-runtime.us-x.s3.us-east-1.amazonaws.com",
+	} {
 		if _, err := New(Config{BaseURL: base}); err != nil {
 			t.Errorf("%s: %v", base, err)
 		}

@@ -171,7 +171,7 @@ func (n *negotiation) guess(f *failure) bool {
 	return true
 }
 
-// alternatives give up one thing each, so that no more is lost than must be. Where any parameter
+// alternatives give up little each, so that no more is lost than must be. Where any parameter
 // may be the cause, the last ones give up all.
 func (n *negotiation) alternatives(anyParameter bool) []dialect {
 	list := []dialect{}
@@ -188,6 +188,9 @@ func (n *negotiation) alternatives(anyParameter bool) []dialect {
 	}
 	if !anyParameter {
 		addLooser(n.dialect)
+		plain := n.dialect
+		plain.cache, plain.cool = noMarks, false
+		add(plain)
 		return list
 	}
 	effortless, unmarked, bare := n.dialect, n.dialect, n.withOtherCap(false)

@@ -58,7 +58,7 @@ var providers = []provider{
 		keyVariable: "ANTHROPIC_API_KEY", keyPrefix: "sk-ant-",
 	},
 	{
-		name: "Amazon Bedrock", hosts: []string{"bedrock-runtime.*.amazonaws.com", "bedrock-mantle.*.api.aws"},
+		name: "Amazon Bedrock", hosts: []string{"bedrock-runtime.[a-z][a-z]-*.amazonaws.com", "bedrock-mantle.*.api.aws"},
 		path: "/openai/v1", resells: true, keyVariable: "AWS_BEARER_TOKEN_BEDROCK",
 	},
 	{name: "Gemini", hosts: []string{"generativelanguage.googleapis.com"}, path: "/v1beta/openai", api: chatAPI, effort: true, keyVariable: "GEMINI_API_KEY"},
@@ -80,8 +80,12 @@ func (p provider) serves(base *url.URL) bool {
 		return base.Port() == p.port
 	}
 	return slices.ContainsFunc(p.hosts, func(pattern string) bool {
+		if suffix, isSuffix := strings.CutPrefix(pattern, "*"); isSuffix {
+			return strings.HasSuffix(base.Hostname(), suffix)
+		}
+		// Any other star stays within its label: anyone can have a longer name under amazonaws.com.
 		matched, _ := path.Match(pattern, base.Hostname()) // The patterns are well formed.
-		return matched
+		return matched && strings.Count(pattern, ".") == strings.Count(base.Hostname(), ".")
 	})
 }
 

@@ -72,6 +72,14 @@ func TestASchemaThatIsRefusedWithNoReasonIsGivenUpAlone(t *testing.T) {
 	}
 }
 
+func TestADeploymentThatRefusesMarksWithNoReasonKeepsItsSchema(t *testing.T) {
+	r := newTestClient(t, Config{BaseURL: "https://acme.openai.azure.com", Model: "prod"}, refusing("prompt_cache", modeltest.Reply{Status: http.StatusBadRequest}))
+	r.mustAsk(t)
+	if sent := r.requests(); sent[len(sent)-1].SchemaName() != "decision" || len(r.warnings) != 1 {
+		t.Errorf("sent %s, and told %q", sent[len(sent)-1].Body, r.warnings)
+	}
+}
+
 func TestASchemaThatHasWorkedIsNotBlamed(t *testing.T) {
 	r := newTestClient(t, gemini, inTurn(answer, raw(http.StatusBadRequest, "Request contains an invalid argument.")))
 	r.mustAsk(t)
