@@ -9,19 +9,14 @@ import (
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 )
 
-const (
-	// callsToExamine is what a new screen can cost: its survey, and one question to confirm it.
-	callsToExamine = 2
-	// callsToAct is the least that a model needs for a step: one call to act, one to see it done.
-	callsToAct = 2
-	// No move begins in the last windDownShare-th of the time, which is left for reproducing
-	// what the last one found, and for trying the saved tests.
-	windDownShare = 5
-)
+// No flow begins in the last windDownShare-th of the time, which is left for second looks, the saved tests and the probes.
+const windDownShare = 5
 
 // budget adds an exploration's limits on calls and time to that on cost.
 type budget struct {
 	*engine.Budget
+	// begun counts the model calls, also those under way. It is under the explorer's lock.
+	begun    int
 	maxCalls int
 	maxCost  float64
 	timeout  time.Duration
@@ -37,16 +32,20 @@ func newBudget(c engine.Config) budget {
 
 // callsLeft is how many more calls both the limit on calls and that on cost allow.
 func (b *budget) callsLeft() int {
-	made, _ := b.Spent()
-	return min(b.maxCalls-made, b.CallsLeft())
+	return min(b.maxCalls-b.made(), b.CallsLeft())
 }
 
-// allow returns why a move that needs that many calls cannot begin, or nil.
+func (b *budget) made() int {
+	ended, _ := b.Spent()
+	return max(ended, b.begun)
+}
+
+// allow returns why work that needs that many calls cannot begin, or nil.
 func (b *budget) allow(calls int) error {
-	switch made, _ := b.Spent(); {
+	switch {
 	case time.Now().After(b.lastMove):
 		return b.outOfTime()
-	case b.maxCalls-made < calls:
+	case b.maxCalls-b.made() < calls:
 		return cutShort(fmt.Sprintf("the limit of %s was reached (--max-steps)", english.Plural(b.maxCalls, "model call", "")))
 	case b.callsLeft() < calls:
 		return b.outOfMoney()

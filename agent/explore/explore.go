@@ -1,6 +1,6 @@
-// Package explore tests a site that nobody has described. A model surveys each new screen for
-// faults and for what to try next. A fault is reported once it has shown again in a fresh
-// browser, and the flows that work are saved as tests.
+// Package explore tests a site that nobody has described. It maps the site's navigation with no model.
+// Each model call then judges the flows that were just run, and plans the next. A fault is reported
+// once a second look has confirmed it, and the flows that work are probed and saved as tests.
 package explore
 
 import (
@@ -8,30 +8,43 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/fovea-agent/fovea/agent/internal/engine"
-	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 )
 
-// DefaultMaxCalls bounds the model calls of an exploration whose Config has no MaxSteps.
-const DefaultMaxCalls = 80
+// The limits of an exploration whose Config has no MaxSteps or Timeout.
+const (
+	DefaultMaxCalls = 80
+	DefaultTimeout  = 90 * time.Minute
+)
+
+// patience is how long a replay waits for a late target, unless the Config says.
+const patience = 3 * time.Second
+
+// defaultViewport is tall, so that one picture shows a whole form.
+var defaultViewport = image.Pt(1280, 1024)
 
 // Config is an agent.Config whose URL is required, and whose MaxSteps, MaxCost and Timeout hold
 // for the whole exploration. MaxSteps counts model calls. No Person is ever asked.
 type Config struct {
 	engine.Config
-	// OnFlow, if set, is told of each flow that was tried.
+	// Task says where to look hardest.
+	Task string
+	// Workers is how many sections are explored at once. Zero means 1.
+	Workers int
+	// OnFlow, if set, is told of each flow that was tried, one at a time.
 	OnFlow func(Flow)
-	// Patience is how long a saved test waits for a late screen when it is tried. Zero means a few seconds.
+	// Patience is how long a replay waits for a late screen. Zero means a few seconds.
 	Patience time.Duration
 }
 
@@ -40,20 +53,27 @@ type explorer struct {
 	config  Config
 	hosts   *guard.Hosts
 	secrets *guard.Secrets
-	budget  budget
-	// visit is the open browser, or nil.
-	visit *visit
-	// visits counts the browsers so far.
-	visits int
+	// goesOn means that the folder held an earlier exploration.
+	goesOn bool
+	// sections, login and fitsPhones are settled before the workers begin. login is nil unless a flow has logged in.
+	sections   []*section
+	login      *flow
+	fitsPhones bool
+	// localSaves counts the probes in which the site kept a change in the browser.
+	localSaves atomic.Int32
 
-	// places are the screens that were reached, the start page first.
-	places []*place
-	// proposed holds every move, and waiting those that are still to be tried.
-	proposed, waiting []*move
-	// settled holds the candidates that need no second look, and reported those that are findings.
-	settled, reported []candidate
-	result            Result
-	passwords         history.Passwords
+	mu     sync.Mutex
+	budget budget
+	// cut is the limit that has first kept work from beginning, or nil.
+	cut          error
+	screens      []*screen
+	flows        []*flow
+	flowsPlanned int
+	suspects     []*suspect
+	hasSurveyed  bool
+	memory       memory
+	passwords    history.Passwords
+	result       Result
 }
 
 // Run explores the site at config.URL, and leaves a folder with a report. Errors are as for
@@ -76,8 +96,33 @@ func Run(ctx context.Context, config Config) (Result, error) {
 	}()
 	limited, cancel := context.WithTimeout(ctx, e.config.Timeout)
 	defer cancel()
-	err = e.explore(limited)
-	err = errors.Join(err, e.leave())
+	cut, err := e.ending(ctx, limited, e.explore(limited))
+	if err != nil && len(e.sections) == 0 {
+		e.discard()
+		return Result{Status: history.Errored, Reason: err.Error()}, err
+	}
+	if err = errors.Join(err, e.saveTests(limited)); err == nil && limited.Err() == nil {
+		var late cutShort
+		late, err = e.ending(ctx, limited, e.probeAll(limited))
+		cut = cmp.Or(late, cut)
+	}
+	if ctx.Err() != nil {
+		cut = errInterrupted
+	}
+	e.result.Seconds = time.Since(started).Seconds()
+	e.conclude(cut, err)
+	return e.result, errors.Join(err, e.remember(), e.writeReport(started))
+}
+
+// cutShort is an ending that leaves something untried, and is no failure.
+type cutShort string
+
+func (c cutShort) Error() string { return string(c) }
+
+const errInterrupted cutShort = "interrupted"
+
+// ending tells a limit or an interruption from a failure.
+func (e *explorer) ending(ctx, limited context.Context, err error) (cutShort, error) {
 	switch {
 	case ctx.Err() != nil:
 		err = errInterrupted
@@ -88,32 +133,25 @@ func Run(ctx context.Context, config Config) (Result, error) {
 	case errors.Is(err, engine.ErrNoModel):
 		err = engine.BadInput(err)
 	}
-	cut, isCut := errors.AsType[cutShort](err)
-	if isCut {
-		err = nil
+	if cut, isCut := errors.AsType[cutShort](err); isCut {
+		return cut, nil
 	}
-	if err != nil && len(e.places) == 0 {
-		e.discard()
-		return Result{Status: history.Errored, Reason: err.Error()}, err
-	}
-	for _, m := range e.waiting {
-		e.result.Flows = append(e.result.Flows, m.flow(NotTried, ""))
-	}
-	err = errors.Join(err, e.saveTests(limited))
-	if ctx.Err() != nil {
-		cut = errInterrupted
-	}
-	e.result.Seconds = time.Since(started).Seconds()
-	e.conclude(cut, err)
-	return e.result, errors.Join(err, e.writeReport(started))
+	return "", err
 }
 
-// cutShort is an ending that leaves something untried, and is no failure.
-type cutShort string
-
-func (c cutShort) Error() string { return string(c) }
-
-const errInterrupted cutShort = "interrupted"
+func (e *explorer) explore(ctx context.Context) error {
+	first := &worker{explorer: e}
+	if err := errors.Join(first.prepare(ctx), first.leave()); err != nil {
+		return err
+	}
+	if err := e.together(ctx, func(ctx context.Context, w *worker) error { return w.work(ctx) }); err != nil {
+		return err
+	}
+	if !e.hasSurveyed && e.budget.made() > 0 {
+		return cutShort("the model gave no usable answer about the start page")
+	}
+	return e.cut
+}
 
 func newExplorer(c Config) (*explorer, error) {
 	hosts, err := c.prepare()
@@ -125,17 +163,18 @@ func newExplorer(c Config) (*explorer, error) {
 		return nil, engine.BadInput(err)
 	}
 	e := &explorer{config: c, hosts: hosts, secrets: secrets, budget: newBudget(c.Config)}
-	e.result.Findings, e.result.Flows = []Finding{}, []Flow{}
-	e.result.RunDir, err = makeFolder(c.Out)
+	e.result = Result{Findings: []Finding{}, Gone: []Finding{}, Suspects: []Finding{}, Sections: []Section{}, Flows: []Flow{}}
+	var warning sync.Mutex
+	e.config.OnWarning = engine.WarnOnce(func(text string) {
+		warning.Lock()
+		defer warning.Unlock()
+		if e.result.Warnings = append(e.result.Warnings, secrets.Redact(text)); c.OnWarning != nil {
+			c.OnWarning(text)
+		}
+	})
+	e.result.RunDir, e.memory, err = openFolder(c.Out, secrets.Redact(c.URL))
+	e.goesOn = e.memory.Visits > 0
 	return e, err
-}
-
-func makeFolder(out string) (string, error) {
-	dir, err := history.ClaimDir(history.OutDir(out), runsDir, picturesDir, testFile, recordingsDir)
-	if err != nil {
-		return "", fmt.Errorf("create the run folder: %w; choose another folder with --out", err)
-	}
-	return dir, nil
 }
 
 // prepare fills in the defaults, and returns the hosts that count as the site.
@@ -143,15 +182,24 @@ func (c *Config) prepare() (*guard.Hosts, error) {
 	if c.URL == "" {
 		return nil, errors.New("there is no site to explore: give its start page with --url")
 	}
-	if c.MaxSteps < 0 || c.Timeout < 0 || !(c.MaxCost >= 0) {
+	if c.MaxSteps < 0 || c.Workers < 0 || c.Timeout < 0 || !(c.MaxCost >= 0) {
 		return nil, errors.New("a limit is negative: give a positive one, or leave it out for the default")
 	}
-	c.MaxSteps, c.Timeout = cmp.Or(c.MaxSteps, DefaultMaxCalls), cmp.Or(c.Timeout, engine.DefaultTimeout)
+	c.MaxSteps, c.Timeout = cmp.Or(c.MaxSteps, DefaultMaxCalls), cmp.Or(c.Timeout, DefaultTimeout)
 	c.Person, c.Verify, c.Schema = nil, false, nil
 	if c.OnFlow == nil {
 		c.OnFlow = func(Flow) {}
 	}
-	c.OnWarning = engine.WarnOnce(c.OnWarning)
+	if c.OnProgress == nil {
+		c.OnProgress = func(string) {}
+	}
+	// A profile or a running Chrome serves one browser at a time.
+	if c.Workers == 0 || c.Browser.Pool == nil {
+		c.Workers = 1
+	}
+	if c.Browser.Device == "" {
+		c.Browser.Viewport = cmp.Or(c.Browser.Viewport, defaultViewport)
+	}
 
 	var err error
 	if c.URL, err = guard.NormalizeURL(c.URL); err == nil {
@@ -172,126 +220,5 @@ func (e *explorer) discard() {
 	_ = os.Remove(filepath.Join(e.result.RunDir, runsDir))
 	if e.config.Out == "" {
 		_ = os.Remove(e.result.RunDir)
-	}
-}
-
-// explore tries moves until none is left, or none that the budget allows.
-func (e *explorer) explore(ctx context.Context) error {
-	start := &place{}
-	arrival, err := e.arrive(ctx, start)
-	if err != nil {
-		return err
-	}
-	if err := e.examine(ctx, start, arrival); err != nil {
-		return err
-	}
-	if !start.surveyed {
-		return cutShort("the model gave no usable answer about the start page")
-	}
-	for len(e.waiting) > 0 {
-		m, err := e.nextMove()
-		if err != nil {
-			return err
-		}
-		flow, err := e.try(ctx, m)
-		if err != nil {
-			return err
-		}
-		e.waiting = slices.DeleteFunc(e.waiting, func(other *move) bool { return other == m })
-		if m.kind != scrollMove || flow.Status == Faulty {
-			e.result.Flows = append(e.result.Flows, flow)
-			e.config.OnFlow(flow)
-		}
-	}
-	return nil
-}
-
-// try makes a move and examines where it leads.
-func (e *explorer) try(ctx context.Context, m *move) (Flow, error) {
-	if m.isIrreversible() && !e.config.Yes {
-		return m.flow(NotCompleted, "its last step is irreversible, and needs the consent that --yes gives"), nil
-	}
-	if e.visit == nil || e.visit.at != m.from {
-		_, err := e.arrive(ctx, m.from)
-		if lost, ok := errors.AsType[lostError](err); ok {
-			return m.flow(NotCompleted, lost.Error()), nil
-		} else if err != nil {
-			return Flow{}, err
-		}
-	}
-	arrival, err := e.perform(ctx, m)
-	if err != nil {
-		return Flow{}, err
-	}
-	if why := arrival.shortfall(); why != "" {
-		return m.flow(NotCompleted, why), nil
-	}
-	if onSite := e.hosts.CheckNavigation(arrival.url()) == nil; !onSite {
-		return m.flow(NotCompleted, "it leaves the site"), nil
-	}
-	reached := &place{move: m, gestures: gesturesOf(arrival.steps[0]), refused: arrival.outcome.Status == history.Unverified}
-	if reached.recording, err = replay.Record(e.visit.Dir(), arrival.outcome, e.visit.Variables(nil)); err != nil {
-		return Flow{}, err
-	}
-	e.visit.at = reached
-	err = e.examine(ctx, reached, arrival)
-	switch {
-	case reached.faulty:
-		return m.flow(Faulty, ""), err
-	case reached.twin == m.from:
-		return m.flow(NotCompleted, "it changed nothing, which was not judged a fault"), err
-	case reached.check == nil && reached.twin != e.places[0]:
-		return m.flow(NotCompleted, "the screen did not show that it worked"), err
-	}
-	return m.flow(Worked, ""), err
-}
-
-// examine looks for faults at the place that the open browser has just reached, and for moves
-// from it.
-func (e *explorer) examine(ctx context.Context, p *place, arrival taskRun) error {
-	p.url, p.picture = e.secrets.Redact(arrival.url()), arrival.screen.Frame.Bytes()
-	p.twin = e.twinOf(p, arrival)
-	e.places = append(e.places, p)
-	e.warnOfBlocked(arrival)
-
-	var seen []candidate
-	switch {
-	case p.twin == nil:
-		var err error
-		if seen, err = e.survey(ctx, p); err != nil {
-			return err
-		}
-	case p.twin != p.move.from:
-		p.check = p.twin.check
-	case p.move.kind != scrollMove:
-		seen = []candidate{{kind: DeadControl, title: "Nothing happens on: " + p.move.do, box: p.move.target}}
-	}
-	return e.reproduce(ctx, p, e.candidates(p, arrival, seen))
-}
-
-func (e *explorer) conclude(cut cutShort, err error) {
-	r := &e.result
-	r.ModelCalls, r.Usage = e.budget.Spent()
-	untried := 0
-	for _, flow := range r.Flows {
-		if flow.Status == NotTried {
-			untried++
-		}
-	}
-	r.Reason = fmt.Sprintf("%s in %s", english.Plural(len(r.Findings), "finding", ""), english.Plural(len(r.Flows)-untried, "flow", ""))
-	if cut != "" {
-		r.Reason += fmt.Sprintf("; %s, with %s not tried", cut, english.Plural(untried, "flow", ""))
-	}
-	switch {
-	case err != nil:
-		r.Status, r.Reason = history.Errored, err.Error()
-	case cut == errInterrupted:
-		r.Status = history.Stopped
-	case len(r.Findings) > 0:
-		r.Status = history.Failed
-	case len(e.places) == 0 || !e.places[0].surveyed:
-		r.Status = history.Stopped // Nothing was looked at, which must not pass for a clean site.
-	default:
-		r.Status = history.Success
 	}
 }

@@ -1,110 +1,152 @@
 package explore
 
 import (
-	"cmp"
+	"fmt"
 	"image"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/action"
-	"github.com/fovea-agent/fovea/overlay"
-	"github.com/fovea-agent/fovea/overlay/match"
 )
+
+// scrollShare is how much of the screen's height a scroll moves, so that the screens overlap.
+const scrollShare = 0.8
+
+// verb is what a move does. Those that the code does not name stand only in actions.
+type verb string
 
 const (
-	longestFlow = 12
-	// scrollShare is how much of the screen's height a scroll moves, so that the screens overlap.
-	scrollShare = 0.85
+	clickVerb  verb = "click"
+	typeVerb   verb = "type"
+	searchVerb verb = "search"
+	reloadVerb verb = "reload"
+	lookVerb   verb = "look"
+	seeVerb    verb = "see"
+	absentVerb verb = "absent"
 )
 
-// moveKind is why a move is made.
-type moveKind string
-
-const (
-	mainMove     moveKind = "main"
-	badInputMove moveKind = "bad_input"
-	probeMove    moveKind = "probe"
-	scrollMove   moveKind = "scroll"
-)
-
-// move is one step to try from a place.
+// move is one step of a flow, in the model's words. It follows prompts/survey.json.
 type move struct {
-	from     *place
-	name, do string
-	kind     moveKind
-	effect   action.Effect
-	// target is set if the move is one click, which needs no model.
-	target image.Rectangle
-	// rank orders the moves, lowest first, so that each screen's best come before any screen's lesser.
-	rank int
+	Do     verb          `json:"do"`
+	On     string        `json:"on"`
+	Within string        `json:"within"`
+	Text   string        `json:"text"`
+	At     []float64     `json:"at"`
+	Effect action.Effect `json:"effect"`
+	// point is At on the screen, or nil.
+	point *action.Point
 }
 
-func (m *move) isIrreversible() bool { return m.effect == action.Irreversible }
+func (m move) isCheck() bool { return m.Do == lookVerb || m.Do == seeVerb || m.Do == absentVerb }
 
-func (m *move) needsModel() bool { return m.target.Empty() && m.kind != scrollMove }
+var deletes = regexp.MustCompile(`(?i)^\W*(?:delete|destroy|erase|purge)\b`)
 
-func (m *move) flow(status Ending, reason string) Flow {
-	return Flow{Name: m.name, Steps: append(m.from.steps(), m.do), Status: status, Reason: reason}
+// needsConsent does not go by the model's label alone, since the model may not have seen the control.
+func (m move) needsConsent() bool {
+	return m.Effect == action.Irreversible || m.Do == clickVerb && deletes.MatchString(m.On)
 }
 
-// propose adds the moves from one place, apart from those that its page has had already.
-func (e *explorer) propose(moves []*move) {
-	earlier := map[moveKind]int{}
-	for _, m := range moves {
-		isRepeat := slices.ContainsFunc(e.proposed, func(other *move) bool {
-			return m.kind != scrollMove && strings.EqualFold(other.do, m.do) && other.from.url == m.from.url
-		})
-		if isRepeat || len(m.from.path()) >= longestFlow {
-			continue
+func (m move) String() string {
+	words := []string{string(m.Do)}
+	add := func(format, text string) {
+		if text != "" {
+			words = append(words, fmt.Sprintf(format, line(text)))
 		}
-		if m.rank = earlier[m.kind]; m.kind != mainMove {
-			m.rank++
-		}
-		earlier[m.kind]++
-		e.proposed, e.waiting = append(e.proposed, m), append(e.waiting, m)
 	}
+	if add("%q", m.Text); m.Text != "" {
+		add("in %q", m.On)
+	} else {
+		add("%q", m.On)
+	}
+	add("within %q", m.Within)
+	return strings.Join(words, " ")
 }
 
-// nextMove returns the best waiting move that the budget allows, or why it allows none. Among
-// equals, one that goes on in the open browser comes first.
-func (e *explorer) nextMove() (*move, error) {
-	detour := func(m *move) int {
-		if e.visit != nil && e.visit.at == m.from {
-			return 0
+var (
+	joinedBefore = regexp.MustCompile(`([\pL\pN_])(\{\{unique\}\})`)
+	joinedAfter  = regexp.MustCompile(`(\{\{unique\}\})([\pL\pN_])`)
+)
+
+// withSlot writes {{unique}} for the value that a picture showed, and as a word of its own, which a recording needs.
+func (m move) withSlot(shown string) move {
+	for _, text := range []*string{&m.On, &m.Within, &m.Text} {
+		if shown != "" {
+			*text = strings.ReplaceAll(*text, shown, uniqueSlot)
 		}
-		return 1
+		*text = joinedAfter.ReplaceAllString(joinedBefore.ReplaceAllString(*text, "$1-$2"), "$1-$2")
 	}
-	var refusal error
-	for _, m := range slices.SortedStableFunc(slices.Values(e.waiting), func(a, b *move) int {
-		return cmp.Or(a.rank-b.rank, detour(a)-detour(b))
-	}) {
-		calls := callsToExamine
-		if m.needsModel() {
-			calls += callsToAct
-		}
-		if refusal = e.budget.allow(calls); refusal == nil {
-			return m, nil
-		}
-	}
-	return nil, refusal
+	return m
 }
 
-// script makes a move that is one click or one scroll, on the screen that shows.
-func (m *move) script(frame *overlay.Frame) (engine.Decider, error) {
-	if m.kind == scrollMove {
-		return engine.Script(action.Scroll{Point: pointAt(frame.Size().Div(2)), DY: float64(frame.Size().Y) * scrollShare}), nil
+// actions returns the ways to make a move, to be tried in order: by its words and by its point. The point
+// comes first on the screen that the model saw, and is the only way for what is irreversible.
+func (m move) actions(vars action.Variables, size image.Point, isSeen bool) (ways []action.Action) {
+	naming := action.Naming{On: vars.Fill(m.On), Within: vars.Fill(m.Within)}
+	if unaimed := m.unaimed(vars.Fill(m.Text), size); unaimed != nil {
+		return []action.Action{unaimed}
 	}
-	// The target was chosen on another browser's screen, which may have shown something else.
-	then, now, err := pixelsOf(m.from.picture, frame)
-	if err != nil {
-		return nil, err
+	if byWords := naming; m.On != "" && m.Effect != action.Irreversible {
+		byWords.Unplaced = true
+		ways = append(ways, m.aimed(nil, byWords, vars.Fill(m.Text)))
 	}
-	middle := m.target.Min.Add(m.target.Max).Div(2)
-	if !match.SameAround(then, now, middle, match.Regions{}) {
-		return &engine.Handover{Reason: "the target looks different now"}, nil
+	if m.point != nil {
+		ways = append(ways, m.aimed(m.point, naming, vars.Fill(m.Text)))
 	}
-	return engine.Script(action.Click{Point: pointAt(middle), Button: "left", Count: 1, Effect: m.effect}), nil
+	if isSeen {
+		slices.Reverse(ways)
+	}
+	return slices.DeleteFunc(ways, func(a action.Action) bool { return a == nil })
 }
 
-func pointAt(p image.Point) action.Point { return action.Point{X: float64(p.X), Y: float64(p.Y)} }
+// unaimed returns the action of a move that needs no target, or nil.
+func (m move) unaimed(text string, size image.Point) action.Action {
+	switch m.Do {
+	case "key":
+		return action.Key{Keys: text, Effect: m.Effect}
+	case "accept", "cancel":
+		answer := action.Dialog{Accept: m.Do == "accept", Effect: m.Effect}
+		if text != "" {
+			answer.Text = &text
+		}
+		return answer
+	case "back":
+		return action.Back{}
+	case reloadVerb:
+		return action.Reload{}
+	case "scroll":
+		scroll := action.Scroll{Point: action.Point{X: float64(size.X / 2), Y: float64(size.Y / 2)}, DY: float64(size.Y) * scrollShare}
+		if m.point != nil {
+			scroll.Point = *m.point
+		}
+		if text == "up" {
+			scroll.DY = -scroll.DY
+		}
+		return scroll
+	case typeVerb, searchVerb:
+		if m.On == "" && m.point == nil {
+			return m.aimed(nil, action.Naming{}, text)
+		}
+	}
+	return nil
+}
+
+func (m move) aimed(point *action.Point, naming action.Naming, text string) action.Action {
+	var at action.Point
+	if point != nil {
+		at = *point
+	}
+	switch m.Do {
+	case clickVerb:
+		return action.Click{Point: at, Naming: naming, Button: "left", Count: 1, Effect: m.Effect}
+	case typeVerb, searchVerb:
+		return action.Type{Point: point, Naming: naming, Text: text, Replace: true, Enter: m.Do == searchVerb, Effect: m.Effect}
+	case "select":
+		return action.Select{Point: at, Naming: naming, Option: text}
+	case "tick", "untick":
+		return action.Set{Point: at, Naming: naming, Checked: m.Do == "tick"}
+	case "hover":
+		return action.Hover{Point: at, Naming: naming}
+	}
+	return nil
+}

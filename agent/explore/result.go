@@ -8,9 +8,14 @@ type Result struct {
 	Status   history.Status `json:"status"`
 	Reason   string         `json:"reason"`
 	Findings []Finding      `json:"findings"`
-	// Unconfirmed counts the suspected faults that did not show again, and are not reported.
-	Unconfirmed int    `json:"unconfirmed"`
-	Flows       []Flow `json:"flows"`
+	// Gone are the findings of an earlier run in the same folder that no longer show.
+	Gone []Finding `json:"gone"`
+	// Suspects are the faults that showed once and were not confirmed, and Unconfirmed counts them.
+	Unconfirmed int             `json:"unconfirmed"`
+	Suspects    []Finding       `json:"suspects"`
+	Sections    []Section       `json:"sections"`
+	Flows       []Flow          `json:"flows"`
+	Warnings    history.Strings `json:"warnings"`
 	// TestFile is "" if no flow was saved.
 	TestFile   string        `json:"test_file"`
 	Tests      int           `json:"tests"`
@@ -23,7 +28,7 @@ type Result struct {
 // Kind is a kind of fault.
 type Kind string
 
-// The browser reports the first four kinds, and BrokenPicture too. A model sees the rest.
+// The browser reports the first four kinds, and BrokenPicture too. A model or a probe sees the rest.
 const (
 	Exception        Kind = "exception"
 	ConsoleError     Kind = "console_error"
@@ -33,20 +38,23 @@ const (
 	ErrorPage        Kind = "error_page"
 	DeadControl      Kind = "dead_control"
 	WrongFigure      Kind = "wrong_figure"
+	WrongBehaviour   Kind = "wrong_behaviour"
 	Covered          Kind = "covered"
 	Clipped          Kind = "clipped"
 	BadInputAccepted Kind = "bad_input_accepted"
 )
 
-var visibleKinds = []Kind{BrokenPicture, ErrorPage, DeadControl, WrongFigure, Covered, Clipped, BadInputAccepted}
+var visibleKinds = []Kind{BrokenPicture, ErrorPage, DeadControl, WrongFigure, WrongBehaviour, Covered, Clipped, BadInputAccepted}
 
-// Finding is a fault that showed twice, in two browsers.
+// Finding is a fault that a second look has confirmed.
 type Finding struct {
 	Kind  Kind   `json:"kind"`
 	Title string `json:"title"`
-	// Detail is what a model saw when it judged the place afresh.
+	// Detail is what the second look saw.
 	Detail string `json:"detail,omitempty"`
-	// URL is the page that the Steps lead to from the start page.
+	// IsNew is unset for one that an earlier run in the same folder has found.
+	IsNew bool `json:"new"`
+	// URL is the page that the Steps lead to.
 	URL   string          `json:"url"`
 	Steps history.Strings `json:"steps"`
 	// Pictures are absolute paths: the action that brought the fault about, if any did, then the fault.
@@ -55,10 +63,31 @@ type Finding struct {
 	RunDir string `json:"run_dir"`
 }
 
+// Coverage is how far a Section was explored.
+type Coverage string
+
+// Any section has been Opened, with no model. The model has looked at one that is Seen, and tried flows in one that is Explored.
+const (
+	Opened   Coverage = "opened"
+	Seen     Coverage = "seen"
+	Explored Coverage = "explored"
+)
+
+// Section is a part of the site that its navigation leads to.
+type Section struct {
+	Name   string   `json:"name"`
+	URL    string   `json:"url"`
+	Status Coverage `json:"status"`
+	// Like names an earlier section that has the same controls.
+	Like string `json:"like,omitempty"`
+	// Flows counts those that were tried in it.
+	Flows int `json:"flows"`
+}
+
 // Ending is what came of a Flow.
 type Ending string
 
-// A flow is Faulty if its last step led to a finding.
+// A flow is Faulty if it led to a finding.
 const (
 	Worked       Ending = "worked"
 	Faulty       Ending = "faulty"
@@ -66,10 +95,11 @@ const (
 	NotTried     Ending = "not_tried"
 )
 
-// Flow is a row of steps from the start page that the model proposed.
+// Flow is a row of steps that the model proposed.
 type Flow struct {
-	Name   string   `json:"name"`
-	Steps  []string `json:"steps"`
-	Status Ending   `json:"status"`
-	Reason string   `json:"reason,omitempty"`
+	Name    string          `json:"name"`
+	Section string          `json:"section"`
+	Steps   history.Strings `json:"steps"`
+	Status  Ending          `json:"status"`
+	Reason  string          `json:"reason,omitempty"`
 }

@@ -5,150 +5,183 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/agent/suite"
-	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/browser/slot"
 )
 
 const (
 	testFile      = "explored.yaml"
 	recordingsDir = "explored.fovea"
+	// rehearsals is how often a test must pass. The second shows one that its own data breaks.
+	rehearsals = 2
+	// testsPerSection bounds the time that the rehearsals take.
+	testsPerSection = 5
 )
 
-// draft is a test of the way to a place.
+// draft is a flow as a test, with the recording of each step that has one.
 type draft struct {
 	suite.Test
-	end *place
+	recordings map[int]*replay.Recording
 }
 
-// saveTests leaves a test for each flow that worked and is not the start of a longer one. Each is
-// tried with no model. One whose screens differ from run to run loses its checks, and one whose
-// steps do not replay is left out.
+// saveTests adds a test for each flow that worked and is not the start of a longer one, to those that the folder has.
+// Each is tried with no model, and left out if it fails.
 func (e *explorer) saveTests(ctx context.Context) error {
-	checked, unchecked, err := e.dryRun(ctx, e.drafts(), true)
-	replayed, untried, secondErr := e.dryRun(ctx, unchecked, false)
-	err = cmp.Or(err, secondErr)
-	if len(untried) > 0 {
-		e.config.OnWarning(english.Plural(len(untried), "test", "") + " had to be saved untried, and without checks")
+	file, err := suite.Load(filepath.Join(e.result.RunDir, testFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		file, err = e.newFile(e.result.RunDir), nil
 	}
-	kept := slices.Concat(checked, replayed, untried)
-	if len(kept) == 0 {
-		file := e.fileOf(nil)
-		return errors.Join(err, os.RemoveAll(file.Path), os.RemoveAll(filepath.Join(e.result.RunDir, recordingsDir)))
+	if err != nil {
+		return err
 	}
-	file := e.fileOf(kept)
-	if saveErr := file.Save(); saveErr != nil {
-		return errors.Join(err, saveErr)
+	drafts := e.drafts(file.Tests)
+	for i := 0; i < rehearsals && len(drafts) > 0 && err == nil; i++ {
+		drafts, err = e.rehearse(ctx, drafts)
 	}
-	e.result.TestFile, e.result.Tests = file.Path, len(kept)
+	if len(drafts) > 0 && ctx.Err() != nil {
+		e.config.OnWarning(english.Plural(len(drafts), "test", "") + " had to be saved untried")
+	}
+	if len(drafts) > 0 {
+		if saveErr := e.write(file, drafts); saveErr != nil {
+			return errors.Join(err, saveErr)
+		}
+	}
+	if len(file.Tests) > 0 {
+		e.result.TestFile, e.result.Tests = file.Path, len(file.Tests)
+	}
 	return err
 }
 
-func (e *explorer) drafts() []draft {
-	working := slices.DeleteFunc(slices.Clone(e.places), func(p *place) bool {
-		return !p.worked() || slices.ContainsFunc(p.path(), func(on *place) bool { return on.refused })
+// isSound reports whether a flow can stand as a test: it worked, nothing on its way was in doubt, and it needs nothing that another made.
+func (e *explorer) isSound(f *flow) bool {
+	return f.worked && f.stopped == "" && f.kind != loginFlow && len(f.screens) > 0 && !anyOf(f.end().path(), func(on *screen) bool {
+		text := fmt.Sprint(on.Steps, on.sees, on.Start)
+		return on.isSuspect && on.parent != nil || uniqueValue.MatchString(text) ||
+			anyOf(slot.Names(strings.Join(on.Told, " ")), func(name string) bool { return name != uniqueName && !slices.Contains(e.secrets.Names(), name) })
 	})
-	var drafts []draft
-	for _, p := range working {
-		if slices.ContainsFunc(working, func(other *place) bool { return other != p && slices.Contains(other.path(), p) }) {
+}
+
+func (e *explorer) drafts(saved []suite.Test) (drafts []draft) {
+	sound := slices.DeleteFunc(slices.Clone(e.flows), func(f *flow) bool { return !e.isSound(f) })
+	rank := func(f *flow) int { return -slices.Index([]flowKind{badInputFlow, changeFlow}, f.kind) }
+	slices.SortStableFunc(sound, func(a, b *flow) int { return rank(a) - rank(b) })
+	counts, taken := map[*section]int{}, map[string]bool{}
+	for _, test := range saved {
+		taken[test.Name] = true
+	}
+	for _, f := range sound {
+		if counts[f.from.section] == testsPerSection || anyOf(sound, func(other *flow) bool { return other != f && slices.Contains(other.end().path(), f.end()) }) {
 			continue
 		}
-		name := p.move.name
-		for n := 2; slices.ContainsFunc(drafts, func(d draft) bool { return d.Name == name }); n++ {
-			name = fmt.Sprintf("%s (%d)", p.move.name, n)
+		d := e.draftOf(f)
+		if anyOf(saved, func(test suite.Test) bool { return test.Name == d.Name && test.URL == d.URL }) {
+			continue
 		}
-		drafts = append(drafts, draft{suite.Test{Name: name}, p})
+		for n, name := 2, d.Name; taken[d.Name]; n++ {
+			d.Name = fmt.Sprintf("%s (%d)", name, n)
+		}
+		counts[f.from.section]++
+		taken[d.Name], drafts = true, append(drafts, d)
 	}
 	return drafts
 }
 
-func (e *explorer) fileOf(drafts []draft) *suite.File {
-	file := &suite.File{
-		Path:    filepath.Join(e.result.RunDir, testFile),
+// draftOf starts at the address of the flow's own section.
+func (e *explorer) draftOf(f *flow) draft {
+	d := draft{Test: suite.Test{Name: strings.TrimSpace(strings.ReplaceAll(f.name, uniqueSlot, ""))}, recordings: map[int]*replay.Recording{}}
+	see := func(words string) {
+		if step := (suite.Step{Kind: suite.See, Text: words}); len(d.Steps) == 0 || d.Steps[len(d.Steps)-1].Text != words {
+			d.Steps = append(d.Steps, step)
+		}
+	}
+	for _, on := range f.end().path() {
+		if on.parent == nil && on.Start != e.config.URL {
+			d.URL = routeOf(e.secrets.Redact(on.Start))
+		}
+		if len(on.Steps) > 0 {
+			text := strings.Join(on.Said, "; ")
+			if !strings.Contains(text, uniqueSlot) && strings.Contains(fmt.Sprint(on.Steps), uniqueSlot) {
+				text += ", for " + uniqueSlot
+			}
+			d.recordings[len(d.Steps)] = on.recording
+			d.Steps = append(d.Steps, suite.Step{Kind: suite.Do, Text: text})
+		}
+		for _, words := range on.sees {
+			see(words)
+		}
+	}
+	if f.proof != "" {
+		see(f.proof)
+	}
+	return d
+}
+
+func (e *explorer) newFile(dir string) *suite.File {
+	return &suite.File{
+		Path:    filepath.Join(dir, testFile),
 		Scene:   suite.Scene{URL: e.secrets.Redact(e.config.URL), Viewport: suite.Viewport(e.config.Browser.Viewport)},
 		Secrets: e.secrets.Names(), Allow: e.config.Allow,
 	}
+}
+
+// write adds drafts to a file, and the login if it has none, and saves it with their recordings.
+func (e *explorer) write(file *suite.File, drafts []draft) error {
 	for _, d := range drafts {
 		file.Tests = append(file.Tests, d.Test)
 	}
-	return file
+	if e.login != nil && len(file.Login) == 0 {
+		login := e.draftOf(e.login)
+		login.Name, file.Login, file.Secrets = "", login.Steps, e.secrets.Names()
+		drafts = append(slices.Clone(drafts), login)
+	}
+	for _, d := range drafts {
+		for i, recording := range d.recordings {
+			if err := recording.Save(file.RecordingPath(d.Test, i)); err != nil {
+				return err
+			}
+		}
+	}
+	return file.Save()
 }
 
-// write gives the draft its steps, and saves their recordings.
-func (d *draft) write(file *suite.File, withChecks bool) error {
-	d.Steps = nil
-	for _, on := range d.end.path() {
-		d.Steps = append(d.Steps, suite.Step{Kind: suite.Do, Text: on.move.do})
-		if err := on.recording.Save(file.RecordingPath(d.Test, len(d.Steps)-1)); err != nil {
-			return err
-		}
-		if withChecks && on.worked() {
-			d.Steps = append(d.Steps, suite.Step{Kind: suite.Check, Text: on.check.statement})
-		}
+// rehearse runs the drafts as fovea test --frozen would, and returns those that did not fail.
+func (e *explorer) rehearse(ctx context.Context, drafts []draft) (kept []draft, err error) {
+	if ctx.Err() != nil {
+		return drafts, nil
 	}
-	return nil
-}
-
-// dryRun runs the drafts as fovea test would, which stores the pictures of their checks. It
-// returns those that passed, and those that failed a check or did not get to run.
-func (e *explorer) dryRun(ctx context.Context, drafts []draft, withChecks bool) (passed, open []draft, err error) {
-	if len(drafts) == 0 {
-		return nil, nil, nil
-	}
-	for i := range drafts {
-		if err := drafts[i].write(e.fileOf(nil), withChecks); err != nil {
-			return nil, nil, err
-		}
-	}
-	file := e.fileOf(drafts)
-	if err := file.Save(); err != nil || ctx.Err() != nil {
-		return nil, drafts, err
+	dir := e.newRunDir()
+	file := e.newFile(dir)
+	if err := e.write(file, drafts); err != nil {
+		return nil, err
 	}
 	config := e.config.Config
-	config.Frozen, config.URL, config.Out = true, "", filepath.Join(e.result.RunDir, runsDir, "rehearsal")
+	config.Frozen, config.URL, config.Out = true, "", filepath.Join(dir, "rehearsal")
 	result, err := suite.Run(ctx, []string{file.Path}, suite.Options{
-		Config: config, Secret: e.secretNamed, Patience: e.config.Patience, KnownVerdict: e.surveyedVerdict,
+		Config: config, Secret: e.secretNamed, Patience: cmp.Or(e.config.Patience, patience), Workers: e.config.Workers,
 	})
-	if result.RunDir == "" {
-		return nil, drafts, err
+	if result.RunDir == "" || ctx.Err() != nil {
+		return drafts, err
 	}
 	for i, test := range result.Tests {
-		failed := slices.IndexFunc(test.Steps, func(step suite.StepResult) bool { return step.Status == suite.Failed })
-		isBroken := failed >= 0 && test.Steps[failed].Kind == suite.Do
-		switch {
-		case test.Status == suite.Passed, test.Status == suite.Recorded:
-			passed = append(passed, drafts[i])
-			continue
-		case isBroken:
-			e.config.OnWarning(fmt.Sprintf("the test %q is left out: %s", test.Name, test.Steps[failed].Reason))
-		default:
-			open = append(open, drafts[i])
-		}
-		if isBroken || withChecks {
-			err = errors.Join(err, os.RemoveAll(filepath.Dir(file.RecordingPath(drafts[i].Test, 0))))
+		if test.Status == suite.Passed {
+			kept = append(kept, drafts[i])
+		} else {
+			e.config.OnWarning(fmt.Sprintf("the test %q is left out: %s", test.Name, test.Reason))
 		}
 	}
-	return passed, open, err
+	return kept, err
 }
 
-// surveyedVerdict vouches for a check on the very screen about which a survey wrote it.
-func (e *explorer) surveyedVerdict(statement string, screen browser.Screen) (engine.Verdict, bool) {
-	for _, p := range e.places {
-		if p.check != nil && p.check.statement == statement && p.looksLike(screen.Frame) {
-			return engine.Verdict{Holds: true, Observed: statement, Evidence: p.check.evidence}, true
-		}
-	}
-	return engine.Verdict{}, false
-}
-
-// secretNamed is asked only for the names that fileOf wrote.
+// secretNamed is asked only for the names that newFile wrote.
 func (e *explorer) secretNamed(name string) (guard.Secret, error) {
 	return e.config.Secrets[slices.IndexFunc(e.config.Secrets, func(s guard.Secret) bool { return s.Name() == name })], nil
 }

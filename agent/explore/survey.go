@@ -1,30 +1,28 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
-	"errors"
-	"fmt"
+	"image"
 	"slices"
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
-	"github.com/fovea-agent/fovea/browser/slot"
+	"github.com/fovea-agent/fovea/browser/place"
 )
 
 // Bounds on what is kept of a survey.
 const (
-	mostMoves   = 12
-	mostFaults  = 6
-	longestName = 80
-	longestLine = 400
+	mostFlows    = 6
+	mostMoves    = 40
+	mostFaults   = 8
+	mostUntried  = 12
+	longestNotes = 2000
 )
-
-// attempts is how often a question is asked while the replies cannot be used.
-const attempts = 2
 
 var (
 	//go:embed prompts/survey.txt
@@ -39,112 +37,132 @@ var (
 type surveyReply struct {
 	Observed string `json:"observed"`
 	Faults   []struct {
-		Kind  Kind       `json:"kind"`
-		Title string     `json:"title"`
-		Box   action.Box `json:"box"`
+		Screen   int       `json:"screen"`
+		Kind     Kind      `json:"kind"`
+		Title    string    `json:"title"`
+		Question string    `json:"question"`
+		Box      []float64 `json:"box"`
 	} `json:"faults"`
-	Check     string       `json:"check"`
-	Evidence  []action.Box `json:"evidence"`
-	MoreBelow bool         `json:"more_below"`
-	Moves     []struct {
-		Name   string        `json:"name"`
-		Do     string        `json:"do"`
-		Kind   moveKind      `json:"kind"`
-		Click  action.Box    `json:"click"`
-		Effect action.Effect `json:"effect"`
-	} `json:"moves"`
+	Results []struct {
+		Flow   int    `json:"flow"`
+		Worked bool   `json:"worked"`
+		Proof  string `json:"proof"`
+	} `json:"results"`
+	Notes    string `json:"notes"`
+	Relevant bool   `json:"relevant"`
+	Flows    []struct {
+		Name  string   `json:"name"`
+		From  int      `json:"from"`
+		Kind  flowKind `json:"kind"`
+		Steps []move   `json:"steps"`
+	} `json:"flows"`
+	Untried []string `json:"untried"`
 }
 
-// survey has the model look a place over. It keeps the moves and the check, and returns what
-// looked wrong.
-func (e *explorer) survey(ctx context.Context, p *place) ([]candidate, error) {
-	pictures, err := p.pictures()
-	if err != nil {
-		return nil, err
-	}
-	var seen []candidate
-	err = e.ask(ctx, "Survey the screen", engine.Query{
-		Instructions: surveyPrompt + "\n" + faultsPrompt, Text: e.surveyText(p), Pictures: pictures,
-		Name: "survey", Schema: surveySchema, Attempts: min(attempts, e.budget.callsLeft()-1),
+// survey is one model call, which judges the flows that were just run and plans the next for a section.
+// The open browser must show that section. Without one, it only judges.
+func (w *worker) survey(ctx context.Context, plan *section, request string) (flows []*flow, err error) {
+	w.mu.Lock()
+	b := w.brief(plan, request)
+	kept := w.reviewsDue()
+	w.mu.Unlock()
+	answered, err := w.ask(ctx, "Survey the screens", kept, engine.Query{
+		Instructions: surveyPrompt + "\n" + faultsPrompt, Text: b.String(), Pictures: b.pictures, Name: "survey", Schema: surveySchema,
 		Read: func(text []byte, locate engine.Locate) (string, bool) {
 			var reply surveyReply
 			if json.Unmarshal(text, &reply) != nil || reply.Observed == "" {
 				return "", false
 			}
-			p.surveyed, seen = true, reply.candidates(locate)
-			if statement := line(reply.Check); statement != "" && e.fitsTest(statement) {
-				p.check = &check{statement, locate.All(reply.Evidence)}
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			w.takeFaults(reply, w.visit.at, locate)
+			w.takeResults(reply)
+			for _, s := range b.sections {
+				s.isSeen = true
 			}
-			e.propose(slices.DeleteFunc(reply.moves(p, locate), func(m *move) bool { return !e.fitsTest(m.do) }))
+			if w.hasSurveyed = true; plan != nil {
+				flows = w.takePlan(reply, plan, locate)
+			}
 			return reply.Observed, true
 		},
 	})
-	return seen, err
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !answered && err == nil && plan != nil {
+		plan.isSpent = true
+		w.config.OnWarning("the model gave no usable answer about " + plan.name)
+	}
+	for _, f := range w.unjudged {
+		f.isJudged = true
+	}
+	w.unjudged = nil
+	return flows, err
 }
 
-// ask leaves a question without a usable answer at that: its Read has taken nothing in.
-func (e *explorer) ask(ctx context.Context, title string, q engine.Query) error {
-	if err := e.visit.Ask(ctx, title, q); !errors.Is(err, engine.ErrNoAnswer) {
-		return err
+func (e *explorer) screenNumbered(number int) *screen {
+	if number < 1 || number > len(e.screens) {
+		return nil
 	}
-	return nil
+	return e.screens[number-1]
 }
 
-// surveyText holds only what a model has written itself, and so no text of a page.
-func (e *explorer) surveyText(p *place) string {
-	var text strings.Builder
-	if names := e.secrets.Names(); len(names) > 0 {
-		fmt.Fprintf(&text, "Secrets, for logging in. Write them in a move exactly so: %s\n", slot.List(names))
-	}
-	if len(e.proposed) > 0 {
-		text.WriteString("Proposed already:\n")
-	}
-	for _, m := range e.proposed {
-		if m.kind != scrollMove {
-			fmt.Fprintf(&text, "- %s (on %q)\n", m.do, guard.Line(parse(m.from.url).Path, longestName))
+func (w *worker) takeFaults(reply surveyReply, current *screen, locate engine.Locate) {
+	for _, fault := range reply.Faults[:min(len(reply.Faults), mostFaults)] {
+		seen := sighting{Kind: fault.Kind, Title: line(fault.Title), Question: cmp.Or(line(fault.Question), "Is the outlined place in order?")}
+		if box := fault.Box; len(box) == 4 {
+			seen.Box = locate(action.Box{X: box[0], Y: box[1], W: box[2], H: box[3]})
+		}
+		if at := cmp.Or(w.screenNumbered(fault.Screen), current); at != nil && slices.Contains(visibleKinds, seen.Kind) && seen.Title != "" {
+			w.suspectLocked(at, seen)
 		}
 	}
-	for _, known := range e.reported {
-		if known.isVisible() {
-			fmt.Fprintf(&text, "Known already (%s): %s\n", known.kind, known.title)
-		}
-	}
-	text.WriteString(p.describePath())
-	if p.move != nil && p.move.kind == badInputMove {
-		text.WriteString("The last step's input was bad on purpose.\n")
-	}
-	return text.String()
 }
 
-// fitsTest reports whether a test file would take text as it is meant.
-func (e *explorer) fitsTest(text string) bool {
-	return !slices.ContainsFunc(slot.Names(text), func(name string) bool { return !slices.Contains(e.secrets.Names(), name) })
-}
-
-func line(text string) string { return guard.Line(strings.TrimSpace(text), longestLine) }
-
-func (r surveyReply) candidates(locate engine.Locate) []candidate {
-	var seen []candidate
-	for _, fault := range r.Faults[:min(len(r.Faults), mostFaults)] {
-		s := candidate{kind: fault.Kind, title: line(fault.Title), box: locate(fault.Box)}
-		if slices.Contains(visibleKinds, s.kind) && s.title != "" && !s.box.Empty() {
-			seen = append(seen, s)
+func (w *worker) takeResults(reply surveyReply) {
+	for _, result := range reply.Results {
+		if i := slices.IndexFunc(w.unjudged, func(f *flow) bool { return f.number == result.Flow }); i >= 0 {
+			f := w.unjudged[i]
+			f.worked = result.Worked
+			if proof := unnamed(line(result.Proof)); proof != "" && place.Contains(unnamed(f.end().text), proof) {
+				f.proof = proof
+			}
 		}
 	}
-	return seen
 }
 
-func (r surveyReply) moves(from *place, locate engine.Locate) []*move {
-	var moves []*move
-	for _, said := range r.Moves[:min(len(r.Moves), mostMoves)] {
-		m := &move{from: from, name: guard.Line(line(said.Name), longestName), do: line(said.Do), kind: said.Kind, effect: said.Effect, target: locate(said.Click)}
-		if m.name != "" && m.do != "" && slices.Contains([]moveKind{mainMove, badInputMove, probeMove}, m.kind) &&
-			slices.Contains([]action.Effect{action.NoEffect, action.Submit, action.Irreversible}, m.effect) {
-			moves = append(moves, m)
+func (w *worker) takePlan(reply surveyReply, plan *section, locate engine.Locate) (flows []*flow) {
+	plan.Notes, plan.isRelevant, plan.Untried = cmp.Or(guard.Line(reply.Notes, longestNotes), plan.Notes), reply.Relevant && w.config.Task != "", nil
+	for _, name := range reply.Untried[:min(len(reply.Untried), mostUntried)] {
+		plan.Untried = append(plan.Untried, guard.Line(name, longestName))
+	}
+	for _, said := range reply.Flows[:min(len(reply.Flows), mostFlows)] {
+		f := &flow{name: guard.Line(strings.TrimSpace(said.Name), longestName), kind: said.Kind, from: cmp.Or(w.screenNumbered(said.From), plan.entry)}
+		for _, m := range said.Steps[:min(len(said.Steps), mostMoves)] {
+			if m.Effect != "" && m.Effect != action.NoEffect && m.Effect != action.Submit {
+				m.Effect = action.Irreversible
+			}
+			m.Effect, m.point = cmp.Or(m.Effect, action.NoEffect), pointAt(m.At, locate)
+			f.moves = append(f.moves, m.withSlot(f.from.unique))
+		}
+		if f.name != "" && len(f.moves) > 0 {
+			w.flowsPlanned++
+			f.number, flows = w.flowsPlanned, append(flows, f)
 		}
 	}
-	if r.MoreBelow {
-		moves = append(moves, &move{from: from, name: "Scroll down", do: "Scroll down one screen", kind: scrollMove})
+	plan.Rounds++
+	plan.isSpent = len(flows) == 0
+	return flows
+}
+
+// pointAt returns nil for a point that is not given or misses the screen.
+func pointAt(at []float64, locate engine.Locate) *action.Point {
+	if len(at) != 2 {
+		return nil
 	}
-	return moves
+	const pastAnyEdge = 10_000
+	box := locate(action.Box{X: at[0], Y: at[1], W: pastAnyEdge, H: pastAnyEdge})
+	if box.Min == (image.Point{}) {
+		return nil
+	}
+	return &action.Point{X: float64(box.Min.X), Y: float64(box.Min.Y)}
 }

@@ -3,155 +3,189 @@ package explore
 import (
 	"cmp"
 	"context"
-	_ "embed"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
-	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 )
 
-const (
-	runsDir = "runs"
-	// turnsPerMove is how many turns the model has for one step.
-	turnsPerMove = 6
-)
+const runsDir = "runs"
 
-// moveRules keep a model from putting right the bad input that it was asked to enter.
-//
-//go:embed prompts/task.txt
-var moveRules string
+// worker does one thing of an exploration at a time, in one browser after another.
+type worker struct {
+	*explorer
+	// visit is the open browser, or nil.
+	visit *visit
+	// unjudged are the flows that the model has yet to see.
+	unjudged []*flow
+}
 
-// visit is a fresh browser, and the place that it shows.
+// visit is a fresh browser.
 type visit struct {
 	*engine.Session
-	// at is nil if the screen is no known place.
-	at *place
-	// steps are those of the task in hand, and stop ends that task.
-	steps []history.Step
-	stop  func()
+	// at is nil if it shows no known screen.
+	at   *screen
+	vars action.Variables
+	// steps are those of the last task, and played is the index of the last recorded step that came up in it.
+	steps  []history.Step
+	played int
 }
 
-// taskRun is one task of a visit, and the screen that it left.
-type taskRun struct {
-	outcome engine.Outcome
-	steps   []history.Step
-	screen  browser.Screen
-}
-
-// shortfall says why the task was not carried out, or is "". A submit that the site refused was
-// carried out. An action that the browser refused last was not, whatever the model says: the
-// screen would be judged by a step that never happened.
-func (l taskRun) shortfall() string {
-	if l.outcome.Status != history.Success && l.outcome.Status != history.Unverified {
-		return cmp.Or(l.outcome.Answer, l.outcome.Reason)
-	}
-	if len(l.steps) > 1 {
-		for _, act := range l.steps[len(l.steps)-2].Acts {
-			if act.Outcome == history.Refused {
-				return act.Error
-			}
-		}
-	}
-	return ""
-}
-
-func (l taskRun) url() string { return l.screen.Tabs[l.screen.Current].URL }
-
-// silent reports whether the frame is all that there is to know of the screen.
-func (l taskRun) silent() bool { return len(l.screen.Events)+len(l.screen.Crops) == 0 }
-
-// lostError says that the recorded steps no longer lead to a place.
+// lostError says that the recorded steps no longer lead to a screen.
 type lostError string
 
 func (l lostError) Error() string { return "its earlier steps could not be repeated: " + string(l) }
 
-// arrive replays the way to a place in a fresh browser, with no model. It returns the last taskRun.
-func (e *explorer) arrive(ctx context.Context, p *place) (taskRun, error) {
-	if err := e.open(ctx); err != nil {
-		return taskRun{}, err
+func isLost(err error) bool {
+	_, lost := errors.AsType[lostError](err)
+	return lost
+}
+
+// errLegEnds ends a task without the verdict on its submits that a done would wait for.
+var errLegEnds = &engine.Halt{Reason: "the steps are through"}
+
+// arrive replays the way to a screen in a fresh browser, with no model. It returns how each screen of the path looks now.
+func (w *worker) arrive(ctx context.Context, to *screen) ([]view, error) {
+	var views []view
+	for _, on := range to.path() {
+		if err := w.advance(ctx, on); err != nil {
+			return nil, err
+		}
+		views = append(views, w.visit.view())
 	}
-	// This step takes the start page's problems, which would otherwise be blamed on the first move.
-	last, err := e.do(ctx, engine.Task{Text: "Open the start page", Decider: engine.Script()})
-	for _, on := range p.path() {
-		if err == nil && last.shortfall() == "" {
-			// A fault may show after any step.
-			last, err = e.do(ctx, engine.Task{Text: on.move.do, Decider: on.recording.Player(nil, replay.Options{EveryPicture: true})})
+	return views, nil
+}
+
+// advance replays one leg. That of a first screen replaces the open browser.
+func (w *worker) advance(ctx context.Context, to *screen) error {
+	if to.parent == nil {
+		if err := w.open(ctx, to.Start); err != nil {
+			return err
 		}
 	}
+	v := w.visit
+	player := replay.NewPlayer(to.Steps, func(_ context.Context, s *engine.Session, i int) (replay.Binding, error) {
+		v.played = i
+		vars := s.Variables(v.vars)
+		return replay.Binding{Action: vars.FillIn(to.Steps[i].Action()), Variables: vars}, nil
+	}, replay.Options{Patience: cmp.Or(w.config.Patience, patience)})
+	// The done of a first screen is a step, which takes the problems of its page.
+	end, err := v.do(ctx, cmp.Or(strings.Join(to.Said, "; "), "Open the page"), engine.DeciderFunc(func(ctx context.Context, o engine.Observation) (engine.Decision, error) {
+		decision, err := player.Decide(ctx, o)
+		if err == nil && to.parent != nil && action.Has(decision.Actions[0], action.Reports) {
+			return decision, errLegEnds
+		}
+		return decision, err
+	}))
 	if err != nil {
-		return last, err
-	}
-	if last.shortfall() != "" {
-		return last, cmp.Or(ctx.Err(), error(lostError(last.shortfall())))
-	}
-	e.visit.at = p
-	return last, nil
-}
-
-// perform makes a move in the open browser.
-func (e *explorer) perform(ctx context.Context, m *move) (taskRun, error) {
-	task := engine.Task{Text: m.do + "\n" + moveRules}
-	if !m.needsModel() {
-		first, err := m.script(e.visit.Screen().Frame)
-		if err != nil {
-			return taskRun{}, err
-		}
-		task.Decider = engine.Fallback(first, engine.Model{})
-	}
-	last, err := e.do(ctx, task)
-	if err == nil && last.shortfall() != "" && e.budget.callsLeft() <= callsToExamine {
-		err = e.budget.allow(callsToExamine + 1)
-	}
-	return last, cmp.Or(err, ctx.Err())
-}
-
-func (e *explorer) do(ctx context.Context, task engine.Task) (taskRun, error) {
-	v := e.visit
-	ctx, v.stop = context.WithCancel(ctx)
-	defer v.stop()
-	v.at, v.steps = nil, nil
-	task.MayBeRejected = true
-	outcome, err := v.Do(ctx, task)
-	return taskRun{outcome, v.steps, v.Screen()}, err
-}
-
-// open replaces the open browser by a fresh one on the start page.
-func (e *explorer) open(ctx context.Context) error {
-	if err := e.leave(); err != nil {
 		return err
 	}
-	e.visits++
-	v := &visit{stop: func() {}}
-	c := e.config.Config
-	c.Out = filepath.Join(e.result.RunDir, runsDir, fmt.Sprintf("%03d", e.visits))
-	c.MaxSteps = turnsPerMove
+	if to.parent != nil && !errors.Is(end.Cause, errLegEnds) {
+		return lostError(end.Reason)
+	}
+	v.at = to
+	return v.Refresh(ctx)
+}
+
+func (v *visit) do(ctx context.Context, text string, decider engine.Decider) (engine.Outcome, error) {
+	v.at, v.steps = nil, nil
+	v.Browser().ForgetHappenings(ctx)
+	end, err := v.Do(ctx, engine.Task{Text: text, Variables: v.vars, Decider: decider, MayBeRejected: true})
+	return end, cmp.Or(err, ctx.Err())
+}
+
+// view is what the last task has left.
+func (v *visit) view() view {
+	now := view{picture: v.Screen().Frame.Bytes(), runDir: v.Dir()}
+	for _, crop := range v.Screen().Crops {
+		now.passing = crop.Frame.Bytes()
+	}
+	for _, step := range slices.Backward(v.steps) {
+		if now.gestures = gesturesOf(step); len(now.gestures) > 0 {
+			now.before, _ = os.ReadFile(filepath.Join(v.Dir(), filepath.FromSlash(step.Before))) // A step may have no picture.
+			break
+		}
+	}
+	return now
+}
+
+// address is that of the last look, unredacted.
+func (v *visit) address() string { return v.Screen().Tabs[v.Screen().Current].URL }
+
+// open replaces the open browser by a fresh one, which has the login if there is one.
+func (w *worker) open(ctx context.Context, address string) error {
+	if err := w.leave(); err != nil {
+		return err
+	}
+	v := &visit{vars: action.Variables{uniqueName: newUnique()}}
+	c := w.config.Config
+	c.URL, c.Out, c.Browser.WatchesMessages = address, w.newRunDir(), true
 	c.OnStep = func(step history.Step) {
 		v.steps = append(v.steps, step)
-		e.passwords.Note(step.Acts...)
-		if step.ModelCalls > 0 && e.budget.callsLeft() <= callsToExamine {
-			v.stop()
-		}
-		if e.config.OnStep != nil {
-			e.config.OnStep(step)
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.passwords.Note(step.Acts...)
+		if w.config.OnStep != nil {
+			w.config.OnStep(step)
 		}
 	}
 	var err error
-	if v.Session, err = engine.Open(ctx, "Explore "+c.URL, c); err != nil {
+	if v.Session, err = engine.Ready(ctx, "Explore "+address, c); err != nil {
 		return err
 	}
-	v.Budget, e.visit = e.budget.Budget, v
+	if w.login != nil {
+		err = v.Browser().RestoreStorage(ctx, w.login.storage)
+	}
+	if err == nil {
+		err = v.Begin(ctx)
+	}
+	if err != nil {
+		_, err = v.Close(engine.Outcome{}, err)
+		return err
+	}
+	v.Budget, w.visit = w.budget.Budget, v
 	return nil
 }
 
+func (e *explorer) newRunDir() string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.memory.Visits++
+	return filepath.Join(e.result.RunDir, runsDir, fmt.Sprintf("%03d", e.memory.Visits))
+}
+
 // leave closes the open browser, if there is one.
-func (e *explorer) leave() error {
-	if e.visit == nil {
+func (w *worker) leave() error {
+	if w.visit == nil {
 		return nil
 	}
-	_, err := e.visit.Close(engine.Outcome{Status: history.Stopped, Reason: "the exploration had no more to do in this browser"}, nil)
-	e.visit = nil
+	_, err := w.visit.Close(engine.Outcome{Status: history.Stopped, Reason: "the exploration had no more to do in this browser"}, nil)
+	w.visit = nil
 	return err
+}
+
+// ask reports whether the model gave a usable answer. It tries twice, unless that would leave fewer calls than are kept.
+func (w *worker) ask(ctx context.Context, title string, kept int, q engine.Query) (bool, error) {
+	for _, needed := range []int{1, 1 + kept} {
+		w.mu.Lock()
+		mayCall := w.budget.callsLeft() >= needed
+		if mayCall {
+			w.budget.begun++
+		}
+		w.mu.Unlock()
+		if !mayCall {
+			break
+		}
+		if err := w.visit.Ask(ctx, title, q); !errors.Is(err, engine.ErrNoAnswer) {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }

@@ -19,16 +19,19 @@ func (a *app) exploreCommand() *cobra.Command {
 	return a.wire(&cobra.Command{
 		Use:   "explore --url URL",
 		Short: "Find a site's flows and faults, and save the flows as tests",
-		Long: fmt.Sprintf(`Try a site's flows with good and bad input, and report each fault that shows again in a fresh
-browser. The flows that work are saved as a test file with recordings. Forms are really sent, so
+		Long: fmt.Sprintf(`Map a site's sections, try their flows, and report each fault that a second look confirms.
+--task names where to look hardest, and a later run with the same --out goes on from this one.
+The flows that work are saved as a test file with recordings. Forms are really sent, so
 explore a test copy of the site. It stays on the start page's host and those of --allow, and does
 nothing irreversible without --yes.
 
-Here the limits hold for the whole exploration, and --max-steps counts model calls (default: %d).
-The exit code is 1 if there are findings.`, explore.DefaultMaxCalls),
+Here the limits hold for the whole exploration: --max-steps counts model calls (default: %d), and
+--timeout is %.0f minutes by default.
+The exit code is 1 if there are findings.`, explore.DefaultMaxCalls, explore.DefaultTimeout.Minutes()),
 		Example: `  fovea explore --url http://localhost:3000
-  fovea explore --url https://staging.example.com --allow cdn.example.com --max-cost 0.50 --out explored`,
-	}, a.explore, settings.Task, settings.Model, "chrome", "viewport", "zoom", "device", "locale", "geolocation", "insecure", "proxy",
+  fovea explore --url https://staging.example.com --allow cdn.example.com --max-cost 0.50 --out explored
+  fovea explore --url http://localhost:3000 --task "invoices and payments" --workers 2`,
+	}, a.explore, settings.Task, "task", "workers", settings.Model, "chrome", "viewport", "zoom", "device", "locale", "geolocation", "insecure", "proxy",
 		settings.Pictures, settings.Limits, "secret", "allow", "yes", "out")
 }
 
@@ -40,7 +43,7 @@ func (a *app) explore(ctx context.Context, config agent.Config, _ []string) (out
 	// As for fovea test, whose checks need pictures that were taken the same way.
 	config.Browser.Headless = config.Browser.Headless || !a.settings.Given("headless")
 	config.OnProgress, config.OnWarning = a.display.Doing, a.display.Warn
-	result, err := explore.Run(ctx, explore.Config{Config: config, OnFlow: func(flow explore.Flow) {
+	result, err := explore.Run(ctx, explore.Config{Config: config, Task: a.settings.Fill().Task, Workers: a.settings.Batch().Workers, OnFlow: func(flow explore.Flow) {
 		a.display.Note(describeFlow(flow))
 	}})
 	if result.RunDir == "" {
@@ -62,11 +65,20 @@ func (o exploreOutcome) succeeded() bool { return o.Status == history.Success }
 func (o exploreOutcome) text() string {
 	var text strings.Builder
 	for i, finding := range o.Findings {
+		if !finding.IsNew {
+			finding.Title += " (as before)"
+		}
 		fmt.Fprintf(&text, "%d. %s: %s\n   on %s\n", i+1, finding.Kind, finding.Title, finding.URL)
 		for _, step := range finding.Steps {
 			fmt.Fprintf(&text, "   - %s\n", step)
 		}
 		fmt.Fprintf(&text, "   %s\n\n", finding.Pictures[len(finding.Pictures)-1])
+	}
+	for _, finding := range o.Gone {
+		fmt.Fprintf(&text, "%-13s  %s\n", "gone", finding.Title)
+	}
+	for _, suspect := range o.Suspects {
+		fmt.Fprintf(&text, "%-13s  %s\n", "unconfirmed", suspect.Title)
 	}
 	for _, flow := range o.Flows {
 		if flow.Status == explore.NotCompleted || flow.Status == explore.NotTried {
