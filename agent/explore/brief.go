@@ -29,12 +29,11 @@ type brief struct {
 func (b *brief) say(format string, args ...any) { fmt.Fprintf(b, format+"\n", args...) }
 
 func (b *brief) show(s *screen) {
-	b.pictures = append(b.pictures, pointable(pictureOf(fmt.Sprintf("Screen %d:", s.number), s.picture))...)
+	for _, picture := range pictureOf(fmt.Sprintf("Screen %d:", s.number), s.picture) {
+		picture.IsPointable = true
+		b.pictures = append(b.pictures, picture)
+	}
 	b.pictures = append(b.pictures, pictureOf(fmt.Sprintf("What came and went just before screen %d:", s.number), s.passing)...)
-}
-
-func pointable(pictures []engine.Picture) []engine.Picture {
-	return pictures
 }
 
 // brief needs the explorer's lock.

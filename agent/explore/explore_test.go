@@ -3,6 +3,7 @@ package explore
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -13,34 +14,61 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/model"
-	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 )
 
-const twoLinks = `<a href="/one" style="--x:0;--y:0">One</a><a href="/two" style="--x:0;--y:100">Two</a>`
+const twoSums = `<button onclick="out.textContent = '2 + 2 = 5'">One</button><button onclick="out.textContent = '2 + 2 = 4'">Two</button><p id="out"></p><p>page text`
 
-var bothLinks = surveyOf("", clickRow("one", 0, action.NoEffect), clickRow("two", 100, action.NoEffect))
+func (x *exploration) wantInReport(result Result, words ...string) {
+	x.Helper()
+	page, err := os.ReadFile(filepath.Join(result.RunDir, history.ReportFile))
+	for _, want := range words {
+		if !strings.Contains(string(page), want) {
+			x.Errorf("the report lacks %q (%v)", want, err)
+		}
+	}
+}
+
+func TestMapFollowsMenusAndEachSectionHasATurnBeforeAnyHasASecond(t *testing.T) {
+	x := newExploration(t, `<nav><a href="#/quotes">Quotes</a> <button onclick="sub.hidden = false">More</button>
+		<span id="sub" hidden><button onclick="show('Taxes')">Taxes</button></span>
+		<button onclick="fetch('/record', {method: 'POST', body: 'archived'})">Archive all</button> <a href="/logout">Leave</a></nav><main id="main"></main>
+		<script>const show = (name) => { main.innerHTML = '<h1>' + name + '</h1><button onclick="this.after(1)">New ' + name + '</button>' };
+		(onhashchange = () => show(location.hash ? 'Quotes' : 'Home'))()</script>`)
+	x.site.Mux.HandleFunc("/logout", func(http.ResponseWriter, *http.Request) { x.site.Record("left") })
+	x.plans, x.config.MaxSteps = map[string][][]string{}, 6
+	for i, name := range []string{"Home", "Quotes", "Taxes"} {
+		x.plans[fmt.Sprint(i+1)] = slices.Repeat([][]string{{flowOf(name, "", click("New "+name))}}, 3)
+	}
+	result := x.run(t.Context())
+
+	var got []string
+	for _, s := range result.Sections {
+		got = append(got, fmt.Sprint(s.Name, " ", routeOf(s.URL), " ", s.Status))
+	}
+	if want := []string{"Start page / explored", "Quotes /#/quotes explored", "Taxes / explored"}; !slices.Equal(got, want) || len(x.site.Recorded()) > 0 {
+		t.Errorf("the map is %q, and the site recorded %q", got, x.site.Recorded())
+	}
+	if !strings.Contains(result.Reason, "--max-steps") || result.ModelCalls > 6 || result.Tests < 3 {
+		t.Errorf("ended with %+v", result)
+	}
+	x.wantInReport(result, "/#/quotes", "not tried: the rest", "6 model calls")
+}
 
 func TestVisibleFaultIsReportedOnlyIfAFreshRequestSeesItToo(t *testing.T) {
-	x := newExploration(t, twoLinks)
-	x.site.Page("/one", "2 + 2 = 5 <p>page text")
-	x.site.Page("/two", "2 + 2 = 4")
-	x.surveys = map[string]string{"": bothLinks, "one": surveyOf(WrongFigure), "two": surveyOf(WrongFigure)}
-	x.surveys["two"] = strings.Replace(x.surveys["two"], "own words", "other words", 1)
-	x.reviews = map[string]string{"one": reviewOf(WrongFigure)}
+	x := newExploration(t, twoSums)
+	x.plan(flowOf("one", "", click("One")), flowOf("two", "", click("Two")))
+	x.faults, x.reviews = map[string]Kind{"one": WrongFigure, "two": Clipped}, map[string]Kind{"one": WrongFigure}
 	result := x.run(t.Context())
 
 	x.wantFindings(result, WrongFigure)
-	x.wantFlows(result, "one: faulty", "two: worked")
+	x.wantFlows(result, "one: faulty", "two: not completed")
 	finding := result.Findings[0]
-	if result.Status != history.Failed || result.Unconfirmed != 1 || !slices.Equal(finding.Steps, []string{"one"}) || len(finding.Pictures) != 2 {
+	if result.Status != history.Failed || result.Unconfirmed != 1 || !slices.Equal(finding.Steps, []string{`click "One"`}) || len(finding.Pictures) != 2 {
 		t.Errorf("got %+v", result)
 	}
-	page, err := os.ReadFile(filepath.Join(result.RunDir, history.ReportFile))
-	if err != nil || !strings.Contains(string(page), `src="findings/1-fault.jpg"`) {
-		t.Errorf("the report lacks the picture (%v):\n%s", err, page)
-	}
+	x.wantInReport(result, `src="findings/1-fault.jpg"`, "1 unconfirmed")
 	for _, request := range x.requests {
 		if text := request.Text(); strings.Contains(text, "page text") || (request.SchemaName() == "review" && strings.Contains(text, "survey's")) {
 			t.Errorf("a %s was told too much:\n%s", request.SchemaName(), text)
@@ -48,9 +76,23 @@ func TestVisibleFaultIsReportedOnlyIfAFreshRequestSeesItToo(t *testing.T) {
 	}
 }
 
+func TestThePagesTextShowsWhatTheModelOverlooks(t *testing.T) {
+	x := newExploration(t, `<label>Name <input id="n"></label><button onclick="out.textContent = n.value">Save</button><p id="out"></p>
+		<label>Find <input onchange="list.remove()"></label><p id="list">Blue mug</p><button>Export</button><button onclick="crash()">Print</button>`)
+	x.plan(flowOf("save", changeFlow, enter("Ann Lee", "Name"), submit("Save")), flowOf("search", "", move{Do: searchVerb, On: "Find", Text: "mug"}),
+		flowOf("others", "", click("Export"), click("Print"), click("Save")))
+	x.reviews = map[string]Kind{"Ann Lee": WrongBehaviour, "mug": WrongBehaviour, "Export": DeadControl}
+	result := x.run(t.Context())
+
+	x.wantFindings(result, WrongBehaviour, WrongBehaviour, DeadControl, Exception)
+	if steps := result.Findings[3].Steps; steps[len(steps)-1] != `click "Print"` {
+		t.Errorf("the exception's steps are %q", steps)
+	}
+}
+
 func TestProblemIsReportedOnceAndOnlyIfItRecurs(t *testing.T) {
-	const logo = `<img src="/img/logo.png" style="--x:300;--y:0">`
-	x := newExploration(t, twoLinks+logo)
+	const logo = `<img src="/img/logo.png">`
+	x := newExploration(t, `<a href="/one">One</a> <a href="/two">Two</a>`+logo)
 	x.site.Mux.Handle("/img/", http.NotFoundHandler())
 	x.site.Mux.Handle("/one", http.NotFoundHandler())
 	var visited atomic.Bool
@@ -61,57 +103,46 @@ func TestProblemIsReportedOnceAndOnlyIfItRecurs(t *testing.T) {
 			x.site.Write(w, logo+"<script>justOnce()</script>")
 		}
 	})
-	x.surveys = map[string]string{"": bothLinks, "one": surveyOf(ErrorPage)}
+	x.config.Workers = 2
 	result := x.run(t.Context())
 
-	x.wantFindings(result, BrokenPicture, BrokenLink)
-	if result.Unconfirmed != 1 || result.ModelCalls != 3 {
-		t.Errorf("%d unconfirmed after %d calls, want 1 after a survey of each page", result.Unconfirmed, result.ModelCalls)
+	if x.wantFindings(result, BrokenPicture, BrokenLink); result.Unconfirmed != 1 {
+		t.Errorf("the suspects are %+v", result.Suspects)
 	}
 }
 
-func TestClickThatChangesNothingIsADeadControl(t *testing.T) {
-	x := newExploration(t, `<div style="--x:0;--y:0">Open</div>`)
-	x.surveys = map[string]string{"": surveyOf("", clickRow("open", 0, action.NoEffect))}
-	x.reviews = map[string]string{"open": reviewOf(DeadControl)}
-	x.wantFindings(x.run(t.Context()), DeadControl)
+func TestExceptionBesideABlockedHostIsListedWithAWarning(t *testing.T) {
+	x := newExploration(t, `<script src="OTHER/lib.js"></script><script>lib.start()</script>Shop`)
+	result := x.run(t.Context())
+	x.wantFindings(result)
+	x.wantInReport(result, "1 unconfirmed", "lib is not defined", "--allow")
 }
 
-func TestNothingIrreversibleOrOffTheSiteIsDone(t *testing.T) {
-	x := newExploration(t, `<button style="--x:0;--y:0" onclick="record('deleted')">Delete</button>
-		<a href="OTHER/away" style="--x:0;--y:100">Away</a>`)
-	x.site.Mux.HandleFunc("/away", func(http.ResponseWriter, *http.Request) { x.site.Record("left") })
-	x.surveys = map[string]string{"": surveyOf("",
-		clickRow("delete", 0, action.Irreversible), typed("tidy up", probeMove), clickRow("away", 100, action.NoEffect))}
-	deletion := modeltest.Click(100, 20)
-	deletion.Effect = action.Irreversible
-	x.actions = map[string][]action.Action{"tidy up": {deletion}}
+func TestNothingIrreversibleIsDone(t *testing.T) {
+	x := newExploration(t, `<button style="--x:0;--y:0" onclick="record('paid')">Pay</button><button style="--x:0;--y:100" onclick="record('deleted')">Delete</button>`)
+	x.plan(flowOf("pay", changeFlow, move{Do: clickVerb, On: "Pay", At: []float64{100, 20}, Effect: action.Irreversible}), flowOf("delete", changeFlow, click("Delete")))
 	result := x.run(t.Context())
 
-	x.wantFindings(result)
-	x.wantFlows(result, "delete: not completed", "tidy up: not completed", "away: not completed")
+	x.wantFlows(result, "pay: not completed", "delete: not completed")
 	if got := x.site.Recorded(); len(got) > 0 || result.Status != history.Success {
 		t.Errorf("the site recorded %q, and the status is %s", got, result.Status)
 	}
 }
 
-func TestBudgetKeepsACallToConfirmAndListsWhatWasNotTried(t *testing.T) {
+func TestBudgetKeepsACallToConfirm(t *testing.T) {
 	for limit, set := range map[string]func(*Config){
 		"--max-steps": func(c *Config) { c.MaxSteps = 3 },
 		// A scripted reply has 10,000 tokens of output, and so costs $0.10.
 		"--max-cost": func(c *Config) { c.MaxCost, c.Model.Prices = 0.35, &model.Prices{Output: 10} },
 	} {
 		t.Run(limit, func(t *testing.T) {
-			x := newExploration(t, twoLinks)
-			x.site.Page("/one", "2 + 2 = 5")
-			x.surveys = map[string]string{"": bothLinks, "one": surveyOf(WrongFigure)}
-			x.reviews = map[string]string{"one": reviewOf(WrongFigure)}
+			x := newExploration(t, twoSums)
+			x.plan(flowOf("one", "", click("One")))
+			x.faults, x.reviews = map[string]Kind{"one": WrongFigure}, map[string]Kind{"one": WrongFigure}
 			set(&x.config)
 			result := x.run(t.Context())
 
-			x.wantFindings(result, WrongFigure)
-			x.wantFlows(result, "one: faulty", "two: not tried")
-			if !strings.Contains(result.Reason, limit) || result.ModelCalls != 3 {
+			if x.wantFindings(result, WrongFigure); !strings.Contains(result.Reason, limit) || result.ModelCalls != 3 {
 				t.Errorf("ended with %q after %d calls", result.Reason, result.ModelCalls)
 			}
 		})
@@ -119,24 +150,22 @@ func TestBudgetKeepsACallToConfirmAndListsWhatWasNotTried(t *testing.T) {
 }
 
 func TestInterruptionKeepsTheFindings(t *testing.T) {
-	x := newExploration(t, twoLinks)
-	x.surveys = map[string]string{"": surveyOf(Clipped, clickRow("one", 0, action.NoEffect))}
-	x.reviews = map[string]string{"": reviewOf(Covered)}
+	x := newExploration(t, `<button onclick="fetch('/stop')">Stop</button><script>crash()</script>`)
+	x.plan(flowOf("stop", "", click("Stop")))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	x.site.Mux.HandleFunc("/one", func(http.ResponseWriter, *http.Request) { cancel() })
+	x.site.Mux.HandleFunc("/stop", func(http.ResponseWriter, *http.Request) { cancel() })
 	result := x.run(ctx)
 
-	x.wantFindings(result, Clipped)
-	x.wantFlows(result, "one: not tried")
-	if _, err := os.Stat(filepath.Join(result.RunDir, history.ReportFile)); err != nil || result.Status != history.Stopped {
-		t.Errorf("the status is %s, and the report: %v", result.Status, err)
+	x.wantFindings(result, Exception)
+	if x.wantInReport(result, "interrupted"); result.Status != history.Stopped {
+		t.Errorf("the status is %s", result.Status)
 	}
 }
 
 func TestUnusableSurveyDoesNotPassForACleanSite(t *testing.T) {
-	x := newExploration(t, twoLinks)
-	x.surveys = map[string]string{"": "{}"}
+	x := newExploration(t, twoSums)
+	x.plans = map[string][][]string{"1": {{"no JSON"}, {"no JSON"}}}
 	if result := x.run(t.Context()); result.Status != history.Stopped || !strings.Contains(result.Reason, "no usable answer") {
 		t.Errorf("ended %s: %s", result.Status, result.Reason)
 	}
@@ -159,11 +188,24 @@ func TestBadInputIsRefusedBeforeAnythingIsWritten(t *testing.T) {
 	}
 }
 
-func TestEarlierExplorationIsNotOverwritten(t *testing.T) {
-	out := t.TempDir()
-	first, err := makeFolder(out)
-	second, secondErr := makeFolder(out)
-	if err != nil || secondErr != nil || first != out || filepath.Dir(second) != out {
-		t.Errorf("got %s (%v), then %s (%v)", first, err, second, secondErr)
+func TestLaterRunGoesOnAndSaysWhatIsNewAndGone(t *testing.T) {
+	x := newExploration(t, "")
+	var isLater atomic.Bool
+	x.config.URL += "/app"
+	x.site.Mux.HandleFunc("/app", func(w http.ResponseWriter, _ *http.Request) {
+		x.site.Write(w, fmt.Sprintf(`<button onclick="stays()">A</button><button onclick="%t || early()">B</button><button onclick="late()">C</button>`, isLater.Load()))
+	})
+	x.plan(flowOf("first", "", click("A")), flowOf("second", "", click("B")))
+	first := x.run(t.Context())
+	isLater.Store(true)
+	x.plan(flowOf("third", "", click("C")))
+	later := x.run(t.Context())
+
+	x.wantFindings(later, Exception, Exception)
+	if later.RunDir != first.RunDir || later.Findings[0].IsNew || !later.Findings[1].IsNew || len(later.Gone) != 1 || !strings.Contains(later.Gone[0].Title, "early") {
+		t.Errorf("got %+v", later)
+	}
+	if text := x.requests[0].Text(); !strings.Contains(text, "Tried already: first; second") {
+		t.Errorf("the model was told:\n%s", text)
 	}
 }

@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"image"
 	"regexp"
@@ -20,21 +21,28 @@ import (
 
 func TestMain(m *testing.M) { browsertest.Main(m) }
 
-var numberedStep = regexp.MustCompile(`(?m)^\d+\. (.*)$`)
+var (
+	plannedScreen = regexp.MustCompile(`begins at screen (\d+)`)
+	flowToJudge   = regexp.MustCompile(`(?m)^Flow (\d+), "(.*)" \(.*\n(?:  .*\n)*?  .* => screen (\d+) at .*\n(?:[^ ]|  It)`)
+	caseQuestion  = regexp.MustCompile(`(?m)^  Question: (.*)$`)
+)
 
 // exploration is one exploration of a site by a scripted model.
 type exploration struct {
 	*testing.T
 	site   *sitetest.Site
 	config Config
-	// surveys and reviews are the replies about a screen, by the step that led to it. The start
-	// page's is under "". Any other screen is in order.
-	surveys, reviews map[string]string
-	// actions are what the model does for a step, before it says that it is done.
-	actions map[string][]action.Action
+	// plans are the flows for each section in turn, by the number of its first screen. Each is given once.
+	plans map[string][][]string
+	// faults are what the model sees at the end of a flow, by its name. Any other flow has worked.
+	faults map[string]Kind
+	// reviews answer the questions that hold their key. Any other case is in order.
+	reviews map[string]Kind
 
 	mu       sync.Mutex
 	requests []modeltest.Request
+	// order has the section of each survey that planned.
+	order []string
 }
 
 func newExploration(t *testing.T, page string) *exploration {
@@ -42,7 +50,7 @@ func newExploration(t *testing.T, page string) *exploration {
 	x := &exploration{T: t, site: sitetest.Serve(page)}
 	t.Cleanup(x.site.Close)
 	endpoint := modeltest.Serve(func(request modeltest.Request) modeltest.Reply {
-		reply := x.answer(request)
+		reply := modeltest.Reply{Text: x.answer(request)}
 		reply.Usage.Output = 10_000
 		return reply
 	})
@@ -53,30 +61,45 @@ func newExploration(t *testing.T, page string) *exploration {
 	return x
 }
 
-func (x *exploration) answer(request modeltest.Request) modeltest.Reply {
+func (x *exploration) answer(request modeltest.Request) string {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.requests = append(x.requests, request)
-	var step string
-	if steps := numberedStep.FindAllStringSubmatch(request.Text(), -1); len(steps) > 0 {
-		step = steps[len(steps)-1][1]
+	var cases, faults, results, flows []string
+	if request.SchemaName() == "review" {
+		for _, question := range caseQuestion.FindAllStringSubmatch(request.Text(), -1) {
+			verdict := Kind("none")
+			for key, kind := range x.reviews {
+				if strings.Contains(question[1], key) {
+					verdict = kind
+				}
+			}
+			cases = append(cases, fmt.Sprintf(`{"observed":"A second look.","fault":%q}`, string(verdict)))
+		}
+		return `{"cases":[` + strings.Join(cases, ",") + `]}`
 	}
-	switch request.SchemaName() {
-	case "survey":
-		return modeltest.Reply{Text: cmp.Or(x.surveys[step], surveyOf(""))}
-	case "review":
-		return modeltest.Reply{Text: cmp.Or(x.reviews[step], reviewOf("none"))}
+	toJudge, _, _ := strings.Cut(request.Text(), "section to plan")
+	for _, f := range flowToJudge.FindAllStringSubmatch(strings.ReplaceAll(toJudge, "\nFlow ", "\n\nFlow "), -1) {
+		if kind := x.faults[f[2]]; kind != "" {
+			faults = append(faults, fmt.Sprintf(`{"screen":%s,"kind":%q,"title":"the survey's own words","question":"Is %s right?","box":[0,0,200,40]}`, f[3], string(kind), f[2]))
+		}
+		results = append(results, fmt.Sprintf(`{"flow":%s,"worked":%t}`, f[1], x.faults[f[2]] == ""))
 	}
-	task, _, _ := strings.Cut(strings.TrimPrefix(request.Text(), "Task: "), "\n")
-	if actions, waiting := x.actions[task]; waiting {
-		delete(x.actions, task)
-		return modeltest.Decide(actions...)
+	if section := plannedScreen.FindStringSubmatch(request.Text()); section != nil {
+		if x.order = append(x.order, section[1]); len(x.plans[section[1]]) > 0 {
+			flows, x.plans[section[1]] = x.plans[section[1]][0], x.plans[section[1]][1:]
+		}
 	}
-	return modeltest.Decide(action.Done{Success: true})
+	return fmt.Sprintf(`{"observed":"A page.","faults":[%s],"results":[%s],"flows":[%s],"untried":["the rest"]}`,
+		strings.Join(faults, ","), strings.Join(results, ","), strings.Join(flows, ","))
 }
+
+// plan has the model plan these flows for the start page.
+func (x *exploration) plan(flows ...string) { x.plans = map[string][][]string{"1": {flows}} }
 
 func (x *exploration) run(ctx context.Context) Result {
 	x.Helper()
+	x.requests = nil
 	result, err := Run(ctx, x.config)
 	if err != nil {
 		x.Fatal(err)
@@ -87,29 +110,14 @@ func (x *exploration) run(ctx context.Context) Result {
 	return result
 }
 
-// surveyOf is a survey that finds a fault of that kind in the first row, unless it is "".
-func surveyOf(fault Kind, moves ...string) string {
-	const box = `{"x":0,"y":0,"w":200,"h":40}`
-	var faults string
-	if fault != "" {
-		faults = fmt.Sprintf(`{"kind":%q,"title":"the survey's own words","box":%s}`, string(fault), box)
-	}
-	return fmt.Sprintf(`{"observed":"A page.","faults":[%s],"check":"the page shows","evidence":[%s],"more_below":false,"moves":[%s]}`,
-		faults, box, strings.Join(moves, ","))
+func flowOf(name string, kind flowKind, moves ...move) string {
+	steps, _ := json.Marshal(moves)
+	return fmt.Sprintf(`{"name":%q,"kind":%q,"steps":%s}`, name, cmp.Or(kind, "look"), steps)
 }
 
-func reviewOf(fault Kind) string {
-	return fmt.Sprintf(`{"areas":[{"observed":"A second look.","fault":%q}]}`, string(fault))
-}
-
-// clickRow is a probe of the control that lies y pixels down.
-func clickRow(name string, y int, effect action.Effect) string {
-	return fmt.Sprintf(`{"name":%q,"do":%[1]q,"kind":"probe","click":{"x":0,"y":%d,"w":200,"h":40},"effect":%q}`, name, y, effect)
-}
-
-func typed(name string, kind moveKind) string {
-	return fmt.Sprintf(`{"name":%q,"do":%[1]q,"kind":%q,"click":null,"effect":"submit"}`, name, kind)
-}
+func click(on string) move       { return move{Do: clickVerb, On: on} }
+func submit(on string) move      { return move{Do: clickVerb, On: on, Effect: action.Submit} }
+func enter(text, on string) move { return move{Do: typeVerb, On: on, Text: text} }
 
 func (x *exploration) wantFindings(result Result, want ...Kind) {
 	x.Helper()
@@ -118,15 +126,18 @@ func (x *exploration) wantFindings(result Result, want ...Kind) {
 		got = append(got, finding.Kind)
 	}
 	if !slices.Equal(got, want) {
-		x.Fatalf("found %+v, want %q; flows: %+v", result.Findings, want, result.Flows)
+		x.Fatalf("want %q, got %+v", want, result)
 	}
 }
 
+// wantFlows leaves out those that were not tried.
 func (x *exploration) wantFlows(result Result, want ...string) {
 	x.Helper()
 	var got []string
 	for _, flow := range result.Flows {
-		got = append(got, fmt.Sprintf("%s: %s", flow.Name, flow.Status))
+		if flow.Status != NotTried {
+			got = append(got, fmt.Sprintf("%s: %s", flow.Name, flow.Status))
+		}
 	}
 	if !slices.Equal(got, want) {
 		x.Fatalf("the flows are %+v, want %q", result.Flows, want)

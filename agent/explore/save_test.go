@@ -8,47 +8,49 @@ import (
 	"testing"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
-	"github.com/fovea-agent/fovea/agent/model/modeltest"
 	"github.com/fovea-agent/fovea/agent/suite"
-	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/browsertest"
 )
 
-func TestWorkingFlowsPassFrozenAtOnce(t *testing.T) {
-	x := newExploration(t, twoLinks)
-	x.site.Page("/one", `<button style="--x:0;--y:0" onclick="record('saved'); this.outerHTML = 'Saved'">Save</button>
-		<form method="post" action="/refuse"><button style="--x:0;--y:100">Send</button></form>`)
-	x.site.Mux.HandleFunc("/refuse", func(w http.ResponseWriter, _ *http.Request) {
-		http.Error(w, "Enter a name", http.StatusUnprocessableEntity)
+func TestLoginIsDoneOnceAndTestsStartAtTheirSection(t *testing.T) {
+	x := newExploration(t, `<form method="post" action="/login"><label>Password <input type="password" name="p"></label><button>Enter</button></form>`)
+	var logins atomic.Int32
+	x.site.Mux.HandleFunc("/login", func(w http.ResponseWriter, r *http.Request) {
+		logins.Add(1)
+		http.SetCookie(w, &http.Cookie{Name: "user", Value: "ann"})
+		http.Redirect(w, r, "/home", http.StatusSeeOther)
 	})
-	var visitors atomic.Int32
-	x.site.Mux.HandleFunc("/two", func(w http.ResponseWriter, _ *http.Request) {
-		x.site.Write(w, fmt.Sprintf("<h1>Visitor %d</h1>", visitors.Add(1)))
-	})
-	x.surveys = map[string]string{"": bothLinks, "one": surveyOf("", typed("save", mainMove), typed("send nothing", badInputMove))}
-	x.actions = map[string][]action.Action{"save": {modeltest.Click(100, 20)}, "send nothing": {modeltest.Click(100, 120)}}
+	for path, page := range map[string]string{
+		"/home": `<nav><a href="/mugs">Mugs</a></nav>`,
+		"/mugs": `<label>Name <input id="n"></label><button onclick="out.textContent = 'Has ' + n.value">Preview</button><p id="out"></p>`,
+	} {
+		x.site.Mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
+			if _, err := r.Cookie("user"); err == nil {
+				x.site.Write(w, page)
+			}
+		})
+	}
+	x.config.Hint = "The password is open-sesame."
+	x.plans = map[string][][]string{
+		"1": {{flowOf("log in", loginFlow, enter("open-sesame", "Password"), submit("Enter"))}},
+		"4": {{flowOf("preview", "", enter("Mug{{unique}}", "Name"), click("Preview"), move{Do: seeVerb, Text: "Has Mug{{unique}}"})}},
+	}
 	result := x.run(t.Context())
-	x.wantFindings(result)
-	x.wantFlows(result, "one: worked", "save: worked", "send nothing: worked", "two: worked")
+	x.wantFlows(result, "log in: worked", "preview: worked")
+	if got := logins.Load(); got != 1+rehearsals {
+		t.Errorf("it logged in %d times, with %d rehearsals", got, rehearsals)
+	}
 
-	saves := len(x.site.Recorded())
 	frozen := engine.Config{Frozen: true, Out: t.TempDir(), Browser: browsertest.Options()}
-	rerun, err := suite.Run(t.Context(), []string{result.TestFile}, suite.Options{Config: frozen, Workers: 2})
+	rerun, err := suite.Run(t.Context(), []string{result.TestFile}, suite.Options{Config: frozen})
 	if err != nil {
-		t.Fatal(err)
+		t.Fatal(err, result.Warnings)
 	}
 	var got []string
-	for _, test := range rerun.Tests {
-		for _, step := range test.Steps {
-			got = append(got, fmt.Sprintf("%s: %s %s", test.Name, step.Kind, step.Status))
-		}
+	for _, step := range rerun.Tests[0].Steps {
+		got = append(got, fmt.Sprintf("%s %s", step.Kind, step.Status))
 	}
-	// The page that counts its visitors can match no picture, so its test has no check.
-	want := []string{
-		"save: do passed", "save: check passed", "save: do passed", "save: check passed",
-		"send nothing: do passed", "send nothing: check passed", "send nothing: do passed", "send nothing: check passed", "two: do passed",
-	}
-	if !slices.Equal(got, want) || len(x.site.Recorded()) != saves+1 {
-		t.Errorf("the rerun gave %q and the site recorded %q, want %q", got, x.site.Recorded(), want)
+	if want := []string{"do passed", "do passed", "see passed"}; !slices.Equal(got, want) {
+		t.Errorf("the rerun gave %q, want the login and %q", got, want[1:])
 	}
 }

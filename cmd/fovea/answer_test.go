@@ -194,7 +194,7 @@ func TestACallerSurveysForAnExploration(t *testing.T) {
 	t.Parallel()
 	u, site := newUser(t), newShop(t)
 	survey := u.waiting("check", "explore", "--url", site.url, "--model", "caller", "--json")
-	wantWords(t, survey.Text, "propose what to try", `"more_below"`)
+	wantWords(t, survey.Text, "plan the next", `"untried"`)
 	wantWords(t, u.run(exitBadInput, "answer", survey.Request, "yes").stderr.String(), "no survey")
 	u.run(exitSuccess, "answer", survey.Request, `{"observed":"One button."}`).result(history.Success)
 }

@@ -39,6 +39,8 @@ type Picture struct {
 	Caption  string
 	Frame    *overlay.Frame
 	Gestures []overlay.Gesture
+	// IsPointable has it drawn as the screen is, without Gestures, so that a reply can give places in it.
+	IsPointable bool
 }
 
 // Locate returns the part of the screen that a box in the model's coordinates covers.
@@ -120,7 +122,7 @@ func (s *Session) query(ctx context.Context, asked *modelBinding, q Query, step 
 func (s *Session) queryTail(asked *modelBinding, view overlay.View, pictures []Picture) ([]model.Part, error) {
 	parts := []model.Part{{Text: fmt.Sprintf("%s\n%s%s", s.today(), guard.WithoutCure(s.describeNotices()), s.describeTabs())}}
 	for _, shown := range pictures {
-		picture, err := asked.optics.View(shown.Frame.Size()).Before(shown.Frame, shown.Gestures, false)
+		picture, err := shown.draw(asked.optics.View(shown.Frame.Size()))
 		if err != nil {
 			return nil, err
 		}
@@ -132,4 +134,11 @@ func (s *Session) queryTail(asked *modelBinding, view overlay.View, pictures []P
 	}
 	now, err := view.After(s.screen.Frame, nil, nil)
 	return append(append(parts, crops...), model.Part{Text: "The screen now:", Picture: &now}), err
+}
+
+func (p Picture) draw(view overlay.View) (overlay.Picture, error) {
+	if p.IsPointable {
+		return view.After(p.Frame, nil, nil)
+	}
+	return view.Before(p.Frame, p.Gestures, false)
 }
