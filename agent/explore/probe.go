@@ -143,6 +143,7 @@ func (w *worker) probeOutage(ctx context.Context, p probe) (secondLook, error) {
 	}
 	blocker, how := w.visit.blockWrites(), "gets no answer"
 	if p.kind == errorProbe {
+		blocker.AnswerBlocked(http.StatusInternalServerError)
 		how = fmt.Sprint("is answered ", http.StatusInternalServerError)
 	}
 	// The last step may well lack its effects.
