@@ -78,9 +78,9 @@ func TestVisibleFaultIsReportedOnlyIfAFreshRequestSeesItToo(t *testing.T) {
 
 func TestThePagesTextShowsWhatTheModelOverlooks(t *testing.T) {
 	x := newExploration(t, `<label>Name <input id="n"></label><button onclick="out.textContent = n.value">Save</button><p id="out"></p>
-		<label>Find <input onchange="list.remove()"></label><p id="list">Blue mug</p><button>Export</button><button onclick="crash()">Print</button>`)
+		<label>Find <input onchange="mugs.remove()"></label><p id="mugs">Blue mug</p><button>Export</button><button onclick="crash()">Print</button>`)
 	x.plan(flowOf("save", changeFlow, enter("Ann Lee", "Name"), submit("Save")), flowOf("search", "", move{Do: searchVerb, On: "Find", Text: "mug"}),
-		flowOf("others", "", click("Export"), click("Print"), click("Save")))
+		flowOf("others", "", click("Export"), click("Print"), enter("Bo", "Name")))
 	x.reviews = map[string]Kind{"Ann Lee": WrongBehaviour, "mug": WrongBehaviour, "Export": DeadControl}
 	result := x.run(t.Context())
 

@@ -138,7 +138,7 @@ func (r *runner) runLeg(ctx context.Context) error {
 		return err
 	}
 	s.Steps = slices.DeleteFunc(slices.Clone(s.recording.Steps()), func(step replay.Step) bool { return step.Action() == nil })
-	s.isPartial = s.isPartial || len(s.Steps) < len(s.recording.Steps())
+	s.IsPartial = s.IsPartial || len(s.Steps) < len(s.recording.Steps())
 	s.view, s.URL = v.view(), r.secrets.Redact(v.address())
 	scene, err := v.Browser().Observe(ctx)
 	if err != nil {
@@ -201,7 +201,7 @@ func (r *runner) takeIn(ctx context.Context, refusal error) (ends bool) {
 	r.ways, r.moves = nil, r.moves[1:]
 	if refusal != nil || step.Acts[0].Outcome != history.Performed {
 		why := cmp.Or(step.Acts[0].Error, "not done")
-		s.isPartial, s.Told = true, append(s.Told, fmt.Sprintf("%s FAILED (%s)", m, why))
+		s.IsPartial, s.Told = true, append(s.Told, fmt.Sprintf("%s FAILED (%s)", m, why))
 		if r.skips++; r.skips > mostSkips || !action.Has(tried, action.Enters) || m.Do == searchVerb {
 			r.flow.stopped, r.flow.toldStop = fmt.Sprintf("%s: %s", m, why), "a step failed"
 		}

@@ -114,7 +114,7 @@ func (w *worker) lookAgain(ctx context.Context, s *suspect) (look secondLook, er
 		return look, err
 	}
 	// What a refused step shows, its replay does not.
-	if look.isFirst = err != nil || s.screen.isPartial; look.isFirst {
+	if look.isFirst = err != nil || s.screen.IsPartial; look.isFirst {
 		look.views = nil
 		for _, on := range s.screen.path() {
 			look.views = append(look.views, on.view)

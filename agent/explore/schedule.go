@@ -227,7 +227,7 @@ func (e *explorer) claim() (*section, int) {
 
 // isMissing reports whether a section's page is not there, which leaves nothing to try.
 func (e *explorer) isMissing(s *section) bool {
-	return len(e.sections) > 1 && anyOf(e.suspects, func(found *suspect) bool { return found.screen == s.entry && found.Kind == BrokenLink })
+	return len(e.sections) > 1 && anyOf(e.suspects, func(found *suspect) bool { return found.screen.URL == s.entry.URL && found.Kind == BrokenLink })
 }
 
 // served is how many surveys a section has had for what it has to offer.

@@ -32,6 +32,8 @@ type leg struct {
 	// URL is where it ends.
 	URL        string `json:"url"`
 	IsBadInput bool   `json:"bad_input,omitempty"`
+	// IsPartial means that one of its steps was refused, so that a replay lacks it.
+	IsPartial bool `json:"partial,omitempty"`
 }
 
 // view is what a leg looked like in one browser. Pictures are kept encoded, as there are many.
@@ -62,9 +64,7 @@ type screen struct {
 	text      string
 	successes []string
 	// isMinor means that a model need not see it. wrote means that its leg sent something to the site.
-	isMinor, wrote bool
-	// isPartial means that a step of its leg was refused, so that a replay would lack it.
-	isPartial            bool
+	isMinor, wrote       bool
 	isSuspect, isBlocked bool
 }
 

@@ -49,6 +49,12 @@ type section struct {
 // key tells the section in a later run.
 func (s *section) key() string { return s.name + " " + routeOf(s.entry.URL) }
 
+// isLike reports whether two sections have the same controls, or addresses that differ only in a number.
+func (s *section) isLike(other *section) bool {
+	own, others := routeOf(s.entry.URL), routeOf(other.entry.URL)
+	return s.controls != "" && s.controls == other.controls || own != others && digits.ReplaceAllString(own, "0") == digits.ReplaceAllString(others, "0")
+}
+
 // lead is a menu entry that is still to be followed.
 type lead struct {
 	browser.MenuEntry
@@ -131,14 +137,14 @@ func (m *mapper) try(ctx context.Context, l lead) error {
 		return nil
 	}
 	hasMoved := reached.URL != l.from.URL
+	if len(blocked) == 0 { // A page may fail for want of a write.
+		m.noteProblems(new(*reached), steps)
+	}
 	isNew := !m.met[identity(address, outline)] && (!m.met[content] || !hasMoved)
 	m.met[identity(address, outline)], m.met[content] = true, true
 	if !isNew {
 		if !submits {
 			m.follow(reached, outline, l.depth, true)
-			if len(blocked) == 0 {
-				m.noteProblems(reached, steps)
-			}
 		}
 		return nil
 	}
@@ -155,9 +161,6 @@ func (m *mapper) try(ctx context.Context, l lead) error {
 		return nil // Its replay would send what was blocked here.
 	}
 	m.add(l.Words, reached, controlsOf(outline))
-	if len(blocked) == 0 {
-		m.noteProblems(reached, steps)
-	}
 	m.follow(reached, outline, l.depth, !m.isClean)
 	return nil
 }
@@ -221,8 +224,8 @@ func (v *visit) blockWrites() *browser.Row {
 // add makes a section of a screen, with the progress that an earlier run has made in it.
 func (e *explorer) add(name string, entry *screen, controls string) *section {
 	s := &section{name: guard.Line(e.secrets.Redact(name), longestName), entry: entry, controls: controls}
-	if i := slices.IndexFunc(e.sections, func(other *section) bool { return other.controls == controls }); i >= 0 && controls != "" {
-		s.like = e.sections[i]
+	if i := slices.IndexFunc(e.sections, s.isLike); i >= 0 {
+		s.like = cmp.Or(e.sections[i].like, e.sections[i])
 	}
 	s.progress, entry.section = e.memory.Sections[s.key()], s
 	e.sections = append(e.sections, s)
