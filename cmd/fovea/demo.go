@@ -88,7 +88,7 @@ func (a *app) demo(ctx context.Context, config agent.Config) (outcome, error) {
 	if config.Model, err = a.modelConfig(); err != nil {
 		return nil, err
 	}
-	if config.Model.Key == "" && config.Model.BaseURL == "" {
+	if config.Model.Key == "" && config.Model.FetchKey == nil && config.Model.BaseURL == "" {
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 		if err != nil {
 			return nil, err
