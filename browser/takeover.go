@@ -1,26 +1,41 @@
 package browser
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"time"
 
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/browser/gesture"
 	"github.com/fovea-agent/fovea/browser/internal/input"
 	"github.com/fovea-agent/fovea/browser/internal/page"
 	"github.com/fovea-agent/fovea/overlay"
 )
 
-// liveInterval is the rest between two live pictures.
-const liveInterval = 50 * time.Millisecond
+const (
+	// liveInterval is the rest between two live pictures, and echoInterval that after a key or a press.
+	liveInterval = 50 * time.Millisecond
+	echoInterval = 5 * time.Millisecond
+	// idleInterval takes their place once neither the person nor the picture has stirred for idleAfter.
+	idleInterval = 300 * time.Millisecond
+	idleAfter    = 2 * time.Second
+	// restInterval is how long the second half of a double click, or more of the wheel, may take to come.
+	restInterval = 300 * time.Millisecond
+)
 
-// View is what a person who has taken over is shown. Its text is as the page gave it.
+// View is what a person who has the browser is shown. Its text is as the page gave it.
 type View struct {
 	Frame   *overlay.Frame
 	Tabs    []Tab
 	Current int
 	// Dialog, if set, is open in front of the frame, and waits for a gesture of the kind Answer.
 	Dialog *Dialog
+	// Offer, if set, waits for one of the kind Choose.
+	Offer *gesture.Offer
+	// IsBusy is set from a deed until the page has answered it. Gestures wait meanwhile.
+	IsBusy bool
 	// Refusal is why the last gesture came to nothing, or "".
 	Refusal string
 }
@@ -28,174 +43,265 @@ type View struct {
 // Dialog is a question that Chrome puts outside the page.
 type Dialog = page.Dialog
 
-// GestureKind is what a person did. Each kind's comment names the fields that it uses.
-type GestureKind string
+// Namer returns the targets of an action as they are now.
+type Namer func(context.Context, action.Action) ([]action.Sighting, error)
 
-// The kinds of gesture.
-const (
-	Move      GestureKind = "move"    // X, Y, Button (the one held), Modifiers
-	Press     GestureKind = "press"   // those and Count
-	Release   GestureKind = "release" // the same
-	Wheel     GestureKind = "wheel"   // X, Y, DX, DY
-	Keystroke GestureKind = "key"     // Text, which is a chord such as "ctrl+a" or one character
-	Paste     GestureKind = "paste"   // Text
-	Answer    GestureKind = "answer"  // Accept, Text
-	Visit     GestureKind = "visit"   // Text, which is an address
-	GoBack    GestureKind = "back"
-	SwitchTab GestureKind = "tab" // Count, which is the tab's number from 1
-)
-
-// Gesture is one thing that a person does with the mouse or the keyboard. Points and distances
-// are in pixels of the View's frame.
-type Gesture struct {
-	Kind GestureKind `json:"kind"`
-	X    float64     `json:"x"`
-	Y    float64     `json:"y"`
-	DX   float64     `json:"dx"`
-	DY   float64     `json:"dy"`
-	// Button is "left", "middle", "right" or "".
-	Button string `json:"button"`
-	Count  int    `json:"count"`
-	// Modifiers are any of "alt", "ctrl", "meta" and "shift".
-	Modifiers []string `json:"modifiers"`
-	Text      string   `json:"text"`
-	Accept    bool     `json:"accept"`
-}
-
-// takeover is the time for which a person has the browser.
-type takeover struct {
+// Hand is a person's mouse and keyboard on a Browser. Its methods are called one at a time with the Browser's.
+type Hand struct {
 	*Browser
-	view View
-	// scale is the view's pixels to one CSS pixel.
-	scale float64
+	gestures <-chan gesture.Gesture
+	show     func(View)
+	view     View
+	state    gesture.State
+	// deeds have yet to be returned, and again is the gesture that is read after them.
+	deeds []gesture.Deed
+	again *gesture.Gesture
+	// worked is the control of the latest entry.
+	worked *page.Element
+	// hasActed is set from a deed that was not done yet until the page has been looked over again.
+	hasActed bool
+	offers   int
+	stirred  time.Time
+	// looked is the picture of the last Look that the view has taken in.
+	looked *overlay.Frame
+	// pointed is the point of the last deed that had one, and next that of the deed in hand.
+	pointed, next action.Point
 }
 
-// HandOver gives the browser to a person until ctx ends: it performs their gestures in order, and
-// shows them the screen as it changes, with secrets masked. Nothing of it is recorded. The caller
-// must Look before it acts again. An error means that the browser has failed.
-func (b *Browser) HandOver(ctx context.Context, gestures <-chan Gesture, show func(View)) error {
-	o := &takeover{Browser: b, view: View{Frame: b.screen.Seen().Frame}, scale: b.screen.View().Scale}
-	defer o.takeBack()
-	due := time.NewTimer(0)
-	defer due.Stop()
-	for {
-		var err error
-		select {
-		case gesture := <-gestures:
-			err = o.perform(ctx, gesture)
-		case <-due.C:
-			if err = o.refresh(ctx); err == nil {
-				show(o.view)
-			}
-			due.Reset(liveInterval)
-		case <-b.Closed():
-			return b.window.Gone()
-		case <-ctx.Done():
-			for len(gestures) > 0 {
-				_ = o.perform(ctx, <-gestures) // The caller's Look meets any failure too.
-			}
-			return nil
-		}
-		if err := page.AsGone(err); errors.Is(err, ErrGone) {
-			return err
+// Hand takes a person's gestures, and shows them the screen as it changes, with secrets masked.
+func (b *Browser) Hand(gestures <-chan gesture.Gesture, show func(View)) *Hand {
+	b.forms.ForgetWatched()
+	return &Hand{Browser: b, gestures: gestures, show: show, hasActed: true}
+}
+
+// Refuse tells the person why their last deed has failed, and drops what was to follow from it.
+func (h *Hand) Refuse(why string) {
+	h.view.Refusal, h.state, h.deeds, h.again = why, h.state.Refused(), nil, nil
+}
+
+// Heed takes in what came of the last deed.
+func (h *Hand) Heed(events []event.Event) {
+	for _, e := range events {
+		if e.Kind == event.FileAsked {
+			h.state = h.state.AskedForFile()
 		}
 	}
+}
+
+// Next gives the person the browser until their gestures come to a deed. One that is not done, the caller
+// must perform after a Look. A password in it is a secret by then. Once ctx has ended, Next returns what the
+// person had begun, then an order to Finish. An error means that the browser has failed.
+func (h *Hand) Next(ctx context.Context, name Namer) (gesture.Deed, error) {
+	lasting := context.WithoutCancel(ctx) // A gesture that has been made is finished.
+	picture, rest := time.NewTimer(0), time.NewTimer(restInterval)
+	defer picture.Stop()
+	defer rest.Stop()
+	h.view.Frame, h.stirred = h.latestFrame(), time.Now()
+	for isIdle := false; len(h.deeds) == 0; {
+		g, isMade := gesture.Gesture{}, true
+		switch {
+		case h.again != nil:
+			g, h.again = *h.again, nil
+		case len(h.gestures) > 0:
+			g = <-h.gestures
+		default:
+			select {
+			case g = <-h.gestures:
+			case <-rest.C:
+				g.Kind = gesture.Rest
+			case <-ctx.Done():
+				g.Kind = gesture.Finish
+			case <-h.Closed():
+				return gesture.Deed{}, h.window.Gone()
+			case <-picture.C:
+				isMade = false
+			}
+		}
+		var err error
+		if !isMade {
+			if err = h.refresh(lasting); err == nil && h.view.Frame != nil {
+				h.show(h.view)
+			}
+			isIdle = time.Since(h.stirred) > idleAfter
+			picture.Reset(map[bool]time.Duration{false: liveInterval, true: idleInterval}[isIdle])
+		} else {
+			err, h.stirred = h.read(lasting, g, name), time.Now()
+			if g.Kind != gesture.Move || isIdle {
+				picture.Reset(echoInterval)
+			}
+			if isIdle = false; g.Kind != gesture.Move && h.state.AwaitsRest() {
+				rest.Reset(restInterval)
+			}
+		}
+		if err := page.AsGone(err); errors.Is(err, ErrGone) {
+			return gesture.Deed{}, err
+		}
+	}
+	d := h.deeds[0]
+	h.deeds, h.hasActed = h.deeds[1:], h.hasActed || d.Action != nil && !d.IsDone
+	if h.pointed = h.next; d.Action != nil {
+		if at, points := action.PointOf(d.Action); points {
+			h.next = at
+		}
+	}
+	if !d.IsDone && h.view.Frame != nil {
+		h.view.IsBusy, h.view.Offer = true, nil
+		h.show(h.view)
+		h.view.IsBusy = false
+	}
+	h.forms.ForgetWatched() // A person changes what they have entered on purpose.
+	return d, nil
+}
+
+// latestFrame is that of a Look since the last deed, or else the view's own.
+func (h *Hand) latestFrame() *overlay.Frame {
+	if seen := h.screen.Seen().Frame; seen != h.looked {
+		h.looked = seen
+		return seen
+	}
+	return h.view.Frame
 }
 
 // refresh brings the view up to date. While the page cannot answer, its last frame stays.
-func (o *takeover) refresh(ctx context.Context) error {
-	if o.window.Current().State().Fault != nil {
-		return o.window.WhenAnswering(ctx, func(context.Context, *page.Tab) error { return nil }) // That recovers the tab.
+func (h *Hand) refresh(ctx context.Context) error {
+	if h.window.Current().State().Fault != nil {
+		return h.window.WhenAnswering(ctx, func(context.Context, *page.Tab) error { return nil }) // That recovers the tab.
 	}
-	tabs, current, err := o.window.ListTabs(ctx)
+	tabs, current, err := h.window.ListTabs(ctx)
 	if err != nil {
 		return err
 	}
-	ctx, t, done := o.window.Operation(ctx, o.window.Limits.Live)
+	ctx, t, done := h.window.Operation(ctx, h.window.Limits.Live)
 	defer done()
-	o.view.Tabs, o.view.Current, o.view.Dialog = tabs, current, o.window.ShowDialog()
+	h.view.Tabs, h.view.Current, h.view.Dialog, h.view.Offer = tabs, current, h.window.ShowDialog(), h.state.Offer()
+	if offer := h.view.Offer; offer != nil && offer.Number == 0 {
+		h.offers++
+		offer.Number = h.offers
+	}
 	if state := t.State(); !state.IsReady || !state.Answers() {
 		return nil
 	}
-	page.AskAll[page.Empty](t, "drawListsInPage", true)
-	now, err := t.Probe(ctx)
+	h.watch(t)
+	frame, err := h.screen.Capture(ctx, t)
+	if err == nil && (h.view.Frame == nil || !bytes.Equal(frame.Bytes(), h.view.Frame.Bytes())) {
+		h.view.Frame, h.stirred = frame, time.Now()
+	}
+	return err
+}
+
+// watch has each document note what it shows, so that what a gesture brings up is known for new.
+func (h *Hand) watch(t *page.Tab) {
+	page.AskAll[page.Empty](t, "watchHand", h.hasActed)
+	h.hasActed = false
+}
+
+// read passes a gesture to the page, or makes deeds of it.
+func (h *Hand) read(ctx context.Context, g gesture.Gesture, name Namer) error {
+	on, element, held, err := h.inspect(ctx, g, name)
 	if err != nil {
 		return err
 	}
-	frame, err := o.screen.Capture(ctx, t)
-	if err == nil {
-		o.view.Frame, o.scale = frame, now.Scale
+	before := h.state
+	var r gesture.Reading
+	if h.state, r = h.state.Read(g, on, held); r.Again {
+		h.again = &g
 	}
-	return err
+	if r.Refusal != "" || g.Kind != gesture.Move && g.Kind != gesture.Release && g.Kind != gesture.Rest {
+		h.view.Refusal = r.Refusal
+	}
+	if g.Kind == gesture.Choose && g.Path != "" {
+		h.controls.Give(g.Path)
+	}
+	for _, d := range r.Deeds {
+		h.deeds = append(h.deeds, h.complete(ctx, d))
+	}
+	if before.IsWorking() && !h.state.IsWorking() {
+		page.Ask[page.Empty](h.worked.Frame, "endHand", page.Empty{})
+	}
+	if r.Begins {
+		h.worked = element
+		if on.Use != gesture.Scrollbar {
+			h.beginAction(action.Type{})
+		}
+		page.Ask[page.Empty](element.Frame, "beginHand", struct {
+			ID      int  `json:"id"`
+			Secret  bool `json:"secret"`
+			Scrolls bool `json:"scrolls"`
+		}{element.ID, on.IsPassword, on.Use == gesture.Scrollbar})
+	}
+	if !r.Forward {
+		return nil
+	}
+	return h.forward(ctx, g, r.Begins || !before.AwaitsRest() && g.Kind == gesture.Wheel)
 }
 
-func (o *takeover) takeBack() {
-	for _, t := range o.window.Tabs() {
-		page.AskAll[page.Empty](t, "drawListsInPage", false)
-	}
-	o.forms.ForgetWatched()
-	o.screen.DropCrops()
-	o.screen.EndAction()
-}
-
-// perform finishes a gesture even if ctx has ended, since it was made before that. Only the long
-// wait for a site is given up.
-func (o *takeover) perform(ctx context.Context, g Gesture) (err error) {
-	if g.Kind != Visit {
-		ctx = context.WithoutCancel(ctx)
-	}
-	switch g.Kind {
-	case Answer:
-		_, err = o.Do(ctx, action.Dialog{Accept: g.Accept, Text: &g.Text})
-	case Visit:
-		_, err = o.Do(ctx, action.Goto{URL: g.Text})
-	case GoBack:
-		_, err = o.Do(ctx, action.Back{})
-	case SwitchTab:
-		_, err = o.Do(ctx, action.Tab{Index: g.Count})
-	default:
-		err = o.forward(ctx, g)
-	}
-	o.screen.BeginAction(false, false) // A person does not wait for the page to settle.
-	if refusal, refused := errors.AsType[*Refusal](err); refused {
-		o.view.Refusal = refusal.Reason
-	} else if g.Kind != Move {
-		o.view.Refusal = ""
-	}
-	return err
-}
-
-// forward passes input to the page as it is, without the checks that a model's actions need.
-func (o *takeover) forward(ctx context.Context, g Gesture) error {
-	ctx, t, done := o.window.Operation(ctx, o.window.Limits.Live)
+// forward passes input to the page as it is. isFirst is set if it begins an entry or a scroll.
+func (h *Hand) forward(ctx context.Context, g gesture.Gesture, isFirst bool) error {
+	ctx, t, done := h.window.Operation(ctx, h.window.Limits.Live)
 	defer done()
 	if t.State().Obstacle() != nil {
 		return nil
 	}
-	if g.Kind == Press || g.Kind == Keystroke {
-		o.beginAction(action.Click{}) // A submit of theirs may put right one that failed.
+	if h.hasActed {
+		h.watch(t)
 	}
-	at, held := page.Point{X: g.X / o.scale, Y: g.Y / o.scale}, input.Buttons{Button: g.Button, Count: g.Count, Modifiers: g.Modifiers}
+	if isFirst {
+		h.screen.BeginAction(g.Kind == gesture.Wheel, false) // A person does not wait for an entry to settle.
+		t.MarkStart()
+	}
+	if g.Kind == gesture.Press || g.Kind == gesture.Keystroke {
+		page.AskAll[page.Empty](t, "holdNativeControls", page.Empty{})
+	}
+	if g.Kind != gesture.Move {
+		defer h.screen.EndAction()
+		h.aim.Disturb()
+	}
+	at, held := h.screen.View().ToPage(g.Point()), input.Buttons{Button: g.Button, Count: g.Count, Modifiers: g.Modifiers}
 	switch g.Kind {
-	case Move:
-		o.pointer.Mouse(t, input.Move, at, held)
-		return nil
-	case Press:
-		return o.pointer.Mouse(t, input.Press, at, held).Err(ctx)
-	case Release:
-		return o.pointer.Mouse(t, input.Release, at, held).Err(ctx)
-	case Wheel:
+	case gesture.Press:
+		return h.pointer.Mouse(t, input.Press, at, held).Err(ctx)
+	case gesture.Release:
+		return h.pointer.Mouse(t, input.Release, at, held).Err(ctx)
+	case gesture.Wheel:
 		return input.Wheel(t, at, g.DX, g.DY).Err(ctx)
-	case Keystroke:
-		chord, err := action.ParseChord(g.Text)
-		if err != nil {
-			return page.Refuse("%v", err)
-		}
+	case gesture.Keystroke:
+		chord, _ := action.ParseChord(g.Text) // It has been read.
 		return input.Keystroke(t, input.KeyDown(t.OS(), chord)).Err(ctx)
-	case Paste:
+	case gesture.Paste:
 		return input.InsertText(t, g.Text).Err(ctx)
 	}
-	return page.Refuse("%q is not a kind of gesture", g.Kind)
+	h.pointer.Mouse(t, input.Move, at, held)
+	return nil
+}
+
+// Unhover takes the pointer back to where a replay would have it, which comes to a target only to press it.
+// isInHand means that the target is that of the deed which Next has just returned.
+func (h *Hand) Unhover(ctx context.Context, isInHand bool) error {
+	at := h.next
+	if isInHand {
+		at = h.pointed
+	}
+	err := h.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) error {
+		h.screen.BeginAction(true, false)
+		defer h.screen.EndAction()
+		t.MarkStart()
+		return h.pointer.Mouse(t, input.Move, h.screen.View().ToPage(at), input.Buttons{}).Err(ctx)
+	})
+	if errors.Is(err, ErrUnanswered) {
+		return nil
+	}
+	return err
+}
+
+// Rewind puts the control of the last deed, which CanRewind, back as it was before the person worked it.
+func (h *Hand) Rewind(ctx context.Context) error {
+	err := h.screen.Consult(ctx, func(ctx context.Context, _ *page.Tab) error {
+		return page.Run(ctx, h.worked.Frame, "rewindHand", h.worked.ID)
+	})
+	if errors.Is(err, ErrUnanswered) {
+		return nil // The action meets that too.
+	}
+	return err
 }
 
 // FindFile is that of the Options, and also knows the files that a person has chosen.

@@ -149,3 +149,11 @@ func (h *hider) act(act *Act) {
 		act.Action, act.Text, act.Password = action.Marshal(a), action.Describe(a, nil), ""
 	}
 }
+
+// AddSecret notes that the run has come to use a secret, which a replay must then be given.
+func (f *Folder) AddSecret(name string) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.run.Setup.Secrets = append(slices.Clip(f.run.Setup.Secrets), name)
+	return f.writeRun()
+}

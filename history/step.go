@@ -79,6 +79,9 @@ type Position struct {
 // Replayed is the Model of a step that a recording decided.
 const Replayed = "replay"
 
+// ByHand is the Model of a step that a person did.
+const ByHand = "person"
+
 // Repeated is the Model of a step that does for another item what the model has just done.
 const Repeated = "repeat"
 
@@ -113,6 +116,8 @@ type Step struct {
 	// Handover is why a recording gave way just before this step, in words for people.
 	Handover string `json:"handover,omitempty"`
 	// Touched means that a person worked in the browser before this step's actions.
+
+	// Touched means that a person did or said something before this step's actions that no step holds.
 	Touched bool `json:"touched,omitempty"`
 
 	Previous  string   `json:"previous"`

@@ -44,6 +44,8 @@ type attempt struct {
 	dryProgress
 	// leadsOn is set if the step in hand is replayed, and entries follow it.
 	leadsOn bool
+	// named are the targets of the step in hand, if a person's hand has met them before its turn.
+	named []action.Sighting
 	// entersNext is set while the model types a text that Enter is to follow.
 	entersNext bool
 	// loggedIn is set from a login until the step after it.

@@ -25,6 +25,8 @@ type Job struct {
 	Workers int
 	// Rate is the most rows that start in a minute. Zero means no limit.
 	Rate float64
+	// Clerk, if set, does by hand each row that would go to the model, which is then never called.
+	Clerk Clerk
 	// Confirm, if set, is asked before the first submit, and again if the form changed meanwhile.
 	Confirm func(context.Context, Plan) (bool, error)
 	// OnProgress is called after each row, by one goroutine at a time. No row begins or ends while it runs.

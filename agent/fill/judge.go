@@ -112,9 +112,9 @@ func (w *worker) judgeUnseenSubmit(ctx context.Context) (journal.Outcome, error)
 
 // settleDispute allows for a site that confirms in red. Two fresh looks must both side with the model.
 func (w *worker) settleDispute(ctx context.Context, reply browser.Reply) (journal.Outcome, error) {
-	verdict, err := w.session.Check(ctx, rejectedStatement)
+	verdict, err := w.check(ctx, rejectedStatement)
 	if err == nil && !verdict.Holds {
-		verdict, err = w.session.Check(ctx, savedStatement)
+		verdict, err = w.check(ctx, savedStatement)
 		if err == nil && verdict.Holds {
 			return w.learnSuccess(reply, w.attempt.shown)
 		}
@@ -134,13 +134,13 @@ func (w *worker) askAbout(ctx context.Context, reply browser.Reply, doubted bool
 	var verdict engine.Verdict
 	var err error
 	if !doubted {
-		verdict, err = w.session.Check(ctx, savedStatement)
+		verdict, err = w.check(ctx, savedStatement)
 		if err == nil && verdict.Holds {
 			return w.learnSuccess(reply, evidence{boxes: verdict.Evidence})
 		}
 	}
 	if err == nil && len(reply.Lines) > 0 {
-		verdict, err = w.session.Check(ctx, rejectedStatement)
+		verdict, err = w.check(ctx, rejectedStatement)
 		if err == nil && verdict.Holds {
 			return rejected(reply, verdict.Observed), nil
 		}

@@ -20,8 +20,11 @@ import (
 //go:embed prompts/rules.txt
 var rules string
 
-// model is the Decider that does a row by sight, with what it does kept as the attempt's steps.
+// model is the Decider that does a row by sight, with what it does kept as the attempt's steps. A Clerk stands in for it.
 func (w *worker) model() engine.Decider {
+	if w.job.Clerk != nil {
+		return &clerkDecider{worker: w}
+	}
 	return engine.Model{Rules: rules + "\n" + binding.Guide, Columns: true, Middleware: w.learnFrom}
 }
 
@@ -200,6 +203,9 @@ func (w *worker) aim(ctx context.Context, s *step, a action.Action) error {
 	if err != nil {
 		return err
 	}
+	if w.attempt.named != nil {
+		seen = slices.Clone(w.attempt.named)
+	}
 	if len(s.Picks) > 0 && len(seen) > 0 {
 		seen[0].Target = s.Picks[0].bind(seen[0].Target)
 	}
@@ -265,7 +271,9 @@ func (w *worker) learn(ctx context.Context, outcome *journal.Outcome) error {
 	r.Lines = len(t.row.Lines)
 	r.numberLines()
 	w.keepKey(r)
-	r.bindWrittenOut(w.job.Sheet.Columns, w.given())
+	if w.job.Clerk == nil { // They have said where each value came from.
+		r.bindWrittenOut(w.job.Sheet.Columns, w.given())
+	}
 	if usable := !t.unrepeatable && len(r.Steps) > 0 && w.prepare(r) == nil && r.takesEveryLine(t.row); !usable {
 		return nil
 	}

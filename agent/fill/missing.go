@@ -130,7 +130,7 @@ func (w *worker) seesMissing(ctx context.Context, key keyPlace, learned *absence
 	if err != nil {
 		return false, err
 	}
-	verdict, err := w.session.Check(ctx, missingStatement+" The row's "+key.Column+" is "+w.cell(key.Column)+".")
+	verdict, err := w.check(ctx, missingStatement+" The row's "+key.Column+" is "+w.cell(key.Column)+".")
 	if err != nil || !verdict.Holds {
 		return false, err
 	}

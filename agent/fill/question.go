@@ -75,7 +75,7 @@ func (w *worker) examineWrites(ctx context.Context) error {
 	if err := w.session.Look(ctx); err != nil {
 		return err
 	}
-	verdict, err := w.session.Check(ctx, onlyShownStatement)
+	verdict, err := w.check(ctx, onlyShownStatement)
 	if err == nil && verdict.Holds {
 		for _, sent := range t.writes {
 			t.steps[sent.at].Asks = true

@@ -56,8 +56,10 @@ type run struct {
 	partlyTried atomic.Int32
 	// hopeless has the refusals of a cell that the model has found no way round.
 	hopeless sync.Map
-	consent  consent
-	standing engine.StandingConsent
+	// answeredUnused has what a Clerk has said of each column that went into no field.
+	answeredUnused map[string]bool
+	consent        consent
+	standing       engine.StandingConsent
 	// life is Run's own context, whose end stops the run. A row in hand may outlive it.
 	life context.Context
 
@@ -101,7 +103,12 @@ func Run(ctx context.Context, job Job) (Result, error) {
 }
 
 func begin(job Job) (_ *run, err error) {
-	r := &run{job: job, endings: map[journal.Status]int{}, started: time.Now(), learning: make(chan struct{}, 1), budget: engine.NewBudget(job.Config.MaxCost)}
+	if job.Clerk != nil {
+		if job, err = job.byHand(); err != nil {
+			return nil, err
+		}
+	}
+	r := &run{job: job, answeredUnused: map[string]bool{}, endings: map[journal.Status]int{}, started: time.Now(), learning: make(chan struct{}, 1), budget: engine.NewBudget(job.Config.MaxCost)}
 	r.pace = rate.NewLimiter(rate.Inf, 1)
 	if job.Rate > 0 {
 		r.pace.SetLimit(rate.Limit(job.Rate / time.Minute.Seconds()))

@@ -103,7 +103,7 @@ func (w *worker) hold(ctx context.Context) (touched bool, err error) {
 
 // close ends the browser. A run folder in which the model did nothing is not kept.
 func (w *worker) close() (history.Result, error) {
-	end := engine.Outcome{Status: history.Success, Reason: "these are the steps that the model decided; results.csv has each row's ending"}
+	end := engine.Outcome{Status: history.Success, Reason: w.forClerk("these are the steps that the model decided; results.csv has each row's ending")}
 	result, err := w.session.Close(end, nil)
 	if result.Steps == 0 {
 		err = errors.Join(err, os.RemoveAll(w.session.Dir()))
@@ -136,6 +136,7 @@ func (w *worker) fill(ctx context.Context, row sheet.Row) (journal.Outcome, erro
 	if w.noteChanges(&outcome); outcome.Status == journal.Unchanged && w.job.Ledger.DryRun {
 		outcome.Reason = cmp.Or(outcome.Reason, "its record holds these values already")
 	}
+	outcome.Reason = w.forClerk(outcome.Reason)
 	now := w.session.Totals()
 	outcome.ModelCalls, outcome.Usage = now.ModelCalls-before.ModelCalls, now.Usage.Since(before.Usage)
 	if now.Steps > before.Steps {
@@ -213,6 +214,8 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 		}
 		sent := w.attempt.lastSend()
 		switch expired := sent != nil && len(w.attempt.sends) == 1 && w.asksForLogin(sent.reply); {
+		case errors.Is(end.Cause, errSignedIn):
+			tried, absent, mismatch = nil, nil, nil
 		case p.isAbsent && r.isKeyed():
 			tried, absent, mismatch = append(tried, r), append(absent, r), p.mismatch
 		case mayLogIn && (expired || p.mismatch != nil && !w.attempt.hasCells && w.cache.read().Login != nil):
@@ -287,6 +290,9 @@ func (w *worker) playAttempt(ctx context.Context, decider engine.Decider) (engin
 	row := w.attempt.row
 	w.form = w.browser.NewRow(w.permit.allows)
 	w.session.ForgetValues()
+	if w.job.Clerk != nil {
+		defer w.job.Clerk.Leave()
+	}
 	cells := map[string]string{}
 	for i, column := range w.job.Sheet.Columns {
 		cells[column] = row.Cells[i]

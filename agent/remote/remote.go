@@ -15,7 +15,6 @@ import (
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/replay"
-	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
@@ -207,17 +206,6 @@ func (s *Session) Delegate(ctx context.Context, task Task) (history.Result, erro
 	own.ModelCalls, own.Usage = s.Budget.Spent()
 	return own, s.RedactError(err)
 }
-
-// Takeover gives a browser to a person until ctx ends, as Browser.HandOver does. The task goes on with
-// a new look.
-type Takeover func(ctx context.Context, gestures <-chan browser.Gesture, show func(browser.View)) error
-
-// Takeover is for the time between two tasks, and within Config.Hold and Person.Answer.
-func (s *Session) Takeover() Takeover { return s.Browser().HandOver }
-
-// TakeoverIn returns the Takeover of the browser that a call of Person.Answer is about, from that
-// call's context. It is for a job, which opens its browsers itself.
-func TakeoverIn(ctx context.Context) Takeover { return engine.AskingBrowser(ctx).HandOver }
 
 // Approval is what a person is shown of an action before it is done.
 type Approval = engine.Approval

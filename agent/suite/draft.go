@@ -31,8 +31,9 @@ const (
 type Draft struct {
 	run   *testRun
 	parts []draftPart
-	// first is the number of the open step's first turn, or 0 if none is open.
+	// first is the number of the open step's first turn, or 0 if none is open. acts are what it has done.
 	first int
+	acts  []history.Act
 	// words are those that have the value of {{unique}} in them, by their wordName.
 	words map[string]string
 }
@@ -50,7 +51,9 @@ func NewDraft(session *engine.Session, config engine.Config) *Draft {
 	config.Browser.Headless = true                 // So is a test's browser.
 	vars := session.Variables(map[string]string{uniqueName: newUnique()})
 	j := &job{file: &File{}, config: config, given: vars, vars: vars, secrets: session.Secrets(), platform: platformOf(config.Browser)}
-	return &Draft{run: &testRun{job: j, session: session, hasPage: true}, words: map[string]string{}}
+	d := &Draft{run: &testRun{job: j, session: session, hasPage: true}, words: map[string]string{}}
+	session.Follow(d.note)
+	return d
 }
 
 // Unique is the text that stands for {{unique}} in this session. Wherever it is typed, each run of the test has another.
@@ -74,9 +77,8 @@ func (d *Draft) slotted(text string) string {
 func (d *Draft) BeforeTurn(ctx context.Context) error {
 	t := d.run
 	if d.first > 0 {
-		acts, err := d.openActs()
-		if err != nil || !endsStep(acts) {
-			return err
+		if !endsStep(d.acts) {
+			return nil
 		}
 		// A step may succeed only once its failed submit has been put right, or a check follows.
 		if failure, err := t.session.Browser().FailedSubmit(ctx); failure != "" || err != nil {
@@ -105,35 +107,25 @@ func endsStep(acts []history.Act) bool {
 	return !came.Dialog && (came.Wrote || came.Navigated || came.Download || len(acts) >= mostActs)
 }
 
-// openActs returns what has been done in the open step, and notes the words that it has made with {{unique}}.
-func (d *Draft) openActs() (acts []history.Act, _ error) {
-	run, err := history.Open(d.run.session.Dir())
-	if err != nil {
-		return nil, err
-	}
-	for turn, err := range run.AllSteps() {
-		if err != nil {
-			return nil, err
+// note keeps what a turn has done in the open step, and the words that it has made with {{unique}}.
+func (d *Draft) note(turn history.Step) {
+	for _, act := range turn.Acts {
+		a, err := action.Unmarshal(act.Action)
+		if act.Outcome != history.Performed || err != nil || action.Observes(a) {
+			continue
 		}
-		for _, act := range turn.Acts {
-			a, err := action.Unmarshal(act.Action)
-			if turn.Number < d.first || act.Outcome != history.Performed || err != nil || action.Observes(a) {
-				continue
+		text, _ := action.TextOf(a)
+		for _, word := range joinedSlots(d.slotted(text)) {
+			if word != slot.Of(uniqueName) && strings.Contains(word, slot.Of(uniqueName)) {
+				d.words[wordName(word)] = word
 			}
-			text, _ := action.TextOf(a)
-			for _, word := range joinedSlots(d.slotted(text)) {
-				if word != slot.Of(uniqueName) && strings.Contains(word, slot.Of(uniqueName)) {
-					d.words[wordName(word)] = word
-				}
-			}
-			acts = append(acts, act)
 		}
+		d.acts = append(d.acts, act)
 	}
-	return acts, nil
 }
 
 func (d *Draft) endStep() {
-	d.parts, d.first = d.allParts(), 0
+	d.parts, d.first, d.acts = d.allParts(), 0, nil
 }
 
 // allParts ends with the open step.
@@ -161,9 +153,6 @@ var ErrUnmarked = errors.New("nothing was marked")
 // Check adds a step for a Mark. That is a See if all that it has is one plain text.
 func (d *Draft) Check(ctx context.Context, m Mark) (Step, error) {
 	t := d.run
-	if _, err := d.openActs(); err != nil {
-		return Step{}, err
-	}
 	rejection, err := t.session.Browser().FailedSubmit(ctx)
 	if err = cmp.Or(err, t.session.Look(ctx)); err != nil {
 		return Step{}, err

@@ -95,9 +95,6 @@ func (d *Draft) Save(path, name string) (Saved, error) {
 
 // recorded returns the parts that are steps, each Do with its text and, in the same place, its recording.
 func (d *Draft) recorded() (parts []draftPart, recordings []*replay.Recording, _ error) {
-	if _, err := d.openActs(); err != nil {
-		return nil, nil, err
-	}
 	for _, part := range d.allParts() {
 		var recording *replay.Recording
 		if part.Kind == Do {

@@ -33,3 +33,29 @@ func Passwords(values, taken []string) *Secrets {
 	s.add(named)
 	return s
 }
+
+// Learn makes a secret of a password that a person has typed on a page, unless it is one, and returns its placeholder.
+func (s *Secrets) Learn(password, pageURL string) string {
+	_, host, _ := webHost(pageURL) // A secret without a host is typed nowhere.
+	name := Passwords([]string{password}, s.takenNames()).Names()[0]
+	for _, known := range slices.Concat(s.all(), s.reserve) {
+		if known.value == password {
+			name = known.name
+		}
+	}
+	secret := Secret{name: name, host: pattern(host), value: password}
+	if !slices.ContainsFunc(s.all(), func(known Secret) bool { return known.name == name && known.host.matches(host) }) {
+		s.add([]Secret{secret})
+	}
+	return secret.String()
+}
+
+func (s *Secrets) takenNames() (names []string) {
+	for _, known := range slices.Concat(s.all(), s.reserve) {
+		names = append(names, known.name)
+	}
+	return names
+}
+
+// ExpectPasswords comes before the browser opens, if a person may come to type one there.
+func (s *Secrets) ExpectPasswords() { s.expectsPasswords = true }

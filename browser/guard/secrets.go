@@ -20,6 +20,8 @@ type Secrets struct {
 	reserve   []Secret
 	startHost pattern
 	httpsOnly bool
+	// expectsPasswords is set if Learn may add some.
+	expectsPasswords bool
 
 	mu       sync.RWMutex
 	labelled *regexp.Regexp
@@ -61,7 +63,9 @@ func (s *Secrets) Admit(words string) error {
 }
 
 // Expected reports whether there are secrets, or may be later.
-func (s *Secrets) Expected() bool { return s != nil && len(s.all())+len(s.reserve) > 0 }
+func (s *Secrets) Expected() bool {
+	return s != nil && (s.expectsPasswords || len(s.all())+len(s.reserve) > 0)
+}
 
 func (s *Secrets) bind(more []Secret) error {
 	all := slices.Concat(s.all(), more)

@@ -92,7 +92,9 @@ func (p *Page) KeyOf(row, except int, hint string) (key int, isNamed bool) {
 		if i == except || line.Kind == Tick || line.Text == "" || len(line.Text) > longestName || p.RowOf(i) != row {
 			continue
 		}
-		isSame := func(other Line) bool { return other.Text == line.Text || other.IsWholeRow && strings.Contains(other.Text, line.Text) }
+		isSame := func(other Line) bool {
+			return other.Text == line.Text || other.IsWholeRow && strings.Contains(other.Text, line.Text)
+		}
 		isShared := slices.ContainsFunc(p.Lines[list.From:own.From], isSame) || slices.ContainsFunc(p.Lines[own.To:list.To], isSame)
 		hasID, isQuoted, isWordy := SharesID(line.Text, hint), Contains(hint, line.Text) && !line.IsButton, HasWords(Lasting(line, hint))
 		rank := 0

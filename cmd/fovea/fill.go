@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,8 +14,10 @@ import (
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
+	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/settings"
+	"github.com/fovea-agent/fovea/cmd/fovea/internal/ui"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/report"
 )
@@ -25,12 +28,15 @@ func (a *app) fillCommand() *cobra.Command {
 		Short: "Enter each row of a spreadsheet into a form",
 		Long: `Enter each row of a CSV, TSV or xlsx file into a form. The model does the first row, and the
 rest are replayed with their own values. The same command resumes where it stopped, and sends
-no row twice. A window shows only with --headless=false.`,
+no row twice. A window shows only with --headless=false.
+
+With --model person there is no model and no key: you enter the first row by hand, in a window.`,
 		Example: `  fovea fill people.xlsx --url https://example.com/new --task "register each person" --dry-run
-  fovea fill people.csv --url https://example.com/new --task "register each person" --key Email`,
+  fovea fill people.csv --url https://example.com/new --task "register each person" --key Email
+  fovea fill people.csv --url https://example.com/new --model person`,
 		Args: takes(cobra.ExactArgs(1), "give one CSV, TSV or xlsx file; the task goes after --task, in quotes"),
 	}, a.fill, settings.Task, settings.Sheet, settings.Rows, settings.Many, settings.Model, settings.Browser,
-		settings.Pictures, settings.Limits, settings.Guards, "out")
+		settings.Pictures, settings.Limits, settings.Guards, "out", "listen")
 }
 
 func (a *app) fill(ctx context.Context, config agent.Config, args []string) (outcome, error) {
@@ -39,10 +45,16 @@ func (a *app) fill(ctx context.Context, config agent.Config, args []string) (out
 		return nil, err
 	}
 	var result fill.Result
-	if how := a.settings.Fill().Settlement; how == (fill.Settlement{}) {
-		result, err = fill.Run(ctx, job)
-	} else {
+	switch how := a.settings.Fill().Settlement; {
+	case how != fill.Settlement{}:
 		result, err = fill.Settle(ctx, job, how)
+	case isByHand(config):
+		err = a.inWindow(ctx, config, "Enter the first row in the window. Closing it stops the fill.", func(ctx context.Context, server *ui.Server) (err error) {
+			result, err = server.ServeFill(ctx, job)
+			return err
+		})
+	default:
+		result, err = fill.Run(ctx, job)
 	}
 	if result.RunDir == "" {
 		return nil, err
@@ -59,9 +71,14 @@ func (a *app) fill(ctx context.Context, config agent.Config, args []string) (out
 	return fillOutcome{result}, err
 }
 
+func isByHand(config agent.Config) bool { return config.Model.Model == history.ByHand }
+
 // fillJob reads the sheet, and joins the job to the terminal.
 func (a *app) fillJob(config agent.Config, path string) (fill.Job, error) {
-	chosen, batch := a.settings.Fill(), a.settings.Batch()
+	chosen, batch, decider := a.settings.Fill(), a.settings.Batch(), "the model"
+	if isByHand(config) {
+		chosen.Task, decider = cmp.Or(chosen.Task, ui.HandTask), "you"
+	}
 	switch {
 	case config.URL == "":
 		return fill.Job{}, agent.BadInput(errors.New("give the page with the form, such as --url https://example.com/new"))
@@ -76,7 +93,9 @@ func (a *app) fillJob(config agent.Config, path string) (fill.Job, error) {
 	for _, note := range rows.Notes {
 		a.display.Note(note)
 	}
-	if config.Model, err = a.modelConfig(); err != nil {
+	if isByHand(config) {
+		config.Model, config.Frozen = model.Config{}, true
+	} else if config.Model, err = a.modelConfig(); err != nil {
 		return fill.Job{}, err
 	}
 	config.Browser.Headless = config.Browser.Headless || !a.settings.Given("headless")
@@ -91,7 +110,7 @@ func (a *app) fillJob(config agent.Config, path string) (fill.Job, error) {
 	}
 	job.Ledger.Shard = batch.Shard
 	job.OnLearn = func(row sheet.Row, why string) {
-		a.display.Note(fmt.Sprintf("line %d needs the model: %s", row.Line, why))
+		a.display.Note(fmt.Sprintf("line %d needs %s: %s", row.Line, decider, why))
 	}
 	if person := a.person(); person != nil {
 		if job.Config.Person = person; !config.Yes {

@@ -48,7 +48,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetUsageFunc(printUsage)
 	root.SetHelpCommand(a.helpCommand())
 	root.AddCommand(
-		a.runCommand(), a.demoCommand(), a.initCommand(), a.replayCommand(), a.testCommand(), a.exploreCommand(),
+		a.runCommand(), a.demoCommand(), a.initCommand(), a.replayCommand(), a.testCommand(), a.recordCommand(), a.exploreCommand(),
 		a.fillCommand(), a.uiCommand(), a.mcpCommand(), a.answerCommand(), a.jobsCommand(),
 		a.reportCommand(), a.exportCommand(), a.pruneCommand(), a.doctorCommand(), a.calibrateCommand(), a.loginCommand(),
 		a.completionCommand(),
@@ -75,6 +75,9 @@ func (a *app) wire(command *cobra.Command, do work, settingNames ...string) *cob
 		// A file or the environment may name the caller for all commands, of which some have no use for it.
 		if config.Model.Model == remote.CallerName && (takesCaller(command) || command.Flags().Changed("model")) {
 			do = a.withCaller(command, do)
+		}
+		if isByHand(config) && command.Name() != "fill" && command.Flags().Changed("model") {
+			return usageError(command, "--model %s is for fill; to make a test by hand, use fovea record", history.ByHand)
 		}
 		a.outcome, err = do(command.Context(), config, args)
 		return err

@@ -41,19 +41,38 @@ func (a *app) ui(ctx context.Context, config agent.Config, _ []string) (outcome,
 	if config.Model, err = a.modelConfig(); err != nil {
 		return nil, err
 	}
+	var printed bool
+	announce := func(address string) {
+		a.print(uiOutcome{verdictOf(nil), address})
+		printed = true
+	}
+	err = a.showWindow(ctx, config, "Close the window to end fovea.", announce, func(ctx context.Context, server *ui.Server) error { return server.Serve(ctx) })
+	if err = errors.Join(err, ctx.Err()); err != nil || printed {
+		return nil, err
+	}
+	return closedOutcome{verdictOf(nil)}, nil
+}
+
+// inWindow is showWindow for a command that has an outcome of its own to print.
+func (a *app) inWindow(ctx context.Context, config agent.Config, advice string, serve func(context.Context, *ui.Server) error) error {
+	return a.showWindow(ctx, config, advice, a.display.Note, serve)
+}
+
+// showWindow shows fovea's window for as long as serve runs, whose context ends with the window. Where
+// there can be none, its address is announced.
+func (a *app) showWindow(ctx context.Context, config agent.Config, advice string, announce func(address string), serve func(context.Context, *ui.Server) error) error {
 	server, err := ui.Listen(ui.Options{
 		Listen: a.settings.Listen(), StateDir: history.StateDir(), Config: config, TestSecret: a.settings.TestSecret,
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if config.Browser.Headless || !browser.HasDisplay() {
-		a.print(uiOutcome{verdictOf(nil), server.URL()})
+		announce(server.URL())
 		a.display.Note("Open that address, and keep it to yourself: whoever has it can act as you. Ctrl-C ends fovea.")
-		return nil, errors.Join(server.Serve(ctx), ctx.Err())
+		return serve(ctx, server)
 	}
-
-	a.display.Note("Close the window to end fovea.")
+	a.display.Note(advice)
 	open, closeAll := context.WithCancel(ctx)
 	shown := make(chan error)
 	go func() {
@@ -61,12 +80,12 @@ func (a *app) ui(ctx context.Context, config agent.Config, _ []string) (outcome,
 		closeAll()
 		shown <- err
 	}()
-	err = server.Serve(open)
+	err = serve(open, server)
 	closeAll()
-	if err = errors.Join(err, <-shown, ctx.Err()); err != nil {
-		return nil, err
+	if failure := <-shown; !errors.Is(failure, context.Canceled) { // The work may have ended before the window opened.
+		err = errors.Join(err, failure)
 	}
-	return closedOutcome{verdictOf(nil)}, nil
+	return err
 }
 
 type closedOutcome struct{ verdict }

@@ -214,3 +214,61 @@ func TestTheUIListensOnLoopbackOnly(t *testing.T) {
 	t.Parallel()
 	wantWords(t, newUser(t).run(exitBadInput, "ui", "--headless", "--listen", "0.0.0.0:0").stderr.String(), "is not loopback")
 }
+
+func TestARunInWhichAPersonSignedInReplaysWithTheirPasswordAsASecret(t *testing.T) {
+	t.Parallel()
+	u, model := newUser(t), newManualModel(t)
+	site := serveSite(t, strings.Replace(desk, "<input", "<input type=password aria-label=Password", 1))
+	p := visit(t, u.serveUI("--base-url", model.url))
+	p.runs("Work the desk", site.URL)
+	model.isAsked().decides(pressButton, action.Ask{Question: "Please sign in."})
+	p.sees("Please sign in.")
+	p.clicks("Take over")
+	p.sees("You have the browser")
+	p.clicksOnScreen(100, 120)
+	p.presses("Wq7-zebra\r")
+	p.clicks("Send")
+	model.isAsked().decides(answer(""))
+	p.sees("give --secret PASSWORD", "Succeeded")
+	p.clicks("Finish")
+	p.sees("Report")
+
+	runs, err := filepath.Glob(u.path("state/fovea/runs/*/steps.jsonl"))
+	if must(t, err); len(runs) != 1 {
+		t.Fatalf("the runs are %q", runs)
+	}
+	if steps, _ := os.ReadFile(runs[0]); strings.Contains(string(steps), "zebra") {
+		t.Errorf("the steps hold the password: %s", steps)
+	}
+	u.run(exitBadInput, "replay", filepath.Dir(runs[0]))
+	u.write(".env", "PASSWORD=Wq7-zebra\n")
+	u.run(exitSuccess, "replay", "--headless", "--secret", "PASSWORD", filepath.Dir(runs[0]))
+	wantRecorded(t, site, "press", "Wq7-zebra", "press", "Wq7-zebra")
+}
+
+func TestATestIsRecordedInTheWindowWithNoModel(t *testing.T) {
+	t.Parallel()
+	u, site := newUser(t), serveSite(t, desk+`<select aria-label="Size" style="--x:0;--y:200" onchange="record(value)"><option>Small<option>Large</select>`)
+	u.write("recorded.yaml", "mine")
+	p := visit(t, u.serveUI())
+	p.clicks("Record a test")
+	p.enters("Page to begin on", site.URL)
+	p.presses("\r")
+	p.sees("Add a check")
+	p.clicksOnScreen(100, 20)
+	p.clicksOnScreen(100, 220)
+	await[bool](p, "document.activeElement.id === 'stage-list'")
+	p.presses("L\r")
+	p.clicks("Add a check")
+	p.clicksOnScreen(100, 20)
+	p.sees("see: Press!")
+	p.clicks("Save the test")
+	p.enters("File", "recorded.yaml")
+	p.presses("\r")
+	p.sees("is there already")
+	p.enters("File", "desk")
+	p.presses("\r")
+	p.sees("Saved as desk.yaml")
+	u.run(exitSuccess, "test", "--frozen", "desk.yaml")
+	wantRecorded(t, site, "press", "Large", "press", "Large")
+}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,8 +34,10 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		r.browser.Hurry(true)
 		defer r.browser.Hurry(false)
 	}
-	if err := r.browser.Aim(ctx, t.Actions); err != nil {
-		return err
+	if !t.isDone() {
+		if err := r.browser.Aim(ctx, t.Actions); err != nil {
+			return err
+		}
 	}
 	for i, a := range t.Actions {
 		act, skipped := &t.Acts[i], len(t.Actions)-i-1
@@ -104,6 +107,8 @@ func (r *run) act(ctx context.Context, t *turn) error {
 // noteConsequences keeps what came of action i before the next begins. For the last, the look after it tells.
 func (r *run) noteConsequences(ctx context.Context, t *turn, i int) (err error) {
 	switch {
+	case t.isDone():
+		t.Acts[i].Caused = t.deed.Caused
 	case action.Observes(t.Actions[i]) || t.Model == history.Replayed:
 	case i+1 < len(t.Actions) && t.Middleware == nil && !action.Has(t.Actions[i+1], action.InLoop):
 		t.pending = nil
@@ -117,12 +122,12 @@ func (r *run) noteConsequences(ctx context.Context, t *turn, i int) (err error) 
 // permit places action i, and gives the person their say before it, which may drop the turn or end the task.
 func (r *run) permit(ctx context.Context, t *turn, i int) (err error) {
 	if i > 0 { // The turn itself began with a hold.
-		t.dropped, err = r.hold(ctx)
+		t.dropped, err = r.hold(ctx, t)
 	}
 	if a := t.Actions[i]; err == nil && t.acted && t.Middleware == nil && is[action.Click](a) && action.HasEffect(a) && r.browser.HasDoubtfulEntry() {
 		return Refuse("not done: first see whether what you typed is right")
 	}
-	if !t.dropped && err == nil {
+	if err = cmp.Or(err, t.objection); !t.dropped && err == nil && !t.isDone() {
 		err = r.place(ctx, t, i)
 	}
 	if t.dropped || err != nil || action.EffectOf(t.Actions[i]) != action.Irreversible {
@@ -274,11 +279,17 @@ type performer struct {
 }
 
 func (p performer) Enter(ctx context.Context, row *browser.Row, a action.Action) error {
+	if p.turn.isDone() {
+		return nil
+	}
 	return row.Enter(ctx, a)
 }
 
 func (p performer) Do(ctx context.Context, a action.Action) error {
 	r, t := p.run, p.turn
+	if t.isDone() {
+		return nil
+	}
 	switch a := a.(type) {
 	case action.Done:
 		return r.conclude(ctx, t, a)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/gesture"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
 )
@@ -69,7 +70,15 @@ type Decision struct {
 	isUnseen bool
 	// unusable is why the decider's reply came to no actions.
 	unusable error
+	// deed is set for a person's action, which the page may have had already.
+	deed *gesture.Deed
+	// objection is why that action must not be done after all.
+	objection error
+	// isUnrecorded leaves no step at the turn's end.
+	isUnrecorded bool
 }
+
+func (d Decision) isDone() bool { return d.deed != nil && d.deed.IsDone }
 
 // Keep says what a turn leaves behind. With no picture after it, the next turn's points must come
 // from browser.Seek.

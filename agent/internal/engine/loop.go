@@ -83,7 +83,7 @@ func (r *run) loop(ctx context.Context, decider Decider) (Outcome, error) {
 		if end := r.progress.verdict(r.config, r.modelTurns); end != nil {
 			return *end, nil
 		}
-		if _, err := r.hold(ctx); err != nil {
+		if _, err := r.hold(ctx, nil); err != nil {
 			return Outcome{}, err
 		}
 		t, err := r.takeTurn(ctx, decider)
@@ -118,23 +118,26 @@ func (r *run) takeTurn(ctx context.Context, decider Decider) (*turn, error) {
 	t := &turn{Decision: decision}
 	err = r.play(ctx, t)
 	t.Notices = r.word(t.events)
+	if t.deed != nil && t.deed.IsStray && !r.screen.Changed() && !r.screen.Consequences.Wrote {
+		t.isUnrecorded = true // It has done nothing, and may be a part of a password.
+	}
 	// A turn that is cut short is recorded too, since some of it may have been done.
-	if t.Keep != KeepNothing {
+	if t.Keep != KeepNothing && !t.isUnrecorded {
 		err = errors.Join(err, r.record(t.Step))
 	}
 	return t, err
 }
 
-// hold lets a person pause the run, and looks again if they have touched the browser.
-func (r *run) hold(ctx context.Context) (touched bool, err error) {
+// hold lets a person pause the run, and looks again if they have touched the browser. t is the turn in hand, or nil.
+func (r *run) hold(ctx context.Context, t *turn) (touched bool, err error) {
 	if r.pause == nil {
 		return false, nil
 	}
-	touched, err = r.pause(ctx)
+	isRecorded := r.lend(t, func() { touched, err = r.pause(ctx) })
 	if !touched || err != nil {
 		return false, err
 	}
-	r.touched, r.lastPress = true, aimedAction{}
+	r.touched, r.lastPress = r.touched || !isRecorded, aimedAction{}
 	if err := r.Look(ctx); err != nil {
 		return false, err
 	}
@@ -151,7 +154,7 @@ func (r *run) play(ctx context.Context, t *turn) (err error) {
 		r.progress.noteUnusable(*t.failure)
 		return nil
 	}
-	if t.dropped, err = r.hold(ctx); t.dropped || err != nil {
+	if t.dropped, err = r.hold(ctx, t); t.dropped || err != nil {
 		r.drop(t)
 		return err
 	}

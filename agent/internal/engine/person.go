@@ -7,13 +7,15 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/history"
 )
 
 const longestQuestion = 1000
+
+// NothingToSay is the answer of a person who has only done what they were asked for.
+const NothingToSay = "Done."
 
 // ErrDeclined is the Cause of a task that ended because a person said no.
 var ErrDeclined = errors.New("an irreversible action was declined")
@@ -69,7 +71,7 @@ func (r *run) consent(ctx context.Context, t *turn, a action.Action, act *histor
 		t.end = &Outcome{Status: history.Stopped, Reason: fmt.Sprintf("%v: %s", ErrDeclined, what), Cause: ErrDeclined}
 		return nil
 	}
-	if t.dropped, err = r.hold(ctx); t.dropped || err != nil {
+	if t.dropped, err = r.hold(ctx, t); t.dropped || err != nil {
 		return err
 	}
 	err = r.Recheck(ctx, shown)
@@ -80,8 +82,12 @@ func (r *run) consent(ctx context.Context, t *turn, a action.Action, act *histor
 func (r *run) askPerson(ctx context.Context, t *turn, a action.Ask) error {
 	question := r.line(a.Question, longestQuestion)
 	if r.config.Person != nil {
-		answer, err := r.config.Person.Answer(context.WithValue(ctx, askingKey{}, r.browser), question)
+		var answer string
+		var err error
+		r.lend(t, func() { answer, err = r.config.Person.Answer(context.WithValue(ctx, askingKey{}, r.Session), question) })
 		if err == nil {
+			// What they did stands for the question, but what they said cannot be replayed.
+			r.touched = r.touched || t.isUnrecorded && answer != NothingToSay
 			said := event.Event{Kind: event.PersonAnswered, Value: r.line(answer, longestQuestion)}
 			t.tell(said)
 			t.Notes, r.progress = strings.TrimSpace(said.String()+" "+t.Notes), progress{}
@@ -98,10 +104,10 @@ type (
 	approvalKey struct{}
 )
 
-// AskingBrowser returns the browser that a call of Person.Answer is about, from that call's context.
+// AskingSession returns the one that a call of Person.Answer is about, from that call's context.
 // It is idle until the call returns.
-func AskingBrowser(ctx context.Context) *browser.Browser {
-	asking, _ := ctx.Value(askingKey{}).(*browser.Browser)
+func AskingSession(ctx context.Context) *Session {
+	asking, _ := ctx.Value(askingKey{}).(*Session)
 	return asking
 }
 

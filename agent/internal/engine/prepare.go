@@ -109,6 +109,8 @@ func (c *Config) armGuards(task string) (err error) {
 			return fmt.Errorf("--url: %w", err)
 		}
 	}
-	c.Browser.Secrets, err = guard.NewSecrets(c.Secrets, c.URL)
+	if c.Browser.Secrets, err = guard.NewSecrets(c.Secrets, c.URL); err == nil && c.Hold != nil {
+		c.Browser.Secrets.ExpectPasswords()
+	}
 	return err
 }

@@ -50,6 +50,7 @@ type Session struct {
 	outside *run
 	// lastPress is the latest action that could have opened a dialog.
 	lastPress aimedAction
+	lending   lending
 	// zoomMoments say when each of the Screen's zooms was taken.
 	zoomMoments []string
 

@@ -95,7 +95,6 @@ interface Fovea {
   // native controls
   holdNativeControls: () => void;
   setPicker: (order: { id: ID; value: string; secret: boolean }) => NativeControl | Promise<NativeControl | null>;
-  drawListsInPage: (wanted: boolean) => void;
 
   // toggles and lists
   toggleNear: (id: ID) => Toggle | null;

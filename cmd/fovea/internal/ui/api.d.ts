@@ -5,20 +5,23 @@ interface Line { text: string; status?: string; note?: string }
 interface Link { label: string; file: string; isReport?: boolean }
 interface FieldList { title: string; fields: { name: string; value: string; source?: string; old?: string }[] | null }
 interface Prompt {
-  id: string; kind: 'question' | 'approval' | 'mapping' | 'rest'; text: string; dialog: string; lists: FieldList[] | null; notes: string[] | null;
+  id: string; kind: 'question' | 'approval' | 'mapping' | 'rest' | 'choice'; answers: string[] | null; text: string; dialog: string; lists: FieldList[] | null; notes: string[] | null;
   mark: Record<'Min' | 'Max', { X: number; Y: number }>;
 }
 interface Entry { kind: string; number?: number; title: string; text?: string; status?: string; lines?: Line[]; seconds?: number; dollars?: number }
 interface PageDialog { number: number; kind: string; origin: string; message: string; suggestion: string }
 interface Shown {
   number: number; size: { X: number; Y: number }; pointer: { X: number; Y: number } | null;
-  tabs: { Title: string; URL: string }[] | null; current: number; dialog: PageDialog | null; refusal: string;
+  tabs: { Title: string; URL: string }[] | null; current: number; dialog: PageDialog | null; offer: Offer | null; isBusy: boolean; refusal: string;
 }
+interface Offer { number: number; type: string; value: string; choices: string[] | null; box: Record<'x' | 'y' | 'w' | 'h', number> }
+interface RowCell { column: string; value: string; fields: string[] | null }
+interface Handwork { path: string; unique: string; row: { line: number; cells: RowCell[] } | null; why: string }
 
 /** An event of the stream. With `fresh`, its entries replace the earlier ones. */
 interface State {
-  job: number; kind: 'task' | 'replay' | 'tests' | 'sheet'; title: string; status: string; doing: string;
-  working: boolean; open: boolean; wish: Wish; held: boolean; lent: boolean;
+  job: number; kind: 'task' | 'replay' | 'tests' | 'sheet' | 'record'; title: string; status: string; doing: string;
+  working: boolean; open: boolean; wish: Wish; held: boolean; lent: boolean; hand: Handwork; isOnly: boolean;
   prompt: Prompt | null; plan: string[] | null; links: Link[] | null; hasRows: boolean; screen: Shown;
   done: number; total: number; seconds: number; secondsLeft: number; since: string;
   usage: { input_tokens: number; cost_usd: number | null };
@@ -26,8 +29,8 @@ interface State {
 }
 
 interface Gesture {
-  kind: 'move' | 'press' | 'release' | 'wheel' | 'key' | 'paste' | 'tab' | 'answer' | 'back' | 'visit';
-  x?: number; y?: number; dx?: number; dy?: number; button?: string; count?: number; modifiers?: string[]; text?: string; accept?: boolean;
+  kind: 'move' | 'press' | 'release' | 'wheel' | 'key' | 'paste' | 'tab' | 'answer' | 'back' | 'visit' | 'choose' | 'mark' | 'put' | 'finish';
+  x?: number; y?: number; dx?: number; dy?: number; button?: string; count?: number; modifiers?: string[]; text?: string; accept?: boolean; file?: string;
 }
 
 interface Account { ready: boolean; endpoint: string; model: string; keyHome: '' | 'keyring' | 'launch' | 'environment' }
@@ -61,7 +64,8 @@ interface Jobs {
   'task': [{ task: string; url: string; values?: Record<string, string> }, Started];
   'runs/replay': [{ name: string }, Started];
   'tests': [{ path: string; url: string; frozen: boolean; retries: number }, Started];
-  'sheet/fill': [SheetChoice & { url: string; task: string; key: string; group: string; retry: boolean; dryRun: boolean; trial: boolean }, Started];
+  'record': [{ url: string; folder: string }, Started];
+  'sheet/fill': [SheetChoice & { url: string; task: string; key: string; group: string; retry: boolean; dryRun: boolean; trial: boolean; byHand: boolean }, Started];
 }
 
 /** Each path below api/, with its request and its answer. */
@@ -72,7 +76,7 @@ interface Calls extends Jobs {
   'theme': [{ theme: string }, unknown];
   'follow-up': [{ task: string; values?: Record<string, string> }, Started];
   'wish': [{ wish: Wish }, unknown];
-  'reply': [{ id?: string; yes: boolean; text?: string }, unknown];
+  'reply': [{ id?: string; yes: boolean; text?: string; choice?: number }, unknown];
   'gestures': [Gesture[], unknown];
   'finish': [never, unknown];
   'saved': [never, SavedTask[] | null];

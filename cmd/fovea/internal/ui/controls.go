@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/gesture"
 )
 
 // intent is what the person wants of the job. The job follows it at its next chance.
@@ -21,7 +21,7 @@ const (
 type controls struct {
 	// interrupt ends the work in hand, and takeBack the person's turn at the browser.
 	interrupt, takeBack context.CancelFunc
-	gestures            chan<- browser.Gesture
+	gestures            chan<- gesture.Gesture
 	// open are the prompts that wait for a reply, of which the last is shown. answered is when one last came.
 	open     []*prompt
 	answered time.Time
@@ -43,7 +43,7 @@ func (b *stateStore) intent(_ context.Context, r struct{ Wish intent }) error {
 		switch {
 		case s.Wish == stop:
 			return nil
-		case r.Wish == goOn, s.Working && (r.Wish == pause || r.Wish == stop):
+		case r.Wish == goOn, s.Working && (r.Wish == pause && s.Kind != recordJob || r.Wish == stop):
 		case r.Wish == takeOver && s.Open:
 			if s.Prompt != nil && s.Prompt.Kind != question {
 				return refuse("approve or decline first, since that is about the screen as it is now")
@@ -56,11 +56,11 @@ func (b *stateStore) intent(_ context.Context, r struct{ Wish intent }) error {
 	})
 }
 
-func (b *stateStore) gesture(ctx context.Context, gestures []browser.Gesture) error {
+func (b *stateStore) gesture(ctx context.Context, gestures []gesture.Gesture) error {
 	for len(gestures) > 0 {
 		now, changed := b.peek()
 		if !now.Lent {
-			return refuse("take over first")
+			return refuse("fovea has the browser just now")
 		}
 		select {
 		case now.gestures <- gestures[0]:

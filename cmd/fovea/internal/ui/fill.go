@@ -15,10 +15,13 @@ import (
 	"github.com/fovea-agent/fovea/history"
 )
 
+// HandTask is the task of a fill by hand that was given none.
+const HandTask = "enter each row as the first one is entered"
+
 type fillRequest struct {
 	sheetChoice
-	URL, Task, Key, Group string
-	Retry, DryRun, Trial  bool
+	URL, Task, Key, Group        string
+	Retry, DryRun, Trial, ByHand bool
 }
 
 // fillOrder is one run of a sheet.
@@ -30,6 +33,10 @@ type fillOrder struct {
 	settlement fill.Settlement
 	// isTrial has the fill wait after its first row, for the word to go on.
 	isTrial bool
+	// isByHand has the person do the rows that would go to the model.
+	isByHand bool
+	// given is the Job of a command, which has settings and listeners of its own.
+	given fill.Job
 	// replaces is the folder of an earlier fill that this one is not to resume.
 	replaces string
 }
@@ -38,14 +45,20 @@ type fillOrder struct {
 func (o fillOrder) naming() int { return max(0, o.sheet.Column(cmp.Or(o.rows.Key, o.rows.Group))) }
 
 func (s *Server) startFill(ctx context.Context, r fillRequest) (err error) {
+	if r.ByHand && strings.TrimSpace(r.Task) == "" {
+		r.Task = HandTask
+	}
 	o := fillOrder{
-		title: r.Name + ": " + r.Task, task: r.Task, isTrial: r.Trial,
+		title: r.Name + ": " + r.Task, task: r.Task, isTrial: r.Trial, isByHand: r.ByHand,
 		rows: fill.Options{Key: r.Key, Group: r.Group, Retry: r.Retry, DryRun: r.DryRun},
 	}
 	if o.sheet, err = s.openSheet(r.sheetChoice); err != nil {
 		return err
 	}
-	if err := checkTask(r.Task); err != nil {
+	if _, isReady := s.account.model(ctx); !isReady && !r.ByHand {
+		return refuse("no model is connected yet; connect one in Settings, or tick “I enter the first row myself”")
+	}
+	if err := checkTask(o.task); err != nil {
 		return err
 	}
 	if o.url, err = startPage(r.URL); err != nil {
@@ -56,19 +69,27 @@ func (s *Server) startFill(ctx context.Context, r fillRequest) (err error) {
 
 // runFill starts an order. If that cannot begin, the rows of the fill before it stay on the page.
 func (s *Server) runFill(ctx context.Context, o fillOrder, before *filled) error {
-	config, err := s.config(ctx, before == nil)
+	config, err := s.config(ctx, before == nil && !o.isByHand)
 	if err != nil {
 		return err
 	}
 	config.URL, config.Out, o.rows.StateDir = o.url, "", s.options.StateDir
 	config.Secrets = secretsIn(o.task+"\n"+o.settlement.Lookup, config.Secrets)
+	return s.launchFill(o, config, before, func(fill.Result, error) {})
+}
+
+func (s *Server) launchFill(o fillOrder, config agent.Config, before *filled, ended func(fill.Result, error)) error {
 	return s.start(sheetJob, o.title, func(ctx context.Context, j *job) {
 		config = j.watched(config)
 		warn := config.OnWarning
 		config.Person, config.OnWarning = rowHelper{j}, func(text string) { warn(withoutFlags(text)) }
+		if tell := o.given.Config.OnWarning; tell != nil {
+			config.OnWarning = func(text string) { warn(text); tell(text) }
+		}
 		config.OnStep = func(step history.Step) { j.update(func(s *state) { s.addStep(step) }) }
 		j.work(ctx, func(ctx context.Context) (entry, []link) {
 			result, err := j.fill(ctx, o, config)
+			ended(result, err)
 			ending, shown := entry{Status: string(result.Status), Title: result.Words(), Text: result.Reason}, &filled{order: o, result: result}
 			if o.rows.DryRun {
 				ending.Title, ending.Text = "Nothing was sent", strings.Replace(ending.Text, "was saved", "can be saved", 1)
@@ -102,19 +123,34 @@ func (h rowHelper) Answer(ctx context.Context, text string) (string, error) {
 			s.setWish(goOn)
 		}
 	})
-	return answer.Text, err
+	return answer.words(), err
 }
 
 func (j *job) fill(ctx context.Context, o fillOrder, config agent.Config) (result fill.Result, err error) {
-	work := fill.Job{Sheet: o.sheet, Task: o.task, Config: config, Ledger: o.rows}
+	work := fill.Job{Sheet: o.sheet, Task: o.task, Config: config, Ledger: o.rows, Workers: o.given.Workers, Rate: o.given.Rate}
+	if o.isByHand {
+		work.Clerk = clerk{j}
+	}
 	work.Confirm = func(ctx context.Context, plan fill.Plan) (bool, error) {
+		if o.isByHand {
+			plan.Dollars = nil
+		}
 		return j.confirm(ctx, plan, o.sheet.Undoes != "")
 	}
 	work.OnLearn = func(row sheet.Row, why string) {
-		j.note(fmt.Sprintf("Row %d needs the model: %s", row.Line, why))
+		if o.given.OnLearn != nil {
+			o.given.OnLearn(row, why)
+		}
+		if o.isByHand {
+			j.update(func(s *state) { s.Hand.Why = why })
+		} else {
+			j.note(fmt.Sprintf("Row %d needs the model: %s", row.Line, why))
+		}
 	}
 	work.OnProgress = func(p fill.Progress) {
-		j.noteRow(p, o)
+		if j.noteRow(p, o); o.given.OnProgress != nil {
+			o.given.OnProgress(p)
+		}
 		if o.isTrial && p.Done < p.Total {
 			o.isTrial = false
 			j.offerTheRest(ctx, p)
@@ -132,8 +168,10 @@ func (j *job) fill(ctx context.Context, o fillOrder, config agent.Config) (resul
 	} else {
 		result, err = fill.Settle(ctx, work, o.settlement)
 	}
-	for _, warning := range result.Warnings {
-		config.OnWarning(warning)
+	if o.given.Sheet == nil { // A command tells of them itself.
+		for _, warning := range result.Warnings {
+			config.OnWarning(warning)
+		}
 	}
 	return result, err
 }

@@ -22,6 +22,7 @@ const (
 	replayJob kind = "replay"
 	testsJob  kind = "tests"
 	sheetJob  kind = "sheet"
+	recordJob kind = "record"
 )
 
 // mostGestures may wait for a slow page before the person's next ones do.
@@ -50,7 +51,7 @@ func (s *Server) start(k kind, title string, run func(context.Context, *job)) er
 	ctx, end := context.WithCancel(s.life)
 	j := &job{stateStore: s.stateStore, end: end, ended: make(chan struct{})}
 	j.update(func(now *state) {
-		*now = state{Job: now.Job + 1, Kind: k, Title: title, Working: true, Since: time.Now()}
+		*now = state{Job: now.Job + 1, Kind: k, Title: title, Working: true, Since: time.Now(), IsOnly: s.isOnly}
 	})
 	s.job = j
 	go func() {
@@ -117,7 +118,10 @@ func (j *job) watched(config agent.Config) agent.Config {
 	config.OnWarning = func(text string) { j.update(func(s *state) { s.add(entry{Kind: "warning", Title: text}) }) }
 	config.OnScreen = func(look browser.Screen) {
 		j.update(func(s *state) {
-			s.show(browser.View{Frame: look.Frame, Tabs: look.Tabs, Current: look.Current}, look.Pointer)
+			if s.Lent {
+				look.Pointer = nil // They have their own.
+			}
+			s.show(browser.View{Frame: look.Frame, Tabs: look.Tabs, Current: look.Current, IsBusy: s.Lent}, look.Pointer)
 		})
 	}
 	return config
@@ -201,12 +205,11 @@ func (j *job) await(ctx context.Context, takeover remote.Takeover, wanted func(s
 func (j *job) lend(ctx context.Context, takeover remote.Takeover) error {
 	ctx, takeBack := context.WithCancel(ctx)
 	defer takeBack()
-	gestures := make(chan browser.Gesture, mostGestures)
+	seat := j.seat(takeBack)
+	defer j.leave()
 	j.update(func(s *state) {
-		s.Lent, s.takeBack, s.gestures = true, takeBack, gestures
 		s.setWish(s.Wish) // It may have been withdrawn just now.
-		s.add(entry{Kind: "note", Title: "You took over. Your clicks and keys are not recorded."})
+		s.add(entry{Kind: "note", Title: "You took over. A password that you type is kept in no file."})
 	})
-	defer j.update(func(s *state) { s.Lent, s.Screen.Dialog, s.Screen.Refusal = false, nil, "" })
-	return takeover(ctx, gestures, func(view browser.View) { j.update(func(s *state) { s.show(view, nil) }) })
+	return takeover(ctx, seat)
 }

@@ -9,14 +9,17 @@ interface ElementsByID {
   'follow-up': FormOf<{ task: HTMLTextAreaElement }>;
   'prompt': FormOf<{ answer: HTMLInputElement }>;
   'prompt-yes': HTMLButtonElement;
+  'record-form': FormOf<{ url: HTMLInputElement }>;
+  'record-statement': HTMLInputElement;
   'report-back': HTMLAnchorElement;
   'runs-search': HTMLInputElement;
   'sheet-file': HTMLInputElement;
-  'sheet-form': FormOf<{ key: HTMLSelectElement; group: HTMLSelectElement }>;
+  'sheet-form': FormOf<{ key: HTMLSelectElement; group: HTMLSelectElement; byHand: HTMLInputElement }>;
   'sheet-options': FormOf<{ sheet: HTMLSelectElement; encoding: HTMLSelectElement }>;
   'stage-address': HTMLInputElement;
   'stage-frame': HTMLImageElement;
   'stage-input': HTMLTextAreaElement;
+  'stage-list': HTMLSelectElement;
   'task-form': FormOf<{ task: HTMLTextAreaElement; url: HTMLInputElement }>;
   'tests-form': FormOf<{ path: HTMLInputElement }>;
 }
@@ -25,6 +28,9 @@ type ElementByID<ID> = ID extends keyof ElementsByID ? ElementsByID[ID] : HTMLEl
 /** What is false, such as the result of `&&`, is left out. */
 type Child = Node | string | false | 0 | null | undefined;
 type Properties<Tag extends keyof HTMLElementTagNameMap> = Partial<Omit<HTMLElementTagNameMap[Tag], 'sandbox'>> & { tone?: string; sandbox?: string };
+
+/** In pixels of the page's picture. A click has no size. */
+interface AimedBox { x: number; y: number; dx: number; dy: number }
 
 interface Question {
   title: string; text?: string; yes: string; isDangerous?: boolean;

@@ -27,6 +27,8 @@ type prompt struct {
 	Lists  []list `json:"lists"`
 	// Notes come after the lists.
 	Notes []string `json:"notes"`
+	// Answers are those of a choice.
+	Answers []string `json:"answers"`
 	// Mark is where on the screen the press will land. It is empty if that is not known.
 	Mark image.Rectangle `json:"mark"`
 
@@ -42,6 +44,7 @@ const (
 	approval promptKind = "approval"
 	mapping  promptKind = "mapping"
 	theRest  promptKind = "rest"
+	choice   promptKind = "choice"
 )
 
 // list is some fields of a form, with what they hold.
@@ -62,7 +65,11 @@ type reply struct {
 	ID   string
 	Yes  bool
 	Text string
+	// Choice is the place of one of the Answers.
+	Choice int
 }
+
+func (r reply) words() string { return cmp.Or(strings.TrimSpace(r.Text), remote.NothingToSay) }
 
 // closePrompt shows the prompt beneath again, if one has come up during another.
 func (s *state) closePrompt(p *prompt) {
@@ -76,6 +83,9 @@ func (b *stateStore) reply(_ context.Context, r reply) error {
 	return b.try(func(s *state) error {
 		if s.Prompt == nil || s.Prompt.ID != r.ID {
 			return refuse("that question is no longer open")
+		}
+		if r.Choice < 0 || r.Choice > max(0, len(s.Prompt.Answers)-1) {
+			return refuse("that is none of the answers")
 		}
 		s.Prompt.replies <- r
 		s.closePrompt(s.Prompt)
@@ -113,7 +123,7 @@ func (j *job) ask(ctx context.Context, p prompt, takeover remote.Takeover) (repl
 // Answer implements agent.Person.
 func (j *job) Answer(ctx context.Context, text string) (string, error) {
 	answer, err := j.ask(ctx, prompt{Kind: question, Text: text}, j.takeover)
-	return answer.Text, err
+	return answer.words(), err
 }
 
 // Approve implements agent.Person.

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
@@ -13,7 +14,9 @@ import (
 )
 
 // parameterName is what a slot holds if the person is to be asked for its value. Any other is text.
-var parameterName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ -]{0,39}$`)
+var parameterName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ -]*$`)
+
+const longestParameter = 40
 
 // filled returns a task and its start page with the values in place, and the parameters that have
 // none. A secret is no parameter: it stays as it is, for the browser to fill in.
@@ -22,7 +25,7 @@ func (r taskRequest) filled(secrets []guard.Secret) (task, address string, missi
 	for _, name := range slot.Names(r.Task + "\n" + r.URL) {
 		value, given := r.Values[name]
 		switch {
-		case !parameterName.MatchString(name), len(secretsIn(slot.Of(name), secrets)) > 0, slices.Contains(missing, name):
+		case !parameterName.MatchString(name), utf8.RuneCountInString(name) > longestParameter, len(secretsIn(slot.Of(name), secrets)) > 0, slices.Contains(missing, name):
 		case !given:
 			missing = append(missing, name)
 		case strings.HasPrefix(r.URL, slot.Of(name)): // It is the site itself.

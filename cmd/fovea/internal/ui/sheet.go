@@ -30,10 +30,13 @@ func (s *Server) sheetPath(name string) (string, error) {
 	return filepath.Join(s.sheetsDir, name), nil
 }
 
-func (s *Server) uploadSheet(w http.ResponseWriter, r *http.Request) {
-	path, err := s.sheetPath(r.URL.Query().Get("name"))
+func (s *Server) uploadSheet(w http.ResponseWriter, r *http.Request) { receive(w, r, s.sheetPath) }
+
+// receive stores a request's body at the path for its name.
+func receive(w http.ResponseWriter, r *http.Request, pathFor func(name string) (string, error)) {
+	path, err := pathFor(r.URL.Query().Get("name"))
 	if err == nil {
-		err = os.MkdirAll(s.sheetsDir, 0o700)
+		err = os.MkdirAll(filepath.Dir(path), 0o700)
 	}
 	if err == nil {
 		err = disk.Replace(path, func(file io.Writer) error {

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/fovea-agent/fovea/browser"
+	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/gesture"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -23,7 +25,7 @@ const (
 	longestCaption = 300
 	// A viewer rests between two updates. While the job runs by itself it rests long, so that
 	// drawing them takes little from the job.
-	shortRest = 30 * time.Millisecond
+	shortRest = 10 * time.Millisecond
 	longRest  = 500 * time.Millisecond
 )
 
@@ -57,7 +59,10 @@ type state struct {
 	Status history.Status `json:"status"`
 	Links  []link         `json:"links"`
 	// HasRows is set with filled, once a fill has left results.
-	HasRows bool `json:"hasRows"`
+	HasRows bool     `json:"hasRows"`
+	Hand    handwork `json:"hand"`
+	// IsOnly is set for the job of a command, with which fovea ends.
+	IsOnly bool `json:"isOnly"`
 
 	controls
 	// dir is the job's folder, once that is known.
@@ -78,6 +83,8 @@ type screen struct {
 	Tabs    []browser.Tab   `json:"tabs"`
 	Current int             `json:"current"`
 	Dialog  *browser.Dialog `json:"dialog"`
+	Offer   *gesture.Offer  `json:"offer"`
+	IsBusy  bool            `json:"isBusy"`
 	Refusal string          `json:"refusal"`
 }
 
@@ -107,7 +114,7 @@ type link struct {
 	IsReport bool `json:"isReport,omitempty"`
 }
 
-func (s *state) runsByItself() bool { return s.Working && s.Wish == goOn && s.Prompt == nil }
+func (s *state) runsByItself() bool { return s.Working && s.Wish == goOn && s.Prompt == nil && !s.Lent }
 
 func (s *state) add(e entry) {
 	s.entries = append(s.entries[max(0, len(s.entries)-mostEntries+1):], e)
@@ -122,6 +129,15 @@ func (s *state) addStep(step history.Step) {
 	for _, act := range step.Acts {
 		e.Lines = append(e.Lines, line{Text: act.Sentence(), Status: string(act.Outcome), Note: act.Error})
 	}
+	if step.Model == history.ByHand {
+		if strings.HasPrefix(step.Acts[0].Text, action.Scroll{}.Type()) {
+			return
+		}
+		e = entry{Kind: "deed", Lines: e.Lines}
+		if s.Kind == recordJob {
+			s.Done++
+		}
+	}
 	if len(step.Acts) == 0 {
 		e.Text = strings.Join(step.Notices, " ")
 	}
@@ -133,7 +149,7 @@ func (s *state) addStep(step history.Step) {
 
 func (s *state) show(view browser.View, pointer *image.Point) {
 	next := screen{
-		Number: s.Screen.Number, Size: view.Frame.Size(), Pointer: pointer, Current: view.Current, Dialog: view.Dialog, Refusal: view.Refusal,
+		Number: s.Screen.Number, Size: view.Frame.Size(), Pointer: pointer, Current: view.Current, Dialog: view.Dialog, Offer: view.Offer, IsBusy: view.IsBusy, Refusal: view.Refusal,
 	}
 	for _, tab := range view.Tabs {
 		next.Tabs = append(next.Tabs, browser.Tab{Title: guard.Line(tab.Title, longestCaption), URL: guard.Line(bare(tab.URL), longestCaption)})

@@ -144,7 +144,7 @@ func (t *conversation) run(ctx context.Context, first string, again *replay.Job)
 		if t.session, t.err = remote.Open(ctx, first, t.config); t.err != nil {
 			return failure(ctx, t.err), nil
 		}
-		t.takeover = t.session.Takeover()
+		t.takeover = t.session.Lend
 		t.update(func(s *state) { s.Open, s.dir = true, t.session.Dir() })
 		if again == nil {
 			t.outcome, t.err = t.session.Do(ctx, remote.Task{Text: first})

@@ -63,15 +63,11 @@ func (j *job) noteTest(test suite.TestResult) {
 
 // absolute reads a path as people type it, and finds it.
 func absolute(typed string) (string, error) {
-	path := strings.Trim(typed, ` "`)
-	if rest, atHome := strings.CutPrefix(path, "~"); atHome {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", agent.BadInput(err)
-		}
-		path = home + rest
+	path, err := expanded(typed)
+	if err != nil {
+		return "", err
 	}
-	path, err := filepath.Abs(path)
+	path, err = filepath.Abs(path)
 	if err == nil {
 		_, err = os.Stat(path)
 	}
@@ -79,6 +75,20 @@ func absolute(typed string) (string, error) {
 		return "", refuse("there is no folder or file at %s", typed)
 	}
 	return path, nil
+}
+
+// expanded takes the quotes off a path, and puts the home folder in place of a ~.
+func expanded(typed string) (string, error) {
+	path := strings.Trim(typed, ` "`)
+	rest, atHome := strings.CutPrefix(path, "~")
+	if !atHome {
+		return path, nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", agent.BadInput(err)
+	}
+	return home + rest, nil
 }
 
 // folder lets a person choose tests, since a page is never told the path of what its user picks.

@@ -53,7 +53,8 @@ type Server struct {
 	sheetsDir string
 
 	// life ends when the server does.
-	life context.Context
+	life   context.Context
+	isOnly bool
 	// mu is held while one job gives way to the next.
 	mu  sync.Mutex
 	job *job
@@ -100,9 +101,21 @@ func loopback(address string) (string, error) {
 func (s *Server) URL() string { return "http://" + s.listener.Addr().String() + "/?token=" + s.token }
 
 // Serve answers until ctx ends. It returns once the run in hand is saved and its Chrome has gone.
-func (s *Server) Serve(ctx context.Context) error {
+func (s *Server) Serve(ctx context.Context) error { return s.serve(ctx, nil) }
+
+// serve ends with the job that only starts, if that is given.
+func (s *Server) serve(ctx context.Context, only func() error) error {
 	life, end := context.WithCancel(ctx)
-	s.life = life
+	defer end()
+	if s.life, s.isOnly = life, only != nil; s.isOnly {
+		if err := only(); err != nil {
+			return errors.Join(err, s.listener.Close())
+		}
+		go func(ended <-chan struct{}) {
+			<-ended
+			end()
+		}(s.job.ended)
+	}
 	server := &http.Server{
 		Handler:           s.guarded(s.routes()),
 		BaseContext:       func(net.Listener) context.Context { return life },
@@ -141,7 +154,9 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("POST /api/follow-up", call(s.followUp))
 	mux.Handle("POST /api/wish", order(s.stateStore.intent))
 	mux.Handle("POST /api/reply", order(s.stateStore.reply))
-	mux.Handle("POST /api/gestures", order(s.stateStore.gesture))
+	mux.Handle("POST /api/gestures", order(s.gesture))
+	mux.HandleFunc("POST /api/gestures/file", s.uploadChosen)
+	mux.Handle("POST /api/record", order(s.startRecording))
 	mux.Handle("POST /api/finish", order(s.finish))
 	mux.Handle("POST /api/saved", call(s.listSaved))
 	mux.Handle("POST /api/saved/add", call(s.save))

@@ -1,4 +1,4 @@
-// The person's mouse and keys, passed on to fovea's browser while they have taken over.
+// The person's mouse and keys, passed on to fovea's browser while they have it.
 import { call } from './api.js';
 import { $, messageOf, toast } from './dom.js';
 
@@ -34,20 +34,77 @@ export const gesturesSent = () => sending;
 /** @param {MouseEvent | KeyboardEvent} event */
 const modifiersOf = (event) => MODIFIERS.filter((name) => event[`${name}Key`]);
 
+// A picture that is loading has no size of its own.
+const scaleOf = () => Number(frame.dataset.width) / frame.getBoundingClientRect().width;
+
 /** @param {MouseEvent} event */
 function pointOf(event) {
   const box = frame.getBoundingClientRect();
-  const scale = frame.naturalWidth / box.width;
-  return { x: (event.clientX - box.left) * scale, y: (event.clientY - box.top) * scale, modifiers: modifiersOf(event) };
+  const scale = scaleOf();
+  return { x: Math.round((event.clientX - box.left) * scale), y: Math.round((event.clientY - box.top) * scale), modifiers: modifiersOf(event) };
+}
+
+// SLIP is how far a hand may move in a click, in the picture's pixels.
+const SLIP = 6;
+// aiming takes the next click or box in place of the page.
+/** @type {{button: HTMLElement, take: (box: AimedBox) => void, from?: {x: number, y: number}} | null} */
+let aiming = null;
+
+function stopAiming() {
+  if (aiming) aiming.button.ariaPressed = null;
+  aiming = null;
+  input.classList.remove('aiming');
+  $('stage-box').hidden = true;
+}
+
+// aim has the next click on the page, or the next box, go to take. The button shows that, and cancels it.
+/** @param {HTMLElement} button @param {(box: AimedBox) => void} take */
+export function aim(button, take) {
+  const cancels = aiming?.button === button;
+  stopAiming();
+  input.focus();
+  if (cancels) return;
+  aiming = { button, take };
+  button.ariaPressed = 'true';
+  input.classList.add('aiming');
+}
+
+/** @param {{x: number, y: number}} from @param {MouseEvent} event @returns {AimedBox} */
+function boxFrom(from, event) {
+  const to = pointOf(event);
+  const [dx, dy] = [Math.abs(to.x - from.x), Math.abs(to.y - from.y)];
+  // A stroke along a line of text has no height of its own.
+  return Math.max(dx, dy) <= SLIP ? { ...from, dx: 0, dy: 0 } : { x: Math.min(from.x, to.x), y: Math.min(from.y, to.y), dx: Math.max(dx, SLIP), dy: Math.max(dy, SLIP) };
+}
+
+/** @param {AimedBox} box */
+function drawBox({ x, y, dx, dy }) {
+  const [left, top, width, height] = [x, y, dx, dy].map((length) => `${length / scaleOf()}px`);
+  Object.assign($('stage-box').style, { left, top, width, height });
+  $('stage-box').hidden = false;
 }
 
 input.onpointerdown = (event) => input.setPointerCapture(event.pointerId);
-input.onmousemove = (event) => gesture({ kind: 'move', button: held, ...pointOf(event) });
+input.onmousemove = (event) => {
+  if (aiming?.from) drawBox(boxFrom(aiming.from, event));
+  else if (!aiming) gesture({ kind: 'move', button: held, ...pointOf(event) });
+  input.classList.toggle('dragging', held === 'left');
+};
 input.onmousedown = (event) => {
+  if (aiming) {
+    const { x, y } = pointOf(event);
+    aiming.from = { x, y };
+    return;
+  }
   held = BUTTONS[event.button] ?? '';
   if (held) gesture({ kind: 'press', button: held, count: event.detail, ...pointOf(event) });
 };
 input.onmouseup = (event) => {
+  if (aiming?.from) {
+    aiming.take(boxFrom(aiming.from, event));
+    stopAiming();
+  }
+  input.classList.remove('dragging');
   if (held) gesture({ kind: 'release', button: held, count: event.detail, ...pointOf(event) });
   if (held === 'middle') event.preventDefault(); // Linux would paste the selection.
   held = '';
@@ -75,7 +132,8 @@ input.onkeydown = (event) => {
   const chord = chordOf(event);
   if (!chord) return;
   event.preventDefault();
-  if (chord === 'F6') $('run-takeover').focus();
+  if (aiming && chord === 'Escape') stopAiming();
+  else if (chord === 'F6') [$('record-check'), $('row-done'), $('run-takeover')].find((button) => button.checkVisibility())?.focus();
   else gesture({ kind: 'key', text: chord });
 };
 

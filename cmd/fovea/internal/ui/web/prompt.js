@@ -9,6 +9,7 @@ const kinds = {
   question: { title: 'fovea asks', yes: 'Send', hint: 'For a login or a CAPTCHA, take over, do it yourself, then send. The model reads your answer.' },
   approval: { title: 'This cannot be undone', yes: 'Approve', no: 'Decline', hint: 'If you decline, the run stops.' },
   mapping: { title: 'Check before anything is sent', yes: 'Looks right', no: 'Send nothing' },
+  choice: { title: 'fovea asks', yes: '' },
   rest: { title: 'One row is done', yes: 'Run the rest', no: 'Stop here', hint: 'You can run the rest later too. No row is sent twice.' },
 };
 
@@ -36,23 +37,24 @@ export async function drawPrompt(prompt) {
   $('prompt-details').replaceChildren(
     ...prompt.dialog ? [el('section', {}, el('h3', {}, 'The page asks'), el('blockquote', {}, prompt.dialog))] : [],
     ...(prompt.lists ?? []).map(drawList),
+    ...prompt.answers ? [el('div', { className: 'answers' }, ...prompt.answers.map((answer, i) => el('button', { type: 'button', onclick: attempt(() => reply(true, '', i)) }, answer)))] : [],
     ...(prompt.notes ?? []).map((note) => el('p', { className: 'hint' }, note)));
   $('prompt-details').scrollTop = 0;
-  Object.assign($('prompt-yes'), { textContent: yes, disabled: Boolean(no) });
+  Object.assign($('prompt-yes'), { textContent: yes, disabled: Boolean(no), hidden: !yes });
   Object.assign($('prompt-no'), { textContent: no, hidden: !no });
-  Object.assign(form.elements.answer, { value: '', hidden: Boolean(no) });
+  Object.assign(form.elements.answer, { value: '', hidden: prompt.kind !== 'question' });
   // The focus never lands on a button, where a key that was meant for something else would give consent.
-  (no ? form : form.elements.answer).focus();
+  (prompt.kind === 'question' ? form.elements.answer : form).focus();
   // Nobody approves beside the picture of an earlier screen.
   await frameShown();
   if (shown === prompt.id) $('prompt-yes').disabled = false;
 }
 
-/** @param {boolean} yes @param {string} [text] */
-async function reply(yes, text) {
+/** @param {boolean} yes @param {string} [text] @param {number} [choice] */
+async function reply(yes, text, choice) {
   const id = shown;
   await gesturesSent();
-  await call('reply', { id, yes, text });
+  await call('reply', { id, yes, text, choice });
 }
 
 // The later clicks of a double click, and a key that is held, belong to the answer that has been given.
@@ -65,4 +67,4 @@ form.addEventListener('keydown', (event) => {
   if (event.repeat && event.key === 'Enter') event.preventDefault();
 });
 $('prompt-no').onclick = attempt(() => reply(false));
-onSubmit(form, ({ answer }) => reply(true, answer || 'Done.'));
+onSubmit(form, ({ answer }) => reply(true, answer));

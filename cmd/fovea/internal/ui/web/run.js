@@ -1,4 +1,5 @@
 import { address, call, filePath } from './api.js';
+import { drawHandwork } from './byhand.js';
 import { $, ask, attempt, el, icon, onSubmit, sentence, setText, submitOnEnter } from './dom.js';
 import { extendFeed, followFeed } from './feed.js';
 import { clock, dollars, labelOf, toneOf } from './format.js';
@@ -11,6 +12,7 @@ const kinds = {
   task: { unit: 'Steps', home: '#task', again: 'New task' },
   replay: { unit: 'Steps', home: '#runs', again: 'Past runs' },
   tests: { unit: 'Tests', home: '#tests', again: 'Back to tests' },
+  record: { unit: 'Actions', home: '#tests', again: 'Back to tests' },
   sheet: { unit: 'Rows', home: '#sheet', again: 'Back to the sheet' },
 };
 
@@ -42,7 +44,8 @@ export async function withParameters(title, task, send) {
 function phase() {
   const { wish, lent, prompt, held, working, status } = state;
   if (wish === 'stop') return ['Stopping', 'plain'];
-  if (lent) return ['You have the browser', 'warn'];
+  if (lent && state.kind === 'record') return ['Recording', 'busy'];
+  if (lent && (wish || !prompt)) return ['You have the browser', 'warn'];
   if (prompt) return ['Needs you', 'warn'];
   if (held) return ['Paused', 'plain'];
   if (wish) return ['Pausing', 'busy'];
@@ -50,7 +53,7 @@ function phase() {
 }
 
 function doing() {
-  if (state.lent) return state.screen.refusal || 'Your mouse and keys go to the page. F6 takes the keyboard out of it.';
+  if (state.lent && (state.wish || !state.prompt)) return state.screen.refusal || 'Your mouse and keys go to the page. F6 takes the keyboard out of it.';
   if (state.prompt) return 'Waiting for you.';
   if (state.held) return 'Nothing happens until you resume.';
   if (state.wish === 'stop' && state.kind === 'sheet') return 'A row that is on its way is finished first.';
@@ -85,12 +88,12 @@ function drawHead() {
 
   const isPaused = wish === 'pause';
   const isTaken = wish === 'takeover';
-  Object.assign($('run-pause'), { hidden: !working || isTaken, disabled: wish === 'stop' });
+  Object.assign($('run-pause'), { hidden: !working || isTaken || state.lent || state.kind === 'record', disabled: wish === 'stop' });
   setText(/** @type {Text} */ ($('run-pause').lastChild), isPaused ? 'Resume' : 'Pause');
   $('run-pause').querySelector('use')?.setAttribute('href', isPaused ? '#i-play' : '#i-pause');
   Object.assign($('run-takeover'), { hidden: !open, className: isTaken ? 'primary' : '', disabled: wish === 'stop' || state.prompt?.kind === 'approval' });
   setText(/** @type {Text} */ ($('run-takeover').lastChild), isTaken ? 'Hand back' : 'Take over');
-  $('run-stop').hidden = !working;
+  $('run-stop').hidden = !working || (state.kind === 'record' && Boolean(state.hand.unique));
   $('run-finish').hidden = working || !open;
   Object.assign($('run-again'), { hidden: working || open, href: kind.home, textContent: kind.again });
 }
@@ -117,8 +120,10 @@ function draw(next) {
   state = next;
   $('nav-run').hidden = !state.job;
   if (!state.job) return;
+  document.body.classList.toggle('only', state.isOnly);
   drawHead();
   drawStage(state);
+  drawHandwork(state);
   drawRows(state);
   extendFeed(state);
   if (changed('plan')) drawPlan(state.plan);
@@ -133,7 +138,10 @@ function draw(next) {
 
 export const firstState = new Promise((/** @type {(first: State) => void} */ resolve) => {
   const events = new EventSource(address('events'));
-  events.onerror = () => { $('offline').hidden = false; };
+  events.onerror = () => {
+    if (state.isOnly) setText($('offline'), 'fovea has ended, and its terminal has the result. You can close this page.');
+    $('offline').hidden = false;
+  };
   events.onmessage = ({ data }) => {
     $('offline').hidden = true;
     draw(JSON.parse(data));

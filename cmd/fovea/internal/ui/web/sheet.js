@@ -91,11 +91,17 @@ const take = showingFailure(async (/** @type {File | undefined} */ file) => {
   await read();
 });
 
-export const showSheet = showingFailure(async () => chosen().name && read());
+const readAgain = showingFailure(async () => chosen().name && read());
+
+/** @param {string} purpose */
+export function showSheet(purpose) {
+  if (purpose === 'by-hand') form.elements.byHand.checked = true;
+  return readAgain();
+}
 
 options.elements.sheet.onchange = forgetDates;
 options.elements.encoding.onchange = forgetDates;
-options.onchange = showSheet;
+options.onchange = readAgain;
 $('sheet-file').onchange = async () => {
   await take($('sheet-file').files?.[0]);
   $('sheet-file').value = ''; // The same file may be chosen again after an edit.
@@ -118,6 +124,6 @@ addEventListener('drop', async (event) => {
   location.hash = '#sheet';
 });
 
-onSubmit(form, ({ url, task, key, group, retry }, button) => start('sheet/fill', {
-  ...chosen(), url, task, key, group, retry: Boolean(retry), trial: button?.value === 'one', dryRun: button?.value === 'preview',
+onSubmit(form, ({ url, task, key, group, retry, byHand }, button) => start('sheet/fill', {
+  ...chosen(), url, task, key, group, retry: Boolean(retry), byHand: Boolean(byHand), trial: button?.value === 'one', dryRun: button?.value === 'preview',
 }));

@@ -1,11 +1,12 @@
 import { address } from './api.js';
 import { $, ask, el } from './dom.js';
 import { gesture } from './hand.js';
+import { drawOffer } from './offer.js';
 
 const frame = $('stage-frame');
 const addressField = $('stage-address');
-/** @type {{screen: Partial<Shown>, lent?: boolean}} */
-let last = { screen: {} };
+/** @type {{screen: Partial<Shown>, lent: boolean}} */
+let last = { screen: {}, lent: false };
 let wanted = '';
 let isLoading = false;
 
@@ -64,15 +65,19 @@ async function answerDialog(dialog) {
 
 /** @param {State} state */
 export function drawStage(state) {
-  const { screen, lent } = state;
+  const { screen } = state;
+  // Any other question is about the screen as it is.
+  const lent = state.lent && (state.prompt?.kind ?? 'question') === 'question';
   /** @param {keyof Shown} name */
   const changed = (name) => lent !== last.lent || JSON.stringify(screen[name]) !== JSON.stringify(last.screen[name]);
   $('stage').classList.toggle('lent', lent);
+  $('stage').classList.toggle('busy', lent && screen.isBusy);
   $('stage-screen').hidden = !screen.number;
   $('stage-blank').hidden = screen.number > 0;
   $('view-run').classList.toggle('screenless', !screen.number && !state.working && !state.hasRows);
   if (screen.number) {
     $('stage-screen').style.setProperty('--ratio', String(screen.size.X / screen.size.Y));
+    frame.dataset.width = String(screen.size.X);
     wanted = address(`frame?${state.job}.${screen.number}`);
     loadFrame();
   }
@@ -87,9 +92,10 @@ export function drawStage(state) {
     drawTabs(screen, lent);
     addressField.value = screen.tabs?.[screen.current]?.URL ?? '';
   }
-  if (lent && !last.lent) $('stage-input').focus();
+  if (lent && (!last.lent || !last.screen.number)) $('stage-input').focus();
+  drawOffer(screen);
   if (screen.dialog && changed('dialog') && !$('dialog').open) answerDialog(screen.dialog);
-  last = state;
+  last = { screen, lent };
 }
 
 $('stage-back').onclick = () => gesture({ kind: 'back' });

@@ -14,14 +14,17 @@ const choose = attempt(async (/** @type {string} */ path) => {
 /** @param {string} mark @param {string} name @param {string} path */
 const choice = (mark, name, path) => el('li', {}, el('button', { type: 'button', onclick: () => choose(path) }, icon(mark), name));
 
-export async function showTests() {
+/** @param {string} [purpose] */
+export async function showTests(purpose) {
   const { path, parent, items } = await call('folder', { path: form.elements.path.value });
   form.elements.path.value ||= path;
   picker.replaceChildren(
     ...(parent === path ? [] : [choice('up', 'Up one folder', parent)]),
     ...(items?.map((item) => choice(item.isFile ? 'file' : 'folder', item.name, item.path)) ??
       [el('li', { className: 'hint' }, 'There is no YAML file and no folder here.')]));
+  if (purpose === 'record') $('record-form').elements.url.focus();
 }
 
 form.elements.path.onchange = () => showTests().catch(() => picker.replaceChildren(el('li', { className: 'hint' }, 'There is nothing at that path.')));
 onSubmit(form, ({ path, url, frozen, retry }) => start('tests', { path, url, frozen: Boolean(frozen), retries: retry ? 1 : 0 }));
+onSubmit($('record-form'), ({ url }) => start('record', { url, folder: form.elements.path.value }));
