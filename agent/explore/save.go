@@ -44,7 +44,7 @@ func (e *explorer) saveTests(ctx context.Context) error {
 		return err
 	}
 	drafts := e.drafts(file.Tests)
-	for i := 0; i < rehearsals && len(drafts) > 0 && err == nil; i++ {
+	for i := 0; i < rehearsals && len(drafts) > 0 && err == nil && ctx.Err() == nil; i++ {
 		drafts, err = e.rehearse(ctx, drafts)
 	}
 	if len(drafts) > 0 && ctx.Err() != nil {
@@ -155,9 +155,6 @@ func (e *explorer) write(file *suite.File, drafts []draft) error {
 
 // rehearse runs the drafts as fovea test --frozen would, and returns those that did not fail.
 func (e *explorer) rehearse(ctx context.Context, drafts []draft) (kept []draft, err error) {
-	if ctx.Err() != nil {
-		return drafts, nil
-	}
 	dir := e.newRunDir()
 	file := e.newFile(dir)
 	if err := e.write(file, drafts); err != nil {
