@@ -214,3 +214,10 @@ func TestAnAnswerThatACallerRememberedIsNotReplayedOnceItsScreenHasChanged(t *te
 	price.Store(25)
 	u.run(exitTaskFailed, "replay", "run")
 }
+
+func TestADoneIsTakenRightAfterItsResultWasSeen(t *testing.T) {
+	t.Parallel()
+	u, site := newUser(t), newShop(t)
+	request := u.waiting("decision", "run", "order", "--url", site.url, "--model", "caller", "--json")
+	u.run(exitSuccess, "answer", request.Request, `click "Order" submit; see "placed"; done`).result(history.Success)
+}

@@ -212,10 +212,10 @@ func (r *run) attempt(ctx context.Context, t *turn, a action.Action, act *histor
 		return &browser.Refusal{Reason: "not done: its target changed after it was found", Stale: true}
 	}
 	if t.Keep != KeepNothing {
-		r.config.OnProgress(fmt.Sprintf("step %d: %s", t.Number, act.Text))
 		if err := r.noteTargets(ctx, t, a, act); err != nil {
 			return err
 		}
+		r.config.OnProgress(fmt.Sprintf("step %d: %s", t.Number, act.Sentence()))
 	}
 	// The model's keys were checked with its reply, but a recording's come from a file.
 	if key, presses := a.(action.Key); presses && !r.allows(key) {

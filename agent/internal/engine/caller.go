@@ -79,11 +79,23 @@ func (r *run) askCallerForActions(ctx context.Context, asked *modelBinding, offe
 		Take: func(reply []string) error {
 			said, err := offered.menu.ParseCommands(reply, screen)
 			if err == nil {
+				expectWhatWasSeen(said.Actions)
 				r.adopt(d, said, "")
 			}
 			return err
 		},
 	}, &d.Step)
+}
+
+// expectWhatWasSeen has a done expect the words that are waited for just before it.
+func expectWhatWasSeen(actions []action.Action) {
+	for i := 1; i < len(actions); i++ {
+		wait, _ := actions[i-1].(action.Wait)
+		if done, ends := actions[i].(action.Done); ends && done.Expect == "" && !wait.Gone {
+			done.Expect = wait.Text
+			actions[i] = done
+		}
+	}
 }
 
 func (s *Session) askCallerQuestion(ctx context.Context, asked *modelBinding, q model.Question, step *history.Step,

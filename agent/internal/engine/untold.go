@@ -101,7 +101,7 @@ func (r *run) tellText(ctx context.Context, t *turn) error {
 // rowsOf joins the lines of a page that stand side by side, or in one row or card. It leaves out what a dialog covers.
 func rowsOf(page *place.Page) (rows []string) {
 	var last place.Line
-	for _, line := range page.Lines {
+	for i, line := range page.Lines {
 		text := line.Text
 		if line.IsInput() {
 			text = "[" + text + "]"
@@ -112,7 +112,7 @@ func rowsOf(page *place.Page) (rows []string) {
 			continue
 		case len(rows) > 0 && (isBeside || line.IsInput() && line.Label == last.Text || recordOf(page, line) != 0 && recordOf(page, line) == recordOf(page, last)):
 			rows[len(rows)-1] += " | " + text
-		case line.IsInput() && line.Label != "":
+		case line.IsInput() && line.Label != "" && (i+1 == len(page.Lines) || page.Lines[i+1].Text != line.Label):
 			rows = append(rows, line.Label+" "+text)
 		default:
 			rows = append(rows, text)
