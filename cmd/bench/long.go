@@ -24,11 +24,12 @@ func (b *bench) long(ctx context.Context) error {
 	meter := tokens.NewMeter()
 	var uncounted error
 	var memory []int
-	var peak int
+	var peak, private int
 	var s *session
 	s, err := b.begin(ctx, site.URL, func(n int, request modeltest.Request) modeltest.Reply {
 		uncounted = errors.Join(uncounted, meter.Add(request))
 		memory, peak = append(memory, memoryOf(s.command.Process.Pid, "VmRSS")), memoryOf(s.command.Process.Pid, "VmHWM")
+		private = max(private, memoryOf(s.command.Process.Pid, "RssAnon"))
 		return pressUntil(steps, n)
 	})
 	if err != nil {
@@ -46,7 +47,7 @@ func (b *bench) long(ctx context.Context) error {
 			strconv.Itoa(median(meter.Uncached[from:to])), strconv.Itoa(slices.Max(meter.Uncached[from:to])))
 	}
 	opened, err := timeReport(ctx, s.runDir())
-	fmt.Printf("\nMemory peaked at %s. The report of %d steps opened in %s.\n", megabytes(peak), steps+1, millis(opened))
+	fmt.Printf("\nMemory peaked at %s, and its private part at %s. The report of %d steps opened in %s.\n", megabytes(peak), megabytes(private), steps+1, millis(opened))
 	return err
 }
 

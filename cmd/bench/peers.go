@@ -110,7 +110,7 @@ func (t toolbox) race(ctx context.Context, f flow, rounds int) (map[string][]flo
 
 func printRace(counted map[string][]flowRun, rounds int) error {
 	medians := map[string]flowRun{}
-	header("Tool", "Runs that count", "Flow", "Start to first request", "Whole process", "Peak memory")
+	header("Tool", "Runs that count", "Flow", "Start to first request", "Whole process", "Peak memory", "Of that, private")
 	for _, each := range contenders {
 		runs := counted[each.name]
 		if len(runs) == 0 {
@@ -120,7 +120,7 @@ func printRace(counted map[string][]flowRun, rounds int) error {
 		if medians[each.name] = m; m.start != 0 {
 			start = millis(m.start)
 		}
-		row(each.name, fmt.Sprintf("%d of %d", len(runs), rounds), millis(m.flow), start, millis(m.whole), megabytes(m.memory))
+		row(each.name, fmt.Sprintf("%d of %d", len(runs), rounds), millis(m.flow), start, millis(m.whole), megabytes(m.memory), megabytes(m.private))
 	}
 	best := medians[livePeers[0].name]
 	for _, each := range livePeers {
@@ -139,12 +139,12 @@ func printRace(counted map[string][]flowRun, rounds int) error {
 
 func medianRun(runs []flowRun) flowRun {
 	var flows, starts, wholes []time.Duration
-	var peaks []int
+	var peaks, privates []int
 	for _, run := range runs {
 		flows, starts = append(flows, run.flow), append(starts, run.start)
-		wholes, peaks = append(wholes, run.whole), append(peaks, run.memory)
+		wholes, peaks, privates = append(wholes, run.whole), append(peaks, run.memory), append(privates, run.private)
 	}
-	return flowRun{flow: median(flows), start: median(starts), footprint: footprint{whole: median(wholes), memory: median(peaks)}}
+	return flowRun{flow: median(flows), start: median(starts), footprint: footprint{whole: median(wholes), memory: median(peaks), private: median(privates)}}
 }
 
 // runScripted runs a tool against a model that gives the replies in order. The tool must succeed

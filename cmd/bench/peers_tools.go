@@ -120,21 +120,22 @@ type toolProcess struct {
 	began   time.Time
 	stderr  bytes.Buffer
 	ended   chan struct{}
-	peak    chan int
+	peak    chan footprint
 }
 
 func startTool(command *exec.Cmd) (*toolProcess, error) {
-	p := &toolProcess{command: command, began: time.Now(), ended: make(chan struct{}), peak: make(chan int)}
+	p := &toolProcess{command: command, began: time.Now(), ended: make(chan struct{}), peak: make(chan footprint)}
 	command.Stderr = &p.stderr
 	if err := command.Start(); err != nil {
 		return nil, err
 	}
 	// The peak that the kernel reports at the exit would include Chrome's.
 	go func() {
-		for peak, tick := 0, time.Tick(50*time.Millisecond); ; {
+		for peak, tick := (footprint{}), time.Tick(50*time.Millisecond); ; {
 			select {
 			case <-tick:
-				peak = max(peak, memoryOf(command.Process.Pid, "VmHWM"))
+				peak.memory = max(peak.memory, memoryOf(command.Process.Pid, "VmHWM"))
+				peak.private = max(peak.private, memoryOf(command.Process.Pid, "RssAnon"))
 			case <-p.ended:
 				p.peak <- peak
 				return
@@ -148,8 +149,8 @@ func startTool(command *exec.Cmd) (*toolProcess, error) {
 type footprint struct {
 	began time.Time
 	whole time.Duration
-	// memory is the peak, in KiB.
-	memory int
+	// memory is the peak, in KiB. private leaves out the pages of the program's file, which the system shares and may drop.
+	memory, private int
 }
 
 func (p *toolProcess) wait() (footprint, error) {
@@ -159,7 +160,9 @@ func (p *toolProcess) wait() (footprint, error) {
 	if err != nil {
 		err = fmt.Errorf("%w\n%s", err, &p.stderr)
 	}
-	return footprint{began: p.began, whole: whole, memory: <-p.peak}, err
+	took := <-p.peak
+	took.began, took.whole = p.began, whole
+	return took, err
 }
 
 // runTool runs a tool whose last line of output is its result, which says more than an exit code.
