@@ -116,6 +116,13 @@ func TestAttachedWritesWaitForPermits(t *testing.T) {
 	checkEveryWriteWaits(openWith(t, Options{CDP: personsChrome(t, t.TempDir(), page.Blank)}, inbox(t, waysToWrite...)))
 }
 
+func TestAnAttachedChromeSendsADroppedWriteOnceWithoutAPermit(t *testing.T) {
+	t.Parallel()
+	v := dropsWrites(t, Options{CDP: personsChrome(t, t.TempDir(), page.Blank)}, `fetch('/drop', {method: 'POST', body: 'Ada'})`)
+	v.do(asSubmit(nthButton(0)))
+	v.wantRecorded("POST")
+}
+
 func TestAChromeThatCannotCloseItsIdleConnectionsWritesAndSaysThatItMayResend(t *testing.T) {
 	t.Parallel()
 	address := chromeWithPreferences(t, `{"policy":{"url_blocklist":["chrome://net-internals"]}}`, page.Blank)

@@ -13,8 +13,6 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"github.com/fovea-agent/fovea/browser/internal/page"
 )
 
 // dropsWrites serves a button, takes what it sends to /drop, and hangs up on that.
@@ -104,13 +102,6 @@ func tunnelTo(t *testing.T, address string) string {
 	}))
 	t.Cleanup(proxy.Close)
 	return proxy.URL
-}
-
-func TestAnAttachedChromeSendsADroppedWriteOnceWithoutAPermit(t *testing.T) {
-	t.Parallel()
-	v := dropsWrites(t, Options{CDP: personsChrome(t, t.TempDir(), page.Blank)}, `fetch('/drop', {method: 'POST', body: 'Ada'})`)
-	v.do(asSubmit(nthButton(0)))
-	v.wantRecorded("POST")
 }
 
 func TestAReadWhoseConnectionIsDroppedIsStillTriedAgain(t *testing.T) {
