@@ -68,7 +68,7 @@ func (s *Settings) declare() {
 	add("group COLUMN", userOnly, into(&f.Ledger.Group, verbatim), "make one form, with a line each, of the rows that agree in this column", "")
 
 	group = Rows
-	add("task TEXT", userOnly, into(&f.Task, verbatim), "what to do with each row", "")
+	add("task TEXT", userOnly, into(&f.Task, verbatim), "what to do with each row, or where explore looks hardest", "")
 	add("rows LIST", userOnly, into(&f.Ledger.Rows, fill.ParseRange), "do only these rows, such as 1-10,15", "")
 	add("rate N", filesToo, into(&f.Rate, rate), "start at most N rows a minute; 2/s and 100/h work too", "")
 	add("dry-run", userOnly, into(&f.Ledger.DryRun, boolean), "fill the form, and let no submit leave the browser", "")
@@ -86,7 +86,7 @@ func (s *Settings) declare() {
 	add("junit FILE", userOnly, into(&s.batch.JUnit, verbatim), "write the results as JUnit XML", "")
 
 	group = Many
-	add("workers N", filesToo, into(&s.batch.Workers, count), "work on N tests or rows at once", "1")
+	add("workers N", filesToo, into(&s.batch.Workers, count), "work on N tests, rows or sections at once", "1")
 	add("shard I/N", userOnly, into(&s.batch.Shard, shard.Parse), "do only part I of N, such as 2/4", "")
 
 	group = Model
@@ -144,7 +144,7 @@ func (s *Settings) declare() {
 	add("verify", filesToo, into(&c.Verify, boolean), "have a fresh request judge the final screen before success", "")
 
 	group = Other
-	add("listen ADDR", userOnly, into(&s.listen, verbatim), "the loopback address of the window's server", "a free port")
+	add("listen ADDR", userOnly, into(&s.listen, verbatim), "the loopback address to serve on", "a free port")
 	add("gif", userOnly, into(&s.gif, boolean), "also make an animation of the run", "")
 	add("older-than AGE", userOnly, into(&s.olderThan, age), "the age of the runs to delete, such as 30d or 12h", "")
 }
