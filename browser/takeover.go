@@ -21,6 +21,8 @@ const (
 	// idleInterval takes their place once neither the person nor the picture has stirred for idleAfter.
 	idleInterval = 300 * time.Millisecond
 	idleAfter    = 2 * time.Second
+	// longestStill is how long the picture may stand while gestures queue up.
+	longestStill = 250 * time.Millisecond
 	// restInterval is how long the second half of a double click, or more of the wheel, may take to come.
 	restInterval = 300 * time.Millisecond
 )
@@ -61,7 +63,8 @@ type Hand struct {
 	// hasActed is set from a deed that was not done yet until the page has been looked over again.
 	hasActed bool
 	offers   int
-	stirred  time.Time
+	// stirred is when the person or the picture last did, and pictured when that was last taken.
+	stirred, pictured time.Time
 	// looked is the picture of the last Look that the view has taken in.
 	looked *overlay.Frame
 	// pointed is the point of the last deed that had one, and next that of the deed in hand.
@@ -96,12 +99,14 @@ func (h *Hand) Next(ctx context.Context, name Namer) (gesture.Deed, error) {
 	picture, rest := time.NewTimer(0), time.NewTimer(restInterval)
 	defer picture.Stop()
 	defer rest.Stop()
-	h.view.Frame, h.stirred = h.latestFrame(), time.Now()
+	h.view.Frame, h.stirred, h.pictured = h.latestFrame(), time.Now(), time.Now()
 	for isIdle := false; len(h.deeds) == 0; {
 		g, isMade := gesture.Gesture{}, true
 		switch {
 		case h.again != nil:
 			g, h.again = *h.again, nil
+		case len(h.gestures) > 0 && time.Since(h.pictured) > longestStill:
+			isMade = false
 		case len(h.gestures) > 0:
 			g = <-h.gestures
 		default:
@@ -122,7 +127,7 @@ func (h *Hand) Next(ctx context.Context, name Namer) (gesture.Deed, error) {
 			if err = h.refresh(lasting); err == nil && h.view.Frame != nil {
 				h.show(h.view)
 			}
-			isIdle = time.Since(h.stirred) > idleAfter
+			isIdle, h.pictured = time.Since(h.stirred) > idleAfter, time.Now()
 			picture.Reset(map[bool]time.Duration{false: liveInterval, true: idleInterval}[isIdle])
 		} else {
 			err, h.stirred = h.read(lasting, g, name), time.Now()
@@ -143,6 +148,9 @@ func (h *Hand) Next(ctx context.Context, name Namer) (gesture.Deed, error) {
 		if at, points := action.PointOf(d.Action); points {
 			h.next = at
 		}
+	}
+	if d.IsDone && d.Action != nil && action.Has(d.Action, action.Enters) && h.refresh(lasting) == nil && h.view.Frame != nil {
+		h.show(h.view) // They may be asked about the entry, and must see all of it.
 	}
 	if !d.IsDone && h.view.Frame != nil {
 		h.view.IsBusy, h.view.Offer = true, nil

@@ -115,8 +115,6 @@ type Step struct {
 
 	// Handover is why a recording gave way just before this step, in words for people.
 	Handover string `json:"handover,omitempty"`
-	// Touched means that a person worked in the browser before this step's actions.
-
 	// Touched means that a person did or said something before this step's actions that no step holds.
 	Touched bool `json:"touched,omitempty"`
 

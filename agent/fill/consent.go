@@ -107,8 +107,13 @@ func (r *run) mapping(form filledForm) (mapping []Binding) {
 		}
 		mapping = append(mapping, b)
 	}
-	for _, f := range fields {
-		if !slices.ContainsFunc(form.steps, func(s step) bool { return s.enters() && s.Field == f.Name }) {
+	for i, f := range fields {
+		// The box in which a list was searched has gone with it.
+		wasSearch := i < len(form.shown.Earlier) && f.Value != "" && slices.ContainsFunc(form.steps, func(s step) bool {
+			values, _ := s.values(form.row)
+			return is[action.Select](s) && strings.Contains(strings.ToLower(strings.Join(values, ",")), strings.ToLower(f.Value))
+		})
+		if !wasSearch && !slices.ContainsFunc(form.steps, func(s step) bool { return s.enters() && s.Field == f.Name }) {
 			mapping = append(mapping, Binding{Field: f.Name, Value: f.Value, Holds: f.Value, Source: "from no column"})
 		}
 	}

@@ -37,8 +37,10 @@ func TestANewcomerConnectsAModelThenSavesRunsReplaysAndDeletesATask(t *testing.T
 	model.isAsked().replies <- modeltest.Reply{Status: http.StatusUnauthorized}
 	p.sees("did not accept the API key")
 	p.clicks("Test and save")
-	model.isAsked().says(`{"code":"fovea"}`)
-	model.isAsked().says(`{"code":"unreadable"}`)
+	model.isAsked().replies <- modeltest.Reply{Fault: modeltest.Stall}
+	p.clicks("Cancel")
+	p.clicks("Test and save")
+	model.isAsked().decides(answer("unreadable"))
 	p.sees("kept for this launch only", "likely to fail")
 
 	p.clicks("Start a task")

@@ -42,12 +42,24 @@ function labelBefore(widget) {
   return '';
 }
 
+// replacedList finds the native list that a widget is drawn for, which stands unseen just before it.
+/** @param {Elem} widget */
+function replacedList(widget) {
+  for (let at = widget, level = 0; level <= WIDGET_DEPTH; level++) {
+    const before = at.previousElementSibling;
+    if (before) return before.matches('select') && (before.ariaHidden === 'true' || !hasArea(before)) ? before : null;
+    at = parentOf(at) ?? at;
+  }
+  return null;
+}
+
 /** @param {Elem} field */
 function fieldName(field) {
+  const replaced = field.matches(LIST_OPENERS) && !field.labels?.length && replacedList(field);
   const group = field.matches(RADIOS) && radioGroupAround(field);
   const near = field.matches(ENTRY_FIELDS) && !captionOf(field) ? captionNear(field) : undefined;
   const name = (group && (wordsOf(group.querySelector('legend')) || captionOf(group) || labelBefore(group) || groupOf(field).title)) ||
-    captionOf(field) || (field.matches(LIST_OPENERS) && labelBefore(field)) || (near?.isLabel && near.text) || nameOf(field) || field.name || '';
+    (replaced && captionOf(replaced)) || captionOf(field) || (field.matches(LIST_OPENERS) && labelBefore(field)) || (near?.isLabel && near.text) || nameOf(field) || field.name || '';
   return name.replace(/[\s:*]+$/, '');
 }
 fovea.fieldName = (id) => {

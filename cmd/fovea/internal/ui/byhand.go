@@ -177,7 +177,7 @@ func (j *job) noteDeed(step history.Step) {
 // callbacks are called as well as the page's.
 func (s *Server) ServeFill(ctx context.Context, work fill.Job) (result fill.Result, failure error) {
 	work.Config.OffLimits, work.Config.Browser.Headless = s.options.Config.OffLimits, true
-	o := fillOrder{title: work.Task, task: work.Task, sheet: work.Sheet, rows: work.Ledger, isByHand: true, given: work}
+	o := fillOrder{title: filepath.Base(work.Sheet.Path) + ": " + work.Task, task: work.Task, sheet: work.Sheet, rows: work.Ledger, isByHand: true, given: work}
 	err := s.serve(ctx, func() error {
 		return s.launchFill(o, work.Config, nil, func(ended fill.Result, err error) { result, failure = ended, err })
 	})

@@ -63,6 +63,16 @@ form.addEventListener('click', (event) => {
   event.preventDefault();
   event.stopPropagation();
 }, true);
+// So do the Tab and the space of someone who is still typing into the page when a question comes.
+const TYPING_PAUSE = 1000;
+let lastTyped = -Infinity;
+addEventListener('keydown', (event) => {
+  const isTyping = event.timeStamp - lastTyped < TYPING_PAUSE;
+  const isOnButton = event.target instanceof HTMLButtonElement && form.contains(event.target);
+  const presses = event.key === 'Enter' || event.key === ' ';
+  if (event.target === $('stage-input') || (isTyping && event.target !== form.elements.answer)) lastTyped = event.timeStamp;
+  if (presses && isOnButton && isTyping) event.preventDefault();
+}, true);
 form.addEventListener('keydown', (event) => {
   if (event.repeat && event.key === 'Enter') event.preventDefault();
 });
