@@ -2,8 +2,11 @@ package browser
 
 import (
 	"context"
-	"encoding/json"
+	"slices"
 	"strings"
+
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/chromedp"
 
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/browser/internal/js"
@@ -52,7 +55,7 @@ func (b *Browser) read(ctx context.Context, skims bool) (*place.Page, error) {
 		return nil, err
 	}
 	blocks, before := []place.Block{{}}, map[*page.Element]int{}
-	var lines []place.Line
+	lines := make([]place.Line, 0, len(found))
 	isCut := false
 	for _, f := range found {
 		// Each document numbers its blocks from 1.
@@ -64,6 +67,7 @@ func (b *Browser) read(ctx context.Context, skims bool) (*place.Page, error) {
 			continue
 		}
 		before[f.In], isCut = len(blocks)-1, isCut || f.Value.IsCut
+		blocks = slices.Grow(blocks, len(f.Value.Blocks))
 		for _, read := range f.Value.Blocks {
 			read.Block.Box, read.Parent = b.screen.View().ToScreen(f.In, read.Box), number(read.Parent)
 			blocks = append(blocks, read.Block)
@@ -82,7 +86,8 @@ func (b *Browser) readParts(ctx context.Context, skims bool) (found []page.Findi
 	})
 	for i := 0; i < len(packed) && err == nil; i++ {
 		var parts []readPart
-		err = json.Unmarshal([]byte(packed[i].Value), &parts)
+		err = jsonv2.Unmarshal([]byte(packed[i].Value), &parts, chromedp.DefaultUnmarshalOptions)
+		found = slices.Grow(found, len(parts))
 		for _, part := range parts {
 			found = append(found, page.Finding[readPart]{Value: part, In: packed[i].In})
 		}

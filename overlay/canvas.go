@@ -3,7 +3,7 @@ package overlay
 import (
 	"image"
 	"image/color"
-	"sync"
+	"sync/atomic"
 )
 
 var (
@@ -23,7 +23,24 @@ type canvas struct {
 	clip image.Rectangle
 }
 
-var canvases = sync.Pool{New: func() any { return new(canvas) }}
+// spareCanvas saves each step a canvas. A sync.Pool would lose it to the collector between two steps.
+var spareCanvas atomic.Pointer[canvas]
+
+// largestSpare bounds, in pixels, the canvas that is kept.
+const largestSpare = 4 << 20
+
+func takeCanvas() *canvas {
+	if c := spareCanvas.Swap(nil); c != nil {
+		return c
+	}
+	return new(canvas)
+}
+
+func (c *canvas) putBack() {
+	if cap(c.Y) <= largestSpare {
+		spareCanvas.Store(c)
+	}
+}
 
 // layout places the content of a picture: at the origin, with any room that is
 // left over on the right and bottom as the gutter.
@@ -39,8 +56,8 @@ func (l layout) render(f *Frame, region image.Rectangle, draw func(*canvas)) (Pi
 	if err := checkSize(l.size); err != nil {
 		return Picture{}, err
 	}
-	c := canvases.Get().(*canvas)
-	defer canvases.Put(c)
+	c := takeCanvas()
+	defer c.putBack()
 	c.reset(l.size)
 	c.fill(image.Rect(l.content.X, 0, l.size.X, l.size.Y), gutterPaper)
 	c.fill(image.Rect(0, l.content.Y, l.size.X, l.size.Y), gutterPaper)

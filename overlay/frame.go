@@ -22,9 +22,11 @@ const (
 // Frame is an immutable JPEG screenshot whose pixels are decoded on first use.
 // It is safe for concurrent use.
 type Frame struct {
-	data   []byte
-	size   image.Point
-	pixels func() (*image.YCbCr, error)
+	data []byte
+	size image.Point
+
+	mu     sync.Mutex
+	pixels *image.YCbCr
 }
 
 // NewFrame wraps a JPEG, reading only its header. The frame keeps data, which
@@ -38,8 +40,7 @@ func NewFrame(data []byte) (*Frame, error) {
 	if err := checkSize(size); err != nil {
 		return nil, err
 	}
-	pixels := sync.OnceValues(func() (*image.YCbCr, error) { return decode(data) })
-	return &Frame{data: data, size: size, pixels: pixels}, nil
+	return &Frame{data: data, size: size}, nil
 }
 
 // FrameOf encodes a generated screen as a frame.
@@ -61,9 +62,22 @@ func (f *Frame) Bytes() []byte { return f.data }
 func (f *Frame) Size() image.Point { return f.size }
 
 // Pixels returns the decoded frame, which the caller must not change. The
-// frame holds on to them (1.4 MB at 1280x720), so keep the Bytes of old frames
-// rather than the frames.
-func (f *Frame) Pixels() (*image.YCbCr, error) { return f.pixels() }
+// frame holds on to them (1.4 MB at 1280x720) until Shrink.
+func (f *Frame) Pixels() (_ *image.YCbCr, err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.pixels == nil {
+		f.pixels, err = decode(f.data)
+	}
+	return f.pixels, err
+}
+
+// Shrink lets the decoded pixels go. They are decoded again if they are needed.
+func (f *Frame) Shrink() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.pixels = nil
+}
 
 func checkSize(size image.Point) error {
 	if min(size.X, size.Y) < 1 || max(size.X, size.Y) > maxFrameSide || size.X > maxFramePixels/size.Y {

@@ -66,7 +66,7 @@ func TestEverySubsamplingKeepsItsColoursAtAnySize(t *testing.T) {
 		for i, p := range planesOf(src, src.Rect) {
 			p.fill([]uint8{accent.Y, accent.Cb, accent.Cr}[i])
 		}
-		f := &Frame{size: src.Rect.Max, pixels: func() (*image.YCbCr, error) { return src, nil }}
+		f := &Frame{size: src.Rect.Max, pixels: src}
 		for _, size := range []image.Point{{1, 1}, {17, 9}, {100, 51}} {
 			img := must(must(Resize(f, size)).Pixels())
 			if got := img.YCbCrAt(size.X-1, size.Y-1); max(got.Y, accent.Y)-min(got.Y, accent.Y) > 2 ||
@@ -102,5 +102,17 @@ func TestCardCentresAndWrapsItsText(t *testing.T) {
 		if !got.In(img.Rect.Inset(cardMargin-4)) || got.Dy() < 2*cardLeading {
 			t.Errorf("the text covers %v", got)
 		}
+	}
+}
+
+func TestAFrameThatHasShrunkGivesItsPixelsAgain(t *testing.T) {
+	f, err := Card(image.Pt(64, 48), "a")
+	if err != nil {
+		t.Fatal(err)
+	}
+	before, _ := f.Pixels()
+	f.Shrink()
+	if after, err := f.Pixels(); err != nil || after == before || !bytes.Equal(after.Y, before.Y) {
+		t.Errorf("they were kept or have changed: %v", err)
 	}
 }

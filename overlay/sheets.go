@@ -126,8 +126,8 @@ func compose(size image.Point, draw func(*canvas) error) (*Frame, error) {
 	if err := checkSize(size); err != nil {
 		return nil, err
 	}
-	c := canvases.Get().(*canvas)
-	defer canvases.Put(c)
+	c := takeCanvas()
+	defer c.putBack()
 	c.reset(size)
 	c.fill(c.Rect, sheetPaper)
 	if err := draw(c); err != nil {

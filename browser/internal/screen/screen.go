@@ -36,6 +36,8 @@ type Screen struct {
 	options Options
 
 	seen Picture
+	// earlier is the frame before that, which callers compare with it and then have no use for.
+	earlier *overlay.Frame
 	// view is the document to which the points of actions refer. It may be later than the picture's.
 	view       page.View
 	last       lastAction
@@ -88,6 +90,9 @@ func (s *Screen) View() page.View { return s.view }
 
 // Look waits for what the last action started, and takes a picture.
 func (s *Screen) Look(ctx context.Context) (Sight, error) {
+	if s.earlier != nil && s.earlier != s.seen.Frame {
+		s.earlier.Shrink()
+	}
 	now, err := s.stillPicture(ctx)
 	if errors.Is(err, page.ErrDialog) {
 		now, err = s.pictureBehindDialog()
@@ -99,6 +104,7 @@ func (s *Screen) Look(ctx context.Context) (Sight, error) {
 	if now.pdf.isNew(s.seen.pdf) {
 		s.announcePDF(ctx, now.Tab)
 	}
+	s.earlier = s.seen.Frame
 	s.seen, s.view, s.crops, s.moving = now, now.View, nil, match.Regions{}
 	s.concludeAction(ctx)
 	sight.Consequences = s.consequences(now.activity)
