@@ -46,6 +46,8 @@ type attempt struct {
 	leadsOn bool
 	// named are the targets of the step in hand, if a person's hand has met them before its turn.
 	named []action.Sighting
+	// isPast is set if the page has had that step from them already.
+	isPast bool
 	// entersNext is set while the model types a text that Enter is to follow.
 	entersNext bool
 	// loggedIn is set from a login until the step after it.

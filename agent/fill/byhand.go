@@ -13,6 +13,7 @@ import (
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/gesture"
 	"github.com/fovea-agent/fovea/browser/slot"
@@ -72,7 +73,18 @@ type clerkDecider struct {
 }
 
 // forModel is the end of a refusal, which tells a model what to do.
-var forModel = regexp.MustCompile(`(?i)[.,;]? (or )?end with (done|success).*`)
+var forModel = regexp.MustCompile(`(?i)(, if another shape would help)?[.,;]? (or )?end with (done|success).*`)
+
+// forPerson takes that off a refusal.
+func forPerson(err error) error {
+	var refusal *browser.Refusal
+	if errors.As(err, &refusal) && forModel.MatchString(refusal.Reason) {
+		shorter := *refusal
+		shorter.Reason = forModel.ReplaceAllString(refusal.Reason, "")
+		return &shorter
+	}
+	return err
+}
 
 func (c *clerkDecider) Decide(ctx context.Context, o engine.Observation) (engine.Decision, error) {
 	if d, goesOn, err := c.playOpening(ctx, o); goesOn || err != nil {
@@ -113,7 +125,7 @@ func (c *clerkDecider) Decide(ctx context.Context, o engine.Observation) (engine
 		} else if deed.Action != nil {
 			d, err := c.hands.Decide(ctx, o, deed)
 			d.Middleware = func(ctx context.Context, a action.Action, next engine.Performer) error {
-				return c.learnDeed(ctx, deed, a, next)
+				return forPerson(c.learnDeed(ctx, deed, a, next))
 			}
 			return d, err
 		}
@@ -239,8 +251,8 @@ func (c *clerkDecider) learnDeed(ctx context.Context, deed gesture.Deed, a actio
 		return next.Do(ctx, a)
 	}
 	if deed.IsDone || deed.On.Use == gesture.List { // By now something may lie over its target.
-		t.named = deed.On.Named
-		defer func() { t.named = nil }()
+		t.named, t.isPast = deed.On.Named, deed.IsDone
+		defer func() { t.named, t.isPast = nil, false }()
 	}
 	return c.learnFrom(ctx, a, next)
 }

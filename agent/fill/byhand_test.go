@@ -75,7 +75,7 @@ func TestARowThatIsShownByHandServesTheOthersAndNoneIsEnteredOnAGuess(t *testing
 		hand.Type("Zürich", "Tab"), hand.Type(rows[0]["Price"], "Tab"), hand.Type("03042020"),
 		clickField(7), hand.Just(gesture.Gesture{Kind: gesture.Choose, Accept: true, Text: "Initech"}), clickField(9), hand.Type("Zürich"),
 		finish(true), // Nothing has been sent, which they are told.
-		pressSave, finish(true),
+		clickField(0), hand.Type("", "Enter"), finish(true),
 	}, {
 		clickField(8), pressSave, finish(true), // The third row has all else entered for them.
 	}}}

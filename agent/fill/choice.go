@@ -137,7 +137,7 @@ func (e recordCheck) pick(s step, target action.Wording, entered []step, filling
 	last := entered[len(entered)-1]
 	values, _ := last.values(filling) // It has been entered.
 	typed := strings.Join(values, " ")
-	isHit := target.Listed && (target.Repeated || !s.isOn(action.ButtonRole) || holdsAll(wordsOf(target.Row), wordsOf(typed)))
+	isHit := target.Listed && (target.Repeated || !s.isOn(action.ButtonRole) && !s.isOn(action.FieldRole) || holdsAll(wordsOf(target.Row), wordsOf(typed)))
 	if !is[action.Click](s) || !isHit {
 		return
 	}

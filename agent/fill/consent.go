@@ -42,7 +42,7 @@ type filledForm struct {
 // preview comes before a step that may send the first row, since the page cannot be read while its
 // request is held. What a person does during a question, they see for themselves.
 func (w *worker) preview(ctx context.Context, q request) (Approval, error) {
-	maySend := q.Submit || q.mayEnd() && w.attempt.hasCells
+	maySend := q.Submit || q.mayEnd() && w.attempt.hasCells && !w.attempt.isPast
 	if !maySend || w.job.Confirm == nil || w.job.Ledger.DryRun || w.consent.answered.Load() || is[action.Ask](q.step) {
 		return Approval{}, nil
 	}
@@ -77,8 +77,8 @@ func (r *run) confirm(ctx context.Context, filled filledForm) error {
 // mapping pairs each entry with what its field holds, and adds the fields that were filled in by a click.
 func (r *run) mapping(form filledForm) (mapping []Binding) {
 	fields := slices.Concat(form.shown.Earlier, form.shown.Entered)
-	for _, s := range form.steps {
-		if !s.enters() || s.Searches || s.text() == "" && !s.Updates {
+	for i, s := range form.steps {
+		if !s.enters() || s.Searches || s.text() == "" && !s.Updates || s.isReplacedAmong(form.steps[i+1:]) {
 			continue
 		}
 		values, _ := s.values(form.row) // The step has been done with them.

@@ -111,6 +111,18 @@ func newJob(file *File, test Test, options Options, checked map[string]bool) (*j
 	return j, j.checkRecordings(checked)
 }
 
+// SecretNames are those that the test files at some paths name. What is wrong with a file is left for Run to tell.
+func SecretNames(paths ...string) (names []string) {
+	files, _ := loadAll(paths, nil)
+	for _, f := range files {
+		if f != nil {
+			names = append(names, f.Secrets...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // loadAll reports the first mistake of each file.
 func loadAll(paths []string, secrets []guard.Secret) ([]*File, error) {
 	paths, err := findFiles(paths)

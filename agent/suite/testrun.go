@@ -240,6 +240,10 @@ func (t *testRun) patienceOf(step plannedStep) time.Duration {
 	return cmp.Or(step.Timeout, t.test.Timeout, t.file.Timeout, t.runner.options.Patience)
 }
 
+// describe leaves out a text of several lines, such as a list of actions.
 func describe(step plannedStep, result *StepResult) string {
+	if strings.Contains(strings.TrimSpace(result.Text), "\n") && step.Kind == Do {
+		return fmt.Sprintf("line %d, %s", step.Line, step.Kind)
+	}
 	return fmt.Sprintf("line %d, %s %q", step.Line, step.Kind, result.Text)
 }

@@ -72,7 +72,12 @@ func (s *State) key(g Gesture, on Control, held Held) Reading {
 	if err != nil {
 		return Reading{Refusal: err.Error()}
 	}
-	s.offered = nil
+	if s.offered != nil { // It was meant for what is offered, which the person did not wait to see.
+		if k.is("Escape") {
+			s.offered = nil
+		}
+		return Reading{}
+	}
 	opens := on.Offer != nil && on.At != nil && (k.is(" ") || k.is("Enter") && on.Use != Stepper || k.Alt && k.is("ArrowDown", "ArrowUp"))
 	if e := s.entry; e != nil {
 		switch isThere := on.ID == e.ID || on.InList || e.IsBox && on.IsBox || e.Use == Radio && on.Use == Radio; {

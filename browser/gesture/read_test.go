@@ -120,6 +120,7 @@ func TestGesturesBecomeTheActionsThatWereMeant(t *testing.T) {
 		"so is a pick by keys":                {[][]made{keys(list, none, "Enter"), keys(search, Held{Active: "Acme"}, "ArrowDown", "Enter")}, `select 1,10 "Acme"`},
 		"a native list is offered":            {[][]made{click(native, none, 1), just(Gesture{Kind: Choose, Accept: true, Text: "Gold"}, none)}, `select 1,10 "Gold"`},
 		"or worked by keys":                   {[][]made{keys(native, none, "g"), keys(native, holding("Gold"), "Tab")}, `*select 1,10 "Gold"`},
+		"keys ahead of it go nowhere else":    {[][]made{click(native, none, 1), keys(name, none, "g", "Enter"), mark(holding("g"))}, `mark`},
 		"an offer may be turned down":         {[][]made{click(file, none, 1), just(Gesture{Kind: Choose}, none), just(Gesture{Kind: Choose, Accept: true}, none)}, ``},
 		"a file":                              {[][]made{click(file, none, 1), just(Gesture{Kind: Choose, Accept: true, Text: "a.pdf"}, none)}, `upload 2,10 "a.pdf"`},
 		"a menu that opens under the pointer": {[][]made{click(item, none, 1)}, `hover 50,5; click 6,10`},

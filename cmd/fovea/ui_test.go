@@ -245,7 +245,11 @@ func TestARunInWhichAPersonSignedInReplaysWithTheirPasswordAsASecret(t *testing.
 	u.run(exitBadInput, "replay", filepath.Dir(runs[0]))
 	u.write(".env", "PASSWORD=Wq7-zebra\n")
 	u.run(exitSuccess, "replay", "--headless", "--secret", "PASSWORD", filepath.Dir(runs[0]))
-	wantRecorded(t, site, "press", "Wq7-zebra", "press", "Wq7-zebra")
+	p.clicks("Past runs", "Replay Work the desk", "Replay")
+	p.enters("PASSWORD", "Wq7-zebra")
+	p.presses("\r")
+	p.sees("Finish", "Succeeded")
+	wantRecorded(t, site, "press", "Wq7-zebra", "press", "Wq7-zebra", "press", "Wq7-zebra")
 }
 
 func TestATestIsRecordedInTheWindowWithNoModel(t *testing.T) {

@@ -71,6 +71,6 @@ func TestOrdersThatDoNotFitAreRefusedInWords(t *testing.T) {
 	} {
 		l.wantRefused(l.fetch(http.MethodPost, l.root+"/api/"+path, []byte(`{"wish":"stop","task":"go on"}`)), words)
 	}
-	l.wantRefused(l.fetch(http.MethodPost, l.root+"/api/gestures", []byte(`[{"kind":"press"}]`)), "take over first")
+	l.wantRefused(l.fetch(http.MethodPost, l.root+"/api/gestures", []byte(`[{"kind":"press"}]`)), "has the browser just now")
 	l.wantRefused(l.fetch(http.MethodPost, l.root+"/api/task", []byte(`{"task":`)), "could not be read")
 }

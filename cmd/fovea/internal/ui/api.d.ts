@@ -62,8 +62,8 @@ interface NextStep {
 interface Started { missing?: string[] | null }
 interface Jobs {
   'task': [{ task: string; url: string; values?: Record<string, string> }, Started];
-  'runs/replay': [{ name: string }, Started];
-  'tests': [{ path: string; url: string; frozen: boolean; retries: number }, Started];
+  'runs/replay': [{ name: string; secrets?: Record<string, string> }, Started];
+  'tests': [{ path: string; url: string; frozen: boolean; retries: number; secrets?: Record<string, string> }, Started];
   'record': [{ url: string; folder: string }, Started];
   'sheet/fill': [SheetChoice & { url: string; task: string; key: string; group: string; retry: boolean; dryRun: boolean; trial: boolean; byHand: boolean }, Started];
 }

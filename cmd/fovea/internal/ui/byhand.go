@@ -161,7 +161,7 @@ func Advice(saved suite.Saved) []string {
 		advice = append(advice, "It has no check, so it fails only if a step cannot be done.")
 	}
 	if len(saved.Secrets) > 0 {
-		advice = append(advice, fmt.Sprintf("The password is in no file. Before you run the test, set %s in the environment or in .env.", strings.Join(saved.Secrets, " and ")))
+		advice = append(advice, fmt.Sprintf("The password is in no file. Before you run the test, set %s in the environment or in .env; fovea ui asks for it.", strings.Join(saved.Secrets, " and ")))
 	}
 	return append(advice, fmt.Sprintf("Keep %s beside it. To run it: fovea test --frozen %s", filepath.Base(saved.Recordings), saved.Path))
 }

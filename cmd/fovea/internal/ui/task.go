@@ -29,7 +29,7 @@ type taskRequest struct {
 	Values map[string]string
 }
 
-// taskStarted lists the parameters that still need a value. With none, the task has started.
+// taskStarted lists the parameters or secrets that still need a value. With none, the job has started.
 type taskStarted struct {
 	Missing []string `json:"missing"`
 }
@@ -80,26 +80,44 @@ func (s *Server) startTask(ctx context.Context, r taskRequest) (taskStarted, err
 	})
 }
 
-func (s *Server) startReplay(ctx context.Context, r runName) error {
+type replayRequest struct {
+	Name    string
+	Secrets typedSecrets
+}
+
+func (s *Server) startReplay(ctx context.Context, r replayRequest) (asked taskStarted, err error) {
 	dir, err := s.closedRun(r.Name)
 	if err != nil {
-		return err
+		return asked, err
 	}
 	config, err := s.config(ctx, false)
 	if err != nil {
-		return err
+		return asked, err
 	}
 	run, err := readRun(dir)
 	if err != nil {
-		return agent.BadInput(err)
+		return asked, agent.BadInput(err)
 	}
 	config.URL, config.Secrets = "", secretsIn(slot.List(run.Setup.Secrets), config.Secrets)
+	for _, name := range run.Setup.Secrets {
+		if len(secretsIn(slot.Of(name), config.Secrets)) > 0 {
+			continue
+		}
+		if secret, err := r.Secrets.find(name); err == nil {
+			config.Secrets = append(config.Secrets, secret)
+		} else {
+			asked.Missing = append(asked.Missing, name)
+		}
+	}
+	if asked.Missing != nil {
+		return asked, nil
+	}
 	again, err := replay.Prepare(dir, config)
 	if err != nil {
-		return err
+		return asked, err
 	}
 	again.Config.Secrets = withReserve(again.Config.Secrets, s.options.Config.Secrets)
-	return s.start(replayJob, again.Task, func(ctx context.Context, j *job) {
+	return asked, s.start(replayJob, again.Task, func(ctx context.Context, j *job) {
 		(&conversation{job: j, config: again.Config}).run(ctx, again.Task, &again)
 	})
 }

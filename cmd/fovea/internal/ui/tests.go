@@ -10,6 +10,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/suite"
+	"github.com/fovea-agent/fovea/browser/guard"
 )
 
 const mostListed = 500
@@ -18,26 +19,55 @@ type testsRequest struct {
 	Path, URL string
 	Frozen    bool
 	Retries   int
+	Secrets   typedSecrets
 }
 
-func (s *Server) startTests(ctx context.Context, r testsRequest) error {
+// typedSecrets are values that the person has typed for one run, by their names. They are kept nowhere.
+type typedSecrets map[string]string
+
+func (t typedSecrets) find(name string) (guard.Secret, error) {
+	return guard.ParseSecret(name, func(string) (string, bool) { return t[name], true })
+}
+
+func (s *Server) startTests(ctx context.Context, r testsRequest) (asked taskStarted, err error) {
 	path, err := absolute(r.Path)
 	if err != nil {
-		return err
+		return asked, err
 	}
-	config, err := s.config(ctx, !r.Frozen)
+	for _, name := range suite.SecretNames(path) {
+		if _, err := s.options.TestSecret(name); err != nil && r.Secrets[name] == "" {
+			asked.Missing = append(asked.Missing, name)
+		}
+	}
+	if asked.Missing != nil {
+		return asked, nil
+	}
+	return asked, s.runTests(ctx, path, r)
+}
+
+func (s *Server) runTests(ctx context.Context, path string, r testsRequest) error {
+	if _, isReady := s.account.model(ctx); !isReady {
+		r.Frozen = true
+	}
+	config, err := s.config(ctx, false)
 	if err != nil {
 		return err
 	}
 	if config.URL, err = startPage(r.URL); err != nil {
 		return err
 	}
+	findSecret := func(name string) (guard.Secret, error) {
+		if r.Secrets[name] != "" {
+			return r.Secrets.find(name)
+		}
+		return s.options.TestSecret(name)
+	}
 	// Tests name their own secrets, and each starts signed out.
 	config.Frozen, config.Secrets, config.Browser.ProfileDir = r.Frozen, nil, ""
 	return s.start(testsJob, "Tests in "+filepath.Base(path), func(ctx context.Context, j *job) {
 		j.update(func(s *state) { s.dir = config.Out })
 		j.work(ctx, func(ctx context.Context) (entry, []link) {
-			result, err := suite.Run(ctx, []string{path}, suite.Options{Config: j.watched(config), Secret: s.options.TestSecret, Retries: r.Retries, OnTest: j.noteTest})
+			result, err := suite.Run(ctx, []string{path}, suite.Options{Config: j.watched(config), Secret: findSecret, Retries: r.Retries, OnTest: j.noteTest})
 			if result.RunDir == "" {
 				return failure(ctx, err), nil
 			}

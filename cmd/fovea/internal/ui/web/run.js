@@ -41,6 +41,22 @@ export async function withParameters(title, task, send) {
   });
 }
 
+// askForSecrets sends a job again with those that it has missed, if any.
+/** @param {Started} first @param {(secrets: Record<string, string>) => Promise<Started>} send */
+export function askForSecrets({ missing }, send) {
+  if (!missing) return;
+  ask({
+    title: 'It needs a password',
+    text: 'What you type is used for this run, and kept nowhere.',
+    fields: missing.map((label) => ({ label, type: 'password' })),
+    yes: 'Run',
+    async accept(values) {
+      const answer = await send(Object.fromEntries(missing.map((name, i) => [name, values[i]])));
+      if (answer.missing) throw new Error(`That cannot be the value of ${answer.missing.join(' or ')}.`);
+    },
+  });
+}
+
 function phase() {
   const { wish, lent, prompt, held, working, status } = state;
   if (wish === 'stop') return ['Stopping', 'plain'];

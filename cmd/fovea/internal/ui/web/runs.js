@@ -1,7 +1,7 @@
 import { call } from './api.js';
 import { $, ask, attempt, el, icon } from './dom.js';
 import { count, dollars, duration, facts, pill } from './format.js';
-import { start } from './run.js';
+import { askForSecrets, start } from './run.js';
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 let oldest = '';
@@ -32,12 +32,19 @@ async function remove(run, row) {
 }
 
 /** @param {PastRun} run */
-const replay = (run) => ask({
-  title: 'Replay this run?',
-  text: `“${run.task}”\n\nIts steps are done again on the real site, with whatever they send or buy.`,
-  yes: 'Replay',
-  accept: () => start('runs/replay', { name: run.name }),
-});
+async function replay(run) {
+  /** @param {Record<string, string>} [secrets] */
+  const send = (secrets) => start('runs/replay', { name: run.name, secrets });
+  /** @type {Started} */
+  let answer = {};
+  await ask({
+    title: 'Replay this run?',
+    text: `“${run.task}”\n\nIts steps are done again on the real site, with whatever they send or buy.`,
+    yes: 'Replay',
+    async accept() { answer = await send(); },
+  });
+  askForSecrets(answer, send);
+}
 
 /** @param {PastRun} run */
 function runRow(run) {

@@ -1,6 +1,6 @@
 import { call } from './api.js';
 import { $, attempt, el, icon, onSubmit } from './dom.js';
-import { start } from './run.js';
+import { askForSecrets, start } from './run.js';
 
 const form = $('tests-form');
 const picker = $('tests-folder');
@@ -22,9 +22,15 @@ export async function showTests(purpose) {
     ...(parent === path ? [] : [choice('up', 'Up one folder', parent)]),
     ...(items?.map((item) => choice(item.isFile ? 'file' : 'folder', item.name, item.path)) ??
       [el('li', { className: 'hint' }, 'There is no YAML file and no folder here.')]));
-  if (purpose === 'record') $('record-form').elements.url.focus();
+  if (purpose !== 'record') return;
+  $('record-form').scrollIntoView();
+  $('record-form').elements.url.focus();
 }
 
 form.elements.path.onchange = () => showTests().catch(() => picker.replaceChildren(el('li', { className: 'hint' }, 'There is nothing at that path.')));
-onSubmit(form, ({ path, url, frozen, retry }) => start('tests', { path, url, frozen: Boolean(frozen), retries: retry ? 1 : 0 }));
+onSubmit(form, async ({ path, url, frozen, retry }) => {
+  /** @param {Record<string, string>} [secrets] */
+  const send = (secrets) => start('tests', { path, url, frozen: Boolean(frozen), retries: retry ? 1 : 0, secrets });
+  askForSecrets(await send(), send);
+});
 onSubmit($('record-form'), ({ url }) => start('record', { url, folder: form.elements.path.value }));
