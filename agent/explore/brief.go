@@ -12,6 +12,7 @@ import (
 
 const (
 	mostPictures = 18
+	mostRoutes   = 30
 	// mostGlances is how many sections like others one survey is shown.
 	mostGlances = 3
 	// mostRecalled is how many of a section's earlier flows are told step by step.
@@ -61,6 +62,9 @@ func (w *worker) brief(plan *section, request string) *brief {
 	}
 	b.sections = append(b.sections, plan)
 	b.say("\nThe section to plan begins at screen %d, which is the last picture. %s", plan.entry.number, request)
+	if others := w.routesBeside(plan); len(others) > 0 {
+		b.say("These pages get requests of their own, so plan nothing for them: %s", strings.Join(others, " "))
+	}
 	if plan.Notes != "" {
 		b.say("Your notes on it: %s", plan.Notes)
 	}
@@ -87,6 +91,17 @@ func (w *worker) brief(plan *section, request string) *brief {
 		}
 	}
 	return b
+}
+
+// routesBeside returns the addresses of the other sections that are like no earlier one.
+func (e *explorer) routesBeside(plan *section) (routes []string) {
+	for _, s := range e.sections {
+		route := guard.Line(routeOf(s.entry.URL), longestName)
+		if s.like == nil && s.entry.URL != plan.entry.URL && !slices.Contains(routes, route) && len(routes) < mostRoutes {
+			routes = append(routes, route)
+		}
+	}
+	return routes
 }
 
 func (e *explorer) briefOnRules(b *brief) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image/jpeg"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -207,5 +208,35 @@ func TestLaterRunGoesOnAndSaysWhatIsNewAndGone(t *testing.T) {
 	}
 	if text := x.requests[0].Text(); !strings.Contains(text, "Tried already: first; second") {
 		t.Errorf("the model was told:\n%s", text)
+	}
+}
+
+func TestTheSectionThatTheTaskNamesComesFirst(t *testing.T) {
+	x := newExploration(t, `<nav><a href="#/quotes">Quotes</a> <a href="#/payments">Payments</a></nav><main id="main"></main>
+		<script>(onhashchange = () => { main.innerHTML = '<button>New ' + location.hash.slice(2) + '</button>' })()</script>`)
+	x.config.Task = "partial payments"
+	x.run(t.Context())
+	if len(x.order) != 3 || x.order[0] != "3" || !strings.Contains(x.requests[0].Text(), "partial payments") {
+		t.Errorf("the sections came in the order %q", x.order)
+	}
+}
+
+func TestASecondLookShowsTheFormAsItWasSent(t *testing.T) {
+	x := newExploration(t, `<label>Name <input oninput="document.body.style.background = 'red'"></label><button onclick="this.after('Saved')">Save</button>`)
+	x.plan(flowOf("save", "", enter("Ann Lee", "Name"), submit("Save")))
+	x.faults, x.reviews = map[string]Kind{"save": WrongBehaviour}, map[string]Kind{"save": WrongBehaviour}
+	result := x.run(t.Context())
+	x.wantFindings(result, WrongBehaviour)
+	file, err := os.Open(result.Findings[0].Pictures[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	picture, err := jpeg.Decode(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, green, _, _ := picture.At(500, 400).RGBA(); green > 0x4000 {
+		t.Error("the picture of the click is from before the typing")
 	}
 }

@@ -120,6 +120,11 @@ func (w *worker) lookAgain(ctx context.Context, s *suspect) (look secondLook, er
 			look.views = append(look.views, on.view)
 		}
 	}
+	for i, on := range s.screen.path() {
+		if look.views[i].before == nil && on.before != nil {
+			look.views[i].before, look.views[i].gestures = on.before, on.gestures
+		}
+	}
 	if look.isFirst && s.isOld {
 		return secondLook{}, w.settle(look, unconfirmed, "An earlier run found it, and its steps can no longer be repeated.")
 	}

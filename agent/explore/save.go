@@ -172,7 +172,8 @@ func (e *explorer) rehearse(ctx context.Context, drafts []draft) (kept []draft, 
 		if test.Status == suite.Passed {
 			kept = append(kept, drafts[i])
 		} else {
-			e.config.OnWarning(fmt.Sprintf("the test %q is left out: %s", test.Name, test.Reason))
+			why, _, _ := strings.Cut(test.Reason, "; if the site was meant to change") // There is no test to record again.
+			e.config.OnWarning(fmt.Sprintf("the test %q is left out: %s", test.Name, why))
 		}
 	}
 	return kept, err

@@ -107,11 +107,15 @@ func (v *visit) view() view {
 	for _, crop := range v.Screen().Crops {
 		now.passing = crop.Frame.Bytes()
 	}
-	for _, step := range slices.Backward(v.steps) {
-		if now.gestures = gesturesOf(step); len(now.gestures) > 0 {
-			now.before, _ = os.ReadFile(filepath.Join(v.Dir(), filepath.FromSlash(step.Before))) // A step may have no picture.
-			break
+	for i, step := range slices.Backward(v.steps) {
+		if now.gestures = gesturesOf(step); len(now.gestures) == 0 {
+			continue
 		}
+		// A replay takes no picture between its entries, so this one would show the form still empty.
+		if isOutdated := i > 0 && step.Model == history.Replayed && v.steps[i-1].Before == step.Before; !isOutdated {
+			now.before, _ = os.ReadFile(filepath.Join(v.Dir(), filepath.FromSlash(step.Before))) // A step may have no picture.
+		}
+		break
 	}
 	return now
 }
