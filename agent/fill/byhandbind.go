@@ -127,7 +127,11 @@ func (c *clerkDecider) unusedColumns(ctx context.Context) (unused []string) {
 	t := c.attempt
 	for i, cell := range c.rowInHand().Cells {
 		varies := slices.ContainsFunc(c.job.Sheet.Rows, func(row sheet.Row) bool { return row.Cells[i] != cell.Value })
-		if cell.Value == "" || len(cell.Fields) > 0 || !varies || slices.Contains(t.choice.Key, cell.Column) {
+		// One that has had a field in an earlier row was entered in other words.
+		hasField := slices.ContainsFunc(c.cache.read().Recipes, func(r *recipe) bool {
+			return slices.ContainsFunc(r.Steps, func(s step) bool { return slices.Contains(s.value.Columns(), i) })
+		})
+		if cell.Value == "" || len(cell.Fields) > 0 || hasField || !varies || slices.Contains(t.choice.Key, cell.Column) {
 			continue
 		}
 		isUnused, isAnswered := c.answeredUnused[cell.Column]
