@@ -25,7 +25,7 @@ type handClerk struct {
 func (c *handClerk) Seat() engine.Seat {
 	turn := [][]gesture.Gesture{finish(false)}
 	if len(c.turns) > 0 {
-		turn, c.turns = append(c.turns[0], finish(false)), c.turns[1:]
+		turn, c.turns = slices.Concat(c.turns[0], turn), c.turns[1:]
 	}
 	return engine.Seat{Gestures: hand.Queue(turn...), Show: func(browser.View) {}}
 }

@@ -80,7 +80,7 @@ func messagesParams(r request) (params anthropic.MessageNewParams, pictures []op
 		params.OutputConfig.Format.SetExtraFields(map[string]any{"schema": r.schema()})
 	}
 	if r.cool {
-		params.Temperature = anthropic.Float(lowTemperature) //nolint:staticcheck // Only Claude has done away with it.
+		params.Temperature = anthropic.Float(lowTemperature) // Only Claude has done away with it.
 	}
 	return params, pictures
 }

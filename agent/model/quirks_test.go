@@ -33,14 +33,14 @@ func TestGeminisWaitIsReadFromItsError(t *testing.T) {
 
 func TestGeminisQuotaOfTheDayIsNotWaitedFor(t *testing.T) {
 	r := newTestClient(t, gemini, inTurn(geminiLimit("GenerateRequestsPerDayPerProjectPerModel-FreeTier")))
-	if r.mustFail(t, NoQuota); len(r.waits) > 0 {
+	if _, _ = r.mustFail(t, NoQuota); len(r.waits) > 0 {
 		t.Errorf("waited %v", r.waits)
 	}
 }
 
 func TestARateLimitWithNoTimeIsWaitedOutForOverAMinute(t *testing.T) {
 	r := newTestClient(t, gemini, inTurn(raw(http.StatusTooManyRequests, `[{"error":{"code":429,"message":"Resource exhausted. Please try again later."}}]`)))
-	r.mustFail(t, Unreachable)
+	_, _ = r.mustFail(t, Unreachable)
 	var total time.Duration
 	for _, wait := range r.waits {
 		total += wait
@@ -117,8 +117,8 @@ func TestLMStudiosAnswerIsFoundInTheThinking(t *testing.T) {
 	if reply := thinking(testAnswer, "stop").mustAsk(t); reply.Text != testAnswer || reply.Reasoning != "" {
 		t.Errorf("got %+v", reply)
 	}
-	thinking("I might say "+testAnswer, "stop").mustFail(t, Empty)
-	thinking(testAnswer, "length").mustFail(t, CutOff)
+	_, _ = thinking("I might say "+testAnswer, "stop").mustFail(t, Empty)
+	_, _ = thinking(testAnswer, "length").mustFail(t, CutOff)
 }
 
 func TestVLLMIsAskedWithNoCapBeforeItIsTakenToOverflow(t *testing.T) {

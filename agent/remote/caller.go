@@ -14,7 +14,7 @@ type (
 	RequestKind = engine.RequestKind
 )
 
-// ErrUnanswered, as the cause of a context's end, is the reason that its runs give for stopping.
+// ErrUnanswered is the reason that runs give for stopping, if it is the cause of their context's end.
 var ErrUnanswered = engine.ErrUnanswered
 
 // WithCaller returns a Config under which a Caller is asked in place of a model.

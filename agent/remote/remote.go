@@ -133,13 +133,17 @@ func (s *Session) Act(ctx context.Context, call Call, vars map[string]string) (O
 }
 
 // Conclude makes all that has been done one task, and judges the caller's word on it as it would a model's.
-// The Session may go on, or be closed with the Outcome.
-func (s *Session) Conclude(ctx context.Context, task string, success bool, answer string) (engine.Outcome, error) {
+// A replay waits for the words that it expects, in place of comparing the last screen. The Session may go on,
+// or be closed with the Outcome.
+func (s *Session) Conclude(ctx context.Context, task string, done action.Done) (engine.Outcome, error) {
+	if refused := s.RefusedSubmit(); refused != "" && done.Success {
+		return engine.Outcome{Status: history.Unverified, Reason: "the page showed an error after " + refused}, nil
+	}
 	if err := s.Retitle(task); err != nil {
 		return engine.Outcome{}, err
 	}
 	step, end, err := s.turn(ctx, func(action.Menu, action.Screen) ([]action.Action, error) {
-		return []action.Action{action.Done{Success: success, Answer: answer}}, nil
+		return []action.Action{done}, nil
 	}, nil)
 	switch {
 	case err != nil:

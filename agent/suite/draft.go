@@ -168,6 +168,16 @@ func (d *Draft) Check(ctx context.Context, m Mark) (Step, error) {
 			return Step{}, fmt.Errorf("%w: %s", ErrUnmarked, instead)
 		}
 	}
+	// Facts excuse what a model has seen and passed, but nobody has judged a Mark.
+	searched := scene.Page.Lines
+	if len(m.Boxes) > 0 {
+		searched = boxedLines(m, scene.Page)
+	}
+	for _, words := range m.Absent {
+		if i := slices.IndexFunc(searched, func(line place.Line) bool { return !line.IsInput() && place.Contains(line.Text, words) }); i >= 0 {
+			return Step{}, fmt.Errorf("%w: the page shows %q; if it may there, box the part in which it must not", ErrUnmarked, guard.Line(searched[i].Text, longestQuote))
+		}
+	}
 	isClick := len(m.Boxes) == 1 && m.Boxes[0].Empty()
 	if m.Boxes, err = withLines(m.Boxes, scene.Page); err != nil {
 		return Step{}, err

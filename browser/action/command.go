@@ -179,8 +179,9 @@ func (c *command) takeNumbers(numbers []float64) bool {
 // takeField reads what follows a field's name. A switch needs nothing, and a list takes each text in quotes.
 func (c *command) takeField(f field) error {
 	hasValue := len(c.rest) > 0
+	hasState := hasValue && (c.rest[0].Is("true", "false") || f.bound != "" && c.rest[0].IsQuoted)
 	switch {
-	case f.kind() == reflect.Bool && !(hasValue && (c.rest[0].Is("true", "false") || f.bound != "" && c.rest[0].IsQuoted)):
+	case f.kind() == reflect.Bool && !hasState:
 		c.put(f, Word{Text: "true"})
 	case !hasValue:
 		return fmt.Errorf("%s needs a value", f.name)

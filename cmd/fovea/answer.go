@@ -135,11 +135,11 @@ func (w waitingOutcome) succeeded() bool { return false }
 func (w waitingOutcome) exitCode() int   { return exitWaiting }
 
 func (w waitingOutcome) text() string {
-	text := w.Text + "\n"
+	lines := []string{w.Text}
 	for i, path := range w.Pictures {
-		text += w.Captions[i] + " " + path + "\n"
+		lines = append(lines, w.Captions[i]+" "+path)
 	}
-	return guard.Inert(fmt.Sprintf("%sWaiting for a %s: fovea answer %s ...\n", text, w.Kind, w.Request))
+	return guard.Inert(fmt.Sprintf("%s\nWaiting for a %s: fovea answer %s ...\n", strings.Join(lines, "\n"), w.Kind, w.Request))
 }
 
 // endedOutcome is the outcome of a job's own command.
@@ -148,7 +148,7 @@ type endedOutcome struct{ caller.Ending }
 func (e endedOutcome) succeeded() bool              { return e.Code == exitSuccess }
 func (e endedOutcome) exitCode() int                { return e.Code }
 func (e endedOutcome) text() string                 { return e.Text }
-func (e endedOutcome) MarshalJSON() ([]byte, error) { return e.JSON, nil }
+func (e endedOutcome) MarshalJSON() ([]byte, error) { return e.JSON.MarshalJSON() }
 
 // leaveEnding keeps a job's outcome for whoever follows it.
 func (a *app) leaveEnding(code int) error {

@@ -3,8 +3,10 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
@@ -91,4 +93,31 @@ func TestAGotoInsideACallCannotGetRoundTheRuleOnLocalAddresses(t *testing.T) {
 	c.does("act", commands("goto "+local.URL, "goto /?again"), local.URL+"/?again")
 	c.isRefused("act", commands("reload", "goto "+publicSite), "must begin a call")
 	c.leave()
+}
+
+func TestASessionIsNoSuccessAfterARefusalUnderStatus200AndReplaysOnAListThatGrows(t *testing.T) {
+	t.Parallel()
+	u, site := newUser(t).impatient(), servePage(t, "")
+	var rows atomic.Int32
+	site.Mux.HandleFunc("/list", func(w http.ResponseWriter, r *http.Request) {
+		page := `<form method=post><label>Name <input name=name></label><button>Add</button></form>`
+		if r.Method == http.MethodPost && r.FormValue("name") == "" {
+			page += `<p class=error role=alert style="color:red">Please correct the error below.</p>`
+		} else if r.Method == http.MethodPost {
+			page += "<p>It was added</p><table>" + strings.Repeat("<tr><td><a href=#>Hill Farm</a><td>12", int(rows.Add(1))) + "</table>"
+		}
+		w.Header().Set("Content-Type", "text/html")
+		_, _ = io.WriteString(w, page)
+	})
+	c := u.connect(nil, "--out", u.path("run"))
+	c.does("act", commands("goto "+site.URL+"/list", `click "Add" submit`), "looks like an error")
+	c.isRefused("done", `{"task":"add a farm"}`, "showed an error")
+	c.does("act", commands(`type "Hill Farm" into "Name"`, `click "Add" submit`))
+	c.isRefused("check", `{"absent":["Hill Farm"]}`, `the page shows "Hill Farm"`)
+	c.call(false, "check", `{"words":["It was added"]}`)
+	c.call(false, "done", `{"task":"add a farm"}`)
+	c.leave()
+	if u.run(exitSuccess, "replay", u.path("run")); rows.Load() != 2 {
+		t.Errorf("the list has %d rows", rows.Load())
+	}
 }

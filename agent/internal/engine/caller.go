@@ -27,7 +27,7 @@ type Caller interface {
 	Ask(ctx context.Context, request Request) error
 }
 
-// ErrUnanswered, as the cause of a context's end, is the reason that its tasks give for stopping.
+// ErrUnanswered is the reason that tasks give for stopping, if it is the cause of their context's end.
 var ErrUnanswered = errors.New("the caller gave no answer")
 
 // RequestKind is what a Caller is asked for.

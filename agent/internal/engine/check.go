@@ -87,6 +87,7 @@ func (s *Session) recordVerdict(step history.Step, verdict Verdict) error {
 	if !verdict.Holds {
 		act.Outcome, act.Error = history.Refused, "it does not hold"
 	}
+	s.refusedSubmit = ""
 	step.Rationale, step.Acts = verdict.Observed, []history.Act{act}
 	return s.record(step)
 }

@@ -73,11 +73,11 @@ func (r *run) noteScene(ctx context.Context, t *turn, i int) (err error) {
 	return err
 }
 
-// watchForRefusal comes before action i. If the decider will go on past its result unseen, it returns
+// watchForRefusal comes before action i. If the decider will go on past its result unseen, or is a client, it returns
 // what tells afterwards whether the page has answered a submit with an error, as many do under status 200.
 func (r *run) watchForRefusal(ctx context.Context, t *turn, i int) func() (bool, error) {
 	a, before := t.Actions[i], r.pageBehind
-	goesOn := t.Model == history.Repeated || slices.ContainsFunc(t.Actions[i+1:], func(next action.Action) bool {
+	goesOn := t.Model == history.Repeated || t.Model == history.Client || slices.ContainsFunc(t.Actions[i+1:], func(next action.Action) bool {
 		return !action.Has(next, action.Looks|action.Waits) || is[action.Repeat](next)
 	})
 	if !goesOn || t.Middleware != nil || !action.Has(a, action.Presses|action.UsesKeyboard|action.AnswersDialog) {
@@ -100,7 +100,11 @@ func (r *run) watchForRefusal(ctx context.Context, t *turn, i int) func() (bool,
 		if errors.Is(err, browser.ErrUnanswered) {
 			return false, nil
 		}
-		return err == nil && fact.ShowsRefusal(cmp.Or(before, place.EmptyPage()), after), err
+		isRefused := err == nil && fact.ShowsRefusal(cmp.Or(before, place.EmptyPage()), after)
+		if r.refusedSubmit = ""; isRefused {
+			r.refusedSubmit = t.Acts[i].Text
+		}
+		return isRefused, err
 	}
 }
 

@@ -54,7 +54,7 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 		}
 	}
 	r, firstStep := s.newRun(task), s.result.Steps+1
-	r.pause = s.config.Hold
+	r.pause, s.refusedSubmit = s.config.Hold, ""
 	end, err := r.loop(ctx, task.Decider)
 	if err != nil {
 		cause := err

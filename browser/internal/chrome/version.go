@@ -31,8 +31,8 @@ func greet(ctx context.Context, conn *devtools.Conn) (browser.GetVersionResult, 
 func checkVersion(product string, oldest int) error {
 	name, version, _ := strings.Cut(product, "/")
 	first, _, _ := strings.Cut(version, ".")
-	major, err := strconv.Atoi(first)
-	if err != nil || major >= oldest || !slices.Contains([]string{"Chrome", "HeadlessChrome", "Edg"}, name) {
+	major, _ := strconv.Atoi(first) // What is no number gives 0.
+	if major == 0 || major >= oldest || !slices.Contains([]string{"Chrome", "HeadlessChrome", "Edg"}, name) {
 		return nil
 	}
 	return fmt.Errorf("is version %d, and fovea needs %d or later; update it", major, oldest)

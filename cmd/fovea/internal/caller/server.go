@@ -119,10 +119,10 @@ func (s *Server) compose(asked remote.Request) (Request, error) {
 		task = ""
 	}
 	s.task = asked.Task
-	news := asked.News
+	news := []string{asked.News}
 	for _, part := range asked.Pictures {
 		if part.Picture == nil {
-			news += "\n" + part.Text
+			news = append(news, part.Text)
 			continue
 		}
 		name := fmt.Sprintf("%d-%d.png", s.count, len(request.Pictures)+1)
@@ -131,7 +131,7 @@ func (s *Server) compose(asked remote.Request) (Request, error) {
 		}
 		request.Pictures = append(request.Pictures, Picture{part.Text, s.folder.path(name)})
 	}
-	request.Text, request.Whole = lines(instructions, task, news), lines(asked.Instructions, asked.Task, news)
+	request.Text, request.Whole = lines(instructions, task, lines(news...)), lines(asked.Instructions, asked.Task, lines(news...))
 	return request, nil
 }
 

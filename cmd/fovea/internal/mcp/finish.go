@@ -57,6 +57,12 @@ func (s *server) check(ctx context.Context, given checkArguments) (*sdk.CallTool
 		return nil, m.session.RedactError(err)
 	}
 	holds := fmt.Sprintf("It holds, and is the step %s: %q\n", step.Kind, step.Text)
+	if given.Statement != "" {
+		holds = fmt.Sprintf("The words show, but only you have judged the statement. Later runs must match this page for the step %s: %q\n", step.Kind, step.Text)
+	}
+	if len(given.Words) > 0 {
+		m.lastSeen = given.Words[0]
+	}
 	if !m.unseen {
 		return said(holds), nil
 	}
@@ -85,7 +91,7 @@ func (s *server) done(ctx context.Context, given doneArguments) (*sdk.CallToolRe
 	if err := checkDone(given, isSuccess, m); err != nil {
 		return nil, err
 	}
-	end, err := m.session.Conclude(ctx, given.Task, isSuccess, given.Answer)
+	end, err := m.session.Conclude(ctx, given.Task, action.Done{Success: isSuccess, Answer: given.Answer, Expect: m.lastSeen})
 	if err != nil {
 		return nil, m.failed(err)
 	}

@@ -32,6 +32,8 @@ type sessionManager struct {
 	session *remote.Session
 	// draft is the test of what the session has done. It is nil without a start page.
 	draft *suite.Draft
+	// lastSeen are words that a check has confirmed since the last turn, or "".
+	lastSeen string
 	// local is the start page of a browser that the client has begun on a local address.
 	local string
 	// public is set once the client may have seen a public page.
@@ -142,7 +144,7 @@ func (m *sessionManager) close(reason string) error {
 // end closes the browser and its run.
 func (m *sessionManager) end(outcome agent.Outcome) (history.Result, error) {
 	result, err := m.session.Close(outcome, nil)
-	m.session, m.draft, m.local = nil, nil, ""
+	m.session, m.draft, m.local, m.lastSeen = nil, nil, "", ""
 	return result, err
 }
 
@@ -253,7 +255,7 @@ func (m *sessionManager) perform(ctx context.Context, call remote.Call) (remote.
 
 // beforeTurn keeps the draft in step, and returns the turn's variables.
 func (m *sessionManager) beforeTurn(ctx context.Context) (vars map[string]string, err error) {
-	if m.draft != nil {
+	if m.lastSeen = ""; m.draft != nil {
 		err, vars = m.draft.BeforeTurn(ctx), m.draft.Variables()
 	}
 	return vars, err
