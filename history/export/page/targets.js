@@ -1,5 +1,5 @@
 // Picks among the controls that js/inspect describes, as browser/internal/target does. It runs in the page, with that script.
-/* global fovea, elementOf, must, isTicked, tidy */
+/* global fovea, elementOf, must, isTicked, tidy, readDocument */
 
 // Marks say that a field is required or that a control opens something.
 /** @param {string} text */
@@ -73,3 +73,5 @@ fovea.approach = (wanted) => {
 };
 
 fovea.hasFocus = (wanted) => [false, true].some((ofOption) => fitOf(fovea.describeFocus(ofOption), wanted));
+
+fovea.read = () => readDocument(false);

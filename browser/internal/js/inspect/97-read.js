@@ -219,8 +219,6 @@ function readDocument(skims) {
   return [{ own: { blocks, isCut: parts.length === MOST_READ_LINES } }, ...parts];
 }
 
-fovea.read = () => readDocument(false);
-
 // packed makes one text of the parts between frames, which DevTools passes on much faster than their objects.
 /** @param {ReturnType<Fovea['read']>} parts */
 function packed(parts) {
