@@ -35,6 +35,11 @@ func Read(path string) (string, error) {
 		return "", fmt.Errorf("%w; check the path and its permissions", err)
 	}
 	defer file.Close()
+	return Decode(file, path)
+}
+
+// Decode is Read for a file that is open, under the name that errors give it.
+func Decode(file io.Reader, path string) (string, error) {
 	limited := &io.LimitedReader{R: file, N: MaxFileBytes + 1}
 	data, err := io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
 	switch text := lineEnds.Replace(string(data)); {

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/remote"
+	"github.com/fovea-agent/fovea/agent/textfile"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/caller"
@@ -42,9 +42,6 @@ func (a *app) answerCommand() *cobra.Command {
 	}, a.answer)
 }
 
-// longestReply is more than a job takes, so that a longer one is refused and not cut.
-const longestReply = 2 << 20
-
 func (a *app) answer(ctx context.Context, _ agent.Config, args []string) (outcome, error) {
 	job, err := caller.Find(args[0])
 	if err != nil {
@@ -53,11 +50,9 @@ func (a *app) answer(ctx context.Context, _ agent.Config, args []string) (outcom
 	a.asJSON = job.JSON
 	reply := args[1:]
 	if slices.Equal(reply, []string{"-"}) {
-		text, err := io.ReadAll(io.LimitReader(os.Stdin, longestReply))
-		if err != nil {
-			return nil, err
+		if reply[0], err = textfile.Decode(os.Stdin, "the reply"); err != nil {
+			return nil, agent.BadInput(err)
 		}
-		reply[0] = string(text)
 	}
 	if err := job.Answer(ctx, args[0], reply); err != nil {
 		return nil, err

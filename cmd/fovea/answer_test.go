@@ -219,5 +219,8 @@ func TestADoneIsTakenRightAfterItsResultWasSeen(t *testing.T) {
 	t.Parallel()
 	u, site := newUser(t), newShop(t)
 	request := u.waiting("decision", "run", "order", "--url", site.url, "--model", "caller", "--json")
-	u.run(exitSuccess, "answer", request.Request, `click "Order" submit; see "placed"; done`).result(history.Success)
+	piped := u.command("answer", request.Request, "-")
+	piped.Stdin = strings.NewReader("\ufeffclick \"Order\" submit\r\nsee \"placed\"\r\ndone\r\n") // as PowerShell writes it
+	must(t, piped.Start())
+	piped.exits(exitSuccess).result(history.Success)
 }
