@@ -37,7 +37,7 @@ func (h *Hand) inspect(ctx context.Context, g gesture.Gesture, name Namer) (on g
 	held.IsGone = true
 	err = h.screen.Consult(ctx, func(ctx context.Context, t *page.Tab) (err error) {
 		if h.hasActed {
-			h.watch(t)
+			h.watch(ctx, t)
 		}
 		if isWorking {
 			held = h.readHeld(ctx)

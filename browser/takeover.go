@@ -189,7 +189,7 @@ func (h *Hand) refresh(ctx context.Context) error {
 	if state := t.State(); !state.IsReady || !state.Answers() {
 		return nil
 	}
-	h.watch(t)
+	h.watch(ctx, t)
 	frame, err := h.screen.Capture(ctx, t)
 	if err == nil && (h.view.Frame == nil || !bytes.Equal(frame.Bytes(), h.view.Frame.Bytes())) {
 		h.view.Frame, h.stirred = frame, time.Now()
@@ -198,8 +198,11 @@ func (h *Hand) refresh(ctx context.Context) error {
 }
 
 // watch has each document note what it shows, so that what a gesture brings up is known for new.
-func (h *Hand) watch(t *page.Tab) {
-	page.AskAll[page.Empty](t, "watchHand", h.hasActed)
+// It waits for them, since input takes another way into a page and could overtake it.
+func (h *Hand) watch(ctx context.Context, t *page.Tab) {
+	if asked := page.AskAll[page.Empty](t, "watchHand", h.hasActed); h.hasActed {
+		_ = asked.Each(ctx, func(*page.Frame, page.Empty) {}) // The gesture meets any failure too.
+	}
 	h.hasActed = false
 }
 
@@ -251,7 +254,7 @@ func (h *Hand) forward(ctx context.Context, g gesture.Gesture, isFirst bool) err
 		return nil
 	}
 	if h.hasActed {
-		h.watch(t)
+		h.watch(ctx, t)
 	}
 	if isFirst {
 		h.screen.BeginAction(g.Kind == gesture.Wheel, false) // A person does not wait for an entry to settle.
