@@ -90,7 +90,7 @@ func (r *runner) checkReaction(ctx context.Context, m move, step history.Step) b
 		return false
 	}
 	if came.Changed || role != action.ButtonRole || r.reached.IsBadInput {
-		r.reached.notes = append(r.reached.notes, "The last click changed no text and sent nothing.")
+		r.reached.notes = append(r.reached.notes, "The last click changed no text and stored nothing.")
 		return true
 	}
 	r.sight(sighting{Kind: DeadControl, Title: "Nothing happens on: " + m.String(), Question: "Does the site react as it should to: " + m.String() + "?", Box: act.Targets[0].Box.Rect()})

@@ -69,7 +69,7 @@ func TestVisibleFaultIsReportedOnlyIfAFreshRequestSeesItToo(t *testing.T) {
 	if result.Status != history.Failed || result.Unconfirmed != 1 || !slices.Equal(finding.Steps, []string{`click "One"`}) || len(finding.Pictures) != 2 {
 		t.Errorf("got %+v", result)
 	}
-	x.wantInReport(result, `src="findings/1-fault.jpg"`, "1 unconfirmed")
+	x.wantInReport(result, `src="findings/1-fault.jpg"`, "1 unconfirmed", "Is one right? A second look.", "<dt>unconfirmed</dt><dd>1</dd></div><div data-tone=\"plain\"><dt>not completed")
 	for _, request := range x.requests {
 		if text := request.Text(); strings.Contains(text, "page text") || (request.SchemaName() == "review" && strings.Contains(text, "survey's")) {
 			t.Errorf("a %s was told too much:\n%s", request.SchemaName(), text)

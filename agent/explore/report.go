@@ -61,7 +61,7 @@ func (e *explorer) writeReport(started time.Time) error {
 }
 
 func (e *explorer) mapEntry() report.Entry {
-	entry := report.Entry{Title: "The site's " + english.Plural(len(e.sections), "section", ""), Label: report.Label{Text: "map", Tone: report.Good}}
+	entry := report.Entry{Title: "The site's " + english.Plural(len(e.sections), "section", ""), Label: report.Label{Text: "map", Tone: report.Good}, IsAside: true}
 	for i, listed := range e.result.Sections {
 		label, notes := report.Label{Text: english.Plural(listed.Flows, "flow", ""), Tone: report.Good}, []string{routeOf(listed.URL)}
 		if listed.Status != Explored {
@@ -82,7 +82,7 @@ func (e *explorer) mapEntry() report.Entry {
 }
 
 func (e *explorer) settingsEntry() report.Entry {
-	c, entry := e.config, report.Entry{Title: "How it was run", Label: report.Label{Text: "settings"}}
+	c, entry := e.config, report.Entry{Title: "How it was run", Label: report.Label{Text: "settings"}, IsAside: true}
 	add := func(name, value string) {
 		if value != "" {
 			entry.Lines = append(entry.Lines, report.Line{Kind: name, Text: e.secrets.Redact(value)})

@@ -188,7 +188,7 @@ func (w *worker) judge(ctx context.Context, suspects []*suspect) error {
 	})
 	for i := 0; answered && err == nil && i < len(looks); i++ {
 		o, verdict := reply.Cases[i], unconfirmed
-		detail := line(o.Observed)
+		detail := line(unnamed(looks[i].Question)) + " " + line(o.Observed)
 		if o.agrees(looks[i].Kind) {
 			if verdict = confirmed; o.Repeats && !looks[i].isOld {
 				verdict = repeated

@@ -39,6 +39,8 @@ type Entry struct {
 	Problems []history.Problem
 	// RunDir is the folder of the entry's own run. It is linked if it is inside the summary's.
 	RunDir string
+	// IsAside is set for an entry that is no result, and so is not counted.
+	IsAside bool
 	// Attempts are the earlier runs of a test that was retried, each of which failed.
 	Attempts []Entry
 }
@@ -122,7 +124,7 @@ type count struct {
 // Counts says how many entries have each label.
 func (p summaryPage) Counts() []count {
 	var counts []count
-	for _, entry := range p.WorstFirst() {
+	for _, entry := range slices.DeleteFunc(p.WorstFirst(), func(e Entry) bool { return e.IsAside }) {
 		if i := slices.IndexFunc(counts, func(c count) bool { return c.Label == entry.Label }); i >= 0 {
 			counts[i].Number++
 		} else {
