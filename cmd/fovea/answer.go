@@ -79,11 +79,11 @@ func (a *app) withCaller(command *cobra.Command, do work) work {
 		if err != nil {
 			return nil, err
 		}
-		secrets, err := guard.NewSecrets(config.Secrets, config.URL)
-		if err != nil {
-			args = nil // The command refuses these secrets itself.
+		summary := caller.Summary{Command: command.Name(), Folder: dir, JSON: a.printsJSON()}
+		// Secrets with no host cannot be taken out of the arguments yet. The command binds or refuses them itself.
+		if secrets, err := guard.NewSecrets(config.Secrets, config.URL); err == nil {
+			summary.Command += " " + secrets.Redact(strings.Join(args, " "))
 		}
-		summary := caller.Summary{Command: secrets.Redact(strings.Join(append([]string{command.Name()}, args...), " ")), Folder: dir, JSON: a.printsJSON()}
 		if ctx, err = a.server.Open(ctx, summary, cmp.Or(config.Model.Timeout, caller.DefaultIdle)); err != nil {
 			return nil, err
 		}

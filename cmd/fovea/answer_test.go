@@ -162,6 +162,8 @@ func TestAJobThatCannotStartEndsAsItsCommandWould(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	wantWords(t, u.run(exitBadInput, "test", "missing.yaml", "--model", "caller").stderr.String(), "missing.yaml")
+	u.env = append(u.env, "PASSWORD=hunter2-b7")
+	wantWords(t, u.run(exitBadInput, "run", "log in", "--model", "caller", "--secret", "PASSWORD").stderr.String(), "PASSWORD@HOST")
 	wantWords(t, u.run(exitBadInput, "doctor", "--model", "caller").stderr.String(), "is for run")
 	wantWords(t, u.run(exitBadInput, "answer", "../runs", "back").stderr.String(), "is no ID")
 }
