@@ -73,11 +73,11 @@ func (r *run) noteScene(ctx context.Context, t *turn, i int) (err error) {
 	return err
 }
 
-// watchForRefusal comes before action i. If the decider will go on past its result unseen, or is a client, it returns
+// watchForRefusal comes before action i. If the decider will go on past its result unseen, or is a client that goes on at all, it returns
 // what tells afterwards whether the page has answered a submit with an error, as many do under status 200.
 func (r *run) watchForRefusal(ctx context.Context, t *turn, i int) func() (bool, error) {
 	a, before := t.Actions[i], r.pageBehind
-	goesOn := t.Model == history.Repeated || t.Model == history.Client || slices.ContainsFunc(t.Actions[i+1:], func(next action.Action) bool {
+	goesOn := t.Model == history.Repeated || t.Model == history.Client && i+1 < len(t.Actions) || slices.ContainsFunc(t.Actions[i+1:], func(next action.Action) bool {
 		return !action.Has(next, action.Looks|action.Waits) || is[action.Repeat](next)
 	})
 	if !goesOn || t.Middleware != nil || !action.Has(a, action.Presses|action.UsesKeyboard|action.AnswersDialog) {
@@ -96,16 +96,34 @@ func (r *run) watchForRefusal(ctx context.Context, t *turn, i int) func() (bool,
 		if err != nil || !came.Wrote && !action.HasEffect(a) {
 			return false, err
 		}
-		after, err := r.browser.Skim(ctx)
-		if errors.Is(err, browser.ErrUnanswered) {
-			return false, nil
-		}
-		isRefused := err == nil && fact.ShowsRefusal(cmp.Or(before, place.EmptyPage()), after)
-		if r.refusedSubmit = ""; isRefused {
-			r.refusedSubmit = t.Acts[i].Text
-		}
-		return isRefused, err
+		return r.showsRefusal(ctx, before, t.Acts[i])
 	}
+}
+
+// showsRefusal reports whether the page has answered a submit with an error, and keeps that in mind.
+func (r *run) showsRefusal(ctx context.Context, before *place.Page, submit history.Act) (bool, error) {
+	after, err := r.browser.Skim(ctx)
+	if errors.Is(err, browser.ErrUnanswered) {
+		return false, nil
+	}
+	isRefused := err == nil && fact.ShowsRefusal(cmp.Or(before, place.EmptyPage()), after)
+	if r.refusedSubmit = ""; isRefused {
+		r.refusedSubmit = submit.Text
+	}
+	return isRefused, err
+}
+
+// noteLastRefusal is watchForRefusal for a client's last action. It comes after the look, which tells at no cost whether that wrote.
+func (r *run) noteLastRefusal(ctx context.Context, t *turn) error {
+	last := len(t.Acts) - 1
+	if t.Model != history.Client || t.pending != &t.Acts[last] || t.failure != nil || !t.pending.Caused.Wrote && !action.HasEffect(t.Actions[last]) {
+		return nil
+	}
+	isRefused, err := r.showsRefusal(ctx, r.pageBehind, *t.pending)
+	if isRefused {
+		t.tell(event.Event{Kind: event.ErrorShown, Subject: t.pending.Text})
+	}
+	return err
 }
 
 func is[A action.Action](a action.Action) bool {

@@ -201,6 +201,9 @@ func (r *run) lookAfter(ctx context.Context, t *turn) error {
 	if t.pending != nil && t.failure == nil {
 		t.pending.Caused = r.screen.Consequences
 	}
+	if err := r.noteLastRefusal(ctx, t); err != nil {
+		return err
+	}
 	if t.bySight {
 		t.events = append(t.events, r.progress.noteTurn(t, r.screen.Changed())...)
 	}

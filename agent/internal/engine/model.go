@@ -99,7 +99,7 @@ func (v Viewer) Decide(ctx context.Context, o Observation, name string, choose f
 	seen := source.Screen{Step: d.Number, Size: screen.Size, Address: r.redact(r.screen.Tabs[r.screen.Current].URL), HasCrops: len(r.screen.Crops) > 0}
 	var reading sync.WaitGroup
 	reading.Go(func() { // A page that cannot answer shows no value.
-		if len(r.values) == 0 && !r.config.Browser.WatchesMessages && !seen.HasCrops {
+		if len(r.values) == 0 && (!r.config.Browser.WatchesMessages || name == history.Client) && !seen.HasCrops {
 			seen.Page, _ = r.browser.Skim(ctx) // Only describeValues needs the boxes of words, and only a zoom shows far rows.
 		} else {
 			seen.Page, seen.Messages, _ = r.readPage(ctx, r.config.Browser.WatchesMessages)
