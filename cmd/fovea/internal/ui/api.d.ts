@@ -37,26 +37,6 @@ interface Account { ready: boolean; endpoint: string; model: string; keyHome: ''
 interface Finding { name: string; status: string; detail?: string; cure?: string }
 interface SavedTask { name: string; task: string; url: string }
 interface PastRun extends SavedTask { status: string; answer: string; started: string; steps: number; seconds: number; dollars: number | null; inHand: boolean }
-interface SheetChoice { name: string | null; sheet?: string; encoding?: string; columnDates?: Record<string, string> }
-/** With a problem, it has no columns and no rows. */
-interface Preview {
-  columns: string[]; rows: string[][]; total: number; notes: string[] | null; workbook: boolean; tabs: string[] | null;
-  problem: string; asks: '' | 'sheet' | 'encoding' | 'dates'; date_columns: string[] | null;
-}
-
-interface Change { field: string; old: string; new: string }
-interface RowResult {
-  line: number; cells: string[]; status: string; reason: string; isHeld: boolean;
-  collected: string[] | null; values: { name: string; text: string }[] | null; changes: Change[] | null; files: Link[] | null;
-}
-interface RowsPage {
-  columns: string[]; key: number; rows: RowResult[] | null; more: boolean; counts: Partial<Record<string, number>>;
-  waiting: number; duplicates: number; edits: number; isDryRun: boolean; wasIdle: boolean; canRetry: boolean; canUndo: boolean; canRepeat: boolean;
-}
-interface NextStep {
-  job: number; step: 'apply' | 'rest' | 'retry' | 'duplicates' | 'edits' | 'anyway' | 'arrived' | 'lost' | 'lookup' | 'undo' | 'afresh';
-  line?: number; lookup?: string; url?: string;
-}
 
 /** The answer to a request for a job, which has not started if values are missing. */
 interface Started { missing?: string[] | null }
@@ -65,7 +45,6 @@ interface Jobs {
   'runs/replay': [{ name: string; secrets?: Record<string, string> }, Started];
   'tests': [{ path: string; url: string; frozen: boolean; retries: number; secrets?: Record<string, string> }, Started];
   'record': [{ url: string; folder: string }, Started];
-  'sheet/fill': [SheetChoice & { url: string; task: string; key: string; group: string; retry: boolean; dryRun: boolean; trial: boolean; byHand: boolean }, Started];
 }
 
 /** Each path below api/, with its request and its answer. */
@@ -85,7 +64,4 @@ interface Calls extends Jobs {
   'runs': [{ search: string; before: string }, { runs: PastRun[] | null; more: boolean }];
   'runs/delete': [{ name: string }, unknown];
   'folder': [{ path: string }, { path: string; parent: string; items: { name: string; path: string; isFile: boolean }[] | null }];
-  'sheet/read': [SheetChoice, Preview];
-  'sheet/rows': [{ job: number; status: string; from: number }, RowsPage];
-  'sheet/next': [NextStep, unknown];
 }

@@ -1,4 +1,4 @@
-// The elements of web/index.html, and what web/dom.js takes.
+// The elements of views/, and what web/dom.js takes.
 
 type FormOf<Fields> = HTMLFormElement & { readonly elements: Fields };
 
@@ -13,9 +13,6 @@ interface ElementsByID {
   'record-statement': HTMLInputElement;
   'report-back': HTMLAnchorElement;
   'runs-search': HTMLInputElement;
-  'sheet-file': HTMLInputElement;
-  'sheet-form': FormOf<{ key: HTMLSelectElement; group: HTMLSelectElement; byHand: HTMLInputElement }>;
-  'sheet-options': FormOf<{ sheet: HTMLSelectElement; encoding: HTMLSelectElement }>;
   'stage-address': HTMLInputElement;
   'stage-frame': HTMLImageElement;
   'stage-input': HTMLTextAreaElement;

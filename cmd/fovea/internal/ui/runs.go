@@ -37,6 +37,8 @@ type runsPage struct {
 // pastRun has no Status if it is the report of many runs, such as tests.
 type pastRun struct {
 	Name    string         `json:"name"`
+	Kind    kind           `json:"kind"`
+	Folder  string         `json:"folder"`
 	Task    string         `json:"task"`
 	URL     string         `json:"url"`
 	Status  history.Status `json:"status"`

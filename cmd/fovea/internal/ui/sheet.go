@@ -21,6 +21,14 @@ const (
 	previewRows  = 20
 )
 
+func (s *Server) routeSheets(mux *http.ServeMux) {
+	mux.HandleFunc("POST /api/sheet/upload", s.uploadSheet)
+	mux.Handle("POST /api/sheet/read", call(s.previewSheet))
+	mux.Handle("POST /api/sheet/fill", order(s.startFill))
+	mux.Handle("POST /api/sheet/rows", call(s.listRows))
+	mux.Handle("POST /api/sheet/next", order(s.continueFill))
+}
+
 // sheetPath is where a dropped file is kept until fovea ends. It keeps its name, by which a fill
 // finds what was done of it before.
 func (s *Server) sheetPath(name string) (string, error) {

@@ -25,7 +25,7 @@ import (
 	"github.com/fovea-agent/fovea/history"
 )
 
-//go:embed web
+//go:embed web views
 var web embed.FS
 
 // Options are what the command line gives the page.
@@ -135,10 +135,10 @@ func (s *Server) serve(ctx context.Context, only func() error) error {
 // routes are the paths below the token.
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
-	page := template.Must(template.ParseFS(web, "web/index.html"))
+	page := template.Must(template.ParseFS(web, "views/*.html"))
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		_ = page.Execute(w, struct{ Root, Theme string }{"/" + s.token, s.account.theme()}) // Only a reader that has left fails it.
+		_ = page.ExecuteTemplate(w, "index.html", struct{ Root, Theme string }{"/" + s.token, s.account.theme()}) // Only a reader that has left fails it.
 	})
 	mux.HandleFunc("GET /web/{name}", serveAsset)
 	mux.HandleFunc("GET /events", s.stateStore.serveEvents)
@@ -166,11 +166,7 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("POST /api/runs/delete", order(s.deleteRun))
 	mux.Handle("POST /api/folder", call(listFolder))
 	mux.Handle("POST /api/tests", call(s.startTests))
-	mux.HandleFunc("POST /api/sheet/upload", s.uploadSheet)
-	mux.Handle("POST /api/sheet/read", call(s.previewSheet))
-	mux.Handle("POST /api/sheet/fill", order(s.startFill))
-	mux.Handle("POST /api/sheet/rows", call(s.listRows))
-	mux.Handle("POST /api/sheet/next", order(s.continueFill))
+	s.routeSheets(mux)
 	return mux
 }
 
