@@ -6,6 +6,8 @@ project_name: fovea
 before:
   hooks:
     - sh scripts/licenses.sh bin/THIRD_PARTY_LICENSES
+    - rm -rf bin/manual
+    - sh scripts/manual.sh bin/manual
 
 builds:
   - main: ./cmd/fovea
@@ -27,8 +29,8 @@ archives:
       - goos: windows
         formats: [zip]
     files:
-      - LICENSE
-      - README.md
+      - src: bin/manual
+        dst: .
       - src: bin/THIRD_PARTY_LICENSES
         strip_parent: true
 

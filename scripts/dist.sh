@@ -15,7 +15,7 @@ stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 trap 'exit 130' INT TERM
 mkdir "$stage/dist"
-cp LICENSE README.md "$stage"
+sh scripts/manual.sh "$stage"
 sh scripts/licenses.sh "$stage/THIRD_PARTY_LICENSES"
 
 for target in "$@"; do
@@ -29,9 +29,9 @@ for target in "$@"; do
 	(
 		cd "$stage"
 		name=dist/fovea_${version}_${os}_$arch
-		set -- "$binary" LICENSE README.md THIRD_PARTY_LICENSES
+		set -- "$binary" LICENSE README.md CHANGELOG.md docs THIRD_PARTY_LICENSES
 		if [ "$os" = windows ]; then
-			zip -qX "$name.zip" "$@"
+			zip -qrX "$name.zip" "$@"
 		else
 			COPYFILE_DISABLE=1 tar -czf "$name.tar.gz" "$@" # macOS would add ._ files.
 		fi
