@@ -22,7 +22,8 @@ func (a *app) calibrateCommand() *cobra.Command {
 		Long: `Show the model generated screens with known targets, in about 15 calls. This finds its coordinate
 system, any scaling by its provider, and the overlay under which it points best. Later runs with
 the same model and endpoint use the saved profile.`,
-		Example: "  fovea calibrate --base-url http://localhost:11434/v1 --model qwen3-vl",
+		Example:     "  fovea calibrate --base-url http://localhost:11434/v1 --model qwen3-vl",
+		Annotations: map[string]string{ownFlags: "model base-url real-model viewport", withoutKey: "give the --base-url of a local server"},
 	}, a.calibrate, "model", "real-model", "base-url", "api", "key-command", "effort", "model-timeout", "prices", "viewport")
 }
 

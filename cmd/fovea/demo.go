@@ -35,7 +35,8 @@ browser. Both ways, fovea then checks what the site received.
 
 With --serve, the site only stays up until Ctrl-C, at ` + demoAddress + ` or --listen, and the
 folder ` + demoFolder + ` gets a sample test and sheet to try on it.`,
-		Example: "  fovea demo\n  fovea demo --serve",
+		Example:     "  fovea demo\n  fovea demo --serve",
+		Annotations: map[string]string{ownFlags: "serve listen headless out", withoutKey: "recorded decisions are played, and --serve asks no model"},
 	}
 	command.Flags().BoolVar(&serves, "serve", false, "keep the site up, with a sample test and sheet")
 	return a.wire(command, func(ctx context.Context, config agent.Config, _ []string) (outcome, error) {

@@ -22,6 +22,8 @@ func (a *app) doctorCommand() *cobra.Command {
 		Short: "Check Chrome, the key and the model",
 		Long: `Check that Chrome starts and takes a picture, and that the endpoint, the key, structured output
 and vision work, with one request like a run's. Each failure comes with its cure.`,
+		Example:     "  fovea doctor\n  fovea doctor --base-url http://localhost:11434 --model qwen3-vl",
+		Annotations: map[string]string{ownFlags: "chrome model base-url", withoutKey: "it checks Chrome, and says that the key is missing"},
 	}, a.doctor, settings.Model, settings.Browser, "schema")
 }
 

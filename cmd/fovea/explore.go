@@ -31,6 +31,7 @@ The exit code is 1 if there are findings.`, explore.DefaultMaxCalls, explore.Def
 		Example: `  fovea explore --url http://localhost:3000
   fovea explore --url https://staging.example.com --allow cdn.example.com --max-cost 0.50 --out explored
   fovea explore --url http://localhost:3000 --task "invoices and payments" --workers 2`,
+		Annotations: map[string]string{ownFlags: "url task secret allow yes workers max-steps max-cost out", withoutKey: byCaller},
 	}, a.explore, settings.Task, "task", "workers", settings.Model, "chrome", "viewport", "zoom", "device", "locale", "geolocation", "insecure", "proxy",
 		settings.Pictures, settings.Limits, "secret", "allow", "yes", "out")
 }

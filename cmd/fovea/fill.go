@@ -28,12 +28,14 @@ func (a *app) fillCommand() *cobra.Command {
 		Short: "Enter each row of a spreadsheet into a form",
 		Long: `Enter each row of a CSV, TSV or xlsx file into a form. The model does the first row, and the
 rest are replayed with their own values. The same command resumes where it stopped, and sends
-no row twice. A window shows only with --headless=false.
-
-With --model person there is no model and no key: you enter the first row by hand, in a window.`,
+no row twice. A window shows only with --headless=false.`,
 		Example: `  fovea fill people.xlsx --url https://example.com/new --task "register each person" --dry-run
   fovea fill people.csv --url https://example.com/new --task "register each person" --key Email
   fovea fill people.csv --url https://example.com/new --model person`,
+		Annotations: map[string]string{
+			ownFlags:   "url task dry-run rows key sheet dates retry secret yes model out",
+			withoutKey: "add --model person: you enter the first row by hand, in a window.\nOr " + byCaller,
+		},
 		Args: takes(cobra.ExactArgs(1), "give one CSV, TSV or xlsx file; the task goes after --task, in quotes"),
 	}, a.fill, settings.Task, settings.Sheet, settings.Rows, settings.Many, settings.Model, settings.Browser,
 		settings.Pictures, settings.Limits, settings.Guards, "out", "listen")

@@ -18,7 +18,8 @@ func (a *app) loginCommand() *cobra.Command {
 		Short: "Sign in by hand, for later runs with the same --profile",
 		Long: `Open a window on a profile, so that you can sign in by hand. Nothing automates that Chrome. Quit
 it or press Enter when you are done; runs with the same --profile start signed in.`,
-		Example: "  fovea login --profile work --url https://example.com/login",
+		Example:     "  fovea login --profile work --url https://example.com/login",
+		Annotations: map[string]string{ownFlags: "profile url chrome"},
 	}, a.login, "url", "chrome", "viewport", "zoom", "device", "locale", "proxy", "profile")
 }
 

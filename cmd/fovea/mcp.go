@@ -19,6 +19,7 @@ func (a *app) mcpCommand() *cobra.Command {
 and run_task, which alone needs a key. Chrome starts on first use, and ends when stdin closes.`,
 		Example: `  fovea mcp --headless
   fovea mcp --url http://localhost:3000 --secret PASSWORD`,
+		Annotations: map[string]string{ownFlags: "url headless secret allow file yes profile out", withoutKey: "every tool but run_task works"},
 	}, a.serveMCP, settings.Groups...)
 }
 

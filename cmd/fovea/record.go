@@ -24,7 +24,8 @@ passes "fovea test --frozen". A password that you type becomes a secret, and is 
 Nothing is overwritten. With --headless, or with no display, the window's address is printed.`,
 		Example: `  fovea record --url http://localhost:3000
   fovea record --url http://localhost:3000/login tests/login.yaml`,
-		Args: takes(cobra.MaximumNArgs(1), "give at most one file to write; the page goes after --url"),
+		Annotations: map[string]string{ownFlags: "url secret viewport headless"},
+		Args:        takes(cobra.MaximumNArgs(1), "give at most one file to write; the page goes after --url"),
 	}, a.record, "url", "headless", "listen", "chrome", "viewport", "insecure", "proxy", "secret", "allow", "keys")
 }
 

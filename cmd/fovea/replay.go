@@ -19,6 +19,10 @@ Where the screen no longer fits, the model takes over, and the recording in RUN 
 Only that needs a key. Secrets, files and consent are given again, as for the run itself.`,
 		Example: `  fovea replay runs/order
   fovea replay runs/order --url http://localhost:4000 --secret PASSWORD`,
+		Annotations: map[string]string{
+			ownFlags:   "url secret file yes out headless json",
+			withoutKey: "it replays all the same, and stops where the page no longer fits",
+		},
 		Args: oneRunFolder,
 	}
 	return a.wire(command, func(ctx context.Context, config agent.Config, args []string) (outcome, error) {

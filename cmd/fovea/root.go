@@ -22,10 +22,11 @@ func (a *app) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	var showVersion bool
 	root := &cobra.Command{
-		Use:  "fovea",
-		Long: "fovea does a task in Chrome as a person does: it looks at the screen, and uses the\nmouse and keyboard.",
+		Use:   "fovea",
+		Short: "fovea does a task in Chrome as a person does: it looks at the screen, and uses the mouse and keyboard",
 		Example: `  fovea demo
-  fovea run "find the opening hours" --url https://example.com`,
+  fovea run "find the opening hours" --url https://example.com
+  fovea --version`,
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
@@ -45,7 +46,7 @@ func (a *app) rootCommand() *cobra.Command {
 	a.settings.Attach(root.Flags())
 	root.Flags().BoolVar(&showVersion, "version", false, "print the version")
 	root.SetFlagErrorFunc(explainFlagError)
-	root.SetUsageFunc(printUsage)
+	root.SetHelpFunc(printHelp)
 	root.SetHelpCommand(a.helpCommand())
 	root.AddCommand(
 		a.runCommand(), a.demoCommand(), a.initCommand(), a.replayCommand(), a.testCommand(), a.recordCommand(), a.exploreCommand(),

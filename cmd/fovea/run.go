@@ -19,10 +19,11 @@ func (a *app) runCommand() *cobra.Command {
 		Use:   "run TASK",
 		Short: "Do a task in Chrome",
 		Long: `Do a task in a fresh Chrome, from screenshots alone. The answer goes to stdout, and progress
-to stderr. The model's key comes from OPENAI_API_KEY or FOVEA_API_KEY.`,
+to stderr.`,
 		Example: `  fovea run "find the opening hours" --url https://example.com
   fovea run "log in as admin with {{PASSWORD}}" --url https://example.com --secret PASSWORD`,
-		Args: takes(cobra.ExactArgs(1), "give one task, in quotes, such as: fovea run \"find the opening hours\""),
+		Annotations: map[string]string{ownFlags: "url secret allow file yes out schema model max-steps headless json", withoutKey: byCaller},
+		Args:        takes(cobra.ExactArgs(1), "give one task, in quotes, such as: fovea run \"find the opening hours\""),
 	}, a.run, settings.Groups...)
 }
 

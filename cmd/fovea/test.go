@@ -34,6 +34,10 @@ files' url, and a window shows only with --headless=false.
         - check: the cart badge shows 1`,
 		Example: `  fovea test shop.yaml
   fovea test tests --frozen --workers 4 --junit results.xml`,
+		Annotations: map[string]string{
+			ownFlags:   "url frozen name tag secret retries workers junit out",
+			withoutKey: "--frozen replays what is recorded, and \"fovea record\" records a test by hand.\nOr " + byCaller,
+		},
 		Args: takes(cobra.MinimumNArgs(1), "give a test file, or a folder of them"),
 	}, a.test, settings.Task, settings.Tests, settings.Many, settings.Model, settings.Pictures, settings.Limits,
 		"chrome", "viewport", "zoom", "device", "locale", "geolocation", "insecure", "proxy", "cdp", "secret", "allow", "file", "out")

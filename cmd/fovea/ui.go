@@ -22,6 +22,10 @@ and look through past runs. Closing it ends fovea. With --headless, or with no d
 page's address is printed instead. The flags hold for every run that is started there.`,
 		Example: `  fovea ui
   fovea ui --headless --listen 127.0.0.1:7000`,
+		Annotations: map[string]string{
+			ownFlags:   "listen headless profile",
+			withoutKey: "it records and replays tests, and fills a form from a row that you enter",
+		},
 	}, a.ui, "listen", "hint", settings.Model, settings.Pictures, settings.Limits, settings.Guards,
 		"chrome", "viewport", "zoom", "device", "locale", "geolocation", "insecure", "proxy", "profile", "verify")
 }

@@ -22,6 +22,7 @@ func TestBadInputExitsWithTwoAndACureBeforeAnyRun(t *testing.T) {
 		"rnu task --url x":                    "did you mean run?",
 		"rnu":                                 "did you mean run?",
 		"help nothing":                        "fovea --help",
+		"help flags rnu":                      "did you mean run?",
 		"--headless":                          "no command",
 		"demo now":                            "flags only",
 		"report":                              "run folder",
@@ -61,7 +62,8 @@ func TestEveryCommandTakesHeadlessAndJSON(t *testing.T) {
 	u := newUser(t)
 	for _, command := range []string{"run", "demo", "report", "doctor", "calibrate", "login"} {
 		help := u.run(exitSuccess, command, "--headless", "--json", "--help").stdout.String()
-		wantWords(t, help, "fovea "+command, "Browser:\n", "--headless", "Output:\n", "--json")
+		wantWords(t, help, "fovea "+command)
+		wantWords(t, u.run(exitSuccess, "help", "flags", command).stdout.String(), "Browser:\n", "--headless", "Output:\n", "--json")
 	}
 	wantWords(t, u.run(exitSuccess, "--version").stdout.String(), "fovea ")
 	u.run(exitSuccess, "--version", "--headless", "--json").result(history.Success)

@@ -90,7 +90,7 @@ func (s *Settings) declare() {
 	add("shard I/N", userOnly, into(&s.batch.Shard, shard.Parse), "do only part I of N, such as 2/4", "")
 
 	group = Model
-	add("model NAME", filesToo, into(&m.Model, verbatim), "a vision model, an Azure deployment, or caller", model.DefaultModel)
+	add("model NAME", filesToo, into(&m.Model, verbatim), "a vision model, an Azure deployment, caller, or for fill person", model.DefaultModel)
 	add("real-model NAME", filesToo, into(&m.RealModel, verbatim), "the model behind a deployment or an alias, for its profile and prices", "--model")
 	add("base-url URL", filesToo, into(&m.BaseURL, endpointURL), "the provider's endpoint", model.DefaultBaseURL)
 	add("api API", filesToo, into(&m.API, oneOf[string]("responses", "chat", "messages")), "responses, chat or messages", "by endpoint")

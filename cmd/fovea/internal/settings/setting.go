@@ -48,26 +48,42 @@ func (s *setting) addFlag(flags *pflag.FlagSet) {
 	}
 }
 
-// Help lists the settings that were attached to flags, under the headings of their groups.
+// Help lists flags under the headings of their groups. One that is no setting is its command's own.
 func Help(flags *pflag.FlagSet) string {
 	var help strings.Builder
-	var group string
+	var heading string
 	flags.VisitAll(func(flag *pflag.Flag) {
-		s, ok := flag.Value.(*setting)
-		if !ok {
-			return
-		}
-		if s.group != group {
+		group := "Its own"
+		if s, ok := flag.Value.(*setting); ok {
 			group = s.group
-			fmt.Fprintf(&help, "\n%s:\n", group)
 		}
-		fmt.Fprintf(&help, "  --%-22s%s", s.name+" "+s.value, s.usage)
-		if s.fallback != "" {
-			fmt.Fprintf(&help, " (default: %s)", s.fallback)
+		if group != heading {
+			heading = group
+			fmt.Fprintf(&help, "\n%s:\n", heading)
 		}
-		help.WriteString("\n")
+		help.WriteString(Line(flag))
 	})
 	return help.String()
+}
+
+// Help lists every setting.
+func (s *Settings) Help() string {
+	flags := &pflag.FlagSet{}
+	for _, one := range s.all {
+		one.addFlag(flags)
+	}
+	return Help(flags)
+}
+
+// Line describes one flag.
+func Line(flag *pflag.Flag) string {
+	synopsis, usage := flag.Name, flag.Usage
+	if s, ok := flag.Value.(*setting); ok {
+		if synopsis += " " + s.value; s.fallback != "" {
+			usage += " (default: " + s.fallback + ")"
+		}
+	}
+	return fmt.Sprintf("  --%-22s%s\n", synopsis, usage)
 }
 
 func (s *setting) variable() string {

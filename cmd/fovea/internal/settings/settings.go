@@ -240,7 +240,7 @@ func (s *Settings) readYAML() error {
 		case strings.HasSuffix(textfile.Fold(e.name), "apikey"):
 			return fmt.Errorf("%s: keys do not go in this file, which is often committed; set %s in the environment or in %s", e.origin, foveaKey, dotenvFile)
 		case meant == "":
-			return fmt.Errorf("%s: no such setting; the keys are the flags that \"fovea run --help\" lists", e.origin)
+			return fmt.Errorf("%s: no such setting; the keys are the flags that \"fovea help flags\" lists", e.origin)
 		case textfile.Fold(meant) != textfile.Fold(e.name):
 			return fmt.Errorf("%s: no such setting; did you mean %s?", e.origin, meant)
 		case repeated:

@@ -169,7 +169,7 @@ func TestAnErrorNamesItsSourceAndCureButNoSecret(t *testing.T) {
 		"no assignment":    {sources{dotenv: "A=1\nhunter2\n"}, []string{".env, line 2", "NAME=value"}},
 		"open quote":       {sources{dotenv: "PASSWORD=\"hunter2\n"}, []string{".env, line 1: PASSWORD", "quote"}},
 		"misspelt key":     {sources{yaml: "\nmax-stesp: 3"}, []string{"fovea.yaml, line 2: max-stesp", "max-steps?"}},
-		"unknown key":      {sources{yaml: "password: hunter2"}, []string{"password", "--help"}},
+		"unknown key":      {sources{yaml: "password: hunter2"}, []string{"password", "help flags"}},
 		"repeated key":     {sources{yaml: "max-steps: 3\nmax_steps: 4"}, []string{"line 2", "line 1"}},
 		"key in YAML":      {sources{yaml: "api_key: hunter2"}, []string{"FOVEA_API_KEY", ".env"}},
 		"nested":           {sources{yaml: "model:\n  name: x"}, []string{"line 1: model", "nested"}},
