@@ -27,6 +27,10 @@ type (
 	RowResult = journal.RowResult
 	// Tally counts the rows of a folder by their status, over all its runs, and names its files.
 	Tally = journal.Tally
+	// Summary is a fill at a glance: its File, URL and Task, when it was Updated, and its Tally.
+	Summary = journal.Summary
+	// Copy is the Sheet that a fill's journal holds, with the Options by which it CanResume.
+	Copy = journal.Copy
 )
 
 // The statuses, as docs/resuming.md explains them.
@@ -52,6 +56,15 @@ func ParseResend(text string) (Resend, error) { return journal.ParseResend(text)
 
 // Holds reports whether dir is the folder of a fill.
 func Holds(dir string) bool { return journal.Holds(dir) }
+
+// Folders returns those of the fills in a state folder, apart from the ones that were only dry runs.
+func Folders(stateDir string) []string { return journal.Folders(stateDir) }
+
+// Summarize tells of the fill in dir, which may be running or have been killed. It seldom has to read the journal.
+func Summarize(dir string) (Summary, error) { return journal.Summarize(dir) }
+
+// ReadCopy returns the sheet of the fill in one of the Folders, whatever has become of its file.
+func ReadCopy(dir, stateDir string) (Copy, error) { return journal.ReadCopy(dir, stateDir) }
 
 // Rebuild writes the results and the report of the fill in dir again, from its journal alone.
 func Rebuild(dir string) (Tally, error) { return journal.Rebuild(dir) }

@@ -33,6 +33,8 @@ type Job struct {
 	OnProgress func(Progress)
 	// OnLearn is called in the same way when a row goes to the model, and says why it does.
 	OnLearn func(row sheet.Row, why string)
+	// OnBegin is called once, with the folder that the job has locked.
+	OnBegin func(dir string)
 
 	// findsOnly ends a row once its record has been found.
 	findsOnly bool

@@ -151,6 +151,9 @@ func begin(job Job) (_ *run, err error) {
 		_, _ = r.journal.Close() // Nothing has been added to it.
 		return nil, engine.BadInput(err)
 	}
+	if job.OnBegin != nil {
+		job.OnBegin(r.journal.Dir())
+	}
 	r.byVariety = r.columnsByVariety()
 	if job.Config.Person != nil {
 		r.job.Config.Person = &sharedPerson{Person: job.Config.Person, run: r}

@@ -141,7 +141,7 @@ func (s *settling) lookUp(ctx context.Context, how Settlement) error {
 		return nil
 	}
 	job := s.job
-	job.Task, job.Confirm, job.findsOnly = how.Lookup+lookupRules, nil, true
+	job.Task, job.Confirm, job.OnBegin, job.findsOnly = how.Lookup+lookupRules, nil, nil, true
 	job.Config.URL, job.Config.Out = cmp.Or(how.URL, job.Config.URL), filepath.Join(s.journal.Dir(), lookupDir)
 	if job.Ledger.Group != "" {
 		job.Ledger.Key = "" // A group is looked up by its first row.

@@ -111,6 +111,18 @@ const (
 // decimal point.
 func (r Row) IsNumber(column int) bool { return r.kind(column) == numberKind }
 
+// Restored returns the row with what a copy of its Cells lacks: how they were [Sheet.Written], if
+// otherwise, and the places for which IsNumber holds.
+func (r Row) Restored(written []string, numbers []int) Row {
+	r.written, r.kinds = written, make([]kind, len(r.Cells))
+	for column := range r.kinds {
+		if slices.Contains(numbers, column) {
+			r.kinds[column] = numberKind
+		}
+	}
+	return r
+}
+
 func (r Row) kind(column int) kind {
 	if column < len(r.kinds) {
 		return r.kinds[column]

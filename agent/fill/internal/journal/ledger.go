@@ -74,7 +74,7 @@ func (l *ledger) follow(j *logFile) error {
 		case r.Sheet != nil:
 			r.Sheet.Task = ""
 		case r.Row != nil:
-			r.Row.Hashes, r.Row.Cells, r.Row.Written = hashCells(r.Row.Cells), nil, nil
+			r.Row.Hashes, r.Row.Cells, r.Row.Written, r.Row.Numbers = hashCells(r.Row.Cells), nil, nil, nil
 		case r.Attempt != nil:
 			a := r.Attempt
 			r.Attempt = &attemptRecord{ID: a.ID, Turn: a.Turn, Time: a.Time, Status: a.Status, Collected: a.Collected}

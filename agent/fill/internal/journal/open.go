@@ -228,7 +228,7 @@ func (op *opening) describe(c *matching) (*sheetRecord, error) {
 		all.Write(text)
 	}
 	head.Content, head.Digest = fmt.Sprintf("%.12x", content.Sum(nil)), fmt.Sprintf("%.12x", all.Sum(nil))
-	head.Shard, head.Version = o.Shard.Index, 1
+	head.Shard, head.Version, head.Undoes, head.HasNumbers = o.Shard.Index, 1, s.Undoes, s.Workbook
 	if latest := op.past.latest; latest != nil {
 		if head.Version = latest.Version; latest.Digest != head.Digest {
 			head.Version++
@@ -321,11 +321,7 @@ func (op *opening) record(j *logFile, c *matching, head *sheetRecord) error {
 		}
 		j.add(record{Sheet: head})
 		for i, row := range op.sheet.Rows {
-			r := &rowRecord{ID: c.rows[i].id, Line: row.Line, Cells: row.Cells, marks: c.rows[i].marks}
-			if written := op.sheet.Written(row); !slices.Equal(written, row.Cells) {
-				r.Written = written
-			}
-			j.add(record{Row: r})
+			j.add(record{Row: copyOf(op.sheet, row, c.rows[i])})
 		}
 	}
 	for _, who := range c.rows {

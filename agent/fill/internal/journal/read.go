@@ -1,12 +1,14 @@
 package journal
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history/disk"
 )
 
@@ -30,18 +32,15 @@ type RowResult struct {
 
 // ReadResults gives each row of the results in dir, in the sheet's order. It takes no lock.
 func ReadResults(dir string, each func(RowResult)) error {
-	path := filepath.Join(dir, journalFile)
-	if !exists(path) {
-		path = filepath.Join(dir, dryJournalFile)
+	name := journalFile
+	if !exists(filepath.Join(dir, name)) {
+		name = dryJournalFile
 	}
-	j, err := openLog(path, dir, os.O_RDONLY, nil)
+	j, err := readLog(dir, name)
 	if err != nil {
 		return err
 	}
 	defer j.file.Close()
-	if j.sheet == nil {
-		return fmt.Errorf("the fill in %s ended before its first row; run it again", dir)
-	}
 	for r := range j.results(&err) {
 		each(RowResult{
 			Line: r.line, Cells: r.cells, Status: r.Status, Reason: r.Reason,
@@ -50,6 +49,15 @@ func ReadResults(dir string, each func(RowResult)) error {
 		})
 	}
 	return err
+}
+
+// readLog opens a journal that has a whole copy of its sheet. The caller closes its file.
+func readLog(dir, name string) (*logFile, error) {
+	j, err := openLog(filepath.Join(dir, name), dir, os.O_RDONLY, nil)
+	if err == nil && j.sheet == nil {
+		return nil, errors.Join(engine.BadInput(fmt.Errorf("the fill in %s ended before its first row; run it again", dir)), j.file.Close())
+	}
+	return j, err
 }
 
 // needs says what it takes to send a row that has these marks, and this as its own last attempt.

@@ -78,6 +78,9 @@ type sheetRecord struct {
 	Shard     int      `json:"shard"`
 	Shards    int      `json:"shards"`
 	Rows      int      `json:"rows"`
+	// Undoes is the Sheet's, and HasNumbers tells a workbook's copy whose rows have their Numbers. Neither is in Digest.
+	Undoes     string `json:"undoes,omitempty"`
+	HasNumbers bool   `json:"has_numbers,omitempty"`
 }
 
 func (s *sheetRecord) shard() shard.Shard { return shard.Shard{Index: s.Shard, Count: s.Shards} }
@@ -91,6 +94,8 @@ type rowRecord struct {
 	Hashes []cellHash `json:"hashes,omitempty"`
 	// Written is there if it differs from Cells.
 	Written []string `json:"written,omitempty"`
+	// Numbers are the places of the cells that a workbook stores as numbers.
+	Numbers []int `json:"numbers,omitempty"`
 	marks
 }
 

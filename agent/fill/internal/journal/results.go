@@ -14,7 +14,6 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
-	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/disk"
 	"github.com/fovea-agent/fovea/history/report"
 )
@@ -42,6 +41,14 @@ type Tally struct {
 	Undo string `json:"undo,omitempty"`
 	// Warnings tell of files that had to go by another name.
 	Warnings []string `json:"warnings,omitempty"`
+}
+
+func (t *Tally) add(status Status) {
+	t.Rows++
+	*t.counter(status)++
+	if !status.IsComplete() {
+		t.Unsaved++
+	}
 }
 
 func (t *Tally) counter(status Status) *int {
@@ -107,18 +114,14 @@ func openFinished(dir string) (*finished, error) {
 	if err != nil {
 		return nil, engine.BadInput(err)
 	}
-	path := filepath.Join(dir, journalFile)
-	if !exists(path) {
+	if !exists(filepath.Join(dir, journalFile)) {
 		return nil, engine.BadInput(fmt.Errorf("%s has no %s; give the folder of a fill that was no dry run", dir, journalFile))
 	}
 	held, err := lock(dir)
 	if err != nil {
 		return nil, err
 	}
-	j, err := openLog(path, dir, os.O_RDONLY, nil)
-	if err == nil && j.sheet == nil {
-		err = errors.Join(engine.BadInput(fmt.Errorf("the fill in %s ended before its first row; run it again", dir)), j.file.Close())
-	}
+	j, err := readLog(dir, journalFile)
 	if err != nil {
 		return nil, errors.Join(err, held.Close())
 	}
@@ -178,7 +181,7 @@ func (j *logFile) results(failure *error) iter.Seq[result] {
 func publish(j *logFile) (Tally, error) {
 	var t Tally
 	names := j.sheet.Columns
-	page := report.Sheet{Title: j.sheet.Task, Source: j.source(), URL: j.url, Updated: j.updated, ModelCalls: j.modelCalls, Usage: j.usage}
+	page := report.Sheet{Source: j.source(), URL: j.url, Updated: j.updated, ModelCalls: j.modelCalls, Usage: j.usage}
 	for _, status := range worstFirst {
 		page.Groups = append(page.Groups, report.RowGroup{Label: status.Label()})
 	}
@@ -187,15 +190,16 @@ func publish(j *logFile) (Tally, error) {
 	for r := range j.results(&err) {
 		columns.fit(r)
 		lastRun = cmp.Or(r.Run, lastRun)
-		t.Rows++
-		*t.counter(r.Status)++
+		t.add(r.Status)
 		page.Groups[slices.Index(worstFirst, r.Status)].Add(report.Row{
 			Line: r.line, Columns: names, Cells: r.cells, Reason: r.Reason, Collected: r.brought(), Picture: r.Picture, Run: r.Run, Step: r.Step,
 		})
 	}
-	if t.Unsaved = t.Rows - t.Saved - t.Unchanged - t.Done; err != nil {
+	if err != nil {
 		return t, err
 	}
+	page.Title = j.shownTask(lastRun)
+	j.keepSummary(t, page.Title)
 
 	header := columns.header()
 	var csvErr, workbookErr error
@@ -219,7 +223,6 @@ func publish(j *logFile) (Tally, error) {
 			page.Files = append(page.Files, filepath.Base(path))
 		}
 	}
-	page.Title = history.HidePasswords(filepath.Join(j.home, lastRun), page.Title)
 	t.Report, err = report.WriteSheet(j.home, page)
 	return t, errors.Join(csvErr, workbookErr, changesErr, err)
 }

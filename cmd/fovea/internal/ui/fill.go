@@ -137,6 +137,7 @@ func (j *job) fill(ctx context.Context, o fillOrder, config agent.Config) (resul
 		}
 		return j.confirm(ctx, plan, o.sheet.Undoes != "")
 	}
+	work.OnBegin = func(dir string) { j.update(func(s *state) { s.dir = dir }) }
 	work.OnLearn = func(row sheet.Row, why string) {
 		if o.given.OnLearn != nil {
 			o.given.OnLearn(row, why)

@@ -49,6 +49,8 @@ type filled struct {
 	result fill.Result
 	// wasIdle is set for a preview that earlier runs had left no row to try.
 	wasIdle bool
+	// isClosed is set for a past fill that can only be looked at.
+	isClosed bool
 }
 
 // ended returns the fill that the page shows, which the page names so that it acts on no other.
@@ -106,6 +108,7 @@ type rowsPage struct {
 	Edits      int                 `json:"edits"`
 	IsDryRun   bool                `json:"isDryRun"`
 	WasIdle    bool                `json:"wasIdle"`
+	IsClosed   bool                `json:"isClosed"`
 	CanRetry   bool                `json:"canRetry"`
 	CanUndo    bool                `json:"canUndo"`
 	CanRepeat  bool                `json:"canRepeat"`
@@ -131,7 +134,7 @@ func (s *Server) listRows(_ context.Context, r rowsRequest) (rowsPage, error) {
 	options, home := f.order.rows, filepath.Dir(f.result.Report)
 	page := rowsPage{
 		Columns: f.order.sheet.Columns, Key: f.order.naming(), Counts: map[fill.Status]int{},
-		IsDryRun: options.DryRun, WasIdle: f.wasIdle, CanUndo: f.canUndo(), CanRepeat: f.canRepeat(),
+		IsDryRun: options.DryRun, WasIdle: f.wasIdle, IsClosed: f.isClosed, CanUndo: f.canUndo(), CanRepeat: f.canRepeat(),
 	}
 	err = fill.ReadResults(home, func(row fill.RowResult) {
 		page.countUnsent(row)
@@ -204,7 +207,7 @@ func (s *Server) continueFill(ctx context.Context, r nextRequest) error {
 // next returns the order for a step. Of the last one it keeps only what tells the job and its rows apart.
 func (f *filled) next(r nextRequest) (o fillOrder, err error) {
 	last := f.order
-	o = fillOrder{title: last.title, sheet: last.sheet, task: last.task, url: last.url, rows: fill.Options{Key: last.rows.Key, Group: last.rows.Group}}
+	o = fillOrder{title: last.title, sheet: last.sheet, task: last.task, url: last.url, rows: fill.Options{Key: last.rows.Key, Group: last.rows.Group, Shard: last.rows.Shard}}
 	if r.Line != 0 {
 		at := slices.IndexFunc(o.sheet.Rows, func(row sheet.Row) bool { return row.Line == r.Line })
 		if at < 0 {
@@ -213,6 +216,8 @@ func (f *filled) next(r nextRequest) (o fillOrder, err error) {
 		o.rows.Rows, _ = fill.ParseRange(strconv.Itoa(o.sheet.Rows[at].Number)) // It is a number.
 	}
 	switch {
+	case f.isClosed:
+		return o, refuse("these results can only be looked at; drop their file on the window to go on")
 	case last.rows.DryRun != (r.Step == "apply"):
 		return o, refuse("a preview can only be applied, and nothing else can")
 	case r.Step == "apply":
@@ -236,7 +241,7 @@ func (f *filled) next(r nextRequest) (o fillOrder, err error) {
 			o.settlement.URL, err = startPage(r.URL)
 		}
 	case r.Step == "undo" && f.canUndo():
-		o.title = "Undo of " + o.title
+		o.title, o.rows.Shard = "Undo of "+o.title, fill.Shard{}
 		if o.sheet, err = sheet.Read(f.result.Undo, sheet.Options{}); err == nil && o.sheet.Column(o.rows.Group) < 0 {
 			o.rows.Group = ""
 		}

@@ -14,7 +14,7 @@ interface RowResult {
 }
 interface RowsPage {
   columns: string[]; key: number; rows: RowResult[] | null; more: boolean; counts: Partial<Record<string, number>>;
-  waiting: number; duplicates: number; edits: number; isDryRun: boolean; wasIdle: boolean; canRetry: boolean; canUndo: boolean; canRepeat: boolean;
+  waiting: number; duplicates: number; edits: number; isDryRun: boolean; wasIdle: boolean; isClosed: boolean; canRetry: boolean; canUndo: boolean; canRepeat: boolean;
 }
 interface NextStep {
   job: number; step: 'apply' | 'rest' | 'retry' | 'duplicates' | 'edits' | 'anyway' | 'arrived' | 'lost' | 'lookup' | 'undo' | 'afresh';
@@ -22,6 +22,7 @@ interface NextStep {
 }
 
 interface Jobs {
+  'sheet/open': [{ name: string }, Started];
   'sheet/fill': [SheetChoice & { url: string; task: string; key: string; group: string; retry: boolean; dryRun: boolean; trial: boolean; byHand: boolean }, Started];
 }
 interface Calls {

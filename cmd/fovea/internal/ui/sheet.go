@@ -25,6 +25,7 @@ func (s *Server) routeSheets(mux *http.ServeMux) {
 	mux.HandleFunc("POST /api/sheet/upload", s.uploadSheet)
 	mux.Handle("POST /api/sheet/read", call(s.previewSheet))
 	mux.Handle("POST /api/sheet/fill", order(s.startFill))
+	mux.Handle("POST /api/sheet/open", order(s.openFill))
 	mux.Handle("POST /api/sheet/rows", call(s.listRows))
 	mux.Handle("POST /api/sheet/next", order(s.continueFill))
 }

@@ -21,9 +21,10 @@ function stepButton(label, step, question) {
 const twice = 'The site may then have the same record twice.';
 
 /** @param {RowsPage} page */
-function steps({ counts, waiting, duplicates, edits, isDryRun, wasIdle, canRetry, canUndo, canRepeat }) {
+function steps({ counts, waiting, duplicates, edits, isDryRun, wasIdle, isClosed, canRetry, canUndo, canRepeat }) {
   /** @param {HTMLElement} button */
   const primary = (button) => Object.assign(button, { className: 'primary' });
+  if (isClosed) return [];
   if (wasIdle) return [primary(stepButton('Go to the results', { step: 'apply' }))];
   if (isDryRun) return [waiting && primary(stepButton(counts.change === waiting ? 'Apply these changes' : 'Send these rows', { step: 'apply' }))];
   /** @param {string} what @param {'duplicates' | 'edits'} step */
@@ -68,7 +69,7 @@ const fileLink = ({ label, file }) => el('a', { href: address(`output/${filePath
 
 // drawTable gives a row one line for each of its changes, and has only the columns that these rows fill.
 /** @param {RowsPage} page */
-function drawTable({ columns, key, rows: listed, isDryRun }) {
+function drawTable({ columns, key, rows: listed, isDryRun, isClosed }) {
   const rows = listed ?? [];
   const names = [...new Set(rows.flatMap((row) => row.values ?? []).map(({ name }) => name))];
   const hasChanges = rows.some((row) => row.changes);
@@ -84,7 +85,7 @@ function drawTable({ columns, key, rows: listed, isDryRun }) {
     /** @param {Child[]} children */
     const cell = (...children) => el('td', { rowSpan: more.length + 1 }, ...children);
     const others = row.cells.filter((text, i) => text && i !== key).join(' · ');
-    const buttons = isDryRun ? [] : rowSteps(row, row.cells[key]);
+    const buttons = isDryRun || isClosed ? [] : rowSteps(row, row.cells[key]);
     return el('tbody', {},
       el('tr', {},
         el('th', { scope: 'row', rowSpan: more.length + 1 }, String(row.line)),
