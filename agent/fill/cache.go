@@ -14,7 +14,6 @@ import (
 )
 
 const (
-	cacheFile   = "learned.json"
 	cacheFormat = 2
 	// Past these numbers, the recipe or pattern that was used least lately is forgotten.
 	mostRecipes  = 200

@@ -138,7 +138,7 @@ func begin(job Job) (_ *run, err error) {
 	if r.journal, err = journal.Open(cmp.Or(outFor(job), journal.DefaultDir(job.Sheet, options)), job.Sheet, options); err != nil {
 		return nil, err
 	}
-	if r.cache, err = openCache(filepath.Join(r.journal.Dir(), cacheFile), job.Task+job.Config.Hint, r.prepare); err == nil {
+	if r.cache, err = openCache(filepath.Join(r.journal.Dir(), journal.LearnedFile), job.Task+job.Config.Hint, r.prepare); err == nil {
 		r.fields, err = openFieldHistory(r.journal.Dir(), options.StateDir, options.URL)
 	}
 	if err == nil {

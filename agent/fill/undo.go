@@ -89,7 +89,7 @@ func (r *run) inherit() error {
 	if r.job.Sheet.Undoes == "" || len(r.cache.read().Recipes) > 0 {
 		return nil
 	}
-	earlier, err := openCache(filepath.Join(filepath.Dir(r.job.Sheet.Path), cacheFile), r.cache.read().Task, func(learned *recipe) error {
+	earlier, err := openCache(filepath.Join(filepath.Dir(r.job.Sheet.Path), journal.LearnedFile), r.cache.read().Task, func(learned *recipe) error {
 		learned.reverse(r.job.Sheet)
 		return r.prepare(learned)
 	})

@@ -118,6 +118,9 @@ type Client struct {
 	profile Profile
 }
 
+// ErrNoKey matches the error of New for a provider that needs a key and has none.
+var ErrNoKey = errors.New("no API key")
+
 // New checks config and loads the model's profile. It makes no connection.
 func New(config Config) (*Client, error) {
 	config.Model = cmp.Or(strings.TrimSpace(config.Model), DefaultModel)
@@ -142,8 +145,8 @@ func New(config Config) (*Client, error) {
 	}
 	provider := providerAt(base, builtIn.traits)
 	if provider.hosted() && config.Key == "" && config.FetchKey == nil {
-		return nil, fmt.Errorf("no API key for %s: set %s in the environment or in .env, or give the --base-url of a local server",
-			provider.name, config.KeySetting)
+		return nil, fmt.Errorf("%w for %s: set %s in the environment or in .env, or give the --base-url of a local server",
+			ErrNoKey, provider.name, config.KeySetting)
 	}
 	first := provider.dialectFor(builtIn.traits, config)
 	profile, err := config.loadProfile(builtIn.within(provider, first))

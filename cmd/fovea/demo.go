@@ -34,9 +34,9 @@ Without either, decisions recorded from a model's run are played through the sam
 browser. Both ways, fovea then checks what the site received.
 
 With --serve, the site only stays up until Ctrl-C, at ` + demoAddress + ` or --listen, and the
-folder ` + demoFolder + ` gets a sample test and sheet to try on it.`,
+folder ` + demoFolder + ` gets a sample test and sheet, both recorded already, to try on it.`,
 		Example:     "  fovea demo\n  fovea demo --serve",
-		Annotations: map[string]string{ownFlags: "serve listen headless out", withoutKey: "recorded decisions are played, and --serve asks no model"},
+		Annotations: map[string]string{ownFlags: "serve headless out", withoutKey: "recorded decisions are played, and --serve asks no model"},
 	}
 	command.Flags().BoolVar(&serves, "serve", false, "keep the site up, with a sample test and sheet")
 	return a.wire(command, func(ctx context.Context, config agent.Config, _ []string) (outcome, error) {
@@ -57,10 +57,12 @@ Try next:
   fovea ui              opens the window`
 	// withDemoSite takes the site's address.
 	withDemoSite = `
-The site is up until Ctrl-C. In another terminal, in this folder, try with no key:
+The site is up until Ctrl-C. In another terminal, in this folder, replay a test and a fill with no key:
   fovea test fovea-demo/cabins.yaml --frozen --url %[1]s
+  fovea fill fovea-demo/guests.csv --url %[1]s/cabins/heron-lodge --task "book for each guest" --out fovea-demo/bookings
+Or show fovea your own, in a window:
   fovea record fovea-demo/mine.yaml --url %[1]s
-  fovea fill fovea-demo/guests.csv --url %[1]s/cabins/heron-lodge --task "book for each guest" --model person
+  fovea fill fovea-demo/guests.csv --url %[1]s/cabins/reed-hut --model person
 With a key, or with --model caller for a coding agent:
   fovea run "find the cheapest cabin that has a canoe" --url %[1]s
 `

@@ -114,10 +114,15 @@ func helpOf(command *cobra.Command) string {
 	if command.Long != "" {
 		text.WriteString("\n" + strings.TrimSpace(command.Long) + "\n")
 	}
+	return text.String() + "\n" + keyAdvice(command) + "\n"
+}
+
+// keyAdvice says how to give a command a key, or go without.
+func keyAdvice(command *cobra.Command) string {
 	if way := command.Annotations[withoutKey]; way != "" {
-		return text.String() + "\nTo give a key, set OPENAI_API_KEY; \"fovea help key\" has the other providers.\nWith no key, " + way + ".\n"
+		return "To give a key, set OPENAI_API_KEY; \"fovea help key\" has the other providers.\nWith no key, " + way + "."
 	}
-	return text.String() + "\nIt needs no key.\n"
+	return "It needs no key."
 }
 
 // flagsOf returns the flags that a command's help shows, and how many more it takes.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,7 +16,16 @@ import (
 	"github.com/fovea-agent/fovea/cmd/fovea/internal/scaffold"
 )
 
-const usualSite = "http://localhost:3000"
+const (
+	usualSite = "http://localhost:3000"
+	// afterInit takes the sample test, the site's address, and a path for another test.
+	afterInit = `
+Start the site, and then ask your coding agent to test it with fovea. Or:
+  with a key:   fovea test %s
+  with no key:  fovea record --url %q %s
+The workflow fails until each test in that folder is recorded, so delete the sample if you do not use it.
+`
+)
 
 func (a *app) initCommand() *cobra.Command {
 	return a.wire(&cobra.Command{
@@ -40,7 +50,7 @@ func (a *app) init(_ context.Context, config agent.Config, args []string) (outco
 	if len(files) == 0 {
 		return nil, err
 	}
-	return initOutcome{verdictOf(err), files}, err
+	return initOutcome{verdictOf(err), files, address}, err
 }
 
 // installable returns a version that go install can fetch.
@@ -54,12 +64,13 @@ func installable(version string) string {
 type initOutcome struct {
 	verdict
 	Files []scaffold.File `json:"files"`
+	site  string
 }
 
 func (o initOutcome) text() string {
 	text := describeFiles(o.Files)
 	if o.succeeded() {
-		text += "\nNext, ask your coding agent to test the site with fovea. Or, with a key: fovea test " + o.Files[0].Path + "\n"
+		text += fmt.Sprintf(afterInit, o.Files[0].Path, o.site, filepath.Join(filepath.Dir(o.Files[0].Path), "mine.yaml"))
 	}
 	return guard.Inert(text)
 }

@@ -43,7 +43,7 @@ func TestInitLeavesATestThatCanBeRecordedAndOverwritesNothing(t *testing.T) {
 	}
 }
 
-func TestTheServedDemoPassesItsSampleTestWithNoKey(t *testing.T) {
+func TestTheServedDemoPassesItsSampleTestAndFillsItsSheetWithNoKey(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	wantWords(t, u.run(exitBadInput, "demo", "--serve", "--listen", "0.0.0.0:0").stderr.String(), "loopback")
@@ -52,10 +52,15 @@ func TestTheServedDemoPassesItsSampleTestWithNoKey(t *testing.T) {
 	stdout, err := server.StdoutPipe()
 	must(t, err)
 	must(t, server.Start())
-	_, err = bufio.NewReader(stdout).ReadString('\n')
+	origin, err := bufio.NewReader(stdout).ReadString('\n')
 	must(t, err)
+	origin = strings.TrimSpace(origin)
 	wantWords(t, u.run(exitSuccess, "test", "fovea-demo/cabins.yaml", "--frozen").stdout.String(), "1 passed")
+	fill := []string{"fill", "fovea-demo/guests.csv", "--url", origin + "/cabins/heron-lodge", "--task", "book for each guest"}
+	wantWords(t, u.run(exitBadInput, fill...).stderr.String(), "With no key, add --model person")
+	wantWords(t, u.run(exitSuccess, append(fill, "--out", "fovea-demo/bookings")...).stdout.String(), "5 saved")
 	must(t, server.Process.Kill())
 	_ = server.Wait() // It was killed.
-	wantWords(t, server.stderr.String(), "The site received: Heron Lodge, 3 nights with firewood")
+	wantWords(t, server.stderr.String(), "The site received: Heron Lodge, 3 nights with firewood", "Guest Five",
+		strings.Join(fill[:5], " ")+` "book for each guest" --out fovea-demo/bookings`)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/remote"
 	"github.com/fovea-agent/fovea/agent/textfile"
 	"github.com/fovea-agent/fovea/history"
@@ -81,6 +82,9 @@ func (a *app) wire(command *cobra.Command, do work, settingNames ...string) *cob
 			return usageError(command, "--model %s is for fill; to make a test by hand, use fovea record", history.ByHand)
 		}
 		a.outcome, err = do(command.Context(), config, args)
+		if errors.Is(err, model.ErrNoKey) {
+			a.advice = keyAdvice(command)
+		}
 		return err
 	}
 	return command

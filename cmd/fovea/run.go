@@ -19,7 +19,7 @@ func (a *app) runCommand() *cobra.Command {
 		Use:   "run TASK",
 		Short: "Do a task in Chrome",
 		Long: `Do a task in a fresh Chrome, from screenshots alone. The answer goes to stdout, and progress
-to stderr.`,
+to stderr. Without --url, the model picks the start page.`,
 		Example: `  fovea run "find the opening hours" --url https://example.com
   fovea run "log in as admin with {{PASSWORD}}" --url https://example.com --secret PASSWORD`,
 		Annotations: map[string]string{ownFlags: "url secret allow file yes out schema model max-steps headless json", withoutKey: byCaller},

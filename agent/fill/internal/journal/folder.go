@@ -17,7 +17,10 @@ import (
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 )
 
-// The names inside a journal's folder.
+// LearnedFile holds what a fill has learned of its form, beside its journal.
+const LearnedFile = "learned.json"
+
+// The other names inside a journal's folder.
 const (
 	journalFile  = "journal.jsonl"
 	lockFile     = ".lock"
@@ -96,9 +99,11 @@ func claim(dir string) (*flock.Flock, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, engine.BadInput(fmt.Errorf("cannot create the folder for the results: %w; choose another with --out", err))
 	}
-	// A fresh volume has a lost+found, and a file manager leaves hidden files.
+	// A fresh volume has a lost+found, and a file manager leaves hidden files. What another fill has learned is a start.
 	entries, err := os.ReadDir(dir)
-	isOccupied := slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name()[0] != '.' && e.Name() != "lost+found" })
+	isOccupied := slices.ContainsFunc(entries, func(e os.DirEntry) bool {
+		return e.Name()[0] != '.' && e.Name() != "lost+found" && e.Name() != LearnedFile
+	})
 	if err == nil && isOccupied && !Holds(dir) {
 		err = fmt.Errorf("%s holds other files, and no %s of a fill; give --out a new or empty folder", dir, journalFile)
 	}

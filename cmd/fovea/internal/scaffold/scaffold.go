@@ -39,10 +39,11 @@ func Project(dir string, values Values) ([]File, error) {
 	})
 }
 
-// Demo writes a test with its recordings, and a sheet, for the demo site.
+// Demo writes a test with its recordings, and a sheet with what a fill has learned of its form, for the demo site.
 func Demo(dir string, values Values) ([]File, error) {
 	return write(dir, values, [][2]string{
 		{"demo/cabins.yaml.tmpl", "cabins.yaml"}, {"demo/cabins.fovea", "cabins.fovea"}, {"demo/guests.csv", "guests.csv"},
+		{"demo/learned.json.tmpl", "bookings/learned.json"},
 	})
 }
 

@@ -56,7 +56,7 @@ func (s *Settings) declare() {
 	}
 
 	group = Task
-	add("url URL", filesToo, into(&c.URL, verbatim), "the start page; without one, run lets the model pick it", "")
+	add("url URL", filesToo, into(&c.URL, verbatim), "the start page", "")
 	add("hint FILE", userOnly, into(&c.Hint, textfile.Read), "standing notes about the site, for the model", "")
 
 	f := &s.fill
