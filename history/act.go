@@ -3,6 +3,7 @@ package history
 import (
 	"encoding/json"
 	"image"
+	"regexp"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/place"
@@ -51,6 +52,26 @@ type Reading struct {
 	// From is nil for a value that an action has read under that name.
 	From *place.Source `json:"from,omitempty"`
 }
+
+const checkText = "check"
+
+// Check returns the Act of a verdict on a statement.
+func Check(holds bool, evidence []image.Rectangle) Act {
+	act := Act{Action: json.RawMessage(`{"type":"check"}`), Text: checkText, Outcome: Performed, Boxes: evidence}
+	if !holds {
+		act.Outcome, act.Error = Refused, "it does not hold"
+	}
+	return act
+}
+
+// IsCheck reports whether the Act is a Check, and so nothing that could be done again.
+func (a Act) IsCheck() bool { return a.Text == checkText }
+
+// forDecider matches what a refusal adds for whoever chose the action: that it was not done, and advice in the terms of a reply.
+var forDecider = regexp.MustCompile("^not done: |; [^;]*(?:`|x and y)[^;]*$")
+
+// Cause is the Error in words for people.
+func (a Act) Cause() string { return forDecider.ReplaceAllString(a.Error, "") }
 
 // Sentence is the action in words for people, with its targets' names where they are known. Unlike
 // Text it holds the page's words, so it is never for a model.

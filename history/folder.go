@@ -204,6 +204,13 @@ func (f *Folder) Retitle(task string) {
 	f.run.Task = task
 }
 
+// NoteEnd sets the End that Finish will record.
+func (f *Folder) NoteEnd(end End) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.run.End = end
+}
+
 // Finish records how the run ended, and closes the folder.
 func (f *Folder) Finish(result Result) error {
 	f.mu.Lock()

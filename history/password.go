@@ -72,7 +72,7 @@ func (r *Record) WithoutPasswords() (*Record, error) {
 	shared := &Record{Run: r.Run, Items: h.items(r.Items), Last: h.step(r.Last), hider: h}
 	shared.Setup.Secrets = slices.Concat(r.Setup.Secrets, h.Names())
 	shared.Data, shared.Collected = h.RedactJSON(r.Data), h.texts(r.Collected)
-	h.hide(&shared.Task, &shared.URL, &shared.Reason, &shared.Answer)
+	h.hide(&shared.Task, &shared.URL, &shared.Reason, &shared.Answer, &shared.End.Handover)
 	return shared, nil
 }
 
@@ -118,6 +118,7 @@ func (h *hider) items(all []Item) []Item {
 func (h *hider) step(s Step) Step {
 	h.hide(&s.Task, &s.URL, &s.Title, &s.Rationale, &s.Reasoning, &s.Notes, &s.Handover)
 	s.Plan, s.Notices, s.Collected, s.Acts = h.texts(s.Plan), h.texts(s.Notices), h.items(s.Collected), each(s.Acts, h.act)
+	s.Remarks = each(s.Remarks, func(r *Remark) { h.hide(&r.Text) })
 	s.Problems = each(s.Problems, func(p *Problem) { h.hide(&p.Text, &p.URL) })
 	return s
 }

@@ -55,6 +55,15 @@ type Run struct {
 	Started time.Time `json:"started"`
 	Setup   Setup     `json:"setup,omitzero"`
 	Result
+	End End `json:"end,omitzero"`
+}
+
+// End is what a run came to after its last step.
+type End struct {
+	// Screen is the last frame, a path inside the run folder, unless an action has outdated it.
+	Screen string `json:"screen,omitempty"`
+	// Handover is why a recording gave way, in words for people, if no step followed.
+	Handover string `json:"handover,omitempty"`
 }
 
 // Setup is what a run must be given again to be repeated.
@@ -125,7 +134,9 @@ type Step struct {
 	Notes     string   `json:"notes,omitempty"`
 	Acts      []Act    `json:"actions"`
 	// Notices are what the model is told in the next request.
-	Notices   []string `json:"notices,omitempty"`
+	Notices []string `json:"notices,omitempty"`
+	// Remarks tell people of the same events.
+	Remarks   []Remark `json:"remarks,omitempty"`
 	Collected []Item   `json:"collected,omitempty"`
 
 	// Problems are the faults that pages showed since the step before.
@@ -136,6 +147,12 @@ type Step struct {
 	ModelCalls   int     `json:"model_calls"`
 	Usage        Usage   `json:"usage"`
 }
+
+// IsCheck reports whether the step is a verdict on a statement, its Task. Its Rationale is what was observed.
+func (s Step) IsCheck() bool { return len(s.Acts) == 1 && s.Acts[0].IsCheck() }
+
+// IsReplayed reports whether the step was played from a recording, or from the model's first pass.
+func (s Step) IsReplayed() bool { return s.Model == Replayed || s.Model == Repeated }
 
 // Problem is a fault of a page that no picture need show.
 type Problem struct {

@@ -61,9 +61,12 @@ func (u Usage) KnownDollars() float64 {
 	return *u.Dollars
 }
 
+// HasTokens reports whether a model has read or written anything.
+func (u Usage) HasTokens() bool { return u.InputTokens > 0 || u.OutputTokens > 0 }
+
 // String describes u for people: "12,400 tokens in (9,100 cached), 310 out, $0.0051".
 func (u Usage) String() string {
-	if u.InputTokens == 0 && u.OutputTokens == 0 {
+	if !u.HasTokens() {
 		return "no tokens used"
 	}
 	grouped := message.NewPrinter(language.English)

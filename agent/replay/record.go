@@ -130,7 +130,7 @@ func (r *recorder) addTurn(turn history.Step) error {
 	if turn.Touched {
 		r.add(Step{handover: "a person took over at this point"})
 	}
-	acts := slices.DeleteFunc(turn.Acts, func(act history.Act) bool { return act.Outcome != history.Performed || act.Text == "check" })
+	acts := slices.DeleteFunc(turn.Acts, func(act history.Act) bool { return act.Outcome != history.Performed || act.IsCheck() })
 	actions := make([]action.Action, len(acts))
 	for i, act := range acts {
 		var err error

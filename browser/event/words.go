@@ -106,14 +106,26 @@ var declarations = map[Kind]declaration{
 	Repeating:      {says: "You did the same {number} times, and the screen did not change.", advice: "Do something else, or the run stops."},
 }
 
-// String words the event for people. A kind from a later release goes by its name.
-func (e Event) String() string {
-	return e.fill(cmp.Or(declarations[e.Kind].says, strings.TrimSpace(string(e.Kind)+" {subject}")))
+// reported are people's words for the kinds whose own address the model.
+var reported = map[Kind]string{
+	DoneIgnored:   "The task could not end yet, since {detail}.",
+	Repeated:      "Passes that were repeated with no model: {number}. {detail}.",
+	ReplyUnusable: "The model's reply could not be used, and nothing was done: {detail}",
+	Repeating:     "The same was done {number} times, and the screen did not change.",
+	ValueRead:     "{subject} has been read.",
+	NotScrolled:   "Nothing there can scroll further that way.",
 }
+
+// String words the event for people. A kind from a later release goes by its name.
+func (e Event) String() string { return e.fill(cmp.Or(reported[e.Kind], e.says())) }
 
 // ForModel words the event for whoever chooses the next action.
 func (e Event) ForModel() string {
-	return strings.TrimSpace(e.String() + " " + e.fill(declarations[e.Kind].advice))
+	return strings.TrimSpace(e.fill(e.says()) + " " + e.fill(declarations[e.Kind].advice))
+}
+
+func (e Event) says() string {
+	return cmp.Or(declarations[e.Kind].says, strings.TrimSpace(string(e.Kind)+" {subject}"))
 }
 
 // mostOfAKind keeps a page that causes facts without end from filling a request.

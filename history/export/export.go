@@ -103,7 +103,7 @@ func (s *spec) addStep(step history.Step) error {
 	}
 	opening := len(s.Lines)
 	for _, act := range step.Acts {
-		if act.Outcome != history.Performed || act.Text == "check" {
+		if act.Outcome != history.Performed || act.IsCheck() {
 			continue
 		}
 		a, err := action.Unmarshal(act.Action)

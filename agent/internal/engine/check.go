@@ -83,12 +83,8 @@ func (s *Session) RecordCheck(statement string, verdict Verdict) error {
 }
 
 func (s *Session) recordVerdict(step history.Step, verdict Verdict) error {
-	act := history.Act{Action: json.RawMessage(`{"type":"check"}`), Text: "check", Outcome: history.Performed, Boxes: verdict.Evidence}
-	if !verdict.Holds {
-		act.Outcome, act.Error = history.Refused, "it does not hold"
-	}
 	s.refusedSubmit = ""
-	step.Rationale, step.Acts = verdict.Observed, []history.Act{act}
+	step.Rationale, step.Acts = verdict.Observed, []history.Act{history.Check(verdict.Holds, verdict.Evidence)}
 	return s.record(step)
 }
 

@@ -117,7 +117,7 @@ func (r *run) takeTurn(ctx context.Context, decider Decider) (*turn, error) {
 	}
 	t := &turn{Decision: decision}
 	err = r.play(ctx, t)
-	t.Notices = r.word(t.events)
+	t.Notices, t.Remarks = r.word(t.events), r.remarks(t.events)
 	if t.deed != nil && t.deed.IsStray && !r.screen.Changed() && !r.screen.Consequences.Wrote {
 		t.isUnrecorded = true // It has done nothing, and may be a part of a password.
 	}

@@ -46,6 +46,8 @@ type Session struct {
 	touched  bool
 	// refusedSubmit is the last submit that was watched, if the page answered it with an error that no check has been about.
 	refusedSubmit string
+	// toldHandover is the last that a step holds.
+	toldHandover string
 	// untold is what waits for a caller.
 	untold untold
 	// outside is the run that single turns belong to, or nil.
@@ -231,6 +233,9 @@ func (s *Session) newStep(task, decider string) history.Step {
 func (s *Session) record(step history.Step) error {
 	step.Problems, s.problems = s.problems, nil
 	step.Touched, s.touched = s.touched, false
+	if step.Handover != "" {
+		s.toldHandover = step.Handover
+	}
 	if err := s.folder.Append(step); err != nil {
 		return err
 	}
@@ -255,6 +260,17 @@ func (s *Session) closeBrowser() {
 	}
 }
 
+// lastSight is what no step tells of a run's end.
+func (s *Session) lastSight(end Outcome) (last history.End) {
+	if !s.stale {
+		last.Screen = s.frame
+	}
+	if end.Handover != s.toldHandover {
+		last.Handover = end.Handover
+	}
+	return last
+}
+
 // Close ends the browser, and writes the ending and the report. A failure, if given, is the
 // ending. A run that failed before its first picture has nothing to show, and leaves nothing.
 func (s *Session) Close(end Outcome, failure error) (history.Result, error) {
@@ -277,6 +293,7 @@ func (s *Session) Close(end Outcome, failure error) (history.Result, error) {
 		return result, errors.Join(failure, s.folder.Discard())
 	}
 	result.RunDir = s.folder.Dir()
+	s.folder.NoteEnd(s.lastSight(end))
 	err := s.folder.Finish(result)
 	if err == nil {
 		_, err = report.Write(result.RunDir)

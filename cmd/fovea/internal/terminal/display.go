@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/history"
 )
 
 const (
@@ -59,6 +60,8 @@ type Display struct {
 	logged time.Time
 	// withheld is not nil while a question waits for its answer, and has the text that came since.
 	withheld *strings.Builder
+	// lastStep has the actions that an ending may quote.
+	lastStep history.Step
 }
 
 // New returns a display on out, which is usually stderr.

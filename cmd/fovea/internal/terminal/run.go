@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -16,40 +15,60 @@ import (
 	"github.com/fovea-agent/fovea/history"
 )
 
-// Step prints a turn: why, what was done and what came of it, and what it took.
+// Step prints a turn: why, what was done and what came of it, and what it took. One that a recording
+// decided has no reason and no cost, and so takes a line.
 func (d *Display) Step(step history.Step) {
 	if d.Terse {
 		return
 	}
+	d.mu.Lock()
+	d.lastStep = step
+	d.mu.Unlock()
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s  %s\n", d.paint(bold, fmt.Sprintf("%3d", step.Number)), cmp.Or(line(step.Rationale), "(no rationale)"))
+	if step.Handover != "" {
+		fmt.Fprintf(&text, "     %s The recording no longer fits: %s\n", d.paint(yellow, "!"), line(step.Handover))
+	}
+	isRecorded := step.Model == history.Replayed && !step.IsCheck()
+	var lines []string
+	if step.Rationale != "" && !isRecorded {
+		lines = append(lines, line(step.Rationale))
+	}
 	for _, act := range step.Acts {
-		switch act.Outcome {
-		case history.Performed:
-			fmt.Fprintf(&text, "     %s %s\n", d.paint(green, "✓"), line(act.Sentence()))
-		case history.Refused:
-			fmt.Fprintf(&text, "     %s %s: %s\n", d.paint(red, "✗"), line(act.Sentence()), d.paint(red, line(act.Error)))
-		case history.Skipped:
-			fmt.Fprintf(&text, "     %s\n", d.paint(faint, "- "+line(act.Sentence())+": skipped"))
-		}
+		lines = append(lines, d.act(step, act))
 	}
-	for _, notice := range step.Notices {
-		if !repeatsFailure(notice, step.Acts) {
-			fmt.Fprintf(&text, "     %s %s\n", d.paint(yellow, "!"), line(notice))
-		}
+	for _, remark := range step.Happenings() {
+		lines = append(lines, d.paint(yellow, "!")+" "+line(remark.Text))
 	}
-	took := seconds((step.ModelMillis + step.ActionMillis) / 1000)
-	fmt.Fprintf(&text, "     %s\n", d.paint(faint, took+" · "+step.Usage.String()))
-	d.print(text.String())
+	if !isRecorded {
+		lines = append(lines, d.paint(faint, seconds((step.ModelMillis+step.ActionMillis)/1000)+spent(step.Usage)))
+	}
+	fmt.Fprintf(&text, "%s  %s\n", d.paint(bold, fmt.Sprintf("%3d", step.Number)), strings.Join(lines, "\n     "))
+	if d.print(text.String()); isRecorded {
+		d.Doing("waiting for the page")
+	}
 }
 
-func repeatsFailure(notice string, acts []history.Act) bool {
-	for _, act := range acts {
-		if act.Error != "" && strings.Contains(notice, act.Error) {
-			return true
-		}
+func (d *Display) act(step history.Step, act history.Act) string {
+	words := line(act.Sentence())
+	if act.IsCheck() && step.Task != "" {
+		words += " that " + line(step.Task)
 	}
-	return false
+	switch act.Outcome {
+	case history.Performed:
+		return d.paint(green, "✓") + " " + words
+	case history.Refused:
+		return d.paint(red, "✗") + " " + words + ": " + d.paint(red, line(act.Cause()))
+	default:
+		return d.paint(faint, "- "+words+": skipped")
+	}
+}
+
+// spent follows a time with the tokens and their cost, if there are any.
+func spent(usage history.Usage) string {
+	if !usage.HasTokens() {
+		return ""
+	}
+	return " · " + usage.String()
 }
 
 // Ending prints how a run ended, what it took, and where its report is.
@@ -64,8 +83,11 @@ func (d *Display) Ending(result history.Result) {
 	}
 	var text strings.Builder
 	text.WriteString("\n" + d.paint(colour, string(result.Status)))
-	if result.Reason != "" {
-		text.WriteString(": " + guard.Inert(result.Reason))
+	d.mu.Lock()
+	reason := d.lastStep.Reword(result.Reason)
+	d.mu.Unlock()
+	if reason != "" {
+		text.WriteString(": " + guard.Inert(reason))
 	}
 	fmt.Fprintf(&text, "\n%s in %s · %s\n", english.Plural(result.Steps, "step", ""), seconds(result.Seconds), result.Usage)
 	for _, path := range result.Downloads {

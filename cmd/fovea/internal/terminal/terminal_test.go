@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"image"
 	"io"
 	"strings"
 	"testing"
@@ -35,6 +36,28 @@ func TestAStepShowsItsRationaleActionsAndCost(t *testing.T) {
      1.3s · 1,500 tokens in, 40 out, $0.0020
 `
 	if out.String() != want {
+		t.Errorf("got\n%s", &out)
+	}
+}
+
+func TestAReplayTakesALineForEachStepAndSaysWhereItGaveWay(t *testing.T) {
+	var out strings.Builder
+	d := New(&out)
+	reserve := history.Act{
+		Action: json.RawMessage(`{"type":"click","x":981,"y":587,"on":"Reserve"}`), Text: "click 981,587", Path: []image.Point{{X: 981, Y: 587}}, Outcome: history.Performed,
+	}
+	d.Step(history.Step{Number: 1, Model: history.Replayed, Rationale: "Repeating a recorded step.", Acts: []history.Act{reserve}})
+	d.Step(history.Step{Number: 2, Handover: `no button "Pay"`, Rationale: "Try again.", Acts: []history.Act{reserve}})
+	d.Ending(history.Result{Status: history.Stopped, Reason: "click 981,587 failed"})
+	const want = `  1  ✓ click "Reserve"
+     ! The recording no longer fits: no button "Pay"
+  2  Try again.
+     ✓ click "Reserve"
+     0.0s
+
+stopped: click "Reserve" failed
+`
+	if !strings.HasPrefix(out.String(), want) {
 		t.Errorf("got\n%s", &out)
 	}
 }
