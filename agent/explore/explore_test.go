@@ -69,7 +69,13 @@ func TestVisibleFaultIsReportedOnlyIfAFreshRequestSeesItToo(t *testing.T) {
 	if result.Status != history.Failed || result.Unconfirmed != 1 || !slices.Equal(finding.Steps, []string{`click "One"`}) || len(finding.Pictures) != 2 {
 		t.Errorf("got %+v", result)
 	}
-	x.wantInReport(result, `src="findings/1-fault.jpg"`, "1 unconfirmed", "Is one right? A second look.", "<dt>unconfirmed</dt><dd>1</dd></div><div data-tone=\"plain\"><dt>not completed")
+	// The browser of the second look went on to ask the model, which is no step on the way.
+	page, err := os.ReadFile(filepath.Join(finding.RunDir, "finding-1", history.ReportFile))
+	_, end, _ := strings.Cut(string(page), "click &#34;One&#34;</bdi>")
+	if !strings.Contains(end, "survey&#39;s own words") || strings.Contains(end, `id="step-`) || !strings.Contains(end, `src="../frames/`) {
+		t.Errorf("the finding's steps end with %s (%v)", end, err)
+	}
+	x.wantInReport(result, `/finding-1/report.html"`, `src="findings/1-fault.jpg"`, "1 unconfirmed", "Is one right? A second look.", "<dt>unconfirmed</dt><dd>1</dd></div><div data-tone=\"plain\"><dt>not completed")
 	for _, request := range x.requests {
 		if text := request.Text(); strings.Contains(text, "page text") || (request.SchemaName() == "review" && strings.Contains(text, "survey's")) {
 			t.Errorf("a %s was told too much:\n%s", request.SchemaName(), text)
@@ -116,7 +122,8 @@ func TestExceptionBesideABlockedHostIsListedWithAWarning(t *testing.T) {
 	x := newExploration(t, `<script src="OTHER/lib.js"></script><script>lib.start()</script>Shop`)
 	result := x.run(t.Context())
 	x.wantFindings(result)
-	x.wantInReport(result, "1 unconfirmed", "lib is not defined", "--allow")
+	x.wantInReport(result, `<section class="card outcome summary" data-tone="warn">`, `"status">1 unconfirmed fault<`, "lib is not defined",
+		`warning</span><bdi>localhost is blocked`, "How it was run", "80 model calls, 90 minutes")
 }
 
 func TestNothingIrreversibleIsDone(t *testing.T) {

@@ -165,7 +165,7 @@ func (r *runner) Decide(ctx context.Context, o engine.Observation) (engine.Decis
 		return engine.Decision{}, errLegEnds
 	}
 	d := o.Repeat(r.ways[0], engine.KeepPicture)
-	d.Model, d.Rationale = planned, r.moves[0].String()
+	d.Model, d.Rationale = planned, ""
 	return d, nil
 }
 

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -10,34 +11,50 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/report"
 )
 
 var tones = map[Ending]report.Tone{Worked: report.Good, NotCompleted: report.Plain, NotTried: report.Plain}
 
-func (e *explorer) writeReport(started time.Time) error {
-	r := e.result
+func (e *explorer) writeReport(started time.Time) (err error) {
+	r, hide := e.result, e.passwords.Secrets(nil).Redact
 	summary := report.Summary{
-		Title: "Exploration of " + e.secrets.Redact(e.config.URL), Status: r.Status, Reason: r.Reason,
+		Title: "Exploration", URL: e.secrets.Redact(e.config.URL), Status: r.Status, Label: r.label(), Reason: r.Reason,
 		Started: started, Seconds: r.Seconds, ModelCalls: r.ModelCalls, Usage: r.Usage,
 	}
+	if host := parse(summary.URL).Host; host != "" {
+		summary.Title += " of " + host
+	}
+	for _, warning := range r.Warnings {
+		summary.Warnings = append(summary.Warnings, hide(warning))
+	}
+	if r.TestFile != "" {
+		summary.Files = []string{testFile}
+	}
 	add := func(entry report.Entry) { summary.Entries = append(summary.Entries, entry) }
-	for _, finding := range r.Findings {
-		entry := finding.entry(report.Label{Text: finding.Kind.String(), Tone: report.Bad})
-		if e.goesOn && finding.IsNew {
+	addFinding := func(f Finding, label report.Label) {
+		entry := f.entry(label)
+		if e.goesOn && f.IsNew && label.Tone == report.Bad {
 			entry.Title = "New: " + entry.Title
+		}
+		if f.RunDir != "" {
+			var failed error
+			entry.RunDir, failed = report.WriteFinding(f.RunDir, fmt.Sprint("finding-", len(summary.Entries)+1),
+				report.Finding{Title: hide(f.Title), Detail: hide(f.Detail), Label: label, Step: f.step})
+			err = errors.Join(err, failed)
 		}
 		add(entry)
 	}
-	for _, warning := range r.Warnings {
-		add(report.Entry{Title: warning, Label: report.Label{Text: "warning", Tone: report.Warn}})
+	for _, finding := range r.Findings {
+		addFinding(finding, report.Label{Text: finding.Kind.String(), Tone: report.Bad})
 	}
 	for _, suspect := range r.Suspects {
-		add(suspect.entry(report.Label{Text: "unconfirmed", Tone: report.Warn}))
+		addFinding(suspect, report.Label{Text: "unconfirmed", Tone: report.Warn})
 	}
 	add(e.mapEntry())
 	for _, finding := range r.Gone {
-		add(finding.entry(report.Label{Text: "gone", Tone: report.Good}))
+		addFinding(finding, report.Label{Text: "gone", Tone: report.Good})
 	}
 	for _, flow := range r.Flows {
 		if flow.Status != Faulty && flow.Status != NotTried { // Its findings stand for the one, and the map has the other.
@@ -48,7 +65,6 @@ func (e *explorer) writeReport(started time.Time) error {
 		}
 	}
 	add(e.settingsEntry())
-	hide := e.passwords.Secrets(nil).Redact
 	for i := range summary.Entries {
 		entry := &summary.Entries[i]
 		entry.Title, entry.Group, entry.Reason = hide(entry.Title), hide(entry.Group), hide(entry.Reason)
@@ -56,8 +72,23 @@ func (e *explorer) writeReport(started time.Time) error {
 			entry.Lines[j].Text, entry.Lines[j].Note = hide(entry.Lines[j].Text), hide(entry.Lines[j].Note)
 		}
 	}
-	_, err := report.WriteSummary(r.RunDir, summary)
-	return err
+	_, failed := report.WriteSummary(r.RunDir, summary)
+	return errors.Join(err, failed)
+}
+
+// label heads the report of an exploration that ran its course. A doubt keeps it from looking like a clean site's.
+func (r Result) label() report.Label {
+	switch {
+	case r.Status == history.Failed:
+		return report.Label{Text: english.Plural(len(r.Findings), "finding", ""), Tone: report.Bad}
+	case r.Status != history.Success:
+		return report.Label{}
+	case r.Unconfirmed > 0:
+		return report.Label{Text: english.Plural(r.Unconfirmed, "unconfirmed fault", ""), Tone: report.Warn}
+	case len(r.Warnings) > 0:
+		return report.Label{Text: "nothing found, with " + english.Plural(len(r.Warnings), "warning", ""), Tone: report.Warn}
+	}
+	return report.Label{Text: "nothing found", Tone: report.Good}
 }
 
 func (e *explorer) mapEntry() report.Entry {
@@ -88,7 +119,7 @@ func (e *explorer) settingsEntry() report.Entry {
 			entry.Lines = append(entry.Lines, report.Line{Kind: name, Text: e.secrets.Redact(value)})
 		}
 	}
-	limits := fmt.Sprintf("%s, %s", english.Plural(c.MaxSteps, "model call", ""), c.Timeout)
+	limits := fmt.Sprintf("%s, %.4g minutes", english.Plural(c.MaxSteps, "model call", ""), c.Timeout.Minutes())
 	if c.MaxCost > 0 {
 		limits += fmt.Sprintf(", $%g", c.MaxCost)
 	}
@@ -105,12 +136,12 @@ func (e *explorer) settingsEntry() report.Entry {
 }
 
 func (f Finding) entry(label report.Label) report.Entry {
-	entry := report.Entry{Title: f.Title, Group: f.URL, Label: label, Reason: f.Detail, Lines: numbered(f.Steps), RunDir: f.RunDir}
-	entry.Lines = append(entry.Lines, report.Line{Kind: "then", Text: f.Title, Label: report.Label{Text: f.Kind.String(), Tone: label.Tone}})
+	entry := report.Entry{Title: f.Title, Group: f.URL, Label: label, Reason: f.Detail, Lines: numbered(f.Steps)}
+	entry.Lines = append(entry.Lines, report.Line{Kind: "then", Text: f.Title, Label: label})
 	for i, path := range f.Pictures {
 		caption := "The last action"
 		if i == len(f.Pictures)-1 {
-			caption = "The screen at the second look"
+			caption = "Then"
 		}
 		entry.Figures = append(entry.Figures, report.Figure{Caption: caption, Path: path})
 	}

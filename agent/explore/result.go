@@ -61,6 +61,8 @@ type Finding struct {
 	Pictures history.Strings `json:"pictures"`
 	// RunDir is the run that reproduced it.
 	RunDir string `json:"run_dir"`
+	// step is the one of that run after which it showed.
+	step int
 }
 
 // Coverage is how far a Section was explored.

@@ -259,7 +259,7 @@ func (s sighting) outline() []overlay.Gesture {
 }
 
 func (e *explorer) findingOf(s *suspect, detail string) Finding {
-	return Finding{Kind: s.Kind, Title: s.Title, Detail: detail, IsNew: !s.isOld, URL: s.screen.URL, Steps: s.screen.steps(), RunDir: s.screen.runDir}
+	return Finding{Kind: s.Kind, Title: s.Title, Detail: detail, IsNew: !s.isOld, URL: s.screen.URL, Steps: s.screen.steps(), RunDir: s.screen.runDir, step: s.screen.step}
 }
 
 // settle ends a second look, and keeps its pictures.
@@ -271,7 +271,7 @@ func (e *explorer) settle(look secondLook, verdict standing, detail string) (err
 	}
 	last := look.views[len(look.views)-1]
 	look.standing, look.finding = verdict, e.findingOf(look.suspect, detail)
-	look.finding.RunDir = last.runDir
+	look.finding.RunDir, look.finding.step = last.runDir, last.step
 	if verdict == repeated {
 		return nil
 	}

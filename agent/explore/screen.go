@@ -44,7 +44,9 @@ type view struct {
 	gestures []overlay.Gesture
 	// passing is a message that came and went.
 	passing []byte
-	runDir  string
+	// It showed after that step of the run in runDir.
+	runDir string
+	step   int
 }
 
 // screen is a place that was reached, and the way to it. Only isSuspect and isBlocked change once it has a number.

@@ -103,7 +103,7 @@ func (v *visit) do(ctx context.Context, text string, decider engine.Decider) (en
 
 // view is what the last task has left.
 func (v *visit) view() view {
-	now := view{picture: v.Screen().Frame.Bytes(), runDir: v.Dir()}
+	now := view{picture: v.Screen().Frame.Bytes(), runDir: v.Dir(), step: v.Totals().Steps}
 	for _, crop := range v.Screen().Crops {
 		now.passing = crop.Frame.Bytes()
 	}

@@ -39,10 +39,12 @@ func TestAReplayNeedsNoKeyAndAHealedOneIsKept(t *testing.T) {
 	replay(exitTaskFailed, history.NeedsInput, false, "first")
 
 	label.Store("Buy")
+	broken := replay(exitTaskFailed, history.Failed, false, "first", "--yes")
+	wantReport(t, broken.RunDir, `href="#end">See where the replay broke off`, `id="end"`, "no button &#34;Order&#34;", "Final screen")
 	model, _ = script(t, irreversible, sayOrdered)
 	healed := replay(exitSuccess, history.Success, true, "first", "--yes", "--base-url", model)
 	wantWords(t, healed.Reason, "healed", `no button "Order"`)
-	wantReport(t, healed.RunDir, `no longer fitted before <a class="more" href="#step-1">`, "click &#34;Buy&#34; (cannot be undone)", "finish: ")
+	wantReport(t, healed.RunDir, `href="#step-1">See step 1, where the model took over`, "no longer fitted: click &#34;Order&#34;", "click &#34;Buy&#34; (cannot be undone)", "finish: ")
 	if again := replay(exitSuccess, history.Success, false, "first", "--yes"); again.ModelCalls != 0 || again.Answer != "Ordered." {
 		t.Errorf("the healed recording gave %+v", again)
 	}

@@ -2,12 +2,12 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"image"
 	"image/jpeg"
 	"os"
 	"regexp"
 
+	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -42,7 +42,7 @@ func (p *page) Picture(path string) *picture {
 	pic := readPicture(p.folder, path)
 	if pic != nil {
 		p.pictures++
-		pic.Background = p.pictures > maxImages
+		pic.Src, pic.Background = p.up+pic.Src, p.pictures > maxImages
 	}
 	return pic
 }
@@ -61,48 +61,22 @@ func readPicture(folder *os.Root, path string) *picture {
 	return &picture{Src: path, Width: size.Width, Height: size.Height}
 }
 
-// Marked returns the picture that the model looked at, under the actions that it chose.
-func (p *page) Marked(step history.Step) *picture {
-	marks := p.Marks(step)
-	if isCheck(step) {
-		marks[0].Number = 0
-	}
-	return p.Picture(step.Before).with(marks)
-}
-
-// Marks numbers a step's actions from 1.
-func (*page) Marks(step history.Step) []mark {
-	marks := make([]mark, len(step.Acts))
-	for i, act := range step.Acts {
-		marks[i] = mark{act, i + 1}
-	}
-	return marks
-}
+// Marked returns the picture from before a card's actions, under them.
+func (p *page) Marked(c *card) *picture { return p.Picture(c.Before).with(c.Marks()) }
 
 // Final returns the last screen of the run. Evidence is drawn on the picture that it was read from.
 func (p *page) Final() *picture {
 	for _, act := range p.Last.Acts {
-		if isEvidence(act) {
+		if isEvidence(act) && p.Last.Before != "" {
 			return p.Picture(p.Last.Before).with([]mark{{Act: act}})
 		}
 	}
-	return p.Picture(cmp.Or(p.Last.After, p.Last.Before))
+	return p.Picture(cmp.Or(p.End.Screen, p.Last.After, p.Last.Before))
 }
 
 func isEvidence(act history.Act) bool {
-	kind := typeOf(act)
-	return len(act.Boxes) > 0 && (kind == "check" || kind == "done" && act.Outcome == history.Performed)
-}
-
-// typeOf returns the type of an action, or "" if it is damaged.
-func typeOf(act history.Act) string {
-	var action struct {
-		Type string `json:"type"`
-	}
-	if json.Unmarshal(act.Action, &action) != nil {
-		return ""
-	}
-	return action.Type
+	_, isDone := actionOf(act).(action.Done)
+	return len(act.Boxes) > 0 && (act.IsCheck() || isDone && act.Outcome == history.Performed)
 }
 
 func (pic *picture) with(marks []mark) *picture {
@@ -112,15 +86,26 @@ func (pic *picture) with(marks []mark) *picture {
 	return pic
 }
 
+// outlineMargin keeps an outline off the words that it marks.
+const outlineMargin = 6
+
+// Outlines are drawn around the mark's boxes.
+func (m mark) Outlines() (outlines []image.Rectangle) {
+	for _, box := range m.Boxes {
+		outlines = append(outlines, box.Inset(-outlineMargin))
+	}
+	return outlines
+}
+
 // Badge returns where the mark's number goes, or nil if there is none to draw.
 func (m mark) Badge() *image.Point {
 	switch {
 	case m.Number == 0:
 		return nil
 	case len(m.Path) > 0:
-		return new(m.Path[0].Add(image.Pt(32, -22)))
+		return new(m.Path[0].Add(image.Pt(40, -26)))
 	case len(m.Boxes) > 0:
-		return new(m.Boxes[0].Min.Sub(image.Pt(12, 12)))
+		return new(m.Boxes[0].Min.Sub(image.Pt(22, 22)))
 	default:
 		return nil
 	}

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -60,10 +61,10 @@ func TestOutcomeComesFirstThenEachStep(t *testing.T) {
 	check(t, os.CopyFS(dir, os.DirFS(filepath.Join("..", "testdata", "format1"))))
 	wantInOrder(t, render(t, dir),
 		">success<", "The mug costs $12.", "3.5 s", "6,400 tokens in", "$0.0040",
-		"with the evidence", `<rect x="4" y="6" width="30" height="12"`,
+		"with the evidence", `<rect x="-2" y="0" width="42" height="24"`,
 		"Blue mug, $12", `href="https://shop.example/mug"`,
-		"Step 1", "Open the mug.", `width="64" height="36" loading="lazy"`, `<circle cx="20" cy="10"`, "After", "Read the price",
-		"Step 2", "After (no change)",
+		"Step 1", "Open the mug.", "Read the price", `width="64" height="36" loading="lazy"`, `<circle cx="20" cy="10"`, "After",
+		"Step 2", "The screen",
 	)
 }
 
@@ -76,13 +77,13 @@ func TestUnfinishedRunShowsItsFailedActions(t *testing.T) {
 	page := render(t, folder.Dir())
 	check(t, folder.Finish(history.Result{}))
 	wantInOrder(t, page, ">stopped<", "never finished", `href="#step-1"`,
-		"1 failed", `<polyline points="1,2 3,4 "`, "Close-up", "the target moved", ">skipped<")
+		"drag: the target moved", ">failed<", "the target moved", ">skipped<", `<polyline points="1,2 3,4 "`, "Close-up")
 }
 
 func TestLongRunShowsEveryPictureButLoadsFewAtOnce(t *testing.T) {
 	folder, frame := newRun(t, history.Run{})
-	for n := range maxImages {
-		check(t, folder.Append(history.Step{Number: n + 1, Before: frame, After: frame}))
+	for n := range 2 * maxImages {
+		check(t, folder.Append(history.Step{Number: n + 1, Before: frame}))
 	}
 	check(t, folder.Finish(history.Result{}))
 	page := render(t, folder.Dir())
@@ -104,13 +105,14 @@ func TestHostileTextAddsNoElementLinkOrPicture(t *testing.T) {
 	outside := "../" + filepath.Base(folder.Dir()) + "/" + frame
 	check(t, folder.Append(history.Step{
 		Number: 1, Model: markup, URL: "file://host.example/x", Title: markup, Rationale: markup, Reasoning: markup,
-		Notes: markup, Plan: []string{markup}, Notices: []string{markup},
+		Notes: markup, Plan: []string{markup}, Handover: markup, Remarks: []history.Remark{{Kind: markup, Text: markup}},
 		Before: frame, After: outside, Crops: []string{"//host.example/x.jpg", "frames/../run.json", "frames/absent.jpg", markup},
 		Acts:      []history.Act{{Text: markup, Error: markup, Outcome: markup}},
 		Collected: []history.Item{{Text: markup, URL: "mailto:a@host.example"}, {URL: "data:text/html,x"}, {URL: "//host.example"}},
 	}))
 	data, err := json.Marshal(markup)
 	check(t, err)
+	folder.NoteEnd(history.End{Screen: outside, Handover: markup})
 	check(t, folder.Finish(history.Result{Status: markup, Reason: markup, Answer: markup, Data: data, Downloads: []string{markup}}))
 
 	page := render(t, folder.Dir())
@@ -122,7 +124,7 @@ func TestHostileTextAddsNoElementLinkOrPicture(t *testing.T) {
 			t.Errorf("the page has a <%s>", node.Data)
 		}
 		for _, attr := range node.Attr {
-			if (attr.Key == "href" || attr.Key == "src") && !slices.Contains([]string{frame, "#step-1", "downloads/script%3E%3Ciframe%20src=x%3E"}, attr.Val) {
+			if (attr.Key == "href" || attr.Key == "src") && !slices.Contains([]string{frame, "#step-1", "#end"}, attr.Val) {
 				t.Errorf("<%s> points to %q", node.Data, attr.Val)
 			}
 		}
@@ -130,24 +132,50 @@ func TestHostileTextAddsNoElementLinkOrPicture(t *testing.T) {
 }
 
 func TestAHeaderPointsToTheStepAtFault(t *testing.T) {
-	for reason, want := range map[string]string{
-		"a submit failed: POST /pay answered 500": "See step 2, where it went wrong",
-		"the model could not do the task":         "See step 3, where it ended",
+	told := func(kind event.Kind) history.Step { return history.Step{Remarks: []history.Remark{{Kind: kind}}} }
+	checked := func(statement string, holds bool) history.Step {
+		return history.Step{Task: statement, Acts: []history.Act{history.Check(holds, nil)}}
+	}
+	refused := history.Step{Acts: []history.Act{{Outcome: history.Refused, Error: "the target moved"}}}
+	for name, c := range map[string]struct {
+		status history.Status
+		steps  []history.Step
+		want   string
+	}{
+		"a failed submit":           {history.Unverified, []history.Step{refused, told(event.SubmitFailed), {}}, "step 2, where it went wrong"},
+		"one that was put right":    {history.Failed, []history.Step{told(event.SubmitFailed), told(event.SubmitAccepted), {}}, "step 3, where it ended"},
+		"a check before a teardown": {history.Failed, []history.Step{checked("a", false), told(event.SubmitFailed), checked("b", false)}, "step 1, where it went wrong"},
+		"a check that held later":   {history.Failed, []history.Step{checked("a", false), checked("a", true), checked("b", false), {}}, "step 3, where it went wrong"},
+		"a limit":                   {history.Stopped, []history.Step{told(event.SubmitFailed), refused}, "step 2, where it ended"},
 	} {
-		folder, _ := newRun(t, history.Run{})
-		check(t, folder.Append(history.Step{Number: 1, Acts: []history.Act{{Outcome: history.Refused, Error: "the target moved"}}}))
-		check(t, folder.Append(history.Step{Number: 2, Notices: []string{"POST /pay answered 500."}}))
-		check(t, folder.Append(history.Step{Number: 3}))
-		check(t, folder.Finish(history.Result{Status: history.Failed, Reason: reason}))
-		wantInOrder(t, render(t, folder.Dir()), want, "Step 1")
+		t.Run(name, func(t *testing.T) {
+			folder, _ := newRun(t, history.Run{})
+			for i, step := range c.steps {
+				step.Number = i + 1
+				check(t, folder.Append(step))
+			}
+			check(t, folder.Finish(history.Result{Status: c.status}))
+			wantInOrder(t, render(t, folder.Dir()), c.want, "Step 1")
+		})
 	}
 }
 
-func TestAReplayedEntryIsNotShownAsNoChange(t *testing.T) {
-	folder, frame := newRun(t, history.Run{})
-	check(t, folder.Append(history.Step{Number: 1, Model: history.Replayed, Before: frame, After: frame}))
-	check(t, folder.Finish(history.Result{}))
-	if page := render(t, folder.Dir()); strings.Contains(page, "After") {
-		t.Error("the picture from before the step stands for its result")
+func TestAStepHoldsNothingThatIsMeantForAProgram(t *testing.T) {
+	folder, _ := newRun(t, history.Run{})
+	click := history.Act{
+		Action: json.RawMessage(`{"type":"click","x":981,"y":587,"on":"Reserve"}`), Text: "click 981,587", Path: []image.Point{{981, 587}},
+		Outcome: history.Refused, Error: "not done: it is covered; give x and y",
+	}
+	check(t, folder.Append(history.Step{
+		Number: 1, Acts: []history.Act{click}, Notices: []string{"Choose with `select`."},
+		Remarks: []history.Remark{{Kind: event.ActionsSkipped, Text: "were skipped"}, {Kind: event.ErrorShown, Text: "After click 981,587, an error shows."}},
+	}))
+	check(t, folder.Finish(history.Result{Status: history.Stopped, Reason: "click 981,587 failed"}))
+	page := render(t, folder.Dir())
+	wantInOrder(t, page, "click &#34;Reserve&#34; failed", "Step 1", ">it is covered<", "After click &#34;Reserve&#34;, an error")
+	for _, unwanted := range []string{"981,587", "`select`", "x and y", "were skipped"} {
+		if strings.Contains(page, unwanted) {
+			t.Errorf("the page holds %s", unwanted)
+		}
 	}
 }

@@ -36,8 +36,10 @@ type Sheet struct {
 // RowGroup is the rows that ended in one way.
 type RowGroup struct {
 	Label Label
-	Count int
-	rows  []listedRow
+	// Meaning says what the Label does not.
+	Meaning string
+	Count   int
+	rows    []listedRow
 }
 
 // Row is one row of a spreadsheet.
@@ -46,10 +48,11 @@ type Row struct {
 	Columns, Cells []string
 	Reason         string
 	Collected      []string
-	// Picture is a JPEG, and Run a run's folder in which the row begins at Step. Both are optional,
-	// relative to the report's folder, and have forward slashes.
+	// Picture is a JPEG, Run a run's folder in which the row begins at Step, and Files its downloads. All
+	// are optional, relative to the report's folder, and have forward slashes.
 	Picture, Run string
 	Step         int
+	Files        []string
 }
 
 // listedRow is what the page shows of a row.
@@ -58,6 +61,17 @@ type listedRow struct {
 	Cells                  []namedCell
 	Reason, Collected      string
 	PictureLink, StepsLink string
+	Files                  []file
+}
+
+// file is one that a page offers for download.
+type file struct{ Name, Link string }
+
+func filesOf(paths []string) (files []file) {
+	for _, relative := range paths {
+		files = append(files, file{path.Base(relative), localHref(relative)})
+	}
+	return files
 }
 
 type namedCell struct{ Column, Value string }
@@ -71,7 +85,7 @@ func (g *RowGroup) Add(row Row) {
 		return
 	}
 	listed := listedRow{Line: row.Line, Reason: row.Reason, Collected: clip(strings.Join(row.Collected, ", "), maxCellsBytes), PictureLink: localHref(row.Picture)}
-	if row.Run != "" {
+	if listed.Files = filesOf(row.Files); row.Run != "" {
 		if listed.StepsLink = localHref(path.Join(row.Run, history.ReportFile)); row.Step > 0 {
 			listed.StepsLink += "#step-" + strconv.Itoa(row.Step)
 		}
@@ -122,6 +136,9 @@ func (p sheetPage) Verdict() Label {
 	}
 	return Label{grouped(saved) + " of " + grouped(rows) + " " + word, worst}
 }
+
+// Downloads links the Files.
+func (p sheetPage) Downloads() []file { return filesOf(p.Files) }
 
 type batch struct {
 	Rows        []listedRow

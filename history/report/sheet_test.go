@@ -23,7 +23,7 @@ func TestASheetsTextStaysTextAndItsPathsStayLocal(t *testing.T) {
 	group := RowGroup{Label: Label{"rejected", Bad}}
 	group.Add(Row{
 		Columns: []string{"<b>column"}, Cells: []string{"<b>cell"}, Reason: "<b>reason", Collected: []string{"<b>item"},
-		Picture: "//host/share/a.jpg", Run: "https://host", Step: 3,
+		Picture: "//host/share/a.jpg", Run: "https://host", Step: 3, Files: []string{"//host/share/b.pdf"},
 	})
 	page := sheetPageOf(t, group)
 	for _, bad := range []string{"<b>", `="//host`, `="https:`, `="javascript:`} {

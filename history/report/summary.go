@@ -16,9 +16,17 @@ import (
 // Summary is the result of many runs, such as tests or the findings on a site. Its text is
 // already redacted.
 type Summary struct {
-	Title      string
-	Status     history.Status
-	Reason     string
+	Title string
+	// URL is the site's, if there is one for all the entries.
+	URL    string
+	Status history.Status
+	// Label, if set, heads the page in place of the Status.
+	Label  Label
+	Reason string
+	// Warnings say what may have kept the entries from being all.
+	Warnings []string
+	// Files are offered for download. They are relative to the summary's folder, and have forward slashes.
+	Files      []string
 	Started    time.Time
 	Seconds    float64
 	ModelCalls int
@@ -107,6 +115,12 @@ type summaryPage struct {
 	Summary
 	folder *os.Root
 }
+
+// Verdict heads the page.
+func (p summaryPage) Verdict() Label { return cmp.Or(p.Label, labelOf(p.Status)) }
+
+// Downloads links the Files.
+func (p summaryPage) Downloads() []file { return filesOf(p.Files) }
 
 // WorstFirst keeps the order of entries of one tone.
 func (p summaryPage) WorstFirst() []Entry {

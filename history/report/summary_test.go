@@ -33,7 +33,7 @@ func TestASummaryPutsFailuresFirstWithTheirPicturesAndProblems(t *testing.T) {
 			Title: "third", Label: Label{"failed", Bad}, RunDir: run.Dir(), Figures: []Figure{{Caption: "actual", Path: filepath.Join(run.Dir(), frame)}},
 			Problems: []history.Problem{{Kind: "request", Text: "500", URL: "/api/cart"}},
 		})
-	wantInOrder(t, page, "third", `src="`+inside+"/"+frame, "/api/cart", `href="`+inside+`/report.html"`, "second", "first")
+	wantInOrder(t, page, "third", "/api/cart", `href="`+inside+`/report.html"`, `src="`+inside+"/"+frame, "second", "first")
 }
 
 func TestASummaryHoldsNoMarkupOfItsEntriesAndNothingOutsideItsFolder(t *testing.T) {
@@ -110,7 +110,7 @@ func TestJUnitIsValidWhateverTheText(t *testing.T) {
 func TestARunShowsItsTasksChecksReplaysAndProblems(t *testing.T) {
 	folder, frame := newRun(t, history.Run{})
 	click := []history.Act{{Action: json.RawMessage(`{"type":"click"}`), Outcome: history.Performed}}
-	refuted := []history.Act{{Action: json.RawMessage(`{"type":"check"}`), Outcome: history.Refused}}
+	refuted := []history.Act{history.Check(false, nil)}
 	for i, step := range []history.Step{
 		{Task: "add the mug", Model: history.Replayed, Acts: click},
 		{Task: "add the mug", Acts: click, Problems: []history.Problem{{Kind: "exception", Text: "cart is undefined"}}},

@@ -88,7 +88,7 @@ func (l *layout) rows(r result) [][]string {
 	return [][]string{row}
 }
 
-// brought lists all that a row took from the site and changed there, for the report.
+// brought lists the texts that a row took from the site and what it changed there, for the report.
 func (r result) brought() []string {
 	var values []string
 	for _, v := range r.Values {
@@ -97,5 +97,5 @@ func (r result) brought() []string {
 	for _, c := range r.Changes {
 		values = append(values, c.String())
 	}
-	return slices.Concat(r.Collected, values, r.Files)
+	return slices.Concat(r.Collected, values)
 }

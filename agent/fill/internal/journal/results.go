@@ -90,8 +90,20 @@ var tones = map[Status]report.Tone{
 	Unchanged: report.Good, Done: report.Good, Saved: report.Good,
 }
 
+var meanings = map[Status]string{
+	Unknown:   "Sent, but the site did not say that it saved them. Look there before sending them again.",
+	Failed:    "Could not be entered. The site does not have them.",
+	Rejected:  "Sent, and refused by the site.",
+	NotFound:  "The site has no such record, so nothing was sent.",
+	Pending:   "Not sent yet.",
+	Unchanged: "The site had these values already, so nothing was sent.",
+	Done:      "Looked up or fetched, with nothing to send.",
+}
+
 // Label is the status as a report shows it.
-func (s Status) Label() report.Label { return report.Label{Text: string(s), Tone: tones[s]} }
+func (s Status) Label() report.Label {
+	return report.Label{Text: strings.ReplaceAll(string(s), "_", " "), Tone: tones[s]}
+}
 
 // Rebuild writes the results and the report of the fill in dir again, from its journal alone.
 func Rebuild(dir string) (Tally, error) {
@@ -183,7 +195,7 @@ func publish(j *logFile) (Tally, error) {
 	names := j.sheet.Columns
 	page := report.Sheet{Source: j.source(), URL: j.url, Updated: j.updated, ModelCalls: j.modelCalls, Usage: j.usage}
 	for _, status := range worstFirst {
-		page.Groups = append(page.Groups, report.RowGroup{Label: status.Label()})
+		page.Groups = append(page.Groups, report.RowGroup{Label: status.Label(), Meaning: meanings[status]})
 	}
 	var err error
 	columns, lastRun := newLayout(names), ""
@@ -192,7 +204,7 @@ func publish(j *logFile) (Tally, error) {
 		lastRun = cmp.Or(r.Run, lastRun)
 		t.add(r.Status)
 		page.Groups[slices.Index(worstFirst, r.Status)].Add(report.Row{
-			Line: r.line, Columns: names, Cells: r.cells, Reason: r.Reason, Collected: r.brought(), Picture: r.Picture, Run: r.Run, Step: r.Step,
+			Line: r.line, Columns: names, Cells: r.cells, Reason: r.Reason, Collected: r.brought(), Picture: r.Picture, Run: r.Run, Step: r.Step, Files: r.Files,
 		})
 	}
 	if err != nil {
