@@ -14,13 +14,15 @@ const (
 	anotherPage effect = "another page"
 	aDialog     effect = "a dialog"
 	aDownload   effect = "a download"
+	// noError is that of a form whose page did not refuse it. A step without it may be a test of bad input.
+	noError effect = "no error"
 	// perhapsAWrite is waited for until the page rests, and fails nothing.
 	perhapsAWrite effect = "perhaps a write"
 	// moreToShow is that of a scroll which loads more. It says when to stop, and fails nothing.
 	moreToShow effect = "more to show"
 )
 
-var effects = []effect{aWrite, perhapsAWrite, anotherPage, aDialog, aDownload, moreToShow}
+var effects = []effect{aWrite, perhapsAWrite, noError, anotherPage, aDialog, aDownload, moreToShow}
 
 // lackIn says how an effect is missing, or returns "".
 func (e effect) lackIn(came action.Consequences) string {
@@ -63,6 +65,9 @@ func (c caused) expected(isLast bool) (all []effect) {
 	}
 	if came.Wrote && (came.Carried || action.HasEffect(a) || isLast) {
 		all = append(all, aWrite)
+	}
+	if came.Unrefused && (came.Carried || action.HasEffect(a)) {
+		all = append(all, noError)
 	}
 	if came.Dialog {
 		all = append(all, aDialog)

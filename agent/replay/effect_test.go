@@ -33,7 +33,7 @@ func TestAStepWithoutItsEffectIsBlamedItself(t *testing.T) {
 		page := saving(c.script)
 		recording := s.says(s.record(page, click(100, 20)), `click "Save"`, "  expect "+expected)
 		end := s.replay(recording, variation{expected, page, nil, ""}, variation{"dead", saving(""), nil, `click "Save" had no effect: expected ` + expected + ", but " + c.lack})
-		if _, err := s.player.Revised(s.session.Dir(), end, nil); errors.Is(err, ErrStillNoWrite) != (expected == "a write") || len(end.Marks) != 1 {
+		if _, err := s.player.Revised(s.session.Dir(), end, nil); errors.Is(err, ErrNotHealed) != (expected == "a write") || len(end.Marks) != 1 {
 			t.Errorf("%s: healed by doing nothing: %v, with the marks %v", expected, err, end.Marks)
 		}
 	}

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -9,8 +10,8 @@ import (
 	"github.com/fovea-agent/fovea/browser/action"
 )
 
-// ErrStillNoWrite means that a step no longer sent what it used to, and that the model sent nothing either.
-var ErrStillNoWrite = errors.New("the model called the step done, but sent nothing either")
+// ErrNotHealed means that the site did not get or take a step's write as it used to, and that the model did no better.
+var ErrNotHealed = errors.New("the model called the step done")
 
 // Revised returns the recording as it should be after a task that has succeeded. The steps that were
 // played stay as they are, optional ones included, and what the model did after a handover follows them.
@@ -40,7 +41,10 @@ func (p *Player) revise(r *recorder, runDir string, end engine.Outcome, first, l
 		return nil, err
 	}
 	if p.lackedWrite && !slices.ContainsFunc(r.steps, func(c caused) bool { return c.came.Wrote }) {
-		return nil, ErrStillNoWrite
+		return nil, fmt.Errorf("%w, but sent nothing either", ErrNotHealed)
+	}
+	if p.wasRefused && end.RefusedSubmit != "" {
+		return nil, fmt.Errorf("%w, but the last submit was still refused", ErrNotHealed)
 	}
 	healed.steps = append(steps, healed.steps...)
 	return healed, nil

@@ -88,8 +88,8 @@ type Player struct {
 	grace time.Duration
 	// upgraded holds what came of each step of format 1 that has been named.
 	upgraded map[int]action.Consequences
-	// lackedWrite is set if a step handed over because it sent nothing.
-	lackedWrite bool
+	// lackedWrite is set if a step handed over because it sent nothing, and wasRefused if because of the page's error.
+	lackedWrite, wasRefused bool
 }
 
 // NewPlayer returns a Player of steps that the caller has kept.
@@ -138,6 +138,8 @@ func (p *Player) Decide(ctx context.Context, o engine.Observation) (engine.Decis
 	_, p.ended = found.Action.(action.Done)
 	d := o.Repeat(found.Action, p.keepAfter(found.Step))
 	d.Middleware, p.played = found.Middleware, &found
+	// A dialog hides its page, so that is read before the press that opens it.
+	d.AsksForErrors = slices.Contains(found.expects, noError) || slices.Contains(found.expects, aDialog)
 	if p.options.Hurries && found.old == nil {
 		for _, t := range found.targets {
 			d.Targets = append(d.Targets, action.Sighting{Target: t})
@@ -181,7 +183,7 @@ func (p *Player) advance(ctx context.Context, o engine.Observation) (boundStep, 
 }
 
 // judge goes back to the last step if the page changed under it before anything was done, or if it is
-// a scroll that must go on. It hands over if the step was refused, or did not have its effect.
+// a scroll that must go on. It hands over if the step was refused, by fovea or by its page, or did not have its effect.
 func (p *Player) judge(ctx context.Context, o engine.Observation) error {
 	played := p.played
 	switch p.played = nil; {
@@ -206,9 +208,16 @@ func (p *Player) judge(ctx context.Context, o engine.Observation) error {
 		return nil
 	}
 	came, lack, err := p.awaitEffects(ctx, o.Session, played.expects)
+	shown := ""
+	if err == nil && lack == "" && slices.Contains(played.expects, noError) {
+		shown, err = o.ErrorShown(ctx)
+	}
 	switch {
 	case err != nil:
 		return err
+	case shown != "":
+		p.wasRefused, p.steps[played.index].expects = true, caused{played.Step, came}.expected(false)
+		return p.handOver(*played, "was refused", pageError(shown))
 	case lack != "":
 		p.lackedWrite = aWrite.lackIn(came) == lack
 		p.steps[played.index].expects = caused{played.Step, came}.expected(false)
@@ -225,6 +234,11 @@ func (p *Player) judge(ctx context.Context, o engine.Observation) error {
 	return nil
 }
 
+// pageError is a page's words against a submit. They are for people, so its own text has none of them.
+type pageError string
+
+func (pageError) Error() string { return "the page shows what looks like an error" }
+
 // markRadius is half the side of the box that marks a point, in pixels.
 const markRadius = 24
 
@@ -240,6 +254,9 @@ func (p *Player) handOver(s boundStep, what string, why error) *engine.Handover 
 		for _, box := range obstacle.Boxes {
 			h.Marks = append(h.Marks, box.Rect())
 		}
+	}
+	if words, isShown := errors.AsType[pageError](why); isShown {
+		detail = fmt.Sprintf("expected no error, but the page says %q", string(words))
 	}
 	where := fmt.Sprint("recorded step ", s.index+1)
 	if s.line > 0 {

@@ -165,7 +165,7 @@ func TestVariablesAndSecretsAreRecordedByName(t *testing.T) {
 		action.Type{Point: &action.Point{X: 500, Y: 20}, Text: "Ada King {{PASSWORD}}", Effect: action.NoEffect},
 		action.Key{Keys: "Enter", Effect: action.NoEffect}, action.Goto{URL: s.site.URL + "/found?q=Ada+King"})
 	s.says(recording, `click "Delete" in the row "{{user}} {{PASSWORD}}"`, "  expect perhaps a write", `type "{{user}} {{PASSWORD}}" into the field "Name"`,
-		`press Enter in the field "Name"`, "  expect a write", `goto "{{url}}/found?q={{user|query}}"`)
+		`press Enter in the field "Name"`, "  expect a write", "  expect no error", `goto "{{url}}/found?q={{user|query}}"`)
 	s.vars["user"] = "Bob Lee"
 	s.replay(recording, variation{"another value", page("Ada King "+password, "Bob Lee "+password), heard("Bob", "Bob Lee "+password, "?q=Bob+Lee"), ""})
 	delete(s.vars, "user")

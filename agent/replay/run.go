@@ -83,7 +83,7 @@ func (j Job) Do(ctx context.Context, s *engine.Session) (engine.Outcome, error) 
 	}
 	revised, err := player.revisedRun(s.Dir(), end)
 	switch {
-	case errors.Is(err, ErrStillNoWrite):
+	case errors.Is(err, ErrNotHealed):
 		end.Status, end.Reason = history.Unverified, fmt.Sprintf("%s; %v", end.Handover, err)
 		return end, nil
 	case end.Handover == "":

@@ -121,7 +121,7 @@ func (s Step) Optional() bool { return s.optional }
 // "a download" or, of a scroll, "more to show".
 func (s Step) Effects() (all []string) {
 	for _, e := range s.expects {
-		if e != perhapsAWrite {
+		if e != perhapsAWrite && e != noError {
 			all = append(all, string(e))
 		}
 	}

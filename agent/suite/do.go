@@ -88,7 +88,7 @@ func (t *testRun) do(ctx context.Context, step plannedStep, result *StepResult) 
 	default:
 		return nil
 	}
-	if errors.Is(err, replay.ErrStillNoWrite) {
+	if errors.Is(err, replay.ErrNotHealed) {
 		return t.failDo(ctx, result, fmt.Sprintf("%s; %v; if that is intended, delete %s", end.Handover, err, step.recordingPath()), nil)
 	} else if err != nil {
 		return err

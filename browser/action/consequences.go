@@ -5,6 +5,8 @@ type Consequences struct {
 	// Wrote means that it sent a write that is no draft, and Carried that one held entered values.
 	Wrote   bool `json:"wrote,omitempty"`
 	Carried bool `json:"carried,omitempty"`
+	// Unrefused means that the page was read after the write, and had not answered it with an error.
+	Unrefused bool `json:"unrefused,omitempty"`
 	// Navigated means that another page, route or tab shows.
 	Navigated bool `json:"navigated,omitempty"`
 	Dialog    bool `json:"dialog,omitempty"`

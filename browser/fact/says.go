@@ -38,38 +38,15 @@ func (s Scene) timesSaid(words string) (times int) {
 	return times
 }
 
-// longestBadge is how many words of red text may be a state, such as "Overdue", and no error.
-const longestBadge = 2
-
 // unsettled are words with which a line says that something has not happened, or not yet.
 var unsettled = regexp.MustCompile(`(?i)\b(?:not|cannot|never|unable|fail(?:s|ed|ure)?|error|invalid|already|denied|must|will be|are you sure)\b|n['’]t\b|\?\s*$`)
-
-var plainlyAnError = regexp.MustCompile(`(?i)\b(?:errors?|invalid|required|failed)\b`)
-
-// looksRefused reports whether a line is red, and more than a state or a button.
-func looksRefused(line place.Line) bool {
-	return line.IsError && !line.IsInput() && !line.IsControl && (unsettled.MatchString(line.Text) || len(strings.Fields(line.Text)) > longestBadge)
-}
-
-// ShowsRefusal reports whether a page has answered a submit with an error. One that stood there before counts
-// only if it plainly says so, as when a form is refused a second time.
-func ShowsRefusal(before, after *place.Page) bool {
-	return slices.ContainsFunc(after.Lines, func(line place.Line) bool {
-		isOld := func(old place.Line) bool { return old.Text == line.Text }
-		return line.IsError && !line.IsControl && plainlyAnError.MatchString(line.Text) && line.Kind != place.Cell ||
-			looksRefused(line) && !slices.ContainsFunc(before.Lines, isOld)
-	})
-}
 
 // Doubt says why an action that nobody has seen the end of cannot be taken as done, or returns "". It must
 // have brought up no dialog and no error, but the expected words, unless those are "". before.Before may hold
 // the page as it was without a dialog. The answer holds no word of the page.
 func Doubt(before, after Scene, expected string) string {
-	isNew := func(line place.Line) bool {
-		return !slices.ContainsFunc(before.Page.Lines, func(old place.Line) bool { return old.Text == line.Text })
-	}
 	hasNew := func(is func(place.Line) bool) bool {
-		return slices.ContainsFunc(after.Page.Lines, func(line place.Line) bool { return !line.IsInput() && is(line) && isNew(line) })
+		return slices.ContainsFunc(after.Page.Lines, func(line place.Line) bool { return !line.IsInput() && is(line) && !shows(before.Page, line.Text) })
 	}
 	holds := func(line place.Line) bool { return place.Contains(line.Text, expected) }
 	asksAgain := hasNew(func(line place.Line) bool { return unsettled.MatchString(line.Text) })
@@ -82,7 +59,7 @@ func Doubt(before, after Scene, expected string) string {
 		return "a dialog is open"
 	case after.Waiting:
 		return "the page still waits for its site"
-	case ShowsRefusal(before.Page, after.Page), expected == "" && hasNew(func(line place.Line) bool { return line.IsError }):
+	case maySayNo(before.Page, after.Page), expected == "" && hasNew(func(line place.Line) bool { return line.IsError }):
 		return "something that looks like an error has come up"
 	case expected == "":
 		return ""

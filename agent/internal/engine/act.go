@@ -48,7 +48,7 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		if err := r.noteScene(ctx, t, i); err != nil {
 			return err
 		}
-		wasRefused := r.watchForRefusal(ctx, t, i)
+		r.readBeforeSubmit(ctx, t, i)
 		err := r.permit(ctx, t, i)
 		if _, refused := errors.AsType[*browser.Refusal](err); t.dropped || t.end != nil || err != nil && !refused {
 			return err
@@ -94,11 +94,8 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		if t.isCallers && t.pending == nil && !action.Observes(a) {
 			r.noteProblems(r.browser.TakeProblems(), act.Text)
 		}
-		if stops, err := wasRefused(); err != nil {
+		if stops, err := r.noteAnswer(ctx, t, i); stops || err != nil {
 			return err
-		} else if stops {
-			t.stop(event.Event{Kind: event.ErrorShown, Subject: act.Text}, skipped)
-			return nil
 		}
 	}
 	return nil

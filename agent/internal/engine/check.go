@@ -83,7 +83,7 @@ func (s *Session) RecordCheck(statement string, verdict Verdict) error {
 }
 
 func (s *Session) recordVerdict(step history.Step, verdict Verdict) error {
-	s.refusedSubmit = ""
+	s.submits.refused = ""
 	step.Rationale, step.Acts = verdict.Observed, []history.Act{history.Check(verdict.Holds, verdict.Evidence)}
 	return s.record(step)
 }

@@ -51,6 +51,8 @@ type Decision struct {
 	Targets []action.Sighting
 	// Recheck, if set, finds the targets of an irreversible action again, once consent has been given.
 	Recheck func(context.Context) (isSame bool)
+	// AsksForErrors has the page read before a recorded action, for Observation.ErrorShown.
+	AsksForErrors bool
 	// Middleware, if set, is given each action that the guards have let through.
 	Middleware Middleware
 

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -69,59 +68,6 @@ func (r *run) noteScene(ctx context.Context, t *turn, i int) (err error) {
 	}
 	if t.sceneBefore, err = r.browser.Observe(ctx); is[action.Dialog](t.Actions[i]) && r.pageBehind != nil {
 		t.sceneBefore.Page, t.sceneBefore.Events = r.pageBehind, nil
-	}
-	return err
-}
-
-// watchForRefusal comes before action i. If the decider will go on past its result unseen, or is a client that goes on at all, it returns
-// what tells afterwards whether the page has answered a submit with an error, as many do under status 200.
-func (r *run) watchForRefusal(ctx context.Context, t *turn, i int) func() (bool, error) {
-	a, before := t.Actions[i], r.pageBehind
-	goesOn := t.Model == history.Repeated || t.Model == history.Client && i+1 < len(t.Actions) || slices.ContainsFunc(t.Actions[i+1:], func(next action.Action) bool {
-		return !action.Has(next, action.Looks|action.Waits) || is[action.Repeat](next)
-	})
-	if !goesOn || t.Middleware != nil || !action.Has(a, action.Presses|action.UsesKeyboard|action.AnswersDialog) {
-		return func() (bool, error) { return false, nil }
-	}
-	if action.HasEffect(a) && r.browser.Settle(ctx) == nil {
-		if now, err := r.browser.Skim(ctx); err == nil { // The action meets any failure too.
-			before = now
-		}
-	}
-	return func() (bool, error) {
-		came, err := t.Acts[i].Caused, error(nil)
-		if t.pending == &t.Acts[i] {
-			came, err = r.browser.Consequences(ctx)
-		}
-		if err != nil || !came.Wrote && !action.HasEffect(a) {
-			return false, err
-		}
-		return r.showsRefusal(ctx, before, t.Acts[i])
-	}
-}
-
-// showsRefusal reports whether the page has answered a submit with an error, and keeps that in mind.
-func (r *run) showsRefusal(ctx context.Context, before *place.Page, submit history.Act) (bool, error) {
-	after, err := r.browser.Skim(ctx)
-	if errors.Is(err, browser.ErrUnanswered) {
-		return false, nil
-	}
-	isRefused := err == nil && fact.ShowsRefusal(cmp.Or(before, place.EmptyPage()), after)
-	if r.refusedSubmit = ""; isRefused {
-		r.refusedSubmit = submit.Text
-	}
-	return isRefused, err
-}
-
-// noteLastRefusal is watchForRefusal for a client's last action. It comes after the look, which tells at no cost whether that wrote.
-func (r *run) noteLastRefusal(ctx context.Context, t *turn) error {
-	last := len(t.Acts) - 1
-	if t.Model != history.Client || t.pending != &t.Acts[last] || t.failure != nil || !t.pending.Caused.Wrote && !action.HasEffect(t.Actions[last]) {
-		return nil
-	}
-	isRefused, err := r.showsRefusal(ctx, r.pageBehind, *t.pending)
-	if isRefused {
-		t.tell(event.Event{Kind: event.ErrorShown, Subject: t.pending.Text})
 	}
 	return err
 }

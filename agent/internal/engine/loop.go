@@ -198,10 +198,7 @@ func (r *run) lookAfter(ctx context.Context, t *turn) error {
 	}
 	t.events = append(t.events, r.events...)
 	r.notePartialCopy(t)
-	if t.pending != nil && t.failure == nil {
-		t.pending.Caused = r.screen.Consequences
-	}
-	if err := r.noteLastRefusal(ctx, t); err != nil {
+	if err := r.noteLastAnswer(ctx, t); err != nil {
 		return err
 	}
 	if t.bySight {

@@ -92,7 +92,7 @@ func (m Model) Decide(ctx context.Context, o Observation) (Decision, error) {
 // the values in its actions can be traced.
 func (v Viewer) Decide(ctx context.Context, o Observation, name string, choose func(*Decision, action.Screen) error) (Decision, error) {
 	r := o.run
-	d, screen := v.Begin(o, name)
+	d, screen := v.begin(o, name)
 	d.isTraced = true
 
 	// The page is read while the model thinks, which costs the turn no time.
@@ -114,7 +114,7 @@ func (v Viewer) Decide(ctx context.Context, o Observation, name string, choose f
 	reading.Wait()
 	seen.Notes, r.sheets = d.Notes, nil
 	if seen.Page != nil && len(seen.Page.Lines) > 0 {
-		r.pageBehind = seen.Page
+		r.pageBehind, r.submits.before = seen.Page, seen.Page
 		if !seen.Page.HasDialog() {
 			r.clearPages = []*place.Page{seen.Page}
 		}

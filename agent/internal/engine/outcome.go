@@ -26,6 +26,8 @@ type Outcome struct {
 	Marks []image.Rectangle
 	// DroppedSubmit is the last submit, if the page changed under it and nothing was done in its place.
 	DroppedSubmit string
+	// RefusedSubmit is the last submit, if the page answered it with what looks like an error.
+	RefusedSubmit string
 	// Rejection is the submit that the site turned down in a task that MayBeRejected, or "".
 	Rejection string
 	// Cause is the error behind a task that was cut short, such as ErrOverBudget or a *Halt.

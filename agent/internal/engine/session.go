@@ -44,8 +44,7 @@ type Session struct {
 	// problems, and that a person has touched the browser, wait for the next step that is recorded.
 	problems []history.Problem
 	touched  bool
-	// refusedSubmit is the last submit that was watched, if the page answered it with an error that no check has been about.
-	refusedSubmit string
+	submits  submits
 	// toldHandover is the last that a step holds.
 	toldHandover string
 	// untold is what waits for a caller.
@@ -188,9 +187,6 @@ func (s *Session) Refresh(ctx context.Context) error {
 	}
 	return s.Look(ctx)
 }
-
-// RefusedSubmit is a client's last submit if the page has answered it with an error, and no check or task has followed.
-func (s *Session) RefusedSubmit() string { return s.refusedSubmit }
 
 // Totals returns the Session's steps, model calls, usage and collected items so far.
 func (s *Session) Totals() history.Result { return s.result }

@@ -54,7 +54,7 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 		}
 	}
 	r, firstStep := s.newRun(task), s.result.Steps+1
-	r.pause, s.refusedSubmit = s.config.Hold, ""
+	r.pause, s.submits.refused = s.config.Hold, ""
 	end, err := r.loop(ctx, task.Decider)
 	if err != nil {
 		cause := err
@@ -69,7 +69,7 @@ func (s *Session) Do(ctx context.Context, task Task) (Outcome, error) {
 	}
 	end.Reason, end.Answer = s.redact(end.Reason), s.redact(end.Answer)
 	end.FirstStep, end.LastStep, end.Handover, end.Rejection = firstStep, s.result.Steps, r.handover, r.rejection
-	end.Marks, end.DroppedSubmit = r.marks, r.droppedSubmit
+	end.Marks, end.DroppedSubmit, end.RefusedSubmit = r.marks, r.droppedSubmit, s.submits.refused
 	end.Values = r.endReading()
 	return end, err
 }

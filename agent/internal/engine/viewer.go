@@ -48,8 +48,8 @@ func CallerViewer(c Config) Viewer {
 // Coordinates is a sentence on how to point.
 func (v Viewer) Coordinates() string { return coordinateSystems[v.optics.Units] }
 
-// Begin returns a Decision without actions by the named decider, and the screen to parse them against.
-func (v Viewer) Begin(o Observation, name string) (Decision, action.Screen) {
+// begin returns a Decision without actions by the named decider, and the screen to parse them against.
+func (v Viewer) begin(o Observation, name string) (Decision, action.Screen) {
 	s := o.Session
 	view := v.optics.View(s.screen.Frame.Size())
 	screen := action.Screen{Size: view.Screen(), ToScreen: view.ToScreen, FromScreen: view.FromScreen}
