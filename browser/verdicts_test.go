@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -58,6 +59,59 @@ func TestAnErrorInsideA200FailsItsSubmit(t *testing.T) {
 			if strings.Contains(e.ForModel(), "private") {
 				t.Errorf("the model is told %q", e.ForModel())
 			}
+		}
+	}
+}
+
+// serveLateBody answers with a type and a body from the address. The body comes well after a page that leaves at the
+// headers would have gone.
+func serveLateBody(site *sitetest.Site) {
+	site.Mux.HandleFunc("/late", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", r.FormValue("type"))
+		w.Header().Set("Cache-Control", r.FormValue("cache"))
+		_ = http.NewResponseController(w).Flush()
+		select {
+		case <-time.After(300 * time.Millisecond):
+			_, _ = io.WriteString(w, `{"ok":`+r.FormValue("says")+`}`)
+		case <-r.Context().Done():
+		}
+	})
+}
+
+func TestAPageThatLeavesAtTheHeadersIsHeldForTheBody(t *testing.T) {
+	t.Parallel()
+	cases := []struct{ query, leaves, failure string }{
+		{"says=false&type=application/json", "location = '/thanks'", "was answered with an error"},
+		{"says=false&type=text/html&cache=no-store", "location.reload()", "was answered with an error"},
+		{"says=true&type=application/json", "location = '/thanks'", ""},
+	}
+	var scripts []string
+	for _, c := range cases {
+		scripts = append(scripts, `fetch('/late?`+c.query+`', {method: 'POST'}).then(() => `+c.leaves+`)`)
+	}
+	site := shop(t, buttonsFor(scripts...))
+	serveLateBody(site)
+	v := openWith(t, pooled(Options{}), site)
+	for i, c := range cases {
+		t.Log(scripts[i])
+		v.browser.ForgetSubmits()
+		v.do(asSubmit(nthButton(i)))
+		v.wantFailedSubmit(c.failure)
+		v.do(action.Goto{URL: site.URL})
+	}
+}
+
+func TestAnAnswerThatWasCutOffConfirmsNothingAndFailsNothing(t *testing.T) {
+	t.Parallel()
+	const box = `<input type=checkbox style="--x:0;--y:%d" onchange="const c = new AbortController();
+		fetch('/late?says=true&type=application/json', {method: 'POST', signal: c.signal}).then((r) => %s)">`
+	site := shop(t, fmt.Sprintf(box, 0, "r.text()")+fmt.Sprintf(box, 50, "c.abort()"))
+	serveLateBody(site)
+	v := openWith(t, pooled(Options{}), site)
+	for i, isSaved := range []bool{true, false} {
+		v.do(action.Set{Point: at(100, float64(20+50*i)), Checked: true})
+		if v.wantFailedSubmit(""); v.browser.SavedEntry() != isSaved {
+			t.Errorf("box %d counts as saved: %v", i, !isSaved)
 		}
 	}
 }

@@ -246,7 +246,7 @@
   /** @param {Response} response */
   async function drain(response) {
     const { headers } = response;
-    if (!response.ok || headers.has('content-length') || !/no-store/.test(headers.get('cache-control') ?? '') || !/[/+]json\b/.test(headers.get('content-type') ?? '')) return;
+    if (!response.ok || headers.has('content-length') || !/no-store/.test(headers.get('cache-control') ?? '') || !/[/+]json\b|^text\/(plain|html|javascript)\b|^$/.test(headers.get('content-type') ?? '')) return;
     const reader = response.clone().body?.getReader();
     for (let chunks = 0; reader && chunks < 8 && !(await Reflect.apply(nativeRead, reader, [])).done; chunks++);
     await reader?.cancel();

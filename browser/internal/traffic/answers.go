@@ -26,6 +26,8 @@ type reading struct {
 	body []byte
 	// end is nil unless it is being copied.
 	end context.CancelFunc
+	// isEnough is set once it is all there, or cannot be a refusal.
+	isEnough bool
 }
 
 func headerOf(r page.PausedRequest, name string) string {
@@ -91,16 +93,16 @@ func (s *Writes) adoptOriginal(relay *Write) {
 }
 
 // read keeps a write pending until its answer's body has been judged, which happens off the lock.
-func (s *Writes) read(w *Write, r page.PausedRequest, body func(context.Context, *Write, page.PausedRequest) []byte) {
+func (s *Writes) read(w *Write, r page.PausedRequest, body func(context.Context, *Write, page.PausedRequest) reading) {
 	w.isUnread = true
 	ctx, cancel := context.WithTimeout(s.window.Life(), s.window.Limits.Body)
 	go func() {
 		defer cancel()
 		answer := body(ctx, w, r)
 		_ = s.window.Await(s.window.Life(), w.isScanned)
-		denial := denialIn(answer, page.Read(s.window, func() content { return w.content }))
+		denial := denialIn(answer.body, page.Read(s.window, func() content { return w.content }))
 		s.window.Update(func() {
-			w.isUnread, w.last.Denial = false, denial
+			w.isUnread, w.isCutOff, w.last.Denial = false, !answer.isEnough, denial
 			if w.first.Redirect == "" {
 				w.first.Denial = denial
 			}
@@ -110,14 +112,14 @@ func (s *Writes) read(w *Write, r page.PausedRequest, body func(context.Context,
 }
 
 // readWhole holds a short answer until it is all there, so it is read even if its page leaves or never looks.
-func (s *Writes) readWhole(ctx context.Context, _ *Write, r page.PausedRequest) []byte {
+func (s *Writes) readWhole(ctx context.Context, _ *Write, r page.PausedRequest) reading {
 	defer r.Continue(false)
-	got, _ := devtools.Call(ctx, r.Session, fetch.GetResponseBody, fetch.GetResponseBodyParams{RequestID: r.RequestID}) // Then the status stands.
-	return got.Body
+	got, err := devtools.Call(ctx, r.Session, fetch.GetResponseBody, fetch.GetResponseBodyParams{RequestID: r.RequestID})
+	return reading{body: got.Body, isEnough: err == nil}
 }
 
 // readAlong is for an answer that may be a stream, and so is not held.
-func (s *Writes) readAlong(ctx context.Context, w *Write, r page.PausedRequest) []byte {
+func (s *Writes) readAlong(ctx context.Context, w *Write, r page.PausedRequest) (got reading) {
 	ctx, end := context.WithCancel(ctx)
 	defer end()
 	var copying devtools.Pending[network.StreamResourceContentResult]
@@ -137,9 +139,9 @@ func (s *Writes) readAlong(ctx context.Context, w *Write, r page.PausedRequest) 
 	if !devtools.IsRefusal(err) {
 		<-ctx.Done()
 	}
-	var body []byte
-	s.window.Update(func() { body, w.reading = w.reading.body, reading{} })
-	return body
+	s.window.Update(func() { got, w.reading = w.reading, reading{} })
+	got.isEnough = got.isEnough && err == nil
+	return got
 }
 
 func (r *reading) add(data []byte) {
@@ -149,12 +151,13 @@ func (r *reading) add(data []byte) {
 	r.body = append(r.body, data...)
 	start := bytes.TrimSpace(r.body)
 	if len(r.body) > longestAnswer || (len(start) > 0 && start[0] != '{' && start[0] != '[') {
-		r.finish()
+		r.finish(true)
 	}
 }
 
-func (r *reading) finish() {
+func (r *reading) finish(isEnough bool) {
 	if r.end != nil {
+		r.isEnough = r.isEnough || isEnough
 		r.end()
 	}
 }
@@ -167,7 +170,7 @@ func (s *Writes) followAnswers(session devtools.Session) {
 	})
 	page.On(s.window, session, network.LoadingFinished, func(e network.EventLoadingFinished) {
 		if w := s.withID(e.RequestID); w != nil {
-			w.reading.finish()
+			w.reading.finish(true)
 		}
 	})
 }

@@ -132,13 +132,13 @@ func (s *Writes) awaitEach(ctx context.Context, is func(*Write) bool) error {
 	return nil
 }
 
-// intercept holds a page that would replace one whose submit has no answer yet, since Chrome would
-// drop that request, sent or not.
+// intercept holds a page that would replace one whose submit has no answer yet, or only its headers,
+// since Chrome would drop that request, sent or not, with the body that may yet say no.
 func (s *Writes) intercept(t *page.Tab, r page.PausedRequest) {
 	earlier := slices.Clone(s.writes)
 	wouldDrop := func(w *Write) bool {
 		return w.tab == t && (r.FrameID == w.frame || r.FrameID == t.MainFrameID()) && !w.isDocument() && w.socket == "" &&
-			Judge(w.last) == Pending && (!w.isScanned() || s.isAwaited(w)) && slices.Contains(earlier, w)
+			w.outcome() == Pending && (!w.isScanned() || s.isAwaited(w)) && slices.Contains(earlier, w)
 	}
 	if r.ResourceType != network.ResourceTypeDocument || !slices.ContainsFunc(earlier, wouldDrop) {
 		s.admit(t, r)

@@ -67,7 +67,9 @@ type Write struct {
 	first, last Answer
 	// isUnread is set while the body of its answer is being read, and isOverdue once it was waited for in vain.
 	isUnread, isOverdue bool
-	reading             reading
+	// isCutOff is set if that body ended early, so that its status stands for lack of more.
+	isCutOff bool
+	reading  reading
 	// standing is 0 until it has ended, and told is the event that stands for that.
 	standing Standing
 	told     event.Kind

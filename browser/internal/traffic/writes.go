@@ -334,7 +334,7 @@ func (s *Writes) failed(e network.EventLoadingFailed) {
 	if w == nil {
 		return
 	}
-	w.reading.finish()
+	w.reading.finish(false)
 	s.noteUnheld(w, e)
 	lost := Answer{Loss: needless}
 	if !e.Canceled {
