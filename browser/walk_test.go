@@ -162,6 +162,56 @@ func TestFindReachesRowsThatAreNotDrawn(t *testing.T) {
 	}
 }
 
+func TestFindFollowsAListThatMovesItsRowsWithoutScrolling(t *testing.T) {
+	t.Parallel()
+	for _, step := range []string{"e.deltaY", "Math.sign(e.deltaY) * 120"} {
+		t.Run(step, func(t *testing.T) {
+			v := open(t, `<div>Order 3. stands first</div>`+wheeledList(`(n) => 'Order ' + n + '.'`, 34, step))
+			offset := func() float64 { return v.scrollOf("({scrollTop: offset})") }
+			v.do(findNth("Order 21.", 1))
+			v.wantNotice("Found 1 of 1")
+			stood := offset()
+			if stood < 400 || stood > 520 || highlightOf(v).Empty() || v.scrollOf("list") != 0 {
+				t.Errorf("the list stands at %v, with a highlight at %v", stood, highlightOf(v))
+			}
+			v.do(findNth("Order 35.", 1))
+			if v.wantNotice("Found no"); len(v.screen.Events) != 1 || offset() != stood {
+				t.Errorf("a miss gave %q, and left the list at %v and not %v", v.screen.Events, offset(), stood)
+			}
+			v.do(findNth("Order 3.", 2))
+			if v.wantNotice("Found 2 of 2"); offset() != 0 {
+				t.Errorf("the list stands at %v", offset())
+			}
+		})
+	}
+}
+
+func TestFindTurnsNoWheelOverWhatIsNoList(t *testing.T) {
+	t.Parallel()
+	v := open(t, `<div style="height:100px; overflow:hidden" onwheel="record('wheel')">`+strings.Repeat(`<div style="height:20px">A line of a card</div>`, 5)+`</div>`)
+	v.do(findNth("Order", 1))
+	v.wantNotice("Found no")
+	v.wantRecorded()
+}
+
+func TestAWholeZoomFollowsAListThatMovesItsRowsWithoutScrolling(t *testing.T) {
+	t.Parallel()
+	const row = `(n) => '<div style="height:30px; border-inline:9px solid; text-align:right; background:' + (n > 20 ? '#00f' : '#0f0') + '">Order ' + n + '.</div>'`
+	for _, step := range []string{"e.deltaY", "Math.sign(e.deltaY) * 120"} {
+		t.Run(step, func(t *testing.T) {
+			v := open(t, wheeledList(row, 30, step)+`<div style="height:2000px"></div>`)
+			offset := func() float64 { return v.scrollOf("({scrollTop: offset})") }
+			v.do(action.Scroll{Point: at(100, 200), DY: 100})
+			stood := offset()
+			v.do(zoomWhole(50, 100, 200, 100))
+			if got := v.stripes(600); got != "green600 blue300" || offset() != stood {
+				t.Errorf("the pictures show %q, and the list stands at %v and not %v", got, offset(), stood)
+			}
+			v.wantNoEvents()
+		})
+	}
+}
+
 func TestFindLoadsTheRestOfAList(t *testing.T) {
 	t.Parallel()
 	v := open(t, `<script>total = 100</script>`+endlessList)

@@ -169,8 +169,13 @@ func (p performer) walkCopiedList(ctx context.Context, root *page.Element) (rows
 
 // wheelCopiedList returns nil rows for a list that the wheel does not move.
 func (p performer) wheelCopiedList(ctx context.Context, root *page.Element) (rows []CopiedItem, shortfall string, err error) {
-	passed, shortfall, err := p.screen.WheelThrough(ctx, p.tab, root.Frame, mostCopiedItems)
-	for _, row := range passed {
+	list, shortfall, err := p.screen.WheelThrough(ctx, p.tab, root.Frame, func(list *screen.WheeledList, _ []screen.WheelRow) (bool, error) {
+		return len(list.Rows) > mostCopiedItems, nil
+	})
+	if list == nil {
+		return nil, shortfall, err
+	}
+	for _, row := range list.Rows {
 		rows = append(rows, CopiedItem{Text: row.Text, Top: row.Top})
 	}
 	return rows, shortfall, err

@@ -56,7 +56,11 @@ func (p performer) find(ctx context.Context, a action.Find) error {
 		return err
 	}
 	isWalked, shortfall, err := p.tallyUndrawn(ctx, runs, request, a.Nth)
-	if isWalked && err == nil {
+	if err != nil {
+		return err
+	}
+	wheeled, lack, err := p.tallyWheeled(ctx, request, a.Nth)
+	if isWalked, shortfall = isWalked || len(wheeled) > 0, cmp.Or(shortfall, lack); isWalked && err == nil {
 		runs, err = p.search(ctx, request)
 	}
 	if err != nil {
@@ -75,7 +79,7 @@ func (p performer) find(ctx context.Context, a action.Find) error {
 	case wanted.In == nil:
 		return page.Refuse("there is no match %d of %q; the matches are 1 to %d", a.Nth, p.window.Quote(a.Text, 80), total)
 	}
-	if err := p.show(ctx, wanted, isWalked); err != nil {
+	if err := p.show(ctx, wanted, isWalked, wheeled); err != nil {
 		return err
 	}
 	p.window.Notify(event.Event{Kind: event.Found, Subject: p.window.Quote(a.Text, 80), Number: a.Nth, Total: total})
@@ -109,13 +113,11 @@ func (p performer) tallyUndrawn(ctx context.Context, runs []page.Finding[matchRu
 			if !area.IsHollow && drawn >= nth {
 				continue
 			}
-			var foundAt time.Time
+			hasEnough := enoughFor(nth)
 			lack, err := p.screen.WalkIfRedrawn(ctx, p.tab, run.In, screen.Course{Area: area.ID}, func() (bool, error) {
 				count, err := page.Inspect[int](ctx, run.In.Frame, "tally", request)
-				if isWalked = true; count < nth || foundAt.IsZero() {
-					foundAt = time.Now()
-				}
-				return time.Since(foundAt) > countingTime, err
+				isWalked = true
+				return hasEnough(count), err
 			})
 			if err != nil {
 				return false, "", err
@@ -126,15 +128,78 @@ func (p performer) tallyUndrawn(ctx context.Context, runs []page.Finding[matchRu
 	return isWalked, shortfall, nil
 }
 
+// enoughFor returns what tells from the count so far whether a list has been searched far enough.
+func enoughFor(nth int) func(count int) bool {
+	var foundAt time.Time
+	return func(count int) bool {
+		if count < nth || foundAt.IsZero() {
+			foundAt = time.Now()
+		}
+		return time.Since(foundAt) > countingTime
+	}
+}
+
+// paneKey names the pane of a list that the wheel moves.
+type paneKey struct {
+	frame *page.Frame
+	id    int
+}
+
+type wheeledTally struct {
+	searchRequest
+	Rows []screen.WheelRow `json:"rows"`
+}
+
+type matchShift struct {
+	Index int `json:"index"`
+	By    int `json:"by"`
+}
+
+// tallyWheeled is tallyUndrawn for the lists that move their rows without scrolling.
+func (p performer) tallyWheeled(ctx context.Context, request searchRequest, nth int) (lists map[paneKey]*screen.WheeledList, shortfall string, err error) {
+	panes, err := screen.WheelPanes(ctx, p.tab)
+	if err != nil {
+		return nil, "", err
+	}
+	lists = map[paneKey]*screen.WheeledList{}
+	for _, pane := range panes {
+		hasEnough := enoughFor(nth)
+		_, lack, err := p.screen.WheelThroughPane(ctx, p.tab, pane, func(list *screen.WheeledList, fresh []screen.WheelRow) (bool, error) {
+			lists[paneKey{pane.Frame, pane.ID}] = list
+			count, err := page.Inspect[int](ctx, pane.Frame, "tallyWheeled", wheeledTally{request, fresh})
+			return hasEnough(count), err
+		})
+		if err != nil {
+			return nil, "", err
+		}
+		shortfall = cmp.Or(shortfall, lack)
+	}
+	return lists, shortfall, nil
+}
+
+// bringBack has the list that a match was tallied in draw it again, in its middle.
+func (p performer) bringBack(ctx context.Context, match page.Finding[int], at matchPlace, wheeled map[paneKey]*screen.WheeledList) error {
+	area := match.In.Sibling(at.Area)
+	list := wheeled[paneKey{area.Frame, area.ID}]
+	if list == nil {
+		return p.screen.Centre(ctx, p.tab, area, at.Top)
+	}
+	top, err := list.Centre(ctx, area, at.Top)
+	if err != nil {
+		return err
+	}
+	return page.Run(ctx, area.Frame, "shiftMatch", matchShift{match.Value, top})
+}
+
 // show centres a match and highlights it. One that a walk came by has to be drawn again first.
-func (p performer) show(ctx context.Context, match page.Finding[int], isWalked bool) (err error) {
+func (p performer) show(ctx context.Context, match page.Finding[int], isWalked bool, wheeled map[paneKey]*screen.WheeledList) (err error) {
 	f := match.In.Frame
 	var tallied *matchPlace
 	if isWalked {
 		tallied, err = page.Inspect[*matchPlace](ctx, f, "placeOfMatch", match.Value)
 	}
 	if tallied != nil {
-		err = p.screen.Centre(ctx, p.tab, match.In.Sibling(tallied.Area), tallied.Top)
+		err = p.bringBack(ctx, match, *tallied, wheeled)
 	}
 	if err != nil {
 		return err

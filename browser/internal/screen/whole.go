@@ -33,9 +33,24 @@ func (s *Screen) zoomWhole(ctx context.Context, t *page.Tab, region image.Rectan
 	if s.seen.ShowsPDF() {
 		return false, page.Refuse("whole cannot take a PDF; scroll through it")
 	}
-	chosen, err := s.areaAt(ctx, t, region)
-	if chosen == nil || err != nil {
-		return false, err
+	areas, err := s.areasAt(ctx, t, region)
+	for ; len(areas) > 0 && !scrolls && err == nil; areas = areas[1:] {
+		scrolls, err = s.zoomArea(ctx, t, areas[0], region, min(room, mostWholePictures))
+	}
+	return scrolls, err
+}
+
+// wholeArea is one that scrolls, or a pane whose list the wheel may move.
+type wholeArea struct {
+	page.Finding[area]
+	isPane bool
+}
+
+// zoomArea reports false for a pane that the wheel does not move.
+func (s *Screen) zoomArea(ctx context.Context, t *page.Tab, a wholeArea, region image.Rectangle, pictures int) (moves bool, err error) {
+	chosen, unroll := a.In.Sibling(a.Value.ID), s.unroll
+	if a.isPane {
+		unroll = s.unrollByWheel
 	}
 	w, err := s.beginWalk(ctx, t, chosen.Frame, Course{Area: chosen.ID})
 	if err != nil {
@@ -46,8 +61,11 @@ func (s *Screen) zoomWhole(ctx context.Context, t *page.Tab, region image.Rectan
 			err = cmp.Or(err, w.end(ctx, e.Frame, true))
 		}
 	}()
-	strip, left, err := s.unroll(ctx, w, chosen, min(room, mostWholePictures))
-	if err != nil {
+	strip, left, err := unroll(ctx, w, chosen, pictures)
+	if strip == nil || err != nil {
+		if w.shortfall != "" {
+			s.window.Notify(event.Event{Kind: event.PartOfWhole, Detail: "the area " + w.shortfall})
+		}
 		return false, err
 	}
 	frames, err := strip.Pictures()
@@ -67,16 +85,23 @@ func (s *Screen) zoomWhole(ctx context.Context, t *page.Tab, region image.Rectan
 	return true, err
 }
 
-// areaAt picks the smallest area that holds most of a region, or else the one that holds the most of it.
-func (s *Screen) areaAt(ctx context.Context, t *page.Tab, region image.Rectangle) (*page.Element, error) {
-	areas, err := page.ReadAll[area](ctx, t, "areas", page.Empty{})
-	if err != nil {
-		return nil, err
+// areasAt ranks what moves at a region: first the smallest that holds most of it, or else the one that holds the most of it.
+// The list ends with the first that is sure to move.
+func (s *Screen) areasAt(ctx context.Context, t *page.Tab, region image.Rectangle) (meant []wholeArea, err error) {
+	var areas []wholeArea
+	for _, kind := range []string{"wheelPanes", "areas"} {
+		found, err := page.ReadAll[area](ctx, t, kind, page.Empty{})
+		if err != nil {
+			return nil, err
+		}
+		for _, a := range found {
+			areas = append(areas, wholeArea{a, kind != "areas"})
+		}
 	}
 	pixels := func(r image.Rectangle) int { return r.Dx() * r.Dy() }
-	shown := func(a page.Finding[area]) image.Rectangle { return s.view.ToScreen(a.In, a.Value.Window) }
-	held := func(a page.Finding[area]) int { return min(pixels(shown(a).Intersect(region)), pixels(region)/2) }
-	slices.SortStableFunc(areas, func(a, b page.Finding[area]) int { return cmp.Or(held(b)-held(a), pixels(shown(a))-pixels(shown(b))) })
+	shown := func(a wholeArea) image.Rectangle { return s.view.ToScreen(a.In, a.Value.Window) }
+	held := func(a wholeArea) int { return min(pixels(shown(a).Intersect(region)), pixels(region)/2) }
+	slices.SortStableFunc(areas, func(a, b wholeArea) int { return cmp.Or(held(b)-held(a), pixels(shown(a))-pixels(shown(b))) })
 	for _, a := range areas {
 		if held(a) == 0 {
 			break
@@ -84,11 +109,16 @@ func (s *Screen) areaAt(ctx context.Context, t *page.Tab, region image.Rectangle
 		// One behind a dialog is not meant.
 		middle := s.view.BoxToPage(shown(a).Intersect(region)).Centre()
 		isMeant, err := page.Inspect[bool](ctx, a.In.Frame, "showsArea", areaPoint{a.Value.ID, a.In.Place.Inward(middle)})
-		if isMeant && isReachedAt(ctx, a.In, middle) || err != nil {
-			return a.In.Sibling(a.Value.ID), err
+		if err != nil {
+			return nil, err
+		}
+		if isMeant && isReachedAt(ctx, a.In, middle) {
+			if meant = append(meant, a); !a.isPane {
+				break
+			}
 		}
 	}
-	return nil, nil
+	return meant, nil
 }
 
 type areaPoint struct {
@@ -165,4 +195,52 @@ func (s *Screen) unroll(ctx context.Context, w *walk, area *page.Element, pictur
 	left := w.at.Beyond
 	left.Above, left.Below = float64(first)/scale, w.at.Height-float64(taken)/scale
 	return strip, left, nil
+}
+
+// unrollByWheel is unroll for a pane. It first goes through the list, since only its rows tell where a picture belongs.
+// The strip is nil if the wheel does not move it.
+func (s *Screen) unrollByWheel(ctx context.Context, w *walk, pane *page.Element, pictures int) (strip *overlay.Strip, left beyond, err error) {
+	pane, clip, _, err := s.reveal(ctx, w.tab, pane)
+	if err == nil {
+		w.at, err = page.Inspect[stop](ctx, w.frame, "stop", page.Empty{})
+	}
+	if err != nil {
+		return nil, left, err
+	}
+	scale, window := s.view.Scale*pane.Place.Scale, s.view.ToScreen(pane, w.at.Window)
+	shown := window.Intersect(clip)
+	strip = overlay.NewStrip(shown.Dx(), pictures)
+	room := int(float64(strip.Room()) / scale)
+	list, shortfall, err := s.WheelThroughPane(ctx, w.tab, pane, func(list *WheeledList, _ []WheelRow) (bool, error) {
+		stood, _ := list.heightOf(list.stood)
+		return list.end > stood+room, nil
+	})
+	if w.shortfall = shortfall; list == nil || list.end == 0 || shown.Empty() || err != nil {
+		return nil, left, err
+	}
+	stood, _ := list.heightOf(list.stood)
+	top, err := list.wheelTo(ctx, min(stood, list.end+int(w.at.Window.H)-room))
+	if err != nil {
+		return nil, left, err
+	}
+	left.Above = float64(top)
+	inPixels := func(height int) int { return int(math.Round(float64(height) * scale)) }
+	// Half a view at a time leaves room for a notch that goes too far.
+	for taken, was := inPixels(top), -1; top > was && strip.Room() > 0; {
+		frame, err := capture(ctx, s.window, w.tab)
+		if err != nil {
+			return nil, left, err
+		}
+		band := shown
+		band.Min.Y = max(band.Min.Y, shown.Min.Y+taken-inPixels(top))
+		added, err := strip.Add(frame, band)
+		if taken, was = taken+added, top; err == nil {
+			top, err = list.wheelTo(ctx, top+int(float64(shown.Dy())/scale/2))
+		}
+		if err != nil {
+			return nil, left, err
+		}
+		left.Below = float64(list.end) + w.at.Window.H - float64(taken)/scale
+	}
+	return strip, left, list.goBack(ctx)
 }

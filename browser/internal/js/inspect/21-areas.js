@@ -88,7 +88,10 @@ fovea.areasInView = () => {
   return { areas: [...areas].map(describeArea), frames, size: { x: innerWidth, y: innerHeight } };
 };
 
-fovea.showsArea = ({ id, at }) => areasAround(elementAt(at.x, at.y)).includes(must(elementOf(id)));
+fovea.showsArea = ({ id, at }) => {
+  const area = must(elementOf(id));
+  return areasAround(elementAt(at.x, at.y), (around) => around === area).length > 0;
+};
 
 const verticalAreas = () => everywhere('*').filter((area) => scrollsDown(area) && (area === pageArea() || isShown(area)));
 

@@ -8,7 +8,14 @@ let matches = [];
 /** @type {Map<Elem, {found: Tallied[], passed: number}>} */
 const tallies = new Map();
 
-// matchesIn searches a run of blocks. A secret is blanked first, or it could be guessed letter by letter.
+// spansIn blanks a secret first, or it could be guessed letter by letter.
+/** @param {string} haystack @param {string} text @param {SecretRule | null} secrets */
+function spansIn(haystack, text, secrets) {
+  for (const { from, to } of secretFinder(secrets).spans(haystack)) haystack = haystack.slice(0, from) + '\0'.repeat(to - from) + haystack.slice(to);
+  return Array.from(haystack.matchAll(patternOf(text)), (found) => ({ from: found.index, to: found.index + found[0].length }));
+}
+
+// matchesIn searches a run of blocks.
 /** @param {TextBlock[]} blocks @param {string} text @param {SecretRule | null} secrets */
 function matchesIn(blocks, text, secrets) {
   /** @type {SearchedPiece[]} */
@@ -21,8 +28,7 @@ function matchesIn(blocks, text, secrets) {
     }
     haystack += '\n';
   }
-  for (const { from, to } of secretFinder(secrets).spans(haystack)) haystack = haystack.slice(0, from) + '\0'.repeat(to - from) + haystack.slice(to);
-  return Array.from(haystack.matchAll(patternOf(text)), (found) => ({ pieces, from: found.index, to: found.index + found[0].length }));
+  return spansIn(haystack, text, secrets).map((span) => ({ pieces, ...span }));
 }
 
 /** @param {Match} match */
@@ -44,6 +50,17 @@ fovea.tally = ({ text, secrets }) => {
   return found.length;
 };
 
+// tallyWheeled is tally for the list that the wheel moves. The rows are those that it has just come by.
+fovea.tallyWheeled = ({ text, secrets, rows }) => {
+  const { pane: area } = must(wheeled);
+  const found = tallies.get(area)?.passed === Infinity ? must(tallies.get(area)).found : [];
+  for (const [top, row] of Map.groupBy(rows, (item) => item.top)) {
+    found.push(...spansIn(row.map((item) => item.text).join('\n'), text, secrets).map((_, nth) => ({ area, top, nth, text, secrets })));
+  }
+  tallies.set(area, { found, passed: Infinity });
+  return found.length;
+};
+
 // withTallies puts what a walk has found in place of the matches that it passed.
 /** @param {Match[]} drawn @param {TextBlock[]} run @returns {(Match | Tallied)[]} */
 function withTallies(drawn, run) {
@@ -52,7 +69,7 @@ function withTallies(drawn, run) {
   for (const [area, tally] of tallies) {
     const first = run.find((block) => block.pieces.length > 0 && movesWith(block.element, area));
     /** @param {Match} match */
-    const isPassed = (match) => movesWith(elementOfMatch(match), area) &&
+    const isPassed = (match) => movesWith(elementOfMatch(match), area) && (tally.passed < Infinity || !isHead(elementOfMatch(match))) &&
       passedAsOne(elementOfMatch(match), area).getBoundingClientRect().bottom - contentOrigin(area) <= tally.passed + 1.5;
     all = all.filter(({ match }) => 'area' in match || !isPassed(match));
     if (first) all.push(...tally.found.splice(0).map((match) => ({ match, at: /** @type {SearchedPiece} */ (first.pieces[0]).start - 0.5 })));
@@ -93,6 +110,9 @@ fovea.placeOfMatch = (index) => {
   return 'area' in match ? { area: identify(match.area), top: match.top } : null;
 };
 
+// A pane's content has no origin that could be asked for, so its match goes by the height in the pane.
+fovea.shiftMatch = ({ index, by }) => void (/** @type {Tallied} */ (matches[index]).top -= by);
+
 // redrawn finds a tallied match again, once its row is in view.
 /** @param {Tallied} tallied */
 function redrawn({ area, top, nth, text, secrets }) {
@@ -128,8 +148,8 @@ function unfold(node) {
 
 // centre scrolls every area around an element until the measured box is in its middle. Sideways
 // it scrolls only for what is out of view. It returns where the box ends up.
-/** @param {Elem | null} element @param {() => DOMRect} measure */
-function centre(element, measure) {
+/** @param {Elem | null} element @param {() => DOMRect} measure @param {Elem} [placedByWheel] */
+function centre(element, measure, placedByWheel) {
   /** @param {Elem | Window} area @param {DOMRect} view */
   function scroll(area, view) {
     const { x, y, width, height } = measure();
@@ -142,7 +162,7 @@ function centre(element, measure) {
   }
   for (let at = element; at && at !== document.documentElement; at = parentOf(at)) {
     const { overflowY, position } = getComputedStyle(at);
-    if (overflowY !== 'visible' && at !== document.scrollingElement) scroll(at, at.getBoundingClientRect());
+    if (overflowY !== 'visible' && at !== document.scrollingElement && at !== placedByWheel) scroll(at, at.getBoundingClientRect());
     if (position === 'fixed') return plainBox(measure());
   }
   scroll(window, screenBox());
@@ -170,11 +190,12 @@ fovea.highlightAgain = () => void highlight(matches[0]);
 
 fovea.showMatch = (index) => {
   const { node, range } = highlight(matches[index]);
-  matches = 'area' in matches[index] ? [matches[index]] : [];
+  const match = matches[index];
+  matches = 'area' in match ? [match] : [];
   if (matches.length) announceScroll();
   // Only this pans a phone's screen within a wider page. From a frame it would race with centreFrame.
   if (window === top) must(parentOf(node)).scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-  return centre(parentOf(node), () => range.getBoundingClientRect());
+  return centre(parentOf(node), () => range.getBoundingClientRect(), 'area' in match && match.area === wheeled?.pane ? match.area : undefined);
 };
 
 // centreFrame centres a box of a frame's own document.

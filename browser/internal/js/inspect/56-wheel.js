@@ -1,4 +1,4 @@
-// The rest of a copy, in a list that scrolls nothing, and moves its rows itself at a turn of the wheel.
+// A list that scrolls nothing, and moves its rows itself at a turn of the wheel. A document has one in hand at a time.
 /** @type {{what: CopyRequest['what'], list: Elem, pane: Elem} | undefined} */
 let wheeled;
 
@@ -32,6 +32,37 @@ function notePane(what, list) {
   wheeled = { what, list: moved, pane };
   return (element) => contains(moved, element) && !isHead(element);
 }
+
+const LEAST_PLACED_ROWS = 4;
+
+// hasPlacedRows tells a list whose rows a script has stacked from a card, a map or a row of slides, which are to get no wheel unasked.
+/** @param {Elem} pane */
+function hasPlacedRows(pane) {
+  const rows = [...new Set(flowOf(pane).blocks.map(({ element }) => passedAsOne(element, pane)))];
+  const boxes = rows.filter((row) => isTransformed(row, pane) || isPutInPlace(row, pane)).map((row) => row.getBoundingClientRect());
+  return [...Map.groupBy(boxes, ({ left, width }) => `${Math.round(left)} ${Math.round(width)}`).values()]
+    .some((column) => new Set(column.map(({ top }) => top)).size >= LEAST_PLACED_ROWS);
+}
+
+/** @param {Maybe<Elem>} element @param {Elem} pane @returns {boolean} */
+const isPutInPlace = (element, pane) => !!element && element !== pane && (!!element.style?.top || isPutInPlace(parentOf(element), pane));
+
+// wheelPanes lists those that may hold such a list. Of one inside another, the inner is meant.
+function wheelPanes() {
+  const all = everywhere('*');
+  // A pane may cut off the few rows that it has drawn ahead, which a scroll would reach and no more.
+  const areas = all.filter((area) => scrollsDown(area) && (!cutsOff(area) || hasOwnBar(area)));
+  const panes = all.filter((pane) => pane.clientHeight >= 20 * LEAST_PLACED_ROWS && hidesOverflow(pane) && isShown(pane) &&
+    !areas.some((area) => contains(pane, area)) && isFilled(pane) && hasPlacedRows(pane));
+  return panes.filter((pane) => !panes.some((inner) => inner !== pane && contains(pane, inner)));
+}
+
+fovea.wheelPanes = () => [...wheelPanes().map((pane) => ({ own: describeArea(pane) })), ...everywhere(FRAMES).filter(isOnView).map(partFor)];
+
+fovea.takePane = (id) => {
+  const pane = must(elementOf(id));
+  wheeled = { what: 'text', list: pane, pane };
+};
 
 // wheelRows lists the items in the pane, from its top down.
 fovea.wheelRows = () => {

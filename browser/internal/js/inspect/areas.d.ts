@@ -47,10 +47,14 @@ interface Fovea {
   copiedList: () => Course | null;
   copyPassing: () => Passing<PlacedItem>[];
   copiedFrom: () => { address: string; presses: number; words: number };
+  wheelPanes: () => Part<Area>[];
+  takePane: (id: ID) => void;
   wheelRows: () => WheelView | null;
   turnWheel: (by: number) => Promise<void>;
   copiedTable: () => TableSize;
   tally: (order: { text: string; secrets: SecretRule | null }) => number;
+  tallyWheeled: (order: { text: string; secrets: SecretRule | null; rows: WheelView['rows'] }) => number;
+  shiftMatch: (order: { index: number; by: number }) => void;
   highlightAgain: () => void;
   placeOfMatch: (index: number) => { area: ID; top: number } | null;
 }
