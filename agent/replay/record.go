@@ -25,6 +25,11 @@ func Record(runDir string, end engine.Outcome, vars Variables) (*Recording, erro
 	return (&recorder{vars: vars}).record(runDir, end.FirstStep, end.LastStep)
 }
 
+// OfReading makes the recording of a task that only reads a value, at the place where it was seen.
+func OfReading(r history.Reading) *Recording {
+	return &Recording{steps: []Step{{action: action.Read{Name: r.Name, From: r.From}}}}
+}
+
 // RecordRun makes a recording of a whole run of one task. It also holds what the run collected
 // and answered, and the screens that those were read from, which a replay must meet again.
 func RecordRun(runDir string, vars Variables) (*Recording, error) {

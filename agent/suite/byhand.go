@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"maps"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -61,8 +62,9 @@ func Record(ctx context.Context, r Recording) (Saved, error) {
 // follow returns neither a test nor an error if ctx ends first.
 func (r Recording) follow(ctx context.Context, draft *Draft, hands *engine.Hands) (Saved, error) {
 	lasting := context.WithoutCancel(ctx)
+	hands.BeginTest(draft.Variables())
 	for {
-		hands.Variables = draft.Variables()
+		maps.Copy(hands.Variables, draft.Variables())
 		deed, err := hands.Next(ctx)
 		switch order := deed.Order; {
 		case err != nil:

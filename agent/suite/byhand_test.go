@@ -74,3 +74,68 @@ func TestWhatAPersonShowsReplaysAndTheirPasswordIsInNoFile(t *testing.T) {
 		t.Errorf("the site recorded %q, want %q twice", got, once)
 	}
 }
+
+// showByHand records a test on a page from some gestures, and returns its file.
+func (s *shop) showByHand(page string, gestures ...[]gesture.Gesture) (Saved, string) {
+	s.T.Helper()
+	must(s.T, os.Remove(s.path()))
+	s.serve(page)
+	config := s.options.Config
+	config.URL, config.Out = s.site.URL+"/shop/", s.T.TempDir()
+	seat := engine.Seat{Show: func(browser.View) {}, Gestures: hand.Queue(append(gestures, hand.Just(gesture.Gesture{Kind: gesture.Finish, Accept: true}))...)}
+	saved, err := Record(s.ctx, Recording{Config: config, Path: s.path(), OnBegin: func(string) {}, OnCheck: func(Step) {}, Seat: seat})
+	must(s.T, err)
+	text, err := os.ReadFile(s.path())
+	must(s.T, err)
+	s.options.Config.Frozen = true
+	return saved, string(text)
+}
+
+// ticketDesk gives a ticket in some words, and asks for it on the next page.
+func ticketDesk(words, ticket string) string {
+	return `<div id="desk"><p style="--x:600;--y:0">Silver Lake</p><button style="--x:0;--y:0" onclick="given.hidden = false">Issue</button>
+<p id="given" style="--x:300;--y:100" hidden>` + words + ticket + `</p><a style="--x:0;--y:50" href="?next">Next</a></div>
+<div id="gate" hidden><input aria-label="Code" id="code" style="--x:0;--y:0"><input aria-label="Town" id="town" style="--x:0;--y:50">
+<button style="--x:0;--y:100" onclick="record([code.value, town.value]); said.textContent = 'Admitted with ' + code.value">Enter</button><p id="said" style="--x:300;--y:100"></p></div>
+<script>gate.hidden = !(desk.hidden = location.search !== '')</script>`
+}
+
+func carryTicket(ticket string) []gesture.Gesture {
+	return slices.Concat(hand.Click(100, 20), hand.Click(20, 60), hand.Click(100, 20), hand.Just(gesture.Gesture{Kind: gesture.Paste, Text: ticket}),
+		hand.Type("", "Tab"), hand.Type("Silver Lake"), hand.Click(100, 120), hand.Just(gesture.Gesture{Kind: gesture.Mark, X: 310, Y: 110}))
+}
+
+func TestAValueThatAPersonTookFromAnEarlierPageIsReadAgain(t *testing.T) {
+	s := newShop(t, "")
+	saved, text := s.showByHand(ticketDesk("Your ticket: ", "TK-4821"), carryTicket("TK-4821"))
+	if strings.Contains(text, "4821") || !strings.Contains(text, `- read: the value after "Your ticket:"`) || !strings.Contains(text, `type "Silver Lake"`) || len(saved.Warnings) > 0 || saved.Checks != 1 {
+		t.Fatalf("it was saved as %+v:\n%s", saved, text)
+	}
+	s.serve(ticketDesk("Your ticket: ", "TK-7730"))
+	s.run(Passed)
+	if got, want := s.site.Recorded(), []string{"TK-4821,Silver Lake", "TK-7730,Silver Lake"}; !slices.Equal(got, want) {
+		t.Errorf("the site recorded %q, want %q", got, want)
+	}
+}
+
+func TestAnIDThatAPersonTookFromAPlaceWithNoLabelIsNotRepeated(t *testing.T) {
+	s := newShop(t, "")
+	saved, text := s.showByHand(ticketDesk("1111<br>", "TK-4821"), carryTicket("TK-4821"))
+	if len(saved.Warnings) != 1 || !strings.Contains(saved.Warnings[0], "no label") {
+		t.Errorf("it was saved as %+v:\n%s", saved, text)
+	}
+	s.run(Failed)
+	if got := s.site.Recorded(); len(got) != 1 {
+		t.Errorf("the site recorded %q, want only what the person sent", got)
+	}
+}
+
+func TestAShortcutOfTwoKeysReplays(t *testing.T) {
+	s := newShop(t, "")
+	_, text := s.showByHand(`<h1 id="title" style="--x:0;--y:0">Home</h1><script>let last
+onkeydown = ({key}) => { if (last === 'g' && key === 'i') { title.textContent = 'Inbox'; record('inbox') }; last = key }</script>`, hand.Type("wgi"))
+	s.run(Passed)
+	if got := s.site.Recorded(); !slices.Equal(got, []string{"inbox", "inbox"}) || strings.Contains(text, "press w") {
+		t.Errorf("the site recorded %q of:\n%s", got, text)
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
+	"github.com/fovea-agent/fovea/agent/internal/source"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/fact"
 	"github.com/fovea-agent/fovea/browser/guard"
@@ -36,13 +37,16 @@ type Draft struct {
 	acts  []history.Act
 	// words are those that have the value of {{unique}} in them, by their wordName.
 	words map[string]string
+	// readings are the values that a person has taken from a screen.
+	readings []history.Reading
 }
 
-// draftPart is a step of a Draft: some of the session's turns, or a check with its evidence.
+// draftPart is a step of a Draft: some of the session's turns, a check with its evidence, or a reading.
 type draftPart struct {
 	Step
 	turns   engine.Outcome
 	grounds grounds
+	reading history.Reading
 }
 
 // NewDraft begins with the session's next turn. The Config is the one that it was opened with.
@@ -120,6 +124,12 @@ func (d *Draft) note(turn history.Step) {
 				d.words[wordName(word)] = word
 			}
 		}
+		for _, r := range act.ReadFrom {
+			isKnown := slices.ContainsFunc(d.readings, func(known history.Reading) bool { return known.Name == r.Name })
+			if r.From != nil && !source.IsOwn(r.Name) && !isKnown {
+				d.readings = append(d.readings, r)
+			}
+		}
 		d.acts = append(d.acts, act)
 	}
 }
@@ -134,6 +144,20 @@ func (d *Draft) allParts() []draftPart {
 		return d.parts
 	}
 	return append(slices.Clip(d.parts), draftPart{Step: Step{Kind: Do}, turns: engine.Outcome{FirstStep: d.first, LastStep: d.run.session.Totals().Steps}})
+}
+
+// withReads puts a Read before the turn on whose screen each value stood, which may part a Do in two.
+func (d *Draft) withReads(parts []draftPart) []draftPart {
+	parts = slices.Clone(parts)
+	for _, r := range d.readings {
+		// The turn that has used the value is in such a part.
+		i := slices.IndexFunc(parts, func(p draftPart) bool { return p.Kind == Do && p.turns.LastStep >= r.Step })
+		before, after := parts[i], parts[i]
+		before.turns.LastStep, after.turns.FirstStep = r.Step-1, max(r.Step, after.turns.FirstStep)
+		what := "the value " + r.From.Map(action.Variables(d.Variables()).Fill).String()
+		parts = slices.Replace(parts, i, i+1, before, draftPart{Step: Step{Kind: Read, Text: d.ownText(what), As: r.Name}, reading: r}, after)
+	}
+	return parts
 }
 
 // Mark is something to check on the screen as it is now.
@@ -182,10 +206,11 @@ func (d *Draft) Check(ctx context.Context, m Mark) (Step, error) {
 	if m.Boxes, err = withLines(m.Boxes, scene.Page); err != nil {
 		return Step{}, err
 	}
-	part := draftPart{Step: Step{Kind: Check, Text: d.ownText(cmp.Or(strings.TrimSpace(m.Statement), statementFor(m, scene.Page)))}}
+	values := action.Variables(t.reads())
+	part := draftPart{Step: Step{Kind: Check, Text: d.ownText(values.Name(cmp.Or(strings.TrimSpace(m.Statement), statementFor(m, scene.Page))))}}
 	verdict := engine.Verdict{Holds: true, Evidence: m.Boxes, Words: m.Words, Absent: m.Absent, Look: m.Look}
 	if words := plainWords(m, isClick, scene); words != "" && rejection == "" {
-		part.Step = Step{Kind: See, Text: d.ownText(words)}
+		part.Step = Step{Kind: See, Text: d.ownText(values.Name(words))}
 	} else if part.grounds, err = d.learn(part.Text, m, verdict, scene); err != nil {
 		return Step{}, err
 	}
@@ -218,8 +243,9 @@ func (d *Draft) learn(text string, m Mark, verdict engine.Verdict, scene fact.Sc
 // ownText makes a text fit to be a step's: it has no secret, and no slot that a test does not know.
 func (d *Draft) ownText(text string) string {
 	text = slot.Replace(d.slotted(d.run.secrets.Redact(text)), func(name string) (string, bool) {
+		isRead := slices.ContainsFunc(d.readings, func(r history.Reading) bool { return r.Name == name })
 		_, isGiven := d.run.given[name]
-		return "<" + name + ">", !isGiven && !d.run.secrets.Uses(slot.Of(name))
+		return "<" + name + ">", !isGiven && !isRead && !d.run.secrets.Uses(slot.Of(name))
 	})
 	if len(text) > longestText {
 		return strings.ToValidUTF8(text[:longestText-len("…")], "") + "…"

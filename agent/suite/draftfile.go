@@ -70,7 +70,7 @@ func (d *Draft) Save(path, name string) (Saved, error) {
 	var written strings.Builder
 	for i, part := range parts {
 		written.WriteString(part.Text)
-		if test.Steps = append(test.Steps, part.Step); part.Kind != Do {
+		if test.Steps = append(test.Steps, part.Step); recordings[i] == nil {
 			saved.Checks++
 			continue
 		}
@@ -93,18 +93,24 @@ func (d *Draft) Save(path, name string) (Saved, error) {
 	return saved, nil
 }
 
-// recorded returns the parts that are steps, each Do with its text and, in the same place, its recording.
+// recorded returns the parts that are steps, each Do with its text. A Do and a Read have a recording in the same place.
 func (d *Draft) recorded() (parts []draftPart, recordings []*replay.Recording, _ error) {
-	for _, part := range d.allParts() {
+	for _, part := range d.withReads(d.allParts()) {
 		var recording *replay.Recording
+		var err error
+		switch part.Kind {
+		case Do:
+			recording, err = replay.Record(d.run.session.Dir(), part.turns, d.Variables())
+		case Read:
+			recording = replay.OfReading(part.reading)
+		}
+		if recording != nil {
+			recording, err = recording.SpelledOut(d.words, d.Variables())
+		}
+		if err != nil {
+			return nil, nil, err
+		}
 		if part.Kind == Do {
-			var err error
-			if recording, err = replay.Record(d.run.session.Dir(), part.turns, d.Variables()); err == nil {
-				recording, err = recording.SpelledOut(d.words, d.Variables())
-			}
-			if err != nil {
-				return nil, nil, err
-			}
 			if part.Text = d.ownText(wordsFor(recording)); len(recording.Steps()) == 0 {
 				continue
 			}
@@ -151,7 +157,7 @@ func (d *Draft) write(f *File, parts []draftPart, recordings []*replay.Recording
 	for i, step := range f.scenario(f.Tests[0]).steps {
 		var err error
 		switch step.Kind {
-		case Do:
+		case Do, Read:
 			err = errors.Join(d.copyUploads(f, recordings[i]), d.writeDo(step, parts[i].turns, recordings[i]))
 		case Check:
 			c := d.run.wordCheck(step)

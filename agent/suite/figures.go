@@ -72,7 +72,7 @@ func screensOf(runDir string, end engine.Outcome) (*overlay.Frame, error) {
 				boxes = append(boxes, act.Targets[i].Box.Rect())
 			}
 		}
-		if turn.Number < end.FirstStep || turn.Model == history.Replayed || turn.Before == "" || len(boxes) == 0 {
+		if turn.Number < end.FirstStep || turn.Number > end.LastStep || turn.Model == history.Replayed || turn.Before == "" || len(boxes) == 0 {
 			continue
 		}
 		screen, err := halved(filepath.Join(runDir, turn.Before), boxes)

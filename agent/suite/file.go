@@ -168,12 +168,17 @@ type Step struct {
 
 // MarshalYAML implements yaml.Marshaler.
 func (s Step) MarshalYAML() (any, error) {
-	return struct {
-		Text    map[string]string `yaml:",inline"`
+	var node yaml.Node
+	if err := node.Encode(struct {
+		Text    string            `yaml:"kind"`
 		As      string            `yaml:"as,omitempty"`
 		With    map[string]string `yaml:"with,omitempty"`
 		Timeout time.Duration     `yaml:"timeout,omitempty"`
-	}{map[string]string{string(s.Kind): s.Text}, s.As, s.With, s.Timeout}, nil
+	}{s.Text, s.As, s.With, s.Timeout}); err != nil {
+		return nil, err
+	}
+	node.Content[0].Value = string(s.Kind) // An inline map would come after the other keys.
+	return &node, nil
 }
 
 // Save writes the file to its Path, in place of any that is there. It refuses a File that Load

@@ -231,19 +231,23 @@ func (r *run) allows(key action.Key) bool {
 
 // noteTargets keeps how to find an action's targets again, and where its values came from.
 func (r *run) noteTargets(ctx context.Context, t *turn, a action.Action, act *history.Act) (err error) {
-	if act.Targets = t.Targets; t.Targets != nil {
+	if act.Targets = t.Targets; t.Targets == nil {
+		act.Targets, err = r.browser.Targets(ctx, a, r.vars, r.task)
+	}
+	switch {
+	case err != nil, !t.isTraced:
+		return err
+	case t.deed != nil:
+		act.ReadFrom = r.sources.OfPerson(a)
+	case t.Targets == nil:
+		act.ReadFrom = r.sources.OfText(a)
+	default:
 		return nil
 	}
-	if act.Targets, err = r.browser.Targets(ctx, a, r.vars, r.task); err != nil {
-		return err
+	for _, seen := range act.Targets {
+		act.ReadFrom = append(act.ReadFrom, r.sources.OfTarget(seen)...)
 	}
-	if t.isTraced {
-		act.ReadFrom = r.sources.OfText(a)
-		for _, seen := range act.Targets {
-			act.ReadFrom = append(act.ReadFrom, r.sources.OfTarget(seen)...)
-		}
-		source.TellByID(act)
-	}
+	source.TellByID(act)
 	return nil
 }
 

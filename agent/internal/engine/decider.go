@@ -72,8 +72,9 @@ type Decision struct {
 	isUnseen bool
 	// unusable is why the decider's reply came to no actions.
 	unusable error
-	// deed is set for a person's action, which the page may have had already.
-	deed *gesture.Deed
+	// deed is set for a person's action, which the page may have had already, and hands are theirs.
+	deed  *gesture.Deed
+	hands *Hands
 	// objection is why that action must not be done after all.
 	objection error
 	// isUnrecorded leaves no step at the turn's end.

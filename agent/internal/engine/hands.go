@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent/internal/source"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/gesture"
@@ -31,6 +32,12 @@ type Hands struct {
 	typed []string
 	// isLooked is set if the last turn has ended with a picture.
 	isLooked bool
+	// begun is the screen from before a deed that the page has had at once, until a turn takes it, and
+	// noted the last one that the Session's sources have.
+	begun, noted source.Screen
+	// silent is the last character outside a field, if it did nothing, and silences counts those in a row.
+	silent   []history.Act
+	silences int
 }
 
 // Hands gives the Session's browser to the person in a Seat.
@@ -49,7 +56,10 @@ func (h *Hands) Next(ctx context.Context) (gesture.Deed, error) {
 	}
 	h.isLooked = false
 	known := s.secrets.Names()
-	d, err := h.hand.Next(ctx, func(ctx context.Context, a action.Action) ([]action.Sighting, error) { return h.name(ctx, a, false) })
+	d, err := h.hand.Next(ctx, func(ctx context.Context, a action.Action) ([]action.Sighting, error) {
+		h.begun = h.readScreen(ctx)
+		return h.name(ctx, a, false)
+	})
 	for _, name := range s.secrets.Names()[len(known):] {
 		if err == nil {
 			err = s.folder.AddSecret(name)
@@ -112,11 +122,32 @@ func (h *Hands) Decide(ctx context.Context, o Observation, deed gesture.Deed) (D
 		d.objection, err = refusal, nil
 	}
 	d.Model, d.Rationale, d.success = history.ByHand, "Done by hand.", "the person saw the task done"
-	d.Targets, d.deed, h.isLooked = targets, &deed, keep == KeepPicture
+	d.Targets, d.deed, d.hands, d.isTraced, h.isLooked = targets, &deed, h, true, keep == KeepPicture
+	if err == nil {
+		h.noteScreen(ctx, d)
+	}
 	if text, kind := action.TextOf(deed.Action); kind == action.TypedText || kind == action.OptionText {
 		h.typed = append(h.typed, text)
 	}
 	return d, err
+}
+
+// endTurn comes before a deed's turn is recorded.
+func (h *Hands) endTurn(t *turn) {
+	h.keepValues(t)
+	seen := h.session.screen
+	if t.deed.IsStray && !seen.Changed() && !seen.Consequences.Wrote {
+		// It may be a part of a password, so it counts only as the first key of a shortcut that works.
+		t.isUnrecorded, h.silent, h.silences = true, t.Acts, h.silences+1
+		return
+	}
+	if t.deed.IsStray {
+		t.Acts = slices.Concat(h.silent, t.Acts)
+		if h.silences > 1 {
+			h.Tell("of the keys that you pressed outside a field, only the last two are recorded")
+		}
+	}
+	h.silent, h.silences = nil, 0
 }
 
 // Play does a deed as a turn outside any task, and tells the person if it is refused.
@@ -129,7 +160,7 @@ func (h *Hands) play(ctx context.Context, deed gesture.Deed, isKept bool) error 
 	r := &run{Session: s, task: s.title, vars: s.Variables(h.Variables)}
 	_, err := r.takeTurn(ctx, DeciderFunc(func(ctx context.Context, o Observation) (Decision, error) {
 		d, err := h.Decide(ctx, o, deed)
-		d.isUnrecorded = !isKept
+		d.isUnrecorded, d.isTraced = !isKept, isKept
 		return d, err
 	}))
 	if err == nil && r.refusal != nil {

@@ -118,8 +118,8 @@ func (r *run) takeTurn(ctx context.Context, decider Decider) (*turn, error) {
 	t := &turn{Decision: decision}
 	err = r.play(ctx, t)
 	t.Notices, t.Remarks = r.word(t.events), r.remarks(t.events)
-	if t.deed != nil && t.deed.IsStray && !r.screen.Changed() && !r.screen.Consequences.Wrote {
-		t.isUnrecorded = true // It has done nothing, and may be a part of a password.
+	if t.hands != nil {
+		t.hands.endTurn(t)
 	}
 	// A turn that is cut short is recorded too, since some of it may have been done.
 	if t.Keep != KeepNothing && !t.isUnrecorded {

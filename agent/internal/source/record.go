@@ -14,7 +14,7 @@ import (
 const Unread = "the run took a value from a picture, an earlier step or a place with no label, and it may be another now; keep it with a read step"
 
 // WithReads returns a task's turns as if the model had read by name each value that it took from a screen.
-// An action keeps in ReadFrom only what no read can stand for.
+// An action keeps in ReadFrom only what no read can stand for. A value whose name lasts is the test's to read.
 func WithReads(turns []history.Step) []history.Step {
 	turns = slices.Clone(turns)
 	reads := map[int][]history.Act{}
@@ -27,7 +27,7 @@ func WithReads(turns []history.Step) []history.Step {
 				continue
 			}
 			for _, r := range act.ReadFrom {
-				if r.From != nil && !slices.Contains(named, r.Name) {
+				if r.From != nil && IsOwn(r.Name) && !slices.Contains(named, r.Name) {
 					read := history.Act{Action: action.Marshal(action.Read{Name: r.Name, From: r.From}), Outcome: history.Performed}
 					named, reads[r.Step] = append(named, r.Name), append(reads[r.Step], read)
 				}

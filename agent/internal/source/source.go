@@ -1,5 +1,5 @@
-// Package source tells where the values in a model's actions came from, so that a recording reads again
-// what the model took from a screen, and repeats none of it.
+// Package source tells where the values in an action came from, so that a recording reads again
+// what a model or a person took from a screen, and repeats none of it.
 package source
 
 import (
@@ -23,15 +23,17 @@ const (
 	// shortestRead is the length from which a text is unlikely to stand on a page by chance.
 	shortestRead = 3
 	// mostWords bounds what is looked for of one long text.
-	mostWords = 200
-	ownPrefix = "seen "
+	mostWords     = 200
+	ownPrefix     = "seen "
+	lastingPrefix = "value"
 )
 
 var (
 	// word keeps an id, a figure, a date and a mail address in one piece.
 	word = regexp.MustCompile(`[\pL\pN][\pL\pN.+_-]*@[\pL\pN.-]*[\pL\pN]|[\pL\pN]+(?:(?:[-_]|[.,:]\pN)[\pL\pN]*)*`)
 	// phrase is a name of several words, or a code without a digit.
-	phrase = regexp.MustCompile(`\p{Lu}\pL+(?: \p{Lu}\pL+)+|\b\p{Lu}{5,}\b|\b[a-z]{15,}\b`)
+	phrase = regexp.MustCompile(`\p{Lu}\pL+(?: \p{Lu}\pL+)+|` + code.String())
+	code   = regexp.MustCompile(`\b\p{Lu}{5,}\b|\b[a-z]{15,}\b`)
 	// An id has three digits or more, and is no year, date, time or amount.
 	threeDigits = regexp.MustCompile(`(\pN.*){3}`)
 	measurement = regexp.MustCompile(`^((19|20)\d\d|\d{1,4}(-\d{1,2}){1,2}|\d+([.,:]\d+)+)$`)
@@ -58,6 +60,9 @@ type Screen struct {
 // Tracker tells a value that the model has read from one that the task gave, or that it made up.
 // Only the last two kinds are right in every later run. Its zero value is ready for Begin.
 type Tracker struct {
+	// Lasts gives values names that outlast the task, for a test that reads each in a step of its own.
+	Lasts bool
+
 	screens []Screen
 	// notes holds the model's notes by their step.
 	notes map[int]string
@@ -114,6 +119,17 @@ func (s *Tracker) OfText(a action.Action) (readings []history.Reading) {
 		}
 	}
 	return readings
+}
+
+// OfPerson is OfText for a person, who has no task to give them their words. Plain words and amounts that
+// cannot be read again are taken for their own, and an id or a code is not.
+func (s *Tracker) OfPerson(a action.Action) []history.Reading {
+	readings := s.OfText(a)
+	text, _ := action.TextOf(a)
+	if text = slot.Blank(text, " "); len(idsIn(text)) > 0 || code.MatchString(text) {
+		return readings
+	}
+	return slices.DeleteFunc(readings, func(r history.Reading) bool { return r.Name == "" })
 }
 
 // withoutGiven names the variables that were not read.
@@ -297,8 +313,12 @@ func (s *Tracker) showingsOn(seen Screen, value string) (all []showing) {
 }
 
 func (s *Tracker) newName() string {
+	prefix := ownPrefix
+	if s.Lasts {
+		prefix = lastingPrefix
+	}
 	for n := len(s.found) + 1; ; n++ {
-		name := ownPrefix + strconv.Itoa(n)
+		name := prefix + strconv.Itoa(n)
 		if _, taken := s.vars[name]; !taken && !slices.ContainsFunc(s.found, func(r history.Reading) bool { return r.Name == name }) {
 			return name
 		}
