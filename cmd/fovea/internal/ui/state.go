@@ -202,11 +202,13 @@ func (b *stateStore) try(change func(*state) error) (err error) {
 	return err
 }
 
-// serveEvents sends the state each time it changes, with the entries that are new to this viewer.
+// serveEvents sends the state each time it changes, with the entries that are new to this viewer,
+// and once more as the server ends.
 func (b *stateStore) serveEvents(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	var told state
 	for fresh := true; ; fresh = false {
+		isLast := r.Context().Err() != nil
 		now, changed := b.peek()
 		if fresh = fresh || now.Job != told.Job; fresh {
 			told = state{}
@@ -220,30 +222,33 @@ func (b *stateStore) serveEvents(w http.ResponseWriter, r *http.Request) {
 		if _, err := fmt.Fprintf(w, "data: %s\n\n", event); err != nil || http.NewResponseController(w).Flush() != nil {
 			return
 		}
-		if told = now; !b.awaitNews(r.Context(), told, changed) {
+		if told = now; isLast {
 			return
 		}
+		b.awaitNews(r.Context(), told, changed)
 	}
 }
 
-// awaitNews waits for a change, and then for the viewer's rest. It reports false if ctx ends first.
-func (b *stateStore) awaitNews(ctx context.Context, told state, changed <-chan struct{}) bool {
+// awaitNews waits for a change, and then for the viewer's rest.
+func (b *stateStore) awaitNews(ctx context.Context, told state, changed <-chan struct{}) {
 	short, long := time.After(shortRest), time.After(longRest)
 	select {
 	case <-changed:
 		<-short
 	case <-ctx.Done():
-		return false
+		return
 	}
 	for {
 		now, changed := b.peek()
 		if !told.runsByItself() || !now.runsByItself() {
-			return true
+			return
 		}
 		select {
 		case <-changed:
+		case <-ctx.Done():
+			return
 		case <-long:
-			return true
+			return
 		}
 	}
 }

@@ -28,6 +28,9 @@ import (
 //go:embed web views
 var web embed.FS
 
+// longestFarewell is how long the pages have to take the last state.
+const longestFarewell = 500 * time.Millisecond
+
 // Options are what the command line gives the page.
 type Options struct {
 	// Listen is a loopback address and a port. Empty means a free port.
@@ -116,16 +119,28 @@ func (s *Server) serve(ctx context.Context, only func() error) error {
 			end()
 		}(s.job.ended)
 	}
+	// Requests outlast the job, so that each page is told how it has ended.
+	open, hangUp := context.WithCancel(context.WithoutCancel(ctx))
 	server := &http.Server{
 		Handler:           s.guarded(s.routes()),
-		BaseContext:       func(net.Listener) context.Context { return life },
+		BaseContext:       func(net.Listener) context.Context { return open },
 		ReadHeaderTimeout: 10 * time.Second,
 		ErrorLog:          log.New(io.Discard, "", 0),
 	}
-	context.AfterFunc(life, func() { _ = server.Close() })
-	err := server.Serve(s.listener)
-	end()
+	served := make(chan error, 1)
+	go func() {
+		served <- server.Serve(s.listener)
+		end()
+	}()
+	<-life.Done()
 	s.closeJob()
+	hangUp()
+	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), longestFarewell)
+	defer cancel()
+	if server.Shutdown(closing) != nil {
+		_ = server.Close() // A browser keeps connections that it has never used.
+	}
+	err := <-served
 	if errors.Is(err, http.ErrServerClosed) {
 		err = nil
 	}

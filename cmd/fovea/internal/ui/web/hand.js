@@ -31,6 +31,11 @@ export function gesture(next) {
 
 export const gesturesSent = () => sending;
 
+// worksAhead is true while a question about the last entry is up. The person may well be typing on, so
+// their keys and clicks wait for the answer, and then go to the page.
+/** @param {State} state */
+export const worksAhead = (state) => state.lent && state.prompt?.kind === 'choice';
+
 /** @param {MouseEvent | KeyboardEvent} event */
 const modifiersOf = (event) => MODIFIERS.filter((name) => event[`${name}Key`]);
 
@@ -87,7 +92,7 @@ function drawBox({ x, y, dx, dy }) {
 input.onpointerdown = (event) => input.setPointerCapture(event.pointerId);
 input.onmousemove = (event) => {
   if (aiming?.from) drawBox(boxFrom(aiming.from, event));
-  else if (!aiming) gesture({ kind: 'move', button: held, ...pointOf(event) });
+  else if (!aiming && (held || $('prompt').hidden || $('prompt').dataset.kind !== 'choice')) gesture({ kind: 'move', button: held, ...pointOf(event) });
   input.classList.toggle('dragging', held === 'left');
 };
 input.onmousedown = (event) => {
@@ -133,7 +138,7 @@ input.onkeydown = (event) => {
   if (!chord) return;
   event.preventDefault();
   if (aiming && chord === 'Escape') stopAiming();
-  else if (chord === 'F6') [$('record-check'), $('row-done'), $('run-takeover')].find((button) => button.checkVisibility())?.focus();
+  else if (chord === 'F6') [$('record-check'), $('row-done'), $('prompt'), $('run-takeover')].find((next) => next.checkVisibility())?.focus();
   else gesture({ kind: 'key', text: chord });
 };
 

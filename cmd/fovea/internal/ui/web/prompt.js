@@ -33,7 +33,8 @@ export async function drawPrompt(prompt) {
   form.dataset.kind = prompt.kind;
   $('prompt-title').textContent = title;
   $('prompt-text').textContent = prompt.text;
-  $('prompt-hint').textContent = hint;
+  const keepsHands = prompt.kind === 'choice' && !$('stage-input').hidden;
+  $('prompt-hint').textContent = keepsHands ? 'What you type meanwhile goes to the page once you have answered. F6 brings the keyboard here.' : hint;
   $('prompt-details').replaceChildren(
     ...prompt.dialog ? [el('section', {}, el('h3', {}, 'The page asks'), el('blockquote', {}, prompt.dialog))] : [],
     ...(prompt.lists ?? []).map(drawList),
@@ -44,7 +45,8 @@ export async function drawPrompt(prompt) {
   Object.assign($('prompt-no'), { textContent: no, hidden: !no });
   Object.assign(form.elements.answer, { value: '', hidden: prompt.kind !== 'question' });
   // The focus never lands on a button, where a key that was meant for something else would give consent.
-  (prompt.kind === 'question' ? form.elements.answer : form).focus();
+  if (keepsHands) $('stage-input').focus();
+  else (prompt.kind === 'question' ? form.elements.answer : form).focus();
   // Nobody approves beside the picture of an earlier screen.
   await frameShown();
   if (shown === prompt.id) $('prompt-yes').disabled = false;
@@ -53,7 +55,8 @@ export async function drawPrompt(prompt) {
 /** @param {boolean} yes @param {string} [text] @param {number} [choice] */
 async function reply(yes, text, choice) {
   const id = shown;
-  await gesturesSent();
+  // At any other prompt the gestures wait for this reply.
+  if (form.dataset.kind === 'question') await gesturesSent();
   await call('reply', { id, yes, text, choice });
 }
 

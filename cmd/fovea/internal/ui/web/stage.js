@@ -1,6 +1,6 @@
 import { address } from './api.js';
 import { $, ask, el } from './dom.js';
-import { gesture } from './hand.js';
+import { gesture, worksAhead } from './hand.js';
 import { drawOffer } from './offer.js';
 
 const frame = $('stage-frame');
@@ -87,7 +87,8 @@ export function drawStage(state) {
     ? { display: '', left: `${100 * pointer.X / size.X}%`, top: `${100 * pointer.Y / size.Y}%` }
     : { display: 'none' });
 
-  $('stage-back').hidden = $('stage-input').hidden = addressField.disabled = !lent;
+  $('stage-back').hidden = addressField.disabled = !lent;
+  $('stage-input').hidden = !lent && !worksAhead(state);
   if (changed('tabs') || changed('current')) {
     drawTabs(screen, lent);
     addressField.value = screen.tabs?.[screen.current]?.URL ?? '';
