@@ -3,6 +3,7 @@ package fill_test
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/gesture"
 	hand "github.com/fovea-agent/fovea/browser/gesture/gesturetest"
+	"github.com/fovea-agent/fovea/browser/sitetest"
 )
 
 // handClerk has some gestures for each time that they get the browser, and picks the answer that holds their next words.
@@ -105,6 +107,30 @@ func TestADryRunByHandSendsNothing(t *testing.T) {
 		t.Errorf("it ended as %s: %s", result.Status, result.Reason)
 	}
 	d.wantPosts(0)
+}
+
+func TestAFigureThatAPersonCopiesFromThePageIsNotRepeatedInOtherRows(t *testing.T) {
+	site := sitetest.Serve("")
+	t.Cleanup(site.Close)
+	site.Mux.HandleFunc("/form", func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			site.Record(r.FormValue("name") + " " + r.FormValue("code"))
+			_, _ = fmt.Fprint(w, "<!doctype html><p>Saved")
+			return
+		}
+		_, _ = fmt.Fprintf(w, `<!doctype html><style>input { display: block; width: 200px; height: 40px }</style><body style="margin: 0"><form method="post">
+			<input name="name" aria-label="Name"><input name="code" aria-label="Voucher"><button>Save</button></form><p>Your code: %d`, 4820+len(site.Recorded()))
+	})
+	d := newFixture(t, filltest.Options{}, filltest.Plain())
+	d.load([]filltest.Row{{"Name": "Ann Lee"}, {"Name": "Bo Ek"}})
+	enter := func(name, code string) [][]gesture.Gesture {
+		return [][]gesture.Gesture{hand.Click(100, 20), hand.Type(name, "Tab"), hand.Type(code, "Enter"), finish(true)}
+	}
+	d.job.Config.URL, d.job.Clerk = site.URL+"/form", &handClerk{t: t, turns: [][][]gesture.Gesture{enter("Ann Lee", "4820"), enter("Bo Ek", "4821")}}
+	d.fill("saved saved")
+	if got, want := site.Recorded(), []string{"Ann Lee 4820", "Bo Ek 4821"}; !slices.Equal(got, want) {
+		t.Errorf("the site received %q, want %q", got, want)
+	}
 }
 
 func mustRange(t *testing.T, text string) fill.Range {

@@ -57,6 +57,9 @@ func Menu(c engine.Config) (menu action.Menu, coordinates string, err error) {
 	return viewer.Menu, viewer.Coordinates(), engine.Validate(c)
 }
 
+// CheckModel reports why no task could be delegated under a Config.
+func CheckModel(c engine.Config) error { return engine.CheckModel(c) }
+
 // Open is agent.Open for a Session.
 func Open(ctx context.Context, title string, c engine.Config) (*Session, error) {
 	s, err := engine.Open(ctx, title, c)
@@ -79,7 +82,7 @@ type Call func(action.Menu, action.Screen) ([]action.Action, error)
 func Tool(name string, arguments json.RawMessage) Call {
 	return func(menu action.Menu, screen action.Screen) ([]action.Action, error) {
 		a, err := menu.ParseCall(name, arguments, screen)
-		return []action.Action{a}, err
+		return withShortWaits([]action.Action{a}), err
 	}
 }
 
@@ -90,8 +93,18 @@ func Commands(texts []string) Call {
 		if i := slices.IndexFunc(said.Actions, func(a action.Action) bool { return action.Has(a, action.InLoop) }); i >= 0 {
 			return nil, fmt.Errorf("%s cannot be one of these actions", said.Actions[i].Type())
 		}
-		return said.Actions, err
+		return withShortWaits(said.Actions), err
 	}
+}
+
+func withShortWaits(actions []action.Action) []action.Action {
+	for i, a := range actions {
+		if wait, waits := a.(action.Wait); waits {
+			wait.Seconds = min(wait.Seconds, longestWait)
+			actions[i] = wait
+		}
+	}
+	return actions
 }
 
 // turn does a Call as one step.
@@ -100,12 +113,6 @@ func (s *Session) turn(ctx context.Context, call Call, vars map[string]string) (
 		return s.viewer.Decide(ctx, o, callerName, func(d *engine.Decision, screen action.Screen) (err error) {
 			if d.Actions, err = call(s.viewer.Menu, screen); err != nil {
 				return engine.BadInput(err)
-			}
-			for i, a := range d.Actions {
-				if wait, waits := a.(action.Wait); waits {
-					wait.Seconds = min(wait.Seconds, longestWait)
-					d.Actions[i] = wait
-				}
 			}
 			d.Rationale = fmt.Sprintf("The client acts on %q", guard.Line(d.URL, longestURL))
 			return nil

@@ -6,8 +6,11 @@ import (
 	"bufio"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/fovea-agent/fovea/browser/action"
 )
 
 // fillByHand starts a fill with --model person, and opens its window.
@@ -63,4 +66,30 @@ func TestTheWindowOfAnInterruptedFillShowsThatItHasStopped(t *testing.T) {
 	must(t, in.Process.Signal(os.Interrupt))
 	in.exits(exitInterrupted)
 	p.sees("fovea has ended", "Stopped")
+}
+
+func TestACodeThatAPersonCopiesInATakeOverIsReadAgain(t *testing.T) {
+	t.Parallel()
+	u, model := newUser(t), newManualModel(t)
+	site := serveSite(t, `<p id="given" style="--x:300;--y:0"></p><button style="--x:0;--y:0" onclick="given.remove(); gate.hidden = false">Next</button>
+<form id="gate" hidden onsubmit="event.preventDefault(); record(code.value === ticket); gate.remove()"><input aria-label="Code" id="code" style="--x:0;--y:100"></form>
+<script>const ticket = location.search ? 'TK-7730' : 'TK-4821'; given.textContent = 'Your ticket: ' + ticket</script>`)
+	p := visit(t, u.serveUI("--base-url", model.url))
+	p.runs("Pass the gate", site.URL)
+	model.isAsked().decides(action.Ask{Question: "Please let me in."})
+	p.sees("Please let me in.")
+	p.clicks("Take over")
+	p.sees("You have the browser")
+	p.clicksOnScreen(100, 20)
+	p.clicksOnScreen(100, 120)
+	p.presses("TK-4821\r")
+	p.clicks("Send")
+	model.isAsked().decides(answer(""))
+	p.clicks("Finish")
+	p.sees("Report")
+
+	runs, err := filepath.Glob(u.path("state/fovea/runs/*"))
+	must(t, err)
+	u.run(exitSuccess, "replay", "--url", site.URL+"/?again", runs[0])
+	wantRecorded(t, site, "true", "true")
 }

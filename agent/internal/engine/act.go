@@ -218,10 +218,14 @@ func (r *run) attempt(ctx context.Context, t *turn, a action.Action, act *histor
 	if key, presses := a.(action.Key); presses && !r.allows(key) {
 		return Refuse("the key %s is not allowed; --keys allows more", key.Keys)
 	}
-	if t.Middleware == nil {
-		return performer{r, t}.Do(ctx, a)
+	var next Performer = performer{r, t}
+	if t.isDone() {
+		next = alreadyDone{}
 	}
-	return t.Middleware(ctx, a, performer{r, t})
+	if t.Middleware == nil {
+		return next.Do(ctx, a)
+	}
+	return t.Middleware(ctx, a, next)
 }
 
 func (r *run) allows(key action.Key) bool {
@@ -279,18 +283,12 @@ type performer struct {
 	turn *turn
 }
 
-func (p performer) Enter(ctx context.Context, row *browser.Row, a action.Action) error {
-	if p.turn.isDone() {
-		return nil
-	}
+func (performer) Enter(ctx context.Context, row *browser.Row, a action.Action) error {
 	return row.Enter(ctx, a)
 }
 
 func (p performer) Do(ctx context.Context, a action.Action) error {
 	r, t := p.run, p.turn
-	if t.isDone() {
-		return nil
-	}
 	switch a := a.(type) {
 	case action.Done:
 		return r.conclude(ctx, t, a)

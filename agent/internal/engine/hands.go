@@ -150,6 +150,12 @@ func (h *Hands) endTurn(t *turn) {
 	h.silent, h.silences = nil, 0
 }
 
+// alreadyDone is the Performer of a deed that the page has had.
+type alreadyDone struct{}
+
+func (alreadyDone) Do(context.Context, action.Action) error                  { return nil }
+func (alreadyDone) Enter(context.Context, *browser.Row, action.Action) error { return nil }
+
 // Play does a deed as a turn outside any task, and tells the person if it is refused.
 func (h *Hands) Play(ctx context.Context, deed gesture.Deed) error { return h.play(ctx, deed, true) }
 

@@ -135,9 +135,11 @@ func (m Model) offerTo(asked *modelBinding, r *run) offer {
 	if r.schema != nil {
 		v.Menu.Data = r.schema.Strict()
 	}
-	made := offer{v.Menu, v.render("instructions.txt"), v.Menu.Schema(), v.Menu.SimplerSchema()}
+	made := offer{menu: v.Menu}
 	if asked.caller != nil {
 		made.instructions = v.render("caller.txt")
+	} else {
+		made.instructions, made.schema, made.simpler = v.render("instructions.txt"), v.Menu.Schema(), v.Menu.SimplerSchema()
 	}
 	if m.Rules != "" {
 		made.instructions += "\n" + m.Rules

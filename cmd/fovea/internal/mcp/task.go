@@ -10,7 +10,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/fovea-agent/fovea/agent/model"
+	"github.com/fovea-agent/fovea/agent/remote"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
@@ -34,7 +34,7 @@ func (s *server) runTask(ctx context.Context, given taskArguments) (*sdk.CallToo
 			return nil, fmt.Errorf("schema: %w", err)
 		}
 	}
-	if _, err := model.New(s.sessions.config.Model); err != nil {
+	if err := remote.CheckModel(s.sessions.config); err != nil {
 		return nil, fmt.Errorf("run_task needs a model of its own: %w. The other tools need none, so you can do the task with them", err)
 	}
 
