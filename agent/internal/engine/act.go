@@ -242,14 +242,14 @@ func (r *run) noteTargets(ctx context.Context, t *turn, a action.Action, act *hi
 	case err != nil, !t.isTraced:
 		return err
 	case t.deed != nil:
-		act.ReadFrom = r.sources.OfPerson(a)
-	case t.Targets == nil:
-		act.ReadFrom = r.sources.OfText(a)
-	default:
+		act.ReadFrom = r.sources.OfPerson(a, act.Targets)
+	case t.Targets != nil:
 		return nil
-	}
-	for _, seen := range act.Targets {
-		act.ReadFrom = append(act.ReadFrom, r.sources.OfTarget(seen)...)
+	default:
+		act.ReadFrom = r.sources.OfText(a)
+		for _, seen := range act.Targets {
+			act.ReadFrom = append(act.ReadFrom, r.sources.OfTarget(seen)...)
+		}
 	}
 	source.TellByID(act)
 	return nil

@@ -74,6 +74,8 @@ type Tracker struct {
 	given     string
 	vars      action.Variables
 	found     []history.Reading
+	// isPerson is set while a person's action is traced.
+	isPerson bool
 }
 
 // Begin starts a task at a step. Its own words are the given texts.
@@ -121,17 +123,6 @@ func (s *Tracker) OfText(a action.Action) (readings []history.Reading) {
 	return readings
 }
 
-// OfPerson is OfText for a person, who has no task to give them their words. Plain words and amounts that
-// cannot be read again are taken for their own, and an id or a code is not.
-func (s *Tracker) OfPerson(a action.Action) []history.Reading {
-	readings := s.OfText(a)
-	text, _ := action.TextOf(a)
-	if text = slot.Blank(text, " "); len(idsIn(text)) > 0 || code.MatchString(text) {
-		return readings
-	}
-	return slices.DeleteFunc(readings, func(r history.Reading) bool { return r.Name == "" })
-}
-
 // withoutGiven names the variables that were not read.
 func (s *Tracker) withoutGiven(text string) string {
 	given := action.Variables{}
@@ -167,6 +158,9 @@ func (s *Tracker) ofPick(own string, ids []string, isNamed bool) (readings []his
 			beside := place.Literal(at.Before + " " + at.After + " " + at.Row)
 			isOwnRow := at.Kind == place.Cell || at.Row != "" && at.Label != at.Row || at.card != nil && place.Contains(own, at.line) && s.isInView(at.card)
 			isElsewhere := at.Kind == place.Address || at.Kind == place.Heading || at.Label != "" || !place.Contains(own, strings.TrimSpace(beside)) && strings.TrimSpace(beside) != ""
+			if s.isPerson && !isPlainlyID(id, at.Source) {
+				return false
+			}
 			return !isOwnRow && isElsewhere && at.Area != place.Search && (len(id) >= shortestRead || isMarkedID(at.Source))
 		})
 		if found && (isNamed || reading.Name != "") {
@@ -199,7 +193,7 @@ func (s *Tracker) trace(value string, standsAlone bool) (history.Reading, bool) 
 		case len(value) < shortestRead: // Most pages hold a short number somewhere.
 			return isMarkedID(at) || len(value) > 1 && isListed
 		}
-		return isFigure || isShownAsValue(value, at)
+		return isFigure || isShownAsValue(value, at) && (!s.isPerson || isGivenOut(value, at))
 	})
 	if found || !isFigure || len(value) < shortestRead || !s.isNew(value) || len(word.FindAllString(value, 2)) > 1 {
 		return reading, found
