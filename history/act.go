@@ -91,6 +91,9 @@ func (a Act) Sentence() string {
 	return words
 }
 
+// OwnSentence is Sentence in the decider's words alone, for an ending, which a calling model may read.
+func (a Act) OwnSentence() string { return Act{Action: a.Action, Text: a.Text}.Sentence() }
+
 // storedAct spells an Act's points and boxes the way a decision does.
 type storedAct struct {
 	plainAct

@@ -18,3 +18,6 @@ func TakeoverIn(ctx context.Context) Takeover { return engine.AskingSession(ctx)
 
 // NothingToSay is the answer of a person who has only done what they were asked for.
 const NothingToSay = engine.NothingToSay
+
+// LongestAnswer is how many characters of a person's answer reach the model.
+const LongestAnswer = engine.LongestAnswer

@@ -64,7 +64,7 @@ func (r *run) act(ctx context.Context, t *turn) error {
 		}
 		if err != nil {
 			if refused, _ := errors.AsType[*browser.Refusal](err); refused != nil && refused.Stale && action.HasEffect(a) {
-				r.droppedSubmit = act.Text
+				r.droppedSubmit = act.OwnSentence()
 			}
 			r.refusal = err
 			act.Outcome, act.Error = history.Refused, r.line(err.Error(), longestNotice)

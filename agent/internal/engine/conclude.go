@@ -85,7 +85,7 @@ func (r *run) verify(ctx context.Context, t *turn, answer string) (doubt string,
 	if err != nil {
 		return "", err
 	}
-	claim := fmt.Sprintf("Task: %s\nThe agent's answer: %q", r.task, r.line(answer, longestReasoning))
+	claim := fmt.Sprintf("%s\nThe agent's answer: %q", r.taskForModel(), r.line(answer, longestReasoning))
 	verdict, err := r.judge(ctx, judge, "verify.txt", claim, &t.Step)
 	if err != nil || verdict.Holds {
 		return "", err

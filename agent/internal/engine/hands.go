@@ -42,7 +42,13 @@ type Hands struct {
 
 // Hands gives the Session's browser to the person in a Seat.
 func (s *Session) Hands(seat Seat) *Hands {
-	return &Hands{session: s, hand: s.browser.Hand(seat.Gestures, seat.Show)}
+	return &Hands{session: s, hand: s.browser.Hand(seat.Gestures, func(view browser.View) {
+		view.Tabs = slices.Clone(view.Tabs)
+		for i, tab := range view.Tabs {
+			view.Tabs[i].URL = s.redact(tab.URL)
+		}
+		seat.Show(view)
+	})}
 }
 
 // Tell shows the person why what they did last has come to nothing.

@@ -21,6 +21,8 @@ import (
 type run struct {
 	*Session
 	task string
+	// background is the Task's, followed by what the person has answered.
+	background string
 	// given are the Task's Variables, and vars also the origin and what has been read.
 	given, vars, cells       action.Variables
 	schema                   *action.DataSchema

@@ -72,6 +72,21 @@ func CheckModel(c Config) error {
 	return err
 }
 
+// UseModel has the next tasks ask another model, or the same with another key.
+func (s *Session) UseModel(endpoint model.Config) error {
+	config := s.config
+	config.Model = endpoint
+	regular, stronger, err := bindModels(config)
+	if err != nil {
+		return BadInput(err)
+	}
+	if (regular.needsMarks() || stronger.needsMarks()) && !config.Browser.Marks {
+		return BadInput(fmt.Errorf("%s points by numbered marks, which this browser does not draw; begin a new task", regular.name))
+	}
+	s.config.Model, s.regular, s.stronger, s.noModel = endpoint, regular, stronger, nil
+	return nil
+}
+
 func (m *modelBinding) needsMarks() bool { return m != nil && m.Menu.Marks }
 
 // modelFor returns the model to ask. On an unknown model's first use it finds out how that points.

@@ -6,13 +6,18 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/history"
 )
 
-const longestQuestion = 1000
+const (
+	longestQuestion = 1000
+	// LongestAnswer is how many characters of a person's answer reach the model.
+	LongestAnswer = 20_000
+)
 
 // NothingToSay is the answer of a person who has only done what they were asked for.
 const NothingToSay = "Done."
@@ -48,7 +53,7 @@ func (r *run) consent(ctx context.Context, t *turn, a action.Action, act *histor
 		return nil
 	}
 	// An ending may go to a calling model, so it has the decider's words and not the page's.
-	what := fmt.Sprintf("%s (%s)", t.Rationale, act.Text)
+	what := fmt.Sprintf("%s (%s)", t.Rationale, act.OwnSentence())
 	unanswered := &Outcome{Status: history.NeedsInput, Reason: "an irreversible action needs consent, which --yes gives: " + what}
 	if r.config.Person == nil {
 		t.end = unanswered
@@ -88,14 +93,22 @@ func (r *run) askPerson(ctx context.Context, t *turn, a action.Ask) error {
 		if err == nil {
 			// What they did stands for the question, but what they said cannot be replayed.
 			r.touched = r.touched || t.isUnrecorded && answer != NothingToSay
-			said := event.Event{Kind: event.PersonAnswered, Value: r.line(answer, longestQuestion)}
-			t.tell(said)
-			t.Notes, r.progress = strings.TrimSpace(said.String()+" "+t.Notes), progress{}
+			r.keepAnswer(t, question, answer)
 			return nil
 		}
 	}
 	t.end = &Outcome{Status: history.NeedsInput, Reason: "the model asks, and nobody is there to answer: " + question}
 	return context.Cause(ctx)
+}
+
+// keepAnswer keeps an answer beside the task, since a notice is short and the turns are folded away.
+func (r *run) keepAnswer(t *turn, question, answer string) {
+	if utf8.RuneCountInString(answer) > LongestAnswer {
+		r.Warn(fmt.Sprintf("The model gets only the first %d characters of that answer.", LongestAnswer))
+	}
+	t.tell(event.Event{Kind: event.PersonAnswered, Value: r.line(answer, longestQuestion)})
+	r.background = strings.TrimSpace(fmt.Sprintf("%s\nYou asked %q, and the person's whole answer was %q.", r.background, question, r.line(answer, LongestAnswer)))
+	r.progress = progress{}
 }
 
 // Person's methods take only words, so what fovea's own window needs besides comes in their context.

@@ -137,8 +137,10 @@ func (r *run) stableText() []string {
 	return texts
 }
 
+func (r *run) taskForModel() string { return strings.TrimSpace("Task: " + r.task + "\n" + r.background) }
+
 func (r *run) describeTask() string {
-	task := fmt.Sprintf("Task: %s\n%s", r.task, r.today())
+	task := r.taskForModel() + "\n" + r.today()
 	if hint := strings.TrimSpace(r.config.Hint); hint != "" {
 		task = "The user's notes about this site:\n" + r.secrets.RedactOwn(hint) + "\n\n" + task
 	}

@@ -1,10 +1,14 @@
 package engine
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/event"
+	"github.com/fovea-agent/fovea/history"
 )
 
 const (
@@ -26,6 +30,7 @@ type progress struct {
 	still       int
 	repeats     int
 	lastActions string
+	lastActs    []history.Act
 }
 
 // verdict returns the ending that a stop rule calls for, or nil.
@@ -34,13 +39,30 @@ func (p *progress) verdict(c Config, steps int) *Outcome {
 	case p.failures >= c.MaxFailures:
 		return new(stopped("%d turns in a row failed (--max-failures). The last: %s", p.failures, p.lastFailure))
 	case p.repeats >= mostRepeats:
-		return new(stopped("stuck: the model repeated %s %d times, and the screen did not change", p.lastActions, p.repeats))
+		return new(stopped("stuck: the model repeated %s %d times, and the screen did not change", ownSentences(p.lastActs), p.repeats))
 	case p.still >= mostStill:
 		return new(stopped("stuck: the screen did not change in %d turns", p.still))
 	case steps >= c.MaxSteps:
-		return new(stopped("the limit of %d steps was reached (--max-steps)", c.MaxSteps))
+		return new(stopped("the limit of %s was reached (--max-steps)", english.Plural(c.MaxSteps, "step", "")))
 	}
 	return nil
+}
+
+func ownSentences(acts []history.Act) string {
+	sentences := make([]string, len(acts))
+	for i, act := range acts {
+		sentences[i] = act.OwnSentence()
+	}
+	return strings.Join(sentences, ", ")
+}
+
+// failureForPeople words a turn's failure with no coordinates.
+func (t *turn) failureForPeople() string {
+	failure := *t.failure
+	if i := slices.IndexFunc(t.Acts, func(act history.Act) bool { return act.Outcome == history.Refused }); i >= 0 && failure.Kind == event.ActionRefused {
+		failure.Subject = t.Acts[i].OwnSentence()
+	}
+	return failure.String()
 }
 
 // struggling reports whether the next turn should go to the stronger model.
@@ -49,7 +71,7 @@ func (p *progress) struggling() bool { return p.failures > 0 || p.repeats > 1 ||
 func (p *progress) noteUnusable(failure event.Event) {
 	p.failures++
 	p.still++
-	p.lastFailure, p.refused = failure.String(), true
+	p.lastFailure, p.refused = "the model's reply could not be used: "+failure.Detail, true
 }
 
 // noteTurn takes in a turn and whether it changed the screen. It returns what the model must be
@@ -57,7 +79,7 @@ func (p *progress) noteUnusable(failure event.Event) {
 func (p *progress) noteTurn(t *turn, changed bool) []event.Event {
 	switch {
 	case t.failure != nil:
-		p.failures, p.lastFailure = p.failures+1, t.failure.String()
+		p.failures, p.lastFailure = p.failures+1, t.failureForPeople()
 	case t.Previous == "failed" && !p.refused:
 		p.failures, p.lastFailure = p.failures+1, t.Rationale
 	default:
@@ -73,7 +95,7 @@ func (p *progress) noteTurn(t *turn, changed bool) []event.Event {
 	if changed || actions != p.lastActions {
 		p.repeats = 0
 	}
-	p.lastActions = actions
+	p.lastActions, p.lastActs = actions, t.Acts
 	if changed {
 		p.still = 0
 		return nil

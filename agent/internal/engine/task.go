@@ -15,6 +15,8 @@ import (
 // Task is one thing to do in a Session.
 type Task struct {
 	Text string
+	// Background is told to a model with the Text, and is no part of what people read of the run.
+	Background string
 	// Variables are the values in the task that may be others next time, by name. Targets
 	// hold the names in their place.
 	Variables map[string]string
@@ -105,8 +107,9 @@ func (s *Session) newRun(task Task) *run {
 		Session: s, task: s.secrets.RedactOwn(strings.TrimSpace(task.Text)), vars: s.Variables(task.Variables),
 		schema: cmp.Or(task.Schema, s.config.Schema), mayBeRejected: task.MayBeRejected, window: history.NewWindow(s.config.History),
 		mustRead: task.Reads, isChecked: task.IsChecked, cells: task.Cells, given: task.Variables,
+		background: s.redact(task.Background),
 	}
-	given := append(slices.Collect(maps.Values(task.Variables)), r.task, s.config.Hint, s.config.URL)
+	given := append(slices.Collect(maps.Values(task.Variables)), r.task, r.background, s.config.Hint, s.config.URL)
 	r.dialogue = dialogue{
 		startsBlank: s.screen.Tabs[s.screen.Current].URL == "about:blank",
 		offers:      map[*modelBinding]offer{},
