@@ -46,8 +46,11 @@ type Folder struct {
 
 // NewDir returns a fresh path inside parent, named so that runs sort by their start.
 func NewDir(parent string) string {
-	return filepath.Join(parent, time.Now().Format("2006-01-02-150405-")+strings.ToLower(rand.Text()[:6]))
+	return filepath.Join(parent, SortableTime(time.Now())+strings.ToLower(rand.Text()[:6]))
 }
+
+// SortableTime is how the name of a folder that was made at that time begins.
+func SortableTime(t time.Time) string { return t.Local().Format("2006-01-02-150405-") }
 
 // ClaimDir readies dir for many runs and their report, and returns its absolute path. The runs go
 // into its subfolder runs, which only one caller can make. Nothing is overwritten: if that, a
@@ -64,7 +67,7 @@ func ClaimDir(dir, runs string, others ...string) (string, error) {
 		_, err := os.Lstat(filepath.Join(dir, name))
 		return err == nil
 	}
-	if !exists(ReportFile) && !slices.ContainsFunc(others, exists) {
+	if !exists(ReportFile) && !exists(overviewFile) && !slices.ContainsFunc(others, exists) {
 		if err := os.Mkdir(filepath.Join(dir, runs), 0o700); !errors.Is(err, fs.ErrExist) {
 			return dir, err
 		}

@@ -22,7 +22,7 @@ var (
 	mereRecord = regexp.MustCompile(`^((tests|runs)/[^/]+/([^/]+/)?)?` +
 		`(run\.json|run\.lock|steps\.jsonl|report\.html|recording\.json|run\.gif|frames/[^/]+\.jpg|downloads/[^/]+|` +
 		`(expected|actual|difference)(-message)?\.jpg)$` +
-		`|^(findings/[^/]+\.jpg|tests/results\.json|junit\.xml)$`)
+		`|^(findings/[^/]+\.jpg|tests/results\.json|overview\.json|junit\.xml)$`)
 )
 
 // OldRun is a folder in which nothing has been written for some time.
@@ -80,7 +80,7 @@ func survey(dir string) OldRun {
 			keep("it also holds " + path)
 		case entry.Name() == runFile && !strings.HasSuffix(path, DownloadsDir+"/"+runFile):
 			runDir := filepath.Join(dir, filepath.Dir(path))
-			run, err := readRun(runDir)
+			run, err := ReadRun(runDir)
 			if runs++; runs == 1 {
 				old.Task = run.Task
 			}

@@ -36,7 +36,7 @@ func Open(dir string) (*Record, error) {
 	if err != nil {
 		return nil, fmt.Errorf("find the run folder: %w", err)
 	}
-	run, err := readRun(dir)
+	run, err := ReadRun(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,8 @@ func Open(dir string) (*Record, error) {
 	return record, nil
 }
 
-func readRun(dir string) (Run, error) {
+// ReadRun reads how a run began and ended, and none of its steps.
+func ReadRun(dir string) (Run, error) {
 	var run Run
 	err := disk.Format{Latest: format, Cure: "give the folder of a run"}.Read(filepath.Join(dir, runFile), &run)
 	if _, isUnread := errors.AsType[*fs.PathError](err); isUnread {

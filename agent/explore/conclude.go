@@ -48,6 +48,16 @@ func (e *explorer) conclude(cut cutShort, err error) {
 	}
 }
 
+// completed adds the ending to an overview.
+func (e *explorer) completed(o history.Overview) history.Overview {
+	r, hide := e.result, e.passwords.Secrets(nil).Redact
+	o.Status, o.Reason, o.Seconds, o.Usage = r.Status, hide(r.Reason), r.Seconds, r.Usage
+	for _, finding := range r.Findings {
+		o.Names = append(o.Names, hide(finding.Title))
+	}
+	return o
+}
+
 func (e *explorer) listFindings() {
 	r := &e.result
 	for i, s := range e.suspects {

@@ -94,6 +94,12 @@ func Run(ctx context.Context, config Config) (Result, error) {
 			e.config.OnWarning(err.Error())
 		}
 	}()
+	overview := history.Overview{Kind: history.ExplorationKind, URL: e.secrets.Redact(e.config.URL), Started: started, Status: history.Running}
+	if !e.goesOn { // The earlier result stands until there is a new one.
+		if err := overview.Save(e.result.RunDir); err != nil {
+			return Result{Status: history.Errored, Reason: err.Error()}, err
+		}
+	}
 	limited, cancel := context.WithTimeout(ctx, e.config.Timeout)
 	defer cancel()
 	cut, err := e.ending(ctx, limited, e.explore(limited))
@@ -111,7 +117,7 @@ func Run(ctx context.Context, config Config) (Result, error) {
 	}
 	e.result.Seconds = time.Since(started).Seconds()
 	e.conclude(cut, err)
-	return e.result, errors.Join(err, e.remember(), e.writeReport(started))
+	return e.result, errors.Join(err, e.remember(), e.writeReport(started), e.completed(overview).Save(e.result.RunDir))
 }
 
 // cutShort is an ending that leaves something untried, and is no failure.
@@ -217,6 +223,9 @@ func (c *Config) prepare() (*guard.Hosts, error) {
 
 // discard removes the folder of an exploration that never began, if it is empty.
 func (e *explorer) discard() {
+	if !e.goesOn {
+		_ = history.DiscardOverview(e.result.RunDir)
+	}
 	_ = os.Remove(filepath.Join(e.result.RunDir, runsDir))
 	if e.config.Out == "" {
 		_ = os.Remove(e.result.RunDir)

@@ -16,7 +16,7 @@ import (
 	"github.com/fovea-agent/fovea/history"
 )
 
-const runsDir = "runs"
+const runsDir = history.VisitsDir
 
 // worker does one thing of an exploration at a time, in one browser after another.
 type worker struct {

@@ -47,6 +47,16 @@ func Prepare(dir string, config engine.Config) (Job, error) {
 	return Job{Task: run.Task, Config: config, dir: run.RunDir, recording: recording}, nil
 }
 
+// Needs returns the names of the secrets and the files that a replay of the run in dir must be given,
+// or why it can have none.
+func Needs(dir string) (secrets, files []string, err error) {
+	run, recording, err := openRun(dir)
+	if err != nil {
+		return nil, nil, engine.BadInput(err)
+	}
+	return run.Setup.Secrets, recording.uploads(), nil
+}
+
 func openRun(dir string) (*history.Record, *Recording, error) {
 	run, err := history.Open(dir)
 	if err != nil {

@@ -32,13 +32,22 @@ func inheritSetup(config *engine.Config, run history.Run, recording *Recording) 
 			problems = append(problems, fmt.Errorf("the run had the secret %s; give it again with --secret %[1]s", name))
 		}
 	}
-	for _, a := range recording.Actions() {
-		upload, ok := a.(action.Upload)
-		if ok && !b.CanUpload(upload.File) {
-			problems = append(problems, fmt.Errorf("the run uploaded %s; give a file of that name with --file", upload.File))
+	for _, name := range recording.uploads() {
+		if !b.CanUpload(name) {
+			problems = append(problems, fmt.Errorf("the run uploaded %s; give a file of that name with --file", name))
 		}
 	}
 	return errors.Join(problems...)
+}
+
+// uploads names each file once.
+func (r *Recording) uploads() (names []string) {
+	for _, a := range r.Actions() {
+		if upload, ok := a.(action.Upload); ok && !slices.Contains(names, upload.File) {
+			names = append(names, upload.File)
+		}
+	}
+	return names
 }
 
 func inheritStartPage(config *engine.Config, run history.Run) error {

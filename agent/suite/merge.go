@@ -17,10 +17,8 @@ import (
 	"github.com/fovea-agent/fovea/history/report"
 )
 
-// resultsFormat is the version of resultsFile. New fields do not raise it.
+// resultsFormat is the version of history.TestResultsFile. New fields do not raise it.
 const resultsFormat = 1
-
-var resultsFile = filepath.Join(testsDir, "results.json")
 
 // stored is what a folder keeps of its Result, for Rebuild and Merge.
 type stored struct {
@@ -36,7 +34,7 @@ type stored struct {
 
 // claimDir takes out for a report, or a new folder if that has one already.
 func claimDir(out string) (string, error) {
-	dir, err := history.ClaimDir(out, testsDir)
+	dir, err := history.ClaimDir(out, history.TestsDir)
 	if err != nil {
 		return "", engine.BadInput(fmt.Errorf("cannot create the folder for the report: %w; choose another with --out", err))
 	}
@@ -45,7 +43,7 @@ func claimDir(out string) (string, error) {
 
 // testDir is where a report's folder has the run of a test. number counts from 0.
 func testDir(dir string, number int, name string) string {
-	return filepath.Join(dir, testsDir, slug(fmt.Sprintf("%03d %s", number+1, name)))
+	return filepath.Join(dir, history.TestsDir, slug(fmt.Sprintf("%03d %s", number+1, name)))
 }
 
 // attemptDir is where the test of a testDir runs after so many failures.
@@ -72,14 +70,14 @@ func (r Result) publish(files []*File, options Options) error {
 }
 
 func (s stored) write() error {
-	err := disk.ReplaceJSON(filepath.Join(s.RunDir, resultsFile), s)
+	err := disk.ReplaceJSON(filepath.Join(s.RunDir, history.TestResultsFile), s)
 	_, reportErr := report.WriteSummary(s.RunDir, s.Summary())
 	return errors.Join(err, reportErr)
 }
 
 // Holds reports whether dir is the folder of a run of tests, finished or not.
 func Holds(dir string) bool {
-	info, err := os.Stat(filepath.Join(dir, testsDir))
+	info, err := os.Stat(filepath.Join(dir, history.TestsDir))
 	return err == nil && info.IsDir()
 }
 
@@ -88,7 +86,7 @@ func readStored(dir string) (stored, error) {
 	var s stored
 	dir, err := filepath.Abs(dir)
 	if err == nil {
-		err = disk.Format{Latest: resultsFormat, Cure: "run the tests again"}.Read(filepath.Join(dir, resultsFile), &s)
+		err = disk.Format{Latest: resultsFormat, Cure: "run the tests again"}.Read(filepath.Join(dir, history.TestResultsFile), &s)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%s holds no results of fovea test: %w; if its run was killed, run it again", dir, err)
@@ -98,9 +96,9 @@ func readStored(dir string) (stored, error) {
 	}
 	s.RunDir, s.title, s.started = dir, s.Title, s.Started
 	for i, test := range s.Tests {
-		s.Tests[i].moveTo(filepath.Join(dir, testsDir, lastName(test.RunDir)))
+		s.Tests[i].moveTo(filepath.Join(dir, history.TestsDir, lastName(test.RunDir)))
 		for j, attempt := range test.Attempts {
-			test.Attempts[j].moveTo(filepath.Join(dir, testsDir, lastName(attempt.RunDir)))
+			test.Attempts[j].moveTo(filepath.Join(dir, history.TestsDir, lastName(attempt.RunDir)))
 		}
 	}
 	return s, nil

@@ -19,14 +19,14 @@ func shardFolders(t *testing.T, name string) []string {
 	}
 	var dirs []string
 	for index := 1; index <= 3; index++ {
-		dir, err := history.ClaimDir(filepath.Join(t.TempDir(), "out"), testsDir)
+		dir, err := history.ClaimDir(filepath.Join(t.TempDir(), "out"), history.TestsDir)
 		must(t, err)
 		shard, result := Shard{Index: index, Count: 3}, Result{Status: history.Success, RunDir: dir}
 		for i, test := range file.Tests {
 			if !shard.Holds(i) {
 				continue
 			}
-			one := TestResult{Name: test.Name, Status: Passed, ModelCalls: 1, RunDir: filepath.Join(dir, testsDir, fmt.Sprint(len(result.Tests)))}
+			one := TestResult{Name: test.Name, Status: Passed, ModelCalls: 1, RunDir: filepath.Join(dir, history.TestsDir, fmt.Sprint(len(result.Tests)))}
 			must(t, os.Mkdir(one.RunDir, 0o700))
 			if i == 3 {
 				one.Status, result.Status, one.Pictures = Failed, history.Failed, []Picture{{"actual", filepath.Join(one.RunDir, "actual.jpg")}}

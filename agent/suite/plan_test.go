@@ -156,9 +156,9 @@ func TestADamagedOrNewerRecordingIsRefusedBeforeChromeStarts(t *testing.T) {
 
 func TestAnEarlierReportIsNotOverwritten(t *testing.T) {
 	out := t.TempDir()
-	first, err := history.ClaimDir(out, testsDir)
+	first, err := history.ClaimDir(out, history.TestsDir)
 	must(t, err)
-	second, err := history.ClaimDir(out, testsDir)
+	second, err := history.ClaimDir(out, history.TestsDir)
 	if must(t, err); first != out || filepath.Dir(second) != out {
 		t.Errorf("two runs in %s got %s and %s", out, first, second)
 	}

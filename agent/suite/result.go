@@ -223,6 +223,15 @@ func (r Result) Tally() string {
 	return strings.Join(parts, ", ")
 }
 
+// completed adds the ending to an overview.
+func (r Result) completed(o history.Overview) history.Overview {
+	o.Status, o.Reason, o.Seconds, o.Usage = r.Status, r.Reason, r.Seconds, r.Usage
+	for _, test := range r.Tests {
+		o.Names = append(o.Names, test.Name)
+	}
+	return o
+}
+
 // Summary is the result as a report or a JUnit file shows it.
 func (r Result) Summary() report.Summary {
 	summary := report.Summary{

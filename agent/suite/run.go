@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -17,10 +18,7 @@ import (
 	"github.com/fovea-agent/fovea/history/disk"
 )
 
-const (
-	defaultPatience = 3 * time.Second
-	testsDir        = "tests"
-)
+const defaultPatience = 3 * time.Second
 
 // Options say which tests run, and how.
 type Options struct {
@@ -41,6 +39,8 @@ type Options struct {
 	Retries int
 	// Patience is how long a late target or screen is waited for. Zero means a few seconds.
 	Patience time.Duration
+	// OnStart is told how many tests there are, before the first of them.
+	OnStart func(tests int)
 	// OnTest is called when a test has ended, for one test at a time.
 	OnTest func(TestResult)
 	// KnownVerdict, if set, returns what a model has said already of a statement about this very
@@ -84,6 +84,13 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 		budget: engine.NewBudget(options.Config.MaxCost),
 		result: Result{Tests: []TestResult{}, RunDir: dir, title: strings.Join(paths, ", "), started: started},
 	}
+	overview := history.Overview{Kind: history.TestsKind, Title: absolutePaths(paths), Started: started, Status: history.Running}
+	if err := overview.Save(dir); err != nil {
+		return Result{}, err
+	}
+	if options.OnStart != nil {
+		options.OnStart(len(jobs))
+	}
 	for _, j := range jobs {
 		r.result.Tests = append(r.result.Tests, j.unplayed())
 	}
@@ -109,10 +116,18 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 			}
 		}
 	}
-	if err := r.result.publish(files, options); err != nil && r.failure == nil {
+	if err := errors.Join(r.result.publish(files, options), r.result.completed(overview).Save(dir)); err != nil && r.failure == nil {
 		r.failure, r.result.Status, r.result.Reason = err, history.Errored, err.Error()
 	}
 	return r.result, r.failure
+}
+
+func absolutePaths(paths []string) string {
+	all := make([]string, len(paths))
+	for i, path := range paths {
+		all[i], _ = filepath.Abs(path) // The files there have just been read.
+	}
+	return strings.Join(all, ", ")
 }
 
 // bySite groups the tests by the command that starts their site, since two sites may want one port.

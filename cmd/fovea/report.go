@@ -89,9 +89,15 @@ func (r *reporter) rebuildEach(ctx context.Context, dirs []string) error {
 
 func (r *reporter) rebuild(dir string) error {
 	_, noRun := history.Open(dir)
-	switch {
+	switch overview, holdsRuns := history.ReadOverview(dir); {
 	case noRun == nil:
 		return r.rebuildRun(dir)
+	case holdsRuns && overview.Status == history.Running && !fill.Holds(dir) && !r.settings.GIF():
+		path, err := report.WriteUnfinished(dir, overview)
+		if err == nil {
+			r.done.Reports = append(r.done.Reports, path)
+		}
+		return err
 	case !fill.Holds(dir) && !suite.Holds(dir):
 		return agent.BadInput(noRun)
 	case r.settings.GIF():
