@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -108,6 +109,42 @@ func (p *person) sees(texts ...string) {
 	for _, text := range texts {
 		await[bool](p, fmt.Sprintf("document.body.innerText.includes(%q)", text))
 	}
+}
+
+// seesNo is for a page that has been waited for.
+func (p *person) seesNo(texts ...string) {
+	p.t.Helper()
+	shown := await[string](p, "document.body.innerText")
+	for _, text := range texts {
+		if strings.Contains(shown, text) {
+			p.t.Errorf("the page shows %q:\n%s", text, shown)
+		}
+	}
+}
+
+// seesInReport waits for words in the report that the window shows.
+func (p *person) seesInReport(text string) {
+	p.t.Helper()
+	await[bool](p, fmt.Sprintf("document.querySelector('iframe')?.contentDocument.body?.textContent.includes(%q)", text))
+}
+
+// clicksInReport clicks the first element that a selector finds there.
+func (p *person) clicksInReport(selector string) {
+	p.t.Helper()
+	at := await[[2]float64](p, fmt.Sprintf(`(frame => {
+		const target = frame?.contentDocument.querySelector(%q);
+		if (!target) return null;
+		target.scrollIntoView({block: 'center'});
+		const [box, around] = [target.getClientRects()[0], frame.getBoundingClientRect()];
+		return [around.x + box.x + box.width / 2, around.y + box.y + box.height / 2];
+	})(document.querySelector('iframe'))`, selector))
+	p.do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// picks gives a file to a file field.
+func (p *person) picks(selector, path string) {
+	p.t.Helper()
+	p.do(chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}))
 }
 
 func (p *person) clicks(names ...string) {

@@ -231,7 +231,7 @@ func TestARunInWhichAPersonSignedInReplaysWithTheirPasswordAsASecret(t *testing.
 	p.presses("Wq7-zebra\r")
 	p.clicks("Send")
 	model.isAsked().decides(answer(""))
-	p.sees("give --secret PASSWORD", "Succeeded")
+	p.sees("A replay asks for it", "Succeeded")
 	p.clicks("Finish")
 	p.sees("Report")
 

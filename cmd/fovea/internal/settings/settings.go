@@ -153,6 +153,15 @@ func (s *Settings) Notices() []string {
 	return notices
 }
 
+// Names are those of all settings.
+func (s *Settings) Names() []string {
+	names := make([]string, len(s.all))
+	for i, one := range s.all {
+		names[i] = one.name
+	}
+	return names
+}
+
 func (s *Settings) named(name string) *setting {
 	return s.all[slices.IndexFunc(s.all, func(one *setting) bool { return one.name == name })]
 }

@@ -19,8 +19,8 @@ const (
 	pagePolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; frame-src 'self'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 	// filePolicy is for what a run left. It runs no script, and loads nothing from elsewhere.
-	filePolicy = "sandbox allow-same-origin allow-downloads; default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; " +
-		"base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+	filePolicy = "sandbox allow-same-origin allow-downloads allow-popups allow-popups-to-escape-sandbox; " +
+		"default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 
 	longestRequest = 1 << 20
 )
@@ -89,7 +89,7 @@ func respond[Out any](w http.ResponseWriter, out Out, err error) {
 		status = http.StatusBadRequest
 	}
 	w.WriteHeader(status)
-	_ = encoder.Encode(map[string]string{"error": err.Error()})
+	_ = encoder.Encode(map[string]string{"error": inWindowWords(err.Error())})
 }
 
 func refuse(format string, args ...any) error { return agent.BadInput(fmt.Errorf(format, args...)) }

@@ -41,7 +41,10 @@ type preferences struct {
 	Endpoint string  `json:"endpoint,omitempty"`
 	Model    string  `json:"model,omitempty"`
 	KeyHome  keyHome `json:"key_home,omitempty"`
-	Theme    string  `json:"theme,omitempty"`
+	// IsOverEnvironment is set for a choice that was made in place of the environment's, and so wins over it.
+	IsOverEnvironment bool   `json:"over_environment,omitempty"`
+	Theme             string `json:"theme,omitempty"`
+	Limits            limits `json:"limits,omitzero"`
 }
 
 // account is the model that runs use. The keyring holds a key under its endpoint's address, so
@@ -66,6 +69,8 @@ type accountView struct {
 	KeyHome  keyHome             `json:"keyHome"`
 	Checks   []calibrate.Finding `json:"checks"`
 	Adopted  bool                `json:"adopted"`
+	// IsOverruled is set if the next launch, given what this one was, would take another model or key.
+	IsOverruled bool `json:"isOverruled"`
 }
 
 // lock takes the account, which is loaded on first use because a keyring may have to be unlocked.
@@ -79,27 +84,45 @@ func (a *account) lock(ctx context.Context) (unlock func()) {
 }
 
 func (a *account) load(ctx context.Context) {
-	if a.config = a.given; a.given.Key != "" || a.given.FetchKey != nil {
-		a.home, a.ready = inEnvironment, true
-		return
-	}
 	saved, _ := a.saved.load() // A damaged file leads to the first use, which reports it.
-	a.config.BaseURL, a.config.KeySetting = cmp.Or(a.given.BaseURL, saved.Endpoint), keyField
-	if a.config.BaseURL == "" {
-		return
+	if a.config, a.home = atLaunch(a.given, saved); a.home == inKeyring {
+		a.config.Key, _ = askKeyring(ctx, func() (string, error) { return keyring.Get(keyringService, saved.Endpoint) })
 	}
-	if endpoint, _ := endpointOf(a.config.BaseURL); endpoint == saved.Endpoint {
-		a.config.Model = cmp.Or(a.given.Model, saved.Model)
-		if saved.KeyHome == inKeyring {
-			a.config.Key, _ = askKeyring(ctx, func() (string, error) { return keyring.Get(keyringService, endpoint) })
-		}
-		if saved.KeyHome != noKey && a.config.Key == "" {
-			return // It is asked for again.
-		}
-		a.home = saved.KeyHome
+	switch {
+	case a.home == inEnvironment:
+		a.ready = true
+	case a.home != noKey && a.config.Key == "": // It is asked for again.
+		a.home = noKey
+	case a.config.BaseURL != "":
+		_, err := model.New(a.config)
+		a.ready = err == nil
 	}
-	_, err := model.New(a.config)
-	a.ready = err == nil
+}
+
+func hasKey(c model.Config) bool { return c.Key != "" || c.FetchKey != nil }
+
+// atLaunch returns the model that a launch begins with, and where its key is. What the command line
+// names wins, and the environment's key goes to no endpoint but its own.
+func atLaunch(given model.Config, saved preferences) (model.Config, keyHome) {
+	config, home := given, inEnvironment
+	givenEndpoint, _ := endpointOf(given.BaseURL)
+	isSavedInUse := saved.Endpoint != "" && (given.BaseURL == "" || givenEndpoint == saved.Endpoint)
+	switch {
+	case saved.KeyHome == inEnvironment && (!hasKey(given) || givenEndpoint != saved.Endpoint):
+		isSavedInUse = false
+	case hasKey(given):
+		isSavedInUse = isSavedInUse && saved.IsOverEnvironment && (given.Model == "" || givenEndpoint == saved.Endpoint)
+	}
+	if !hasKey(given) || isSavedInUse && saved.KeyHome != inEnvironment {
+		config.Key, config.FetchKey, config.KeySetting, home = "", nil, keyField, noKey
+	}
+	if isSavedInUse {
+		config.BaseURL, config.Model, home = saved.Endpoint, cmp.Or(given.Model, saved.Model), saved.KeyHome
+	}
+	if hasKey(given) && home == inMemory { // The typed key went with its launch.
+		return given, inEnvironment
+	}
+	return config, home
 }
 
 // endpointOf returns an address in the one spelling under which its key is kept.
@@ -146,15 +169,15 @@ func (a *account) describe(ctx context.Context, _ nothing) (accountView, error) 
 
 func (a *account) view() accountView {
 	endpoint, _ := endpointOf(a.config.BaseURL) // An address that is refused may hold a credential.
-	return accountView{Ready: a.ready, Endpoint: endpoint, Model: cmp.Or(a.config.Model, model.DefaultModel), KeyHome: a.home}
+	view := accountView{Ready: a.ready, Endpoint: endpoint, Model: cmp.Or(a.config.Model, model.DefaultModel), KeyHome: a.home}
+	saved, _ := a.saved.load() // Without the file, the next launch has what this one was given.
+	next, home := atLaunch(a.given, saved)
+	nextEndpoint, _ := endpointOf(next.BaseURL)
+	view.IsOverruled = a.ready && (nextEndpoint != endpoint || cmp.Or(next.Model, model.DefaultModel) != view.Model || home != a.home)
+	return view
 }
 
 type connectRequest struct{ Endpoint, Model, Key string }
-
-// inPageWords has the model's errors speak of the form rather than of flags.
-var inPageWords = strings.NewReplacer("--base-url", "the address", "another --model", "another model", "a --model", "a model",
-	"stronger --model", "stronger model", ", --api and --model", " and the model's name", "--model ", "the model's name ",
-	" in the environment or in .env", "")
 
 // connect tests a model with real requests, and adopts it if the endpoint takes the key. One slip
 // in the other checks does not prove a model useless, so those only warn.
@@ -164,7 +187,7 @@ func (a *account) connect(ctx context.Context, r connectRequest) (accountView, e
 	}
 	endpoint, err := endpointOf(r.Endpoint)
 	if err != nil {
-		return accountView{}, refuse("%s", inPageWords.Replace(err.Error()))
+		return accountView{}, agent.BadInput(err)
 	}
 	// The account stays unlocked meanwhile, so that an endpoint that hangs holds up nothing else.
 	config, home := a.candidate(ctx, endpoint, r)
@@ -202,10 +225,10 @@ func check(ctx context.Context, config model.Config) ([]calibrate.Finding, error
 	defer cancel()
 	checks, _, err := agent.TryModel(ctx, agent.Config{Model: config})
 	if err != nil {
-		return nil, refuse("%s", inPageWords.Replace(err.Error()))
+		return nil, agent.BadInput(err)
 	}
 	for i := range checks {
-		checks[i].Cure = inPageWords.Replace(checks[i].Cure)
+		checks[i].Cure = inWindowWords(checks[i].Cure)
 	}
 	return checks, nil
 }
@@ -219,15 +242,13 @@ func (a *account) adopt(ctx context.Context, config model.Config, home keyHome) 
 			home = inMemory
 		}
 	}
-	if home != inEnvironment {
-		if _, err := a.saved.change(func(p *preferences) {
-			old, p.Endpoint, p.Model, p.KeyHome = *p, config.BaseURL, config.Model, home
-		}); err != nil {
-			return err
-		}
+	if _, err := a.saved.change(func(p *preferences) {
+		old, p.Endpoint, p.Model, p.KeyHome, p.IsOverEnvironment = *p, config.BaseURL, config.Model, home, hasKey(a.given)
+	}); err != nil {
+		return err
 	}
 	a.config, a.home, a.ready = config, home, true
-	if old.KeyHome == inKeyring && old.Endpoint != config.BaseURL {
+	if old.KeyHome == inKeyring && (old.Endpoint != config.BaseURL || home != inKeyring) {
 		return dropKey(ctx, old.Endpoint)
 	}
 	return nil
@@ -248,7 +269,12 @@ func (a *account) forget(ctx context.Context, _ nothing) (accountView, error) {
 			return accountView{}, err
 		}
 	}
-	a.config.Key, a.config.FetchKey, a.home, a.ready = "", nil, noKey, false
+	if _, err := a.saved.change(func(p *preferences) { p.IsOverEnvironment = false }); err != nil {
+		return accountView{}, err
+	}
+	if a.config.Key, a.config.FetchKey, a.home, a.ready = "", nil, noKey, false; hasKey(a.given) {
+		a.load(ctx)
+	}
 	return a.view(), nil
 }
 

@@ -139,3 +139,41 @@ func TestAnEndpointThatHangsHoldsUpNothingAndCanBeCancelled(t *testing.T) {
 		t.Errorf("it ended with %v, and the account is %+v", err, view)
 	}
 }
+
+func TestAChoiceMadeBesideAKeyInTheEnvironmentLastsOrSaysThatItDoesNot(t *testing.T) {
+	own, _ := provider(t)
+	other, _ := provider(t)
+	environment := model.Config{Key: "sk-of-the-environment"}
+	atOwn := model.Config{Key: environment.Key, BaseURL: own}
+	for name, c := range map[string]struct {
+		given       model.Config
+		chosen      connectRequest
+		wantKey     string
+		isOverruled bool
+	}{
+		"another model":                 {atOwn, connectRequest{own, "gpt-5.4", ""}, environment.Key, false},
+		"another key":                   {atOwn, connectRequest{own, "gpt-5.4", key}, key, false},
+		"another provider":              {environment, connectRequest{other, "gpt-5.4", key}, key, false},
+		"a provider that needs none":    {environment, connectRequest{other, "gpt-5.4", ""}, "", false},
+		"against the command's address": {atOwn, connectRequest{other, "gpt-5.4", key}, environment.Key, true},
+		"against the command's model":   {model.Config{Key: environment.Key, BaseURL: own, Model: "o9"}, connectRequest{own, "gpt-5.4", ""}, environment.Key, true},
+	} {
+		keyring.MockInit()
+		l := start(t, Options{Config: agent.Config{Model: c.given}})
+		view := get[accountView](l, "account/connect", c.chosen)
+		next, _ := l.relaunch(c.given)
+		if isKept := next.BaseURL == c.chosen.Endpoint && next.Model == c.chosen.Model; view.IsOverruled != c.isOverruled || isKept == c.isOverruled || next.Key != c.wantKey {
+			t.Errorf("%s: the page was told %+v, and the next launch has %+v", name, view, next)
+		}
+	}
+}
+
+func TestAKeyThatComesIntoTheEnvironmentLaterWinsOverAStoredOne(t *testing.T) {
+	keyring.MockInit()
+	endpoint, _ := provider(t)
+	l := start(t, Options{})
+	l.connect(endpoint, key)
+	if next, _ := l.relaunch(model.Config{Key: "sk-of-the-environment"}); next.Key != "sk-of-the-environment" || next.BaseURL != "" {
+		t.Errorf("the next launch has %+v", next)
+	}
+}

@@ -8,11 +8,11 @@ interface Prompt {
   id: string; kind: 'question' | 'approval' | 'mapping' | 'rest' | 'choice'; answers: string[] | null; text: string; dialog: string; lists: FieldList[] | null; notes: string[] | null;
   mark: Record<'Min' | 'Max', { X: number; Y: number }>;
 }
-interface Entry { kind: string; number?: number; title: string; text?: string; status?: string; lines?: Line[]; seconds?: number; dollars?: number }
+interface Entry { kind: string; number?: number; title: string; place?: string; picture?: string; text?: string; status?: string; lines?: Line[]; seconds?: number; dollars?: number }
 interface PageDialog { number: number; kind: string; origin: string; message: string; suggestion: string }
 interface Shown {
   number: number; size: { X: number; Y: number }; pointer: { X: number; Y: number } | null;
-  tabs: { Title: string; URL: string }[] | null; current: number; dialog: PageDialog | null; offer: Offer | null; isBusy: boolean; refusal: string;
+  tabs: { Title: string; URL: string }[] | null; current: number; dialog: PageDialog | null; offer: Offer | null; isBusy: boolean; refusal: string; caption: string;
 }
 interface Offer { number: number; type: string; value: string; choices: string[] | null; box: Record<'x' | 'y' | 'w' | 'h', number> }
 interface RowCell { column: string; value: string; fields: string[] | null }
@@ -33,16 +33,21 @@ interface Gesture {
   x?: number; y?: number; dx?: number; dy?: number; button?: string; count?: number; modifiers?: string[]; text?: string; accept?: boolean; file?: string;
 }
 
-interface Account { ready: boolean; endpoint: string; model: string; keyHome: '' | 'keyring' | 'launch' | 'environment' }
+interface Account { ready: boolean; endpoint: string; model: string; keyHome: '' | 'keyring' | 'launch' | 'environment'; isOverruled: boolean }
+interface Limits { steps?: number; minutes?: number; dollars?: number; hosts?: string[]; insecure?: boolean }
+type LimitsView = Record<'own' | 'fixed' | 'defaults', Limits>;
 interface Finding { name: string; status: string; detail?: string; cure?: string }
 interface SavedTask { name: string; task: string; url: string }
-interface PastRun extends SavedTask { status: string; answer: string; started: string; steps: number; seconds: number; dollars: number | null; inHand: boolean }
+interface PastRun extends SavedTask {
+  kind: State['kind'] | 'exploration'; folder: string; status: string; answer: string; started: string; steps: number; seconds: number; dollars: number | null;
+  inHand: boolean; canReplay: boolean;
+}
 
 /** The answer to a request for a job, which has not started if values are missing. */
-interface Started { missing?: string[] | null }
+interface Started { missing?: string[] | null; files?: string[] | null }
 interface Jobs {
-  'task': [{ task: string; url: string; values?: Record<string, string> }, Started];
-  'runs/replay': [{ name: string; secrets?: Record<string, string> }, Started];
+  'task': [{ task: string; url: string; values?: Record<string, string>; files?: string[] }, Started];
+  'runs/replay': [{ name: string; secrets?: Record<string, string>; files?: string[] }, Started];
   'tests': [{ path: string; url: string; frozen: boolean; retries: number; secrets?: Record<string, string> }, Started];
   'record': [{ url: string; folder: string }, Started];
 }
@@ -52,6 +57,8 @@ interface Calls extends Jobs {
   'account': [never, Account];
   'account/connect': [{ endpoint: string; model: string; key: string }, Account & { checks: Finding[]; adopted: boolean }];
   'account/forget': [never, Account];
+  'limits': [never, LimitsView];
+  'limits/set': [Limits, LimitsView];
   'theme': [{ theme: string }, unknown];
   'follow-up': [{ task: string; values?: Record<string, string> }, Started];
   'wish': [{ wish: Wish }, unknown];
@@ -61,7 +68,8 @@ interface Calls extends Jobs {
   'saved': [never, SavedTask[] | null];
   'saved/add': [Partial<SavedTask> & { replaces: string }, SavedTask[] | null];
   'saved/remove': [{ name: string }, SavedTask[] | null];
-  'runs': [{ search: string; before: string }, { runs: PastRun[] | null; more: boolean }];
+  'runs': [{ search: string; before: string }, { runs: PastRun[] | null; next: string }];
+  'runs/open': [{ name: string }, PastRun];
   'runs/delete': [{ name: string }, unknown];
   'folder': [{ path: string }, { path: string; parent: string; items: { name: string; path: string; isFile: boolean }[] | null }];
 }

@@ -26,7 +26,9 @@ type controls struct {
 	open     []*prompt
 	answered time.Time
 	// next is a follow-up task, until the job takes it.
-	next string
+	next *followUp
+	// takenDuring is the prompt during which the person last had the browser.
+	takenDuring *prompt
 }
 
 func (s *state) setWish(w intent) {

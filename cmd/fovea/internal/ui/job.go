@@ -23,6 +23,8 @@ const (
 	testsJob  kind = "tests"
 	sheetJob  kind = "sheet"
 	recordJob kind = "record"
+	// exploration is only ever a past run, of the command.
+	exploration kind = "exploration"
 )
 
 // mostGestures may wait for a slow page before the person's next ones do.
@@ -92,7 +94,8 @@ func (s *Server) config(ctx context.Context, needsModel bool) (agent.Config, err
 		return config, refuse("no model is connected yet; connect one in Settings")
 	}
 	config.Out = history.NewDir(s.runsDir)
-	return config, nil
+	saved, _ := s.account.saved.load() // Settings tells of a damaged file.
+	return saved.Limits.applied(config), nil
 }
 
 // secretsIn returns the secrets that a task names. The others would be bound to its start page too.
@@ -114,16 +117,9 @@ func withReserve(named, all []guard.Secret) []guard.Secret {
 // watched has a run show on the stateStore, and obey it.
 func (j *job) watched(config agent.Config) agent.Config {
 	config.Hold = j.hold
-	config.OnProgress = func(doing string) { j.update(func(s *state) { s.Doing = doing }) }
+	config.OnProgress = func(doing string) { j.update(func(s *state) { s.Doing = inWindowWords(doing) }) }
 	config.OnWarning = func(text string) { j.update(func(s *state) { s.add(entry{Kind: "warning", Title: text}) }) }
-	config.OnScreen = func(look browser.Screen) {
-		j.update(func(s *state) {
-			if s.Lent {
-				look.Pointer = nil // They have their own.
-			}
-			s.show(browser.View{Frame: look.Frame, Tabs: look.Tabs, Current: look.Current, IsBusy: s.Lent}, look.Pointer)
-		})
-	}
+	config.OnScreen = func(look browser.Screen) { j.update(func(s *state) { s.showLook(look) }) }
 	return config
 }
 
@@ -209,6 +205,7 @@ func (j *job) lend(ctx context.Context, takeover remote.Takeover) error {
 	defer j.leave()
 	j.update(func(s *state) {
 		s.setWish(s.Wish) // It may have been withdrawn just now.
+		s.takenDuring = s.Prompt
 		s.add(entry{Kind: "note", Title: "You took over. A password that you type is kept in no file."})
 	})
 	return takeover(ctx, seat)

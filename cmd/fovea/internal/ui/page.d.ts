@@ -7,6 +7,7 @@ interface ElementsByID {
   'account-form': FormOf<{ provider: HTMLSelectElement; model: HTMLInputElement; endpoint: HTMLInputElement; key: HTMLInputElement }>;
   'dialog': HTMLDialogElement;
   'follow-up': FormOf<{ task: HTMLTextAreaElement }>;
+  'limits-form': FormOf<Record<keyof Limits, HTMLInputElement>>;
   'prompt': FormOf<{ answer: HTMLInputElement }>;
   'prompt-yes': HTMLButtonElement;
   'record-form': FormOf<{ url: HTMLInputElement }>;
@@ -17,6 +18,7 @@ interface ElementsByID {
   'stage-frame': HTMLImageElement;
   'stage-input': HTMLTextAreaElement;
   'stage-list': HTMLSelectElement;
+  'task-files': HTMLInputElement;
   'task-form': FormOf<{ task: HTMLTextAreaElement; url: HTMLInputElement }>;
   'tests-form': FormOf<{ path: HTMLInputElement }>;
 }
@@ -32,5 +34,6 @@ interface AimedBox { x: number; y: number; dx: number; dy: number }
 interface Question {
   title: string; text?: string; yes: string; isDangerous?: boolean;
   fields?: { label: string; value?: string; type?: string; required?: boolean }[];
-  accept: (values: string[]) => unknown;
+  /** files has what was chosen in each field of the type "file". */
+  accept: (values: string[], files: (File | undefined)[]) => unknown;
 }

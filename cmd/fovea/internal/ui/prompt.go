@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/fovea-agent/fovea/agent/remote"
 	"github.com/fovea-agent/fovea/browser"
@@ -71,6 +72,17 @@ type reply struct {
 
 func (r reply) words() string { return cmp.Or(strings.TrimSpace(r.Text), remote.NothingToSay) }
 
+// check lets a question go without words only if the person has answered it in the page.
+func (r reply) check(kind promptKind, hasTakenOver bool) error {
+	switch length := utf8.RuneCountInString(strings.TrimSpace(r.Text)); {
+	case kind == question && length == 0 && !hasTakenOver:
+		return refuse("type your answer first, or take over and do what it asks")
+	case length > remote.LongestAnswer:
+		return refuse("that answer has %d characters, and at most %d fit; shorten it", length, remote.LongestAnswer)
+	}
+	return nil
+}
+
 // closePrompt shows the prompt beneath again, if one has come up during another.
 func (s *state) closePrompt(p *prompt) {
 	s.open, s.Prompt = slices.DeleteFunc(slices.Clone(s.open), func(other *prompt) bool { return other == p }), nil
@@ -86,6 +98,9 @@ func (b *stateStore) reply(_ context.Context, r reply) error {
 		}
 		if r.Choice < 0 || r.Choice > max(0, len(s.Prompt.Answers)-1) {
 			return refuse("that is none of the answers")
+		}
+		if err := r.check(s.Prompt.Kind, s.takenDuring == s.Prompt); err != nil {
+			return err
 		}
 		s.Prompt.replies <- r
 		s.closePrompt(s.Prompt)

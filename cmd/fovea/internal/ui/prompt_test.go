@@ -20,7 +20,7 @@ func TestNoPromptIsOpenForTheSecondClickOfADoubleClick(t *testing.T) {
 			return now.Prompt
 		}
 		first := shown()
-		must(t, j.reply(t.Context(), reply{ID: first.ID}))
+		must(t, j.reply(t.Context(), reply{Text: "yes", ID: first.ID}))
 		time.Sleep(500 * time.Millisecond)
 		if shown() != nil {
 			t.Error("the next prompt is open within the time of a double click")

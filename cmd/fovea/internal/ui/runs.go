@@ -1,20 +1,17 @@
 package ui
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
-	"mime"
-	"net/http"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/fovea-agent/fovea/agent/fill"
+	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/report"
@@ -22,25 +19,29 @@ import (
 
 const runsPerPage = 40
 
+var errNoSuchRun = refuse("there is no such run; it may have been deleted")
+
 type runName struct{ Name string }
 
 type runsRequest struct {
-	// Search is text that a run's task or start page must hold. Before is the last name of the page before.
+	// Search has words that a run must all hold. Before is the Next of the page before.
 	Search, Before string
 }
 
 type runsPage struct {
 	Runs []pastRun `json:"runs"`
-	More bool      `json:"more"`
+	// Next is empty on the last page.
+	Next string `json:"next"`
 }
 
-// pastRun has no Status if it is the report of many runs, such as tests.
+// pastRun is a line of the list: a task, a replay, tests, an exploration or a fill.
 type pastRun struct {
-	Name    string         `json:"name"`
-	Kind    kind           `json:"kind"`
+	Name string `json:"name"`
+	Kind kind   `json:"kind"`
+	Task string `json:"task"`
+	URL  string `json:"url"`
+	// Folder is where its tests or its results are.
 	Folder  string         `json:"folder"`
-	Task    string         `json:"task"`
-	URL     string         `json:"url"`
 	Status  history.Status `json:"status"`
 	Answer  string         `json:"answer"`
 	Started time.Time      `json:"started"`
@@ -48,60 +49,87 @@ type pastRun struct {
 	Seconds float64        `json:"seconds"`
 	Dollars *float64       `json:"dollars"`
 	// InHand is set for the run of the job that has not closed yet.
-	InHand bool `json:"inHand"`
+	InHand    bool `json:"inHand"`
+	CanReplay bool `json:"canReplay"`
+
+	// names are those of its tests or findings.
+	names []string
 }
 
-// listRuns opens only the folders that it needs for one page. Their names sort by their start.
-func (s *Server) listRuns(ctx context.Context, r runsRequest) (runsPage, error) {
+func (p pastRun) matches(search string) bool {
+	text := strings.ToLower(strings.Join(append(p.names, kindNames[p.Kind], p.Task, p.URL, p.Folder, p.Answer), "\n"))
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(search)), func(word string) bool { return !strings.Contains(text, word) })
+}
+
+// kindNames are the words by which a search finds all runs of a kind.
+var kindNames = map[kind]string{replayJob: "replay", testsJob: "tests", sheetJob: "spreadsheet fill", exploration: "exploration explore"}
+
+// listed is a run that need not have been read yet. Its order sorts by its start, as a run folder's name does.
+type listed struct {
+	order string
+	read  func() (run pastRun, isRun bool)
+}
+
+func (s *Server) newestFirst() ([]listed, error) {
 	entries, err := os.ReadDir(s.runsDir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return runsPage{}, err
+		return nil, err
 	}
-	var page runsPage
-	for _, e := range slices.Backward(entries) {
-		if !e.IsDir() || r.Before != "" && e.Name() >= r.Before || ctx.Err() != nil {
+	var all []listed
+	for _, e := range entries {
+		if e.IsDir() {
+			all = append(all, listed{e.Name(), func() (pastRun, bool) { return s.describeRun(filepath.Join(s.runsDir, e.Name())) }})
+		}
+	}
+	for _, past := range s.pastFills() {
+		all = append(all, listed{history.SortableTime(past.Started) + past.Name, func() (pastRun, bool) { return past, true }})
+	}
+	slices.SortFunc(all, func(a, b listed) int { return cmp.Compare(b.order, a.order) })
+	return all, nil
+}
+
+// listRuns opens only the folders that it needs for one page.
+func (s *Server) listRuns(ctx context.Context, r runsRequest) (page runsPage, err error) {
+	all, err := s.newestFirst()
+	last := ""
+	for _, item := range all {
+		if r.Before != "" && item.order >= r.Before || ctx.Err() != nil {
 			continue
 		}
-		dir := filepath.Join(s.runsDir, e.Name())
-		run, isRun := describeRun(dir)
-		if !isRun || !strings.Contains(strings.ToLower(run.Task+"\n"+run.URL), strings.ToLower(r.Search)) {
+		run, isRun := item.read()
+		if !isRun || !run.matches(r.Search) {
 			continue
 		}
-		if page.More = len(page.Runs) == runsPerPage; page.More {
+		if len(page.Runs) == runsPerPage {
+			page.Next = last
 			break
 		}
-		run.Task, run.Answer, run.InHand = guard.Line(run.Task, longestCaption), guard.Line(run.Answer, longestCaption), s.isInHand(dir)
-		page.Runs = append(page.Runs, run)
+		run.Task, run.Answer = guard.Line(run.Task, longestCaption), guard.Line(run.Answer, longestCaption)
+		if run.Status == history.Success && (run.Kind == taskJob || run.Kind == replayJob) {
+			_, _, unfit := replay.Needs(filepath.Join(s.runsDir, run.Name))
+			run.CanReplay = unfit == nil
+		}
+		page.Runs, last = append(page.Runs, run), item.order
 	}
-	return page, ctx.Err()
+	return page, cmp.Or(err, ctx.Err())
 }
 
-// readRun reads a run's summary alone. history.Open would read every step.
-func readRun(dir string) (run history.Run, err error) {
-	data, err := os.ReadFile(filepath.Join(dir, "run.json"))
-	if err == nil {
-		err = json.Unmarshal(data, &run)
+func (s *Server) describeRun(dir string) (run pastRun, isRun bool) {
+	o, isRun := history.ReadOverview(dir)
+	run = pastRun{
+		Name: filepath.Base(dir), Kind: kind(o.Kind), Task: o.Title, URL: o.URL, Status: o.Status, Answer: o.Answer, Started: o.Started,
+		Steps: o.Steps, Seconds: o.Seconds, Dollars: o.Usage.Dollars, InHand: s.isInHand(dir), names: o.Names,
 	}
-	return run, err
-}
-
-func describeRun(dir string) (past pastRun, isRun bool) {
-	name := filepath.Base(dir)
-	if run, err := readRun(dir); err == nil && run.Format > 0 {
-		return pastRun{
-			Name: name, Task: run.Task, URL: run.URL, Status: run.Status, Answer: run.Answer, Started: run.Started,
-			Steps: run.Steps, Seconds: run.Seconds, Dollars: run.Usage.Dollars,
-		}, true
+	if o.Steps == 0 || o.Status != history.Success {
+		run.Answer = cmp.Or(o.Answer, inWindowWords(o.Reason))
 	}
-	info, err := os.Stat(filepath.Join(dir, history.ReportFile))
-	if err != nil {
-		return pastRun{}, false
+	switch run.Kind {
+	case testsJob:
+		run.Task, run.Folder = testsTitle(o.Title), o.Title
+	case exploration:
+		run.Task = "Exploration of " + o.URL
 	}
-	past = pastRun{Name: name, Task: "Report of several runs", Started: info.ModTime()}
-	if _, err := os.Stat(filepath.Join(dir, "tests")); err == nil {
-		past.Task = "Tests"
-	}
-	return past, true
+	return run, isRun
 }
 
 func (s *Server) isInHand(dir string) bool {
@@ -114,24 +142,52 @@ func isPlainName(name string) bool {
 	return filepath.IsLocal(name) && name == filepath.Base(name) && name != "."
 }
 
-// closedRun returns the folder of a run that lies directly in the runs folder, and is not in hand.
-func (s *Server) closedRun(name string) (string, error) {
+// runDir returns a folder that lies directly in the runs folder.
+func (s *Server) runDir(name string) (string, error) {
 	dir := filepath.Join(s.runsDir, name)
-	info, err := os.Lstat(dir)
-	if err != nil || !info.IsDir() || !isPlainName(name) {
-		return "", refuse("there is no such run; it may have been deleted")
-	}
-	if _, isRun := describeRun(dir); !isRun {
-		return "", refuse("%s is not a run", name)
-	}
-	if s.isInHand(dir) {
-		return "", refuse("that run is still open; finish it first")
+	if info, err := os.Lstat(dir); err != nil || !info.IsDir() || !isPlainName(name) {
+		return "", errNoSuchRun
 	}
 	return dir, nil
 }
 
+// closedRun is runDir for a run that is not in hand.
+func (s *Server) closedRun(name string) (string, history.Overview, error) {
+	dir, err := s.runDir(name)
+	if err != nil {
+		return "", history.Overview{}, err
+	}
+	overview, isRun := history.ReadOverview(dir)
+	switch {
+	case !isRun:
+		err = errNoSuchRun
+	case s.isInHand(dir):
+		err = refuse("that run is still open; finish it first")
+	}
+	return dir, overview, err
+}
+
+// openRun readies a run's report. One that was killed has none, and one that is live elsewhere may have got further.
+func (s *Server) openRun(_ context.Context, r runName) (pastRun, error) {
+	dir, overview, err := s.closedRun(r.Name)
+	if err != nil {
+		return pastRun{}, err
+	}
+	_, absent := os.Lstat(filepath.Join(dir, history.ReportFile))
+	switch isSingle := overview.Kind == history.TaskKind || overview.Kind == history.ReplayKind; {
+	case absent == nil && overview.Status != history.Running:
+	case isSingle:
+		_, err = report.Write(dir)
+	default:
+		_, err = report.WriteUnfinished(dir, overview)
+	}
+	run, _ := s.describeRun(dir)
+	run.Folder = dir
+	return run, err
+}
+
 func (s *Server) deleteRun(_ context.Context, r runName) error {
-	dir, err := s.closedRun(r.Name)
+	dir, _, err := s.closedRun(r.Name)
 	if err != nil {
 		return err
 	}
@@ -141,46 +197,4 @@ func (s *Server) deleteRun(_ context.Context, r runName) error {
 		}
 	})
 	return os.RemoveAll(dir)
-}
-
-func (s *Server) serveRunFile(w http.ResponseWriter, r *http.Request) {
-	dir, err := s.closedRun(r.PathValue("name"))
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusNotFound)
-		return
-	}
-	file := r.PathValue("file")
-	if _, err := os.Lstat(filepath.Join(dir, history.ReportFile)); file == history.ReportFile && err != nil {
-		_, _ = report.Write(dir) // A run that was killed has none. If none can be made, none is found.
-	}
-	serveFile(w, r, dir, file)
-}
-
-// serveOutput serves the folder of the latest job.
-func (s *Server) serveOutput(w http.ResponseWriter, r *http.Request) {
-	now, _ := s.stateStore.peek()
-	serveFile(w, r, now.dir, r.PathValue("file"))
-}
-
-// serveFile shows reports and their pictures, and has anything else downloaded. A site may have
-// chosen the content of either.
-func serveFile(w http.ResponseWriter, r *http.Request, dir, name string) {
-	w.Header().Set("Content-Security-Policy", filePolicy)
-	file, err := os.OpenInRoot(dir, name)
-	if err != nil {
-		http.Error(w, "That file is no longer there.", http.StatusNotFound)
-		return
-	}
-	defer file.Close()
-	folder := path.Base(path.Dir(name))
-	switch wasDownloaded := folder == history.DownloadsDir || folder == fill.FilesDir; {
-	case !wasDownloaded && path.Base(name) == history.ReportFile:
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	case !wasDownloaded && path.Ext(name) == ".jpg":
-		w.Header().Set("Content-Type", "image/jpeg")
-	default:
-		w.Header().Set("Content-Type", "application/octet-stream")
-		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": path.Base(name)}))
-	}
-	http.ServeContent(w, r, "", time.Time{}, file)
 }

@@ -20,8 +20,8 @@ func TestRunsComeNewestFirstInPagesAndCanBeSearched(t *testing.T) {
 	}
 	l.write("runs/999/run.json", "damaged")
 	first := get[runsPage](l, "runs", runsRequest{})
-	rest := get[runsPage](l, "runs", runsRequest{Before: first.Runs[runsPerPage-1].Name})
-	if first.Runs[0].Task != "Task 041" || !first.More || len(rest.Runs) != 2 || rest.More {
+	rest := get[runsPage](l, "runs", runsRequest{Before: first.Next})
+	if first.Runs[0].Task != "Task 041" || len(rest.Runs) != 2 || rest.Next != "" {
 		t.Errorf("the pages are %+v and %+v", first, rest)
 	}
 	if found := get[runsPage](l, "runs", runsRequest{Search: "task 000"}); len(found.Runs) != 1 {

@@ -2,40 +2,9 @@ package ui
 
 import (
 	"context"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/fovea-agent/fovea/browser/action"
-	"github.com/fovea-agent/fovea/browser/guard"
-	"github.com/fovea-agent/fovea/browser/slot"
 )
-
-// parameterName is what a slot holds if the person is to be asked for its value. Any other is text.
-var parameterName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ -]*$`)
-
-const longestParameter = 40
-
-// filled returns a task and its start page with the values in place, and the parameters that have
-// none. A secret is no parameter: it stays as it is, for the browser to fill in.
-func (r taskRequest) filled(secrets []guard.Secret) (task, address string, missing []string) {
-	plain, escaped := action.Variables{}, action.Variables{}
-	for _, name := range slot.Names(r.Task + "\n" + r.URL) {
-		value, given := r.Values[name]
-		switch {
-		case !parameterName.MatchString(name), utf8.RuneCountInString(name) > longestParameter, len(secretsIn(slot.Of(name), secrets)) > 0, slices.Contains(missing, name):
-		case !given:
-			missing = append(missing, name)
-		case strings.HasPrefix(r.URL, slot.Of(name)): // It is the site itself.
-			plain[name], escaped[name] = value, value
-		default:
-			plain[name], escaped[name] = value, strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
-		}
-	}
-	return strings.TrimSpace(plain.Fill(r.Task)), escaped.Fill(r.URL), missing
-}
 
 // savedTask keeps its parameters' names, and never their values.
 type savedTask struct {
@@ -61,8 +30,13 @@ func (s *Server) save(_ context.Context, r saveRequest) ([]savedTask, error) {
 	}
 	var taken bool
 	tasks, err := s.tasks.change(func(tasks *[]savedTask) {
-		if taken = r.Name != r.Replaces && slices.ContainsFunc(*tasks, named(r.Name)); !taken {
-			*tasks = slices.Insert(slices.DeleteFunc(*tasks, named(r.Replaces)), 0, r.savedTask)
+		taken = r.Name != r.Replaces && slices.ContainsFunc(*tasks, named(r.Name))
+		switch edited := slices.IndexFunc(*tasks, named(r.Replaces)); {
+		case taken:
+		case edited >= 0:
+			(*tasks)[edited] = r.savedTask
+		default:
+			*tasks = slices.Insert(*tasks, 0, r.savedTask)
 		}
 	})
 	if taken {

@@ -4,27 +4,7 @@ import (
 	"os"
 	"slices"
 	"testing"
-
-	"github.com/fovea-agent/fovea/browser/guard"
 )
-
-func TestParametersAreFilledInOnceAndSecretsAreLeftAlone(t *testing.T) {
-	secret, err := guard.ParseSecret("PASSWORD", func(string) (string, bool) { return "hunter2", true })
-	must(t, err)
-	secrets := []guard.Secret{secret}
-	r := taskRequest{Task: "Find {{größe}} as {{PASSWORD}}, then {{größe}}", URL: "{{site}}/?q={{größe}}"}
-	if _, _, missing := r.filled(secrets); !slices.Equal(missing, []string{"größe", "site"}) {
-		t.Errorf("missing = %q", missing)
-	}
-	r.Values = map[string]string{"größe": "a&b {{site}}", "site": "https://example.com", "PASSWORD": "other"}
-	task, address, missing := r.filled(secrets)
-	if task != "Find a&b {{site}} as {{PASSWORD}}, then a&b {{site}}" || address != "https://example.com/?q=a%26b%20%7B%7Bsite%7D%7D" || missing != nil {
-		t.Errorf("got %q at %q, and missing %q", task, address, missing)
-	}
-	if len(secretsIn("Find the opening hours", secrets)) > 0 {
-		t.Error("a task was given a secret that it does not name")
-	}
-}
 
 func TestSavingLosesNoOtherTask(t *testing.T) {
 	l := start(t, Options{})

@@ -8,6 +8,7 @@ import (
 	"image"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -23,6 +24,7 @@ const (
 	// mostEntries is how many of the latest entries are kept. The report has them all.
 	mostEntries    = 300
 	longestCaption = 300
+	longestAddress = 32 << 10
 	// A viewer rests between two updates. While the job runs by itself it rests long, so that
 	// drawing them takes little from the job.
 	shortRest = 10 * time.Millisecond
@@ -86,13 +88,18 @@ type screen struct {
 	Offer   *gesture.Offer  `json:"offer"`
 	IsBusy  bool            `json:"isBusy"`
 	Refusal string          `json:"refusal"`
+	// Caption says what the frame shows, if that is not the browser as it is now.
+	Caption string `json:"caption"`
 }
 
 // entry is one item of the feed: a task, a step, a test, a row, a note or an ending.
 type entry struct {
-	Kind    string   `json:"kind"`
-	Number  int      `json:"number,omitempty"`
-	Title   string   `json:"title"`
+	Kind   string `json:"kind"`
+	Number int    `json:"number,omitempty"`
+	Title  string `json:"title"`
+	// Place is a test's file and line, and Picture the file in the job's folder that shows its failure.
+	Place   string   `json:"place,omitempty"`
+	Picture string   `json:"picture,omitempty"`
 	Text    string   `json:"text,omitempty"`
 	Status  string   `json:"status,omitempty"`
 	Lines   []line   `json:"lines,omitempty"`
@@ -116,7 +123,14 @@ type link struct {
 
 func (s *state) runsByItself() bool { return s.Working && s.Wish == goOn && s.Prompt == nil && !s.Lent }
 
+// add words what fovea says in an entry for the window. Any other title is a person's, a page's or a model's.
 func (s *state) add(e entry) {
+	if e.Text = inWindowWords(e.Text); e.Kind == "warning" || e.Kind == "note" {
+		e.Title = inWindowWords(e.Title)
+	}
+	for i := range e.Lines {
+		e.Lines[i].Note = inWindowWords(e.Lines[i].Note)
+	}
 	s.entries = append(s.entries[max(0, len(s.entries)-mostEntries+1):], e)
 	s.entered++
 }
@@ -139,7 +153,10 @@ func (s *state) addStep(step history.Step) {
 		}
 	}
 	if len(step.Acts) == 0 {
-		e.Text = strings.Join(step.Notices, " ")
+		e.Text = "Nothing was done in this step."
+		if step.ModelCalls > 0 && step.Rationale == "" {
+			e.Text = "The model's reply could not be used, so it is asked again."
+		}
 	}
 	s.add(e)
 	if s.Usage = s.Usage.Plus(step.Usage); step.Plan != nil {
@@ -149,16 +166,29 @@ func (s *state) addStep(step history.Step) {
 
 func (s *state) show(view browser.View, pointer *image.Point) {
 	next := screen{
-		Number: s.Screen.Number, Size: view.Frame.Size(), Pointer: pointer, Current: view.Current, Dialog: view.Dialog, Offer: view.Offer, IsBusy: view.IsBusy, Refusal: view.Refusal,
+		Number: s.Screen.Number, Size: view.Frame.Size(), Pointer: pointer, Current: view.Current, Dialog: view.Dialog, Offer: view.Offer, IsBusy: view.IsBusy, Refusal: inWindowWords(view.Refusal),
 	}
 	for _, tab := range view.Tabs {
-		next.Tabs = append(next.Tabs, browser.Tab{Title: guard.Line(tab.Title, longestCaption), URL: guard.Line(bare(tab.URL), longestCaption)})
+		next.Tabs = append(next.Tabs, browser.Tab{Title: guard.Line(tab.Title, longestCaption), URL: guard.Line(tab.URL, longestAddress)})
 	}
 	if !bytes.Equal(view.Frame.Bytes(), s.frame) {
 		s.frame = view.Frame.Bytes()
 		next.Number++
 	}
 	s.Screen = next
+}
+
+// showLook shows a run's own look. Unlike those of a person's view, its addresses may hold secrets.
+func (s *state) showLook(look browser.Screen) {
+	if s.Lent { // They have their own pointer, and keep the address that they may be editing.
+		s.show(browser.View{Frame: look.Frame, Tabs: s.Screen.Tabs, Current: s.Screen.Current, IsBusy: true}, nil)
+		return
+	}
+	tabs := slices.Clone(look.Tabs)
+	for i, tab := range tabs {
+		tabs[i].URL = bare(tab.URL)
+	}
+	s.show(browser.View{Frame: look.Frame, Tabs: tabs, Current: look.Current}, look.Pointer)
 }
 
 // bare leaves out the parts of an address in which a secret may stand.

@@ -4,15 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/fovea-agent/fovea/agent"
+	"github.com/fovea-agent/fovea/agent/model"
 	"github.com/fovea-agent/fovea/agent/remote"
 	"github.com/fovea-agent/fovea/agent/replay"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
-	"github.com/fovea-agent/fovea/browser/slot"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -27,11 +29,15 @@ type taskRequest struct {
 	Task, URL string
 	// Values are those of the task's parameters.
 	Values map[string]string
+	// Files name those that the person has attached, for the task to upload.
+	Files []string
 }
 
 // taskStarted lists the parameters or secrets that still need a value. With none, the job has started.
 type taskStarted struct {
 	Missing []string `json:"missing"`
+	// Files are those that a replay uploads, and has not been given.
+	Files []string `json:"files"`
 }
 
 func checkTask(task string) error {
@@ -64,10 +70,10 @@ func (s *Server) startTask(ctx context.Context, r taskRequest) (taskStarted, err
 	if err != nil {
 		return taskStarted{}, err
 	}
-	config.Secrets = withReserve(secretsIn(r.Task, config.Secrets), config.Secrets)
+	config.Secrets = withReserve(r.namedSecrets(config.Secrets), config.Secrets)
 	text, address, missing := r.filled(config.Secrets)
 	if len(missing) > 0 {
-		return taskStarted{missing}, nil
+		return taskStarted{Missing: missing}, nil
 	}
 	if err := checkTask(text); err != nil {
 		return taskStarted{}, err
@@ -75,57 +81,38 @@ func (s *Server) startTask(ctx context.Context, r taskRequest) (taskStarted, err
 	if config.URL, err = startPage(address); err != nil {
 		return taskStarted{}, err
 	}
+	if config.Browser.Files, err = s.withAttached(config.Browser.Files, r.Files); err != nil {
+		return taskStarted{}, err
+	}
 	return taskStarted{}, s.start(taskJob, text, func(ctx context.Context, j *job) {
 		(&conversation{job: j, config: config}).run(ctx, text, nil)
 	})
 }
 
-type replayRequest struct {
-	Name    string
-	Secrets typedSecrets
+// withAttached adds the paths of files that have been uploaded to the page, in place of any of the same name.
+func (s *Server) withAttached(paths, names []string) ([]string, error) {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return slices.Contains(names, filepath.Base(path)) })
+	for _, name := range names {
+		path, err := s.chosenPath(name)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
 }
 
-func (s *Server) startReplay(ctx context.Context, r replayRequest) (asked taskStarted, err error) {
-	dir, err := s.closedRun(r.Name)
-	if err != nil {
-		return asked, err
-	}
-	config, err := s.config(ctx, false)
-	if err != nil {
-		return asked, err
-	}
-	run, err := readRun(dir)
-	if err != nil {
-		return asked, agent.BadInput(err)
-	}
-	config.URL, config.Secrets = "", secretsIn(slot.List(run.Setup.Secrets), config.Secrets)
-	for _, name := range run.Setup.Secrets {
-		if len(secretsIn(slot.Of(name), config.Secrets)) > 0 {
-			continue
-		}
-		if secret, err := r.Secrets.find(name); err == nil {
-			config.Secrets = append(config.Secrets, secret)
-		} else {
-			asked.Missing = append(asked.Missing, name)
-		}
-	}
-	if asked.Missing != nil {
-		return asked, nil
-	}
-	again, err := replay.Prepare(dir, config)
-	if err != nil {
-		return asked, err
-	}
-	again.Config.Secrets = withReserve(again.Config.Secrets, s.options.Config.Secrets)
-	return asked, s.start(replayJob, again.Task, func(ctx context.Context, j *job) {
-		(&conversation{job: j, config: again.Config}).run(ctx, again.Task, &again)
-	})
+// followUp is a task that waits for the job to take it, with the model that was connected when it was given.
+type followUp struct {
+	task  string
+	model model.Config
 }
 
-func (s *Server) followUp(_ context.Context, r taskRequest) (taskStarted, error) {
+func (s *Server) followUp(ctx context.Context, r taskRequest) (taskStarted, error) {
+	config, noModel := s.config(ctx, true)
 	text, _, missing := r.filled(s.options.Config.Secrets)
 	if len(missing) > 0 {
-		return taskStarted{missing}, nil
+		return taskStarted{Missing: missing}, nil
 	}
 	if err := checkTask(text); err != nil {
 		return taskStarted{}, err
@@ -134,7 +121,10 @@ func (s *Server) followUp(_ context.Context, r taskRequest) (taskStarted, error)
 		if s.Working || !s.Open {
 			return refuse("a follow-up needs a task that has ended, and its browser still open")
 		}
-		s.next, s.Working, s.Since = text, true, time.Now()
+		if noModel != nil {
+			return noModel
+		}
+		s.next, s.Working, s.Since = &followUp{text, config.Model}, true, time.Now()
 		s.setWish(goOn)
 		return nil
 	})
@@ -192,24 +182,25 @@ func (t *conversation) run(ctx context.Context, first string, again *replay.Job)
 
 // followUp waits for the next task and does it. It reports false if none can come.
 func (t *conversation) followUp(ctx context.Context) bool {
-	_, _ = t.await(ctx, t.takeover, func(s state) bool { return s.next != "" }) // A task that has been accepted meets the same failure.
-	before, next := t.asked, ""
-	t.update(func(s *state) { next, s.next, s.Open = s.next, "", s.next != "" })
-	if next == "" {
+	_, _ = t.await(ctx, t.takeover, func(s state) bool { return s.next != nil }) // A task that has been accepted meets the same failure.
+	var next *followUp
+	t.update(func(s *state) { next, s.next, s.Open = s.next, nil, s.next != nil })
+	if next == nil {
 		return false
 	}
-	t.asked = next
+	before := t.asked
+	t.asked = next.task
 	t.update(func(s *state) {
 		s.add(entry{Kind: "task", Title: t.asked})
 	})
 	// The model remembers nothing of an earlier task, to which "the same for May" may refer.
-	task := remote.Task{LooksFirst: true, Text: fmt.Sprintf("%s\n(For reference only, the task before this one was %q, and its answer %q.)",
-		t.asked, guard.Line(before, longestReference), guard.Line(t.outcome.Answer, longestReference))}
+	task := remote.Task{LooksFirst: true, Text: t.asked, Background: fmt.Sprintf("(For reference only, the task before this one was %q, and its answer %q.)",
+		guard.Line(before, longestReference), guard.Line(t.outcome.Answer, longestReference))}
 	t.collected, t.items = 0, nil
 	t.session.ForgetCollected() // Its list is whole, whatever an earlier one had.
 	t.work(ctx, func(ctx context.Context) (entry, []link) {
 		// The earlier answer may quote a page, which must not call up a secret.
-		if err := t.session.Secrets().Admit(t.asked); err != nil {
+		if err := errors.Join(t.session.UseModel(next.model), t.session.Secrets().Admit(t.asked)); err != nil {
 			t.outcome, t.err = agent.Outcome{Status: history.Errored, Reason: err.Error()}, err
 		} else {
 			t.outcome, t.err = t.session.Do(ctx, task)

@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,7 +11,9 @@ import (
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/suite"
+	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/overlay"
 )
 
 const mostListed = 500
@@ -64,13 +67,18 @@ func (s *Server) runTests(ctx context.Context, path string, r testsRequest) erro
 	}
 	// Tests name their own secrets, and each starts signed out.
 	config.Frozen, config.Secrets, config.Browser.ProfileDir = r.Frozen, nil, ""
-	return s.start(testsJob, "Tests in "+filepath.Base(path), func(ctx context.Context, j *job) {
+	return s.start(testsJob, testsTitle(path), func(ctx context.Context, j *job) {
 		j.update(func(s *state) { s.dir = config.Out })
 		j.work(ctx, func(ctx context.Context) (entry, []link) {
-			result, err := suite.Run(ctx, []string{path}, suite.Options{Config: j.watched(config), Secret: findSecret, Retries: r.Retries, OnTest: j.noteTest})
+			result, err := suite.Run(ctx, []string{path}, suite.Options{
+				Config: j.watched(config), Secret: findSecret, Retries: r.Retries,
+				OnStart: func(tests int) { j.update(func(s *state) { s.Total = tests }) },
+				OnTest:  func(test suite.TestResult) { j.noteTest(test, path) },
+			})
 			if result.RunDir == "" {
 				return failure(ctx, err), nil
 			}
+			j.showFirstFailure(result.Tests)
 			ending := entry{Status: string(result.Status), Title: result.Tally()}
 			if result.Reason != ending.Title {
 				ending.Text = result.Reason
@@ -80,14 +88,61 @@ func (s *Server) runTests(ctx context.Context, path string, r testsRequest) erro
 	})
 }
 
-func (j *job) noteTest(test suite.TestResult) {
-	e := entry{Kind: "result", Title: test.Name, Text: test.Reason, Status: string(test.Status), Seconds: test.Seconds, Dollars: test.Usage.Dollars}
+// testsTitle names the tests at a path, which may be unknown.
+func testsTitle(path string) string {
+	if path == "" {
+		return "Tests"
+	}
+	return "Tests in " + filepath.Base(path)
+}
+
+// noteTest names the test's file as it is seen from the folder or file that was chosen.
+func (j *job) noteTest(test suite.TestResult, chosen string) {
+	file := cmp.Or(strings.TrimPrefix(test.File[min(len(chosen), len(test.File)):], string(filepath.Separator)), filepath.Base(test.File))
+	e := entry{
+		Kind: "result", Title: test.Name, Place: fmt.Sprintf("%s, line %d", file, test.Line), Text: test.Reason, Status: string(test.Status),
+		Seconds: test.Seconds, Dollars: test.Usage.Dollars,
+	}
 	for _, step := range test.Entry().Lines {
 		e.Lines = append(e.Lines, line{Text: step.Kind + ": " + step.Text, Status: step.Label.Text, Note: step.Note})
 	}
+	picture := failurePicture(test)
 	j.update(func(s *state) {
+		if inside, err := filepath.Rel(s.dir, picture); err == nil {
+			e.Picture = filepath.ToSlash(inside)
+		}
 		s.add(e)
 		s.Done, s.Usage = s.Done+1, s.Usage.Plus(test.Usage)
+	})
+}
+
+func hasFailed(test suite.TestResult) bool {
+	return test.Status == suite.Failed || test.Status == suite.Errored
+}
+
+// failurePicture returns the path of the screen at which a test failed, or "".
+func failurePicture(test suite.TestResult) string {
+	if i := slices.IndexFunc(test.Pictures, func(p suite.Picture) bool { return p.Name == "actual" }); i >= 0 && hasFailed(test) {
+		return test.Pictures[i].Path
+	}
+	return ""
+}
+
+// showFirstFailure takes the last test's screen away from beside an ending that is another test's.
+func (j *job) showFirstFailure(tests []suite.TestResult) {
+	i := slices.IndexFunc(tests, hasFailed)
+	if i < 0 {
+		return
+	}
+	data, _ := os.ReadFile(failurePicture(tests[i])) // A test that has no picture shows none.
+	frame, err := overlay.NewFrame(data)
+	j.update(func(s *state) {
+		if err != nil {
+			s.frame, s.Screen = nil, screen{}
+			return
+		}
+		s.show(browser.View{Frame: frame}, nil)
+		s.Screen.Caption = fmt.Sprintf("The screen at which “%s” failed", guard.Line(tests[i].Name, longestCaption))
 	})
 }
 

@@ -19,3 +19,7 @@ export async function send(path, body, signal) {
 
 /** @template {keyof Calls} Path @param {Path} path @param {Calls[Path][0]} [request] @param {AbortSignal} [signal] */
 export const call = (path, request, signal) => /** @type {Promise<Calls[Path][1]>} */ (send(path, JSON.stringify(request ?? {}), signal));
+
+// attach hands fovea a file for a page to be given, under a name by which a task or a gesture refers to it.
+/** @param {File} file */
+export const attach = (file, name = file.name) => send(`gestures/file?name=${encodeURIComponent(name)}`, file);

@@ -1,19 +1,12 @@
-import { address, filePath } from './api.js';
-import { $, attempt, el, keep } from './dom.js';
-import { firstState, reportFile, showRun } from './run.js';
+import { $, attempt, keep } from './dom.js';
+import { loadLimits } from './limits.js';
+import { showReport } from './report.js';
+import { firstState, showRun } from './run.js';
 import { showRuns } from './runs.js';
 import { loadAccount, showSettings } from './settings.js';
 import { showSheet } from './sheet.js';
 import { showTask } from './task.js';
 import { showTests } from './tests.js';
-
-// showReport shows a past run's report or, without a name, that of the latest job.
-/** @param {string} name */
-function showReport(name) {
-  const path = name ? `runs/${filePath(name)}/report.html` : `output/${filePath(reportFile())}`;
-  $('report-back').href = name ? '#runs' : '#run';
-  $('view-report').append(el('iframe', { title: 'Report', sandbox: 'allow-same-origin allow-downloads', src: address(path) }));
-}
 
 /** @type {Record<string, (argument: string) => unknown>} */
 const views = { task: showTask, run: showRun, sheet: showSheet, tests: showTests, runs: showRuns, report: showReport, settings: showSettings };
@@ -30,7 +23,7 @@ const route = attempt(async () => {
 });
 
 for (const form of document.forms) if (form.hasAttribute('data-kept')) keep(form);
-const [account, state] = await Promise.all([loadAccount(), firstState]);
+const [account, state] = await Promise.all([loadAccount(), firstState, loadLimits()]);
 if (!location.hash && state.job) history.replaceState(null, '', '#run');
 if (!location.hash && !account.ready) history.replaceState(null, '', '#settings');
 addEventListener('hashchange', route);

@@ -29,7 +29,7 @@ export function setText(element, text) {
 
 // sentence starts a message with a capital, unless it starts with a name or an address.
 /** @param {string} text */
-export const sentence = (text) => text.replace(/^(?!fovea\b)[a-z](?=[a-z]*[ ,]|[a-z]*$)/, (first) => first.toUpperCase());
+export const sentence = (text) => text.replace(/^(?!fovea\b|localhost\b)[a-z](?=[a-z]*[ ,]|[a-z]*$)/, (first) => first.toUpperCase());
 
 /** @type {number | undefined} */
 let toastTimer;
@@ -92,7 +92,9 @@ export function submitOnEnter(textarea) {
 /** @param {Question} question @returns {Promise<boolean>} */
 export function ask({ title, text = '', fields = [], yes, isDangerous = false, accept }) {
   const dialog = $('dialog');
-  const inputs = fields.map(({ value = '', type = 'text', required = true }) => el('input', { value, type, required, autocomplete: 'off' }));
+  const inputs = fields.map(({ value = '', type = 'text', required = true }) => (type === 'textarea'
+    ? el('textarea', { value, required, rows: 4 })
+    : el('input', { value, type, required, autocomplete: 'off' })));
   $('dialog-title').textContent = title;
   $('dialog-text').textContent = text;
   $('dialog-fields').replaceChildren(...fields.map(({ label }, i) => el('label', {}, label, inputs[i])));
@@ -101,7 +103,7 @@ export function ask({ title, text = '', fields = [], yes, isDangerous = false, a
   dialog.querySelector('.error')?.replaceChildren();
   dialog.returnValue = '';
   onSubmit(/** @type {HTMLFormElement} */ (dialog.querySelector('form')), async () => {
-    await accept(inputs.map((input) => input.value));
+    await accept(inputs.map((input) => input.value), inputs.map((input) => ('files' in input ? input.files?.[0] : undefined)));
     dialog.close('yes');
   });
   dialog.showModal();
@@ -127,3 +129,14 @@ export function keep(form) {
     sessionStorage.setItem(form.id, JSON.stringify(Object.fromEntries(named.map((field) => [field.name, isCheckbox(field) ? field.checked : field.value]))));
   });
 }
+
+// The second click of a double click was not meant for a control that has only just appeared there, as Finish does after Stop.
+let firstClicked = { control: /** @type {Element | null} */ (null), label: '' };
+addEventListener('click', (event) => {
+  const control = event.target instanceof Element ? event.target.closest('a, button') : null;
+  const label = control?.textContent ?? '';
+  if (event.detail < 2) firstClicked = { control, label };
+  if (!control || (control === firstClicked.control && label === firstClicked.label)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);

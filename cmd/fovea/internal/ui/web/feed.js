@@ -1,3 +1,4 @@
+import { address, filePath } from './api.js';
 import { $, el, sentence } from './dom.js';
 import { checkedLine, dollars, duration, facts, pill, toneOf } from './format.js';
 
@@ -9,14 +10,16 @@ const feed = $('feed');
 const paragraph = (className, text) => text && el('p', { className }, text);
 
 /** @param {Entry} entry */
-function entryRow({ kind, number, title, text = '', status, lines, seconds, dollars: cost }) {
+function entryRow({ kind, number, title, place = '', picture, text = '', status, lines, seconds, dollars: cost }) {
   return el('li', { className: `entry ${kind}`, tone: toneOf(status) },
     number && el('span', { className: 'number', ariaLabel: `Step ${number}` }, String(number)),
     status && pill(status),
     el('div', {},
       paragraph('title', title),
+      paragraph('meta', place),
       paragraph('text', sentence(text)),
       lines && el('ul', { className: 'lines' }, ...lines.map(checkedLine)),
+      picture && el('img', { src: address(`output/${filePath(picture)}`), alt: `The screen at which “${title}” failed`, onload: followFeed }),
       paragraph('meta', facts(seconds && duration(seconds), cost && dollars(cost)))));
 }
 

@@ -1,5 +1,5 @@
 // The lists, pickers and file choosers that Chrome would open outside the page's picture.
-import { send } from './api.js';
+import { attach } from './api.js';
 import { $, ask } from './dom.js';
 import { gesture } from './hand.js';
 
@@ -42,18 +42,16 @@ function openList({ choices, value, box }, size) {
 /** @param {Offer} offer */
 async function openPicker({ type, value }) {
   const isFile = type === 'file';
-  const field = () => /** @type {HTMLInputElement} */ ($('dialog-fields').querySelector('input'));
   const asked = ask({
     title: isFile ? 'The page asks for a file' : 'Choose a value',
     fields: [{ label: isFile ? 'File' : 'Value', type, value, required: isFile }],
     yes: 'OK',
-    async accept([text]) {
-      const file = field().files?.[0];
-      if (file) await send(`gestures/file?name=${encodeURIComponent(file.name)}`, file);
+    async accept([text], [file]) {
+      if (file) await attach(file);
       gesture({ kind: 'choose', accept: true, text: file?.name ?? text, file: file?.name });
     },
   });
-  if (navigator.userActivation.isActive) field().showPicker();
+  if (navigator.userActivation.isActive) $('dialog-fields').querySelector('input')?.showPicker();
   if (!await asked) gesture({ kind: 'choose', accept: false });
 }
 

@@ -1,8 +1,8 @@
-import { address, call, filePath } from './api.js';
+import { address, attach, call, filePath } from './api.js';
 import { drawHandwork } from './byhand.js';
 import { $, ask, attempt, el, icon, onSubmit, sentence, setText, submitOnEnter } from './dom.js';
 import { extendFeed, followFeed } from './feed.js';
-import { clock, dollars, labelOf, toneOf } from './format.js';
+import { clock, dollars, facts, labelOf, toneOf } from './format.js';
 import { gesturesSent } from './hand.js';
 import { drawPrompt } from './prompt.js';
 import { drawRows } from './rows.js';
@@ -23,7 +23,7 @@ let state = /** @type {State} */ ({ job: 0 });
 /** @template {keyof Jobs} Path @param {Path} path @param {Calls[Path][0]} request @returns {Promise<Started>} */
 export async function start(path, request) {
   const answer = await call(path, request);
-  if (!answer.missing) location.hash = '#run';
+  if (!answer.missing && !answer.files) location.hash = '#run';
   return answer;
 }
 
@@ -35,23 +35,25 @@ export async function withParameters(title, task, send) {
   ask({
     title,
     text: task,
-    fields: missing.map((label) => ({ label: sentence(label.replaceAll('_', ' ')) })),
+    fields: missing.map((label) => ({ label: sentence(label.replaceAll(/[_.]/g, ' ')) })),
     yes: 'Run',
     accept: (values) => send(Object.fromEntries(missing.map((key, i) => [key, values[i]]))),
   });
 }
 
-// askForSecrets sends a job again with those that it has missed, if any.
-/** @param {Started} first @param {(secrets: Record<string, string>) => Promise<Started>} send */
-export function askForSecrets({ missing }, send) {
-  if (!missing) return;
+// askForTheRest sends a job again with the secrets and the files that it has missed, if any.
+/** @param {Started} first @param {(secrets: Record<string, string>, files: string[]) => Promise<Started>} send */
+export function askForTheRest(first, send) {
+  const [secrets, files] = [first.missing ?? [], first.files ?? []];
+  if (secrets.length + files.length === 0) return;
   ask({
-    title: 'It needs a password',
-    text: 'What you type is used for this run, and kept nowhere.',
-    fields: missing.map((label) => ({ label, type: 'password' })),
+    title: files.length ? 'It needs a file' : 'It needs a password',
+    text: 'What you give is used for this run, and kept nowhere.',
+    fields: [...files.map((label) => ({ label, type: 'file' })), ...secrets.map((label) => ({ label, type: 'password' }))],
     yes: 'Run',
-    async accept(values) {
-      const answer = await send(Object.fromEntries(missing.map((name, i) => [name, values[i]])));
+    async accept(values, chosen) {
+      await Promise.all(chosen.map((file, i) => file && attach(file, files[i])));
+      const answer = await send(Object.fromEntries(secrets.map((name, i) => [name, values[files.length + i]])), files);
       if (answer.missing) throw new Error(`That cannot be the value of ${answer.missing.join(' or ')}.`);
     },
   });
@@ -73,8 +75,9 @@ function doing() {
   if (state.prompt) return 'Waiting for you.';
   if (state.held) return 'Nothing happens until you resume.';
   if (state.wish === 'stop' && state.kind === 'sheet') return 'A row that is on its way is finished first.';
-  if (state.wish) return 'Waiting for the step in hand to end.';
+  if (state.wish) return 'Waiting for the current step to end.';
   if (!state.working) return state.open ? 'The browser is still open. Finish closes it and writes the report.' : '';
+  if (state.kind === 'tests' && state.total) return facts(`Test ${Math.min(state.done + 1, state.total)} of ${state.total}`, state.doing);
   return state.secondsLeft ? `About ${clock(state.secondsLeft)} to go.` : state.doing;
 }
 
@@ -99,7 +102,7 @@ function drawHead() {
   setText($('run-unit'), kind.unit);
   setText($('run-done'), total ? `${done} of ${total}` : String(done));
   setText($('run-cost'), usage.cost_usd === null && usage.input_tokens ? 'unknown' : dollars(usage.cost_usd ?? 0));
-  Object.assign($('run-progress'), { hidden: !total, max: total || 1, value: done });
+  Object.assign($('run-progress'), { ariaLabel: `${kind.unit} done`, hidden: !total, max: total || 1, value: done });
   drawTime();
 
   const isPaused = wish === 'pause';
@@ -170,7 +173,11 @@ export const firstState = new Promise((/** @type {(first: State) => void} */ res
 
 export const showRun = followFeed;
 
-export const reportFile = () => state.links?.find((link) => link.isReport)?.file ?? 'report.html';
+export function reportFile() {
+  const report = state.links?.find((link) => link.isReport);
+  if (!report) throw new Error('the latest run has no report; it may have been deleted');
+  return report.file;
+}
 
 const wish = attempt(async (/** @type {Wish} */ wanted) => {
   await gesturesSent();

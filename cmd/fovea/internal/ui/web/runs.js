@@ -1,10 +1,10 @@
 import { call } from './api.js';
 import { $, ask, attempt, el, icon } from './dom.js';
 import { count, dollars, duration, facts, pill } from './format.js';
-import { askForSecrets, start } from './run.js';
+import { askForTheRest, start } from './run.js';
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-let oldest = '';
+let nextPage = '';
 // latestLoad lets a slow answer give way to that of a later search.
 let latestLoad = 0;
 
@@ -20,7 +20,7 @@ async function remove(run, row) {
   const warning = run.status === 'running' ? ' It never finished, so another fovea may still be working on it.' : '';
   const deleted = await ask({
     title: 'Delete this run?',
-    text: `“${run.task}”\n\nIts pictures, report and downloads are deleted for good.${warning}`,
+    text: `“${run.task}”\n\nIts pictures, report and downloads${run.kind === 'exploration' ? ', and the tests that it saved,' : ''} are deleted for good.${warning}`,
     yes: 'Delete',
     isDangerous: true,
     accept: () => call('runs/delete', { name: run.name }),
@@ -33,8 +33,8 @@ async function remove(run, row) {
 
 /** @param {PastRun} run */
 async function replay(run) {
-  /** @param {Record<string, string>} [secrets] */
-  const send = (secrets) => start('runs/replay', { name: run.name, secrets });
+  /** @param {Record<string, string>} [secrets] @param {string[]} [files] */
+  const send = (secrets, files) => start('runs/replay', { name: run.name, secrets, files });
   /** @type {Started} */
   let answer = {};
   await ask({
@@ -43,36 +43,59 @@ async function replay(run) {
     yes: 'Replay',
     async accept() { answer = await send(); },
   });
-  askForSecrets(answer, send);
+  askForTheRest(answer, send);
+}
+
+/** @type {Partial<Record<PastRun['kind'], string>>} */
+const kindNames = { replay: 'Replay', tests: 'Tests', sheet: 'Spreadsheet', exploration: 'Exploration' };
+
+/** @param {PastRun} run */
+function statusOf({ inHand, kind, status }) {
+  if (inHand) return el('span', { className: 'pill', tone: 'busy' }, 'Open');
+  if (kind === 'exploration' && status === 'failed') return el('span', { className: 'pill', tone: 'bad' }, 'Found faults');
+  return pill(status || 'ended');
+}
+
+// runLink leads to a run's report or, for a spreadsheet, to its rows.
+/** @param {PastRun} run */
+function runLink(run) {
+  const about = facts(when.format(new Date(run.started)), URL.parse(run.url)?.host,
+    run.steps && count(run.steps, 'step'), run.seconds && duration(run.seconds), run.dollars && dollars(run.dollars), run.folder);
+  const answer = run.inHand && run.steps === 0 && !kindNames[run.kind] ? 'Its answer and report are kept here once you press Finish.' : run.answer;
+  const isSheet = run.kind === 'sheet';
+  const link = el('a', { className: 'what', href: run.inHand || isSheet ? '#run' : `#report/${encodeURIComponent(run.name)}` },
+    el('strong', {}, kindNames[run.kind] && el('span', { className: 'tag' }, kindNames[run.kind]), run.task),
+    answer && el('span', { title: answer }, answer), el('span', { className: 'hint', title: about }, about));
+  if (!isSheet) return link;
+  link.onclick = attempt((/** @type {Event} */ event) => {
+    event.preventDefault();
+    return start('sheet/open', { name: run.name });
+  });
+  return link;
 }
 
 /** @param {PastRun} run */
 function runRow(run) {
-  const about = facts(when.format(new Date(run.started)), URL.parse(run.url)?.host,
-    run.steps && count(run.steps, 'step'), run.seconds && duration(run.seconds), run.dollars && dollars(run.dollars));
-  const status = run.inHand ? el('span', { className: 'pill', tone: 'busy' }, 'Open') : pill(run.status || 'report');
-  const answer = run.inHand ? 'Its answer and report are kept here once you press Finish.' : run.answer;
+  // A fill's folder is what keeps its rows from being sent twice.
+  const canDelete = !run.inHand && run.kind !== 'sheet';
   /** @type {HTMLElement} */
-  const row = el('li', {},
-    el('span', { className: 'status' }, status),
-    el('a', { className: 'what', href: run.inHand ? '#run' : `#report/${encodeURIComponent(run.name)}` },
-      el('strong', {}, run.task), answer && el('span', { title: answer }, answer), el('span', { className: 'hint' }, about)),
-    run.status === 'success' && el('button', { ariaLabel: `Replay ${run.task}`, onclick: () => replay(run) }, icon('again'), 'Replay'),
-    !run.inHand && el('button', { className: 'quiet icon', title: 'Delete', ariaLabel: `Delete ${run.task}`, onclick: () => remove(run, row) }, icon('bin')));
+  const row = el('li', {}, el('span', { className: 'status' }, statusOf(run)), runLink(run),
+    run.canReplay && el('button', { ariaLabel: `Replay ${run.task}`, onclick: () => replay(run) }, icon('again'), 'Replay'),
+    canDelete && el('button', { className: 'quiet icon', title: 'Delete', ariaLabel: `Delete ${run.task}`, onclick: () => remove(run, row) }, icon('bin')));
   return row;
 }
 
 /** @param {string} before */
 async function load(before) {
   const thisLoad = ++latestLoad;
-  const { runs, more } = await call('runs', { search: $('runs-search').value, before });
+  const { runs, next } = await call('runs', { search: $('runs-search').value, before });
   if (thisLoad !== latestLoad) return;
   const rows = (runs ?? []).map(runRow);
   if (!before) $('runs').replaceChildren();
   $('runs').append(...rows);
   if (before) rows[0]?.querySelector('a')?.focus();
-  oldest = runs?.at(-1)?.name ?? '';
-  $('runs-more').hidden = !more;
+  nextPage = next;
+  $('runs-more').hidden = !next;
   showIfEmpty();
 }
 
@@ -82,4 +105,4 @@ export function showRuns() {
 }
 
 $('runs-search').oninput = attempt(() => load(''));
-$('runs-more').onclick = attempt(() => load(oldest));
+$('runs-more').onclick = attempt(() => load(nextPage));

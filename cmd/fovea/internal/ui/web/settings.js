@@ -19,7 +19,7 @@ const keyHomes = {
   '': 'It is kept in your system’s keyring, and goes to this provider only. A local server may need none.',
   keyring: 'The key is in your system’s keyring. Leave this empty to keep it.',
   launch: 'No keyring could be used, so the key is kept for this launch only. You will be asked for it next time.',
-  environment: 'The key comes from the environment, which wins at each launch. Leave this empty to keep it.',
+  environment: 'The key comes from the environment. Leave this empty to keep it.',
 };
 
 const form = $('account-form');
@@ -45,6 +45,7 @@ function showProvider({ endpoint, model }) {
 
 function showAccount() {
   $('settings-title').textContent = account.ready ? 'Your model' : 'Connect a model';
+  $('account-overruled').hidden = !account.isOverruled;
   $('account-next').textContent = account.ready ? 'Start a task' : 'Not now';
   $('account-forget').hidden = !['keyring', 'launch'].includes(account.keyHome);
   fields.provider.value = (providers.find(({ endpoint }) => endpoint === account.endpoint) ?? providers[providers.length - 1]).name;
@@ -93,13 +94,13 @@ onSubmit(form, async ({ endpoint, model, key }) => {
   if (!tested.adopted) return;
   account = tested;
   showAccount();
-  if (tested.checks.some(({ status }) => status === 'failed')) throw new Error('it is saved, but tasks are likely to fail with this model');
+  if (tested.checks.some(({ status }) => status === 'failed')) throw new Error('this model is now in use, but tasks are likely to fail with it');
   $('account-next').focus();
 });
 
 $('account-forget').onclick = () => ask({
   title: 'Forget the key?',
-  text: 'fovea will need a key again before its next task.',
+  text: 'No later task or follow-up will use it.',
   yes: 'Forget',
   isDangerous: true,
   async accept() {

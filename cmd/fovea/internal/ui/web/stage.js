@@ -91,7 +91,7 @@ export function drawStage(state) {
   $('stage-input').hidden = !lent && !worksAhead(state);
   if (changed('tabs') || changed('current')) {
     drawTabs(screen, lent);
-    addressField.value = screen.tabs?.[screen.current]?.URL ?? '';
+    addressField.value = screen.tabs?.[screen.current]?.URL ?? screen.caption;
   }
   if (lent && (!last.lent || !last.screen.number)) $('stage-input').focus();
   drawOffer(screen);

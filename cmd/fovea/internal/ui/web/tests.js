@@ -1,6 +1,6 @@
 import { call } from './api.js';
 import { $, attempt, el, icon, onSubmit } from './dom.js';
-import { askForSecrets, start } from './run.js';
+import { askForTheRest, start } from './run.js';
 
 const form = $('tests-form');
 const picker = $('tests-folder');
@@ -31,6 +31,6 @@ form.elements.path.onchange = () => showTests().catch(() => picker.replaceChildr
 onSubmit(form, async ({ path, url, frozen, retry }) => {
   /** @param {Record<string, string>} [secrets] */
   const send = (secrets) => start('tests', { path, url, frozen: Boolean(frozen), retries: retry ? 1 : 0, secrets });
-  askForSecrets(await send(), send);
+  askForTheRest(await send(), send);
 });
 onSubmit($('record-form'), ({ url }) => start('record', { url, folder: form.elements.path.value }));
