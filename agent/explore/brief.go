@@ -84,7 +84,7 @@ func (w *worker) brief(plan *section, request string) *brief {
 		b.say("Its flows that have been judged:")
 	}
 	// A section that comes up again needs the pictures of the forms and menus that were left open.
-	isResumed := !anyOf(w.unjudged, func(f *flow) bool { return f.from.section == plan })
+	isResumed := !slices.ContainsFunc(w.unjudged, func(f *flow) bool { return f.from.section == plan })
 	for i, f := range recent {
 		if b.tell(f); isResumed && i >= len(recent)-mostFlows && len(f.screens) > 0 && (f.kind != changeFlow || f.stopped != "") && len(b.pictures) < mostPictures+mostGlances {
 			b.show(f.end())

@@ -106,7 +106,7 @@ func (r *runner) checkWords(m move, scene fact.Scene) {
 		if m.Do == seeVerb {
 			s.sees = append(s.sees, m.Text)
 		}
-	} else if anyOf(scene.Page.Lines, func(l place.Line) bool { return place.Contains(l.Text, text) }) {
+	} else if slices.ContainsFunc(scene.Page.Lines, func(l place.Line) bool { return place.Contains(l.Text, text) }) {
 		answer = "shows only as a field's value"
 	}
 	s.notes = append(s.notes, fmt.Sprintf("%s: it %s.", m, answer))

@@ -62,7 +62,7 @@ func (e *explorer) listFindings() {
 	r := &e.result
 	for i, s := range e.suspects {
 		// Of a suspect that came up again, the last look counts.
-		isOutdated := anyOf(e.suspects[i+1:], s.repeats)
+		isOutdated := slices.ContainsFunc(e.suspects[i+1:], s.repeats)
 		switch {
 		case s.standing == confirmed:
 			r.Findings = append(r.Findings, s.finding)
@@ -103,7 +103,7 @@ func (e *explorer) listSections() (explored int) {
 func (e *explorer) flowOf(f *flow) Flow {
 	told := Flow{Name: f.name, Section: f.from.section.name, Steps: f.end().steps(), Status: NotCompleted}
 	switch {
-	case anyOf(e.suspects, func(s *suspect) bool {
+	case slices.ContainsFunc(e.suspects, func(s *suspect) bool {
 		return (s.standing == confirmed || s.standing == repeated) && slices.Contains(f.screens, s.screen)
 	}):
 		told.Status = Faulty

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/agent/suite"
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/browser/fact"
@@ -117,7 +118,7 @@ type runner struct {
 
 func (r *runner) runLeg(ctx context.Context) error {
 	v := r.visit
-	s := &screen{parent: r.flow.end(), section: r.flow.from.section, unique: v.vars[uniqueName]}
+	s := &screen{parent: r.flow.end(), section: r.flow.from.section, unique: v.vars[suite.UniqueName]}
 	s.IsBadInput = r.flow.kind == badInputFlow || s.parent.IsBadInput
 	r.reached, r.sightings, r.skips = s, nil, 0
 	end, err := v.do(ctx, r.flow.name, r)
@@ -212,7 +213,7 @@ func (r *runner) takeIn(ctx context.Context, refusal error) (ends bool) {
 		told += " (" + line(strings.Join(step.Notices, " ")) + ")"
 	}
 	s.Told, s.Said, s.wrote = append(s.Told, told), append(s.Said, unnamed(act.Sentence())), s.wrote || act.Caused.Wrote
-	if found, _ := r.problems(s, []history.Step{step}); anyOf(found, func(s sighting) bool { return s.Kind != BrokenPicture }) {
+	if found, _ := r.problems(s, []history.Step{step}); slices.ContainsFunc(found, func(s sighting) bool { return s.Kind != BrokenPicture }) {
 		s.notes = append(s.notes, "The browser reported an error at the last step, which is known.")
 		return true
 	}
@@ -232,7 +233,7 @@ func (r *runner) readScene(scene fact.Scene) {
 			r.checkWords(m, scene)
 		}
 	}
-	if len(r.moves) == 1 && r.moves[0].Do == reloadVerb && anyOf(scene.Events, fact.IsDialog) {
+	if len(r.moves) == 1 && r.moves[0].Do == reloadVerb && slices.ContainsFunc(scene.Events, fact.IsDialog) {
 		r.flow.stop("the browser's dialog is still open")
 	}
 }

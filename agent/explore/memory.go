@@ -61,7 +61,7 @@ func (e *explorer) recall() {
 			old = append(old, s)
 		}
 	}
-	e.suspects = slices.Concat(old, slices.DeleteFunc(e.suspects, func(s *suspect) bool { return anyOf(old, s.repeats) }))
+	e.suspects = slices.Concat(old, slices.DeleteFunc(e.suspects, func(s *suspect) bool { return slices.ContainsFunc(old, s.repeats) }))
 	e.memory.Findings = nil
 }
 

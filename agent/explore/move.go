@@ -64,8 +64,8 @@ func (m move) String() string {
 }
 
 var (
-	joinedBefore = regexp.MustCompile(`([\pL\pN_])(\{\{unique\}\})`)
-	joinedAfter  = regexp.MustCompile(`(\{\{unique\}\})([\pL\pN_])`)
+	joinedBefore = regexp.MustCompile(`([\pL\pN])(\{\{unique\}\})`)
+	joinedAfter  = regexp.MustCompile(`(\{\{unique\}\})([\pL\pN])`)
 )
 
 // withSlot writes {{unique}} for the value that a picture showed, and as a word of its own, which a recording needs.

@@ -64,7 +64,7 @@ func (e *explorer) probesDue() (probes []probe) {
 	for _, f := range e.flows {
 		for _, s := range f.screens {
 			isSubmit := len(s.Steps) > 0 && (s.wrote || action.HasEffect(s.Steps[len(s.Steps)-1].Action()))
-			if !f.worked || f.kind != changeFlow || !isSubmit || anyOf(s.path(), (*screen).isIrreversible) || met[submitOf(s)] {
+			if !f.worked || f.kind != changeFlow || !isSubmit || slices.ContainsFunc(s.path(), (*screen).isIrreversible) || met[submitOf(s)] {
 				continue
 			}
 			if met[submitOf(s)] = true; s.wrote && len(s.successes) > 0 {
@@ -83,7 +83,7 @@ func submitOf(s *screen) string {
 }
 
 func (s *screen) isIrreversible() bool {
-	return anyOf(s.Steps, func(step replay.Step) bool {
+	return slices.ContainsFunc(s.Steps, func(step replay.Step) bool {
 		return action.EffectOf(step.Action()) == action.Irreversible || deletes.MatchString(step.Target().Words)
 	})
 }
@@ -113,7 +113,7 @@ func (w *worker) probe(ctx context.Context, p probe) error {
 	detail := look.finding.Detail
 	w.mu.Lock()
 	// A site that ignores an error tends to ignore a lost request too, which is one fault.
-	isKnown := p.old == nil && anyOf(w.suspects, func(s *suspect) bool {
+	isKnown := p.old == nil && slices.ContainsFunc(w.suspects, func(s *suspect) bool {
 		return s.standing != gone && (s.repeats(look.suspect) || s.Probe != "" && s.Kind == look.Kind && s.screen.URL == look.screen.URL && slices.Equal(s.screen.Said, look.screen.Said))
 	})
 	if p.old != nil {
@@ -156,7 +156,7 @@ func (w *worker) probeOutage(ctx context.Context, p probe) (secondLook, error) {
 	}
 	messages := successesOf(scene)
 	i := slices.IndexFunc(messages, func(message string) bool { return p.old != nil || slices.Contains(p.to.successes, message) })
-	if i < 0 || !anyOf(blocker.TakeBlocked(), func(b browser.Blocked) bool { return b.IsSubmit }) {
+	if i < 0 || !slices.ContainsFunc(blocker.TakeBlocked(), func(b browser.Blocked) bool { return b.IsSubmit }) {
 		return secondLook{}, nil
 	}
 	// A site that has kept the change in the browser is right to say so.

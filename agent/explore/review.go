@@ -49,7 +49,7 @@ type opinion struct {
 
 // agrees allows for the kinds that an eye cannot always tell apart.
 func (o opinion) agrees(suspected Kind) bool {
-	return o.Fault == suspected || anyOf([][]Kind{{Covered, Clipped}, {WrongBehaviour, WrongFigure, DeadControl, BadInputAccepted}}, func(alike []Kind) bool {
+	return o.Fault == suspected || slices.ContainsFunc([][]Kind{{Covered, Clipped}, {WrongBehaviour, WrongFigure, DeadControl, BadInputAccepted}}, func(alike []Kind) bool {
 		return slices.Contains(alike, o.Fault) && slices.Contains(alike, suspected)
 	})
 }
@@ -139,7 +139,7 @@ func (w *worker) reproduce(ctx context.Context, s *suspect) error {
 	}
 	again, _ := w.problems(s.screen, w.visit.steps)
 	switch {
-	case anyOf(again, func(seen sighting) bool { return s.repeats(&suspect{sighting: seen}) }):
+	case slices.ContainsFunc(again, func(seen sighting) bool { return s.repeats(&suspect{sighting: seen}) }):
 		return w.settle(look, confirmed, "")
 	case look.isFirst:
 		return w.settle(look, confirmed, firstLookOnly)
@@ -233,8 +233,8 @@ func (w *worker) addUncovered(ctx context.Context, b *brief, number int, look se
 	wasCovered := false
 	_, err := poll.Until(ctx, longestToast, toastInterval, func() (bool, error) {
 		scene, err := w.visit.Browser().Observe(ctx)
-		isCovered := err == nil && anyOf(scene.Messages, func(m fact.Message) bool {
-			return m.Floats && anyOf(scene.Page.Lines, func(l place.Line) bool { return l.Text == m.Text })
+		isCovered := err == nil && slices.ContainsFunc(scene.Messages, func(m fact.Message) bool {
+			return m.Floats && slices.ContainsFunc(scene.Page.Lines, func(l place.Line) bool { return l.Text == m.Text })
 		})
 		wasCovered = wasCovered || isCovered
 		return !isCovered, err

@@ -63,10 +63,10 @@ func (e *explorer) saveTests(ctx context.Context) error {
 
 // isSound reports whether a flow can stand as a test: it worked, nothing on its way was in doubt, and it needs nothing that another made.
 func (e *explorer) isSound(f *flow) bool {
-	return f.worked && f.stopped == "" && f.kind != loginFlow && len(f.screens) > 0 && !anyOf(f.end().path(), func(on *screen) bool {
+	return f.worked && f.stopped == "" && f.kind != loginFlow && len(f.screens) > 0 && !slices.ContainsFunc(f.end().path(), func(on *screen) bool {
 		text := fmt.Sprint(on.Steps, on.sees, on.Start)
 		return on.isSuspect && on.parent != nil || uniqueValue.MatchString(text) ||
-			anyOf(slot.Names(strings.Join(on.Told, " ")), func(name string) bool { return name != uniqueName && !slices.Contains(e.secrets.Names(), name) })
+			slices.ContainsFunc(slot.Names(strings.Join(on.Told, " ")), func(name string) bool { return name != suite.UniqueName && !slices.Contains(e.secrets.Names(), name) })
 	})
 }
 
@@ -79,11 +79,16 @@ func (e *explorer) drafts(saved []suite.Test) (drafts []draft) {
 		taken[test.Name] = true
 	}
 	for _, f := range sound {
-		if counts[f.from.section] == testsPerSection || anyOf(sound, func(other *flow) bool { return other != f && slices.Contains(other.end().path(), f.end()) }) {
+		goesFurther := func(other *flow) bool { return other != f && slices.Contains(other.end().path(), f.end()) }
+		if counts[f.from.section] == testsPerSection || slices.ContainsFunc(sound, goesFurther) {
 			continue
 		}
 		d := e.draftOf(f)
-		if anyOf(saved, func(test suite.Test) bool { return test.Name == d.Name && test.URL == d.URL }) {
+		if slices.ContainsFunc(saved, func(test suite.Test) bool { return test.Name == d.Name && test.URL == d.URL }) {
+			continue
+		}
+		if id := e.recordIDOf(f); id != "" {
+			e.leaveOut(d.Name, fmt.Sprintf("it needs the record %s, which another database will not have", id))
 			continue
 		}
 		for n, name := 2, d.Name; taken[d.Name]; n++ {
@@ -95,11 +100,11 @@ func (e *explorer) drafts(saved []suite.Test) (drafts []draft) {
 	return drafts
 }
 
-// draftOf starts at the address of the flow's own section.
+// draftOf starts at the address of the flow's own section, and expects no words that hold a record's id.
 func (e *explorer) draftOf(f *flow) draft {
 	d := draft{Test: suite.Test{Name: strings.TrimSpace(strings.ReplaceAll(f.name, uniqueSlot, ""))}, recordings: map[int]*replay.Recording{}}
 	see := func(words string) {
-		if step := (suite.Step{Kind: suite.See, Text: words}); len(d.Steps) == 0 || d.Steps[len(d.Steps)-1].Text != words {
+		if step := (suite.Step{Kind: suite.See, Text: words}); e.recordIDIn(words) == "" && (len(d.Steps) == 0 || d.Steps[len(d.Steps)-1].Text != words) {
 			d.Steps = append(d.Steps, step)
 		}
 	}
@@ -172,11 +177,24 @@ func (e *explorer) rehearse(ctx context.Context, drafts []draft) (kept []draft, 
 		if test.Status == suite.Passed {
 			kept = append(kept, drafts[i])
 		} else {
-			why, _, _ := strings.Cut(test.Reason, "; if the site was meant to change") // There is no test to record again.
-			e.config.OnWarning(fmt.Sprintf("the test %q is left out: %s", test.Name, why))
+			e.leaveOut(test.Name, whyFailed(test))
 		}
 	}
 	return kept, err
+}
+
+func (e *explorer) leaveOut(test, why string) {
+	e.config.OnWarning(fmt.Sprintf("the test %q is left out: %s", test, why))
+}
+
+// whyFailed prefers why a recording gave way to the test's reason, which goes on to say how to record it again.
+func whyFailed(test suite.TestResult) string {
+	for _, step := range test.Steps {
+		if step.Status == suite.Failed && step.Why != "" {
+			return step.Why
+		}
+	}
+	return test.Reason
 }
 
 // secretNamed is asked only for the names that newFile wrote.

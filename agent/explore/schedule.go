@@ -227,7 +227,7 @@ func (e *explorer) claim() (*section, int) {
 
 // isMissing reports whether a section's page is not there, which leaves nothing to try.
 func (e *explorer) isMissing(s *section) bool {
-	return len(e.sections) > 1 && anyOf(e.suspects, func(found *suspect) bool { return found.screen.URL == s.entry.URL && found.Kind == BrokenLink })
+	return len(e.sections) > 1 && slices.ContainsFunc(e.suspects, func(found *suspect) bool { return found.screen.URL == s.entry.URL && found.Kind == BrokenLink })
 }
 
 // served is how many surveys a section has had for what it has to offer.
@@ -250,7 +250,7 @@ func (e *explorer) announce() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for _, f := range e.flows {
-		if f.isJudged && !f.isAnnounced && !anyOf(e.suspects, func(s *suspect) bool { return s.isOpen() && slices.Contains(f.screens, s.screen) }) {
+		if f.isJudged && !f.isAnnounced && !slices.ContainsFunc(e.suspects, func(s *suspect) bool { return s.isOpen() && slices.Contains(f.screens, s.screen) }) {
 			f.isAnnounced = true
 			e.config.OnFlow(e.flowOf(f))
 		}

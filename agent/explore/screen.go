@@ -1,15 +1,13 @@
 package explore
 
 import (
-	"fmt"
-	"math/rand/v2"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/agent/suite"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/overlay"
@@ -18,8 +16,7 @@ import (
 const (
 	longestName = 80
 	longestLine = 400
-	uniqueName  = "unique"
-	uniqueSlot  = "{{" + uniqueName + "}}"
+	uniqueSlot  = "{{" + suite.UniqueName + "}}"
 )
 
 // leg is the way from one screen to the next, or the address of a first screen.
@@ -111,17 +108,13 @@ func gesturesOf(step history.Step) []overlay.Gesture {
 	return gestures
 }
 
-var uniqueValue = regexp.MustCompile(`\bu\d{8}\b`)
-
-// newUnique returns a value of {{unique}} in the form that a test gives it.
-func newUnique() string { return fmt.Sprintf("u%08d", rand.IntN(100_000_000)) }
+// uniqueValue matches a word that suite.NewUnique has made. An underscore parts words, as it does for a recording.
+var uniqueValue = regexp.MustCompile(`(\b|_)u\d{8}(\b|_)`)
 
 // unnamed puts {{unique}} in place of any of its values.
-func unnamed(text string) string { return uniqueValue.ReplaceAllLiteralString(text, uniqueSlot) }
+func unnamed(text string) string { return uniqueValue.ReplaceAllString(text, "${1}"+uniqueSlot+"${2}") }
 
 func line(text string) string { return guard.Line(strings.TrimSpace(text), longestLine) }
-
-func anyOf[T any](all []T, is func(T) bool) bool { return slices.ContainsFunc(all, is) }
 
 // parse returns the empty URL for an address that is none.
 func parse(address string) *url.URL {

@@ -132,8 +132,8 @@ func (m *mapper) try(ctx context.Context, l lead) error {
 	v := m.visit
 	address, outline, steps, content := v.address(), v.Browser().Outline(ctx), v.steps, contentOf(ctx, v)
 	blocked := m.blocker.TakeBlocked()
-	submits := anyOf(blocked, func(b browser.Blocked) bool { return b.IsSubmit })
-	if parse(address).Host != parse(m.config.URL).Host || anyOf(v.Screen().Events, fact.IsDialog) {
+	submits := slices.ContainsFunc(blocked, func(b browser.Blocked) bool { return b.IsSubmit })
+	if parse(address).Host != parse(m.config.URL).Host || slices.ContainsFunc(v.Screen().Events, fact.IsDialog) {
 		return nil
 	}
 	hasMoved := reached.URL != l.from.URL

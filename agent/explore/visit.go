@@ -12,6 +12,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
+	"github.com/fovea-agent/fovea/agent/suite"
 	"github.com/fovea-agent/fovea/browser/action"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -128,7 +129,7 @@ func (w *worker) open(ctx context.Context, address string) error {
 	if err := w.leave(); err != nil {
 		return err
 	}
-	v := &visit{vars: action.Variables{uniqueName: newUnique()}}
+	v := &visit{vars: action.Variables{suite.UniqueName: suite.NewUnique()}}
 	c := w.config.Config
 	c.URL, c.Out, c.Browser.WatchesMessages = address, w.newRunDir(), true
 	c.OnStep = func(step history.Step) {

@@ -60,7 +60,7 @@ func (t *testRun) wordCheck(step plannedStep) (c checking) {
 	c.template = step.Text
 	c.vars = maps.Clone(step.variables(t.given))
 	c.statement = c.vars.Fill(step.Text)
-	c.pictureKey = strings.ReplaceAll(c.statement, c.vars[uniqueName], slot.Of(uniqueName))
+	c.pictureKey = strings.ReplaceAll(c.statement, c.vars[UniqueName], slot.Of(UniqueName))
 	c.statement, c.read = fact.Sums(c.statement, t.reads())
 	maps.Copy(c.read, t.reads())
 	maps.Copy(c.vars, c.read)

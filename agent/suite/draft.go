@@ -53,7 +53,7 @@ type draftPart struct {
 func NewDraft(session *engine.Session, config engine.Config) *Draft {
 	config.URL, _ = guard.NormalizeURL(config.URL) // The session has taken it.
 	config.Browser.Headless = true                 // So is a test's browser.
-	vars := session.Variables(map[string]string{uniqueName: newUnique()})
+	vars := session.Variables(map[string]string{UniqueName: NewUnique()})
 	j := &job{file: &File{}, config: config, given: vars, vars: vars, secrets: session.Secrets(), platform: platformOf(config.Browser)}
 	d := &Draft{run: &testRun{job: j, session: session, hasPage: true}, words: map[string]string{}}
 	session.Follow(d.note)
@@ -61,7 +61,7 @@ func NewDraft(session *engine.Session, config engine.Config) *Draft {
 }
 
 // Unique is the text that stands for {{unique}} in this session. Wherever it is typed, each run of the test has another.
-func (d *Draft) Unique() string { return d.run.given[uniqueName] }
+func (d *Draft) Unique() string { return d.run.given[UniqueName] }
 
 // Variables are those of the next turn.
 func (d *Draft) Variables() map[string]string {
@@ -74,7 +74,7 @@ func (d *Draft) Variables() map[string]string {
 
 // slotted puts {{unique}} in place of its value, also inside a word.
 func (d *Draft) slotted(text string) string {
-	return strings.ReplaceAll(text, d.Unique(), slot.Of(uniqueName))
+	return strings.ReplaceAll(text, d.Unique(), slot.Of(UniqueName))
 }
 
 // BeforeTurn must come before each turn. It begins a new step after a submit that went through, and on another page.
@@ -120,7 +120,7 @@ func (d *Draft) note(turn history.Step) {
 		}
 		text, _ := action.TextOf(a)
 		for _, word := range joinedSlots(d.slotted(text)) {
-			if word != slot.Of(uniqueName) && strings.Contains(word, slot.Of(uniqueName)) {
+			if word != slot.Of(UniqueName) && strings.Contains(word, slot.Of(UniqueName)) {
 				d.words[wordName(word)] = word
 			}
 		}

@@ -122,9 +122,9 @@ func (j *job) loadCheck(step plannedStep) (c storedCheck, err error) {
 	c.facts, c.pixels = factStore{step.stem, step.shared}, j.storeOf(step)
 	c.template, c.values = step.Text, map[string]string{}
 	given := step.variables(j.given)
-	lasting := strings.NewReplacer(given[uniqueName], slot.Of(uniqueName), given[originName], slot.Of(originName))
+	lasting := strings.NewReplacer(given[UniqueName], slot.Of(UniqueName), given[originName], slot.Of(originName))
 	for name, value := range given {
-		if name != uniqueName && name != originName && (slices.Contains(slot.Names(step.Text), name) || slices.Contains(step.entered, name)) {
+		if name != UniqueName && name != originName && (slices.Contains(slot.Names(step.Text), name) || slices.Contains(step.entered, name)) {
 			c.values[name] = j.secrets.RedactOwn(lasting.Replace(value))
 		}
 	}

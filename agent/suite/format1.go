@@ -114,6 +114,6 @@ func (t *testRun) view(earlier view) view {
 func (t *testRun) lasting(text string, limit int) string {
 	origin := t.vars[originName]
 	_, host, _ := strings.Cut(origin, "://") // Chrome titles a page without a title by this.
-	general := strings.NewReplacer(origin, slot.Of(originName), host, slot.Of(originName), t.vars[uniqueName], slot.Of(uniqueName))
+	general := strings.NewReplacer(origin, slot.Of(originName), host, slot.Of(originName), t.vars[UniqueName], slot.Of(UniqueName))
 	return guard.Line(general.Replace(t.session.Secrets().Redact(text)), limit)
 }

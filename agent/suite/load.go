@@ -263,7 +263,7 @@ func (l *loader) checkName(at field, name string) {
 }
 
 func (l *loader) isReserved(name string) bool {
-	return name == uniqueName || name == originName || slices.Contains(l.secrets, name)
+	return name == UniqueName || name == originName || slices.Contains(l.secrets, name)
 }
 
 func find(fields []field, key string) (field, bool) {
@@ -307,7 +307,7 @@ func checkHost(host string) error {
 
 // checkSecretName does not repeat the text, which may be the secret itself.
 func checkSecretName(name string) error {
-	if !identifier.MatchString(name) || name == uniqueName || name == originName {
+	if !identifier.MatchString(name) || name == UniqueName || name == originName {
 		return errors.New("give the name of an environment variable, such as PASSWORD, and never a value")
 	}
 	return nil

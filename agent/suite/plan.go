@@ -188,7 +188,7 @@ func (j *job) locate(override string) error {
 	if strings.Trim(elsewhere.Path, "/") != "" {
 		site = elsewhere
 	}
-	vars, mistake := j.file.variables(j.test, originOf(site), newUnique())
+	vars, mistake := j.file.variables(j.test, originOf(site), NewUnique())
 	if mistake != nil {
 		return errors.New(mistake.cause)
 	}
@@ -204,7 +204,7 @@ func (j *job) locate(override string) error {
 	}
 	if site.Host == "" {
 		site = page
-		if vars, mistake = j.file.variables(j.test, originOf(site), vars[uniqueName]); mistake != nil {
+		if vars, mistake = j.file.variables(j.test, originOf(site), vars[UniqueName]); mistake != nil {
 			return errors.New(mistake.cause)
 		}
 	}

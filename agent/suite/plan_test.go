@@ -128,7 +128,7 @@ func TestAStepFollowsItsOwnVariablesAndWhatIsNewInEachRun(t *testing.T) {
 	}
 	j.scenario = j.file.scenario(j.test)
 	must(t, j.locate(""))
-	got := strings.ReplaceAll(strings.Join(slices.Sorted(maps.Values(j.followedVariables(j.steps[0]))), " "), j.vars[uniqueName], "#")
+	got := strings.ReplaceAll(strings.Join(slices.Sorted(maps.Values(j.followedVariables(j.steps[0]))), " "), j.vars[UniqueName], "#")
 	if want := "ann# ann#@x.test http://localhost mug mugs set# #"; got != want {
 		t.Errorf("it follows %s, want %s", got, want)
 	}

@@ -127,7 +127,7 @@ func (f *File) runsOf(test Test) (runs []Test) {
 			// In another case, a column gives way to a name that is written just so.
 			_, isVariable := test.Vars[name]
 			_, isFiles := f.Vars[name]
-			isTaken := isVariable || isFiles || name == uniqueName || name == originName || slices.Contains(f.Secrets, name)
+			isTaken := isVariable || isFiles || name == UniqueName || name == originName || slices.Contains(f.Secrets, name)
 			if column := rows.table.Column(name); column >= 0 && (!isTaken || rows.table.Columns[column] == name) {
 				cells[name] = one.Cells[column]
 			}

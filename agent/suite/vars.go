@@ -15,7 +15,8 @@ import (
 
 // The variables that every test has.
 const (
-	uniqueName = "unique"
+	// UniqueName is that of the one which is new in each run.
+	UniqueName = "unique"
 	originName = "url"
 )
 
@@ -62,7 +63,7 @@ func (j *job) followedVariables(step plannedStep) map[string]string {
 	add := func(text string, isOwn bool) {
 		for _, found := range joinedSlots(text) {
 			value := vars.Fill(found)
-			if value == found || !isOwn && !strings.Contains(value, vars[uniqueName]) || step.holdsLateSlot(found, vars) {
+			if value == found || !isOwn && !strings.Contains(value, vars[UniqueName]) || step.holdsLateSlot(found, vars) {
 				continue
 			}
 			// The next user of the recording may have other values for the two, or only the first.
@@ -104,9 +105,9 @@ func (j *job) joinedWords() map[string]string {
 	return words
 }
 
-// newUnique returns a value of {{unique}}. It starts with a letter, as many names must, and
+// NewUnique returns a value of {{unique}}. It starts with a letter, as many names must, and
 // goes on in digits, which most fonts make equally wide, so that it moves nothing on the page.
-func newUnique() string {
+func NewUnique() string {
 	value := make([]byte, uniqueLength)
 	_, _ = rand.Read(value) // It never fails.
 	for i, b := range value {
@@ -117,7 +118,7 @@ func newUnique() string {
 
 // anyVariables are a test's variables for no run in particular. Load reports a mistake in them.
 func (f *File) anyVariables(test Test) action.Variables {
-	vars, _ := f.variables(test, "http://any", newUnique())
+	vars, _ := f.variables(test, "http://any", NewUnique())
 	return vars
 }
 
@@ -130,7 +131,7 @@ func (f *File) variables(test Test, origin, unique string) (action.Variables, *v
 	maps.Copy(raw, f.Vars)
 	maps.Copy(raw, test.Vars)
 	names := slices.Sorted(maps.Keys(raw))
-	vars := action.Variables{originName: origin, uniqueName: unique}
+	vars := action.Variables{originName: origin, UniqueName: unique}
 	if test.row != nil {
 		maps.Copy(vars, test.row.cells)
 	}
@@ -147,7 +148,7 @@ func (f *File) variables(test Test, origin, unique string) (action.Variables, *v
 		for _, used := range namesIn(raw[name]) {
 			_, isGiven := vars[used]
 			if _, ok := raw[used]; !ok && !isGiven {
-				return &variableError{name, fmt.Sprintf("{{%s}} is not a variable; %s", used, suggest(used, append(names, uniqueName, originName), "{{%s}}"))}
+				return &variableError{name, fmt.Sprintf("{{%s}} is not a variable; %s", used, suggest(used, append(names, UniqueName, originName), "{{%s}}"))}
 			}
 			if err := resolve(used, append(within, name)); err != nil {
 				return err
