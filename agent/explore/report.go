@@ -137,7 +137,7 @@ func (e *explorer) settingsEntry() report.Entry {
 
 func (f Finding) entry(label report.Label) report.Entry {
 	entry := report.Entry{Title: f.Title, Group: f.URL, Label: label, Reason: f.Detail, Lines: numbered(f.Steps)}
-	entry.Lines = append(entry.Lines, report.Line{Kind: "then", Text: f.Title, Label: label})
+	entry.Lines = append(entry.Lines, report.Line{Kind: "then", Text: f.Title, Note: f.Kind.String()})
 	for i, path := range f.Pictures {
 		caption := "The last action"
 		if i == len(f.Pictures)-1 {

@@ -106,7 +106,7 @@ const (
 	TurnDropped    Kind = "turn_dropped"
 	TurnCut        Kind = "turn_cut"
 	Collected      Kind = "collected"       // Value items, of which Number are new, make Total.
-	ValueRead      Kind = "value_read"      // Subject is its {{name}}. It has Number words and Total characters.
+	ValueRead      Kind = "value_read"      // Subject is its {{name}}. It has Number words and Total characters, and only people are told its Value.
 	PersonAnswered Kind = "person_answered" // Value is the answer.
 	CallReturned   Kind = "call_returned"   // Subject is a program's own action, and Value its result.
 	Unchanged      Kind = "unchanged"

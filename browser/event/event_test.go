@@ -33,6 +33,13 @@ func TestAModelIsToldWhatPeopleAreAndThenWhatToDo(t *testing.T) {
 	}
 }
 
+func TestOnlyPeopleAreToldWhatWasRead(t *testing.T) {
+	read := Event{Kind: ValueRead, Subject: "{{price}}", Value: "$142", Number: 1, Total: 4}
+	if people, model := read.String(), read.ForModel(); people != `{{price}} is "$142".` || strings.Contains(model, "142") {
+		t.Errorf("it reads %q to people and %q to a model", people, model)
+	}
+}
+
 func TestAnEventIsStoredWithoutItsWords(t *testing.T) {
 	stored, err := json.Marshal(Event{Kind: SubmitFailed, Subject: "POST /a", Status: 500})
 	if want := `{"kind":"submit_failed","subject":"POST /a","status":500}`; err != nil || string(stored) != want {

@@ -106,13 +106,13 @@ var declarations = map[Kind]declaration{
 	Repeating:      {says: "You did the same {number} times, and the screen did not change.", advice: "Do something else, or the run stops."},
 }
 
-// reported are people's words for the kinds whose own address the model.
+// reported are people's words for the kinds whose own address the model, or keep something from it.
 var reported = map[Kind]string{
 	DoneIgnored:   "The task could not end yet, since {detail}.",
 	Repeated:      "Passes that were repeated with no model: {number}. {detail}.",
 	ReplyUnusable: "The model's reply could not be used, and nothing was done: {detail}",
 	Repeating:     "The same was done {number} times, and the screen did not change.",
-	ValueRead:     "{subject} has been read.",
+	ValueRead:     "{subject} is {quoted value}.",
 	NotScrolled:   "Nothing there can scroll further that way.",
 }
 

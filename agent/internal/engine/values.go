@@ -192,7 +192,10 @@ func (r *run) keep(t *turn, v Value) error {
 	}
 	r.values[v.Name], r.vars[v.Name] = v.Text, v.Text
 	r.valuesRead = append(slices.DeleteFunc(r.valuesRead, func(old Value) bool { return old.Name == v.Name }), v)
-	t.tell(event.Event{Kind: event.ValueRead, Subject: slot.Of(v.Name), Number: len(strings.Fields(v.Text)), Total: utf8.RuneCountInString(v.Text)})
+	t.tell(event.Event{
+		Kind: event.ValueRead, Subject: slot.Of(v.Name), Value: r.line(v.Text, longestTitle),
+		Number: len(strings.Fields(v.Text)), Total: utf8.RuneCountInString(v.Text),
+	})
 	return nil
 }
 

@@ -91,8 +91,8 @@ var tones = map[Status]report.Tone{
 }
 
 var meanings = map[Status]string{
-	Unknown:   "Sent, but the site did not say that it saved them. Look there before sending them again.",
-	Failed:    "Could not be entered. The site does not have them.",
+	Unknown:   "Sent, but the site did not say what came of it. Look there before sending again.",
+	Failed:    "Could not be entered. Nothing was saved.",
 	Rejected:  "Sent, and refused by the site.",
 	NotFound:  "The site has no such record, so nothing was sent.",
 	Pending:   "Not sent yet.",
