@@ -77,11 +77,11 @@ func TestWhatAPersonShowsReplaysAndTheirPasswordIsInNoFile(t *testing.T) {
 
 // showByHand records a test on a page from some gestures, and returns its file.
 func (s *shop) showByHand(page string, gestures ...[]gesture.Gesture) (Saved, string) {
-	s.T.Helper()
+	s.Helper()
 	must(s.T, os.Remove(s.path()))
 	s.serve(page)
 	config := s.options.Config
-	config.URL, config.Out = s.site.URL+"/shop/", s.T.TempDir()
+	config.URL, config.Out = s.site.URL+"/shop/", s.TempDir()
 	seat := engine.Seat{Show: func(browser.View) {}, Gestures: hand.Queue(append(gestures, hand.Just(gesture.Gesture{Kind: gesture.Finish, Accept: true}))...)}
 	saved, err := Record(s.ctx, Recording{Config: config, Path: s.path(), OnBegin: func(string) {}, OnCheck: func(Step) {}, Seat: seat})
 	must(s.T, err)
