@@ -109,7 +109,7 @@ func TestADryRunByHandSendsNothing(t *testing.T) {
 	d.wantPosts(0)
 }
 
-func TestAFigureThatAPersonCopiesFromThePageIsNotRepeatedInOtherRows(t *testing.T) {
+func TestACodeThatAPersonCopiesFromThePageIsNotRepeatedInOtherRows(t *testing.T) {
 	site := sitetest.Serve("")
 	t.Cleanup(site.Close)
 	site.Mux.HandleFunc("/form", func(w http.ResponseWriter, r *http.Request) {
@@ -119,16 +119,16 @@ func TestAFigureThatAPersonCopiesFromThePageIsNotRepeatedInOtherRows(t *testing.
 			return
 		}
 		_, _ = fmt.Fprintf(w, `<!doctype html><style>input { display: block; width: 200px; height: 40px }</style><body style="margin: 0"><form method="post">
-			<input name="name" aria-label="Name"><input name="code" aria-label="Voucher"><button>Save</button></form><p>Your code: %d`, 4820+len(site.Recorded()))
+			<input name="name" aria-label="Name"><input name="code" aria-label="Voucher"><button>Save</button></form><p>Your code: %s`, []string{"HERON", "OTTER", ""}[len(site.Recorded())])
 	})
 	d := newFixture(t, filltest.Options{}, filltest.Plain())
 	d.load([]filltest.Row{{"Name": "Ann Lee"}, {"Name": "Bo Ek"}})
 	enter := func(name, code string) [][]gesture.Gesture {
 		return [][]gesture.Gesture{hand.Click(100, 20), hand.Type(name, "Tab"), hand.Type(code, "Enter"), finish(true)}
 	}
-	d.job.Config.URL, d.job.Clerk = site.URL+"/form", &handClerk{t: t, turns: [][][]gesture.Gesture{enter("Ann Lee", "4820"), enter("Bo Ek", "4821")}}
+	d.job.Config.URL, d.job.Clerk = site.URL+"/form", &handClerk{t: t, turns: [][][]gesture.Gesture{enter("Ann Lee", "HERON"), enter("Bo Ek", "OTTER")}}
 	d.fill("saved saved")
-	if got, want := site.Recorded(), []string{"Ann Lee 4820", "Bo Ek 4821"}; !slices.Equal(got, want) {
+	if got, want := site.Recorded(), []string{"Ann Lee HERON", "Bo Ek OTTER"}; !slices.Equal(got, want) {
 		t.Errorf("the site received %q, want %q", got, want)
 	}
 }

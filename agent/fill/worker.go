@@ -60,7 +60,7 @@ func (r *run) newWorker(ctx context.Context, number int) (*worker, error) {
 	config.URL = r.firstAddress()
 	config.Browser.BlocksWrites = r.job.Ledger.DryRun
 	config.OnStep = func(step history.Step) {
-		w.attempt.unrepeatable = w.attempt.unrepeatable || slices.ContainsFunc(step.Acts, typesWhatItRead)
+		w.attempt.unrepeatable = w.attempt.unrepeatable || typesWhatItRead(step)
 		if r.job.Config.OnStep != nil {
 			r.job.Config.OnStep(step)
 		}
@@ -77,12 +77,15 @@ func (r *run) newWorker(ctx context.Context, number int) (*worker, error) {
 	return w, nil
 }
 
-// typesWhatItRead reports whether the model wrote out a figure from the screen or a value that it had read, which may be another for the next row.
-func typesWhatItRead(act history.Act) bool {
-	a, _ := action.Unmarshal(act.Action) // The loop has just written it.
-	typed, types := a.(action.Type)
-	return types && len(typed.Text) >= shortestEcho && slices.ContainsFunc(act.ReadFrom, func(r history.Reading) bool {
-		return hasDigit(typed.Text) || r.Name != "" && r.From == nil
+// typesWhatItRead reports whether a step wrote out a figure from the screen or a value that was read, which may be
+// another for the next row. Of a person's words, only those that the page has given out have a reading.
+func typesWhatItRead(step history.Step) bool {
+	return slices.ContainsFunc(step.Acts, func(act history.Act) bool {
+		a, _ := action.Unmarshal(act.Action) // The loop has just written it.
+		typed, types := a.(action.Type)
+		return types && len(typed.Text) >= shortestEcho && slices.ContainsFunc(act.ReadFrom, func(r history.Reading) bool {
+			return hasDigit(typed.Text) || r.Name != "" && (r.From == nil || step.Model == history.ByHand)
+		})
 	})
 }
 
