@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -18,7 +19,10 @@ var (
 		`(^|[^\pL])(born|d\.?o\.?b|b-?day|geb|née?|died|death|deceased|founded|established)([^\pL]|$)`)
 )
 
-var serialDate = lazyPattern(`^[1-5]\d{4}([.,]\d+)?$`) // 1927 to 2064
+var (
+	serialDate = lazyPattern(`^[1-5]\d{4}([.,]\d+)?$`) // 1927 to 2064
+	dayCount   = lazyPattern(`^\d{1,5}([.,]\d+)?$`)
+)
 
 // dated is a text cell that has the shape of a date.
 type dated struct {
@@ -30,21 +34,32 @@ type dated struct {
 type dateColumn struct {
 	index int
 	name  string
+	// among are all the columns.
+	among []string
 	dates []dated
 	// given is the user's answer, and isOwn means that it can only have been about this column.
 	given DateOrder
 	isOwn bool
 }
 
-func (c dateColumn) example(d *dated) string {
-	return fmt.Sprintf("%q in row %d", d.row.Cells[c.index], d.row.Line)
+func (c dateColumn) example(row *Row) string {
+	return fmt.Sprintf("%q in row %d", row.Cells[c.index], row.Line)
 }
 
-// ask words a question about this column alone. In the advice, DMY, MDY and NONE stand for its flags.
-func (c dateColumn) ask(advice, doubt string, args ...any) *Question {
+// ask words a question about this column alone, whose doubt has a %s for an example from each of the rows.
+// In the advice, DMY, MDY, DAYS and NONE stand for its flags.
+func (c dateColumn) ask(advice, doubt string, rows ...*Row) *Question {
 	flag := func(order DateOrder) string { return fmt.Sprintf("--dates %q", c.name+"="+string(order)) }
-	q := ask(DatesOption, strings.NewReplacer("DMY", flag(DayFirst), "MDY", flag(MonthFirst), "NONE", flag(NoDates)).Replace(advice), doubt, args...)
-	q.Column = c.name
+	var examples []any
+	for _, row := range rows {
+		examples = append(examples, c.example(row))
+	}
+	flags := strings.NewReplacer("DMY", flag(DayFirst), "MDY", flag(MonthFirst), "DAYS", flag(DayCounts), "NONE", flag(NoDates))
+	q := ask(DatesOption, flags.Replace(advice), doubt, examples...)
+	q.Column, q.Columns, q.Orders = c.name, c.among, []DateOrder{DayFirst, MonthFirst, NoDates}
+	for _, row := range rows {
+		q.Rows = append(q.Rows, *row)
+	}
 	return q
 }
 
@@ -60,12 +75,18 @@ func (s *Sheet) readDates(o Options) error {
 	}
 	var columns []dateColumn
 	for index, name := range s.Columns {
-		c := dateColumn{index: index, name: name, given: cmp.Or(answers[index], o.Dates), isOwn: answers[index] != ""}
+		c := dateColumn{index: index, name: name, among: s.Columns, given: cmp.Or(answers[index], o.Dates), isOwn: answers[index] != ""}
 		if c.given == NoDates || !c.isOwn && codeHeader().MatchString(name) && !dateHeader().MatchString(name) {
 			continue
 		}
-		if err := s.checkSerials(c); err != nil {
+		switch err := s.checkSerials(c); {
+		case c.given == DayCounts && (c.isOwn || err != nil):
+			s.readSerials(index)
+		case err != nil:
 			return fmt.Errorf("column %q: %w", name, err)
+		}
+		if c.given == DayCounts {
+			c.given = "" // It says nothing of the dates that are text.
 		}
 		if c.dates = s.findDates(c); len(c.dates) > 0 {
 			columns, s.DateColumns = append(columns, c), append(s.DateColumns, name)
@@ -105,7 +126,7 @@ func (s *Sheet) normaliseDates(c dateColumn) error {
 		years := fmt.Sprintf("%d to %d", firstYear, firstYear+99)
 		if c.given == "" {
 			return c.ask("write years in full, or pass DMY or MDY to read them as "+years+" (NONE if they are no dates)",
-				"%s does not show its century", c.example(&c.dates[i]))
+				"%s does not show its century", c.dates[i].row)
 		}
 		s.notef("column %q: two-digit years are read as %s", name, years)
 	}
@@ -113,14 +134,11 @@ func (s *Sheet) normaliseDates(c dateColumn) error {
 	for _, d := range c.dates {
 		iso := d.iso(orders[d.separator])
 		if iso == "" && !noted {
-			s.notef("column %q: %s is no possible date, and stays as written", name, c.example(&d))
+			s.notef("column %q: %s is no possible date, and stays as written", name, c.example(d.row))
 			noted = true
 		}
 		if iso != "" && iso != d.row.Cells[index] {
-			if d.row.written == nil {
-				d.row.written = slices.Clone(d.row.Cells)
-			}
-			d.row.Cells[index] = iso
+			d.row.rewrite(index, iso)
 		}
 	}
 	return nil
@@ -128,21 +146,39 @@ func (s *Sheet) normaliseDates(c dateColumn) error {
 
 // checkSerials fails if a column of dates has lost its format, and shows only counts of days.
 func (s *Sheet) checkSerials(c dateColumn) error {
-	if !dateHeader().MatchString(c.name) {
+	first := slices.IndexFunc(s.Rows, func(row Row) bool { return row.Cells[c.index] != "" })
+	if !dateHeader().MatchString(c.name) || first < 0 ||
+		slices.ContainsFunc(s.Rows, func(row Row) bool { return row.Cells[c.index] != "" && !serialDate().MatchString(row.Cells[c.index]) }) {
 		return nil
 	}
-	var err error
-	for _, row := range s.Rows {
-		switch text := row.Cells[c.index]; {
-		case text == "":
-		case !serialDate().MatchString(text):
-			return nil
-		case err == nil:
-			err = c.ask("format the column as dates (NONE if they are no dates)",
-				"%q in row %d looks like a spreadsheet's count of days", text, row.Line)
+	q := c.ask("format the column as dates, or pass DAYS (NONE if they are no dates)", "%s looks like a spreadsheet's count of days", &s.Rows[first])
+	q.Orders = []DateOrder{DayCounts, NoDates}
+	return q
+}
+
+// readSerials makes a date of each count of days in a column.
+func (s *Sheet) readSerials(index int) {
+	days := formats{from1904: s.from1904}
+	for i := range s.Rows {
+		row := &s.Rows[i]
+		if !dayCount().MatchString(row.Cells[index]) {
+			continue
+		}
+		serial, _ := strconv.ParseFloat(strings.Replace(row.Cells[index], ",", ".", 1), 64) // It is a number.
+		if iso, ok := days.moment(serial, calendarDate); ok {
+			row.rewrite(index, iso)
 		}
 	}
-	return err
+}
+
+// rewrite gives a cell its date, and keeps how it was written.
+func (r *Row) rewrite(index int, iso string) {
+	if r.written == nil {
+		r.written = slices.Clone(r.Cells)
+	}
+	if r.Cells[index] = iso; r.kind(index) == numberKind {
+		r.kinds[index] = dateKind
+	}
 }
 
 // findDates finds none unless half of the column's values are likely dates, or its header or the user says so.
@@ -209,15 +245,16 @@ func (c dateColumn) order(separator byte) (DateOrder, error) {
 	switch {
 	case c.given == "" && len(proof) == 2:
 		return "", c.ask("correct one, or pass DMY or MDY",
-			"%s has the day first, but %s the month", c.example(proof[DayFirst]), c.example(proof[MonthFirst]))
+			"%s has the day first, but %s the month", proof[DayFirst].row, proof[MonthFirst].row)
 	case doubtful == nil && len(proof) < 2, c.given == "" && isSure:
 		return shown, nil
 	case c.given == "" && len(proof) == 0:
-		return "", c.ask("pass DMY or MDY (NONE if it is no date)", "%s could have the day or the month first", c.example(doubtful))
+		return "", c.ask("pass DMY or MDY (NONE if it is no date)", "%s could have the day or the month first", doubtful.row)
 	case c.given == "":
-		return "", c.ask("pass DMY or MDY", "%s could have the day or the month first, and %s may be a slip", c.example(doubtful), c.example(proof[shown]))
+		return "", c.ask("pass DMY or MDY", "%s could have the day or the month first, and %s may be a slip", doubtful.row, proof[shown].row)
 	case count[shown] > count[c.given] && doubtful != nil && (!c.isOwn || isSure && len(proof) == 1):
-		return "", c.ask("pass DMY or MDY, or write the dates as 2024-12-31", "dates such as %s do not fit --dates %s", c.example(proof[shown]), c.given)
+		return "", c.ask("pass DMY or MDY, or write the dates as 2024-12-31",
+			"dates such as %s do not have the "+map[DateOrder]string{DayFirst: "day", MonthFirst: "month"}[c.given]+" first", proof[shown].row)
 	}
 	return c.given, nil
 }
@@ -247,5 +284,5 @@ func (s *Sheet) checkSwapped(c dateColumn) error {
 		return nil
 	}
 	return fmt.Errorf("%s is text, but row %d holds a date, %s, whose day and month the spreadsheet may have swapped; "+
-		"check them, and make the column all dates or all text", c.example(&c.dates[0]), suspect.Line, suspect.Cells[c.index])
+		"check them, and make the column all dates or all text", c.example(c.dates[0].row), suspect.Line, suspect.Cells[c.index])
 }

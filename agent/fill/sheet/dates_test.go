@@ -84,8 +84,20 @@ func TestADateThatWouldBeAGuessGetsAMessage(t *testing.T) {
 	} {
 		wantError(t, column(cells), sheet.Options{}, `column "Born"`, example, `--dates "Born=`)
 	}
-	wantError(t, column("Born|13/01/2024|14/01/2024|01/02/2024"), sheet.Options{Dates: sheet.MonthFirst}, "do not fit --dates mdy")
+	wantError(t, column("Born|13/01/2024|14/01/2024|01/02/2024"), sheet.Options{Dates: sheet.MonthFirst}, "do not have the month first")
 	wantError(t, column("Born|x"), sheet.Options{Dates: "ymd"}, "--dates takes")
+}
+
+func TestCountsOfDaysAreReadAsDatesOnRequest(t *testing.T) {
+	const content = "Born,Zip,Left\n29221,29221,01/02/2024\n\"45657,5\",45657,"
+	o := sheet.Options{Dates: sheet.DayCounts}
+	wantError(t, content, o, `column "Left"`, "the day or the month first")
+	must(t, o.SetDates("Left=dmy"))
+	s := read(t, content, o)
+	wantTable(t, s, []string{"Born", "Zip", "Left"}, []string{"1980-01-01", "29221", "2024-02-01"}, []string{"2024-12-31T12:00", "45657", ""})
+	if written := s.Written(s.Rows[0]); written[0] != "29221" {
+		t.Errorf("it was written as %q", written)
+	}
 }
 
 func TestAnAnswerAboutOneColumnHoldsForNoOther(t *testing.T) {

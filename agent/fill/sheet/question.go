@@ -19,8 +19,12 @@ type Question struct {
 	Doubt, Advice string
 	// Sheets are the choices for SheetOption.
 	Sheets []string
-	// Column is the one that DatesOption is asked for.
+	// Column is the one that DatesOption is asked for, and Orders are the answers that may settle it.
 	Column string
+	Orders []DateOrder
+	// Rows are those that the Doubt names, with a cell for each of Columns. For EncodingOption, that is a whole line.
+	Columns []string
+	Rows    []Row
 }
 
 func (q *Question) Error() string { return q.Doubt + "; " + q.Advice }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -31,10 +32,11 @@ const (
 	DayFirst   DateOrder = "dmy"
 	MonthFirst DateOrder = "mdy"
 	NoDates    DateOrder = "none" // text that looks like a date stays as it is
+	DayCounts  DateOrder = "days" // a number such as 29221 is a spreadsheet's count of days
 )
 
 func (d DateOrder) isValid() bool {
-	return slices.Contains([]DateOrder{"", DayFirst, MonthFirst, NoDates}, d)
+	return slices.Contains([]DateOrder{"", DayFirst, MonthFirst, NoDates, DayCounts}, d)
 }
 
 // Options settle what a file leaves open.
@@ -52,7 +54,7 @@ func (o *Options) SetDates(answer string) error {
 	order := DateOrder(strings.ToLower(strings.TrimSpace(answer[at+1:])))
 	switch {
 	case order == "" || !order.isValid():
-		return errors.New("use one of dmy, mdy, none, or for one column COLUMN=dmy")
+		return errors.New("use one of dmy, mdy, days, none, or for one column COLUMN=dmy")
 	case at < 0:
 		o.Dates = order
 	case o.ColumnDates == nil:
@@ -76,6 +78,9 @@ type Sheet struct {
 	DateColumns []string
 	// Undoes tells one undo sheet from another, and is empty for any other sheet.
 	Undoes string
+
+	// from1904 is set for a workbook that counts its days from that year.
+	from1904 bool
 }
 
 // Row is one record of a Sheet.
@@ -154,7 +159,7 @@ func (s *Sheet) notef(format string, args ...any) {
 func Read(path string, o Options) (*Sheet, error) {
 	for _, order := range append(slices.Collect(maps.Values(o.ColumnDates)), o.Dates) {
 		if !order.isValid() {
-			return nil, fmt.Errorf("--dates takes dmy, mdy or none, not %q", order)
+			return nil, fmt.Errorf("--dates takes dmy, mdy, days or none, not %q", order)
 		}
 	}
 	file, err := os.Open(path)
@@ -184,6 +189,8 @@ func (s *Sheet) read(file *os.File, o Options) error {
 		err = s.readWorkbook(&g, data, o.Sheet)
 	case bytes.HasPrefix(data, []byte(compoundSignature)):
 		err = compoundFileError(data)
+	case isNoText(data):
+		err = errors.New("it is no spreadsheet, but a document, a picture or the like; give a CSV, TSV or xlsx file")
 	case o.Sheet != "":
 		err = errors.New("it is a text file, which has no sheets; leave out --sheet")
 	default:
@@ -196,6 +203,15 @@ func (s *Sheet) read(file *os.File, o Options) error {
 		return err
 	}
 	return s.readDates(o)
+}
+
+// isNoText knows other files by their signatures, and leaves text in any encoding to decode.
+func isNoText(data []byte) bool {
+	start := data[:min(len(data), 512)]
+	media := http.DetectContentType(start)
+	// A header such as "BMI" begins as a picture does, but has no NUL. UTF-16 has them, but never four in a row.
+	isMedia := !strings.HasPrefix(media, "text/") && media != "application/octet-stream" && bytes.IndexByte(start, 0) >= 0
+	return isMedia || media == "application/pdf" || bytes.HasPrefix(start, []byte(`{\rtf`)) || bytes.Contains(start, make([]byte, 4))
 }
 
 func readBounded(file *os.File) ([]byte, error) {

@@ -62,10 +62,13 @@ func decode(data []byte, name string) (string, error) {
 	text := strings.ReplaceAll(strings.ReplaceAll(string(decoded), "\r\n", "\n"), "\r", "\n")
 	if at := strings.IndexAny(text, "\x00\ufffd"); at >= 0 {
 		line := 1 + strings.Count(text[:at], "\n")
+		q := ask(EncodingOption, "save the file as CSV UTF-8, or name its encoding, as in --encoding windows-1252", "line %d is not %s text", line, name)
 		if text[at] == 0 {
-			return "", ask(EncodingOption, "remove it, or pass --encoding utf-16le if the file is in UTF-16", "line %d holds a NUL character", line)
+			q = ask(EncodingOption, "remove it, or pass --encoding utf-16le if that is its encoding", "line %d holds a NUL character, as a file in UTF-16 does", line)
 		}
-		return "", ask(EncodingOption, "save the file as CSV UTF-8, or name its encoding, as in --encoding windows-1252", "line %d is not %s text", line, name)
+		whole, _, _ := strings.Cut(text[1+strings.LastIndexByte(text[:at], '\n'):], "\n")
+		q.Columns, q.Rows = []string{"Text"}, []Row{{Line: line, Cells: []string{strings.ReplaceAll(whole, "\x00", "\ufffd")}}}
+		return "", q
 	}
 	return strings.TrimSuffix(text, "\x1a"), nil // old programs end a file with Ctrl-Z
 }

@@ -160,3 +160,10 @@ func TestTextPastTheLimitsIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAFileThatIsNoTextIsNotAskedForItsEncoding(t *testing.T) {
+	for _, content := range []string{"%PDF-1.7\n%\xe2\xe3", "\x89PNG\r\n\x1a\n\x00\x00\x00\r", "\x7fELF\x02\x01\x01\x00\x00\x00\x00", `{\rtf1 Name\par`} {
+		wantError(t, content, sheet.Options{}, "no spreadsheet")
+	}
+	wantError(t, "BMI,Name\n21,Zo\xeb", sheet.Options{}, "--encoding")
+}

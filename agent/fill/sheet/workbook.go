@@ -82,7 +82,7 @@ func (s *Sheet) readWorkbook(g *grid, data []byte, wanted string) error {
 	if chosen.countRows() > maxRecords {
 		return errTooManyRows
 	}
-	return readWorksheet(g, book, chosen)
+	return s.readWorksheet(g, book, chosen)
 }
 
 func listWorksheets(book *excelize.File) ([]worksheet, error) {
@@ -155,11 +155,12 @@ func listNames(sheets []worksheet) string {
 }
 
 // readWorksheet takes each row's texts from excelize, and how they are stored from a scan beside it.
-func readWorksheet(g *grid, book *excelize.File, w worksheet) error {
+func (s *Sheet) readWorksheet(g *grid, book *excelize.File, w worksheet) error {
 	formats, err := newFormats(book)
 	if err != nil {
 		return damaged(err)
 	}
+	s.from1904 = formats.from1904
 	rows, err := book.Rows(w.name)
 	if err != nil {
 		return damaged(err)

@@ -63,7 +63,7 @@ func (s *Settings) declare() {
 	group = Sheet
 	add("sheet NAME", userOnly, into(&f.Sheet.Sheet, verbatim), "the workbook's sheet", "its only one")
 	add("encoding NAME", userOnly, into(&f.Sheet.Encoding, verbatim), "a text file's encoding, such as windows-1252", "UTF-8")
-	add("dates ORDER", userOnly, f.Sheet.SetDates, "how to read 03/04/2025: dmy, mdy or none; Born=dmy for one column", "")
+	add("dates ORDER", userOnly, f.Sheet.SetDates, "how to read 03/04/2025: dmy, mdy or none, and 29221: days; Born=dmy for one column", "")
 	add("key COLUMN", userOnly, into(&f.Ledger.Key, verbatim), "the column that tells rows apart", "a row's content")
 	add("group COLUMN", userOnly, into(&f.Ledger.Group, verbatim), "make one form, with a line each, of the rows that agree in this column", "")
 
