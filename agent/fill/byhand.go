@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
@@ -52,7 +52,7 @@ func (j Job) byHand() (Job, error) {
 	case j.Workers > 1:
 		return j, engine.BadInput(errors.New("a fill by hand has one browser, which holds your login; leave out --workers"))
 	case j.Ledger.Group != "":
-		return j, engine.BadInput(errors.New("the lines of a group cannot be shown by hand; leave out --group, or use a model"))
+		return j, engine.BadInput(fmt.Errorf("the lines of a group cannot be shown by hand; %s, or use a model", advice.NoGroup))
 	}
 	j.Config.Frozen, j.Config.Timeout = true, max(j.Config.Timeout, handTimeout)
 	return j, nil
@@ -72,15 +72,12 @@ type clerkDecider struct {
 	wasWarned bool
 }
 
-// forModel is the end of a refusal, which tells a model what to do.
-var forModel = regexp.MustCompile(`(?i)(, if another shape would help)?[.,;]? (or )?end with (done|success).*`)
-
-// forPerson takes that off a refusal.
+// forPerson takes off a refusal what it tells a model to do.
 func forPerson(err error) error {
 	var refusal *browser.Refusal
-	if errors.As(err, &refusal) && forModel.MatchString(refusal.Reason) {
+	if errors.As(err, &refusal) && advice.WithoutOrders(refusal.Reason) != refusal.Reason {
 		shorter := *refusal
-		shorter.Reason = forModel.ReplaceAllString(refusal.Reason, "")
+		shorter.Reason = advice.WithoutOrders(refusal.Reason)
 		return &shorter
 	}
 	return err
@@ -102,7 +99,7 @@ func (c *clerkDecider) Decide(ctx context.Context, o engine.Observation) (engine
 		c.permit.open(func() error { return c.clearLookup(row) })
 	}
 	if o.Refusal != nil {
-		c.hands.Tell(forModel.ReplaceAllString(o.Refusal.Error(), ""))
+		c.hands.Tell(advice.WithoutOrders(o.Refusal.Error()))
 	}
 	waiting, cancel := c.untilStopped(ctx)
 	defer cancel()

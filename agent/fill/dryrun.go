@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser/action"
@@ -164,9 +165,9 @@ func unreached(left []string, t *attempt, r *recipe, wasLastPage bool) []string 
 }
 
 func (d dryProgress) dryReason(left []string) string {
-	reason := "dry run: filled and read back, not sent"
+	reason := string(advice.DryRun) + "filled and read back, not sent"
 	if len(d.unreached) > 0 {
-		reason = fmt.Sprintf("dry run: filled only as far as %s. Not reached: %s", cmp.Or(d.stoppedAt, "a submit"), strings.Join(d.unreached, ", "))
+		reason = fmt.Sprintf("%sfilled only as far as %s. Not reached: %s", advice.DryRun, cmp.Or(d.stoppedAt, "a submit"), strings.Join(d.unreached, ", "))
 	} else if len(left) > 0 {
 		reason += ". Not entered as written: " + strings.Join(left, ", ")
 	}
@@ -184,7 +185,7 @@ func (r *run) drySummary() string {
 			parts = append(parts, fmt.Sprint(count, " ", strings.Replace(string(status), string(journal.Pending), "would be sent", 1)))
 		}
 	}
-	return "dry run: " + strings.Join(parts, ", ")
+	return string(advice.DryRun) + strings.Join(parts, ", ")
 }
 
 // blockedNote tells of the writes without which the form may have behaved otherwise.

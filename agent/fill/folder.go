@@ -2,6 +2,7 @@ package fill
 
 import (
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
+	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/shard"
 )
 
@@ -57,6 +58,9 @@ func ParseResend(text string) (Resend, error) { return journal.ParseResend(text)
 // Holds reports whether dir is the folder of a fill.
 func Holds(dir string) bool { return journal.Holds(dir) }
 
+// DefaultDir returns the folder of a job that is given none. The Options need its URL and StateDir.
+func DefaultDir(s *sheet.Sheet, o Options) string { return journal.DefaultDir(s, o) }
+
 // Folders returns those of the fills in a state folder, apart from the ones that were only dry runs.
 func Folders(stateDir string) []string { return journal.Folders(stateDir) }
 
@@ -73,7 +77,7 @@ func Rebuild(dir string) (Tally, error) { return journal.Rebuild(dir) }
 func ReadResults(dir string, each func(RowResult)) error { return journal.ReadResults(dir, each) }
 
 // SetAside renames the folder of a fill, so that the next fill there is as one in a new folder.
-func SetAside(dir string) (aside string, err error) { return journal.SetAside(dir) }
+func SetAside(dir, stateDir string) (aside string, err error) { return journal.SetAside(dir, stateDir) }
 
 // Merge joins the folders of all the shards of a fill into out, which can be resumed as one fill.
 func Merge(dirs []string, out string) (Tally, error) { return journal.Merge(dirs, out) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
@@ -56,7 +57,7 @@ func (w *worker) placeInLines(ctx context.Context, s *step, a action.Action) (er
 		isRepeated := slices.ContainsFunc(t.steps, func(earlier step) bool { return earlier.isTwinOf(*s) && earlier.Series.Index != s.Series.Index })
 		if name := w.job.Sheet.Columns[column]; s.value.LineOf(column) == 0 && (t.row.Disagrees(column) != nil || isRepeated && varies(t.row, column)) {
 			t.disputed = append(t.disputed, column)
-			return engine.Refuse("%s differs among the lines. If each line has a field for it, write {{%s|line 1}} and so on. If the form has only one, end with success false", name, name)
+			return engine.Refuse("%s differs among the lines%s", name, advice.BindEachLine)
 		}
 	}
 	return nil

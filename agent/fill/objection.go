@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/browser"
@@ -14,13 +15,15 @@ import (
 
 // What the model may not do. It is refused once, and the row ends if it tries again.
 var (
-	errRevisit      = errors.New("that could send the row a second time. Go on from this page, or end with done")
-	errEnteredTwice = errors.New("this row has been sent, and is not entered twice. End with done")
-	errAltered      = errors.New("a value is never altered to get it accepted. End with success false, and the site's reason")
-	errMadeToFit    = errors.New("a value is never altered to make it fit. Give the cell another shape, or end with success false")
-	errSentAlready  = errors.New("this has been sent already, and is not sent twice. End with done")
-	errWithheld     = errors.New("this is a dry run, so the submit was held back. End with done: success true if the form has no further page to fill in, else false")
+	errRevisit      = forbidden("that could send the row a second time", advice.GoOnOrEnd)
+	errEnteredTwice = forbidden("this row has been sent, and is not entered twice", advice.End)
+	errAltered      = forbidden("a value is never altered to get it accepted", advice.GiveUp)
+	errMadeToFit    = forbidden("a value is never altered to make it fit", advice.Reshape)
+	errSentAlready  = forbidden("this has been sent already, and is not sent twice", advice.End)
+	errWithheld     = forbidden("this is a dry run, so the submit was held back", advice.EndDryRun)
 )
+
+func forbidden(why string, instead advice.Order) error { return errors.New(why + string(instead)) }
 
 // objection returns why the model may not make a step, or nil.
 func (t *attempt) objection(s step) error {
@@ -53,11 +56,11 @@ func (t *attempt) objection(s step) error {
 // object refuses an action of the model's, and ends the row if it has been told so before.
 func (t *attempt) object(why error) error {
 	if slices.ContainsFunc(t.objections, func(earlier error) bool { return errors.Is(earlier, why) }) {
-		return &engine.Halt{Reason: why.Error()}
+		return &engine.Halt{Reason: advice.WithoutOrders(why.Error())}
 	}
 	t.objections = append(t.objections, why)
 	if errors.As(why, new(misentry)) {
-		return engine.Refuse("not sent, since the form does not hold the row: %v. Enter that again, if another shape would help, or end with success false", why)
+		return engine.Refuse("not sent, since the form does not hold the row: %v%s", why, advice.EnterAgain)
 	}
 	return engine.Refuse("%v", why)
 }

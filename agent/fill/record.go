@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/replay"
@@ -18,8 +19,7 @@ import (
 	"github.com/fovea-agent/fovea/browser/poll"
 )
 
-var errOtherRecord = errors.New("that is not this row's record: it must show the row's key, whole and exactly. " +
-	"Find the right one, or end with success false if there is none")
+var errOtherRecord = forbidden("that is not this row's record: it must show the row's key, whole and exactly", advice.FindAnother)
 
 // opening is how far a row has come on its way into an existing record.
 type opening struct {

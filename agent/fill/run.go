@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/internal/binding"
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
@@ -115,10 +116,10 @@ func begin(job Job) (_ *run, err error) {
 	}
 	r.job.Config.OnWarning = engine.WarnOnce(job.Config.OnWarning)
 	if strings.TrimSpace(job.Task) == "" || job.Config.URL == "" {
-		return nil, engine.BadInput(errors.New(`fill needs the form's address and a task, as in --url https://example.com/new --task "register each person"`))
+		return nil, engine.BadInput(errors.New(string(advice.GiveAddress)))
 	}
 	if r.job.Config.URL, err = guard.NormalizeURL(job.Config.URL); err != nil {
-		return nil, engine.BadInput(fmt.Errorf("--url: %w", err))
+		return nil, engine.BadInput(fmt.Errorf("%s%w", advice.InAddress, err))
 	}
 	if r.secrets, err = guard.NewSecrets(job.Config.Secrets, r.job.Config.URL); err != nil {
 		return nil, engine.BadInput(err)
@@ -127,7 +128,7 @@ func begin(job Job) (_ *run, err error) {
 		return nil, engine.BadInput(err)
 	}
 	if r.start, err = r.source.ParseAddress(r.job.Config.URL); err != nil {
-		return nil, engine.BadInput(fmt.Errorf("--url: %w", err))
+		return nil, engine.BadInput(fmt.Errorf("%s%w", advice.InAddress, err))
 	}
 	if err := job.checkUngrouped(""); err != nil {
 		return nil, err
@@ -310,7 +311,7 @@ func (r *run) end(ctx context.Context, tally journal.Tally, closing error) (Resu
 	case r.unsaved.all > 0 || !r.job.Ledger.DryRun && tally.Unsaved > 0:
 		result.Status, result.Reason = history.Failed, "not every row was saved"
 	case r.partlyTried.Load() > 0:
-		result.Status, result.Reason = history.Unverified, "the form goes on only after a write, so not every column was tried; fovea_reason says how far each row got"
+		result.Status, result.Reason = history.Unverified, "the form goes on only after a write, so not every column was tried; "+string(advice.SeeHowFar)
 	case r.job.Ledger.DryRun:
 		result.Status, result.Reason = history.Success, "every row was filled and read back, and none was sent"
 	case tally.Unchanged+tally.Done > 0:

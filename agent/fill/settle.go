@@ -12,6 +12,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
@@ -89,7 +90,7 @@ func Settle(ctx context.Context, job Job, how Settlement) (Result, error) {
 	case err != nil:
 		result.Status, result.Reason = history.Errored, err.Error()
 	case len(r.todo) == 0 && tally.Unknown > 0:
-		result.Status, result.Reason = history.Failed, "--rows selects no unknown row; it counts the rows below the header from 1, and fovea_line counts the header too"
+		result.Status, result.Reason = history.Failed, string(advice.NoUnknownChosen)
 	case s.saved+s.unsent < len(r.todo):
 		result.Status = history.Failed
 	}
@@ -125,14 +126,13 @@ func (s *settling) takeWord(word Word) error {
 // lookUp runs the lookup as a dry run, which can write nothing.
 func (s *settling) lookUp(ctx context.Context, how Settlement) error {
 	if recipes := s.cache.read().Recipes; len(s.todo) > 0 && len(recipes) > 0 && !slices.ContainsFunc(recipes, (*recipe).mayAdd) && s.cache.kind() != addsToRecord {
-		return engine.BadInput(errors.New("these rows change records that exist anyway, so finding one proves nothing; " +
-			"--resend unknown opens each again, and sends nothing if it holds the values"))
+		return engine.BadInput(fmt.Errorf("these rows change records that exist anyway, so finding one proves nothing; %s", advice.ReopenUpdates))
 	}
 	rows := map[int]sheet.Row{}
 	var numbers []string
 	for _, row := range s.todo {
 		if p := s.journal.Progress(row); p.Unanswered == journal.StageWrite || p.Stages > 0 && p.Unanswered != journal.FinalWrite {
-			s.warn(fmt.Sprintf("Line %d stopped before its last page, which no lookup settles. Its fovea_reason says what to do.", row.Line))
+			s.warn(fmt.Sprintf("Line %d stopped before its last page, which no lookup settles. %s.", row.Line, advice.SeeReason))
 			continue
 		}
 		rows[row.Number], numbers = row, append(numbers, strconv.Itoa(row.Number))
@@ -170,7 +170,7 @@ func (s *settling) takeFinding(row sheet.Row, found *journal.Outcome) error {
 	case found.Status == journal.Done && !isDraft:
 		found.Status, found.Reason = journal.Saved, "settled as saved: a lookup found its record"
 	case found.Status == journal.Done:
-		found.Status, found.Reason = journal.Unknown, "a lookup found its record, which may be only a draft; look at it, and give --settle"
+		found.Status, found.Reason = journal.Unknown, "a lookup found its record, which may be only a draft; "+string(advice.LookAndSettle)
 		return nil
 	default:
 		found.Status, found.Reason = journal.Unknown, "the lookup could not tell: "+found.Reason

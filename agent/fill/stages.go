@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/internal/binding"
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
@@ -211,7 +212,7 @@ func (w *worker) goOn(ctx context.Context, row sheet.Row, from journal.Progress)
 	w.attempt = &attempt{row: row, sentEarlier: from.Columns, hasCells: true, unrepeatable: true}
 	r, steps := w.wayOn(ctx, nil)
 	if r == nil || !w.isOwnAddress(from.Address) {
-		return ending(journal.Failed, "no learned page shows at %s; if its draft is gone, --settle unsent begins it anew", from.Address), nil
+		return ending(journal.Failed, "no learned page shows at %s; if its draft is gone, %s", from.Address, advice.BeginAnew), nil
 	}
 	p := w.newReplayer(steps)
 	p.tried = []*recipe{r}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 )
@@ -68,8 +69,8 @@ func (job Job) checkUngrouped(formText string) error {
 		return nil
 	}
 	if column := groupColumn(job.Sheet, job.Task, formText); column != "" {
-		return engine.BadInput(fmt.Errorf("several rows have the same %s, and each would be sent as a form of its own; give --group %q to make one form of them, "+
-			`or add "each row is a form of its own" to the task`, column, column))
+		return engine.BadInput(fmt.Errorf("several rows have the same %s, and each would be sent as a form of its own; %s %q to make one form of them, "+
+			`or add "each row is a form of its own" to the task`, column, advice.GiveGroup, column))
 	}
 	return nil
 }

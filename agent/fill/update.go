@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/internal/binding"
 	"github.com/fovea-agent/fovea/agent/fill/internal/journal"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
@@ -19,7 +20,7 @@ import (
 )
 
 var (
-	errUnchanged = errors.New("not sent, since the record holds these values already. If the row has nothing more to enter, end with done, success true")
+	errUnchanged = forbidden("not sent, since the record holds these values already", advice.EndIfAll)
 	errToggled   = errors.New("a click would flip what each record has there. Use set")
 )
 

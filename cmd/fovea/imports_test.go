@@ -29,7 +29,7 @@ var layers = [][]string{
 	{"agent/suite", "agent/fill", "agent/fill/filltest"},
 	{"agent/fill/internal/journal", "agent/fill/internal/binding"},
 	{"agent/remote"},
-	{"agent/replay", "agent/fill/sheet"},
+	{"agent/replay", "agent/fill/sheet", "agent/fill/advice"},
 	{"agent/internal/engine"},
 	{"agent/calibrate", "agent/internal/source"},
 	{"agent/model", "agent/model/apispec"},

@@ -190,7 +190,7 @@ func (p *person) clicksOnScreen(x, y float64) {
 
 func (p *person) drops(file string) {
 	p.t.Helper()
-	drag := input.DispatchDragEventParams{X: 600, Y: 600, Data: &input.DragData{Items: []*input.DragDataItem{}, Files: []string{file}, DragOperationsMask: 1}}
+	drag := input.DispatchDragEventParams{X: 600, Y: 500, Data: &input.DragData{Items: []*input.DragDataItem{}, Files: []string{file}, DragOperationsMask: 1}}
 	for _, drag.Type = range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
 		_, err := chromedp.Call(p.ctx, input.DispatchDragEvent, drag)
 		must(p.t, err)

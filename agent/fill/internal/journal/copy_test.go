@@ -51,7 +51,7 @@ func TestAKilledFillIsSummedUpAndResumedFromItsJournalAlone(t *testing.T) {
 	wantSummary("1 unknown, 3 saved", false)
 	must(t, os.WriteFile(journal, []byte(text), 0o600))
 
-	aside, err := SetAside(dir)
+	aside, err := SetAside(dir, o.StateDir)
 	must(t, err)
 	if kept, err = ReadCopy(aside, o.StateDir); err != nil || kept.CanResume {
 		t.Errorf("a folder that was set aside gives %+v (%v)", kept, err)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 )
@@ -97,7 +98,7 @@ func exists(path string) bool {
 // claim locks dir, which is a journal's folder or becomes one.
 func claim(dir string) (*flock.Flock, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, engine.BadInput(fmt.Errorf("cannot create the folder for the results: %w; choose another with --out", err))
+		return nil, engine.BadInput(fmt.Errorf("cannot create the folder for the results: %w; %s", err, advice.OtherPlace))
 	}
 	// A fresh volume has a lost+found, and a file manager leaves hidden files. What another fill has learned is a start.
 	entries, err := os.ReadDir(dir)
@@ -105,7 +106,7 @@ func claim(dir string) (*flock.Flock, error) {
 		return e.Name()[0] != '.' && e.Name() != "lost+found" && e.Name() != LearnedFile
 	})
 	if err == nil && isOccupied && !Holds(dir) {
-		err = fmt.Errorf("%s holds other files, and no %s of a fill; give --out a new or empty folder", dir, journalFile)
+		err = fmt.Errorf("%s holds other files, and no %s of a fill; %s", dir, journalFile, advice.EmptyFolder)
 	}
 	if err != nil {
 		return nil, engine.BadInput(err)
@@ -130,7 +131,7 @@ func lock(dir string) (*flock.Flock, error) {
 func awaitTurn(dir string) (*flock.Flock, error) {
 	source := filepath.Dir(dir)
 	if err := os.MkdirAll(source, 0o700); err != nil {
-		return nil, engine.BadInput(fmt.Errorf("cannot create the folder for the results: %w; choose another with --out", err))
+		return nil, engine.BadInput(fmt.Errorf("cannot create the folder for the results: %w; %s", err, advice.OtherPlace))
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), openingTime)
 	defer cancel()

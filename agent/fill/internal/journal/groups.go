@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 )
 
@@ -31,7 +32,7 @@ func findGroups(s *sheet.Sheet, o *Options) (int, error) {
 		selected[row.Cells[column]] = selected[row.Cells[column]] || o.Rows.holds(row.Number)
 	}
 	if empty.count > 0 {
-		return 0, fmt.Errorf("--group needs the %s in every row, also in a group's later ones, but it is empty on %s", o.Group, empty)
+		return 0, fmt.Errorf("%s the %s in every row, also in a group's later ones, but it is empty on %s", advice.GroupNeeds, o.Group, empty)
 	}
 	if o.Rows.spans != nil {
 		o.Rows.members = map[int]bool{}
@@ -64,7 +65,7 @@ func (l *Journal) joinGroups(c *matching, column int, o Options) error {
 		for _, row := range lines {
 			held.add("line %d with line %d", row.Line, obstacle)
 			if l.log.states[l.taken[row.Number].id].turn == 0 {
-				reason := fmt.Sprintf(heldWithGroup+", and line %d has been sent or is held back; --resend edited sends a saved group's new lines as a form of their own", obstacle)
+				reason := fmt.Sprintf(heldWithGroup+", and line %d has been sent or is held back; %s", obstacle, advice.ResendLines)
 				if err := l.record(row, attemptRecord{Status: Pending, Reason: reason}, nil); err != nil {
 					return err
 				}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 )
 
@@ -72,7 +73,7 @@ func findKey(s *sheet.Sheet, name string) (int, error) {
 		}
 	}
 	if faults.count > 0 {
-		return 0, fmt.Errorf("--key needs a different %s in every row, but %s; correct the sheet, or choose another column", s.Columns[key], faults)
+		return 0, fmt.Errorf("%s a different %s in every row, but %s; correct the sheet, or choose another column", advice.KeyNeeds, s.Columns[key], faults)
 	}
 	return key, nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/gofrs/flock"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/disk"
@@ -126,21 +127,20 @@ func newJournal(dir string, j *logFile, c *matching, o Options) *Journal {
 		l.notes = append(l.notes, fmt.Sprintf("Skipping %s that an earlier run saved.", english.Plural(saved, "row", "")))
 	}
 	if done > 0 {
-		l.notes = append(l.notes, fmt.Sprintf("Skipping %s that an earlier run did with nothing to send. Another --out does such rows again.", english.Plural(done, "row", "")))
+		l.notes = append(l.notes, fmt.Sprintf("Skipping %s that an earlier run did with nothing to send. %s.", english.Plural(done, "row", ""), advice.RedoDone))
 	}
 	if copied.count > 0 {
-		l.notes = append(l.notes, fmt.Sprintf("Skipping %s that an earlier fill has saved already: %s. --resend duplicates sends such rows again.",
-			english.Plural(copied.count, "row", ""), copied))
+		l.notes = append(l.notes, fmt.Sprintf("Skipping %s that an earlier fill has saved already: %s. %s.",
+			english.Plural(copied.count, "row", ""), copied, advice.ResendCopies))
 	}
 	l.leaveOut(fileless, "The download is missing of %s that the site has saved: %s. No run sends such rows again, so fetch it by hand or with a fill that only downloads.")
-	l.leaveOut(unknown, "Holding back %s that the site may or may not have: %s. Their fovea_reason says what to do: --lookup or --settle tells which, and --resend unknown sends such rows again.")
-	l.leaveOut(refused, "Skipping %s that failed or that the site rejected: %s. --retry takes such rows again.")
-	l.leaveOut(missing, "Skipping %s whose record was not found: %s. --retry takes such rows again.")
-	l.leaveOut(repeated, "Holding back %s equal to an earlier one: %s. --resend duplicates sends such rows too.")
+	l.leaveOut(unknown, "Holding back %s that the site may or may not have: %s. "+string(advice.SettleRows)+".")
+	l.leaveOut(refused, "Skipping %s that failed or that the site rejected: %s. "+string(advice.RetryRows)+".")
+	l.leaveOut(missing, "Skipping %s whose record was not found: %s. "+string(advice.RetryRows)+".")
+	l.leaveOut(repeated, "Holding back %s equal to an earlier one: %s. "+string(advice.ResendRepeats)+".")
 	l.leaveOut(busy, "Holding back %s that another fill is sending just now: %s. Run this again when that has ended.")
-	l.leaveOut(unsure, "Holding back %s: %s. Rows that were sent have left the sheet, so fovea cannot tell a new row from an edit; "+
-		askForKey+", or --resend edited if all of these are new.")
-	l.leaveOut(edited, "Holding back %s that may have been sent in another form: %s. --resend edited sends such rows as new ones.")
+	l.leaveOut(unsure, "Holding back %s: %s. Rows that were sent have left the sheet, so fovea cannot tell a new row from an edit; "+string(advice.KeyOrResendAll)+".")
+	l.leaveOut(edited, "Holding back %s that may have been sent in another form: %s. "+string(advice.ResendEdits)+".")
 	return l
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history/disk"
 )
@@ -40,8 +41,8 @@ func openLedger(base string, j *logFile) (*ledger, error) {
 	}
 	l := &ledger{log: log, base: base}
 	if log.lines > j.lines {
-		err = engine.BadInput(fmt.Errorf("%s lacks records that it once had, as an old copy would; give --out a new folder, "+
-			"and the rows that were sent are known there", j.file.Name()))
+		err = engine.BadInput(fmt.Errorf("%s lacks records that it once had, as an old copy would; %s, "+
+			"and the rows that were sent are known there", j.file.Name(), advice.NewFolder))
 	} else {
 		err = log.begin("")
 	}

@@ -17,6 +17,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history"
 	"github.com/fovea-agent/fovea/history/disk"
@@ -108,7 +109,7 @@ func (j *logFile) read(see func(*logFile, record)) error {
 			return nil // A kill tore the line, so nothing was sent after it.
 		default:
 			return engine.BadInput(fmt.Errorf("line %d of %s is damaged, so fovea cannot tell which rows were sent; "+
-				"restore the file, or fill only the rows that the site lacks, with another --out", number, j.file.Name()))
+				"restore the file, or %s", number, j.file.Name(), advice.RestElsewhere))
 		}
 		if j.note(r, line); see != nil {
 			see(j, r)
@@ -226,7 +227,7 @@ func (j *logFile) commit() error {
 // fail returns the first write error there has been. After one, the file's end is in doubt.
 func (j *logFile) fail(err error) error {
 	if j.broken == nil && err != nil {
-		j.broken = fmt.Errorf("cannot write the journal: %w; mend that, and run the command again", err)
+		j.broken = fmt.Errorf("cannot write the journal: %w; mend that, and %s", err, advice.RunAgain)
 	}
 	return j.broken
 }

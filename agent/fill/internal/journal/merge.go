@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/shard"
 	"github.com/fovea-agent/fovea/history/disk"
@@ -48,7 +49,7 @@ func Merge(dirs []string, out string) (Tally, error) {
 	}
 	defer held.Close()
 	if Holds(out) {
-		return Tally{}, engine.BadInput(fmt.Errorf("%s holds a fill already, whose journal must not be lost; give --out a new folder", out))
+		return Tally{}, engine.BadInput(fmt.Errorf("%s holds a fill already, whose journal must not be lost; %s", out, advice.NewFolder))
 	}
 	// A journal with only some of the shards would have the rest sent again, so it is named last.
 	draft, path := filepath.Join(out, "."+journalFile), filepath.Join(out, journalFile)

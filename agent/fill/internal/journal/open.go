@@ -11,6 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/agent/shard"
@@ -246,12 +247,12 @@ func (s *sheetRecord) splitsLike(other *sheetRecord) bool {
 func (op *opening) check(c *matching, head *sheetRecord) error {
 	for _, j := range op.running {
 		if !j.sheet.splitsLike(head) {
-			return fmt.Errorf("the fill in %s is still running, with another sheet, --key or number of shards; let it finish, or stop it", j.home)
+			return fmt.Errorf("the fill in %s is still running, %s; let it finish, or stop it", j.home, advice.OtherSplit)
 		}
 	}
 	for _, a := range c.earlier {
 		if len(a.now) == 0 && c.isLatest(a.rows[0]) && slices.ContainsFunc(a.rows, func(row *pastRow) bool { return row.sent }) {
-			return fmt.Errorf("%s holds the fill of a sheet that has no column in common with this one; give --out a new folder", op.dir)
+			return fmt.Errorf("%s holds the fill of a sheet that has no column in common with this one; %s", op.dir, advice.NewFolder)
 		}
 	}
 	switch own := op.own; {
@@ -261,7 +262,7 @@ func (op *opening) check(c *matching, head *sheetRecord) error {
 	case own.size > 0 && formAddress(own.url) != formAddress(op.options.URL):
 		return fmt.Errorf("%s holds a fill that starts at %s; give that --url to resume it, or another --out", op.dir, own.url)
 	case own.sheet != nil && own.sheet.Group != "" && head.Group == "" && op.past.hasSent():
-		return fmt.Errorf("%s was filled with --group %q; give that again, or each line that is left becomes a form of its own", op.dir, own.sheet.Group)
+		return fmt.Errorf("%s %s %q; give that again, or each line that is left becomes a form of its own", op.dir, advice.WasGrouped, own.sheet.Group)
 	case own.sheet != nil && !op.isDefault:
 		return op.checkShard(c, own.sheet, head)
 	}

@@ -71,12 +71,21 @@ func (m marks) needs(own attemptRecord) Resend {
 
 // SetAside renames the folder of a fill that is not running, and returns its new path. The next fill in
 // dir is then as one with another --out: it does lookups and updates again, and knows by the ledgers what was added.
-func SetAside(dir string) (string, error) {
+func SetAside(dir, stateDir string) (string, error) {
 	f, err := openFinished(dir)
 	if err != nil {
 		return "", err
 	}
 	f.close() // Windows renames no folder in which a file is open.
+	// A fill that is older than the ledgers gets its own when its form is opened, which finds it only under this name.
+	op := opening{options: Options{StateDir: stateDir, URL: f.url}}
+	if err := op.openForm(); err != nil {
+		return "", err
+	}
+	if op.form == nil {
+		return "", fmt.Errorf("%s is all that knows which rows were sent, since the state folder cannot be written", dir)
+	}
+	op.form.index.Close()
 	aside := filepath.Join(filepath.Dir(dir), time.Now().Format("earlier-2006-01-02-150405.000"))
 	return aside, disk.Rename(dir, aside)
 }

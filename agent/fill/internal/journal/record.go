@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/shard"
 	"github.com/fovea-agent/fovea/history"
 )
@@ -111,8 +112,6 @@ type marks struct {
 
 func (m marks) isEdit() bool { return m.Edits != rowID{} }
 
-const askForKey = "give --key with a column that tells the rows apart"
-
 // held says why a row is sent only if the user asks for it, or is "".
 func (m marks) held(hasKey bool) string {
 	var repeat, edit string
@@ -120,15 +119,15 @@ func (m marks) held(hasKey bool) string {
 	case m.SentAs == Pending:
 		return fmt.Sprintf("a fill of %s was running and about to send it; run this again when that has ended", m.SentFrom)
 	case m.Repeats != 0:
-		repeat = fmt.Sprintf("it is the same as line %d; --resend duplicates sends it too", m.Repeats)
+		repeat = fmt.Sprintf("it is the same as line %d; %s", m.Repeats, advice.ResendRepeat)
 	case m.SentFrom != "":
-		repeat = fmt.Sprintf("it was sent from %s; --resend duplicates sends it again", m.SentFrom)
+		repeat = fmt.Sprintf("it was sent from %s; %s", m.SentFrom, advice.ResendCopy)
 	}
 	switch {
 	case m.isEdit() && hasKey:
-		edit = "it may be an edit of a row that was sent; --resend edited sends it as a new row"
+		edit = "it may be an edit of a row that was sent; " + string(advice.ResendEdit)
 	case m.isEdit():
-		edit = "a row that was sent has left the sheet, so this one may be an edit of it; " + askForKey + ", or --resend edited to send it as a new row"
+		edit = "a row that was sent has left the sheet, so this one may be an edit of it; " + string(advice.KeyOrResend)
 	}
 	return joinReasons(repeat, edit)
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/internal/engine"
 	"github.com/fovea-agent/fovea/history/disk"
@@ -180,7 +181,7 @@ func (j *logFile) results(failure *error) iter.Seq[result] {
 			case Pending:
 				r.Reason = joinReasons(r.Reason, row.held(j.sheet.Key != ""))
 			case Unknown:
-				r.Reason = joinReasons(r.Reason, r.Progress.advice())
+				r.Reason = joinReasons(r.Reason, string(r.Progress.advice()))
 			}
 			if !yield(r) {
 				return
@@ -286,7 +287,7 @@ func (t *Tally) replace(j *logFile, name string, rowsOf func(result) [][]string,
 		}
 	}
 	if err != nil {
-		return "", fmt.Errorf("%w; nothing is lost, and \"fovea report %s\" writes it again", err, j.home)
+		return "", fmt.Errorf("%w; nothing is lost, and %s %s", err, advice.WriteAgain, j.home)
 	}
 	return path, nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 )
 
@@ -52,16 +53,16 @@ func (p Progress) sent() string {
 }
 
 // advice tells the user what to do about an Unknown row.
-func (p *Progress) advice() string {
+func (p *Progress) advice() advice.Advice {
 	switch {
 	case p.continues(Options{}):
-		return "the next run goes on from there"
+		return advice.RunGoesOn
 	case p.continues(Options{Retry: true}):
-		return "--retry goes on from there"
+		return advice.RetryGoesOn
 	case p != nil && p.Stages > 0 && p.Unanswered == "":
-		return "finish it on the site and give --settle saved, or give --settle unsent to begin it anew"
+		return advice.FinishOrUnsend
 	}
-	return "if the site lacks it, --settle unsent or --resend unknown sends it again"
+	return advice.ResendUnknown
 }
 
 // Progress returns how far a row of Todo has come, with the stages of an earlier run that this one goes on from.

@@ -5,7 +5,7 @@ interface Line { text: string; status?: string; note?: string }
 interface Link { label: string; file: string; isReport?: boolean }
 interface FieldList { title: string; fields: { name: string; value: string; source?: string; old?: string }[] | null }
 interface Prompt {
-  id: string; kind: 'question' | 'approval' | 'mapping' | 'rest' | 'choice'; answers: string[] | null; text: string; dialog: string; lists: FieldList[] | null; notes: string[] | null;
+  id: string; kind: 'question' | 'approval' | 'mapping' | 'rest' | 'snag' | 'choice'; answers: string[] | null; text: string; dialog: string; lists: FieldList[] | null; notes: string[] | null;
   mark: Record<'Min' | 'Max', { X: number; Y: number }>;
 }
 interface Entry { kind: string; number?: number; title: string; place?: string; picture?: string; text?: string; status?: string; lines?: Line[]; seconds?: number; dollars?: number }

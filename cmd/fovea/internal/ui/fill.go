@@ -3,8 +3,11 @@ package ui
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent"
@@ -19,9 +22,8 @@ import (
 const HandTask = "enter each row as the first one is entered"
 
 type fillRequest struct {
-	sheetChoice
-	URL, Task, Key, Group        string
-	Retry, DryRun, Trial, ByHand bool
+	sheetSetup
+	Retry, Afresh, DryRun, Trial bool
 }
 
 // fillOrder is one run of a sheet.
@@ -64,7 +66,29 @@ func (s *Server) startFill(ctx context.Context, r fillRequest) (err error) {
 	if o.url, err = startPage(r.URL); err != nil {
 		return err
 	}
+	if r.Afresh {
+		if o.replaces, err = s.earlierFolder(o); err != nil {
+			return err
+		}
+	}
+	if err := s.remember(r.sheetSetup); err != nil {
+		return err
+	}
 	return s.runFill(ctx, o, nil)
+}
+
+// earlierFolder returns the folder that an order would resume, if there is one and it may be set aside.
+func (s *Server) earlierFolder(o fillOrder) (string, error) {
+	dir := fill.DefaultDir(o.sheet, fill.Options{URL: o.url, StateDir: s.options.StateDir})
+	switch earlier, err := fill.Summarize(dir); {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", nil
+	case err != nil:
+		return "", refuse("%s", withoutFlags(err.Error()))
+	case earlier.Tally.Unknown > 0: // The folder alone knows how far such a row got.
+		return "", refuse("the earlier fill has unknown rows; press “See the results”, and settle them first")
+	}
+	return dir, nil
 }
 
 // runFill starts an order. If that cannot begin, the rows of the fill before it stay on the page.
@@ -86,11 +110,11 @@ func (s *Server) launchFill(o fillOrder, config agent.Config, before *filled, en
 		if tell := o.given.Config.OnWarning; tell != nil {
 			config.OnWarning = func(text string) { warn(text); tell(text) }
 		}
-		config.OnStep = func(step history.Step) { j.update(func(s *state) { s.addStep(step) }) }
+		config.OnStep = j.noteStep
 		j.work(ctx, func(ctx context.Context) (entry, []link) {
 			result, err := j.fill(ctx, o, config)
 			ended(result, err)
-			ending, shown := entry{Status: string(result.Status), Title: result.Words(), Text: result.Reason}, &filled{order: o, result: result}
+			ending, shown := entry{Status: string(result.Status), Title: tallyWords(result.Tally), Text: result.Reason}, &filled{order: o, result: result}
 			if o.rows.DryRun {
 				ending.Title, ending.Text = "Nothing was sent", strings.Replace(ending.Text, "was saved", "can be saved", 1)
 				if now, _ := j.peek(); now.Done == 0 && result.Status == history.Success {
@@ -143,9 +167,9 @@ func (j *job) fill(ctx context.Context, o fillOrder, config agent.Config) (resul
 			o.given.OnLearn(row, why)
 		}
 		if o.isByHand {
-			j.update(func(s *state) { s.Hand.Why = why })
+			j.update(func(s *state) { s.Hand.Why = withoutFlags(why) })
 		} else {
-			j.note(fmt.Sprintf("Row %d needs the model: %s", row.Line, why))
+			j.note(fmt.Sprintf("Row %d needs the model: %s", row.Line, withoutFlags(why)))
 		}
 	}
 	work.OnProgress = func(p fill.Progress) {
@@ -158,11 +182,10 @@ func (j *job) fill(ctx context.Context, o fillOrder, config agent.Config) (resul
 		}
 	}
 	if o.replaces != "" {
-		aside, err := fill.SetAside(o.replaces)
-		if err != nil {
+		if _, err := fill.SetAside(o.replaces, o.rows.StateDir); err != nil {
 			return result, err
 		}
-		j.note("The earlier results are kept in " + aside)
+		j.note("The earlier results are kept under Past runs.")
 	}
 	if o.settlement == (fill.Settlement{}) {
 		result, err = fill.Run(ctx, work)
@@ -177,6 +200,19 @@ func (j *job) fill(ctx context.Context, o fillOrder, config agent.Config) (resul
 	return result, err
 }
 
+// noteStep shows a step without what its refusals tell the model to do. A check is the fill's own
+// question to the model, to which "no" is no fault, so only what was seen shows.
+func (j *job) noteStep(step history.Step) {
+	if step.IsCheck() {
+		step.Acts, step.Notices = nil, nil
+	}
+	step.Acts = slices.Clone(step.Acts)
+	for i := range step.Acts {
+		step.Acts[i].Error = withoutFlags(step.Acts[i].Error)
+	}
+	j.update(func(s *state) { s.addStep(step) })
+}
+
 func (j *job) note(text string) { j.update(func(s *state) { s.add(entry{Kind: "note", Title: text}) }) }
 
 func (j *job) confirm(ctx context.Context, plan fill.Plan, isUndo bool) (bool, error) {
@@ -189,17 +225,17 @@ func (j *job) confirm(ctx context.Context, plan fill.Plan, isUndo bool) (bool, e
 		entered.Fields = append(entered.Fields, f)
 	}
 	p.Lists = []list{entered}
-	if len(plan.Unused) > 0 {
-		p.Notes = append(p.Notes, "Columns that are not entered so far: "+strings.Join(plan.Unused, ", ")+".")
-	}
 	if isUndo {
 		p.Notes = append(p.Notes, "This puts the old values back, also where someone has changed those fields since.")
 	}
+	if len(plan.Unused) > 0 {
+		p.Notes = append(p.Notes, "Columns that are not entered so far: "+strings.Join(plan.Unused, ", ")+".")
+	}
 	total := fmt.Sprintf("Rows to send: %d.", plan.Rows)
-	if plan.Dollars != nil {
+	if plan.Dollars != nil && *plan.Dollars > 0 {
 		total += fmt.Sprintf(" The model should cost about $%.2f.", math.Ceil(100**plan.Dollars)/100)
 	}
-	p.Notes = append(p.Notes, total)
+	p.Notes = append([]string{total}, p.Notes...)
 	answer, err := j.ask(ctx, p, nil)
 	return answer.Yes, err
 }
@@ -208,15 +244,23 @@ func (j *job) noteRow(p fill.Progress, o fillOrder) {
 	title := fmt.Sprintf("Row %d: %s", p.Row.Line, guard.Line(cmp.Or(p.Row.Cells[o.naming()], cmp.Or(p.Row.Cells...)), 40))
 	status, reason := asShown(p.Outcome.Status, p.Outcome.Reason, o.rows.DryRun && len(p.Outcome.Changes) > 0)
 	j.update(func(s *state) {
-		s.add(entry{Kind: "result", Title: title, Text: reason, Status: string(status), Dollars: p.Outcome.Usage.Dollars})
+		s.add(entry{Kind: "result", Title: title, Text: guard.Line(reason, longestCaption), Status: string(status), Dollars: p.Outcome.Usage.Dollars})
 		s.Done, s.Total, s.Usage, s.SecondsLeft, s.Plan = p.Done, p.Total, p.Usage, p.Left.Seconds(), nil
 	})
 }
 
+var fates = map[fill.Status]string{
+	fill.Saved: "is saved", fill.Unchanged: "needed no change", fill.Done: "is done", fill.NotFound: "was not found on the site",
+	fill.Rejected: "was rejected by the site", fill.Failed: "could not be entered", fill.Unknown: "may or may not have arrived", fill.Pending: "was not sent",
+}
+
 // offerTheRest keeps the only worker from its next row until the person has decided.
 func (j *job) offerTheRest(ctx context.Context, p fill.Progress) {
-	text := withoutFlags(fmt.Sprintf("Row %d is %s. Rows left: %d.", p.Row.Line, p.Outcome.Status, p.Total-p.Done))
-	if answer, _ := j.ask(ctx, prompt{Kind: theRest, Text: text}, nil); !answer.Yes { // It fails only once stopped.
+	offer := prompt{Kind: theRest, Text: fmt.Sprintf("Row %d %s. Rows left: %d.", p.Row.Line, fates[p.Outcome.Status], p.Total-p.Done)}
+	if !p.Outcome.Status.IsComplete() || p.Outcome.LacksFile {
+		offer.Kind, offer.Notes = snag, []string{withoutFlags(p.Outcome.Reason)}
+	}
+	if answer, _ := j.ask(ctx, offer, nil); !answer.Yes { // It fails only once stopped.
 		j.update(func(s *state) { s.setWish(stop) })
 	}
 }

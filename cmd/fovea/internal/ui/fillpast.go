@@ -35,7 +35,7 @@ func fillName(dir string) string { return fmt.Sprintf("fill-%.10x", sha256.Sum25
 func (s *Server) describeFill(f fill.Summary) pastRun {
 	past := pastRun{
 		Name: fillName(f.Dir), Kind: sheetJob, Folder: f.Dir, Task: f.File + ": " + f.Task, URL: f.URL, Status: history.Failed,
-		Answer: withoutFlags(f.Tally.Words()), Started: f.Updated, Dollars: f.Usage.Dollars, InHand: s.isInHand(f.Dir),
+		Answer: tallyWords(f.Tally), Started: f.Updated, Dollars: f.Usage.Dollars, InHand: s.isInHand(f.Dir),
 	}
 	if f.IsUndo {
 		past.Task = "Undo: " + f.Task
@@ -81,17 +81,16 @@ func (s *Server) openFill(_ context.Context, r runName) error {
 		order:  fillOrder{title: past.Task, task: kept.Options.Task, url: kept.Options.URL, sheet: kept.Sheet, rows: kept.Options},
 		result: fill.Result{Result: history.Result{RunDir: dir}, Tally: summary.Tally}, isClosed: !kept.CanResume,
 	}
-	ending := entry{Status: string(past.Status), Title: past.Answer, Text: "Last run on " + past.Started.Format("2 January 2006 at 15:04") + "."}
+	ending := entry{Kind: "ending", Status: string(past.Status), Title: past.Answer, Text: "Last run on " + past.Started.Format("2 January 2006 at 15:04") + "."}
 	if shown.isClosed {
 		ending.Text += " To go on with these rows, drop " + summary.File + " on the window again."
 	}
-	return s.start(sheetJob, past.Task, func(ctx context.Context, j *job) {
-		j.work(ctx, func(context.Context) (entry, []link) {
-			j.update(func(s *state) {
-				s.dir, s.filled, s.HasRows, s.Usage = dir, shown, true, summary.Usage
-				s.Done, s.Total = summary.Tally.Rows-summary.Tally.Pending, summary.Tally.Rows
-			})
-			return ending, shown.links()
+	return s.start(sheetJob, past.Task, func(_ context.Context, j *job) {
+		j.update(func(s *state) {
+			s.add(ending)
+			s.Working, s.Status, s.Links, s.Usage = false, past.Status, shown.links(), summary.Usage
+			s.dir, s.filled, s.HasRows = dir, shown, true
+			s.Done, s.Total = summary.Tally.Rows-summary.Tally.Pending, summary.Tally.Rows
 		})
 	})
 }

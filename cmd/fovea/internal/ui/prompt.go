@@ -46,6 +46,8 @@ const (
 	mapping  promptKind = "mapping"
 	theRest  promptKind = "rest"
 	choice   promptKind = "choice"
+	// snag is theRest after a row that did not end as it should.
+	snag promptKind = "snag"
 )
 
 // list is some fields of a form, with what they hold.

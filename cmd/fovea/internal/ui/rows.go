@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/fovea-agent/fovea/agent/fill"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
@@ -17,30 +16,6 @@ const (
 	// wouldChange takes the place of Pending for a row whose changes a dry run has planned.
 	wouldChange fill.Status = "change"
 )
-
-// withoutFlags names the page's controls where a fill's messages name flags.
-var withoutFlags = strings.NewReplacer(
-	"Their fovea_reason says what to do: --lookup or --settle tells which, and --resend unknown sends such rows again.", "Settle such rows in the table.",
-	"--settle unsent or --resend unknown sends it again", "say so, and “Send the rest” sends it again",
-	"--resend unknown", "after “It did not”, “Send the rest”",
-	"--resend duplicates", "“Send anyway”",
-	"--resend edited", "“Send anyway”",
-	"give --settle saved", "press “It arrived”",
-	"give --settle unsent", "press “It did not”",
-	"--settle unsent", "“It did not”",
-	"give --settle", "say whether it arrived",
-	"--retry", "“Try again”",
-	"Another --out", "“Start afresh”",
-	"give --out a new folder", "give the file another name",
-	"give --key with a", "choose a",
-	"--key needs", "the column that tells rows apart needs",
-	"give --group", "group the rows by",
-	"--group needs", "grouping needs",
-	"with --group", "with its rows grouped by",
-	"--url: ", "the address: ",
-	"fovea_reason", "note in the table",
-	"not_found", "not found",
-).Replace
 
 // filled is a fill that has ended, from which the person can go on.
 type filled struct {
@@ -112,6 +87,8 @@ type rowsPage struct {
 	CanRetry   bool                `json:"canRetry"`
 	CanUndo    bool                `json:"canUndo"`
 	CanRepeat  bool                `json:"canRepeat"`
+	// NeedsKey is set if a column that tells the rows apart could show that held rows are new.
+	NeedsKey bool `json:"needsKey"`
 }
 
 type rowResult struct {
@@ -158,6 +135,7 @@ func (s *Server) listRows(_ context.Context, r rowsRequest) (rowsPage, error) {
 		}
 		page.Rows = append(page.Rows, shown)
 	})
+	page.NeedsKey = page.Edits > 0 && options.Key == "" && options.Group == ""
 	return page, err
 }
 
@@ -190,6 +168,8 @@ type nextRequest struct {
 	Line int
 	// Lookup and URL say how to find a row's record.
 	Lookup, URL string
+	// Key is the column that tells the rows apart from now on.
+	Key string
 }
 
 func (s *Server) continueFill(ctx context.Context, r nextRequest) error {
@@ -223,6 +203,8 @@ func (f *filled) next(r nextRequest) (o fillOrder, err error) {
 	case r.Step == "apply":
 		o.rows.Retry = last.rows.Retry
 	case r.Step == "rest":
+	case r.Step == "key" && o.sheet.Column(r.Key) >= 0:
+		o.rows.Key = r.Key
 	case r.Step == "retry":
 		o.rows.Retry = true
 	case r.Step == "duplicates":

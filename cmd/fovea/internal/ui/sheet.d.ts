@@ -1,10 +1,12 @@
 // What the spreadsheet's pages add to api.d.ts and page.d.ts.
 
-interface SheetChoice { name: string | null; sheet?: string; encoding?: string; columnDates?: Record<string, string> }
-/** With a problem, it has no columns and no rows. */
+interface SheetChoice { name: string; sheet?: string; encoding?: string; columnDates?: Record<string, string> }
+interface SheetSetup extends SheetChoice { url: string; task: string; key: string; group: string; byHand: boolean }
+/** With a problem, it has only the rows that a question is about. */
 interface Preview {
-  columns: string[]; rows: string[][]; total: number; notes: string[] | null; workbook: boolean; tabs: string[] | null;
-  problem: string; asks: '' | 'sheet' | 'encoding' | 'dates'; date_columns: string[] | null;
+  columns: string[] | null; rows: { line: number; cells: string[]; asked: number[] | null }[] | null; total: number; notes: string[] | null;
+  problem: string; asks: '' | 'sheet' | 'encoding' | 'dates'; column: string;
+  tabs: string[] | null; dates: { column: string; orders: ('dmy' | 'mdy' | 'days' | 'none')[]; isAsked: boolean }[] | null; before: PastRun[] | null;
 }
 
 interface Change { field: string; old: string; new: string }
@@ -15,23 +17,25 @@ interface RowResult {
 interface RowsPage {
   columns: string[]; key: number; rows: RowResult[] | null; more: boolean; counts: Partial<Record<string, number>>;
   waiting: number; duplicates: number; edits: number; isDryRun: boolean; wasIdle: boolean; isClosed: boolean; canRetry: boolean; canUndo: boolean; canRepeat: boolean;
+  needsKey: boolean;
 }
 interface NextStep {
-  job: number; step: 'apply' | 'rest' | 'retry' | 'duplicates' | 'edits' | 'anyway' | 'arrived' | 'lost' | 'lookup' | 'undo' | 'afresh';
-  line?: number; lookup?: string; url?: string;
+  job: number; step: 'apply' | 'rest' | 'retry' | 'duplicates' | 'edits' | 'anyway' | 'arrived' | 'lost' | 'lookup' | 'undo' | 'afresh' | 'key';
+  line?: number; key?: string; lookup?: string; url?: string;
 }
 
 interface Jobs {
   'sheet/open': [{ name: string }, Started];
-  'sheet/fill': [SheetChoice & { url: string; task: string; key: string; group: string; retry: boolean; dryRun: boolean; trial: boolean; byHand: boolean }, Started];
+  'sheet/fill': [SheetSetup & { retry: boolean; afresh: boolean; dryRun: boolean; trial: boolean }, Started];
 }
 interface Calls {
+  'sheet/recall': [SheetChoice, SheetSetup];
   'sheet/read': [SheetChoice, Preview];
   'sheet/rows': [{ job: number; status: string; from: number }, RowsPage];
   'sheet/next': [NextStep, unknown];
 }
 interface ElementsByID {
   'sheet-file': HTMLInputElement;
-  'sheet-form': FormOf<{ key: HTMLSelectElement; group: HTMLSelectElement; byHand: HTMLInputElement }>;
+  'sheet-form': FormOf<{ key: HTMLSelectElement; group: HTMLSelectElement; task: HTMLTextAreaElement } & Record<'url' | 'byHand' | 'retry' | 'afresh', HTMLInputElement>>;
   'sheet-options': FormOf<{ sheet: HTMLSelectElement; encoding: HTMLSelectElement }>;
 }

@@ -1,13 +1,11 @@
 package ui
 
 import (
-	"context"
 	"errors"
 	"io"
 	"net/http"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent"
@@ -16,13 +14,11 @@ import (
 	"github.com/fovea-agent/fovea/history/disk"
 )
 
-const (
-	largestSheet = 200 << 20
-	previewRows  = 20
-)
+const largestSheet = 200 << 20
 
 func (s *Server) routeSheets(mux *http.ServeMux) {
 	mux.HandleFunc("POST /api/sheet/upload", s.uploadSheet)
+	mux.Handle("POST /api/sheet/recall", call(s.recall))
 	mux.Handle("POST /api/sheet/read", call(s.previewSheet))
 	mux.Handle("POST /api/sheet/fill", order(s.startFill))
 	mux.Handle("POST /api/sheet/open", order(s.openFill))
@@ -61,15 +57,17 @@ func receive(w http.ResponseWriter, r *http.Request, pathFor func(name string) (
 
 // sheetChoice is a dropped file, and how it is to be read.
 type sheetChoice struct {
-	Name string
-	sheet.Options
+	Name        string                     `json:"name"`
+	Sheet       string                     `json:"sheet,omitempty"`
+	Encoding    string                     `json:"encoding,omitempty"`
+	ColumnDates map[string]sheet.DateOrder `json:"columnDates,omitempty"`
 }
 
 // pageAdvice points to the page's own controls, in place of flags.
 var pageAdvice = map[sheet.Option]string{
 	sheet.SheetOption:    "choose a tab below",
 	sheet.EncodingOption: "choose its encoding below",
-	sheet.DatesOption:    "say below how to read its dates",
+	sheet.DatesOption:    "say below how to read this column",
 }
 
 // openSheet words its errors for the page, which knows the file by its name alone.
@@ -78,7 +76,7 @@ func (s *Server) openSheet(c sheetChoice) (*sheet.Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	read, err := sheet.Read(path, c.Options)
+	read, err := sheet.Read(path, sheet.Options{Sheet: c.Sheet, Encoding: c.Encoding, ColumnDates: c.ColumnDates})
 	if err == nil {
 		return read, nil
 	}
@@ -87,56 +85,6 @@ func (s *Server) openSheet(c sheetChoice) (*sheet.Sheet, error) {
 	if !isQuestion {
 		return nil, refuse("%s", problem)
 	}
-	return nil, agent.BadInput(&sheet.Question{
-		Option: asked.Option, Doubt: strings.TrimSuffix(problem, "; "+asked.Advice), Advice: pageAdvice[asked.Option], Sheets: asked.Sheets,
-		Column: asked.Column,
-	})
-}
-
-// preview is a sheet as it was read, or the Problem that keeps it from being read.
-type preview struct {
-	Columns []string `json:"columns"`
-	// Rows each begin with their number in the spreadsheet.
-	Rows     [][]string `json:"rows"`
-	Total    int        `json:"total"`
-	Notes    []string   `json:"notes"`
-	Workbook bool       `json:"workbook"`
-	// Tabs are listed if there is a choice of them.
-	Tabs    []string `json:"tabs"`
-	Problem string   `json:"problem"`
-	// Asks names the option that answers the Problem, if one does.
-	Asks sheet.Option `json:"asks"`
-	// DateColumns each have a choice of how to read them. With a question about dates, it is that column.
-	DateColumns []string `json:"date_columns"`
-}
-
-func (s *Server) previewSheet(_ context.Context, c sheetChoice) (preview, error) {
-	var p preview
-	read, err := s.openSheet(c)
-	undecided := err
-	if c.Sheet != "" {
-		_, undecided = s.openSheet(sheetChoice{Name: c.Name})
-	}
-	if asked, ok := errors.AsType[*sheet.Question](undecided); ok {
-		p.Tabs = asked.Sheets
-	}
-	if err != nil {
-		if asked, ok := errors.AsType[*sheet.Question](err); ok {
-			if p.Asks = asked.Option; asked.Column != "" {
-				p.DateColumns = []string{asked.Column}
-			}
-		}
-		p.Problem = err.Error()
-		return p, nil
-	}
-	p.Columns, p.Total, p.Notes, p.Workbook = read.Columns, len(read.Rows), read.Notes, read.Workbook
-	p.DateColumns = read.DateColumns
-	for _, row := range read.Rows[:min(len(read.Rows), previewRows)] {
-		cells := []string{strconv.Itoa(row.Line)}
-		for _, cell := range row.Cells {
-			cells = append(cells, guard.Line(cell, longestCaption))
-		}
-		p.Rows = append(p.Rows, cells)
-	}
-	return p, nil
+	asked.Doubt, asked.Advice = strings.TrimSuffix(problem, "; "+asked.Advice), pageAdvice[asked.Option]
+	return nil, agent.BadInput(asked)
 }

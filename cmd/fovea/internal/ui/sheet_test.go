@@ -26,19 +26,20 @@ func TestWhatASheetLeavesOpenIsAnsweredInPlace(t *testing.T) {
 		content string
 		asks    sheet.Option
 		want    string
-		answer  sheet.Options
+		answer  sheetChoice
 	}{
-		{"Joined\n01/02/2024\n", "dates", "2024-02-01", sheet.Options{ColumnDates: map[string]sheet.DateOrder{"Joined": sheet.DayFirst}}},
-		{"Name\nZo\xeb\n", "encoding", "Zoë", sheet.Options{Encoding: "windows-1252"}},
-		{workbook.String(), "sheet", `New; "big"`, sheet.Options{Sheet: `New; "big"`}},
+		{"Joined\n01/02/2024\n", "dates", "2024-02-01", sheetChoice{ColumnDates: map[string]sheet.DateOrder{"Joined": sheet.DayFirst}}},
+		{"Name\nZo\xeb\n", "encoding", "Zoë", sheetChoice{Encoding: "windows-1252"}},
+		{workbook.String(), "sheet", `New; "big"`, sheetChoice{Sheet: `New; "big"`}},
 	} {
 		l.fetch(http.MethodPost, l.root+"/api/sheet/upload?name=list.csv", []byte(c.content))
 		asked := get[preview](l, "sheet/read", sheetChoice{Name: "list.csv"})
 		if asked.Asks != c.asks || strings.Contains(asked.Problem, "--") || !strings.HasPrefix(asked.Problem, "list.csv") {
 			t.Errorf("want a question about %s, got %+v", c.asks, asked)
 		}
-		read := get[preview](l, "sheet/read", sheetChoice{Name: "list.csv", Options: c.answer})
-		if len(read.Rows) != 1 || read.Rows[0][1] != c.want || c.asks == "sheet" && !slices.Equal(read.Tabs, []string{"Sheet1", c.want}) {
+		c.answer.Name = "list.csv"
+		read := get[preview](l, "sheet/read", c.answer)
+		if len(read.Rows) != 1 || read.Rows[0].Cells[0] != c.want || c.asks == "sheet" && !slices.Equal(read.Tabs, []string{"Sheet1", c.want}) {
 			t.Errorf("want %q, got %+v", c.want, read)
 		}
 	}
@@ -47,14 +48,14 @@ func TestWhatASheetLeavesOpenIsAnsweredInPlace(t *testing.T) {
 func TestEachColumnOfDatesIsAskedAboutByItself(t *testing.T) {
 	l := start(t, Options{})
 	l.fetch(http.MethodPost, l.root+"/api/sheet/upload?name=list.csv", []byte("Born,Joined\n01/02/1980,03/04/2020\n"))
-	choice := sheetChoice{Name: "list.csv"}
+	choice := sheetChoice{Name: "list.csv", ColumnDates: map[string]sheet.DateOrder{}}
 	for _, answer := range [][2]string{{"Born", "dmy"}, {"Joined", "mdy"}} {
-		if asked := get[preview](l, "sheet/read", choice); asked.Asks != sheet.DatesOption || !slices.Equal(asked.DateColumns, answer[:1]) {
+		if asked := get[preview](l, "sheet/read", choice); asked.Asks != sheet.DatesOption || asked.Column != answer[0] {
 			t.Fatalf("want a question about %s, got %+v", answer[0], asked)
 		}
-		must(t, choice.SetDates(answer[0]+"="+answer[1]))
+		choice.ColumnDates[answer[0]] = sheet.DateOrder(answer[1])
 	}
-	if read := get[preview](l, "sheet/read", choice); len(read.Rows) != 1 || !slices.Equal(read.Rows[0][1:], []string{"1980-02-01", "2020-03-04"}) {
+	if read := get[preview](l, "sheet/read", choice); len(read.Rows) != 1 || !slices.Equal(read.Rows[0].Cells, []string{"1980-02-01", "2020-03-04"}) {
 		t.Errorf("got %+v", read)
 	}
 }

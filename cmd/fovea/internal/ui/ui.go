@@ -51,6 +51,7 @@ type Server struct {
 	stateStore *stateStore
 	account    *account
 	tasks      *store[[]savedTask]
+	setups     *store[[]sheetSetup]
 	runsDir    string
 	// sheetsDir is this launch's own, and is made when it is needed.
 	sheetsDir string
@@ -81,6 +82,7 @@ func Listen(options Options) (*Server, error) {
 		account:   &account{given: options.Config.Model, saved: &store[preferences]{path: filepath.Join(own, "settings.json")}},
 		sheetsDir: history.NewDir(filepath.Join(own, "sheets")),
 		tasks:     &store[[]savedTask]{path: filepath.Join(own, "tasks.json")},
+		setups:    &store[[]sheetSetup]{path: filepath.Join(own, "sheets.json")},
 	}, nil
 }
 

@@ -1,5 +1,5 @@
 import { call } from './api.js';
-import { $, attempt, el, onSubmit } from './dom.js';
+import { $, attempt, el, onSubmit, sentence } from './dom.js';
 import { shownValue } from './format.js';
 import { gesturesSent } from './hand.js';
 import { frameShown } from './stage.js';
@@ -11,6 +11,7 @@ const kinds = {
   mapping: { title: 'Check before anything is sent', yes: 'Looks right', no: 'Send nothing' },
   choice: { title: 'fovea asks', yes: '' },
   rest: { title: 'One row is done', yes: 'Run the rest', no: 'Stop here', hint: 'You can run the rest later too. No row is sent twice.' },
+  snag: { title: 'This row needs a look', yes: 'Run the rest', no: 'Stop here', hint: 'The other rows may fare the same. You can run them later too.' },
 };
 
 const form = $('prompt');
@@ -39,7 +40,7 @@ export async function drawPrompt(prompt) {
     ...prompt.dialog ? [el('section', {}, el('h3', {}, 'The page asks'), el('blockquote', {}, prompt.dialog))] : [],
     ...(prompt.lists ?? []).map(drawList),
     ...prompt.answers ? [el('div', { className: 'answers' }, ...prompt.answers.map((answer, i) => el('button', { type: 'button', onclick: attempt(() => reply(true, '', i)) }, answer)))] : [],
-    ...(prompt.notes ?? []).map((note) => el('p', { className: 'hint' }, note)));
+    ...(prompt.notes ?? []).map((note) => el('p', { className: 'hint' }, sentence(note))));
   $('prompt-details').scrollTop = 0;
   Object.assign($('prompt-yes'), { textContent: yes, disabled: Boolean(no), hidden: !yes });
   Object.assign($('prompt-no'), { textContent: no, hidden: !no });

@@ -18,10 +18,27 @@ function stepButton(label, step, question) {
   return el('button', { ariaLabel: step.line ? `${label}: row ${step.line}` : null, onclick }, label);
 }
 
+/** @param {string[]} columns */
+function keyList(columns) {
+  const shown = job;
+  const list = el('select', { name: 'apart', ariaLabel: 'Tell rows apart by' }, new Option('Tell rows apart by…', ''), ...columns.map((name) => new Option(name, name)));
+  list.onchange = async () => {
+    const key = list.value;
+    await ask({
+      title: `Tell rows apart by ${key}?`,
+      text: `A row whose ${key} has not been sent counts as new, and is sent now. So are the rows that are still to do.`,
+      yes: 'Send the new rows',
+      accept: () => call('sheet/next', { job: shown, step: 'key', key }),
+    });
+    list.value = '';
+  };
+  return list;
+}
+
 const twice = 'The site may then have the same record twice.';
 
 /** @param {RowsPage} page */
-function steps({ counts, waiting, duplicates, edits, isDryRun, wasIdle, isClosed, canRetry, canUndo, canRepeat }) {
+function steps({ columns, counts, waiting, duplicates, edits, isDryRun, wasIdle, isClosed, canRetry, canUndo, canRepeat, needsKey }) {
   /** @param {HTMLElement} button */
   const primary = (button) => Object.assign(button, { className: 'primary' });
   if (isClosed) return [];
@@ -39,6 +56,7 @@ function steps({ counts, waiting, duplicates, edits, isDryRun, wasIdle, isClosed
       yes: 'Look up',
     }),
     canRetry && stepButton('Try again', { step: 'retry' }),
+    needsKey && keyList(columns),
     duplicates > 1 && anyway(count(duplicates, 'duplicate'), 'duplicates'),
     edits > 1 && anyway(count(edits, 'edited row'), 'edits'),
     canRepeat && stepButton('Start afresh', { step: 'afresh' }, {

@@ -1,0 +1,144 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/fovea-agent/fovea/agent/fill/filltest"
+	"github.com/fovea-agent/fovea/agent/model/modeltest"
+)
+
+// seesWhole waits until what a selector finds has the text, and shows with no scrolling and nothing over it.
+func (p *person) seesWhole(selector, text string) {
+	p.t.Helper()
+	await[bool](p, fmt.Sprintf(`[...document.querySelectorAll(%q)].some(one => {
+		const box = one.getBoundingClientRect();
+		return one.innerText.includes(%q) && [box.top + 2, box.bottom - 2].every(y => one.contains(document.elementFromPoint(box.x + box.width / 2, y)));
+	})`, selector, text))
+}
+
+func (p *person) seesNo(text string) {
+	p.t.Helper()
+	await[bool](p, fmt.Sprintf("!document.body.innerText.includes(%q)", text))
+}
+
+func (p *person) dropsText(u *user, name, text string) {
+	p.t.Helper()
+	u.write(name, text)
+	p.drops(u.path("work/" + name))
+}
+
+func TestEachQuestionAboutASheetShowsItsRowsAndCanBeAnswered(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	p := visit(t, u.serveUI("--base-url", closedPort()))
+	p.do(chromedp.EmulateViewport(1024, 600))
+	p.sees("What should fovea do?")
+
+	p.dropsText(u, "list.pdf", "%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
+	p.sees("list.pdf: it is no spreadsheet")
+	p.seesNo("ncoding")
+
+	p.dropsText(u, "wide.txt", "N\x00a\x00m\x00e\x00\n\x00Z\x00o\x00\xeb\x00")
+	p.sees("as a file in UTF-16 does")
+	p.chooses("encoding", "Uni")
+	p.seesWhole("mark", "Zoë")
+
+	p.dropsText(u, "days.csv", "Name,Born\nAnn,29221\n")
+	p.seesWhole("mark", "29221")
+	p.chooses("dates", "Read")
+	p.seesWhole("mark", "1980-01-01")
+
+	// The date in doubt is far down, and far to the right.
+	header, cells := "", ""
+	for n := range 30 {
+		header, cells = header+fmt.Sprintf("Day %d,", n), cells+"31.12.2024,"
+	}
+	p.dropsText(u, "many.csv", header+"Joined\n"+strings.Repeat(cells+"\n", 40)+cells+"01/02/2024\n")
+	p.seesWhole("mark", "01/02/2024")
+	p.chooses("dates", "Day")
+	p.seesWhole("mark", "2024-02-01")
+	for _, button := range []string{"Try one row", "Run all rows", "Preview"} {
+		p.seesWhole("button", button)
+	}
+}
+
+func TestAFileAndItsResultsAreKnownInTheNextLaunch(t *testing.T) {
+	t.Parallel()
+	site := filltest.Serve(filltest.Options{Reject: func(form url.Values) string {
+		return map[bool]string{true: "That name is taken."}[form.Get("Name") == "Customer 2"]
+	}})
+	u, model, rows := newUser(t), modeltest.Serve(filltest.Plain()), filltest.Rows(4)
+	t.Cleanup(site.Close)
+	t.Cleanup(model.Close)
+	file := u.path("work/customers.csv")
+	save := func(rows ...filltest.Row) { must(t, filltest.WriteCSV(file, rows)) }
+	wantSaved := func(want string) {
+		t.Helper()
+		got := ""
+		for _, saved := range site.Saved() {
+			got += strings.TrimPrefix(saved.Get("Name"), "Customer ")
+		}
+		if got != want {
+			t.Fatalf("the site has the customers %s, want %s", got, want)
+		}
+	}
+	rows[2]["Since"] = "01/02/2024"
+	save(rows[:3]...)
+	u.run(exitSuccess, "fill", file, "--url", site.URL, "--task", "Add the customer", "--rows", "1", "--dates", "dmy", "--yes", "--base-url", model.URL)
+
+	p := visit(t, u.serveUI("--base-url", model.URL))
+	p.sees("What should fovea do?")
+	p.drops(file)
+	p.sees("Filled before: 2 pending, 1 saved")
+	p.chooses("dates", "Day")
+	p.clicks("Try one row", "Looks right") // The address and the task are those of the command.
+	p.sees("THIS ROW NEEDS A LOOK", "Row 3 was rejected by the site", "That name is taken.")
+	p.seesNo("ONE ROW IS DONE")
+	p.clicks("Stop here")
+	p.sees("You stopped it")
+
+	p = visit(t, u.serveUI("--base-url", model.URL))
+	p.sees("What should fovea do?")
+	p.drops(file)
+	p.sees("Filled before: 1 rejected, 1 pending, 1 saved", "2024-02-01")
+	must(t, os.Remove(file))
+	p.clicks("See the results")
+	p.seesRows("Rejected That name is taken.")
+	wantSaved("1")
+	p.clicks("Send the rest", "Looks right")
+	p.sees("Saved 2")
+	wantSaved("13")
+
+	// A row that was sent has left the sheet, so only a key can show that another is new.
+	rows[3]["Phone"] = rows[0]["Phone"]
+	save(rows[2], rows[3])
+	p.drops(file)
+	p.sees("Customer 4")
+	p.clicks("Run all rows")
+	p.seesRows("choose a column under “Tell rows apart by”")
+	p.seesNo("--")
+	p.chooses("apart", "E")
+	p.clicks("Send the new rows", "Looks right")
+	p.sees("Saved 2")
+	wantSaved("134")
+
+	p.dropsText(u, "customers.csv", "Other\nthing\n")
+	p.sees("thing")
+	p.clicks("Run all rows")
+	p.sees("no column in common", "tick “Start afresh”")
+	save(rows[2], rows[3])
+	p.drops(file)
+	p.sees("could have the day")
+	p.chooses("dates", "Day")
+	p.clicks("Start afresh", "Run all rows")
+	p.seesRows("It was sent earlier, from customers.csv")
+	wantSaved("134")
+}
