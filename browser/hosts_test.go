@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -51,6 +52,52 @@ func TestNothingReachesAHostThatIsNotAllowed(t *testing.T) {
 	dead := serve(t, "")
 	dead.Close()
 	v.wantRefusal("refused", action.Goto{URL: dead.URL})
+}
+
+func TestAPublicPageCallsNoLocalAddressInARunThatBeganOnOne(t *testing.T) {
+	t.Parallel()
+	// The test's own proxy answers for every host, so this name is never looked up.
+	const public = "http://news.test"
+	site, unused, third := serve(t, ""), serve(t, ""), serve(t, "")
+	calls := func(who, socket string) string {
+		return fmt.Sprintf(`<meta name=referrer content=no-referrer><script>
+			const loads = (tag, src) => new Promise((end) => document.documentElement.append(Object.assign(document.createElement(tag), {src, onload: end, onerror: end})));
+			var ended = Promise.allSettled([loads('img', '%[1]s/out?%[2]s=image'), loads('iframe', '%[1]s/out?%[2]s=frame'),
+				fetch('%[1]s/out?%[2]s=fetch', {method: 'POST', mode: 'no-cors'}),
+				new Promise((end) => new WebSocket('%[3]s/out?%[2]s=socket').onclose = end)])</script>`, site.URL, who, socket)
+	}
+	site.Page("/public", calls("public", unused.URL)+`<a style="--x:0;--y:300" href="`+site.URL+`/local">Back</a>`)
+	site.Page("/local", calls("local", unused.URL))
+	site.Page("/framed", calls("framed", third.URL)+`<script>ended.then(() => parent.postMessage('', '*'))</script>`)
+	site.Page("/framing", `<script>var ended = new Promise((end) => onmessage = end)</script><iframe src="`+public+`/framed"></iframe>`)
+	site.Mux.HandleFunc("/out", func(_ http.ResponseWriter, r *http.Request) { site.Record(r.URL.RawQuery) })
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodConnect {
+			site.Record("a socket")
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		site.Mux.ServeHTTP(w, r)
+	}))
+	t.Cleanup(proxy.Close)
+	v := openWith(t, pooled(Options{Hosts: hostRules(t, site.URL), Proxy: proxy.URL}), site)
+	awaitCalls := func() {
+		_, err := page.Evaluate[page.Empty](mainFrame(t, v.browser), `ended.then(() => {})`).Wait(t.Context())
+		must(t, err)
+	}
+
+	v.do(action.Goto{URL: site.URL + "/framing"})
+	v.wantNotice("a public page may have called it")
+	awaitCalls()
+	v.do(action.Goto{URL: public + "/public"})
+	awaitCalls()
+	v.wantRecorded()
+
+	v.do(click(100, 320))
+	awaitCalls()
+	if got := slices.Sorted(slices.Values(site.Recorded())); !slices.Equal(got, []string{"a socket", "local=fetch", "local=frame", "local=image"}) {
+		t.Errorf("the local page got through with %q", got)
+	}
 }
 
 func TestATabStaysOnWebPages(t *testing.T) {

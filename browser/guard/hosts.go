@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/netip"
@@ -15,6 +16,8 @@ type Blocked struct {
 	Host string
 	// Private says that the host was refused for being local or private.
 	Private bool
+	// ByPublicPage says that it is local, and open to the run but not to the page that asked.
+	ByPublicPage bool
 	// Scheme is set when the address is of a kind that is never opened, such as "file".
 	Scheme string
 	// Port is set when that port of this machine is off limits, whatever the host.
@@ -27,6 +30,9 @@ func (b *Blocked) Error() string {
 		return b.Scheme + ": addresses are always blocked; only http and https pages can be opened"
 	case b.Port != 0:
 		return fmt.Sprintf("port %d of this machine is always blocked: fovea's own controls are there", b.Port)
+	case b.ByPublicPage:
+		return fmt.Sprintf("%s is blocked: it is a local or private address, and a public page may have called it; "+
+			"to permit it, add --allow %[1]s", b.Host)
 	case b.Private:
 		return fmt.Sprintf("%s is blocked: it is a local or private address, and this run did not begin on one; "+
 			"to permit it, add --allow %[1]s", b.Host)
@@ -115,6 +121,18 @@ func (h *Hosts) IsStart(host string) bool {
 // Restricts reports whether any rule could refuse a connection.
 func (h *Hosts) Restricts() bool { return h.restrictsHosts() || h != nil && len(h.offLimits) > 0 }
 
+// OpensLocalNetwork reports whether a run may reach every public host and every local one.
+func (h *Hosts) OpensLocalNetwork() bool { return h != nil && !h.restrictsHosts() }
+
+// IsLocalHost judges a name or an address by its spelling alone.
+func IsLocalHost(host string) bool {
+	if addr, err := netip.ParseAddr(host); err == nil {
+		return isPrivateAddr(addr)
+	}
+	host, err := canonicalHost(host)
+	return err == nil && isPrivateHost(host)
+}
+
 func (h *Hosts) restrictsHosts() bool {
 	return h != nil && (len(h.allow) > 0 || h.began.Load() != onPrivateSite)
 }
@@ -168,6 +186,11 @@ func (h *Hosts) CheckAddress(host string, addr netip.Addr) error {
 		return nil
 	}
 	return &Blocked{Host: host, Private: true}
+}
+
+// CheckPeer is CheckPort and CheckAddress.
+func (h *Hosts) CheckPeer(host string, peer netip.AddrPort) error {
+	return cmp.Or(h.CheckPort(peer), h.CheckAddress(host, peer.Addr().Unmap()))
 }
 
 // CheckPort judges where a connection would end. It knows no names, so none can get round it.

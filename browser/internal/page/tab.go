@@ -119,6 +119,14 @@ func (t *Tab) Frame(id cdp.FrameID) (*Frame, error) {
 	return nil, ErrInterrupted
 }
 
+// OriginLocked is that of a frame's document, or "".
+func (t *Tab) OriginLocked(id cdp.FrameID) string {
+	if f := t.frames[id]; f != nil {
+		return f.Origin
+	}
+	return ""
+}
+
 // OriginsLocked lists those of a frame, of its tab and of the tab's opener, as far as they are known.
 func (t *Tab) OriginsLocked(id cdp.FrameID) (origins []string) {
 	frames := []*Frame{t.frames[id], t.frames[t.MainFrameID()]}

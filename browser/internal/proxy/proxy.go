@@ -17,11 +17,11 @@ import (
 
 // Rules say where connections may go. *guard.Hosts is the implementation.
 type Rules interface {
-	// Restricts reports whether anything can be refused.
+	// Restricts reports whether a name is worth a lookup of ours where another proxy will connect to it.
 	Restricts() bool
 	CheckHost(host string) error
-	CheckAddress(host string, address netip.Addr) error
-	CheckPort(peer netip.AddrPort) error
+	// CheckPeer judges a host together with where it has resolved to.
+	CheckPeer(host string, peer netip.AddrPort) error
 	// NoteStart is given one address of the host that StartAt named, before that host's are checked.
 	NoteStart(address netip.Addr)
 }

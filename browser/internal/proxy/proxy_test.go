@@ -37,15 +37,8 @@ func (r *listRules) CheckHost(host string) error {
 	return nil
 }
 
-func (r *listRules) CheckAddress(_ string, address netip.Addr) error {
-	if address == r.forbidden {
-		return errRefused
-	}
-	return nil
-}
-
-func (r *listRules) CheckPort(peer netip.AddrPort) error {
-	if fmt.Sprint(peer.Port()) == r.offLimits {
+func (r *listRules) CheckPeer(_ string, peer netip.AddrPort) error {
+	if peer.Addr().Unmap() == r.forbidden || fmt.Sprint(peer.Port()) == r.offLimits {
 		return errRefused
 	}
 	return nil

@@ -68,7 +68,7 @@ func (r *router) dialDirect(ctx context.Context, address string) (net.Conn, erro
 		if err != nil {
 			return err
 		}
-		return r.checkPeer(host, peer)
+		return r.rules.CheckPeer(host, peer)
 	}}
 	if !isLocalhost(host) {
 		return dialer.DialContext(ctx, "tcp", address)
@@ -88,10 +88,10 @@ func (r *router) dialDirect(ctx context.Context, address string) (net.Conn, erro
 // most that can be done.
 func (r *router) admitProxied(ctx context.Context, target *url.URL) (*url.URL, error) {
 	via, err := r.proxyFor(target)
-	if via == nil || !r.rules.Restricts() {
+	host := target.Hostname()
+	if needsLookup := net.ParseIP(host) == nil && !isLocalhost(host); via == nil || needsLookup && !r.rules.Restricts() {
 		return via, err
 	}
-	host := target.Hostname()
 	if err := r.admit(ctx, host); err != nil {
 		return nil, err
 	}
@@ -100,15 +100,11 @@ func (r *router) admitProxied(ctx context.Context, target *url.URL) (*url.URL, e
 		return nil, err
 	}
 	for _, address := range lookUp(ctx, host) {
-		if err := r.checkPeer(host, netip.AddrPortFrom(address, uint16(port))); err != nil {
+		if err := r.rules.CheckPeer(host, netip.AddrPortFrom(address, uint16(port))); err != nil {
 			return nil, err
 		}
 	}
 	return via, nil
-}
-
-func (r *router) checkPeer(host string, peer netip.AddrPort) error {
-	return cmp.Or(r.rules.CheckPort(peer), r.rules.CheckAddress(host, peer.Addr().Unmap()))
 }
 
 // admit checks a name before it is looked up, since a lookup already carries it outside. The

@@ -3,6 +3,7 @@ package traffic
 import (
 	"errors"
 	"net"
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -19,6 +20,8 @@ import (
 type Hosts struct {
 	window *page.Window
 	proxy  *proxy.Proxy
+	// locals is nil without a proxy, where Chrome does its work.
+	locals *locals
 	// intercepts is set where the rules fall to interception, for lack of a proxy.
 	intercepts bool
 	// failures holds why each host's last connection failed, and named those that an event has told of.
@@ -32,11 +35,25 @@ func openHosts(w *page.Window, o Options) (h *Hosts, err error) {
 	if h.intercepts {
 		w.Attached.Subscribe(h.cutPrivateSockets)
 	} else if !o.Attaches {
-		h.proxy, err = proxy.Open(w.Hosts, o.Proxy, func(host string, err error) {
+		h.locals = newLocals(w)
+		h.proxy, err = proxy.Open(proxyRules{w.Hosts, h.locals}, o.Proxy, func(host string, err error) {
 			w.Update(func() { h.unreachedLocked(host, err) })
 		})
 	}
 	return h, err
+}
+
+// proxyRules are the run's, and those of its pages.
+type proxyRules struct {
+	*guard.Hosts
+	locals *locals
+}
+
+func (r proxyRules) CheckPeer(host string, peer netip.AddrPort) error {
+	if err := r.Hosts.CheckPeer(host, peer); err != nil {
+		return err
+	}
+	return r.locals.checkPeer(host, peer)
 }
 
 func (h *Hosts) coverage() page.Coverage {

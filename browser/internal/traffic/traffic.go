@@ -82,8 +82,7 @@ func (t *Traffic) paused(r page.PausedRequest) {
 	isShared := w.Chrome.Attached && r.Session == w.Chrome.Root
 	if t.Hosts.intercepts && (!isShared || isPage) && strings.HasPrefix(r.Request.URL, "http") {
 		if err := w.Hosts.CheckNavigation(r.Request.URL); err != nil {
-			t.Hosts.unreachedLocked(page.HostOf(r.Request.URL), err)
-			r.Fail(network.ErrorReasonBlockedByClient)
+			t.block(r, err)
 			return
 		}
 	}
@@ -91,5 +90,24 @@ func (t *Traffic) paused(r page.PausedRequest) {
 		r.Continue(false)
 		return
 	}
-	t.Writes.intercept(cmp.Or(tab, w.CurrentLocked()), r)
+	if t.Hosts.locals == nil || !w.Hosts.OpensLocalNetwork() {
+		t.Writes.intercept(cmp.Or(tab, w.CurrentLocked()), r)
+		return
+	}
+	t.Hosts.locals.admit(r, func(err error) {
+		if err != nil {
+			t.block(r, err)
+			return
+		}
+		if t.Hosts.locals.noteDocument(r) {
+			t.Writes.least = page.AllRequests
+			t.Writes.cover()
+		}
+		t.Writes.intercept(cmp.Or(tab, w.CurrentLocked()), r)
+	})
+}
+
+func (t *Traffic) block(r page.PausedRequest, why error) {
+	t.Hosts.unreachedLocked(page.HostOf(r.Request.URL), why)
+	r.Fail(network.ErrorReasonBlockedByClient)
 }
