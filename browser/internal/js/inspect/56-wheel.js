@@ -45,7 +45,7 @@ function hasPlacedRows(pane) {
 }
 
 /** @param {Maybe<Elem>} element @param {Elem} pane @returns {boolean} */
-const isPutInPlace = (element, pane) => !!element && element !== pane && (!!element.style?.top || isPutInPlace(parentOf(element), pane));
+const isPutInPlace = (element, pane) => !!element && element !== pane && (/(^|;)\s*top\s*:/.test(element.getAttribute('style') ?? '') || isPutInPlace(parentOf(element), pane));
 
 // wheelPanes lists those that may hold such a list. Of one inside another, the inner is meant.
 function wheelPanes() {
