@@ -24,11 +24,6 @@ func (p *person) seesWhole(selector, text string) {
 	})`, selector, text))
 }
 
-func (p *person) seesNo(text string) {
-	p.t.Helper()
-	await[bool](p, fmt.Sprintf("!document.body.innerText.includes(%q)", text))
-}
-
 func (p *person) dropsText(u *user, name, text string) {
 	p.t.Helper()
 	u.write(name, text)
