@@ -137,7 +137,9 @@ func (r *run) stableText() []string {
 	return texts
 }
 
-func (r *run) taskForModel() string { return strings.TrimSpace("Task: " + r.task + "\n" + r.background) }
+func (r *run) taskForModel() string {
+	return strings.TrimSpace("Task: " + r.task + "\n" + r.background)
+}
 
 func (r *run) describeTask() string {
 	task := r.taskForModel() + "\n" + r.today()
