@@ -33,12 +33,19 @@ func (s Step) Happenings() []Remark {
 	return each(all, func(r *Remark) { r.Text = s.Reword(r.Text) })
 }
 
-// Reword puts an action's Sentence wherever a text quotes one of the step's actions with its coordinates.
+// Reword puts an action's Sentence wherever a text quotes one of the step's actions without the page's words:
+// by its coordinates, as a notice does, or by an OwnSentence that no other of them shares, as an ending does.
 func (s Step) Reword(text string) string {
-	for _, act := range s.Acts {
-		if len(act.Path) > 0 && act.Text != "" {
-			text = strings.ReplaceAll(text, act.Text, act.Sentence())
+	for i, act := range s.Acts {
+		if len(act.Path) == 0 || act.Text == "" {
+			continue
 		}
+		own := act.OwnSentence()
+		isAlike := func(other Act) bool { return other.OwnSentence() == own }
+		if !strings.Contains(text, act.Sentence()) && !slices.ContainsFunc(slices.Concat(s.Acts[:i], s.Acts[i+1:]), isAlike) {
+			text = strings.ReplaceAll(text, own, act.Sentence())
+		}
+		text = strings.ReplaceAll(text, act.Text, act.Sentence())
 	}
 	return text
 }

@@ -50,7 +50,7 @@ func TestTestsShowTheirFileTheirCountAndTheScreenThatFailed(t *testing.T) {
 	p.enters("Search the runs", "greets")
 	p.sees("Tests in checks", "1 failed, 1 passed", u.path("work/checks"))
 	p.seesNo("Replay")
-	p.clicks("TestsTests in checks")
+	p.clicks("Tests in checks")
 	p.seesInReport("it says goodbye")
 	await[bool](p, "document.querySelector('iframe').contentWindow.matchMedia('(prefers-color-scheme: dark)').matches")
 	p.clicksInReport("a[href$='report.html']")
@@ -89,7 +89,7 @@ func TestKilledTestsAndAnExplorationAreAmongThePastRuns(t *testing.T) {
 	p.enters("Search the runs", "basket")
 	await[bool](p, "document.getElementById('runs').children.length === 1")
 	p.enters("Search the runs", strings.TrimPrefix(site.URL, "http://"))
-	p.clicks("TestsTests in desk.yaml")
+	p.clicks("Tests in desk.yaml")
 	p.seesInReport("it never finished")
 	p.seesInReport("it has a button")
 }

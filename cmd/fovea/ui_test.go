@@ -110,7 +110,7 @@ func TestAPersonPausesTakesOverAnswersApprovesFollowsUpAndStops(t *testing.T) {
 	p.clicks("Approve")
 	model.isAsked().decides(pay)
 	p.clicks("Decline")
-	p.sees("An irreversible action was declined")
+	p.sees(`An irreversible action was declined: click "Press!!"`)
 	wantRecorded(t, site, "press", "Hi! 東京", "press")
 
 	p.presses("Again\r")

@@ -53,7 +53,7 @@ func (r *run) consent(ctx context.Context, t *turn, a action.Action, act *histor
 		return nil
 	}
 	// An ending may go to a calling model, so it has the decider's words and not the page's.
-	what := fmt.Sprintf("%s (%s)", t.Rationale, act.OwnSentence())
+	what := act.OwnSentence() + ". " + t.Rationale
 	unanswered := &Outcome{Status: history.NeedsInput, Reason: "an irreversible action needs consent, which --yes gives: " + what}
 	if r.config.Person == nil {
 		t.end = unanswered

@@ -15,6 +15,7 @@ import (
 
 	"github.com/fovea-agent/fovea/browser"
 	"github.com/fovea-agent/fovea/browser/action"
+	"github.com/fovea-agent/fovea/browser/event"
 	"github.com/fovea-agent/fovea/browser/gesture"
 	"github.com/fovea-agent/fovea/browser/guard"
 	"github.com/fovea-agent/fovea/history"
@@ -141,7 +142,15 @@ func (s *state) addStep(step history.Step) {
 		Seconds: (step.ModelMillis + step.ActionMillis) / 1000, Dollars: step.Usage.Dollars,
 	}
 	for _, act := range step.Acts {
-		e.Lines = append(e.Lines, line{Text: act.Sentence(), Status: string(act.Outcome), Note: act.Error})
+		e.Lines = append(e.Lines, line{Text: act.Sentence(), Status: string(act.Outcome), Note: act.Cause()})
+	}
+	for _, remark := range step.Happenings() {
+		if remark.IsFailure() || remark.Kind == event.HostBlocked {
+			e.Lines = append(e.Lines, line{Text: inWindowWords(remark.Text), Status: string(history.Failed)})
+		}
+	}
+	if step.Handover != "" {
+		s.add(entry{Kind: "note", Title: "The recording no longer fits: " + step.Handover})
 	}
 	if step.Model == history.ByHand {
 		if strings.HasPrefix(step.Acts[0].Text, action.Scroll{}.Type()) {

@@ -136,9 +136,10 @@ type conversation struct {
 	config  agent.Config
 	session *remote.Session
 	// asked, outcome and err are those of the last task.
-	asked   string
-	outcome agent.Outcome
-	err     error
+	asked    string
+	outcome  agent.Outcome
+	err      error
+	lastStep history.Step
 	// collected counts what the task in hand has collected, of which items are the first.
 	collected int
 	items     []line
@@ -216,6 +217,7 @@ func (t *conversation) noteStep(step history.Step) {
 			t.items = append(t.items, line{Text: guard.Line(item.Text, longestCaption)})
 		}
 	}
+	t.lastStep = step
 	t.update(func(s *state) {
 		s.addStep(step)
 		s.Done = step.Number
@@ -223,7 +225,7 @@ func (t *conversation) noteStep(step history.Step) {
 }
 
 func (t *conversation) ending() (entry, []link) {
-	e := entry{Status: string(t.outcome.Status), Title: t.outcome.Answer, Text: t.outcome.Reason, Lines: t.items}
+	e := entry{Status: string(t.outcome.Status), Title: t.outcome.Answer, Text: t.lastStep.Reword(t.outcome.Reason), Lines: t.items}
 	if more := t.collected - len(t.items); more > 0 {
 		e.Lines = append(e.Lines, line{Text: fmt.Sprintf("and %d more, which are in the report", more)})
 	}

@@ -46,8 +46,9 @@ async function replay(run) {
   askForTheRest(answer, send);
 }
 
+// The titles of the other kinds say what they are.
 /** @type {Partial<Record<PastRun['kind'], string>>} */
-const kindNames = { replay: 'Replay', tests: 'Tests', sheet: 'Spreadsheet', exploration: 'Exploration' };
+const tags = { replay: 'Replay', sheet: 'Spreadsheet' };
 
 /** @param {PastRun} run */
 function statusOf({ inHand, kind, status }) {
@@ -61,10 +62,10 @@ function statusOf({ inHand, kind, status }) {
 function runLink(run) {
   const about = facts(when.format(new Date(run.started)), URL.parse(run.url)?.host,
     run.steps && count(run.steps, 'step'), run.seconds && duration(run.seconds), run.dollars && dollars(run.dollars), run.folder);
-  const answer = run.inHand && run.steps === 0 && !kindNames[run.kind] ? 'Its answer and report are kept here once you press Finish.' : run.answer;
+  const answer = run.inHand && ['task', 'replay'].includes(run.kind) ? 'Its answer and report are kept here once you press Finish.' : run.answer;
   const isSheet = run.kind === 'sheet';
   const link = el('a', { className: 'what', href: run.inHand || isSheet ? '#run' : `#report/${encodeURIComponent(run.name)}` },
-    el('strong', {}, kindNames[run.kind] && el('span', { className: 'tag' }, kindNames[run.kind]), run.task),
+    el('strong', {}, tags[run.kind] && el('span', { className: 'tag' }, tags[run.kind]), run.task),
     answer && el('span', { title: answer }, answer), el('span', { className: 'hint', title: about }, about));
   if (!isSheet) return link;
   link.onclick = attempt((/** @type {Event} */ event) => {
