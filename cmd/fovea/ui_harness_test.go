@@ -11,12 +11,15 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 	"github.com/zalando/go-keyring"
 
@@ -111,14 +114,10 @@ func (p *person) sees(texts ...string) {
 	}
 }
 
-// seesNo is for a page that has been waited for.
 func (p *person) seesNo(texts ...string) {
 	p.t.Helper()
-	shown := await[string](p, "document.body.innerText")
 	for _, text := range texts {
-		if strings.Contains(shown, text) {
-			p.t.Errorf("the page shows %q:\n%s", text, shown)
-		}
+		await[bool](p, fmt.Sprintf("!document.body.innerText.includes(%q)", text))
 	}
 }
 
@@ -139,6 +138,20 @@ func (p *person) clicksInReport(selector string) {
 		return [around.x + box.x + box.width / 2, around.y + box.y + box.height / 2];
 	})(document.querySelector('iframe'))`, selector))
 	p.do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// hasOpened waits for a tab of its own to show an address.
+func (p *person) hasOpened(address string) {
+	p.t.Helper()
+	for end := time.Now().Add(patience); time.Now().Before(end); time.Sleep(20 * time.Millisecond) {
+		tabs, err := chromedp.Targets(p.ctx)
+		if must(p.t, err); slices.ContainsFunc(tabs, func(tab *target.Info) bool { return tab.Type == "page" && strings.HasPrefix(tab.URL, address) }) {
+			_, err = chromedp.Call(p.ctx, page.BringToFront, struct{}{})
+			must(p.t, err)
+			return
+		}
+	}
+	p.t.Fatalf("no tab has opened %s", address)
 }
 
 // picks gives a file to a file field.
@@ -252,8 +265,8 @@ func (m *manualModel) decides(actions ...action.Action) { m.replies <- modeltest
 
 func answer(text string) action.Done { return action.Done{Success: true, Answer: text} }
 
-func serveSite(t *testing.T, page string) *sitetest.Site {
-	site := sitetest.Serve(page)
+func serveSite(t *testing.T, html string) *sitetest.Site {
+	site := sitetest.Serve(html)
 	t.Cleanup(site.Close)
 	return site
 }

@@ -132,6 +132,11 @@ func TestWhereTheCommandHasAFlagTheWindowHasAControl(t *testing.T) {
 	model.isAsked().decides(action.Goto{URL: "http://localhost:1/"})
 	p.sees("could not be used", "list localhost under “Allowed sites” in Settings", "2 steps was reached, which you can raise in Settings")
 	p.seesNo("--", "Your last reply")
+	p.clicks("Finish", "Report")
+	p.seesInReport("which you can raise in Settings")
+	await[bool](p, "!document.querySelector('iframe').contentDocument.body.innerText.includes('--')")
+	p.clicksInReport("a[target]")
+	p.hasOpened(site.URL)
 
 	p.clicks("New task")
 	p.picks("#task-files", u.path("work/letter.txt"))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fovea-agent/fovea/agent/fill"
 	"github.com/fovea-agent/fovea/history"
+	"github.com/fovea-agent/fovea/history/report"
 )
 
 func (s *Server) serveRunFile(w http.ResponseWriter, r *http.Request) {
@@ -36,6 +37,8 @@ func serveFile(w http.ResponseWriter, r *http.Request, dir, name string) {
 	switch wasDownloaded := folder == history.DownloadsDir || folder == fill.FilesDir; {
 	case !wasDownloaded && path.Base(name) == history.ReportFile:
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		_ = report.Reword(w, file, func(text string) string { return inWindowWords(withoutFlags(text)) }) // The viewer may have left.
+		return
 	case !wasDownloaded && path.Ext(name) == ".jpg":
 		w.Header().Set("Content-Type", "image/jpeg")
 	default:
