@@ -45,6 +45,12 @@ type Approval struct {
 	step string
 }
 
+// ForPeople is String without the action's coordinates, for which a program may look.
+func (a Approval) ForPeople() string {
+	a.step = ""
+	return a.String()
+}
+
 // String is the whole Approval in lines, as Person.Approve gets it.
 func (a Approval) String() string {
 	lines := []string{a.Action}

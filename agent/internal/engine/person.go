@@ -52,8 +52,13 @@ func (r *run) consent(ctx context.Context, t *turn, a action.Action, act *histor
 	if r.config.Yes || standing.given {
 		return nil
 	}
+	defer func() {
+		if t.end != nil { // It is never attempted, and people are still told what it was, if that can be found.
+			_ = r.noteTargets(ctx, t, a, act)
+		}
+	}()
 	// An ending may go to a calling model, so it has the decider's words and not the page's.
-	what := act.OwnSentence() + ". " + t.Rationale
+	what := fmt.Sprintf("%s, for the reason %q", act.OwnSentence(), t.Rationale)
 	unanswered := &Outcome{Status: history.NeedsInput, Reason: "an irreversible action needs consent, which --yes gives: " + what}
 	if r.config.Person == nil {
 		t.end = unanswered

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fovea-agent/fovea/agent/remote"
 	"github.com/fovea-agent/fovea/browser/guard"
 )
 
@@ -47,6 +48,9 @@ func (p *Person) Answer(ctx context.Context, question string) (string, error) {
 
 // Approve shows an irreversible action, and takes anything but a yes for a no.
 func (p *Person) Approve(ctx context.Context, what string) (bool, error) {
+	if shown := remote.ApprovalIn(ctx); shown.Action != "" {
+		what = shown.ForPeople()
+	}
 	return p.agrees(ctx, p.display.paint(bold, "This cannot be undone: ")+guard.Inert(what)+"\nGo ahead?")
 }
 
