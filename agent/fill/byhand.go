@@ -255,13 +255,13 @@ func (c *clerkDecider) learnDeed(ctx context.Context, deed gesture.Deed, a actio
 }
 
 // check judges a statement about the screen, by the model's eyes or else the Clerk's.
-func (w *worker) check(ctx context.Context, statement string) (engine.Verdict, error) {
+func (w *worker) check(ctx context.Context, s statement) (engine.Verdict, error) {
 	if w.job.Clerk == nil {
-		return w.session.Check(ctx, statement)
+		return w.session.Check(ctx, s.text)
 	}
 	ctx, cancel := w.untilStopped(ctx)
 	defer cancel()
-	answer, err := w.job.Clerk.Choose(ctx, fmt.Sprintf("Row %d: is this so? %s", w.attempt.row.Line, statement), []string{"Yes", "No"})
+	answer, err := w.job.Clerk.Choose(ctx, fmt.Sprintf("Row %d: %s", w.attempt.row.Line, s.question), []string{s.yes, s.no})
 	return engine.Verdict{Holds: err == nil && answer == 0}, nil
 }
 

@@ -18,9 +18,20 @@ const (
 	replyPatience     = time.Second
 	lateReplyPatience = time.Minute
 	longestPause      = 500 * time.Millisecond
+)
 
-	savedStatement    = "The site confirms that it has saved what was just submitted, and shows no error."
-	rejectedStatement = "The site has turned down what was just submitted, and says why."
+// statement is something to judge by the screen, as the model is told it and as a Clerk is asked.
+type statement struct{ text, question, yes, no string }
+
+var (
+	savedStatement = statement{
+		"The site confirms that it has saved what was just submitted, and shows no error.",
+		"has the site saved it?", "Yes, it says so and shows no error", "No, or I cannot tell",
+	}
+	rejectedStatement = statement{
+		"The site has turned down what was just submitted, and says why.",
+		"has the site turned it down?", "Yes, it shows an error", "No, it shows no error",
+	}
 )
 
 // judge says what has become of the row. byModel means that the model had the last word in end.

@@ -14,7 +14,13 @@ import (
 	"github.com/fovea-agent/fovea/history"
 )
 
-const missingStatement = "The site has no record for this row: it says so, or it shows its whole list, with no further page, and the record is not in it."
+func missingStatement(column, cell string) statement {
+	return statement{
+		"The site has no record for this row: it says so, or it shows its whole list, with no further page, and the record is not in it." +
+			" The row's " + column + " is " + cell + ".",
+		"does the site lack a record whose " + column + " is “" + cell + "”?", "Yes, it has none", "No, or I cannot tell",
+	}
+}
 
 // addsMissing matches a task that may want a record added where there is none. The model then does the first such row.
 var addsMissing = regexp.MustCompile(`(?i)\b(add|create|insert|new|register|otherwise|else|missing|exists?|upsert)\b`)
@@ -130,7 +136,7 @@ func (w *worker) seesMissing(ctx context.Context, key keyPlace, learned *absence
 	if err != nil {
 		return false, err
 	}
-	verdict, err := w.check(ctx, missingStatement+" The row's "+key.Column+" is "+w.cell(key.Column)+".")
+	verdict, err := w.check(ctx, missingStatement(key.Column, w.cell(key.Column)))
 	if err != nil || !verdict.Holds {
 		return false, err
 	}

@@ -13,8 +13,11 @@ import (
 // A question is a form that only asks the site for something, as a search or an export may. That the
 // model did not call it a submit is not enough to make it one.
 
-const onlyShownStatement = "The site only shows what was searched for or asked about. Nothing on it says or suggests that " +
-	"anything was just saved, created, changed, ordered or sent."
+var onlyShownStatement = statement{
+	"The site only shows what was searched for or asked about. Nothing on it says or suggests that " +
+		"anything was just saved, created, changed, ordered or sent.",
+	"did that only look something up?", "Yes, nothing was saved or sent", "No, or I cannot tell",
+}
 
 // asksFor matches the words of a control that only shows something.
 var asksFor = regexp.MustCompile(`(?i)^\W*((search|find|look ?up|filter|query|show|view|download|export|print|edit|track)\b|` +
