@@ -69,6 +69,7 @@ func TestAnUpdateIsPreviewedAppliedUndoneAndDoneAfresh(t *testing.T) {
 	p.clicks("Apply these changes", "Looks right")
 	p.seesRows("3 B-2 Saved")
 	wantStock(after, 1)
+	p.opensResultsAgain()
 	p.clicks("Undo")
 	p.sees("puts the old values back", "empty →")
 	wantStock(after, 1)
@@ -154,6 +155,7 @@ func TestUnknownRowsAreSettledAndADuplicateIsSentOnRequest(t *testing.T) {
 	await[bool](p, "!document.body.innerText.includes('--')")
 	isUp.Store(true)
 
+	p.opensResultsAgain()
 	p.clicks("It arrived: row 3", "It arrived")
 	p.sees("Unknown 2")
 	p.clicks("It did not: row 4", "It did not")

@@ -3,13 +3,14 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
+	"github.com/xuri/excelize/v2"
 
 	"github.com/fovea-agent/fovea/agent/fill/filltest"
 	"github.com/fovea-agent/fovea/agent/model/modeltest"
@@ -22,6 +23,13 @@ func (p *person) seesWhole(selector, text string) {
 		const box = one.getBoundingClientRect();
 		return one.innerText.includes(%q) && [box.top + 2, box.bottom - 2].every(y => one.contains(document.elementFromPoint(box.x + box.width / 2, y)));
 	})`, selector, text))
+}
+
+// opensResultsAgain has the buttons of the table work from the journal, as they do in a later launch.
+func (p *person) opensResultsAgain() {
+	p.t.Helper()
+	p.clicks("Back to the sheet", "See the results")
+	p.sees("Last run on")
 }
 
 func (p *person) dropsText(u *user, name, text string) {
@@ -50,6 +58,17 @@ func TestEachQuestionAboutASheetShowsItsRowsAndCanBeAnswered(t *testing.T) {
 	p.seesWhole("mark", "29221")
 	p.chooses("dates", "Read")
 	p.seesWhole("mark", "1980-01-01")
+
+	book := excelize.NewFile()
+	_, err := book.NewSheet("Guests")
+	must(t, errors.Join(err, book.SetSheetCol("Sheet1", "A1", &[]string{"Note", "none"}), book.SetSheetCol("Guests", "A1", &[]any{"Born", 29221})))
+	must(t, errors.Join(book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)}), book.SaveAs(u.path("work/book.xlsx"))))
+	p.drops(u.path("work/book.xlsx"))
+	p.sees("choose a tab below")
+	p.chooses("sheet", "G")
+	p.seesWhole("mark", "29221")
+	p.chooses("dates", "Read")
+	p.seesWhole("mark", "1984-01-02")
 
 	// The date in doubt is far down, and far to the right.
 	header, cells := "", ""
@@ -102,15 +121,18 @@ func TestAFileAndItsResultsAreKnownInTheNextLaunch(t *testing.T) {
 
 	p = visit(t, u.serveUI("--base-url", model.URL))
 	p.sees("What should fovea do?")
-	p.drops(file)
-	p.sees("Filled before: 1 rejected, 1 pending, 1 saved", "2024-02-01")
-	must(t, os.Remove(file))
-	p.clicks("See the results")
+	p.clicks("Past runs")
+	p.sees("customers.csv: Add the customer")
+	p.do(chromedp.Click(chromedp.CSS("#runs .what"))) // This launch has never had the file.
 	p.seesRows("Rejected That name is taken.")
 	wantSaved("1")
 	p.clicks("Send the rest", "Looks right")
 	p.sees("Saved 2")
 	wantSaved("13")
+	p.drops(file)
+	p.sees("Filled before: 1 rejected, 2 saved", "2024-02-01")
+	p.clicks("See the results")
+	p.seesRows("Rejected That name is taken.")
 
 	// A row that was sent has left the sheet, so only a key can show that another is new.
 	rows[3]["Phone"] = rows[0]["Phone"]
@@ -136,4 +158,15 @@ func TestAFileAndItsResultsAreKnownInTheNextLaunch(t *testing.T) {
 	p.clicks("Start afresh", "Run all rows")
 	p.seesRows("It was sent earlier, from customers.csv")
 	wantSaved("134")
+}
+
+func TestAFillByHandAsksThePersonAgainWhenItGoesOn(t *testing.T) {
+	t.Parallel()
+	u, site := newUser(t), serveSite(t, guestForm)
+	p := visit(t, u.serveUI("--base-url", closedPort()))
+	p.sees("What should fovea do?")
+	p.dropsText(u, "guests.csv", "Place\nBern\n")
+	p.enters("Address of the form", site.URL)
+	p.clicks("I enter the first row myself, with no model", "Run all rows", "Leave this row out", "Try again")
+	p.sees("ROW 2 NEEDS YOU")
 }

@@ -59,7 +59,10 @@ var toPageWords = func() *strings.Replacer {
 }()
 
 // withoutFlags is any message of a fill as the page shows it.
-func withoutFlags(text string) string { return toPageWords.Replace(advice.WithoutOrders(text)) }
+func withoutFlags(text string) string { return inWindowWords(withPageWords(text)) }
+
+// withPageWords rewords what the fill itself says, and leaves what it passes on from the model or the browser.
+func withPageWords(text string) string { return toPageWords.Replace(advice.WithoutOrders(text)) }
 
 // tallyWords spells the statuses as words, where the results' column has them as names.
 func tallyWords(t fill.Tally) string { return strings.ReplaceAll(t.Words(), "_", " ") }

@@ -52,7 +52,7 @@ func TestNoMessageOfAFillReachesThePageWithAFlagOrAnOrderToTheModel(t *testing.T
 			if !forPrograms.MatchString(text) || slices.ContainsFunc(neverShown[name], func(start string) bool { return strings.HasPrefix(text, start) }) {
 				continue
 			}
-			if found++; name != "advice/advice.go" || forPrograms.MatchString(withoutFlags(text)) {
+			if found++; name != "advice/advice.go" || forPrograms.MatchString(withPageWords(text)) {
 				t.Errorf("%s has %q; make it a constant of the package advice, with its pageWords", name, text)
 			}
 		}

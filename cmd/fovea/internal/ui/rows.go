@@ -181,6 +181,10 @@ func (s *Server) continueFill(ctx context.Context, r nextRequest) error {
 	if err != nil {
 		return err
 	}
+	// The person stands in for the model again, or nobody could log in, or do a row that differs.
+	if _, hasModel := s.account.model(ctx); next.settlement == (fill.Settlement{}) && next.rows.Group == "" {
+		next.isByHand = f.order.isByHand || f.order.task == HandTask || !hasModel
+	}
 	return s.runFill(ctx, next, f)
 }
 

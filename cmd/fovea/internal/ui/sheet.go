@@ -66,7 +66,7 @@ type sheetChoice struct {
 // pageAdvice points to the page's own controls, in place of flags.
 var pageAdvice = map[sheet.Option]string{
 	sheet.SheetOption:    "choose a tab below",
-	sheet.EncodingOption: "choose its encoding below",
+	sheet.EncodingOption: "choose its encoding below, or correct that line",
 	sheet.DatesOption:    "say below how to read this column",
 }
 

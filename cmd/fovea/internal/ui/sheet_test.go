@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -65,6 +66,22 @@ func TestAHeaderThatReadsLikeAFlagDoesNotChangeTheQuestion(t *testing.T) {
 	l.fetch(http.MethodPost, l.root+"/api/sheet/upload?name=list.csv", []byte("Date --encoding\n01/02/2024\n"))
 	if asked := get[preview](l, "sheet/read", sheetChoice{Name: "list.csv"}); asked.Asks != sheet.DatesOption || !strings.Contains(asked.Problem, "01/02/2024") {
 		t.Errorf("want a question about the date, got %+v", asked)
+	}
+}
+
+func TestAnAnswerIsRecalledOnlyWhileTheFileStillNeedsIt(t *testing.T) {
+	l := start(t, Options{})
+	said := sheetSetup{sheetChoice: sheetChoice{Name: "List.csv", Encoding: "windows-1252", ColumnDates: map[string]sheet.DateOrder{"Born": sheet.NoDates}}, Task: "Add"}
+	must(t, l.server.remember(said))
+	for content, want := range map[string]sheetChoice{
+		"Name,Born\nZo\xeb,31.12.1980\n": {Encoding: said.Encoding, ColumnDates: said.ColumnDates},
+		"Name\nZoë\n":                    {},
+	} {
+		l.fetch(http.MethodPost, l.root+"/api/sheet/upload?name=list.csv", []byte(content))
+		got := get[sheetSetup](l, "sheet/recall", sheetChoice{Name: "list.csv"})
+		if got.Name != "list.csv" || got.Task != "Add" || got.Encoding != want.Encoding || !maps.Equal(got.ColumnDates, want.ColumnDates) {
+			t.Errorf("for %q got %+v, want %+v", content, got, want)
+		}
 	}
 }
 

@@ -46,7 +46,7 @@ func (s *Server) recall(_ context.Context, c sheetChoice) (sheetSetup, error) {
 	if at := slices.IndexFunc(all, func(one sheetSetup) bool { return one.isOf(c.Name) }); at >= 0 {
 		setup = all[at]
 	} else if before := s.fillsOf(c.Name); len(before) > 0 {
-		setup = sheetSetup{URL: before[0].URL, Task: before[0].Task, Key: before[0].Key, Group: before[0].Group}
+		setup = sheetSetup{URL: before[0].URL, Task: before[0].Task, Key: before[0].Key, Group: before[0].Group, ByHand: before[0].Task == HandTask}
 	}
 	setup.Name = c.Name
 	setup.sheetChoice = s.stillFitting(setup.sheetChoice)

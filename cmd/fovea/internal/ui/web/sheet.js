@@ -32,12 +32,20 @@ async function read(answered) {
 /** @type {<Args extends unknown[]>(work: (...args: Args) => Promise<unknown>) => (...args: Args) => Promise<unknown>} */
 const showingFailure = (work) => (...args) => work(...args).catch((error) => {
   $('sheet-problem').textContent = sentence(messageOf(error));
+  $('sheet-about').textContent = 'drop or choose another';
   $('sheet-read').hidden = true;
 });
 
+// clear comes before a reading that may move the buttons, which must not happen under the pointer.
+function clear() {
+  latestRead++;
+  $('sheet-read').hidden = true;
+  $('sheet-problem').textContent = '';
+}
+
 // A file that is new takes over the form as it is, as next week's list would.
-const take = showingFailure(async (/** @type {File | undefined} */ file) => {
-  if (!file) return;
+/** @param {File} file */
+async function upload(file) {
   await send(`sheet/upload?name=${encodeURIComponent(file.name)}`, file);
   const { url, task, key, group, byHand, ...choice } = await call('sheet/recall', { name: file.name });
   choose(choice);
@@ -51,15 +59,29 @@ const take = showingFailure(async (/** @type {File | undefined} */ file) => {
     fillList(fields.group, '', [group], group);
   }
   await read();
-});
+}
+
+let isTaking = false;
+
+/** @param {File | undefined} file */
+async function take(file) {
+  if (!file) return;
+  clear();
+  isTaking = true;
+  $('sheet-name').textContent = file.name;
+  $('sheet-about').textContent = 'reading…';
+  await showingFailure(upload)(file);
+  isTaking = false;
+}
 
 const readAgain = showingFailure(async (/** @type {string | undefined} */ answered) => chosen().name && read(answered));
 
 /** @param {string} purpose */
-export function showSheet(purpose) {
+export async function showSheet(purpose) {
   if (purpose === 'by-hand') form.elements.byHand.checked = true;
-  $('sheet-read').hidden = true; // A run may have added to it, and its buttons would move under the pointer.
-  return readAgain(undefined);
+  if (isTaking) return;
+  clear();
+  await readAgain(undefined);
 }
 
 // Another tab or encoding has other columns, so the answers about dates go.
@@ -87,8 +109,8 @@ addEventListener('drop', async (event) => {
   if (!holdsFile(event)) return;
   event.preventDefault();
   drop.classList.remove('over');
-  await take(event.dataTransfer?.files[0]);
   location.hash = '#sheet';
+  await take(event.dataTransfer?.files[0]);
 });
 
 onSubmit(form, async ({ url, task, key, group, retry, afresh, byHand }, button) => {
