@@ -47,7 +47,7 @@ var pageWords = map[advice.Advice]string{
 	advice.RestElsewhere: "put only the rows that the site lacks into a file of another name",
 	advice.OtherSplit:    "with other rows or other settings",
 	advice.RunAgain:      "run the sheet again",
-	advice.WriteAgain:    "opening the fill under “Past runs” writes it again from",
+	advice.WriteAgain:    "running the sheet again writes it anew from",
 }
 
 var toPageWords = func() *strings.Replacer {
