@@ -34,7 +34,7 @@ type (
 	Copy = journal.Copy
 )
 
-// The statuses, as docs/resuming.md explains them.
+// The statuses, as docs/fill.md explains them.
 const (
 	Saved     = journal.Saved
 	Unchanged = journal.Unchanged
