@@ -107,7 +107,7 @@ func TestAFollowUpTakesTheKeyOfItsOwnMomentAndItsRunIsNotOfferedForReplay(t *tes
 	model.decides(answer("Second."))
 	p.sees("Second.")
 	p.clicks("Finish", "Report")
-	p.seesInReport("Again")
+	p.seesInReport(`Before it, "Work the desk" succeeded with "First."`)
 	await[bool](p, "!document.querySelector('iframe').contentDocument.body.textContent.includes('For reference only')")
 	p.clicks("Past runs")
 	await[bool](p, "document.getElementById('runs').innerText.includes('Second.')")

@@ -142,7 +142,11 @@ func (s *state) addStep(step history.Step) {
 		Seconds: (step.ModelMillis + step.ActionMillis) / 1000, Dollars: step.Usage.Dollars,
 	}
 	for _, act := range step.Acts {
-		e.Lines = append(e.Lines, line{Text: act.Sentence(), Status: string(act.Outcome), Note: act.Cause()})
+		done := line{Text: act.Sentence(), Status: string(act.Outcome), Note: act.Cause()}
+		if act.Outcome == history.Skipped && strings.HasPrefix(act.Text, action.Ask{}.Type()) {
+			done.Status = "" // A record leaves out a question for which the person's own actions stand.
+		}
+		e.Lines = append(e.Lines, done)
 	}
 	for _, remark := range step.Happenings() {
 		if remark.IsFailure() || remark.Kind == event.HostBlocked {

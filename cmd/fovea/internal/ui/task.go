@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -140,6 +141,8 @@ type conversation struct {
 	outcome  agent.Outcome
 	err      error
 	lastStep history.Step
+	// earlier say how the tasks before it ended.
+	earlier []string
 	// collected counts what the task in hand has collected, of which items are the first.
 	collected int
 	items     []line
@@ -168,8 +171,8 @@ func (t *conversation) run(ctx context.Context, first string, again *replay.Job)
 	for open := true; open && !errors.Is(t.err, browser.ErrGone); {
 		open = t.followUp(ctx)
 	}
-	if t.asked != first { // The run bears the first task's name, and the last one's ending.
-		t.outcome.Reason = fmt.Sprintf("the follow-up %q ended so: %s", guard.Line(t.asked, longestCaption), t.outcome.Reason)
+	if len(t.earlier) > 0 { // The run bears the first task's name, and the last one's ending.
+		t.outcome.Reason = fmt.Sprintf("the follow-up %q ended so: %s. Before it, %s", guard.Line(t.asked, longestCaption), t.outcome.Reason, strings.Join(t.earlier, "; "))
 	}
 	result, err := t.session.Close(t.outcome, t.err)
 	t.update(func(s *state) {
@@ -190,7 +193,7 @@ func (t *conversation) followUp(ctx context.Context) bool {
 		return false
 	}
 	before := t.asked
-	t.asked = next.task
+	t.asked, t.earlier = next.task, append(t.earlier, endedSo(before, t.outcome))
 	t.update(func(s *state) {
 		s.add(entry{Kind: "task", Title: t.asked})
 	})
@@ -209,6 +212,16 @@ func (t *conversation) followUp(ctx context.Context) bool {
 		return t.ending()
 	})
 	return true
+}
+
+func endedSo(task string, end agent.Outcome) string {
+	switch task = strconv.Quote(guard.Line(task, longestCaption)); {
+	case end.Status != history.Success:
+		return task + " did not succeed"
+	case end.Answer == "":
+		return task + " succeeded"
+	}
+	return fmt.Sprintf("%s succeeded with %q", task, guard.Line(end.Answer, longestCaption))
 }
 
 func (t *conversation) noteStep(step history.Step) {

@@ -33,6 +33,8 @@ var rewordings = sync.OnceValue(func() (all []rewording) {
 		{`(pass|give) --url`, "give an address in the form"},
 		{`--url: `, "the start page: "},
 		{`, --api and --model`, " and the model's name"},
+		{`run fovea doctor to see`, "“Test and save” in Settings shows"},
+		{`fovea doctor`, "“Test and save” in Settings"},
 		{`--base-url`, "the model's address"},
 		{`(another|a|stronger) --model\b`, "$1 model"},
 		{`check --model `, "check the model's name "},
@@ -54,7 +56,7 @@ const firstMark = 0x100000
 
 // inWindowWords rewords one of fovea's messages, which are written for the command line, so that it names no flag.
 func inWindowWords(message string) string {
-	if !strings.Contains(message, "--") {
+	if !strings.Contains(message, "--") && !strings.Contains(message, "fovea doctor") {
 		return message
 	}
 	var marksAndQuotes []string

@@ -12,6 +12,7 @@ func TestTheWindowNamesItsControlsInPlaceOfFlags(t *testing.T) {
 		"it is still limiting the rate; try again later, or with fewer --workers":                     "it is still limiting the rate; try again later",
 		"m refused to answer; reword the task, or choose another --model":                             "m refused to answer; reword the task, or choose another model",
 		`"a.pdf" is not a file that was given. No file was given; the user can give one with --file.`: `"a.pdf" is not a file that was given. No file was given; attach it to a new task.`,
+		"it rejected the request; fovea doctor tests each part":                                       "it rejected the request; “Test and save” in Settings tests each part",
 		"--hint has 9000 bytes": "the setting “hint” has 9000 bytes",
 		`line 3, run "fovea run --yes" failed: unknown option --silent (--timeout)`: `line 3, run "fovea run --yes" failed: unknown option --silent, which you can raise in Settings`,
 	} {
