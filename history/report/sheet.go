@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -140,16 +141,27 @@ func (p sheetPage) Verdict() Label {
 // Downloads links the Files.
 func (p sheetPage) Downloads() []file { return filesOf(p.Files) }
 
-type batch struct {
-	Rows        []listedRow
-	First, Last int
+type batch struct{ Rows []listedRow }
+
+// Span names the rows. It gives a plain range only if none in between is missing.
+func (b batch) Span() string {
+	first, last := b.Rows[0].Line, b.Rows[len(b.Rows)-1].Line
+	switch {
+	case len(b.Rows) == 1:
+		return fmt.Sprintf("row %d", first)
+	case len(b.Rows) == 2:
+		return fmt.Sprintf("rows %d and %d", first, last)
+	case len(b.Rows) == last-first+1:
+		return fmt.Sprintf("rows %d to %d", first, last)
+	}
+	return fmt.Sprintf("among rows %d to %d", first, last)
 }
 
 // Batches cuts a group's rows into parts that unfold one at a time.
 func (sheetPage) Batches(g RowGroup) []batch {
 	var batches []batch
 	for rows := range slices.Chunk(g.rows, batchRows) {
-		batches = append(batches, batch{rows, rows[0].Line, rows[len(rows)-1].Line})
+		batches = append(batches, batch{rows})
 	}
 	return batches
 }

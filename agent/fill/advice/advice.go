@@ -3,7 +3,10 @@
 // constants, and put their own words in its place.
 package advice
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // Advice tells of the command line or of the results' columns. Journals hold some, so none may be reworded.
 type Advice string
@@ -52,12 +55,18 @@ const (
 	OtherPlace    Advice = "choose another with --out"
 	RestElsewhere Advice = "fill only the rows that the site lacks, with another --out"
 	OtherSplit    Advice = "with another sheet, --key or number of shards"
+	GiveSecret    Advice = "give --secret"
+	SameDates     Advice = "give --dates as before"
+	SameEncoding  Advice = "give --encoding as before"
 	RunAgain      Advice = "run the command again"
 	WriteAgain    Advice = `"fovea report" writes it again from`
 )
 
 // DryRun begins what is said of a row, or of all, that nothing was sent for.
 const DryRun Advice = "dry run: "
+
+// Withheld is the refusal of a dry run's submit, which is no failure.
+const Withheld = "this is a dry run, so the submit was held back"
 
 // Order ends a refusal, and tells the model what to do instead. It is of no use to a person.
 type Order string
@@ -74,6 +83,12 @@ const (
 	FindAnother  Order = ". Find the right one, or end with success false if there is none"
 	BindEachLine Order = ". If each line has a field for it, write {{Column|line 1}} and so on, with its name. If the form has only one, end with success false"
 )
+
+// lineInReason matches only fovea's own phrases, since a reason may hold a site's "Address line 2".
+var lineInReason = regexp.MustCompile(`(it is the same as |, and |, but |" and )line (\d+(?:; | has been sent| has "))`)
+
+// InRows is a row's reason for the window and the report, which number rows where the results number lines.
+func InRows(reason string) string { return lineInReason.ReplaceAllString(reason, "${1}row $2") }
 
 // WithoutOrders is a refusal as a person reads it.
 func WithoutOrders(text string) string {

@@ -205,7 +205,7 @@ func publish(j *logFile) (Tally, error) {
 		lastRun = cmp.Or(r.Run, lastRun)
 		t.add(r.Status)
 		page.Groups[slices.Index(worstFirst, r.Status)].Add(report.Row{
-			Line: r.line, Columns: names, Cells: r.cells, Reason: r.Reason, Collected: r.brought(), Picture: r.Picture, Run: r.Run, Step: r.Step, Files: r.Files,
+			Line: r.line, Columns: names, Cells: r.cells, Reason: advice.InRows(r.Reason), Collected: r.brought(), Picture: r.Picture, Run: r.Run, Step: r.Step, Files: r.Files,
 		})
 	}
 	if err != nil {
