@@ -4,6 +4,7 @@ package sheet
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -78,6 +79,8 @@ type Sheet struct {
 	DateColumns []string
 	// Undoes tells one undo sheet from another, and is empty for any other sheet.
 	Undoes string
+	// Digest is of the file's bytes, and Encoding that of the Options. They tell another file from another reading of one.
+	Digest, Encoding string
 
 	// from1904 is set for a workbook that counts its days from that year.
 	from1904 bool
@@ -182,6 +185,7 @@ func (s *Sheet) read(file *os.File, o Options) error {
 	if err != nil {
 		return err
 	}
+	s.Digest, s.Encoding = fmt.Sprintf("%.12x", sha256.Sum256(data)), strings.ToLower(o.Encoding)
 	// The content tells the format, as exports often carry the wrong extension.
 	var g grid
 	switch {

@@ -86,7 +86,7 @@ func noSuchColumn(flag, name string, s *sheet.Sheet) error {
 func matchRows(s *hashedSheet, p *past) *matching {
 	c := &matching{hashedSheet: s, past: p, rows: make([]identity, len(s.cells))}
 	// An update enters no record twice, and one that a later sheet has replaced no longer stands.
-	updates := slices.ContainsFunc(p.logs, func(j *logFile) bool { return j.updates })
+	updates := p.updates()
 	for _, rows := range p.bySheet() {
 		if !updates || c.isLatest(rows[0]) {
 			c.earlier = append(c.earlier, align(rows, s))

@@ -230,6 +230,7 @@ func (op *opening) describe(c *matching) (*sheetRecord, error) {
 	}
 	head.Content, head.Digest = fmt.Sprintf("%.12x", content.Sum(nil)), fmt.Sprintf("%.12x", all.Sum(nil))
 	head.Shard, head.Version, head.Undoes, head.HasNumbers = o.Shard.Index, 1, s.Undoes, s.Workbook
+	head.Source, head.Encoding = s.Digest, s.Encoding
 	if latest := op.past.latest; latest != nil {
 		if head.Version = latest.Version; latest.Digest != head.Digest {
 			head.Version++
@@ -249,6 +250,9 @@ func (op *opening) check(c *matching, head *sheetRecord) error {
 		if !j.sheet.splitsLike(head) {
 			return fmt.Errorf("the fill in %s is still running, %s; let it finish, or stop it", j.home, advice.OtherSplit)
 		}
+	}
+	if err := c.checkReading(head); err != nil {
+		return err
 	}
 	for _, a := range c.earlier {
 		if len(a.now) == 0 && c.isLatest(a.rows[0]) && slices.ContainsFunc(a.rows, func(row *pastRow) bool { return row.sent }) {

@@ -26,6 +26,8 @@ type pastRow struct {
 	// since is the version of the first sheet that held it.
 	since int
 	cells []cellHash
+	// written is nil unless the dates of its cells were written otherwise.
+	written []cellHash
 	marks
 	// sent means that the site may have it, and kept that the sheet in hand has it too.
 	sent, kept bool
@@ -49,7 +51,11 @@ func (p *past) see(j *logFile, r record) {
 		if cells == nil {
 			cells = hashCells(r.Row.Cells)
 		}
-		p.reading = append(p.reading, &pastRow{id: r.Row.ID, index: len(p.reading), cells: cells, marks: r.Row.marks})
+		row := &pastRow{id: r.Row.ID, index: len(p.reading), cells: cells, marks: r.Row.marks}
+		if len(r.Row.Written) == len(cells) {
+			row.written = hashCells(r.Row.Written)
+		}
+		p.reading = append(p.reading, row)
 	default:
 		return
 	}
@@ -79,6 +85,11 @@ func (p *past) stateOf(id rowID) (state, *logFile) {
 		}
 	}
 	return last, source
+}
+
+// updates reports whether the fill changes existing records.
+func (p *past) updates() bool {
+	return slices.ContainsFunc(p.logs, func(j *logFile) bool { return j.updates })
 }
 
 // hasSent reports whether the site may have any row. It needs bySheet to have been called.

@@ -82,6 +82,9 @@ type sheetRecord struct {
 	// Undoes is the Sheet's, and HasNumbers tells a workbook's copy whose rows have their Numbers. Neither is in Digest.
 	Undoes     string `json:"undoes,omitempty"`
 	HasNumbers bool   `json:"has_numbers,omitempty"`
+	// Source is a digest of the file, and Encoding the one that was named for it. Nor are these in Digest.
+	Source   string `json:"source,omitempty"`
+	Encoding string `json:"encoding,omitempty"`
 }
 
 func (s *sheetRecord) shard() shard.Shard { return shard.Shard{Index: s.Shard, Count: s.Shards} }
