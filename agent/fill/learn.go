@@ -100,15 +100,16 @@ func (w *worker) typeText(ctx context.Context, a action.Type, next engine.Perfor
 	return w.learnStep(ctx, enter, next)
 }
 
-// askPerson lets a person log in, or help with the row. What they do cannot be replayed.
+// askPerson lets a person log in, or help with the row. Only a login can be replayed.
 func (w *worker) askPerson(ctx context.Context, a action.Ask, next engine.Performer) error {
 	t := w.attempt
 	if !t.hasCells {
 		w.permit.open(nothingToClear)
 		w.form.BlockWrites(false)
+		w.beginHandwork()
 		t.forgetSteps()
 		t.loggedIn = true
-		return next.Do(ctx, a)
+		return cmp.Or(next.Do(ctx, a), w.endHandwork(ctx))
 	}
 	t.unrepeatable = true
 	return w.learnStep(ctx, a, next)

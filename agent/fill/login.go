@@ -72,12 +72,15 @@ func (w *worker) logIn(ctx context.Context, row sheet.Row) error {
 	if start < 0 || !w.shows(ctx, login.Steps[start:]) {
 		return nil
 	}
+	if w.lacksSecret(login) {
+		return w.askForSecret(login)
+	}
 	end, err := w.play(ctx, row, w.newReplayer(login.Steps[start:]))
 	if err != nil || end.Status != history.Success {
 		return err
 	}
 	if halt := w.refusedLogin(ctx, false); halt != nil {
-		return cmp.Or(w.retract(row), halt)
+		return cmp.Or(w.retract(row), w.forgetHandLogin(login), halt)
 	}
 	w.home = w.browser.Address()
 	if err := w.retract(row); err != nil || !w.start.IsBound() {

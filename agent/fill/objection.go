@@ -20,7 +20,7 @@ var (
 	errAltered      = forbidden("a value is never altered to get it accepted", advice.GiveUp)
 	errMadeToFit    = forbidden("a value is never altered to make it fit", advice.Reshape)
 	errSentAlready  = forbidden("this has been sent already, and is not sent twice", advice.End)
-	errWithheld     = forbidden("this is a dry run, so the submit was held back", advice.EndDryRun)
+	errWithheld     = forbidden(advice.Withheld, advice.EndDryRun)
 )
 
 func forbidden(why string, instead advice.Order) error { return errors.New(why + string(instead)) }

@@ -187,6 +187,9 @@ type recipe struct {
 	// Lines counts those of the row, if it was a group.
 	Lines int `json:"lines,omitempty"`
 
+	// Secret is the password of a login that was made by hand, as NAME or NAME@HOST. Its value is in no file.
+	Secret string `json:"secret,omitempty"`
+
 	// Choice is nil in a recipe that was stored without one.
 	Choice *choice `json:"choice,omitempty"`
 
@@ -209,6 +212,9 @@ func (r *recipe) prepare(source *binding.Source, columns []string, given string)
 		r.recorded.Cells[i] = r.Row[column]
 		// An empty cell shows nothing of whether the form has a field for it.
 		r.free[i] = r.findsOnly || r.Row[column] != "" && r.callsUnused(column)
+	}
+	if r.Secret != "" {
+		source = source.Reserving([]string{r.secretName()})
 	}
 	var constants []string
 	for i := range r.Steps {

@@ -139,7 +139,7 @@ func (w *worker) readBackBefore(ctx context.Context, s step) (err error) {
 // guard does a step, and whatever must come before and after it if it is a submit or turns out one.
 func (w *worker) guard(ctx context.Context, q request, act func() error) (*send, error) {
 	t, s, isDryRun := w.attempt, q.step, w.job.Ledger.DryRun
-	logsIn, mayEnd := !t.hasCells && (w.secrets.Uses(s.text()) || w.form.EnteredPassword()), s.mayEnd()
+	logsIn, mayEnd := !t.hasCells && (w.session.Secrets().Uses(s.text()) || w.form.EnteredPassword()), s.mayEnd()
 	cleared := nothingToClear
 	if !logsIn {
 		shown, err := w.preview(ctx, q)

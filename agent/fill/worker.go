@@ -42,6 +42,8 @@ type worker struct {
 	tabs    int
 	attempt *attempt
 	number  int
+	// handwork is set while a person helps before a row.
+	handwork *handwork
 	// offered are the fields as rows had left them just before the form was loaded, and just after.
 	offered []usedField
 	// journaled is set once the journal says that the row in hand is on its way.
@@ -61,6 +63,7 @@ func (r *run) newWorker(ctx context.Context, number int) (*worker, error) {
 	config.Browser.BlocksWrites = r.job.Ledger.DryRun
 	config.OnStep = func(step history.Step) {
 		w.attempt.unrepeatable = w.attempt.unrepeatable || typesWhatItRead(step)
+		w.noteHandwork(step)
 		if r.job.Config.OnStep != nil {
 			r.job.Config.OnStep(step)
 		}
@@ -206,7 +209,7 @@ func (w *worker) enterRow(ctx context.Context, row sheet.Row) (journal.Outcome, 
 			}
 		case mismatch != nil:
 			why := "a step did not fit this row, which begins again on a fresh form: " + mismatch.Reason
-			decider = engine.Fallback(&engine.Handover{Reason: why}, decider)
+			decider = engine.Fallback(&engine.Handover{Reason: why, Words: mismatch.ForPeople()}, decider)
 			w.tellWhy(row, mismatch.ForPeople())
 		default:
 			w.tellWhy(row, w.whyUnserved(row))
