@@ -64,6 +64,8 @@ func TestAnUpdateIsPreviewedAppliedUndoneAndDoneAfresh(t *testing.T) {
 	p.chooses("key", "SKU")
 	p.clicks("Preview")
 	p.seesRows("2 A-1 Would change Price 1 10 Note empty new", "3 B-2 Would change Note <b>old</b> empty", "4 C-3 Unchanged", "5 Z-9 Not found")
+	p.sees("Left undone, since a preview sends nothing")
+	await[bool](p, "!document.querySelector('#feed .lines [data-tone=bad]')")
 	wantStock(before, 0)
 
 	p.clicks("Apply these changes", "Looks right")
@@ -151,7 +153,7 @@ func TestUnknownRowsAreSettledAndADuplicateIsSentOnRequest(t *testing.T) {
 		}
 	}
 	p.clicks("Run all rows", "Looks right")
-	p.seesRows("same as line 2; “Send anyway” sends it too")
+	p.seesRows("same as row 2; “Send anyway” sends it too")
 	await[bool](p, "!document.body.innerText.includes('--')")
 	isUp.Store(true)
 

@@ -198,17 +198,37 @@ func TestAPersonLogsInByHandWhenAFillAsks(t *testing.T) {
 	model.isAsked("/login").decides(action.Ask{Question: "Please log in."})
 	p.clicks("Take over")
 	p.sees("You have the browser")
-	p.clicksOnScreen(filltest.Field(1).X, filltest.Field(1).Y)
+	p.clicksOnScreen(filltest.Field(0).X, filltest.Field(0).Y)
+	p.presses("clerk\t")
 	p.pastes(filltest.Password)
 	p.presses("\r")
 	p.clicks("Send")
 	model.isAsked("Done.").decides(filltest.Bind()...)
 	model.isAsked().decides(filltest.Save)
+	p.do(chromedp.EmulateViewport(1024, 600))
+	p.seesWhole("#prompt p", "Rows to send: 1.")
+	p.seesNo("from no column")
 	p.clicks("Looks right")
 	model.isAsked().decides(filltest.Confirmed)
 	p.sees("1 saved")
-	if posts, logins := site.Counts(); posts != 1 || logins != 1 {
-		t.Errorf("the site had %d posts and %d logins, want one of each", posts, logins)
+
+	// From here on the model answers nothing.
+	file := u.path("work/customers.csv")
+	must(t, filltest.WriteCSV(file, filltest.Rows(2)))
+	said := u.run(exitTaskFailed, "fill", file, "--url", site.URL, "--task", "Add the customer", "--yes", "--base-url", model.url)
+	wantWords(t, said.stdout.String()+said.stderr.String(), "give --secret PASSWORD")
+	p.drops(file)
+	p.sees("Customer 2")
+	for _, button := range []string{"Preview", "Send these rows"} {
+		p.clicks(button)
+		p.sees("It needs a password")
+		p.pastes(filltest.Password)
+		p.presses("\r")
+	}
+	p.clicks("Looks right")
+	p.sees("2 saved")
+	if posts, logins := site.Counts(); posts != 2 || logins != 3 {
+		t.Errorf("the site had %d posts and %d logins, want 2 and 3", posts, logins)
 	}
 }
 

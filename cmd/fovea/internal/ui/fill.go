@@ -12,9 +12,11 @@ import (
 
 	"github.com/fovea-agent/fovea/agent"
 	"github.com/fovea-agent/fovea/agent/fill"
+	"github.com/fovea-agent/fovea/agent/fill/advice"
 	"github.com/fovea-agent/fovea/agent/fill/sheet"
 	"github.com/fovea-agent/fovea/agent/remote"
 	"github.com/fovea-agent/fovea/browser/guard"
+	"github.com/fovea-agent/fovea/browser/slot"
 	"github.com/fovea-agent/fovea/history"
 )
 
@@ -24,6 +26,7 @@ const HandTask = "enter each row as the first one is entered"
 type fillRequest struct {
 	sheetSetup
 	Retry, Afresh, DryRun, Trial bool
+	Secrets                      typedSecrets
 }
 
 // fillOrder is one run of a sheet.
@@ -41,38 +44,40 @@ type fillOrder struct {
 	given fill.Job
 	// replaces is the folder of an earlier fill that this one is not to resume.
 	replaces string
+	// secrets are what the person has typed for this run.
+	secrets typedSecrets
 }
 
 // naming returns the place of the column by which the page names a row.
 func (o fillOrder) naming() int { return max(0, o.sheet.Column(cmp.Or(o.rows.Key, o.rows.Group))) }
 
-func (s *Server) startFill(ctx context.Context, r fillRequest) (err error) {
+func (s *Server) startFill(ctx context.Context, r fillRequest) (asked taskStarted, err error) {
 	if r.ByHand && strings.TrimSpace(r.Task) == "" {
 		r.Task = HandTask
 	}
 	o := fillOrder{
-		title: r.Name + ": " + r.Task, task: r.Task, isTrial: r.Trial, isByHand: r.ByHand,
+		title: r.Name + ": " + r.Task, task: r.Task, isTrial: r.Trial, isByHand: r.ByHand, secrets: r.Secrets,
 		rows: fill.Options{Key: r.Key, Group: r.Group, Retry: r.Retry, DryRun: r.DryRun},
 	}
 	if o.sheet, err = s.openSheet(r.sheetChoice); err != nil {
-		return err
+		return asked, err
 	}
 	if _, isReady := s.account.model(ctx); !isReady && !r.ByHand {
-		return refuse("no model is connected yet; connect one in Settings, or tick “I enter the first row myself”")
+		return asked, refuse("no model is connected yet; connect one in Settings, or tick “I enter the first row myself”")
 	}
 	if err := checkTask(o.task); err != nil {
-		return err
+		return asked, err
 	}
 	if o.url, err = startPage(r.URL); err != nil {
-		return err
+		return asked, err
 	}
 	if r.Afresh {
 		if o.replaces, err = s.earlierFolder(o); err != nil {
-			return err
+			return asked, err
 		}
 	}
 	if err := s.remember(r.sheetSetup); err != nil {
-		return err
+		return asked, err
 	}
 	return s.runFill(ctx, o, nil)
 }
@@ -92,21 +97,40 @@ func (s *Server) earlierFolder(o fillOrder) (string, error) {
 }
 
 // runFill starts an order. If that cannot begin, the rows of the fill before it stay on the page.
-func (s *Server) runFill(ctx context.Context, o fillOrder, before *filled) error {
+func (s *Server) runFill(ctx context.Context, o fillOrder, before *filled) (asked taskStarted, err error) {
 	config, err := s.config(ctx, before == nil && !o.isByHand)
 	if err != nil {
-		return err
+		return asked, err
 	}
 	config.URL, config.Out, o.rows.StateDir = o.url, "", s.options.StateDir
-	config.Secrets = secretsIn(o.task+"\n"+o.settlement.Lookup, config.Secrets)
-	return s.launchFill(o, config, before, func(fill.Result, error) {})
+	login := o.loginSecret(config)
+	name, _, _ := strings.Cut(login, "@")
+	config.Secrets = secretsIn(o.task+"\n"+o.settlement.Lookup+"\n"+slot.Of(name), config.Secrets)
+	if login != "" && len(secretsIn(slot.Of(name), config.Secrets)) == 0 {
+		secret, err := o.secrets.find(login)
+		if isUsable := err == nil; !isUsable {
+			return taskStarted{Missing: []string{login}}, nil
+		}
+		config.Secrets = append(config.Secrets, secret)
+	}
+	return asked, s.launchFill(o, config, before, func(fill.Result, error) {})
+}
+
+// loginSecret names the password of the login that an order would repeat, if a person has typed that by hand.
+func (o fillOrder) loginSecret(config agent.Config) string {
+	if o.replaces != "" || o.settlement != (fill.Settlement{}) {
+		return ""
+	}
+	rows := o.rows
+	rows.URL = o.url
+	return fill.LoginSecret(fill.DefaultDir(o.sheet, rows), fill.Job{Sheet: o.sheet, Task: o.task, Config: config})
 }
 
 func (s *Server) launchFill(o fillOrder, config agent.Config, before *filled, ended func(fill.Result, error)) error {
 	return s.start(sheetJob, o.title, func(ctx context.Context, j *job) {
 		config = j.watched(config)
 		warn := config.OnWarning
-		config.Person, config.OnWarning = rowHelper{j}, func(text string) { warn(withoutFlags(text)) }
+		config.Person, config.OnWarning = rowHelper{j}, func(text string) { warn(asNotice(text)) }
 		if tell := o.given.Config.OnWarning; tell != nil {
 			config.OnWarning = func(text string) { warn(text); tell(text) }
 		}
@@ -124,7 +148,7 @@ func (s *Server) launchFill(o fillOrder, config agent.Config, before *filled, en
 			if result.Report == "" {
 				ending, shown = failure(ctx, err), before
 			}
-			ending.Title, ending.Text = withoutFlags(ending.Title), withoutFlags(ending.Text)
+			ending.Title, ending.Text = withoutFlags(ending.Title), asNotice(ending.Text)
 			if shown == nil {
 				return ending, nil
 			}
@@ -167,9 +191,9 @@ func (j *job) fill(ctx context.Context, o fillOrder, config agent.Config) (resul
 			o.given.OnLearn(row, why)
 		}
 		if o.isByHand {
-			j.update(func(s *state) { s.Hand.Why = withoutFlags(why) })
+			j.update(func(s *state) { s.Hand.Why = whyUnserved(why) })
 		} else {
-			j.note(fmt.Sprintf("Row %d needs the model: %s", row.Line, withoutFlags(why)))
+			j.note(fmt.Sprintf("Row %d needs the model: %s", row.Line, whyUnserved(why)))
 		}
 	}
 	work.OnProgress = func(p fill.Progress) {
@@ -207,8 +231,11 @@ func (j *job) noteStep(step history.Step) {
 		step.Acts, step.Notices = nil, nil
 	}
 	step.Acts = slices.Clone(step.Acts)
-	for i := range step.Acts {
-		step.Acts[i].Error = withoutFlags(step.Acts[i].Error)
+	step.Handover = "" // OnLearn has told why the row needs the model.
+	for i, act := range step.Acts {
+		if step.Acts[i].Error = withoutFlags(act.Error); strings.Contains(act.Error, string(advice.Withheld)) {
+			step.Acts[i].Outcome, step.Acts[i].Error = history.Skipped, "left undone, since a preview sends nothing"
+		}
 	}
 	j.update(func(s *state) { s.addStep(step) })
 }

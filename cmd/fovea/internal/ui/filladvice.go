@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/fovea-agent/fovea/agent/fill"
@@ -46,6 +47,9 @@ var pageWords = map[advice.Advice]string{
 	advice.OtherPlace:    "make sure that fovea may write there",
 	advice.RestElsewhere: "put only the rows that the site lacks into a file of another name",
 	advice.OtherSplit:    "with other rows or other settings",
+	advice.GiveSecret:    "run the sheet again, which asks for",
+	advice.SameDates:     "go back to the sheet and choose its dates as before",
+	advice.SameEncoding:  "go back to the sheet and choose its encoding as before",
 	advice.RunAgain:      "run the sheet again",
 	advice.WriteAgain:    "running the sheet again writes it anew from",
 }
@@ -59,7 +63,28 @@ var toPageWords = func() *strings.Replacer {
 }()
 
 // withoutFlags is any message of a fill as the page shows it.
-func withoutFlags(text string) string { return inWindowWords(withPageWords(text)) }
+func withoutFlags(text string) string { return inWindowWords(withPageWords(advice.InRows(text))) }
+
+// lineInNotice matches a line of the sheet by the words before it, and so passes over a field such as "Address line 2".
+var lineInNotice = regexp.MustCompile(`(^|[:,] |\(|\b(?:repeats|with|but|when|on|After) )([Ll])ine (\d+(?: of )?)`)
+
+// asNotice is withoutFlags for what a fill says of its whole sheet, whose lines the page calls rows.
+func asNotice(text string) string {
+	return lineInNotice.ReplaceAllStringFunc(withoutFlags(text), func(found string) string {
+		if strings.HasSuffix(found, " of ") { // It is a line of a file.
+			return found
+		}
+		return strings.NewReplacer("line", "row", "Line", "Row").Replace(found)
+	})
+}
+
+// stepNotRepeated begins what a replay says of a step, by a number that the page does not show.
+var stepNotRepeated = regexp.MustCompile(`^recorded step \d+\b.*`)
+
+// whyUnserved says why the learned steps do not do a row.
+func whyUnserved(why string) string {
+	return withoutFlags(stepNotRepeated.ReplaceAllString(why, "the page is not as it was when the steps were learned"))
+}
 
 // withPageWords rewords what the fill itself says, and leaves what it passes on from the model or the browser.
 func withPageWords(text string) string { return toPageWords.Replace(advice.WithoutOrders(text)) }

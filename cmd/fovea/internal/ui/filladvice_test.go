@@ -90,3 +90,16 @@ func TestNoAdviceBeginsWithAnother(t *testing.T) {
 		}
 	}
 }
+
+func TestANoticeCallsTheSheetsLinesRows(t *testing.T) {
+	for said, want := range map[string]string{
+		"Line 3 is settled as saved.":                    "Row 3 is settled as saved.",
+		"2 rows are held: line 3, line 5 repeats line 2": "2 rows are held: row 3, row 5 repeats row 2",
+		"line 7 of journal.jsonl is damaged":             "line 7 of journal.jsonl is damaged",
+		"with the old Address line 2":                    "with the old Address line 2",
+	} {
+		if got := asNotice(said); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

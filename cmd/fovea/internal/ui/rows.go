@@ -172,15 +172,22 @@ type nextRequest struct {
 	Key string
 }
 
-func (s *Server) continueFill(ctx context.Context, r nextRequest) error {
+// continueRequest is a step with the password of its login, once that has been asked for.
+type continueRequest struct {
+	nextRequest
+	Secrets typedSecrets
+}
+
+func (s *Server) continueFill(ctx context.Context, r continueRequest) (asked taskStarted, err error) {
 	f, err := s.ended(r.Job)
 	if err != nil {
-		return err
+		return asked, err
 	}
-	next, err := f.next(r)
+	next, err := f.next(r.nextRequest)
 	if err != nil {
-		return err
+		return asked, err
 	}
+	next.secrets = r.Secrets
 	// The person stands in for the model again, or nobody could log in, or do a row that differs.
 	if _, hasModel := s.account.model(ctx); next.settlement == (fill.Settlement{}) && next.rows.Group == "" {
 		next.isByHand = f.order.isByHand || f.order.task == HandTask || !hasModel

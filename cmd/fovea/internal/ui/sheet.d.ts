@@ -21,18 +21,18 @@ interface RowsPage {
 }
 interface NextStep {
   job: number; step: 'apply' | 'rest' | 'retry' | 'duplicates' | 'edits' | 'anyway' | 'arrived' | 'lost' | 'lookup' | 'undo' | 'afresh' | 'key';
-  line?: number; key?: string; lookup?: string; url?: string;
+  line?: number; key?: string; lookup?: string; url?: string; secrets?: Record<string, string>;
 }
 
 interface Jobs {
   'sheet/open': [{ name: string }, Started];
-  'sheet/fill': [SheetSetup & { retry: boolean; afresh: boolean; dryRun: boolean; trial: boolean }, Started];
+  'sheet/fill': [SheetSetup & { retry: boolean; afresh: boolean; dryRun: boolean; trial: boolean; secrets?: Record<string, string> }, Started];
 }
 interface Calls {
   'sheet/recall': [SheetChoice, SheetSetup];
   'sheet/read': [SheetChoice, Preview];
   'sheet/rows': [{ job: number; status: string; from: number }, RowsPage];
-  'sheet/next': [NextStep, unknown];
+  'sheet/next': [NextStep, Started];
 }
 interface ElementsByID {
   'sheet-file': HTMLInputElement;

@@ -20,10 +20,10 @@ func (s *Server) routeSheets(mux *http.ServeMux) {
 	mux.HandleFunc("POST /api/sheet/upload", s.uploadSheet)
 	mux.Handle("POST /api/sheet/recall", call(s.recall))
 	mux.Handle("POST /api/sheet/read", call(s.previewSheet))
-	mux.Handle("POST /api/sheet/fill", order(s.startFill))
+	mux.Handle("POST /api/sheet/fill", call(s.startFill))
 	mux.Handle("POST /api/sheet/open", order(s.openFill))
 	mux.Handle("POST /api/sheet/rows", call(s.listRows))
-	mux.Handle("POST /api/sheet/next", order(s.continueFill))
+	mux.Handle("POST /api/sheet/next", call(s.continueFill))
 }
 
 // sheetPath is where a dropped file is kept until fovea ends. It keeps its name, by which a fill

@@ -35,12 +35,15 @@ export async function drawPrompt(prompt) {
   $('prompt-title').textContent = title;
   $('prompt-text').textContent = prompt.text;
   const keepsHands = prompt.kind === 'choice' && !$('stage-input').hidden;
-  $('prompt-hint').textContent = keepsHands ? 'What you type meanwhile goes to the page once you have answered. F6 brings the keyboard here.' : hint;
+  const notes = [...prompt.notes ?? []];
+  // A plan's first note says how many rows a yes sends, so it stays beside the buttons while the details scroll.
+  const lastWord = prompt.kind === 'mapping' ? notes.shift() ?? '' : hint;
+  $('prompt-hint').textContent = keepsHands ? 'What you type meanwhile goes to the page once you have answered. F6 brings the keyboard here.' : lastWord;
   $('prompt-details').replaceChildren(
     ...prompt.dialog ? [el('section', {}, el('h3', {}, 'The page asks'), el('blockquote', {}, prompt.dialog))] : [],
     ...(prompt.lists ?? []).map(drawList),
     ...prompt.answers ? [el('div', { className: 'answers' }, ...prompt.answers.map((answer, i) => el('button', { type: 'button', onclick: attempt(() => reply(true, '', i)) }, answer)))] : [],
-    ...(prompt.notes ?? []).map((note) => el('p', { className: 'hint' }, sentence(note))));
+    ...notes.map((note) => el('p', { className: 'hint' }, sentence(note))));
   $('prompt-details').scrollTop = 0;
   Object.assign($('prompt-yes'), { textContent: yes, disabled: Boolean(no), hidden: !yes });
   Object.assign($('prompt-no'), { textContent: no, hidden: !no });

@@ -2,6 +2,7 @@
 import { address, call, filePath } from './api.js';
 import { $, ask, attempt, el, icon, sentence } from './dom.js';
 import { count, labelOf, pill, shownValue, toneOf } from './format.js';
+import { askForTheRest } from './run.js';
 
 const worstFirst = ['unknown', 'failed', 'rejected', 'not_found', 'change', 'pending', 'unchanged', 'done', 'saved'];
 
@@ -9,12 +10,25 @@ const worstFirst = ['unknown', 'failed', 'rejected', 'not_found', 'change', 'pen
 let job = 0;
 let latestLoad = 0;
 
+// goOn takes a step, and asks for the password of its login once the question's own dialog has closed.
+/** @param {NextStep} step @param {Omit<Question, 'accept'>} [question] */
+async function goOn(step, question) {
+  let request = step;
+  /** @type {Started} */
+  let answer = {};
+  /** @param {string[]} [answers] */
+  const accept = async ([lookup, url] = []) => {
+    request = { ...step, lookup, url };
+    answer = await call('sheet/next', request);
+  };
+  await (question ? ask({ ...question, accept }) : accept());
+  askForTheRest(answer, (secrets) => call('sheet/next', { ...request, secrets }));
+}
+
 /** @param {string} label @param {Omit<NextStep, 'job'>} step @param {Omit<Question, 'accept'>} [question] asked first */
 function stepButton(label, step, question) {
   const shown = job;
-  /** @param {string[]} [answers] */
-  const accept = ([lookup, url] = []) => call('sheet/next', { ...step, job: shown, lookup, url });
-  const onclick = attempt(() => (question ? ask({ ...question, accept }) : accept()));
+  const onclick = attempt(() => goOn({ ...step, job: shown }, question));
   return el('button', { ariaLabel: step.line ? `${label}: row ${step.line}` : null, onclick }, label);
 }
 
@@ -24,11 +38,10 @@ function keyList(columns) {
   const list = el('select', { name: 'apart', ariaLabel: 'Tell rows apart by' }, new Option('Tell rows apart by…', ''), ...columns.map((name) => new Option(name, name)));
   list.onchange = async () => {
     const key = list.value;
-    await ask({
+    await goOn({ job: shown, step: 'key', key }, {
       title: `Tell rows apart by ${key}?`,
       text: `A row whose ${key} has not been sent counts as new, and is sent now. So are the rows that are still to do.`,
       yes: 'Send the new rows',
-      accept: () => call('sheet/next', { job: shown, step: 'key', key }),
     });
     list.value = '';
   };

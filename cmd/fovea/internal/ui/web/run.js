@@ -87,6 +87,12 @@ function drawTime() {
   setText($('run-time'), clock(state.seconds + running));
 }
 
+// The page of a sheet shows the file that was dropped last, which a past fill's need not be.
+function wayBack() {
+  const { name } = /** @type {SheetChoice} */ (JSON.parse(sessionStorage.getItem('sheet-choice') ?? '{"name":""}'));
+  return state.kind === 'sheet' && !(name && state.title.includes(`${name}: `)) ? kinds.replay : kinds[state.kind];
+}
+
 function drawHead() {
   const [label, tone] = phase();
   const { usage, wish, working, open, done, total } = state;
@@ -114,7 +120,8 @@ function drawHead() {
   setText(/** @type {Text} */ ($('run-takeover').lastChild), isTaken ? 'Hand back' : 'Take over');
   $('run-stop').hidden = !working || (state.kind === 'record' && Boolean(state.hand.unique));
   $('run-finish').hidden = working || !open;
-  Object.assign($('run-again'), { hidden: working || open, href: kind.home, textContent: kind.again });
+  const { home, again } = wayBack();
+  Object.assign($('run-again'), { hidden: working || open, href: home, textContent: again });
 }
 
 /** @param {State['plan']} plan */

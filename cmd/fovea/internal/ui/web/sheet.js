@@ -1,7 +1,7 @@
 import { call, send } from './api.js';
 import { $, messageOf, onSubmit, sentence } from './dom.js';
 import { drawPreview, fillList } from './preview.js';
-import { start } from './run.js';
+import { askForTheRest, start } from './run.js';
 
 const drop = $('sheet-drop');
 const form = $('sheet-form');
@@ -114,9 +114,12 @@ addEventListener('drop', async (event) => {
 });
 
 onSubmit(form, async ({ url, task, key, group, retry, afresh, byHand }, button) => {
-  await start('sheet/fill', {
+  const request = {
     ...chosen(), url, task, key, group, retry: Boolean(retry), afresh: Boolean(afresh), byHand: Boolean(byHand),
     trial: button?.value === 'one', dryRun: button?.value === 'preview',
-  });
+  };
+  /** @param {Record<string, string>} [secrets] */
+  const run = (secrets) => start('sheet/fill', { ...request, secrets });
+  askForTheRest(await run(), run);
   form.elements.afresh.checked = false; // The next run goes on from this one.
 });
