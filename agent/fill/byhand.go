@@ -107,7 +107,7 @@ func (c *clerkDecider) Decide(ctx context.Context, o engine.Observation) (engine
 		c.job.Clerk.Show(c.rowInHand())
 		deed, err := c.hands.Next(waiting)
 		if waiting.Err() != nil {
-			return engine.Decision{}, &engine.Halt{Reason: "the fill was stopped"}
+			return engine.Decision{}, c.stopped()
 		}
 		if err == nil {
 			deed, err = c.prepareDeed(waiting, deed)
@@ -209,13 +209,19 @@ func (c *clerkDecider) prepareDeed(ctx context.Context, deed gesture.Deed) (_ ge
 		return deed, nil
 	}
 	if deed.Action, err = c.bind(ctx, deed); err != nil {
-		return deed, &engine.Halt{Reason: "the fill was stopped"}
+		return deed, c.stopped()
 	}
 	// Entered anew, it is read back and its field's old value is known, as for any other row.
 	if deed.CanRewind {
 		return c.hands.Redo(ctx, deed)
 	}
 	return deed, nil
+}
+
+// stopped ends the person's turn. The row is given up first, or it would fail where it is only pending.
+func (c *clerkDecider) stopped() error {
+	c.dropIfStopped()
+	return &engine.Halt{Reason: "the fill was stopped"}
 }
 
 // finishRow takes the person's word on the row.

@@ -65,7 +65,7 @@ func TestTheWindowOfAnInterruptedFillShowsThatItHasStopped(t *testing.T) {
 	p.sees("The row is done")
 	must(t, in.Process.Signal(os.Interrupt))
 	in.exits(exitInterrupted)
-	p.sees("fovea has ended", "Stopped")
+	p.sees("fovea has ended", "Stopped", "1 pending")
 }
 
 func TestACodeThatAPersonCopiesInATakeOverIsReadAgain(t *testing.T) {
