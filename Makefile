@@ -7,6 +7,9 @@ PACKAGES := ./... ./testdata/tasks ./testdata/tasks/try ./testdata/widgets ./tes
 
 # The tests that work other people's libraries or Playwright, or sweep over many seeded cases.
 LONG := EachLibrary|SurveyJS|AGGrid|UnderPlaywright|FinishEachTask|ASampleOfMutations|WhatTheFirstSitesStored|AStopAtAnyStage
+# The packages whose tests run whole jobs, commands and the window. They are left to test-long, apart from a few.
+JOBS := cmd/fovea agent/fill agent/explore
+FEW := Imports|Help|EveryLink|ARunPrints|TestRecordsAndThen|AReleasedFillResumes
 
 # The systems that dist builds for.
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
@@ -30,11 +33,13 @@ demo:
 # The slowest go first, and lint does the vetting.
 test: widgets
 	@sh scripts/setup.sh test
-	go test -p 2 -vet=off -timeout 10m -skip '$(LONG)' ./browser ./cmd/fovea ./agent/fill ./...
+	go test -p 2 -vet=off -timeout 10m -skip '$(LONG)' ./browser $$(go list ./... | grep -v $(foreach job,$(JOBS),-e '/fovea/$(job)$$'))
+	go test -vet=off -timeout 10m -run '$(FEW)' ./cmd/fovea
 
 test-long: widgets
 	@sh scripts/setup.sh test
-	go test -p 2 -vet=off -timeout 10m -run '$(LONG)' ./browser ./agent ./agent/fill ./cmd/fovea ./cmd/bench/...
+	go test -p 2 -vet=off -timeout 20m $(addprefix ./,$(JOBS))
+	go test -p 2 -vet=off -timeout 10m -run '$(LONG)' ./browser ./agent ./cmd/bench/...
 
 # The race detector is too slow for every test, so it gets those in which goroutines meet.
 race:
