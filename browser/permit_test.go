@@ -120,8 +120,8 @@ func TestARefusedWriteLeavesTheFormAsItWas(t *testing.T) {
 	v.wantRecorded()
 }
 
+// It runs alone, since other tests could use up its short limit.
 func TestTimeLimitsStandStillWhileAPermitIsAwaited(t *testing.T) {
-	t.Parallel()
 	v := openWith(t, pooled(Options{}), inbox(t, `const r = new XMLHttpRequest(); r.open('POST', '/in/sync', false); r.send(f.value)`))
 	const limit = 500 * time.Millisecond
 	v.newRow(func(Write) bool { <-time.After(3 * limit / 2); return true })
