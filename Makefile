@@ -29,11 +29,11 @@ demo:
 	@$(MAKE) --no-print-directory build
 	bin/fovea demo
 
-# Most packages start real Chromes. Two packages of four tests fill each other's waits; more starve a small machine.
+# Most packages start real Chromes. Two at a time fill each other's waits; more starve a small machine.
 # The slowest go first, and lint does the vetting.
 test: widgets
 	@sh scripts/setup.sh test
-	go test -p 2 -parallel 4 -vet=off -timeout 10m -skip '$(LONG)' ./browser $$(go list ./... | grep -v $(foreach job,$(JOBS),-e '/fovea/$(job)$$'))
+	go test -p 2 -vet=off -timeout 10m -skip '$(LONG)' ./browser $$(go list ./... | grep -v $(foreach job,$(JOBS),-e '/fovea/$(job)$$'))
 	go test -vet=off -timeout 10m -run '$(FEW)' ./cmd/fovea
 
 test-long: widgets
