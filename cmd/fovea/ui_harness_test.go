@@ -88,6 +88,7 @@ func visit(t *testing.T, address string) *person {
 	t.Cleanup(closeTab)
 	p := &person{t, ctx}
 	p.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(address))
+	await[bool](p, "Boolean(document.querySelector('main > section:not([hidden])'))") // A click before that has its view drawn twice.
 	return p
 }
 

@@ -16,15 +16,18 @@ const choice = (mark, name, path) => el('li', {}, el('button', { type: 'button',
 
 /** @param {string} [purpose] */
 export async function showTests(purpose) {
-  const { path, parent, items } = await call('folder', { path: form.elements.path.value });
+  if (purpose === 'record') { // This comes first, or the page would move under a click.
+    $('record-form').scrollIntoView();
+    $('record-form').elements.url.focus();
+  }
+  const wanted = form.elements.path.value;
+  const { path, parent, items } = await call('folder', { path: wanted });
+  if (form.elements.path.value !== wanted) return; // A later answer lists what has been chosen since.
   form.elements.path.value ||= path;
   picker.replaceChildren(
     ...(parent === path ? [] : [choice('up', 'Up one folder', parent)]),
     ...(items?.map((item) => choice(item.isFile ? 'file' : 'folder', item.name, item.path)) ??
       [el('li', { className: 'hint' }, 'There is no YAML file and no folder here.')]));
-  if (purpose !== 'record') return;
-  $('record-form').scrollIntoView();
-  $('record-form').elements.url.focus();
 }
 
 form.elements.path.onchange = () => showTests().catch(() => picker.replaceChildren(el('li', { className: 'hint' }, 'There is nothing at that path.')));
