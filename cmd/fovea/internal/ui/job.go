@@ -94,8 +94,9 @@ func (s *Server) config(ctx context.Context, needsModel bool) (agent.Config, err
 		return config, refuse("no model is connected yet; connect one in Settings")
 	}
 	config.Out = history.NewDir(s.runsDir)
-	saved, _ := s.account.saved.load() // Settings tells of a damaged file.
-	return saved.Limits.applied(config), nil
+	// A file that cannot be read may hold a list of sites or a limit on cost, so nothing runs without it.
+	saved, err := s.account.saved.load()
+	return saved.Limits.applied(config), err
 }
 
 // secretsIn returns the secrets that a task names. The others would be bound to its start page too.

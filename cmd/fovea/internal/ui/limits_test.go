@@ -18,3 +18,9 @@ func TestStoredLimitsHoldButWidenNothingThatTheCommandFixed(t *testing.T) {
 		t.Errorf("a run has %d steps and %s, on %q", config.MaxSteps, config.Timeout, config.Allow)
 	}
 }
+
+func TestNothingRunsWithoutLimitsThatCannotBeRead(t *testing.T) {
+	l := start(t, Options{})
+	l.write("ui/settings.json", `{"limits":{"hosts":["a.example"`)
+	l.wantRefused(post(l, "record", recordRequest{URL: l.origin}), "repair it")
+}
